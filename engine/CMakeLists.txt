@@ -1,0 +1,12 @@
+# In dependency order: a folder includes only those above it.
+add_subdirectory(base)
+add_subdirectory(image)
+add_subdirectory(scene)
+add_subdirectory(import)
+add_subdirectory(controller/light)
+add_subdirectory(controller/inputmap)
+add_subdirectory(controller)
+add_subdirectory(device)
+add_subdirectory(film)
+add_subdirectory(render)
+add_subdirectory(api)

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "base/error.h"
+#include "base/math.h"
+#include "shared/types.h"
+
+namespace angara::engine {
+
+/// The contents of one device buffer: arrays laid end to end, which kernels address by offset.
+class Arena {
+public:
+    /// Offsets count units of this many bytes.
+    static constexpr std::size_t unit = sizeof(gpu::uint4);
+
+    /// Adds room for `count` zeroed values and returns their offset. Each array starts a 64-byte cache line.
+    template <typename T>
+    std::uint32_t allocate(std::size_t count) {
+        static_assert(std::is_trivially_copyable_v<T> && alignof(T) <= unit);
+        const std::size_t offset = (units_.size() + 3) / 4 * 4;
+        const std::size_t end = offset + (count * sizeof(T) + unit - 1) / unit;
+        if (end >= NO_INDEX) fail(ErrorKind::device, "the scene needs a buffer of more than 64 GiB");
+        units_.resize(end);
+        return static_cast<std::uint32_t>(offset);
+    }
+
+    template <typename T>
+    std::uint32_t append(const std::vector<T>& values) {
+        const std::uint32_t offset = allocate<T>(values.size());
+        if (!values.empty()) std::memcpy(at<T>(offset), values.data(), values.size() * sizeof(T));
+        return offset;
+    }
+
+    /// Valid until the arena grows.
+    template <typename T>
+    T* at(std::uint32_t offset) {
+        return reinterpret_cast<T*>(units_.data() + offset);
+    }
+
+    template <typename T>
+    const T* at(std::uint32_t offset) const {
+        return reinterpret_cast<const T*>(units_.data() + offset);
+    }
+
+    void reserve(std::size_t bytes) { units_.reserve(bytes / unit); }
+    std::span<const std::byte> bytes() const { return std::as_bytes(std::span{units_}); }
+
+private:
+    std::vector<gpu::uint4> units_;
+};
+
+inline gpu::float4 pack(const vec3& v, float w = 0) { return {v.x, v.y, v.z, w}; }
+inline vec3 xyz(const gpu::float4& v) { return {v.x, v.y, v.z}; }
+
+} // namespace angara::engine

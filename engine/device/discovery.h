@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/log.h"
+
+namespace angara::engine {
+
+enum class DeviceType { gpu, cpu, other };
+
+struct DeviceInfo {
+    /// As `angara devices` lists it.
+    int index = 0;
+    std::string name, vendor, version, driver, platform, platform_version;
+    DeviceType type = DeviceType::other;
+    std::uint64_t memory = 0, largest_buffer = 0;
+    std::uint32_t compute_units = 0;
+    /// Its compiler takes inline PTX.
+    bool is_nvidia = false;
+    /// The cl_device_id.
+    void* handle = nullptr;
+};
+
+struct DeviceList {
+    /// GPUs first.
+    std::vector<DeviceInfo> devices;
+    /// Why a GPU that the machine seems to have is missing, and what to do.
+    std::vector<std::string> hints;
+};
+
+DeviceList find_devices();
+
+/// The devices that `choice` names: "auto", "gpu", "cpu", "all", or indices with commas, which may repeat.
+/// Throws an input error for a malformed choice, and a device error where there is no such device.
+std::vector<DeviceInfo> select_devices(std::string_view choice, const Log& log);
+
+} // namespace angara::engine

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "base/math.h"
+
+namespace angara::engine {
+
+enum class SampleType { uint8, uint16, float32 };
+
+/// A decoded texture or sky map, at the precision of its file. Rows run from the top, and alpha is straight.
+struct Bitmap {
+    /// For messages.
+    std::string name;
+    int width = 0, height = 0;
+    /// 1: grey. 2: grey and alpha. 3: RGB. 4: RGBA.
+    int channels = 0;
+    SampleType type = SampleType::uint8;
+    /// Interleaved. Floats are finite.
+    std::vector<std::byte> samples;
+
+    /// RGBA with integers scaled to [0, 1], and no colour space applied.
+    vec4 texel(int x, int y) const;
+};
+
+float srgb_to_linear(float encoded);
+float linear_to_srgb(float linear);
+
+} // namespace angara::engine

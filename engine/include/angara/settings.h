@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+namespace angara {
+
+enum class PixelFilter { box, gaussian, blackman_harris };
+
+/// A rectangle of pixels, counted from the top left.
+struct Window {
+    int x = 0, y = 0, width = 0, height = 0;
+    bool operator==(const Window&) const = default;
+};
+
+/// Everything besides the scene that decides the pixels.
+struct RenderSettings {
+    int width = 1280, height = 720;
+    /// Renders only this part of the frame; its pixels are those of the whole frame.
+    std::optional<Window> crop;
+    /// Samples for each pixel, from 1 to `max_samples`.
+    int samples = 128;
+    /// Seconds of sampling after which to stop early. Every pixel gets the same number of samples, at least one.
+    std::optional<double> time_limit;
+    std::uint32_t seed = 0;
+    /// From 0, which is direct light only, to `max_bounce_limit`.
+    int max_bounces = 12;
+    /// Scales a sample down so that no channel exceeds this.
+    std::optional<float> clamp;
+    PixelFilter filter = PixelFilter::blackman_harris;
+    /// Hides the sky from the camera, and leaves alpha 0 there.
+    bool transparent = false;
+
+    static constexpr int max_samples = 1 << 20;
+    static constexpr int max_bounce_limit = 1024;
+    static constexpr int max_size = 32768;
+};
+
+/// How far a render has come, in camera paths.
+struct Progress {
+    std::uint64_t done = 0, total = 0;
+    /// Since sampling began.
+    double seconds = 0;
+};
+
+/// Called about twenty times a second on the thread that renders, also while kernels compile. Returning false cancels.
+using ProgressCallback = std::function<bool(const Progress&)>;
+
+} // namespace angara

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "angara/settings.h"
+#include "base/log.h"
+#include "device/program_cache.h"
+#include "device/queue_statistics.h"
+#include "image/image.h"
+
+namespace angara::engine {
+
+struct CompiledScene;
+
+struct RendererOptions {
+    /// As for `select_devices`.
+    std::string devices = "auto";
+    CacheOptions cache;
+    Log log;
+    /// Times every launch on the device, for `QueueReport`.
+    bool profile = false;
+    /// Where not empty, each worker writes its generated source to worker-N/inputmap.cl in this folder.
+    std::filesystem::path dump_kernels;
+};
+
+struct WorkerStatistics {
+    std::string device;
+    /// Camera paths of this worker that are in the image.
+    std::uint64_t samples = 0;
+    /// Rays traced to their nearest hit, and shadow rays.
+    std::uint64_t rays = 0, shadow_rays = 0;
+    /// Bytes of device memory.
+    std::uint64_t memory = 0;
+    bool failed = false;
+    QueueReport queue;
+};
+
+struct RenderResult {
+    /// Without channels where the render was cancelled.
+    Image image;
+    bool cancelled = false;
+    /// Camera paths in all, and for each pixel.
+    std::uint64_t samples = 0;
+    int samples_per_pixel = 0;
+    /// Samples that were too bright for the film, and samples that were not a number and count as black.
+    std::uint64_t limited_samples = 0, invalid_samples = 0;
+    /// Until the first worker had its programs and its scene, and from then to the finished image.
+    double compile_seconds = 0, render_seconds = 0;
+    std::vector<WorkerStatistics> workers;
+};
+
+/// Throws an input error for a setting outside its range.
+void validate(const RenderSettings& settings);
+
+/// A worker for each chosen device, and the frames that they render together.
+class Renderer {
+public:
+    /// Starts the workers, which open their devices and load the programs that every scene needs in the background.
+    explicit Renderer(RendererOptions options);
+    /// Waits for any compilation in progress, which no driver can interrupt.
+    ~Renderer();
+    Renderer(const Renderer&) = delete;
+    Renderer& operator=(const Renderer&) = delete;
+
+    /// Throws a device error once every worker has failed.
+    RenderResult render(const std::shared_ptr<const CompiledScene>& scene, const RenderSettings& settings,
+                        const ProgressCallback& progress = {});
+
+    /// Builds, on every device, all fixed programs, and those of `scene` where it is not null.
+    void warm(const std::shared_ptr<const CompiledScene>& scene);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace angara::engine

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/math.h"
+
+namespace angara::engine {
+
+/// Indexed triangles, counter-clockwise from the front. Every attribute is empty or as long as `positions`.
+struct Geometry {
+    std::vector<vec3> positions;
+    std::vector<uvec3> triangles;
+    /// Empty for flat shading.
+    std::vector<vec3> normals;
+    /// As in glTF: the bitangent is cross(normal, xyz) * w. Where empty, tangents follow the UVs of each triangle.
+    std::vector<vec4> tangents;
+    /// As in glTF: (0, 0) is the top left of a texture.
+    std::array<std::vector<vec2>, 2> uvs;
+    /// Linear. They multiply the base colour and the opacity.
+    std::vector<vec4> colors;
+};
+
+/// The triangles of a mesh that have one material.
+struct MeshPart {
+    std::shared_ptr<const Geometry> geometry;
+    /// Into `Scene::materials`; without it, the scene's default material.
+    std::optional<std::uint32_t> material;
+};
+
+struct Mesh {
+    std::string name;
+    std::vector<MeshPart> parts;
+};
+
+} // namespace angara::engine

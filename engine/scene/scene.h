@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/camera.h"
+#include "scene/light.h"
+#include "scene/material.h"
+#include "scene/mesh.h"
+
+namespace angara::engine {
+
+struct Node {
+    std::string name;
+    /// An earlier node.
+    std::optional<std::uint32_t> parent;
+    /// To the parent's space.
+    dmat4 transform{1};
+    /// Into the scene's lists.
+    std::optional<std::uint32_t> mesh, light, camera;
+    /// Where there are any, the mesh appears once for each of these transforms, which apply before the node's own.
+    std::vector<dmat4> instances;
+};
+
+/// A medium that fills the space outside solids, within a box.
+struct Fog {
+    Medium medium;
+    /// Without it, the box around all geometry, the lamps and the camera.
+    std::optional<Bounds> bounds;
+};
+
+/// What a user edits. Right-handed, Y up, metres, linear Rec. 709. Copies share geometry and bitmaps.
+struct Scene {
+    std::vector<Node> nodes;
+    std::vector<Mesh> meshes;
+    std::vector<Material> materials;
+    std::vector<Light> lights;
+    std::vector<Camera> cameras;
+    /// For mesh parts that name no material.
+    Material default_material = matte_material("default", vec3{0.5f});
+    /// Without one, black.
+    std::optional<Sky> sky;
+    std::optional<Fog> fog;
+    /// The node whose camera renders.
+    std::optional<std::uint32_t> view;
+};
+
+/// Each node's transform to world space.
+std::vector<dmat4> world_transforms(const Scene& scene);
+
+/// The box around all finite vertices, in world space.
+Bounds scene_bounds(const Scene& scene);
+
+/// Throws an input error that names the first index out of range, attribute of the wrong length, or value that is not
+/// finite. Vertices that are not finite pass: the controller drops their triangles.
+void validate(const Scene& scene);
+
+} // namespace angara::engine

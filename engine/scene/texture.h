@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+
+#include <glm/mat3x2.hpp>
+
+#include "image/bitmap.h"
+
+namespace angara::engine {
+
+enum class Wrap { repeat, clamp, mirror };
+enum class TextureFilter { linear, nearest };
+
+/// A bitmap, and how it lies on a surface.
+struct Texture {
+    std::shared_ptr<const Bitmap> bitmap;
+    /// Whether integer RGB samples are sRGB-encoded. Alpha and floats never are.
+    bool srgb = false;
+    int uv_set = 0;
+    /// Applied to (u, v, 1).
+    glm::mat3x2 transform{1};
+    Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+    TextureFilter filter = TextureFilter::linear;
+
+    bool operator==(const Texture&) const = default;
+};
+
+} // namespace angara::engine

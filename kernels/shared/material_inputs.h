@@ -1,0 +1,34 @@
+// Every input of the material that may vary over a surface: X(name, kind, default x, y, z).
+// Names and meanings are glTF's. A `scalar` has one component; a `color` and a `vector` have three.
+#pragma once
+
+#define BASE_INPUTS(X)                                                                                                 \
+    X(base_color, color, 0.5f, 0.5f, 0.5f)                                                                             \
+    X(specular_color, color, 1, 1, 1)                                                                                  \
+    X(emission, color, 0, 0, 0) /* radiance */                                                                         \
+    X(normal, vector, 0, 0, 1)  /* in tangent space; need not have unit length */                                      \
+    X(metallic, scalar, 0, 0, 0)                                                                                       \
+    X(roughness, scalar, 1, 1, 1)                                                                                      \
+    X(specular, scalar, 1, 1, 1)                                                                                       \
+    X(ior, scalar, 1.5f, 1.5f, 1.5f) /* 0 makes specular_color the reflectance at normal incidence */                  \
+    X(transmission, scalar, 0, 0, 0)                                                                                   \
+    X(opacity, scalar, 1, 1, 1)
+
+// Only the full variant of the shading kernel reads these.
+#define LAYER_INPUTS(X)                                                                                                \
+    X(clearcoat, scalar, 0, 0, 0)                                                                                      \
+    X(clearcoat_roughness, scalar, 0, 0, 0)                                                                            \
+    X(clearcoat_normal, vector, 0, 0, 1)                                                                               \
+    X(sheen_color, color, 0, 0, 0)                                                                                     \
+    X(anisotropy_direction, vector, 1, 0, 0) /* in tangent space */                                                    \
+    X(diffuse_transmission_color, color, 1, 1, 1)                                                                      \
+    X(sheen_roughness, scalar, 0, 0, 0)                                                                                \
+    X(anisotropy, scalar, 0, 0, 0)                                                                                     \
+    X(anisotropy_rotation, scalar, 0, 0, 0) /* radians, counter-clockwise from the direction */                        \
+    X(iridescence, scalar, 0, 0, 0)                                                                                    \
+    X(iridescence_ior, scalar, 1.3f, 1.3f, 1.3f)                                                                       \
+    X(iridescence_thickness, scalar, 400, 400, 400) /* nanometres */                                                   \
+    X(diffuse_transmission, scalar, 0, 0, 0)                                                                           \
+    X(subsurface, scalar, 0, 0, 0) /* the share of the diffuse light that walks beneath the surface */
+
+#define MATERIAL_INPUTS(X) BASE_INPUTS(X) LAYER_INPUTS(X)
