@@ -1,6 +1,6 @@
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 angara_module(base
-    SOURCES hash.cpp log.cpp
+    SOURCES file.cpp hash.cpp log.cpp
     PUBLIC fmt::fmt glm::glm Threads::Threads
     PRIVATE ${XXHASH_LIBRARY})
