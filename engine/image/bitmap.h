@@ -10,6 +10,12 @@ namespace angara::engine {
 
 enum class SampleType { uint8, uint16, float32 };
 
+/// In bytes.
+constexpr std::size_t sample_size(SampleType type) {
+    if (type == SampleType::uint8) return 1;
+    return type == SampleType::uint16 ? 2 : 4;
+}
+
 /// A decoded texture or sky map, at the precision of its file. Rows run from the top, and alpha is straight.
 struct Bitmap {
     /// For messages.
@@ -21,6 +27,7 @@ struct Bitmap {
     /// Interleaved. Floats are finite.
     std::vector<std::byte> samples;
 
+    bool has_alpha() const { return channels == 2 || channels == 4; }
     /// RGBA with integers scaled to [0, 1], and no colour space applied.
     vec4 texel(int x, int y) const;
 };

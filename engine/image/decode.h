@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "image/bitmap.h"
+#include "image/image.h"
+
+namespace angara::engine {
+
+struct DecodedBitmap {
+    Bitmap bitmap;
+    /// How many texels held a NaN or an infinity. They are now black.
+    std::size_t repaired_texels = 0;
+};
+
+/// Decodes PNG, JPEG, Radiance HDR, TGA, BMP, GIF, PSD, EXR or PFM, which it tells apart by content. Throws an input
+/// error that starts with `name`.
+DecodedBitmap decode_bitmap(std::string_view bytes, const std::string& name);
+
+/// Reads every channel of an EXR or PFM file, values that are not finite included. Throws an input error that names
+/// the file.
+Image read_image(const std::filesystem::path& path);
+
+} // namespace angara::engine

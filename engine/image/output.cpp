@@ -1,0 +1,131 @@
+#include "image/output.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <glm/vector_relational.hpp>
+#include <stb/stb_image_write.h>
+#include <tbb/parallel_for.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "image/exr.h"
+#include "image/letter_case.h"
+#include "image/pfm.h"
+#include "image/png.h"
+
+namespace angara::engine {
+namespace {
+
+void check_options(const OutputOptions& options) {
+    constexpr float max_exposure = 100;
+    if (!(std::abs(options.exposure) <= max_exposure)) {
+        fail(ErrorKind::input, "the exposure is {0}; it must lie between -{1} and {1} stops", options.exposure,
+             max_exposure);
+    }
+    if (options.quality < 1 || options.quality > 100) {
+        fail(ErrorKind::input, "the JPEG quality is {}; it must lie between 1 and 100", options.quality);
+    }
+    const vec3 background = options.background.value_or(vec3{0});
+    if (!glm::all(glm::lessThanEqual(glm::abs(background - 0.5f), vec3{0.5f}))) {
+        fail(ErrorKind::input, "the background colour's components must lie between 0 and 1");
+    }
+    check_exr_compression(options.compression);
+}
+
+void check_channels(const std::filesystem::path& path, const Image& image, ImageFormat format) {
+    if (image.window.width < 1 || image.window.height < 1 || image.channels.empty()) {
+        fail(ErrorKind::input, "{}: the image is empty", path.string());
+    }
+    for (const Channel& channel : image.channels) {
+        if (channel.values.size() != static_cast<std::size_t>(image.window.width) * image.window.height) {
+            fail(ErrorKind::input, "{}: channel \"{}\" has {} values for a window of {} x {}", path.string(),
+                 channel.name, channel.values.size(), image.window.width, image.window.height);
+        }
+    }
+    if (format != ImageFormat::exr && !(image.find("R") && image.find("G") && image.find("B"))) {
+        fail(ErrorKind::input, "{}: the image has no R, G and B channels; write it as .exr", path.string());
+    }
+}
+
+std::byte quantise(float value) { return static_cast<std::byte>(std::lrint(value * 255)); }
+
+float coverage(float alpha) { return alpha > 0 ? std::min(alpha, 1.0f) : 0; }
+
+bool is_opaque(const Channel* alpha) {
+    constexpr float rounds_to_opaque = 254.5f / 255;
+    return !alpha ||
+           std::all_of(alpha->values.begin(), alpha->values.end(), [](float a) { return a > rounds_to_opaque; });
+}
+
+/// 8-bit sRGB, with straight alpha where it has neither a background nor full coverage.
+Bitmap develop(const Image& image, const OutputOptions& options) {
+    const Channel *red = image.find("R"), *green = image.find("G"), *blue = image.find("B"), *alpha = image.find("A");
+    const int channels = options.background || is_opaque(alpha) ? 3 : 4;
+    Bitmap bitmap{"", image.window.width, image.window.height, channels};
+    bitmap.samples.resize(red->values.size() * channels);
+    const float gain = std::exp2(options.exposure);
+    const std::size_t width = bitmap.width;
+    tbb::parallel_for(0, bitmap.height, [&](int y) {
+        for (std::size_t i = y * width; i < (y + 1) * width; ++i) {
+            const float a = alpha ? coverage(alpha->values[i]) : 1;
+            const vec3 linear{red->values[i], green->values[i], blue->values[i]};
+            vec3 color = a > 0 ? apply_tonemap(options.tonemap, linear * (gain / a)) : vec3{0};
+            // Blended in encoded values, as a browser blends the transparent PNG.
+            if (options.background) color = glm::mix(*options.background, color, a);
+            const vec4 pixel{color, a};
+            for (int c = 0; c < channels; ++c) bitmap.samples[i * channels + c] = quantise(pixel[c]);
+        }
+    });
+    return bitmap;
+}
+
+std::string encode_jpeg(const Image& image, OutputOptions options) {
+    if (!options.background) options.background = vec3{0};
+    const Bitmap bitmap = develop(image, options);
+    std::string bytes;
+    const auto append = [](void* context, void* data, int size) {
+        static_cast<std::string*>(context)->append(static_cast<const char*>(data), size);
+    };
+    if (stbi_write_jpg_to_func(append, &bytes, bitmap.width, bitmap.height, bitmap.channels, bitmap.samples.data(),
+                               options.quality) == 0) {
+        fail(ErrorKind::internal, "the JPEG encoder refused an image of {} x {}", bitmap.width, bitmap.height);
+    }
+    return bytes;
+}
+
+std::string encode(const Image& image, ImageFormat format, const OutputOptions& options) {
+    switch (format) {
+    case ImageFormat::exr: return encode_exr(image, options.half, options.compression);
+    case ImageFormat::pfm: return encode_pfm(image);
+    case ImageFormat::png: return encode_png(develop(image, options));
+    case ImageFormat::jpeg: break;
+    }
+    return encode_jpeg(image, options);
+}
+
+} // namespace
+
+ImageFormat output_format(const std::filesystem::path& path) {
+    const std::string extension = lower_case(path.extension().string());
+    if (extension == ".exr") return ImageFormat::exr;
+    if (extension == ".pfm") return ImageFormat::pfm;
+    if (extension == ".png") return ImageFormat::png;
+    if (extension == ".jpg" || extension == ".jpeg") return ImageFormat::jpeg;
+    fail(ErrorKind::input, "{}: unknown image format; end the name in .png, .jpg, .exr or .pfm", path.string());
+}
+
+void check_output(const std::filesystem::path& path, const OutputOptions& options) {
+    output_format(path);
+    check_options(options);
+    check_writable(path);
+}
+
+void write_image(const std::filesystem::path& path, const Image& image, const OutputOptions& options) {
+    const ImageFormat format = output_format(path);
+    check_options(options);
+    check_channels(path, image, format);
+    write_file_atomically(path, encode(image, format, options));
+}
+
+} // namespace angara::engine

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "image/image.h"
+#include "image/tonemap.h"
+
+namespace angara::engine {
+
+struct OutputOptions {
+    /// PNG and JPEG: in stops, before tone mapping. EXR and PFM stay as rendered.
+    float exposure = 0;
+    Tonemap tonemap = Tonemap::neutral;
+    /// PNG and JPEG: laid under the picture after tone mapping, so it is sRGB-encoded, in [0, 1]. Without it, PNG
+    /// keeps alpha and JPEG lies on black.
+    std::optional<vec3> background;
+    /// EXR: stores the colour channels as half floats.
+    bool half = false;
+    /// EXR: none, rle, zips, zip, piz, or the lossy pxr24, b44, b44a, dwaa and dwab. An image with a channel that is
+    /// not a colour gets zip in place of a lossy one.
+    std::string compression = "zip";
+    /// JPEG: from 1 to 100.
+    int quality = 95;
+};
+
+enum class ImageFormat { exr, pfm, png, jpeg };
+
+/// The format that the extension names, in any letter case. Throws an input error for any other extension.
+ImageFormat output_format(const std::filesystem::path& path);
+
+/// Throws now what `write_image` would throw after the render: an input error for a bad extension or option, an output
+/// error for a path that cannot be written.
+void check_output(const std::filesystem::path& path, const OutputOptions& options);
+
+/// Writes atomically. EXR holds every channel and attribute, with the image's window as its data window. The other
+/// formats are as large as the window and hold R, G and B; PNG also holds A, unless every pixel is opaque.
+void write_image(const std::filesystem::path& path, const Image& image, const OutputOptions& options);
+
+} // namespace angara::engine

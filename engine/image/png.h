@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "image/bitmap.h"
+
+namespace angara::engine {
+
+/// Encodes 8-bit sRGB samples. Strips of rows are compressed in parallel, which neither libpng nor stb can do; the
+/// bytes do not depend on the number of threads.
+std::string encode_png(const Bitmap& bitmap);
+
+} // namespace angara::engine

@@ -1,0 +1,82 @@
+#include "image/tonemap.h"
+
+#include <algorithm>
+
+#include <glm/exponential.hpp>
+#include <glm/matrix.hpp>
+
+#include "base/error.h"
+#include "image/bitmap.h"
+
+namespace angara::engine {
+namespace {
+
+vec3 encode(const vec3& display) {
+    const vec3 clipped = glm::clamp(display, 0.0f, 1.0f);
+    return {linear_to_srgb(clipped.r), linear_to_srgb(clipped.g), linear_to_srgb(clipped.b)};
+}
+
+// The Khronos PBR Neutral specification, with its names.
+vec3 neutral(vec3 color) {
+    constexpr float f90 = 0.04f, knee = 0.8f - f90, desaturation = 0.15f;
+    const float lowest = std::min({color.r, color.g, color.b});
+    color -= lowest < 2 * f90 ? lowest - lowest * lowest / (4 * f90) : f90;
+    const float peak = max_component(color);
+    if (peak <= knee) return encode(color);
+
+    const float new_peak = 1 - (1 - knee) * (1 - knee) / (peak + 1 - 2 * knee);
+    const float kept = 1 / (desaturation * (peak - new_peak) + 1);
+    return encode(glm::mix(vec3{new_peak}, color * (new_peak / peak), kept));
+}
+
+// Troy Sobotka's AgX, with Benjamin Wrensch's polynomial for its sigmoid. The sigmoid's output is display-encoded.
+vec3 agx(const vec3& color) {
+    static const glm::mat3 inset{0.8424791f, 0.0423282f, 0.0423757f, 0.0784336f, 0.8784686f,
+                                 0.0784336f, 0.0792237f, 0.0791661f, 0.8791430f};
+    static const glm::mat3 outset = glm::inverse(inset);
+    constexpr float lowest_stop = -12.47393f, highest_stop = 4.026069f;
+    const vec3 stops = glm::log2(glm::max(inset * color, 1e-10f));
+    const vec3 x = glm::clamp((stops - lowest_stop) / (highest_stop - lowest_stop), 0.0f, 1.0f);
+    vec3 curve{0};
+    for (const float coefficient : {15.5f, -40.14f, 31.96f, -6.868f, 0.4298f, 0.1191f, -0.00232f}) {
+        curve = curve * x + coefficient;
+    }
+    return glm::clamp(outset * curve, 0.0f, 1.0f);
+}
+
+// Stephen Hill's fit of the ACES 1 rendering and sRGB output transforms.
+vec3 aces(const vec3& color) {
+    static const glm::mat3 to_aces{0.59719f, 0.07600f, 0.02840f, 0.35458f, 0.90834f,
+                                   0.13383f, 0.04823f, 0.01566f, 0.83777f};
+    static const glm::mat3 from_aces{1.60475f,  -0.10208f, -0.00327f, -0.53108f, 1.10813f,
+                                     -0.07276f, -0.07367f, -0.00605f, 1.07602f};
+    // ACES shows middle grey at 0.1; glTF viewers undo that with this factor.
+    const vec3 v = to_aces * (color / 0.6f);
+    return encode(from_aces * ((v * (v + 0.0245786f) - 0.000090537f) / (v * (0.983729f * v + 0.432951f) + 0.238081f)));
+}
+
+/// The upper limit is white under every curve, and its square is finite.
+float displayable(float value) { return value > 0 ? std::min(value, 1e15f) : 0; }
+
+} // namespace
+
+Tonemap parse_tonemap(std::string_view name) {
+    if (name == "neutral") return Tonemap::neutral;
+    if (name == "agx") return Tonemap::agx;
+    if (name == "aces") return Tonemap::aces;
+    if (name == "srgb") return Tonemap::srgb;
+    fail(ErrorKind::input, "unknown tone mapping \"{}\"; use neutral, agx, aces or srgb", name);
+}
+
+vec3 apply_tonemap(Tonemap tonemap, const vec3& linear) {
+    const vec3 color{displayable(linear.r), displayable(linear.g), displayable(linear.b)};
+    switch (tonemap) {
+    case Tonemap::neutral: return neutral(color);
+    case Tonemap::agx: return agx(color);
+    case Tonemap::aces: return aces(color);
+    case Tonemap::srgb: break;
+    }
+    return encode(color);
+}
+
+} // namespace angara::engine
