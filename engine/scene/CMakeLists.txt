@@ -1,0 +1,3 @@
+angara_module(scene
+    SOURCES scene.cpp validate.cpp
+    PUBLIC angara_image)

@@ -1,0 +1,219 @@
+#include <cmath>
+#include <numbers>
+#include <unordered_set>
+
+#include "base/error.h"
+#include "image/size_limit.h"
+#include "scene/scene.h"
+
+namespace angara::engine {
+namespace {
+
+constexpr float largest = std::numeric_limits<float>::max();
+constexpr float pi = std::numbers::pi_v<float>;
+
+/// Finite also after rounding to float.
+bool is_finite(double value) { return std::abs(value) <= largest; }
+
+template <typename Vector>
+requires(!std::is_arithmetic_v<Vector>) bool is_finite(const Vector& vector) {
+    for (int i = 0; i < Vector::length(); ++i) {
+        if (!is_finite(vector[i])) return false;
+    }
+    return true;
+}
+
+/// One item of the scene, and the checks that name it when they fail.
+struct Item {
+    std::string_view kind, name;
+    std::optional<std::size_t> number;
+
+    template <typename... Args>
+    [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) const {
+        std::string label{kind};
+        if (!name.empty()) {
+            label += fmt::format(" \"{}\"", name);
+        } else if (number) {
+            label += fmt::format(" {}", *number);
+        }
+        fail(ErrorKind::input, "{}: {}", label, fmt::format(format, std::forward<Args>(args)...));
+    }
+
+    template <typename Value>
+    void finite(std::string_view what, const Value& value) const {
+        if (!is_finite(value)) refuse("its {} is not finite", what);
+    }
+
+    void within(std::string_view what, float value, float low, float high) const {
+        finite(what, value);
+        if (value < low || value > high) refuse("its {} is {}, outside {} to {}", what, value, low, high);
+    }
+
+    void positive(std::string_view what, float value) const {
+        finite(what, value);
+        if (value <= 0) refuse("its {} is {}, and must be above 0", what, value);
+    }
+
+    void not_negative(std::string_view what, const vec3& value) const {
+        finite(what, value);
+        if (max_component(-value) > 0) refuse("its {} is negative", what);
+    }
+
+    void index(std::string_view what, std::optional<std::uint32_t> value, std::size_t count) const {
+        if (value && *value >= count) refuse("{} index {} is past the scene's {}", what, *value, count);
+    }
+
+    template <typename Value>
+    void attribute(std::string_view what, const std::vector<Value>& values, std::size_t vertices) const {
+        if (!values.empty() && values.size() != vertices) {
+            refuse("it has {} {}s for {} vertices", values.size(), what, vertices);
+        }
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            if (!is_finite(values[i])) refuse("the {} of vertex {} is not finite", what, i);
+        }
+    }
+};
+
+void validate_geometry(const Item& item, const Geometry& geometry) {
+    const std::size_t vertices = geometry.positions.size();
+    for (const uvec3& triangle : geometry.triangles) {
+        const std::uint32_t highest = glm::max(triangle.x, glm::max(triangle.y, triangle.z));
+        if (highest >= vertices) item.refuse("index {} is past its {} vertices", highest, vertices);
+    }
+    item.attribute("normal", geometry.normals, vertices);
+    item.attribute("tangent", geometry.tangents, vertices);
+    for (const auto& uvs : geometry.uvs) item.attribute("UV", uvs, vertices);
+    item.attribute("colour", geometry.colors, vertices);
+}
+
+void validate_meshes(const Scene& scene) {
+    std::unordered_set<const Geometry*> checked;
+    for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
+        const Item item{"mesh", scene.meshes[i].name, i};
+        for (const MeshPart& part : scene.meshes[i].parts) {
+            if (!part.geometry) item.refuse("a part has no geometry");
+            item.index("material", part.material, scene.materials.size());
+            if (checked.insert(part.geometry.get()).second) validate_geometry(item, *part.geometry);
+        }
+    }
+}
+
+void validate_bitmap(const Item& item, const Bitmap& bitmap) {
+    check_image_size(fmt::format("bitmap \"{}\"", bitmap.name), bitmap.width, bitmap.height);
+    if (bitmap.channels < 1 || bitmap.channels > 4) {
+        item.refuse("bitmap \"{}\" has {} channels, outside 1 to 4", bitmap.name, bitmap.channels);
+    }
+    const std::size_t size = sample_size(bitmap.type) * bitmap.width * bitmap.height * bitmap.channels;
+    if (bitmap.samples.size() != size) {
+        item.refuse("bitmap \"{}\" has {} bytes, and its size calls for {}", bitmap.name, bitmap.samples.size(), size);
+    }
+}
+
+void validate_source(const Item& item, std::string_view input, const InputSource& source) {
+    item.finite(input, source.factor);
+    item.finite(input, source.offset);
+    if (!source.texture) return;
+    const Texture& texture = *source.texture;
+    if (!texture.bitmap) item.refuse("the texture of its {} has no bitmap", input);
+    validate_bitmap(item, *texture.bitmap);
+    if (texture.uv_set != 0 && texture.uv_set != 1) {
+        item.refuse("the texture of its {} uses UV set {}, and only 0 and 1 exist", input, texture.uv_set);
+    }
+    item.finite("texture transform", texture.transform);
+}
+
+void validate_medium(const Item& item, const Medium& medium) {
+    item.not_negative("absorption", medium.absorption);
+    item.not_negative("scattering", medium.scattering);
+    item.within("medium's anisotropy", medium.anisotropy, -1, 1);
+}
+
+void validate_material(const Item& item, const Material& material) {
+    for (const auto& [input, source] : material.inputs) {
+        const auto index = static_cast<std::size_t>(input);
+        if (index >= material_inputs.size()) item.refuse("there is no input {}", index);
+        validate_source(item, material_inputs[index].name, source);
+    }
+    item.finite("alpha cutoff", material.alpha_cutoff);
+    item.not_negative("subsurface radius", material.subsurface_radius);
+    if (material.interior) validate_medium(item, *material.interior);
+}
+
+void validate_light(const Item& item, const Light& light) {
+    item.not_negative("emission", light.emission);
+    item.not_negative("radius", vec3{light.radius});
+    item.not_negative("size", {light.size, 0});
+    item.within("outer angle", light.outer_angle, 0, pi);
+    item.within("inner angle", light.inner_angle, 0, light.outer_angle);
+    item.within("angle", light.angle, 0, pi);
+}
+
+void validate_camera(const Item& item, const Camera& camera) {
+    item.positive("field of view", camera.fov);
+    if (camera.projection == Projection::perspective && camera.fov >= pi) {
+        item.refuse("its field of view must be below 180 degrees");
+    }
+    item.positive("height", camera.height);
+    item.not_negative("aperture radius", vec3{camera.aperture_radius});
+    item.positive("focus distance", camera.focus_distance);
+    item.finite("shift", camera.shift);
+    if (camera.aspect) item.positive("aspect ratio", *camera.aspect);
+}
+
+void validate_nodes(const Scene& scene) {
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        const Item item{"node", node.name, i};
+        if (node.parent && *node.parent >= i) item.refuse("its parent, node {}, must come before it", *node.parent);
+        item.index("mesh", node.mesh, scene.meshes.size());
+        item.index("light", node.light, scene.lights.size());
+        item.index("camera", node.camera, scene.cameras.size());
+    }
+    const std::vector<dmat4> transforms = world_transforms(scene);
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        const Item item{"node", scene.nodes[i].name, i};
+        item.finite("transform", transforms[i]);
+        for (const dmat4& instance : scene.nodes[i].instances) item.finite("instance", transforms[i] * instance);
+    }
+
+    const Item view{"the view"};
+    view.index("node", scene.view, scene.nodes.size());
+    if (scene.view && !scene.nodes[*scene.view].camera) view.refuse("node {} has no camera", *scene.view);
+}
+
+void validate_sky(const Sky& sky) {
+    const Item item{"the sky"};
+    item.not_negative("colour", sky.color);
+    item.finite("rotation", sky.rotation);
+    if (sky.map) validate_bitmap(item, *sky.map);
+    if (!sky.daylight) return;
+    item.positive("sun direction's length", glm::length(sky.daylight->sun_direction));
+    item.within("turbidity", sky.daylight->turbidity, 1, 10);
+    for (int c = 0; c < 3; ++c) item.within("ground albedo", sky.daylight->ground_albedo[c], 0, 1);
+}
+
+void validate_fog(const Fog& fog) {
+    const Item item{"the fog"};
+    validate_medium(item, fog.medium);
+    if (fog.bounds) item.not_negative("box's size", fog.bounds->size());
+}
+
+template <typename Value>
+void validate_each(std::string_view kind, const std::vector<Value>& values, void (*check)(const Item&, const Value&)) {
+    for (std::size_t i = 0; i < values.size(); ++i) check({kind, values[i].name, i}, values[i]);
+}
+
+} // namespace
+
+void validate(const Scene& scene) {
+    validate_nodes(scene);
+    validate_meshes(scene);
+    validate_material({"the default material"}, scene.default_material);
+    validate_each("material", scene.materials, validate_material);
+    validate_each("light", scene.lights, validate_light);
+    validate_each("camera", scene.cameras, validate_camera);
+    if (scene.sky) validate_sky(*scene.sky);
+    if (scene.fog) validate_fog(*scene.fog);
+}
+
+} // namespace angara::engine
