@@ -1,0 +1,38 @@
+// Turns a scene's lights into the tables that kernels/light/lights.cl reads.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "controller/light/sky.h"
+
+namespace angara::engine {
+
+struct EmissiveTriangle {
+    /// World space, counter-clockwise from the emitting side. May be degenerate.
+    vec3 vertices[3];
+    /// Its mean, for choosing it. May be 0 only if it never emits.
+    vec3 radiance{0};
+    bool double_sided = false;
+    /// Handed back in a LightSample.
+    std::uint32_t instance = 0, triangle = 0;
+};
+
+struct PlacedLight {
+    Light light;
+    dmat4 transform{1};
+    std::uint32_t group = 0;
+};
+
+struct CompiledLights {
+    gpu::LightLayout layout{};
+    Arena arena;
+    /// Whether some lamp has a size, which only kernels built with FULL_SHADING can handle.
+    bool has_lamp_shapes = false;
+};
+
+/// Kernels know a triangle by its index in `triangles`. Lights that emit nothing are left out.
+CompiledLights compile_lights(std::span<const EmissiveTriangle> triangles, std::span<const PlacedLight> lights,
+                              const CompiledSky& sky, std::uint32_t sky_group);
+
+} // namespace angara::engine

@@ -1,0 +1,141 @@
+// Next-event estimation: samples the scene's lights, and gives the pdfs that MIS needs. See docs/lights.md.
+#pragma once
+
+#include "light/lamp.cl"
+#include "light/sky.cl"
+#include "light/sun.cl"
+#include "light/tree.cl"
+#include "light/triangle.cl"
+
+/// The includer defines both. meet_distant_lights() and meet_lamps() call light_met() for each light that a ray meets.
+/// `light_pdf` is light_sample()'s for that direction: 0 if it never goes there, and when no pdf was asked for.
+typedef struct LightSink LightSink;
+INLINE void light_met(LightSink* sink, float3 radiance, float light_pdf, uint group, float distance);
+
+/// How a receiver shares its samples among the sky, the suns and the tree.
+typedef struct {
+    /// Probabilities.
+    float sky, suns, tree;
+    float suns_weight;
+    LightFork root;
+} LightShares;
+
+/// Half of the samples go by estimated irradiance. The rest are shared evenly, since the brightest may be in shadow.
+INLINE LightShares light_shares(const Lights* lights, LightReceiver receiver) {
+    const LightFork root = light_tree_root(lights, receiver);
+    const float3 weights =
+        (float3)(lights->sky_layout->irradiance, suns_weight(lights, receiver), root.left + root.right);
+    const float3 shines = (float3)(weights.x > 0.0f, weights.y > 0.0f, weights.z > 0.0f);
+    const float3 shares = weights * native_divide(0.5f, fmax(weights.x + weights.y + weights.z, FLT_MIN)) +
+                          shines * native_divide(0.5f, fmax(shines.x + shines.y + shines.z, 1.0f));
+    const LightShares result = {shares.x, shares.y, shares.z, weights.y, root};
+    return result;
+}
+
+INLINE LightSample light_tree_sample(const Lights* lights, LightReceiver receiver, LightFork root, float3 u) {
+    const uint seed = as_uint(u.x) * 0x9e3779b1u + as_uint(u.y) * 0x85ebca6bu + as_uint(u.z);
+    const TreeChoice choice = light_tree_choose(lights, receiver, root, u.z, seed);
+    if (choice.probability == 0.0f) return no_light_sample();
+    LightSample sample = choice.is_lamp ? lamp_sample(lamp_at(lights, choice.index), receiver.position, u.xy)
+                                        : triangle_light_sample(lights, choice.index, receiver.position, u.xy);
+    sample.pdf *= choice.probability;
+    return sample;
+}
+
+/// u.z chooses a light and u.xy a point on it. All lie in [0, 1), and their stratification is kept.
+INLINE LightSample light_sample(const Lights* lights, LightReceiver receiver, float3 u) {
+    const LightShares shares = light_shares(lights, receiver);
+    const float distant = shares.sky + shares.suns;
+    LightSample sample = no_light_sample();
+    if (shares.tree > 0.0f && u.z >= distant) {
+        u.z = fmin(native_divide(u.z - distant, shares.tree), ONE_BELOW);
+        sample = light_tree_sample(lights, receiver, shares.root, u);
+        sample.pdf *= shares.tree;
+    } else if (shares.suns > 0.0f && u.z >= shares.sky) {
+        u.z = native_divide(u.z - shares.sky, shares.suns);
+        sample = suns_sample(lights, receiver, shares.suns_weight, u);
+        sample.pdf *= shares.suns;
+    } else if (shares.sky > 0.0f) {
+        sample = sky_sample(lights, u.xy);
+        sample.pdf *= shares.sky;
+    }
+    return sample;
+}
+
+/// The pdf with which light_sample() finds the point of triangle `emitter` at `distance` along `wi`.
+INLINE float triangle_light_pdf(const Lights* lights, LightReceiver receiver, uint emitter, float3 wi, float distance) {
+    const TriangleView view = view_triangle(lights, emitter, receiver.position);
+    if (!view.shines) return 0.0f;
+    const float pdf = triangle_view_pdf(&view, wi, distance);
+    const LightShares shares = light_shares(lights, receiver);
+    return pdf * shares.tree * light_tree_probability(lights, receiver, shares.root, view.leaf);
+}
+
+/// For a ray that leaves the scene: the sky, and suns with an angle. `receiver` matters only with `need_pdf`.
+/// `from_camera` leaves out what is not visible.
+INLINE void meet_distant_lights(const Lights* lights, LightReceiver receiver, float3 direction, bool need_pdf,
+                                bool from_camera, LightSink* sink) {
+    LightShares shares = {0.0f};
+    if (need_pdf) shares = light_shares(lights, receiver);
+
+    float3 radiance = lights->sky_layout->color.xyz;
+    if (max3(radiance) > 0.0f) {
+        float pdf = 0.0f;
+        if (lights->sky_layout->width > 0) {
+            const float2 point = sky_point(lights, direction);
+            radiance = sky_map_radiance(lights, point);
+            if (shares.sky > 0.0f) pdf = shares.sky * sky_pdf(lights, point, direction);
+        }
+        light_met(sink, radiance, pdf, lights->layout->sky_group, INFINITY);
+    }
+
+#pragma unroll 1
+    for (uint i = 0; i < lights->layout->sun_count; ++i) {
+        __global const SunLight* sun = sun_at(lights, i);
+        if (!sun_covers(sun, direction) || (from_camera && !sun->visible)) continue;
+        const float share = shares.suns > 0.0f ? native_divide(sun_weight(sun, receiver), shares.suns_weight) : 0.0f;
+        light_met(sink, sun->emission.xyz, shares.suns * share * cone_pdf(sun->direction.w), sun->group, INFINITY);
+    }
+}
+
+#ifdef FULL_SHADING
+
+INLINE float lamp_light_pdf(const Lights* lights, LightReceiver receiver, __global const Lamp* lamp, float3 wi) {
+    const float pdf = lamp_pdf(lamp, receiver.position, wi);
+    const LightShares shares = light_shares(lights, receiver);
+    return pdf * shares.tree * light_tree_probability(lights, receiver, shares.root, lamp->leaf);
+}
+
+/// The lamps with a size that a ray meets within `distance`, in the tree's order. They block nothing.
+INLINE void meet_lamps(const Lights* lights, LightReceiver receiver, float3 origin, float3 direction, float distance,
+                       bool need_pdf, bool from_camera, LightSink* sink) {
+    if (lights->layout->node_count == 0) return;
+    // A lamp that lies on a ceiling is in front of it.
+    const float reach = distance * 1.00002f;
+    const float3 inverse = 1.0f / copysign(fmax(fabs(direction), 1e-20f), direction);
+
+    // A branch is twice its node's index, plus 1 for the right.
+    uint stack[LIGHT_TREE_MAX_DEPTH + 1];
+    stack[0] = 1;
+    stack[1] = 0;
+    for (int size = 2; size > 0;) {
+        const uint branch = stack[--size];
+        const bool right = branch & 1;
+        __global const LightNode* node = light_node(lights, branch / 2);
+        const uint link = right ? node->right_link : node->left_link, flags = right ? node->flags >> 16 : node->flags;
+        if (!(flags & CLUSTER_SHAPES)) continue;
+        if (!ray_meets_cluster(right ? &node->right : &node->left, origin, inverse, reach)) continue;
+        if (!(flags & CLUSTER_LAMP)) {
+            stack[size++] = 2 * link + 1;
+            stack[size++] = 2 * link;
+            continue;
+        }
+        __global const Lamp* lamp = lamp_at(lights, link);
+        const float met = lamp_distance(lamp, origin, direction);
+        if (!(met > 0.0f && met < reach) || (from_camera && !lamp->visible)) continue;
+        const float pdf = need_pdf ? lamp_light_pdf(lights, receiver, lamp, direction) : 0.0f;
+        light_met(sink, lamp_emission(lamp, direction), pdf, lamp->group, fmin(met, distance));
+    }
+}
+
+#endif

@@ -1,0 +1,44 @@
+// Spheres, and points and spots with a radius. They shine inwards too, so one that cuts a wall leaves no dark disc.
+#pragma once
+
+#include "light/point.cl"
+#include "light/spherical.cl"
+
+/// 1 - cos of the cone that a sphere fills: 2 from inside.
+INLINE float sphere_versine(float4 sphere, float3 position) {
+    const float3 offset = sphere.xyz - position;
+    const float sine2 = sqr(sphere.w) / dot(offset, offset);
+    return sine2 < 1.0f ? sine2 / (1.0f + safe_sqrt(1.0f - sine2)) : 2.0f;
+}
+
+/// Where a ray first meets a sphere, given how far along it the centre lies and the square of how far beside it.
+INLINE float sphere_crossing(float radius, float along, float beside2) {
+    const float half_chord = safe_sqrt(sqr(radius) - beside2);
+    return along > half_chord ? along - half_chord : along + half_chord;
+}
+
+INLINE float sphere_lamp_pdf(__global const Lamp* lamp, float3 position) {
+    return usable_light_pdf(cone_pdf(sphere_versine(lamp->position, position)));
+}
+
+INLINE LightSample sphere_lamp_sample(__global const Lamp* lamp, float3 position, float2 u) {
+    const float4 sphere = lamp->position;
+    const float3 offset = sphere.xyz - position;
+    const float distance2 = dot(offset, offset);
+    const float versine = u.x * sphere_versine(sphere, position);
+    LightSample sample = no_light_sample();
+    sample.wi = cone_direction(unit_or(offset, (float3)(0.0f, 0.0f, 1.0f)), versine, u.y);
+    sample.distance = sphere_crossing(sphere.w, dot(offset, sample.wi), distance2 * versine * (2.0f - versine));
+    sample.radiance = lamp_emission(lamp, sample.wi);
+    sample.pdf = sample.distance > 0.0f ? sphere_lamp_pdf(lamp, position) : 0.0f;
+    return sample;
+}
+
+/// Not positive for a miss.
+INLINE float sphere_lamp_distance(__global const Lamp* lamp, float3 origin, float3 direction) {
+    const float4 sphere = lamp->position;
+    const float3 offset = sphere.xyz - origin;
+    const float along = dot(offset, direction);
+    const float3 beside = offset - direction * along;
+    return dot(beside, beside) < sqr(sphere.w) ? sphere_crossing(sphere.w, along, dot(beside, beside)) : 0.0f;
+}

@@ -1,0 +1,47 @@
+// What the kinds of light have in common.
+#pragma once
+
+#include "math.cl"
+#include "shared/light.h"
+
+typedef struct {
+    __constant LightLayout* layout;
+    __global const uint4* arena;
+    __constant SkyLayout* sky_layout;
+    __global const uint4* sky;
+} Lights;
+
+/// The point that is lit. A pdf holds only for the very receiver that light_sample() would have been given.
+typedef struct {
+    float3 position;
+    /// Unit, on the side that scatters. Zero where both sides scatter, and in a medium.
+    float3 normal;
+} LightReceiver;
+
+typedef struct {
+    float3 wi;
+    /// INFINITY for sun and sky.
+    float distance;
+    /// For a delta light, irradiance. Zero for a triangle, whose material the caller evaluates at `barycentrics`.
+    float3 radiance;
+    /// In solid angle, times the probability of choosing the light; for a delta light, only the latter. 0 is failure.
+    float pdf;
+    /// No ray can meet it, so it takes no part in MIS.
+    bool is_delta;
+    /// `triangle` is NO_INDEX for other lights.
+    uint instance, triangle;
+    /// The weights of vertices 1 and 2.
+    float2 barycentrics;
+    /// Not set for a triangle, whose material has the group.
+    uint group;
+} LightSample;
+
+INLINE LightSample no_light_sample(void) {
+    const LightSample sample = {.triangle = NO_INDEX};
+    return sample;
+}
+
+INLINE bool receives_from_all_sides(LightReceiver receiver) { return dot(receiver.normal, receiver.normal) == 0.0f; }
+
+/// A larger density would overflow when MIS squares it. Such a direction is left to BSDF sampling.
+INLINE float usable_light_pdf(float pdf) { return pdf < 1e18f ? pdf : 0.0f; }
