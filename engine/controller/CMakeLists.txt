@@ -1,0 +1,7 @@
+# The tables' 16-bit numbers, as the text of a C++ initialiser.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS bsdf_tables.bin)
+file(READ bsdf_tables.bin table_bytes HEX)
+string(REGEX REPLACE "(..)(..)" "0x\\2\\1," table_numbers "${table_bytes}")
+file(CONFIGURE OUTPUT bsdf_tables.inc CONTENT "${table_numbers}\n")
+angara_module(bsdf_tables SOURCES bsdf_tables.cpp)
+target_include_directories(angara_bsdf_tables PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
