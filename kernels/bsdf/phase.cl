@@ -21,6 +21,6 @@ INLINE float3 phase_sample(float g, float3 wo, float2 u) {
     const float strength = fabs(g);
     const float ratio = native_divide(1.0f - strength, 1.0f + strength - 2.0f * strength * u.y);
     const float versine = fmin(2.0f * u.y * sqr(ratio) * (1.0f + strength - strength * u.y), 2.0f);
-    const float3 local = (float3)(circle_point(u.x) * safe_sqrt(versine * (2.0f - versine)), 1.0f - versine);
-    return to_world(basis_around(g < 0.0f ? wo : -wo), local);
+    const float3 wi = (float3)(circle_point(u.x) * safe_sqrt(versine * (2.0f - versine)), 1.0f - versine);
+    return to_world(basis_around(g < 0.0f ? wo : -wo), wi);
 }
