@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "import/source_file.h"
+
+namespace angara::engine {
+
+/// Decodes a file's textures on other threads while its geometry is read. Equal bytes give one bitmap. A bitmap must
+/// not be looked into before `finish`.
+class BitmapLoader {
+public:
+    explicit BitmapLoader(SourceFile& source);
+    ~BitmapLoader();
+    BitmapLoader(const BitmapLoader&) = delete;
+    BitmapLoader& operator=(const BitmapLoader&) = delete;
+
+    std::shared_ptr<const Bitmap> from_bytes(const std::string& name, std::string bytes);
+
+    /// Null, with a warning, where `SourceFile::locate` finds no such file.
+    std::shared_ptr<const Bitmap> from_file(const std::string& name, const std::filesystem::path& folder = {});
+
+    /// Waits for every bitmap. One that could not be decoded gets a warning and becomes one white texel, and the
+    /// inputs of `materials` that read it are left as `set_texture` leaves them for a missing one.
+    void finish(std::vector<Material>& materials);
+
+private:
+    struct State;
+    SourceFile& source_;
+    std::unique_ptr<State> state_;
+};
+
+/// Feeds `input` from `source`. Where its texture has no bitmap, white stands in; but a direction stays at its default,
+/// and nothing glows that a texture was to mask.
+void set_texture(Material& material, Input input, InputSource source);
+
+/// Decodes a tangent-space normal map, whose slopes are multiplied by `strength`.
+InputSource normal_map_source(Texture texture, float strength);
+
+} // namespace angara::engine

@@ -1,0 +1,67 @@
+#include "import/gltf/textures.h"
+
+#include <cmath>
+
+namespace angara::engine::gltf {
+namespace {
+
+Wrap read_wrap(const Json& mode) {
+    switch (whole_number(mode, TINYGLTF_TEXTURE_WRAP_REPEAT)) {
+    case TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE: return Wrap::clamp;
+    case TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT: return Wrap::mirror;
+    default: return Wrap::repeat;
+    }
+}
+
+glm::mat3x2 read_transform(const Json& transform) {
+    const auto scale = transform["scale"].vector<vec2>(vec2{1});
+    const float angle = transform["rotation"].number(0);
+    // Counter-clockwise, with V pointing down.
+    return {scale.x * vec2{std::cos(angle), -std::sin(angle)}, scale.y * vec2{std::sin(angle), std::cos(angle)},
+            transform["offset"].vector<vec2>(vec2{0})};
+}
+
+} // namespace
+
+Texture Textures::read(const Json& info, bool srgb) {
+    const Json json = document_.json["textures"].referred_to_by(info["index"]);
+    Texture texture{nullptr, srgb};
+    if (const Json transform = info["extensions"]["KHR_texture_transform"]) {
+        texture.transform = read_transform(transform);
+    }
+    texture.uv_set =
+        whole_number(info["extensions"]["KHR_texture_transform"]["texCoord"], whole_number(info["texCoord"], 0));
+    if (texture.uv_set > 1) {
+        source_.ignore("textures on a third UV set");
+        return texture;
+    }
+    if (json["sampler"]) {
+        const Json sampler = document_.json["samplers"].referred_to_by(json["sampler"]);
+        texture.wrap_u = read_wrap(sampler["wrapS"]);
+        texture.wrap_v = read_wrap(sampler["wrapT"]);
+        if (whole_number(sampler["magFilter"], 0) == TINYGLTF_TEXTURE_FILTER_NEAREST) {
+            texture.filter = TextureFilter::nearest;
+        }
+    }
+    if (!json["source"]) {
+        source_.ignore("textures without a PNG or JPEG source");
+        return texture;
+    }
+    const int image = whole_number(json["source"]);
+    if (!images_.contains(image)) images_[image] = load_image(image);
+    texture.bitmap = images_[image];
+    return texture;
+}
+
+std::shared_ptr<const Bitmap> Textures::load_image(int index) {
+    const tinygltf::Image& image = item(document_.model.images, index, "image");
+    std::string name = image.uri.empty() ? image.name : image.uri;
+    if (name.empty()) name = fmt::format("image {}", index);
+    if (image.bufferView >= 0)
+        return loader_.from_bytes(name, std::string{view_bytes(document_.model, image.bufferView)});
+    if (!image.image.empty()) return loader_.from_bytes(name, {image.image.begin(), image.image.end()});
+    // No file has the percent-decoded name, but some exporters do not encode it.
+    return loader_.from_file(image.uri);
+}
+
+} // namespace angara::engine::gltf

@@ -1,0 +1,200 @@
+#include "import/json.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "image/letter_case.h"
+
+namespace angara::engine {
+namespace {
+
+/// Levenshtein's.
+std::size_t edit_distance(const std::string& a, const std::string& b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j < row.size(); ++j) {
+            const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+            diagonal = row[j];
+            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+/// Whoever reads the document may then recurse without running out of stack.
+void check_depth(const nlohmann::json& value, int depth) {
+    constexpr int max_depth = 200;
+    if (!value.is_structured()) return;
+    if (depth == max_depth) fail(ErrorKind::input, "the JSON is nested more than {} deep", max_depth);
+    for (const nlohmann::json& child : value) check_depth(child, depth + 1);
+}
+
+} // namespace
+
+bool Json::is_number() const { return value_ && value_->is_number(); }
+bool Json::is_text() const { return value_ && value_->is_string(); }
+bool Json::is_array() const { return value_ && value_->is_array(); }
+bool Json::is_object() const { return value_ && value_->is_object(); }
+
+void Json::refuse(std::string_view reason) const {
+    fail(ErrorKind::input, "{}{}{}", path_, path_.empty() ? "" : ": ", reason);
+}
+
+void Json::expect(bool matches, std::string_view what) const {
+    if (matches) return;
+    if (!value_) refuse(fmt::format("is missing; give {}", what));
+    constexpr int longest_quote = 40;
+    const std::string found = value_->dump(-1, ' ', true);
+    refuse(fmt::format("expected {}, not {:.{}}{}", what, found, longest_quote,
+                       found.size() > longest_quote ? "..." : ""));
+}
+
+Json Json::operator[](std::string_view key) const {
+    Json member;
+    member.key_ = key;
+    member.path_ = path_.empty() ? member.key_ : path_ + "." + member.key_;
+    if (!value_) return member;
+    expect(is_object(), "an object");
+    if (const auto found = value_->find(key); found != value_->end()) member.value_ = &*found;
+    return member;
+}
+
+std::size_t Json::size() const {
+    if (!value_) return 0;
+    expect(is_array(), "a list");
+    return value_->size();
+}
+
+Json Json::element(std::size_t index) const {
+    Json child;
+    child.path_ = fmt::format("{}[{}]", path_, index);
+    if (index >= size()) refuse(fmt::format("index {} is past its {} entries", index, size()));
+    child.value_ = &(*value_)[index];
+    return child;
+}
+
+Json Json::referred_to_by(const Json& reference) const {
+    const auto index = static_cast<std::size_t>(reference.integer(0, std::numeric_limits<int>::max()));
+    if (index >= size()) reference.refuse(fmt::format("index {} is past the {} {}", index, size(), key_));
+    return element(index);
+}
+
+std::vector<Json> Json::elements() const {
+    std::vector<Json> children(size());
+    for (std::size_t i = 0; i < children.size(); ++i) children[i] = element(i);
+    return children;
+}
+
+std::vector<Json> Json::members() const {
+    std::vector<Json> children;
+    if (!value_) return children;
+    expect(is_object(), "an object");
+    for (auto member = value_->begin(); member != value_->end(); ++member) children.push_back((*this)[member.key()]);
+    return children;
+}
+
+double Json::real() const {
+    expect(is_number(), "a number");
+    const auto value = value_->get<double>();
+    expect(std::abs(value) <= std::numeric_limits<float>::max(), "a number below 3.4e38");
+    return value;
+}
+
+float Json::number(std::optional<float> fallback) const {
+    return !value_ && fallback ? *fallback : static_cast<float>(real());
+}
+
+std::int64_t Json::integer(std::int64_t low, std::int64_t high, std::optional<std::int64_t> fallback) const {
+    if (!value_ && fallback) return *fallback;
+    const double value = is_number() ? value_->get<double>() : std::nan("");
+    if (value != std::floor(value) || value < static_cast<double>(low) || value > static_cast<double>(high)) {
+        expect(false, fmt::format("a whole number from {} to {}", low, high));
+    }
+    return static_cast<std::int64_t>(value);
+}
+
+bool Json::boolean(std::optional<bool> fallback) const {
+    if (!value_ && fallback) return *fallback;
+    expect(value_ && value_->is_boolean(), "true or false");
+    return value_->get<bool>();
+}
+
+std::string Json::text(std::optional<std::string_view> fallback) const {
+    if (!value_ && fallback) return std::string{*fallback};
+    expect(is_text(), "a string");
+    return value_->get<std::string>();
+}
+
+std::vector<double> Json::reals(std::size_t count) const {
+    if (!is_array() || size() != count) expect(false, fmt::format("a list of {} numbers", count));
+    std::vector<double> values(count);
+    for (std::size_t i = 0; i < count; ++i) values[i] = element(i).real();
+    return values;
+}
+
+std::size_t Json::choice(const std::vector<std::string_view>& names) const {
+    if (!value_) expect(false, fmt::format("one of {}", fmt::join(names, ", ")));
+    const std::string name = text();
+    const auto found = std::find(names.begin(), names.end(), name);
+    if (found == names.end()) refuse(fmt::format("\"{}\" is unknown; {}", name, suggest(name, names)));
+    return found - names.begin();
+}
+
+void Json::allow_keys(const std::vector<std::string_view>& keys) const {
+    for (const Json& member : members()) {
+        if (std::find(keys.begin(), keys.end(), member.key_) != keys.end()) continue;
+        member.refuse("unknown key; " + suggest(member.key_, keys));
+    }
+}
+
+std::string suggest(std::string_view name, const std::vector<std::string_view>& names) {
+    if (names.empty()) return "there are none to choose from";
+    const auto distance = [&](std::string_view other) {
+        constexpr std::size_t compared = 100;
+        return edit_distance(lower_case(std::string{name.substr(0, compared)}),
+                             lower_case(std::string{other.substr(0, compared)}));
+    };
+    const auto nearest =
+        std::min_element(names.begin(), names.end(), [&](auto a, auto b) { return distance(a) < distance(b); });
+    constexpr std::size_t most_listed = 12;
+    const bool list = names.size() > 1 && names.size() <= most_listed;
+    return fmt::format("did you mean \"{}\"?{}", *nearest,
+                       list ? fmt::format(" (valid: {})", fmt::join(names, ", ")) : "");
+}
+
+nlohmann::json parse_json(std::string_view text) {
+    try {
+        nlohmann::json root = nlohmann::json::parse(text, nullptr, true, true);
+        check_depth(root, 0);
+        return root;
+    } catch (const nlohmann::json::exception& error) {
+        // The message starts with the library's code, and may end by quoting megabytes.
+        const std::string_view message = error.what();
+        fail(ErrorKind::input, "not valid JSON: {:.200}", message.substr(message.find(']') + 2));
+    }
+}
+
+void refuse_repeated_keys(std::string_view text) {
+    using Event = nlohmann::json::parse_event_t;
+    std::vector<std::set<std::string>> open_objects;
+    const auto visit = [&](int, Event event, const nlohmann::json& value) {
+        if (event == Event::object_start) open_objects.emplace_back();
+        if (event == Event::object_end) open_objects.pop_back();
+        if (event == Event::key && !open_objects.back().insert(value.get<std::string>()).second) {
+            fail(ErrorKind::input, "an object has the key \"{}\" twice; remove one", value.get<std::string>());
+        }
+        // The parser searches a list again for each object that stays in it.
+        return event != Event::object_end;
+    };
+    std::ignore = nlohmann::json::parse(text, visit, true, true);
+}
+
+} // namespace angara::engine

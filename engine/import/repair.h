@@ -1,0 +1,12 @@
+#pragma once
+
+#include "scene/mesh.h"
+
+namespace angara::engine {
+
+/// Makes a file's vertex attributes usable. Normals get unit length, and one that is zero or not finite becomes that
+/// of its triangles. Tangents are dropped if any is unusable, and other values that are not finite become 0.
+/// Throws an input error for an index out of range.
+void repair(Geometry& geometry);
+
+} // namespace angara::engine
