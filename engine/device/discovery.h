@@ -22,6 +22,8 @@ struct DeviceInfo {
     bool is_nvidia = false;
     /// The cl_device_id.
     void* handle = nullptr;
+    /// Angara loaded its driver, and the ICD loader may not know it.
+    bool loaded_directly = false;
 };
 
 struct DeviceList {
@@ -32,6 +34,10 @@ struct DeviceList {
 };
 
 DeviceList find_devices();
+
+/// The devices of one driver library, such as "libnvidia-opencl.so.1", whether or not an ICD file registers it. Empty
+/// where it cannot be loaded.
+std::vector<DeviceInfo> devices_of_driver(const std::string& library);
 
 /// The devices that `choice` names: "auto", "gpu", "cpu", "all", or indices with commas, which may repeat.
 /// Throws an input error for a malformed choice, and a device error where there is no such device.

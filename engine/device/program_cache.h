@@ -24,6 +24,8 @@ struct CacheOptions {
     std::uint64_t size_limit = std::uint64_t{1} << 30;
     /// How long to wait for another thread or process that compiles the same program, before compiling it too.
     std::chrono::milliseconds stall_timeout = std::chrono::minutes{5};
+    /// The same for a process that gives no sign of life, as when it is suspended.
+    std::chrono::milliseconds silence_timeout = std::chrono::seconds{10};
     /// Lets every user read what is created, so that `directory` can serve them as a system cache.
     bool readable_by_all = false;
 };

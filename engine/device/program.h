@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/hash.h"
+#include "device/opencl.h"
+#include "device/program_cache.h"
+#include "device/program_source.h"
+
+namespace angara::engine {
+
+/// Of all that decides a binary: the source, the flags, and the platform, device and driver, but not the device's
+/// index.
+Digest program_key(const DeviceInfo& device, const ProgramSource& source);
+
+/// From the cache, or else the compiler. Several threads may build for one context.
+cl::Program build_program(const Context& context, ProgramCache& cache, const ProgramSource& source);
+
+} // namespace angara::engine

@@ -1,0 +1,57 @@
+#include "device/transfer_pool.h"
+
+namespace angara::engine {
+namespace {
+
+constexpr std::size_t slot_size = 8192;
+constexpr std::size_t slot_count = 64;
+
+} // namespace
+
+TransferPool::TransferPool(const Context& context, cl::CommandQueue queue) : queue_(std::move(queue)) {
+    constexpr std::size_t size = slot_size * slot_count;
+    cl_int code = CL_SUCCESS;
+    pinned_ = cl::Buffer{context.context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, nullptr, &code};
+    context.check(code, "clCreateBuffer");
+    mapped_ = static_cast<std::byte*>(
+        queue_.enqueueMapBuffer(pinned_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, nullptr, nullptr, &code));
+    context.check(code, "clEnqueueMapBuffer");
+    for (std::size_t slot = 0; slot < slot_count; ++slot) free_slots_.push_back(mapped_ + slot * slot_size);
+}
+
+TransferPool::~TransferPool() {
+    queue_.enqueueUnmapMemObject(pinned_, mapped_);
+    queue_.finish();
+}
+
+std::shared_ptr<TransferPool::Transfer> TransferPool::begin(std::size_t size) {
+    if (free_slots_.empty() || size > slot_size) reclaim();
+    auto transfer = std::make_shared<Transfer>();
+    if (free_slots_.empty() || size > slot_size) {
+        transfer->overflow.resize(size);
+        transfer->bytes = transfer->overflow.data();
+    } else {
+        transfer->bytes = free_slots_.back();
+        free_slots_.pop_back();
+    }
+    in_use_.push_back(transfer);
+    return transfer;
+}
+
+void TransferPool::reclaim() {
+    for (auto place = in_use_.begin(); place != in_use_.end();) {
+        const Transfer& transfer = **place;
+        // The queue is in order, so no later transfer has ended either.
+        if (transfer.event() != nullptr && transfer.event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) {
+            return;
+        }
+        if (place->use_count() > 1) {
+            ++place;
+            continue;
+        }
+        if (transfer.overflow.empty()) free_slots_.push_back(transfer.bytes);
+        place = in_use_.erase(place);
+    }
+}
+
+} // namespace angara::engine
