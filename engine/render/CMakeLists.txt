@@ -1,0 +1,1 @@
+angara_module(scheduler SOURCES scheduler.cpp PUBLIC angara_base)

@@ -1,0 +1,299 @@
+#include "render/scheduler.h"
+
+#include <algorithm>
+#include <cmath>
+#include <condition_variable>
+#include <deque>
+#include <limits>
+#include <mutex>
+#include <utility>
+
+#include "base/stopwatch.h"
+
+namespace angara::engine {
+namespace {
+
+constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+/// A worker of unknown speed may be this many times slower than the others and still not delay the frame.
+constexpr double assumed_slowness = 1024;
+/// Seconds that a slow worker needs beyond its throughput, to see its longest paths out and to commit.
+constexpr double wind_down_time = 0.05;
+/// Seconds for which the workers of the previous frame are counted on before they have asked for work.
+constexpr double expected_for = 0.05;
+
+/// Paths for each busy second, over the recent past.
+class Speedometer {
+public:
+    void add(double paths, double seconds) {
+        constexpr double memory_seconds = 0.25;
+        // A report without progress must not make a measured speed unknown again.
+        const double kept = paths > 0 ? std::exp(-seconds / memory_seconds) : 1;
+        paths_ = paths_ * kept + paths;
+        seconds_ = seconds_ * kept + seconds;
+    }
+
+    /// 0 until a path has finished.
+    double speed() const { return paths_ / std::max(seconds_, 1e-9); }
+
+private:
+    double paths_ = 0, seconds_ = 0;
+};
+
+struct Worker {
+    bool joined = false, failed = false;
+    std::vector<WorkUnit> uncommitted;
+    /// Paths of this frame: committed <= finished <= taken.
+    std::uint64_t committed = 0, finished = 0, taken = 0;
+    Speedometer speedometer;
+    /// Of the last report, or of the end of idleness.
+    double busy_since = 0;
+
+    double backlog() const { return static_cast<double>(taken - finished); }
+
+    void advance(std::uint64_t finished_paths, double now) {
+        if (finished == taken) return;
+        finished_paths = std::clamp(finished_paths, finished, taken);
+        speedometer.add(static_cast<double>(finished_paths - finished), now - busy_since);
+        finished = finished_paths;
+        busy_since = now;
+    }
+};
+
+/// The workers together.
+struct Team {
+    /// Of those that can be counted on, and whose speed is known.
+    double speed = 0, top_speed = 0;
+    std::uint64_t finished = 0;
+    /// How many have not failed, and how many hold units.
+    std::size_t alive = 0, holding = 0;
+};
+
+} // namespace
+
+struct Scheduler::State {
+    double elapsed() const { return start ? clock() - *start : 0; }
+
+    Team team() const {
+        const bool early = elapsed() < expected_for;
+        Team sum;
+        for (const Worker& worker : workers) {
+            sum.finished += worker.finished;
+            if (worker.failed) continue;
+            ++sum.alive;
+            if (!worker.uncommitted.empty()) ++sum.holding;
+            if (!worker.joined && !early) continue;
+            sum.speed += worker.speedometer.speed();
+            sum.top_speed = std::max(sum.top_speed, worker.speedometer.speed());
+        }
+        return sum;
+    }
+
+    std::uint64_t paths_of(std::uint32_t samples) const { return std::uint64_t{frame.pixel_count} * samples; }
+
+    /// How many more samples for each pixel fit in the time limit, after the passes that have begun.
+    double samples_that_fit(const Team& all, double time_limit) const {
+        const double seconds = elapsed();
+        if (seconds <= 0) return 0;
+        // The recent speed may be that of an easy part of the picture; the frame's mean, of a worker that has failed.
+        const double speed = std::min(all.speed, static_cast<double>(all.finished) / seconds);
+        const double paths = speed * (time_limit - seconds) - static_cast<double>(paths_of(begun) - all.finished);
+        return std::max(0.0, std::floor(paths / frame.pixel_count));
+    }
+
+    /// The samples for each pixel that the frame is expected to end with.
+    std::uint32_t expected_samples(const Team& all) const {
+        if (status == FrameStatus::done) return begun;
+        if (!frame.time_limit) return frame.sample_count;
+        const double samples = begun + samples_that_fit(all, *frame.time_limit);
+        return static_cast<std::uint32_t>(std::min<double>(samples, frame.sample_count));
+    }
+
+    std::uint32_t next_pass_samples(const Team& all) const {
+        const std::uint32_t most = std::min(WorkUnit::max_samples, frame.sample_count - begun);
+        if (!frame.time_limit) return most;
+        if (begun == 0) return std::min(most, 1U);
+        // A pass cannot be cut short, so it takes half the time left, and is no leap from what has been measured.
+        const double samples = std::min(std::ceil(samples_that_fit(all, *frame.time_limit) / 2), 2.0 * begun);
+        return static_cast<std::uint32_t>(std::min<double>(samples, most));
+    }
+
+    /// Begins a pass when the list is empty, and ends the frame when nothing is left of it.
+    void update() {
+        if (status != FrameStatus::running) return;
+        const Team all = team();
+        if (const std::uint32_t samples = list.empty() && frame.pixel_count > 0 ? next_pass_samples(all) : 0) {
+            list.push_back({0, frame.pixel_count, frame.first_sample + begun, samples});
+            begun += samples;
+            changed.notify_all();
+        }
+        if (list.empty() && all.holding == 0) {
+            end(FrameStatus::done);
+        } else if (all.alive == 0) {
+            end(FrameStatus::all_workers_failed);
+        }
+    }
+
+    void end(FrameStatus outcome) {
+        status = outcome;
+        changed.notify_all();
+    }
+
+    /// The most unfinished paths that a worker may hold without ending after the others.
+    double backlog_limit(const Worker& worker, double paths_of_a_pixel) const {
+        const Team all = team();
+        const double speed = worker.speedometer.speed();
+        // Never held back, the fastest worker ends no later than it would alone.
+        if (all.alive == 1 || (speed > 0 && speed >= all.top_speed)) return unlimited;
+
+        const auto paths_left = static_cast<double>(paths_of(expected_samples(all)) - all.finished);
+        const double seconds_left = all.speed > 0 ? paths_left / all.speed : unlimited;
+        if (speed == 0) {
+            if (seconds_left < 2 * wind_down_time) return 0;
+            return std::max(paths_left / (assumed_slowness * static_cast<double>(all.alive - 1)), paths_of_a_pixel);
+        }
+        // The slower a worker, the less is gained from its last units and the more is lost by misjudging them.
+        const double caution = 1 - speed / all.top_speed;
+        return speed * (seconds_left * (1 - caution / 2) - caution * wind_down_time);
+    }
+
+    /// How many pixels of the list's first unit a worker may take now.
+    std::uint32_t pixels_for(const Worker& worker, std::uint64_t wanted_paths) const {
+        if (status != FrameStatus::running || worker.failed || list.empty() || wanted_paths == 0) return 0;
+        const WorkUnit& unit = list.front();
+        const double samples = unit.sample_count;
+        const double wanted = std::max(samples, static_cast<double>(std::min(wanted_paths, WorkUnit::max_paths)));
+        const double paths = std::min(wanted, backlog_limit(worker, samples) - worker.backlog());
+        return static_cast<std::uint32_t>(std::clamp<double>(paths / samples, 0, unit.pixel_count));
+    }
+
+    WorkUnit remove_from_list(std::uint32_t pixels) {
+        WorkUnit& rest = list.front();
+        const WorkUnit unit{rest.first_pixel, pixels, rest.first_sample, rest.sample_count};
+        rest.first_pixel += pixels;
+        rest.pixel_count -= pixels;
+        if (rest.pixel_count == 0) list.pop_front();
+        return unit;
+    }
+
+    FrameWork frame;
+    Clock clock;
+
+    /// Guards what follows.
+    std::mutex mutex;
+    std::condition_variable changed;
+    std::vector<Worker> workers;
+    /// What nobody holds of the passes that have begun.
+    std::deque<WorkUnit> list;
+    /// The samples of those passes.
+    std::uint32_t begun = 0;
+    std::optional<double> start;
+    FrameStatus status = FrameStatus::running;
+};
+
+Scheduler::Scheduler(const FrameWork& frame, std::size_t worker_count, const std::vector<double>& speeds, Clock clock)
+    : state_(std::make_unique<State>()) {
+    state_->frame = frame;
+    state_->clock = clock ? std::move(clock) : [stopwatch = Stopwatch{}] { return stopwatch.seconds(); };
+    state_->workers.resize(worker_count);
+    for (std::size_t index = 0; index < std::min(worker_count, speeds.size()); ++index) {
+        constexpr double weight_seconds = 0.02;
+        if (speeds[index] > 0) state_->workers[index].speedometer.add(speeds[index] * weight_seconds, weight_seconds);
+    }
+    state_->update();
+}
+
+Scheduler::~Scheduler() = default;
+
+std::optional<WorkUnit> Scheduler::take(std::size_t worker, std::uint64_t wanted_paths) {
+    const std::lock_guard lock{state_->mutex};
+    Worker& taker = state_->workers.at(worker);
+    const double now = state_->clock();
+    if (!state_->start) state_->start = now;
+    taker.joined = true;
+    state_->update();
+
+    const std::uint32_t pixels = state_->pixels_for(taker, wanted_paths);
+    if (pixels == 0) return std::nullopt;
+    const WorkUnit unit = state_->remove_from_list(pixels);
+    if (taker.finished == taker.taken) taker.busy_since = now;
+    taker.taken += unit.paths();
+    taker.uncommitted.push_back(unit);
+    return unit;
+}
+
+void Scheduler::report(std::size_t worker, std::uint64_t finished_paths) {
+    const std::lock_guard lock{state_->mutex};
+    state_->workers.at(worker).advance(finished_paths, state_->clock());
+}
+
+std::vector<WorkUnit> Scheduler::commit(std::size_t worker) {
+    const std::lock_guard lock{state_->mutex};
+    Worker& committer = state_->workers.at(worker);
+    committer.advance(committer.taken, state_->clock());
+    committer.committed = committer.taken;
+    std::vector<WorkUnit> units = std::exchange(committer.uncommitted, {});
+    state_->update();
+    return units;
+}
+
+void Scheduler::fail(std::size_t worker) {
+    const std::lock_guard lock{state_->mutex};
+    Worker& leaver = state_->workers.at(worker);
+    leaver.failed = true;
+    leaver.taken = leaver.finished = leaver.committed;
+    state_->list.insert(state_->list.begin(), leaver.uncommitted.begin(), leaver.uncommitted.end());
+    leaver.uncommitted.clear();
+    state_->update();
+    state_->changed.notify_all();
+}
+
+bool Scheduler::wait_for_work(std::size_t worker) {
+    // A worker's limit also moves with time and with the others' reports, which wake nobody.
+    constexpr std::chrono::milliseconds recheck_interval{10};
+    std::unique_lock lock{state_->mutex};
+    const Worker& waiter = state_->workers.at(worker);
+    while (true) {
+        state_->update();
+        if (state_->status != FrameStatus::running || waiter.failed) return false;
+        if (!waiter.joined || state_->pixels_for(waiter, 1) > 0) return true;
+        state_->changed.wait_for(lock, recheck_interval);
+    }
+}
+
+void Scheduler::cancel() {
+    const std::lock_guard lock{state_->mutex};
+    if (state_->status == FrameStatus::running) state_->end(FrameStatus::cancelled);
+}
+
+FrameStatus Scheduler::wait(std::chrono::milliseconds timeout) {
+    std::unique_lock lock{state_->mutex};
+    state_->changed.wait_for(lock, timeout, [&] { return state_->status != FrameStatus::running; });
+    return state_->status;
+}
+
+FrameStatus Scheduler::status() const {
+    const std::lock_guard lock{state_->mutex};
+    return state_->status;
+}
+
+FrameProgress Scheduler::progress() const {
+    const std::lock_guard lock{state_->mutex};
+    const Team all = state_->team();
+    return {all.finished, state_->paths_of(state_->expected_samples(all))};
+}
+
+std::uint32_t Scheduler::samples_per_pixel() const {
+    const std::lock_guard lock{state_->mutex};
+    return state_->begun;
+}
+
+std::vector<double> Scheduler::speeds() const {
+    const std::lock_guard lock{state_->mutex};
+    std::vector<double> speeds;
+    speeds.reserve(state_->workers.size());
+    for (const Worker& worker : state_->workers) speeds.push_back(worker.failed ? 0 : worker.speedometer.speed());
+    return speeds;
+}
+
+} // namespace angara::engine
