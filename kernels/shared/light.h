@@ -51,7 +51,10 @@ typedef struct {
     uint triangle;
 } TriangleLight;
 
-enum { LAMP_POINT, LAMP_SPHERE, LAMP_RECTANGLE, LAMP_DISC };
+#define LAMP_POINT 0u
+#define LAMP_SPHERE 1u
+#define LAMP_RECTANGLE 2u
+#define LAMP_DISC 3u
 
 /// A spot is a point or a sphere whose emission is scaled by saturate(cosine * axis.w + emission.w) squared.
 typedef struct {
@@ -68,17 +71,15 @@ typedef struct {
     float4 half_x, half_y;
 } Lamp;
 
-/// What a subtree holds. Without CLUSTER_TRIANGLE or CLUSTER_LAMP, which mark leaves, its link is to a node.
-enum {
-    CLUSTER_TRIANGLE = 1,
-    CLUSTER_LAMP = 2,
-    /// Its cone of normals stands for the opposite cone too.
-    CLUSTER_DOUBLE_SIDED = 4,
-    /// Only spots, whose light stays inside the cone.
-    CLUSTER_BEAM = 8,
-    /// Some lamp that a ray can meet.
-    CLUSTER_SHAPES = 16,
-};
+// What a subtree holds. Without one of the first two, which mark leaves, its link is to a node.
+#define CLUSTER_TRIANGLE 1u
+#define CLUSTER_LAMP 2u
+/// Its cone of normals stands for the opposite cone too.
+#define CLUSTER_DOUBLE_SIDED 4u
+/// Only spots, whose light stays inside the cone.
+#define CLUSTER_BEAM 8u
+/// Some lamp that a ray can meet.
+#define CLUSTER_SHAPES 16u
 
 /// What a receiver needs to know of a subtree to estimate its light.
 typedef struct {

@@ -8,6 +8,9 @@
 
 namespace angara::engine {
 
+/// Lights are weighed by this, not by luminance, which would leave a blue one noisy.
+inline float grey(const vec3& color) { return (color.r + color.g + color.b) / 3; }
+
 /// The sun that goes with a daylight sky.
 struct SkySun {
     /// Unit, towards the sun.

@@ -1,0 +1,22 @@
+// The device's form of each kind of light, and its bounds for the tree.
+#pragma once
+
+#include "controller/light/cluster.h"
+#include "controller/light/lights.h"
+
+namespace angara::engine {
+
+/// `direction` is unit and points towards it. `angle` is its diameter. Its weight is its grey irradiance.
+gpu::SunLight make_sun(const vec3& direction, const vec3& irradiance, float angle, bool visible, std::uint32_t group);
+
+/// For any light but a sun. Empty if it has lost its area or its direction.
+std::optional<gpu::Lamp> make_lamp(const PlacedLight& placed);
+
+/// Where a light shines. Zero if its transform leaves it no direction.
+vec3 light_axis(const dmat4& transform);
+
+/// The intensity is 0 for one that gives no light.
+Cluster bound_lamp(const gpu::Lamp& lamp);
+Cluster bound_triangle(const EmissiveTriangle& triangle);
+
+} // namespace angara::engine

@@ -1,0 +1,102 @@
+#include "controller/light/lights.h"
+
+#include <tbb/parallel_for.h>
+
+#include "controller/light/emitters.h"
+#include "controller/light/tree.h"
+
+namespace angara::engine {
+namespace {
+
+std::vector<gpu::SunLight> make_suns(std::span<const PlacedLight> lights, const CompiledSky& sky,
+                                     std::uint32_t sky_group) {
+    std::vector<gpu::SunLight> suns;
+    if (sky.sun) suns.push_back(make_sun(sky.sun->direction, sky.sun->irradiance, SkySun::angle, true, sky_group));
+    for (const PlacedLight& placed : lights) {
+        const Light& light = placed.light;
+        const vec3 axis = light_axis(placed.transform);
+        if (light.type != LightType::sun || axis == vec3{0}) continue;
+        suns.push_back(make_sun(-axis, light.emission, light.angle, light.visible, placed.group));
+    }
+    std::erase_if(suns, [](const gpu::SunLight& sun) { return !(sun.emission.w > 0); });
+
+    // Half of the weight is shared evenly, since the brightest sun may be in shadow.
+    float mean = 0;
+    for (const gpu::SunLight& sun : suns) mean += sun.emission.w / static_cast<float>(suns.size());
+    for (gpu::SunLight& sun : suns) sun.emission.w = 0.5f * (sun.emission.w + mean);
+    return suns;
+}
+
+std::vector<gpu::Lamp> make_lamps(std::span<const PlacedLight> lights) {
+    std::vector<gpu::Lamp> lamps;
+    for (const PlacedLight& placed : lights) {
+        if (placed.light.type == LightType::sun) continue;
+        if (const auto lamp = make_lamp(placed)) lamps.push_back(*lamp);
+    }
+    return lamps;
+}
+
+std::vector<TreeLeaf> make_leaves(std::span<const EmissiveTriangle> triangles, std::span<const gpu::Lamp> lamps) {
+    std::vector<TreeLeaf> leaves(triangles.size() + lamps.size());
+    tbb::parallel_for(std::size_t{0}, triangles.size(), [&](std::size_t i) {
+        leaves[i] = {bound_triangle(triangles[i]), static_cast<std::uint32_t>(i)};
+    });
+    for (std::uint32_t i = 0; i < lamps.size(); ++i) leaves[triangles.size() + i] = {bound_lamp(lamps[i]), i};
+    std::erase_if(leaves, [](const TreeLeaf& leaf) { return leaf.cluster.intensity == 0; });
+    return leaves;
+}
+
+std::uint32_t store_triangles(std::span<const EmissiveTriangle> triangles, Arena& arena) {
+    const std::uint32_t offset = arena.allocate<gpu::TriangleLight>(triangles.size());
+    auto* stored = arena.at<gpu::TriangleLight>(offset);
+    for (const EmissiveTriangle& triangle : triangles) {
+        const auto& [a, b, c] = triangle.vertices;
+        *stored++ = {a.x, a.y, a.z, NO_INDEX, b.x, b.y, b.z, triangle.instance, c.x, c.y, c.z, triangle.triangle};
+    }
+    return offset;
+}
+
+/// Tells each triangle and lamp where in the tree it lies.
+void number_leaves(std::span<const TreeLeaf> leaves, CompiledLights& compiled) {
+    auto* triangles = compiled.arena.at<gpu::TriangleLight>(compiled.layout.triangles);
+    auto* lamps = compiled.arena.at<gpu::Lamp>(compiled.layout.lamps);
+    for (std::uint32_t place = 0; place < leaves.size(); ++place) {
+        const std::uint32_t index = leaves[place].index, flags = leaves[place].cluster.flags;
+        if ((flags & CLUSTER_LAMP) != 0) {
+            lamps[index].leaf = place;
+        } else {
+            triangles[index].leaf = place | ((flags & CLUSTER_DOUBLE_SIDED) != 0 ? TRIANGLE_LIGHT_DOUBLE_SIDED : 0);
+        }
+    }
+}
+
+} // namespace
+
+CompiledLights compile_lights(std::span<const EmissiveTriangle> triangles, std::span<const PlacedLight> lights,
+                              const CompiledSky& sky, std::uint32_t sky_group) {
+    const std::vector<gpu::SunLight> suns = make_suns(lights, sky, sky_group);
+    const std::vector<gpu::Lamp> lamps = make_lamps(lights);
+    std::vector<TreeLeaf> leaves = make_leaves(triangles, lamps);
+    const std::size_t node_count = tree_node_count(leaves.size());
+
+    CompiledLights compiled;
+    Arena& arena = compiled.arena;
+    gpu::LightLayout& layout = compiled.layout;
+    constexpr std::size_t padding = 256;
+    arena.reserve(suns.size() * sizeof(gpu::SunLight) + lamps.size() * sizeof(gpu::Lamp) +
+                  triangles.size() * sizeof(gpu::TriangleLight) + node_count * sizeof(gpu::LightNode) + padding);
+    layout.sky_group = sky_group;
+    layout.suns = arena.append(suns);
+    layout.sun_count = static_cast<std::uint32_t>(suns.size());
+    layout.lamps = arena.append(lamps);
+    layout.triangles = store_triangles(triangles, arena);
+    layout.nodes = arena.allocate<gpu::LightNode>(node_count);
+    layout.node_count = static_cast<std::uint32_t>(node_count);
+
+    build_light_tree(leaves, {arena.at<gpu::LightNode>(layout.nodes), node_count});
+    number_leaves(leaves, compiled);
+    for (const gpu::Lamp& lamp : lamps) compiled.has_lamp_shapes |= lamp.shape != LAMP_POINT;
+    return compiled;
+}
+
+} // namespace angara::engine
