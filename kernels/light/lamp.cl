@@ -1,11 +1,9 @@
 // Hands a lamp to the code for its shape.
 #pragma once
 
-#include "light/point.cl"
-#ifdef FULL_SHADING
 #include "light/panel.cl"
+#include "light/point.cl"
 #include "light/sphere.cl"
-#endif
 
 INLINE __global const Lamp* lamp_at(const Lights* lights, uint index) {
     return ARENA(Lamp, lights->arena, lights->layout->lamps) + index;

@@ -68,9 +68,9 @@ void march(const vec3& origin, const vec3& direction, float distance, int steps,
 class Atmosphere {
 public:
     /// The sun lies in the XY plane, and the viewer on the Y axis.
-    Atmosphere(const Daylight& daylight, const vec3& sun) : sun_{sun}, ground_albedo_{daylight.ground_albedo} {
+    Atmosphere(const Daylight& day, const vec3& sun) : sun_{sun}, ground_albedo_{day.ground_albedo} {
         // Angstrom's law with the coefficient of Preetham et al. 1999, at 680, 550 and 440 nm.
-        const float turbidity = std::clamp(daylight.turbidity, 1.0f, 10.0f);
+        const float turbidity = std::clamp(day.turbidity, 1.0f, 10.0f);
         haze_extinction_ =
             glm::pow(vec3{0.68f, 0.55f, 0.44f}, vec3{-1.3f}) * (0.04608f * turbidity - 0.04586f) / haze_height;
 
