@@ -1,0 +1,278 @@
+#include "scene/staging.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include <glm/trigonometric.hpp>
+
+#include "base/error.h"
+
+namespace angara::engine {
+namespace {
+
+using glm::dmat3;
+using glm::dvec2;
+
+/// Degrees: from +Z towards +X, and above the horizon.
+struct Bearing {
+    double azimuth, elevation;
+};
+
+constexpr Bearing three_quarters{35, 20};
+/// Radians. A portrait lens, which distorts a model less than the default of a camera.
+constexpr float framing_fov = 0.5235988f;
+/// The share of the frame's width or height that a framed model takes.
+constexpr double framing_fill = 0.9;
+
+dvec3 direction_of(const Bearing& bearing) {
+    const double azimuth = glm::radians(bearing.azimuth), elevation = glm::radians(bearing.elevation);
+    return {std::sin(azimuth) * std::cos(elevation), std::sin(elevation), std::cos(azimuth) * std::cos(elevation)};
+}
+
+/// Right, up and back for a level camera. Looking straight down, -Z is at the top of the picture.
+dmat3 level_axes(const dvec3& backwards) {
+    const dvec3 back = glm::normalize(backwards);
+    const dvec3 side{back.z, 0, -back.x};
+    const dvec3 right = glm::length(side) > 1e-9 ? glm::normalize(side) : dvec3{1, 0, 0};
+    return {right, glm::cross(back, right), back};
+}
+
+dmat4 pose(const dmat3& axes, const dvec3& eye) {
+    dmat4 transform{axes};
+    transform[3] = {eye, 1};
+    return transform;
+}
+
+bool is_finite(const vec3& point) { return std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z); }
+
+dvec3 model_centre(const Scene& scene) {
+    const Bounds bounds = scene_bounds(scene);
+    return bounds.empty() ? dvec3{0} : dvec3{bounds.centre()};
+}
+
+/// Points whose convex hull holds a mesh: its vertices, or the corners of its box where `uses` copies of them are too
+/// many to visit.
+std::vector<vec3> hull_points(const Mesh& mesh, std::size_t uses) {
+    constexpr std::size_t most_visits = std::size_t{1} << 23;
+    std::vector<vec3> points;
+    if (uses == 0) return points;
+    for (const MeshPart& part : mesh.parts) {
+        std::vector<bool> seen(part.geometry->positions.size());
+        for (const uvec3& triangle : part.geometry->triangles) {
+            for (const std::uint32_t vertex : {triangle.x, triangle.y, triangle.z}) {
+                const vec3& point = part.geometry->positions[vertex];
+                if (!seen[vertex] && is_finite(point)) points.push_back(point);
+                seen[vertex] = true;
+            }
+        }
+    }
+    if (uses == 1 || points.size() * uses <= most_visits) return points;
+
+    Bounds box;
+    for (const vec3& point : points) box.grow(point);
+    points.clear();
+    for (int corner = 0; corner < 8; ++corner) {
+        points.push_back(glm::mix(box.low, box.high, glm::bvec3{corner & 1, corner & 2, corner & 4}));
+    }
+    return points;
+}
+
+/// The four sides of a view pyramid, each pushed inwards until it touches the model. In the camera's axes, an eye sees
+/// a point p where |p.xy - eye.xy| <= slope * (eye.z - p.z).
+struct Pyramid {
+    dvec2 slope;
+    /// The greatest p.xy + slope * p.z, and the greatest -p.xy + slope * p.z.
+    dvec2 high{-HUGE_VAL}, low{-HUGE_VAL};
+    double nearest = -HUGE_VAL, farthest = HUGE_VAL;
+
+    void grow(const dvec3& point) {
+        high = glm::max(high, slope * point.z + dvec2{point});
+        low = glm::max(low, slope * point.z - dvec2{point});
+        nearest = std::max(nearest, point.z);
+        farthest = std::min(farthest, point.z);
+    }
+};
+
+Pyramid pyramid_around(const Scene& scene, const dmat3& axes, const dvec2& slope) {
+    std::vector<std::size_t> uses(scene.meshes.size());
+    for (const Node& node : scene.nodes) {
+        if (node.mesh) uses[*node.mesh] += std::max<std::size_t>(node.instances.size(), 1);
+    }
+    std::vector<std::vector<vec3>> hulls(uses.size());
+    for (std::size_t mesh = 0; mesh < uses.size(); ++mesh) hulls[mesh] = hull_points(scene.meshes[mesh], uses[mesh]);
+
+    Pyramid pyramid{slope};
+    const std::vector<dmat4> to_world = world_transforms(scene), once{dmat4{1}};
+    for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
+        const Node& node = scene.nodes[index];
+        if (!node.mesh) continue;
+        for (const dmat4& instance : node.instances.empty() ? once : node.instances) {
+            const dmat4 to_axes = dmat4{glm::transpose(axes)} * to_world[index] * instance;
+            for (const vec3& point : hulls[*node.mesh]) pyramid.grow(dvec3{to_axes * glm::dvec4{point, 1}});
+        }
+    }
+    return pyramid;
+}
+
+/// The nearest place from which a camera with these axes sees the whole model, and `target` in the middle if given.
+dvec3 framing_eye(const Scene& scene, const dmat3& axes, const dvec2& slope, const std::optional<dvec3>& target) {
+    const Pyramid pyramid = pyramid_around(scene, axes, slope);
+    if (pyramid.nearest < pyramid.farthest) return target.value_or(dvec3{0}) + axes[2];
+
+    const dvec3 aimed = glm::transpose(axes) * target.value_or(dvec3{0});
+    const dvec2 across = target ? dvec2{aimed} : 0.5 * (pyramid.high - pyramid.low);
+    const dvec2 back = glm::max(pyramid.high - across, pyramid.low + across) / slope;
+    // The pyramid's tip would lie on a model that points at the camera, or before a target that is nearer still.
+    const double front = target ? std::max(pyramid.nearest, aimed.z) : pyramid.nearest;
+    const double distance = std::max({back.x, back.y, front + 0.1 * (front - pyramid.farthest)});
+    return axes * dvec3{across, distance > pyramid.farthest ? distance : front + 1};
+}
+
+dmat4 looking(const dvec3& from, const dvec3& at) {
+    if (!(glm::length(from - at) > 0)) {
+        fail(ErrorKind::input, "the camera would look at the point where it stands ({:g},{:g},{:g}); move either one",
+             at.x, at.y, at.z);
+    }
+    return pose(level_axes(from - at), from);
+}
+
+dmat4 aimed_pose(const Scene& scene, const Aim& aim, float fov, double aspect) {
+    if (aim.look_from) return looking(*aim.look_from, aim.look_at ? *aim.look_at : model_centre(scene));
+    if (scene.view) {
+        const dmat4 own = world_transforms(scene)[*scene.view];
+        return aim.look_at ? looking(dvec3{own[3]}, *aim.look_at) : own;
+    }
+    const dmat3 axes = level_axes(direction_of(three_quarters));
+    const dvec2 slope = framing_fill * std::tan(0.5 * fov) * dvec2{aspect, 1};
+    return pose(axes, framing_eye(scene, axes, slope, aim.look_at));
+}
+
+void set_lens(Camera& camera, const dmat4& to_world, const Scene& scene, const Aim& aim) {
+    const bool had_lens = camera.aperture_radius > 0;
+    camera.aperture_radius = aim.aperture_radius.value_or(camera.aperture_radius);
+    camera.focus_distance = aim.focus_distance.value_or(camera.focus_distance);
+    if (aim.focus_distance || camera.aperture_radius == 0 || (had_lens && !aim.look_at && !aim.look_from)) return;
+
+    const dvec3 subject = aim.look_at ? *aim.look_at : model_centre(scene);
+    const double depth = glm::dot(dvec3{to_world[3]} - subject, glm::normalize(dvec3{to_world[2]}));
+    if (!(depth > 0)) fail(ErrorKind::input, "the model's centre is not before the camera; give a focus distance");
+    camera.focus_distance = static_cast<float>(depth);
+}
+
+bool is_black(const Bitmap& bitmap) {
+    for (int y = 0; y < bitmap.height; ++y) {
+        for (int x = 0; x < bitmap.width; ++x) {
+            if (max_component(vec3{bitmap.texel(x, y)}) > 0) return false;
+        }
+    }
+    return true;
+}
+
+bool emits(const Material& material) {
+    const InputSource emission = material.source(Input::emission);
+    if (emission.graph || (emission.texture && max_component(emission.offset) > 0)) return true;
+    if (max_component(emission.factor) <= 0) return false;
+    // Exporters often give every material a factor of 1 and a black texture.
+    return !emission.texture || emission.part == TexelPart::a || !is_black(*emission.texture->bitmap);
+}
+
+struct SoftBox {
+    dmat3 axes;
+    /// At a distance of 1.
+    dvec2 half_size;
+    double radiance;
+
+    double towards(const dvec3& direction) const {
+        const dvec3 local = direction * axes;
+        if (local.z <= 0) return 0;
+        const dvec2 shade = 1.0 - glm::smoothstep(0.75, 1.1, glm::abs(dvec2{local}) / (local.z * half_size));
+        return radiance * shade.x * shade.y;
+    }
+};
+
+} // namespace
+
+void choose_camera(Scene& scene, std::string_view name) {
+    std::string names;
+    for (std::uint32_t index = 0; index < scene.nodes.size(); ++index) {
+        const Node& node = scene.nodes[index];
+        if (!node.camera) continue;
+        const std::string& own = scene.cameras[*node.camera].name;
+        if (name == own || name == node.name) {
+            scene.view = index;
+            return;
+        }
+        names += fmt::format("{}\"{}\"", names.empty() ? "" : ", ", node.name.empty() ? own : node.name);
+        if (!own.empty() && !node.name.empty() && own != node.name) names += fmt::format(" (or \"{}\")", own);
+    }
+    if (names.empty()) fail(ErrorKind::input, "there is no camera \"{}\": the scene has no cameras", name);
+    fail(ErrorKind::input, "there is no camera \"{}\"; the scene has {}", name, names);
+}
+
+void aim_camera(Scene& scene, const Aim& aim, double aspect) {
+    if (scene.view && !(aim.look_from || aim.look_at || aim.fov || aim.aperture_radius || aim.focus_distance)) return;
+
+    Camera camera = scene.view ? scene.cameras[*scene.nodes[*scene.view].camera] : Camera{};
+    if (!scene.view && !aim.look_from) camera.fov = framing_fov;
+    if (aim.fov) {
+        camera.projection = Projection::perspective;
+        camera.fov = *aim.fov;
+    }
+    if (aim.look_at) camera.shift = vec2{0};
+    const dmat4 to_world = aimed_pose(scene, aim, camera.fov, aspect);
+    set_lens(camera, to_world, scene, aim);
+
+    // Other nodes may share the camera, and the view's node may have children, so both are new.
+    camera.name = "staged camera";
+    scene.view = static_cast<std::uint32_t>(scene.nodes.size());
+    scene.nodes.push_back(
+        {.name = camera.name, .transform = to_world, .camera = static_cast<std::uint32_t>(scene.cameras.size())});
+    scene.cameras.push_back(camera);
+}
+
+bool has_light(const Scene& scene) {
+    if (scene.sky) return true;
+    // The last stands for the default material.
+    std::vector<bool> used(scene.materials.size() + 1);
+    for (const Node& node : scene.nodes) {
+        if (node.light) return true;
+        if (!node.mesh) continue;
+        for (const MeshPart& part : scene.meshes[*node.mesh].parts) {
+            used[part.material.value_or(scene.materials.size())] = true;
+        }
+    }
+    for (std::size_t index = 0; index < scene.materials.size(); ++index) {
+        if (used[index] && emits(scene.materials[index])) return true;
+    }
+    return used.back() && emits(scene.default_material);
+}
+
+Sky studio_sky() {
+    constexpr int width = 256, height = 128;
+    const auto beside_camera = [](double azimuth, double elevation) {
+        return level_axes(direction_of({three_quarters.azimuth + azimuth, elevation}));
+    };
+    // Key, fill and rim. All are above the horizon, where the framing camera, which looks down, does not see them.
+    const std::array boxes{SoftBox{beside_camera(-45, 42), {0.42, 0.32}, 4.4},
+                           SoftBox{beside_camera(65, 20), {0.25, 0.35}, 1.6},
+                           SoftBox{beside_camera(165, 52), {0.5, 0.16}, 2.8}};
+
+    std::vector<float> texels;
+    texels.reserve(std::size_t{3} * width * height);
+    for (int y = 0; y < height; ++y) {
+        for (int x = 0; x < width; ++x) {
+            // The map's centre is +X, and +Z lies a quarter to its right.
+            const dvec3 direction = direction_of({270 - 360 * (x + 0.5) / width, 90 - 180 * (y + 0.5) / height});
+            double radiance = glm::mix(0.12, 0.3, glm::smoothstep(-0.9, 0.3, direction.y));
+            for (const SoftBox& box : boxes) radiance += box.towards(direction);
+            texels.insert(texels.end(), 3, static_cast<float>(radiance));
+        }
+    }
+    const auto map = std::make_shared<Bitmap>(Bitmap{"studio sky", width, height, 3, SampleType::float32});
+    map->samples.resize(texels.size() * sizeof(float));
+    std::memcpy(map->samples.data(), texels.data(), map->samples.size());
+    return {.map = map};
+}
+
+} // namespace angara::engine
