@@ -24,6 +24,7 @@ using glm::dvec3;
 constexpr double nearly_zero = 1e-3;
 
 double sqr(double x) { return x * x; }
+double schlick_weight(double cosine) { return sqr(sqr(1 - cosine)) * (1 - cosine); }
 
 /// A Fibonacci lattice on a cylinder: x and y lie on the unit circle, and z is in (0, 1).
 std::vector<dvec3> lattice(int count) {
@@ -42,16 +43,19 @@ template <typename Function>
 double invert(const Function& function, double value) {
     double low = 0;
     double high = 1;
-    for (int step = 0; step < 44; ++step) {
+    for (int step = 0; step < 56; ++step) {
         const double middle = (low + high) / 2;
         (function(middle) < value ? low : high) = middle;
     }
     return (low + high) / 2;
 }
 
+double ramp(double cosine, double width) { return cosine * (1 + width) / (cosine + width); }
+double view_axis(double cosine, double width) { return (cosine + std::sqrt(ramp(cosine, width))) / 2; }
+
 /// The wo at `coordinate` of the view axis.
 dvec3 view_at(double coordinate, double width, const dvec2& heading = {1, 0}) {
-    const double cosine = invert([&](double c) { return (c + c * (1 + width) / (c + width)) / 2; }, coordinate);
+    const double cosine = invert([&](double c) { return view_axis(c, width); }, coordinate);
     return sphere_point({heading, 0}, cosine);
 }
 
@@ -82,10 +86,9 @@ dvec2 reflection_albedo(const dvec3& wo, const dvec2& alpha, const std::vector<d
     dvec2 sum{0};
     for (const dvec3& u : points) {
         const dvec3 h = surface.visible_normal(u);
-        const double x = 1 - glm::dot(wo, h);
-        sum += surface.escape(glm::reflect(-wo, h), 1) * dvec2{1, sqr(sqr(x)) * x};
+        sum += surface.escape(glm::reflect(-wo, h), 1) * dvec2{1, schlick_weight(glm::dot(wo, h))};
     }
-    return sum / static_cast<double>(points.size());
+    return {sum.x / static_cast<double>(points.size()), 1 + sum.y / sum.x - schlick_weight(wo.z)};
 }
 
 dvec2 glass_albedo(const dvec3& wo, double alpha, double eta, const std::vector<dvec3>& points) {
@@ -149,9 +152,13 @@ std::vector<dvec2> all_tables() {
     tabulate(entries, {GLASS_TABLE_ETAS, GLASS_TABLE_ROUGHNESSES, GLASS_TABLE_VIEWS},
              [&](const std::vector<double>& at) {
                  const double s = (2 * at[0] - 1) * GLASS_TABLE_ETA_RANGE;
-                 const double contrast = s * std::abs(s);
+                 const double contrast = std::copysign(std::max(sqr(s), nearly_zero / 10), s);
                  const double alpha = squared_axis(at[1]);
-                 return glass_albedo(view_at(at[2], alpha), alpha, (1 + contrast) / (1 - contrast), coarse);
+                 const auto view = [&](double c) {
+                     return glm::mix(view_axis(c, alpha), ramp(c, alpha * std::abs(contrast)), 0.25);
+                 };
+                 return glass_albedo(sphere_point({1, 0, 0}, invert(view, at[2])), alpha,
+                                     (1 + contrast) / (1 - contrast), coarse);
              });
     tabulate(
         entries,
@@ -159,7 +166,9 @@ std::vector<dvec2> all_tables() {
         [&](const std::vector<double>& at) {
             const dvec2 alpha = squared_axis(at[2]) * dvec2{1, std::max(sqr(at[0]), nearly_zero)};
             const auto heading = [](double c) { return dvec2{c, std::sqrt(1 - c * c)}; };
-            const auto azimuth = [&](double c) { return (c + glm::normalize(heading(c) * alpha).x) / 2; };
+            const auto azimuth = [&](double c) {
+                return (2 * std::sqrt(c) + glm::normalize(heading(c) * alpha).x) / 3;
+            };
             const dvec2 along = heading(invert(azimuth, at[1]));
             return reflection_albedo(view_at(at[3], glm::length(along * alpha), along), alpha, coarse);
         });

@@ -1,7 +1,7 @@
 // Looks up the directional albedos that shared/bsdf_table_layout.h describes. `tables` is aligned to 8 bytes.
 #pragma once
 
-#include "math.cl"
+#include "bsdf/fresnel.cl"
 #include "shared/bsdf_table_layout.h"
 
 /// A place between the nodes `index` and `index + 1` of an axis.
@@ -16,9 +16,10 @@ INLINE TableCell table_cell(float coordinate, int nodes) {
     return cell;
 }
 
-INLINE TableCell table_view_cell(float cosine, float width, int nodes) {
-    return table_cell(0.5f * cosine * (1.0f + native_divide(1.0f + width, cosine + width)), nodes);
-}
+/// Rises from 0 to 1, and is half way near `width`.
+INLINE float table_ramp(float cosine, float width) { return native_divide(cosine * (1.0f + width), cosine + width); }
+
+INLINE float table_view(float cosine, float width) { return 0.5f * (cosine + native_sqrt(table_ramp(cosine, width))); }
 
 /// Interpolates in the plane of the two fastest axes that begins at the entry `plane`.
 INLINE float2 table_read(__global const float* tables, int plane, TableCell row, TableCell view, int views) {
@@ -35,17 +36,24 @@ INLINE float2 table_read_between(__global const float* tables, int first, TableC
                plane.fraction);
 }
 
+/// The albedo without Fresnel, and with Schlick's weight in its place.
+INLINE float2 unpack_reflection(float2 entry, float cosine) {
+    return (float2)(entry.x, entry.x * saturate(entry.y - 1.0f + schlick_weight(cosine)));
+}
+
 INLINE float2 table_ggx(__global const float* tables, float cosine, float alpha) {
-    return table_read(tables, GGX_TABLE, table_cell(native_sqrt(alpha), GGX_TABLE_ROUGHNESSES),
-                      table_view_cell(cosine, alpha, GGX_TABLE_VIEWS), GGX_TABLE_VIEWS);
+    const float2 entry = table_read(tables, GGX_TABLE, table_cell(native_sqrt(alpha), GGX_TABLE_ROUGHNESSES),
+                                    table_cell(table_view(cosine, alpha), GGX_TABLE_VIEWS), GGX_TABLE_VIEWS);
+    return unpack_reflection(entry, cosine);
 }
 
 INLINE float2 table_glass(__global const float* tables, float cosine, float alpha, float eta) {
     const float s = copysign(native_sqrt(native_divide(fabs(eta - 1.0f), eta + 1.0f)), eta - 1.0f);
+    const float view = mix(table_view(cosine, alpha), table_ramp(cosine, alpha * sqr(s)), 0.25f);
     return table_read_between(tables, GLASS_TABLE,
                               table_cell(0.5f + s * (0.5f / GLASS_TABLE_ETA_RANGE), GLASS_TABLE_ETAS),
                               table_cell(native_sqrt(alpha), GLASS_TABLE_ROUGHNESSES), GLASS_TABLE_ROUGHNESSES,
-                              table_view_cell(cosine, alpha, GLASS_TABLE_VIEWS), GLASS_TABLE_VIEWS);
+                              table_cell(view, GLASS_TABLE_VIEWS), GLASS_TABLE_VIEWS);
 }
 
 /// For alpha.x >= alpha.y > 0.
@@ -54,21 +62,22 @@ INLINE float2 table_anisotropic(__global const float* tables, float3 wo, float2 
     const float2 stretched = heading * alpha;
     const float width = native_sqrt(dot(stretched, stretched));
     const TableCell aspect = table_cell(native_sqrt(native_divide(alpha.y, alpha.x)), ANISOTROPIC_TABLE_ASPECTS);
-    const TableCell azimuth =
-        table_cell(0.5f * (heading.x + native_divide(stretched.x, width)), ANISOTROPIC_TABLE_AZIMUTHS);
+    const TableCell azimuth = table_cell(mix(native_sqrt(heading.x), native_divide(stretched.x, width), 1.0f / 3.0f),
+                                         ANISOTROPIC_TABLE_AZIMUTHS);
     const TableCell row = table_cell(native_sqrt(alpha.x), ANISOTROPIC_TABLE_ROUGHNESSES);
-    const TableCell view = table_view_cell(wo.z, width, ANISOTROPIC_TABLE_VIEWS);
+    const TableCell view = table_cell(table_view(wo.z, width), ANISOTROPIC_TABLE_VIEWS);
 
     const int rows = ANISOTROPIC_TABLE_ROUGHNESSES, views = ANISOTROPIC_TABLE_VIEWS;
     const int block = ANISOTROPIC_TABLE_AZIMUTHS * rows * views;
     const int low = ANISOTROPIC_TABLE + aspect.index * block;
-    return mix(table_read_between(tables, low, azimuth, row, rows, view, views),
-               table_read_between(tables, low + block, azimuth, row, rows, view, views), aspect.fraction);
+    const float2 entry = mix(table_read_between(tables, low, azimuth, row, rows, view, views),
+                             table_read_between(tables, low + block, azimuth, row, rows, view, views), aspect.fraction);
+    return unpack_reflection(entry, wo.z);
 }
 
 INLINE float table_sheen(__global const float* tables, float cosine, float roughness) {
     const float row = safe_sqrt((roughness - SHEEN_MIN_ROUGHNESS) * (1.0f / (1.0f - SHEEN_MIN_ROUGHNESS)));
     const float2 entry = table_read(tables, SHEEN_TABLE, table_cell(row, SHEEN_TABLE_ROUGHNESSES),
-                                    table_view_cell(cosine, roughness, SHEEN_TABLE_VIEWS), SHEEN_TABLE_VIEWS);
+                                    table_cell(table_view(cosine, roughness), SHEEN_TABLE_VIEWS), SHEEN_TABLE_VIEWS);
     return sqr(entry.x);
 }

@@ -2,21 +2,24 @@
 // kernels/bsdf/tables.cl reads them. An entry is a pair of floats, and offsets count entries. Axes are listed from the
 // slowest to the fastest; each has its first node at 0 and its last at 1.
 //
-//   view       (c + c (1 + w) / (c + w)) / 2, for the cosine c of wo and the width w of the lobe. Masking changes the
-//              albedo where c is near w and Fresnel changes it everywhere, so each gets half of the nodes.
+//   view       (c + sqrt(c (1 + w) / (c + w))) / 2, for the cosine c of wo and the width w of the lobe. Masking changes
+//              the albedo where c is below w and Fresnel changes it everywhere, so each gets half of the nodes.
 //   roughness  the square root of alpha
 //   eta        (1 + s / GLASS_TABLE_ETA_RANGE) / 2, where s is the signed square root of (eta - 1) / (eta + 1)
 //   aspect     the square root of alpha.y / alpha.x
-//   azimuth    the mean of the absolute cosines of wo's azimuth before and after it is stretched by alpha
+//   azimuth    (2 sqrt(a) + b) / 3, for the absolute cosine of wo's azimuth before (a) and after (b) alpha stretches it
 #pragma once
 
-// [roughness][view], w = alpha: the albedo of GGX reflection without Fresnel, and with (1 - cos)^5 in Fresnel's place.
+// [roughness][view], w = alpha: the albedo of GGX reflection without Fresnel; and 1 + the mean of Schlick's weight over
+// that light - the weight at c, a difference that is smoother than the mean itself.
 #define GGX_TABLE 0
 #define GGX_TABLE_ROUGHNESSES 33
 #define GGX_TABLE_VIEWS 33
 
 // [eta][roughness][view], w = alpha: the light that a rough dielectric reflects and refracts in one bounce, if nothing
-// but total internal reflection reflects, and with all of Fresnel's reflection.
+// but total internal reflection reflects, and with all of Fresnel's reflection. A quarter of its view
+// axis is c (1 + d) / (c + d) instead, with d = alpha s^2: where c is below d, a grazing ray is bent across the
+// horizon.
 #define GLASS_TABLE (GGX_TABLE + GGX_TABLE_ROUGHNESSES * GGX_TABLE_VIEWS)
 #define GLASS_TABLE_ETAS 33
 #define GLASS_TABLE_ROUGHNESSES 17
@@ -29,7 +32,7 @@
 // [aspect][azimuth][roughness of alpha.x][view], w = alpha along wo's azimuth: as GGX_TABLE.
 #define ANISOTROPIC_TABLE (GLASS_TABLE + GLASS_TABLE_ETAS * GLASS_TABLE_ROUGHNESSES * GLASS_TABLE_VIEWS)
 #define ANISOTROPIC_TABLE_ASPECTS 9
-#define ANISOTROPIC_TABLE_AZIMUTHS 9
+#define ANISOTROPIC_TABLE_AZIMUTHS 13
 #define ANISOTROPIC_TABLE_ROUGHNESSES 17
 #define ANISOTROPIC_TABLE_VIEWS 17
 
