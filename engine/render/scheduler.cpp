@@ -15,11 +15,12 @@ namespace {
 
 constexpr double unlimited = std::numeric_limits<double>::infinity();
 
-/// A worker of unknown speed may be this many times slower than the others and still not delay the frame.
-constexpr double assumed_slowness = 1024;
+/// The part of its pool that a worker of unknown speed is measured on. So few paths take hardly longer than one, and
+/// since all are measured equally underfilled, their speeds compare.
+constexpr double trial_share = 1.0 / 128;
 /// Seconds that a slow worker needs beyond its throughput, to see its longest paths out and to commit.
 constexpr double wind_down_time = 0.05;
-/// Seconds for which the workers of the previous frame are counted on before they have asked for work.
+/// Seconds for which others hold back for a worker that is probably faster, but has yet to ask or to be measured.
 constexpr double expected_for = 0.05;
 
 /// Paths for each busy second, over the recent past.
@@ -41,7 +42,10 @@ private:
 };
 
 struct Worker {
-    bool joined = false, failed = false;
+    /// The time of its first `take`, and the most paths that it has asked for.
+    std::optional<double> joined;
+    double pool = 0;
+    bool failed = false;
     std::vector<WorkUnit> uncommitted;
     /// Paths of this frame: committed <= finished <= taken.
     std::uint64_t committed = 0, finished = 0, taken = 0;
@@ -50,6 +54,18 @@ struct Worker {
     double busy_since = 0;
 
     double backlog() const { return static_cast<double>(taken - finished); }
+
+    bool is_new(double now) const { return now - joined.value_or(0) < expected_for; }
+    /// Whether the others can count on its help.
+    bool counts(double now) const { return !failed && (joined || is_new(now)); }
+
+    /// The paths that it is trusted to finish in `seconds`. The slower a worker, the less is gained from its last units
+    /// and the more is lost by misjudging them.
+    double quota(double seconds, double top_speed) const {
+        const double speed = speedometer.speed();
+        const double caution = 1 - speed / top_speed;
+        return speed * (seconds * (1 - caution / 2) - caution * wind_down_time);
+    }
 
     void advance(std::uint64_t finished_paths, double now) {
         if (finished == taken) return;
@@ -62,8 +78,12 @@ struct Worker {
 
 /// The workers together.
 struct Team {
+    /// Seconds since the first `take`.
+    double now = 0;
     /// Of those that can be counted on, and whose speed is known.
     double speed = 0, top_speed = 0;
+    /// The largest of the workers that have just joined and are being measured.
+    double untried_pool = 0;
     std::uint64_t finished = 0;
     /// How many have not failed, and how many hold units.
     std::size_t alive = 0, holding = 0;
@@ -75,14 +95,16 @@ struct Scheduler::State {
     double elapsed() const { return start ? clock() - *start : 0; }
 
     Team team() const {
-        const bool early = elapsed() < expected_for;
-        Team sum;
+        Team sum{.now = elapsed()};
         for (const Worker& worker : workers) {
             sum.finished += worker.finished;
             if (worker.failed) continue;
             ++sum.alive;
             if (!worker.uncommitted.empty()) ++sum.holding;
-            if (!worker.joined && !early) continue;
+            if (!worker.counts(sum.now)) continue;
+            if (worker.is_new(sum.now) && worker.speedometer.speed() == 0 && worker.backlog() > 0) {
+                sum.untried_pool = std::max(sum.untried_pool, worker.pool);
+            }
             sum.speed += worker.speedometer.speed();
             sum.top_speed = std::max(sum.top_speed, worker.speedometer.speed());
         }
@@ -93,7 +115,7 @@ struct Scheduler::State {
 
     /// How many more samples for each pixel fit in the time limit, after the passes that have begun.
     double samples_that_fit(const Team& all, double time_limit) const {
-        const double seconds = elapsed();
+        const double seconds = all.now;
         if (seconds <= 0) return 0;
         // The recent speed may be that of an easy part of the picture; the frame's mean, of a worker that has failed.
         const double speed = std::min(all.speed, static_cast<double>(all.finished) / seconds);
@@ -139,22 +161,36 @@ struct Scheduler::State {
         changed.notify_all();
     }
 
+    /// The time in which the workers finish `paths`, each within its quota, or its backlog where that is more.
+    double seconds_to_finish(double paths, const Team& all) const {
+        if (all.top_speed == 0) return unlimited;
+        double low = 0, high = paths / all.top_speed;
+        for (int halving = 0; halving < 16; ++halving) {
+            const double seconds = (low + high) / 2;
+            double finished = 0;
+            for (const Worker& worker : workers) {
+                if (worker.counts(all.now))
+                    finished += std::max(worker.backlog(), worker.quota(seconds, all.top_speed));
+            }
+            (finished < paths ? low : high) = seconds;
+        }
+        return high;
+    }
+
     /// The most unfinished paths that a worker may hold without ending after the others.
     double backlog_limit(const Worker& worker, double paths_of_a_pixel) const {
         const Team all = team();
-        const double speed = worker.speedometer.speed();
+        // A far larger pool is a GPU's beside a CPU's, and the GPU may need no help.
+        if (all.untried_pool > 16 * worker.pool) return paths_of_a_pixel;
         // Never held back, the fastest worker ends no later than it would alone.
+        const double speed = worker.speedometer.speed();
         if (all.alive == 1 || (speed > 0 && speed >= all.top_speed)) return unlimited;
 
         const auto paths_left = static_cast<double>(paths_of(expected_samples(all)) - all.finished);
-        const double seconds_left = all.speed > 0 ? paths_left / all.speed : unlimited;
-        if (speed == 0) {
-            if (seconds_left < 2 * wind_down_time) return 0;
-            return std::max(paths_left / (assumed_slowness * static_cast<double>(all.alive - 1)), paths_of_a_pixel);
-        }
-        // The slower a worker, the less is gained from its last units and the more is lost by misjudging them.
-        const double caution = 1 - speed / all.top_speed;
-        return speed * (seconds_left * (1 - caution / 2) - caution * wind_down_time);
+        const double seconds_left = seconds_to_finish(paths_left, all);
+        if (speed > 0) return worker.quota(seconds_left, all.top_speed);
+        if (seconds_left < 2 * wind_down_time) return 0;
+        return std::max(trial_share * worker.pool, paths_of_a_pixel);
     }
 
     /// How many pixels of the list's first unit a worker may take now.
@@ -210,7 +246,8 @@ std::optional<WorkUnit> Scheduler::take(std::size_t worker, std::uint64_t wanted
     Worker& taker = state_->workers.at(worker);
     const double now = state_->clock();
     if (!state_->start) state_->start = now;
-    taker.joined = true;
+    if (!taker.joined) taker.joined = state_->elapsed();
+    taker.pool = std::max(taker.pool, static_cast<double>(wanted_paths));
     state_->update();
 
     const std::uint32_t pixels = state_->pixels_for(taker, wanted_paths);
