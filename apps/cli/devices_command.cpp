@@ -1,0 +1,36 @@
+#include "api/report.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "commands.h"
+
+namespace angara::cli {
+namespace {
+
+std::string format_table(const engine::DeviceList& list) {
+    if (list.devices.empty()) return {};
+    std::size_t name_width = 0;
+    for (const engine::DeviceInfo& device : list.devices) name_width = std::max(name_width, device.name.size());
+    const auto row = [&](const auto& index, const auto& name, const auto& type, const auto& memory,
+                         const auto& driver) {
+        return fmt::format("{:<5}  {:<{}}  {:<5}  {:>10}  {}\n", index, name, name_width, type, memory, driver);
+    };
+    std::string table = row("index", "name", "type", "memory", "driver");
+    for (const engine::DeviceInfo& device : list.devices) {
+        table += row(device.index, device.name, name_of(device.type), engine::format_bytes(device.memory),
+                     device.platform + " " + device.driver);
+    }
+    return table;
+}
+
+} // namespace
+
+void run(const DevicesCommand& command, Console& console) {
+    const engine::DeviceList list = engine::find_devices();
+    print(command.json ? engine::devices_json(list) : format_table(list));
+    for (const std::string& hint : list.hints) console.log().write(LogLevel::warning, hint);
+    if (list.devices.empty()) {
+        engine::fail(ErrorKind::device, "there is no OpenCL device; install a GPU's driver, or pocl-opencl-icd");
+    }
+}
+
+} // namespace angara::cli

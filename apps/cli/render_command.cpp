@@ -1,0 +1,114 @@
+#include <set>
+
+#include "api/report.h"
+#include "background_renderer.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/stopwatch.h"
+#include "commands.h"
+#include "controller/scene_controller.h"
+#include "signals.h"
+
+namespace angara::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace engine;
+
+void check_distinct(const RenderCommand& command) {
+    std::vector<fs::path> files{command.scene};
+    if (const auto* sky = std::get_if<fs::path>(&command.overrides.sky.source)) files.push_back(*sky);
+    const std::size_t inputs = files.size();
+    files.insert(files.end(), command.outputs.begin(), command.outputs.end());
+    if (command.stats) files.push_back(*command.stats);
+    if (command.profile) files.push_back(*command.profile);
+
+    std::set<fs::path> seen;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        std::error_code error;
+        if (fs::is_other(files[index], error)) continue; // Such as /dev/null.
+        const fs::path file = fs::weakly_canonical(fs::absolute(files[index], error), error);
+        if (!error && !seen.insert(file).second && index >= inputs) {
+            fail(ErrorKind::input, "{} is named twice and would be overwritten; give each output a name of its own",
+                 files[index].string());
+        }
+    }
+}
+
+void check_outputs(const RenderCommand& command) {
+    const auto postponed = postpone_signals();
+    check_distinct(command);
+    for (const fs::path& output : command.outputs) check_output(output, overridden({}, command.overrides));
+    if (command.stats) check_writable(*command.stats);
+    if (command.profile) check_writable(*command.profile);
+    if (const fs::path& folder = command.renderer.dump_kernels; !folder.empty()) {
+        std::error_code error;
+        fs::create_directories(folder, error);
+        if (error) fail(ErrorKind::output, "cannot make the folder {}: {}", folder.string(), error.message());
+        check_writable(folder / "inputmap.cl");
+    }
+}
+
+void write_profile(const fs::path& path, const RenderResult& result, const Log& log) {
+    std::vector<QueueReport> reports;
+    for (const WorkerStatistics& worker : result.workers) {
+        reports.push_back(worker.queue);
+        if (!worker.queue.kernels.empty()) log.write(LogLevel::notice, format_kernel_times(worker.queue));
+    }
+    write_file_atomically(path, format_trace(reports));
+}
+
+void log_summary(const RenderResult& result, const Log& log) {
+    log.print(LogLevel::notice, "Rendered {}x{} with {} sample{} a pixel in {:.2f} s ({:.3g} Msamples/s)",
+              result.image.window.width, result.image.window.height, result.samples_per_pixel,
+              result.samples_per_pixel == 1 ? "" : "s", result.render_seconds,
+              1e-6 * result.samples / result.render_seconds);
+}
+
+} // namespace
+
+void run(RenderCommand command, Console& console) {
+    const Stopwatch total;
+    const Log log = command.import_options.log = command.renderer.log = console.log();
+    command.renderer.profile = command.profile.has_value();
+    check_outputs(command);
+    auto starting_renderer = start_renderer(command.renderer);
+
+    StageTimes times;
+    auto lap = [&total, last = 0.0]() mutable {
+        const double now = total.seconds();
+        return now - std::exchange(last, now);
+    };
+    const Shot shot = load_shot(command.scene, command.import_options, command.overrides);
+    times.import = lap();
+    log.print(LogLevel::stage, "Read {} in {:.2f} s", command.scene.string(), times.import);
+    const auto scene = SceneController{log}.compile(shot.scene);
+    times.build = lap();
+    // Only now, so that a bad file is reported as such on a machine without a device.
+    Renderer& renderer = *starting_renderer.get();
+    times.discovery = lap();
+
+    RenderResult result = renderer.render(scene, shot.settings, [&](const Progress& progress) {
+        console.show_progress(progress, shot.settings.time_limit);
+        return true;
+    });
+    console.end_progress();
+    log_summary(result, log);
+    lap();
+
+    const auto postponed = postpone_signals();
+    stamp_header(result, shot.settings);
+    for (const fs::path& output : command.outputs) {
+        write_image(output, result.image, shot.output);
+        log.print(LogLevel::notice, "Wrote {}", output.string());
+    }
+    if (command.profile) write_profile(*command.profile, result, log);
+    times.write = lap();
+    times.total = total.seconds();
+    if (command.stats) write_file_atomically(*command.stats, statistics_json(result, times));
+    log.print(LogLevel::stage, "Done in {:.2f} s", times.total);
+    // From here, so that a signal that came too late does not disown the files, and a large scene is not freed first.
+    console.exit(0);
+}
+
+} // namespace angara::cli

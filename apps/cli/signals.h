@@ -1,0 +1,16 @@
+#pragma once
+
+#include <mutex>
+
+#include "console.h"
+
+namespace angara::cli {
+
+/// Makes SIGINT and SIGTERM end the process with status 128 + N, whatever it is doing. Call it before any other thread
+/// starts: threads inherit the signal mask, which also keeps the signals from handlers that drivers install.
+void exit_on_signals(Console& console);
+
+/// Makes such a signal wait until the result is destroyed, so that it leaves no temporary file behind.
+[[nodiscard]] std::unique_lock<std::mutex> postpone_signals();
+
+} // namespace angara::cli

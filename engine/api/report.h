@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "device/discovery.h"
+#include "render/renderer.h"
+
+namespace angara::engine {
+
+/// Records in the image's header how it was made. Nothing there depends on how the work was shared among devices of
+/// one model, so such renders give identical files.
+void stamp_header(RenderResult& result, const RenderSettings& settings);
+
+/// Wall-clock seconds of what the renderer does not see.
+struct StageTimes {
+    /// Reading the files, and compiling the scene.
+    double import = 0, build = 0;
+    /// After that, waiting for device discovery.
+    double discovery = 0;
+    double write = 0, total = 0;
+};
+
+/// The document of `--stats`.
+std::string statistics_json(const RenderResult& result, const StageTimes& times);
+
+std::string_view name_of(DeviceType type);
+
+/// The document of `angara devices --json`.
+std::string devices_json(const DeviceList& list);
+
+} // namespace angara::engine

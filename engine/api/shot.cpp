@@ -1,0 +1,105 @@
+#include "api/shot.h"
+
+#include <algorithm>
+#include <cmath>
+#include <future>
+
+#include "base/error.h"
+#include "render/renderer.h"
+
+namespace angara::engine {
+namespace {
+
+std::optional<float> view_aspect(const Scene& scene) {
+    if (!scene.view) return std::nullopt;
+    const Camera& camera = scene.cameras[*scene.nodes[*scene.view].camera];
+    return camera.projection == Projection::equirectangular ? 2.0f : camera.aspect;
+}
+
+RenderSettings overridden(const ImportedScene& imported, const Overrides& overrides) {
+    RenderSettings settings = imported.settings;
+    if (overrides.size) {
+        settings.width = overrides.size->x;
+        settings.height = overrides.size->y;
+    } else if (const std::optional<float> aspect = view_aspect(imported.scene); aspect && !imported.has_size) {
+        const double width = std::round(1.0 * *aspect * settings.height);
+        settings.width = static_cast<int>(std::clamp<double>(width, 1, RenderSettings::max_size));
+    }
+    if (overrides.crop) settings.crop = overrides.crop;
+    if (overrides.time_limit) {
+        settings.time_limit = overrides.time_limit;
+        settings.samples = RenderSettings::max_samples;
+    }
+    settings.samples = overrides.samples.value_or(settings.samples);
+    settings.seed = overrides.seed.value_or(settings.seed);
+    settings.max_bounces = overrides.max_bounces.value_or(settings.max_bounces);
+    if (overrides.clamp) settings.clamp = overrides.clamp;
+    settings.filter = overrides.filter.value_or(settings.filter);
+    if (overrides.transparent || overrides.background) settings.transparent = true;
+    return settings;
+}
+
+/// The sky that replaces the scene's, if any.
+std::optional<Sky> load_sky(const SkyOverrides& sky, const ImportOptions& options) {
+    if (const auto* color = std::get_if<vec3>(&sky.source)) return Sky{.color = *color};
+    if (const auto* file = std::get_if<std::filesystem::path>(&sky.source)) {
+        return Sky{.map = import_sky_map(*file, options)};
+    }
+    if (std::holds_alternative<StudioSky>(sky.source)) return studio_sky();
+    return std::nullopt;
+}
+
+void light(Scene& scene, const SkyOverrides& sky, const Log& log) {
+    if (!has_light(scene)) {
+        log.write(LogLevel::stage, "The scene has no light; using the studio sky");
+        scene.sky = studio_sky();
+    }
+    if (!scene.sky) {
+        if (sky.strength || sky.rotation) log.warn("the scene has no sky to scale or turn; give it one with --env");
+        return;
+    }
+    scene.sky->color *= sky.strength.value_or(1);
+    scene.sky->rotation = sky.rotation.value_or(scene.sky->rotation);
+    if (scene.sky->color == vec3{0}) scene.sky.reset();
+}
+
+} // namespace
+
+OutputOptions overridden(OutputOptions output, const Overrides& overrides) {
+    output.exposure = overrides.exposure.value_or(output.exposure);
+    output.tonemap = overrides.tonemap.value_or(output.tonemap);
+    if (overrides.background) output.background = overrides.background;
+    if (overrides.half) output.half = true;
+    output.compression = overrides.compression.value_or(output.compression);
+    return output;
+}
+
+Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {
+    // A large sky map takes as long to decode as a model.
+    auto sky = std::async(std::launch::async, [&] { return load_sky(overrides.sky, options); });
+    ImportedScene imported = import_scene(path, options);
+    if (overrides.camera) {
+        try {
+            choose_camera(imported.scene, *overrides.camera);
+        } catch (const Error& error) {
+            fail(error.kind(), "{}: {}", path.string(), error.what());
+        }
+    }
+    if (std::optional<Sky> replacement = sky.get()) imported.scene.sky = std::move(replacement);
+    light(imported.scene, overrides.sky, options.log);
+
+    OutputOptions output;
+    output.exposure = imported.exposure.value_or(output.exposure);
+    if (imported.tonemap) output.tonemap = parse_tonemap(*imported.tonemap);
+    const RenderSettings settings = overridden(imported, overrides);
+    return {std::move(imported.scene), settings, overridden(output, overrides)};
+}
+
+Shot load_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {
+    Shot shot = load_unaimed_shot(path, options, overrides);
+    validate(shot.settings);
+    aim_camera(shot.scene, overrides.aim, aspect_of(shot.settings));
+    return shot;
+}
+
+} // namespace angara::engine

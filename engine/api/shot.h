@@ -1,0 +1,70 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "image/output.h"
+#include "import/import.h"
+#include "scene/staging.h"
+
+namespace angara::engine {
+
+struct StudioSky {};
+
+struct SkyOverrides {
+    /// Replaces the scene's sky with one radiance, a map's file or the studio.
+    std::variant<std::monostate, vec3, std::filesystem::path, StudioSky> source;
+    /// Multiplies whichever sky there is.
+    std::optional<float> strength;
+    /// Radians.
+    std::optional<float> rotation;
+};
+
+/// What a user says beside the file. Whatever is set wins over the file.
+struct Overrides {
+    std::optional<glm::ivec2> size;
+    std::optional<Window> crop;
+    std::optional<int> samples;
+    /// Without `samples`, it alone ends the render.
+    std::optional<double> time_limit;
+    std::optional<std::uint32_t> seed;
+    std::optional<int> max_bounces;
+    std::optional<float> clamp;
+    std::optional<PixelFilter> filter;
+    bool transparent = false;
+
+    std::optional<std::string> camera;
+    Aim aim;
+    SkyOverrides sky;
+
+    std::optional<float> exposure;
+    std::optional<Tonemap> tonemap;
+    /// It hides the sky too.
+    std::optional<vec3> background;
+    bool half = false;
+    std::optional<std::string> compression;
+};
+
+/// All that decides a picture's files.
+struct Shot {
+    Scene scene;
+    RenderSettings settings;
+    OutputOptions output;
+};
+
+OutputOptions overridden(OutputOptions output, const Overrides& overrides);
+
+/// Imports a file and applies the overrides. A scene without any light gets the studio sky, and one without a size the
+/// aspect of its camera. The scene has a view only if the file has a camera, and `overrides.aim` is not applied:
+/// framing depends on the final size, and is left to `aim_camera`. Throws an input error.
+Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides);
+
+/// The same, aimed and with valid settings: ready for the scene controller.
+Shot load_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides);
+
+/// Width over height.
+inline double aspect_of(const RenderSettings& settings) { return 1.0 * settings.width / settings.height; }
+
+} // namespace angara::engine

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "angara/settings.h"
+
+namespace angara {
+
+/// What is not set is as the scene file says, or else as on the command line.
+struct SaveOptions {
+    /// PNG and JPEG: in stops.
+    std::optional<float> exposure;
+    /// PNG and JPEG: "neutral", "agx", "aces" or "srgb".
+    std::optional<std::string> tonemap;
+    /// EXR: stores colours as half floats.
+    bool half = false;
+};
+
+/// A rendered frame: linear Rec. 709, with premultiplied alpha. Copies share the pixels.
+class Image {
+public:
+    /// The part of the frame that the channels hold: all of it, or the crop.
+    Window window() const;
+    /// Fewer than were asked for where the time limit came first.
+    int samples_per_pixel() const;
+
+    /// As in an EXR file: "R", "G", "B", "A".
+    std::vector<std::string> channel_names() const;
+    /// The window's values, in rows from the top, valid as long as a copy of the image lives. Throws an input error
+    /// where there is no such channel.
+    std::span<const float> channel(std::string_view name) const;
+
+    /// Writes the format that the extension names, atomically. Throws an input or an output error.
+    void save(const std::filesystem::path& path, const SaveOptions& options = {}) const;
+
+private:
+    friend class Renderer;
+    struct State;
+    explicit Image(std::shared_ptr<const State> state);
+    std::shared_ptr<const State> state_;
+};
+
+} // namespace angara

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "angara/image.h"
+#include "angara/log.h"
+#include "angara/scene.h"
+#include "angara/settings.h"
+
+namespace angara {
+
+struct DeviceDescription {
+    /// For `RendererOptions::devices`.
+    int index = 0;
+    std::string name, driver;
+    bool is_gpu = false;
+    /// Bytes.
+    std::uint64_t memory = 0;
+};
+
+/// The machine's devices, GPUs first.
+std::vector<DeviceDescription> list_devices();
+
+struct RendererOptions {
+    /// "auto", "gpu", "cpu", "all", or indices with commas.
+    std::string devices = "auto";
+    /// For compiled kernels. Where empty: ANGARA_CACHE_DIR, else $XDG_CACHE_HOME/angara, else ~/.cache/angara.
+    std::filesystem::path cache_directory;
+    /// Caches that are searched first, trusted whoever owns them, and never written.
+    std::vector<std::filesystem::path> system_caches;
+    /// Without a callback, messages are dropped.
+    LogCallback log;
+    LogLevel log_level = LogLevel::notice;
+};
+
+/// The chosen devices, with their kernels. Keep it between frames. One thread at a time may use it.
+class Renderer {
+public:
+    /// Kernels start to load in the background. Throws a device error where there is no such device.
+    explicit Renderer(const RendererOptions& options = {});
+    /// Waits for any compilation in progress.
+    ~Renderer();
+    Renderer(Renderer&&) noexcept;
+    Renderer& operator=(Renderer&&) noexcept;
+
+    /// Returns nothing where `progress` cancelled. Throws an input error for a setting outside its range, and a device
+    /// error once every device has failed.
+    std::optional<Image> render(const Scene& scene, const RenderSettings& settings,
+                                const ProgressCallback& progress = {});
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace angara
