@@ -5,3 +5,13 @@ string(REGEX REPLACE "(..)(..)" "0x\\2\\1," table_numbers "${table_bytes}")
 file(CONFIGURE OUTPUT bsdf_tables.inc CONTENT "${table_numbers}\n")
 angara_module(bsdf_tables SOURCES bsdf_tables.cpp)
 target_include_directories(angara_bsdf_tables PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+angara_module(textures SOURCES textures.cpp PUBLIC angara_image PRIVATE TBB::tbb)
+
+find_package(embree 3 REQUIRED)
+angara_module(controller
+    SOURCES
+        attributes.cpp bvh.cpp emitters.cpp ids.cpp instances.cpp materials.cpp meshes.cpp objects.cpp
+        scene_controller.cpp view.cpp
+    PUBLIC angara_scene angara_light angara_textures
+    PRIVATE angara_bsdf_tables angara_inputmap embree TBB::tbb)

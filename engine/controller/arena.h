@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -12,17 +13,20 @@
 
 namespace angara::engine {
 
-/// The contents of one device buffer: arrays laid end to end, which kernels address by offset.
+/// Arrays for the device, laid end to end, which kernels address by offset.
 class Arena {
 public:
     /// Offsets count units of this many bytes.
     static constexpr std::size_t unit = sizeof(gpu::uint4);
 
+    /// The units in the whole cache lines that `bytes` take.
+    static constexpr std::size_t units_for(std::size_t bytes) { return (bytes + 63) / 64 * 4; }
+
     /// Adds room for `count` zeroed values and returns their offset. Each array starts a 64-byte cache line.
     template <typename T>
     std::uint32_t allocate(std::size_t count) {
         static_assert(std::is_trivially_copyable_v<T> && alignof(T) <= unit);
-        const std::size_t offset = (units_.size() + 3) / 4 * 4;
+        const std::size_t offset = units_for(units_.size() * unit);
         const std::size_t end = offset + (count * sizeof(T) + unit - 1) / unit;
         if (end >= NO_INDEX) fail(ErrorKind::device, "the scene needs a buffer of more than 64 GiB");
         units_.resize(end);
@@ -53,6 +57,16 @@ public:
 private:
     std::vector<gpu::uint4> units_;
 };
+
+/// An arena at its place in a device buffer. A worker uploads a segment only if it does not hold it there already.
+struct Segment {
+    std::uint32_t offset = 0;
+    std::shared_ptr<const Arena> arena;
+    bool operator==(const Segment&) const = default;
+};
+
+/// The contents of one device buffer, by rising offset.
+using Segments = std::vector<Segment>;
 
 inline gpu::float4 pack(const vec3& v, float w = 0) { return {v.x, v.y, v.z, w}; }
 inline vec3 xyz(const gpu::float4& v) { return {v.x, v.y, v.z}; }

@@ -1,0 +1,1 @@
+angara_module(film SOURCES film.cpp PUBLIC angara_image PRIVATE TBB::tbb)

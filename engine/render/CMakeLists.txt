@@ -1,1 +1,5 @@
 angara_module(scheduler SOURCES scheduler.cpp PUBLIC angara_base)
+
+angara_module(render
+    SOURCES device_scene.cpp filter.cpp frame_job.cpp path_tracer.cpp programs.cpp renderer.cpp worker.cpp
+    PUBLIC angara_controller angara_device angara_film angara_scheduler)

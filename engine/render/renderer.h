@@ -24,6 +24,8 @@ struct RendererOptions {
     bool profile = false;
     /// Where not empty, each worker writes its generated source to worker-N/inputmap.cl in this folder.
     std::filesystem::path dump_kernels;
+    /// Paths in flight on each device; 0 chooses by the device's size. It changes speed and memory, never a pixel.
+    std::uint32_t pool_size = 0;
 };
 
 struct WorkerStatistics {
@@ -58,7 +60,7 @@ void validate(const RenderSettings& settings);
 /// A worker for each chosen device, and the frames that they render together.
 class Renderer {
 public:
-    /// Starts the workers, which open their devices and load the programs that every scene needs in the background.
+    /// Starts the workers, which open their devices in the background.
     explicit Renderer(RendererOptions options);
     /// Waits for any compilation in progress, which no driver can interrupt.
     ~Renderer();
@@ -71,6 +73,9 @@ public:
 
     /// Builds, on every device, all fixed programs, and those of `scene` where it is not null.
     void warm(const std::shared_ptr<const CompiledScene>& scene);
+
+    /// Waits until the workers that a frame did not wait for have their programs in the cache.
+    void finish_compiling();
 
 private:
     struct State;

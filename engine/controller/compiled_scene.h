@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "controller/arena.h"
+#include "controller/ids.h"
+#include "shared/frame.h"
+
+namespace angara::engine {
+
+/// The device buffers of a scene, in the order of a kernel's arguments.
+enum class SceneBuffer {
+#define ANGARA_ENUMERATOR(name) name,
+    SCENE_BUFFERS(ANGARA_ENUMERATOR)
+#undef ANGARA_ENUMERATOR
+        count
+};
+
+inline constexpr auto scene_buffer_count = static_cast<std::size_t>(SceneBuffer::count);
+
+/// A scene as kernels read it. It never changes, and all workers share it.
+struct CompiledScene {
+    gpu::SceneLayout layout{};
+    std::array<Segments, scene_buffer_count> buffers;
+
+    /// Whether it has something that only the full variant of the shading kernel handles.
+    bool needs_full_shading = false;
+    /// Defines `evaluate_graph`; empty where no material has a graph.
+    std::string graph_source;
+    /// The most graphs that one material has.
+    std::uint32_t graph_inputs = 0;
+
+    /// About the brightest that one sample can be, which sets the film's scale.
+    float brightest = 0;
+
+    /// Objects are sorted by path, as gpu::Surface counts them. The others are in the scene's order, and the default
+    /// material comes last.
+    std::vector<Identity> objects, meshes, materials;
+    /// By the index that lights and materials hold.
+    std::vector<std::string> light_groups;
+};
+
+} // namespace angara::engine

@@ -1,0 +1,159 @@
+#include "controller/instances.h"
+
+#include <cmath>
+
+#include <glm/matrix.hpp>
+
+namespace angara::engine {
+namespace {
+
+constexpr std::uint32_t world_group = 0;
+
+/// Whether a ray keeps its precision on the way into the object's space.
+bool is_well_conditioned(const dmat4& transform) {
+    const glm::dmat3 linear{transform};
+    const double longest = std::max({glm::length(linear[0]), glm::length(linear[1]), glm::length(linear[2])});
+    return longest > 1e-12 && longest < 1e12 && std::abs(glm::determinant(linear)) > 1e-8 * longest * longest * longest;
+}
+
+void store_rows(const dmat4& matrix, gpu::float4* rows) {
+    const glm::mat4 m{matrix};
+    for (int i = 0; i < 3; ++i) rows[i] = {m[0][i], m[1][i], m[2][i], m[3][i]};
+}
+
+Bounds transformed(const Bounds& box, const dmat4& transform) {
+    Bounds result;
+    if (box.empty()) return result;
+    for (int corner = 0; corner < 8; ++corner) {
+        result.grow(
+            transform_point(transform, glm::mix(box.low, box.high, glm::bvec3{corner & 1, corner & 2, corner & 4})));
+    }
+    return result;
+}
+
+class InstanceCompiler {
+public:
+    InstanceCompiler(const Scene& scene, const CompiledMeshes& meshes, const CompiledMaterials& materials)
+        : scene_(scene), meshes_(meshes), materials_(materials),
+          base_(static_cast<std::uint32_t>(Arena::units_for(meshes.arena->bytes().size()))) {
+        instances_.emplace_back();
+        boxes_.emplace_back();
+    }
+
+    /// All of the world's objects must come before any other, since its surfaces are numbered from 0.
+    void add(std::uint32_t index, const Placement& object, std::uint32_t group_index) {
+        const CompiledGroup& group = meshes_.groups[group_index];
+        const bool flattened = group_index == world_group;
+        const std::size_t first_surface = flattened ? 0 : surfaces_.size();
+        if (!flattened) {
+            gpu::Instance& instance = instances_.emplace_back();
+            store_rows(glm::inverse(object.transform), std::begin(instance.to_object));
+            store_rows(object.transform, std::begin(instance.to_world));
+            instance.root = group.root;
+            instance.first_surface = static_cast<std::uint32_t>(first_surface);
+            instance.handedness = mirrors(object.transform) ? -1 : 1;
+            boxes_.push_back(transformed(group.bounds, object.transform));
+        }
+        const std::uint32_t to_object = materials_.graph_inputs > 0 ? add_object_space(object.transform) : NO_INDEX;
+
+        for (const MeshPart& part : scene_.meshes[object.item].parts) {
+            const CompiledGroup::Part& compiled = group.parts[surfaces_.size() - first_surface];
+            const CompiledMaterial& material = materials_.materials[material_index(scene_, part)];
+            const std::uint32_t first_emitter = material.emits ? static_cast<std::uint32_t>(emitters_) : NO_INDEX;
+            if (material.emits) emitters_ += part.geometry->triangles.size();
+            if (emitters_ > BVH_PAYLOAD)
+                fail(ErrorKind::device, "the scene has more than {} emissive triangles", BVH_PAYLOAD);
+            surfaces_.push_back({material.offset, compiled.flags, compiled.first_triangle, compiled.extras,
+                                 first_emitter, index, to_object});
+            result_.surfaces.push_back({index, &part, compiled.first_triangle, first_emitter, flattened});
+        }
+    }
+
+    CompiledInstances finish() && {
+        result_.layout.root = add_tree();
+        result_.layout.attributes = meshes_.attributes;
+        result_.layout.instances = base_ + arena_.append(instances_);
+        result_.layout.surfaces = base_ + arena_.append(surfaces_);
+        result_.segment = {base_, std::make_shared<const Arena>(std::move(arena_))};
+        return std::move(result_);
+    }
+
+private:
+    std::uint32_t add_object_space(const dmat4& transform) {
+        const std::uint32_t offset = arena_.allocate<gpu::float4>(3);
+        store_rows(is_well_conditioned(transform) ? glm::inverse(transform) : dmat4{1}, arena_.at<gpu::float4>(offset));
+        return base_ + offset;
+    }
+
+    /// The world's tree hangs beside the instances', so that a ray enters it without a change of space.
+    std::uint32_t add_tree() {
+        const CompiledGroup& world = meshes_.groups[world_group];
+        Bvh bvh = build_box_bvh(boxes_);
+        if (bvh.root == BVH_NOTHING) return world.root;
+
+        const std::uint32_t nodes = arena_.allocate<gpu::BvhNode>(bvh.nodes.size());
+        const auto placed = [&](std::uint32_t reference) -> std::uint32_t {
+            if (reference < BVH_LEAF) return base_ + nodes + reference * (sizeof(gpu::BvhNode) / Arena::unit);
+            return BVH_INSTANCE | bvh.entries[reference & BVH_PAYLOAD].item;
+        };
+        for (gpu::BvhNode& node : bvh.nodes) node.children = {placed(node.children.x), placed(node.children.y), 0, 0};
+        std::copy(bvh.nodes.begin(), bvh.nodes.end(), arena_.at<gpu::BvhNode>(nodes));
+        if (world.root == BVH_NOTHING) return placed(bvh.root);
+        return base_ + arena_.append(std::vector{make_node(world.bounds, world.root, bvh.bounds, placed(bvh.root))});
+    }
+
+    const Scene& scene_;
+    const CompiledMeshes& meshes_;
+    const CompiledMaterials& materials_;
+    std::uint32_t base_;
+    Arena arena_;
+    std::vector<gpu::Instance> instances_;
+    std::vector<Bounds> boxes_;
+    std::vector<gpu::Surface> surfaces_;
+    std::uint64_t emitters_ = 0;
+    CompiledInstances result_;
+};
+
+} // namespace
+
+Grouping group_objects(const Scene& scene, const std::vector<Placement>& objects) {
+    std::vector<std::uint32_t> uses(scene.meshes.size());
+    for (const Placement& object : objects) ++uses[object.item];
+
+    Grouping grouping{{Group{}}, {}};
+    grouping.group_of.reserve(objects.size());
+    const auto add_parts = [&](Group& group, std::uint32_t mesh, const dmat4& transform) {
+        for (const MeshPart& part : scene.meshes[mesh].parts) {
+            group.push_back({part.geometry, transform, is_filtered(material_at(scene, material_index(scene, part)))});
+        }
+    };
+    std::vector<std::uint32_t> group_of_mesh(scene.meshes.size(), NO_INDEX);
+    for (const Placement& object : objects) {
+        if (uses[object.item] == 1 || !is_well_conditioned(object.transform)) {
+            add_parts(grouping.groups[world_group], object.item, object.transform);
+            grouping.group_of.push_back(world_group);
+            continue;
+        }
+        std::uint32_t& group = group_of_mesh[object.item];
+        if (group == NO_INDEX) {
+            group = static_cast<std::uint32_t>(grouping.groups.size());
+            add_parts(grouping.groups.emplace_back(), object.item, dmat4{1});
+        }
+        grouping.group_of.push_back(group);
+    }
+    return grouping;
+}
+
+CompiledInstances compile_instances(const Scene& scene, const std::vector<Placement>& objects,
+                                    const std::vector<std::uint32_t>& group_of, const CompiledMeshes& meshes,
+                                    const CompiledMaterials& materials) {
+    InstanceCompiler compiler{scene, meshes, materials};
+    for (const bool world : {true, false}) {
+        for (std::uint32_t i = 0; i < objects.size(); ++i) {
+            if ((group_of[i] == world_group) == world) compiler.add(i, objects[i], group_of[i]);
+        }
+    }
+    return std::move(compiler).finish();
+}
+
+} // namespace angara::engine

@@ -1,0 +1,42 @@
+// The upper level of the geometry: which objects are instanced, their BVH, and their surfaces.
+#pragma once
+
+#include <vector>
+
+#include "controller/materials.h"
+#include "controller/meshes.h"
+
+namespace angara::engine {
+
+/// How a scene's objects are shared out among lower-level BVHs. It follows from the scene alone, since it changes
+/// rounding.
+struct Grouping {
+    /// The first is the world's: every object whose mesh is used once, with its transform applied.
+    std::vector<Group> groups;
+    /// For each object.
+    std::vector<std::uint32_t> group_of;
+};
+
+Grouping group_objects(const Scene& scene, const std::vector<Placement>& objects);
+
+/// A gpu::Surface, as the host knows it.
+struct PlacedSurface {
+    std::uint32_t object = 0;
+    const MeshPart* part = nullptr;
+    std::uint32_t first_triangle = 0, first_emitter = NO_INDEX;
+    /// Its vertices were transformed on the host.
+    bool flattened = false;
+};
+
+struct CompiledInstances {
+    /// It follows the meshes in the geometry buffer.
+    Segment segment;
+    gpu::GeometryLayout layout{};
+    std::vector<PlacedSurface> surfaces;
+};
+
+CompiledInstances compile_instances(const Scene& scene, const std::vector<Placement>& objects,
+                                    const std::vector<std::uint32_t>& group_of, const CompiledMeshes& meshes,
+                                    const CompiledMaterials& materials);
+
+} // namespace angara::engine

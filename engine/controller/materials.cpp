@@ -1,0 +1,216 @@
+#include "controller/materials.h"
+
+#include <algorithm>
+
+#include "controller/inputmap/graphs.h"
+
+namespace angara::engine {
+namespace {
+
+constexpr Input first_layer_input = Input::clearcoat;
+
+bool is_constant(const InputSource& source) { return !source.texture && !source.graph; }
+
+bool equals(const Material& material, Input input, float value) {
+    const InputSource source = material.source(input);
+    const bool is_scalar = material_inputs.at(static_cast<std::size_t>(input)).kind == InputKind::scalar;
+    return is_constant(source) && (is_scalar ? source.factor.x == value : source.factor == vec3{value});
+}
+
+bool scatters(const Medium& medium) { return max_component(medium.scattering) > 0; }
+
+bool has_layers(const Material& material) {
+    return material.inputs.lower_bound(first_layer_input) != material.inputs.end();
+}
+
+gpu::SolidRecord solid_record(const Medium& medium, float ior, int priority, bool has_surface) {
+    return {pack(medium.absorption + medium.scattering),
+            pack(medium.scattering),
+            medium.anisotropy,
+            ior,
+            priority,
+            has_surface ? 1U : 0U};
+}
+
+void store(float& field, const vec3& value) { field = value.x; }
+void store(gpu::float4& field, const vec3& value) { field = pack(value); }
+
+std::uint32_t material_flags(const Material& material) {
+    const auto flag = [](bool set, std::uint32_t bit) { return set ? bit : 0; };
+    const auto has = [&](Input input) { return material.inputs.contains(input); };
+    const InputSource normal = material.source(Input::normal);
+    return flag(!material.unlit && !equals(material, Input::emission, 0), MATERIAL_EMITS) |
+           flag(material.double_sided, MATERIAL_DOUBLE_SIDED) | flag(material.unlit, MATERIAL_UNLIT) |
+           flag(material.alpha_mode == AlphaMode::mask, MATERIAL_MASK) |
+           flag(material.alpha_mode == AlphaMode::blend, MATERIAL_BLEND) |
+           flag(has(Input::normal) || has(Input::clearcoat_normal) || has(Input::anisotropy), MATERIAL_NEEDS_TANGENT) |
+           flag(normal.texture && normal.texture->uv_set != 0, MATERIAL_TANGENT_FROM_UV1) |
+           flag(has_no_surface(material), MATERIAL_NO_SURFACE) |
+           flag(!equals(material, Input::subsurface, 0), MATERIAL_SUBSURFACE);
+}
+
+class MaterialCompiler {
+public:
+    MaterialCompiler(const Scene& scene, const LightGroups& groups, TextureTable& textures)
+        : scene_(scene), groups_(groups), textures_(textures) {
+        result_.materials.resize(scene.materials.size() + 1);
+        solids_.push_back(solid_record(scene.fog ? scene.fog->medium : Medium{}, 1, 0, false));
+        result_.layout.has_fog = scene.fog ? 1 : 0;
+        result_.needs_full_shading = scene.fog.has_value();
+    }
+
+    void add(std::uint32_t index) {
+        if (result_.materials[index].offset != NO_INDEX) return;
+        const Material& material = material_at(scene_, index);
+        gpu::MaterialRecord record{};
+#define ANGARA_STORE(name, kind, x, y, z) store(record.name, material.source(Input::name).factor);
+        MATERIAL_INPUTS(ANGARA_STORE)
+#undef ANGARA_STORE
+        record.flags = material_flags(material);
+        record.solid = add_solid(material);
+        record.subsurface_radius = pack(glm::max(material.subsurface_radius, 1e-9f));
+        record.alpha_cutoff = material.alpha_cutoff;
+        record.light_group = groups_.index(material.light_group);
+        add_bindings(index, record);
+
+        CompiledMaterial& compiled = result_.materials[index];
+        compiled.offset = result_.arena.append(std::vector{record});
+        compiled.solid = record.solid;
+        compiled.emits = (record.flags & MATERIAL_EMITS) != 0;
+        if (material.alpha_mode == AlphaMode::blend) result_.layout.has_blend = 1;
+        if (has_no_surface(material)) result_.layout.has_open_media = 1;
+        if (has_layers(material) || has_no_surface(material) || (material.interior && scatters(*material.interior))) {
+            result_.needs_full_shading = true;
+        }
+    }
+
+    CompiledMaterials finish() && {
+        result_.layout.solids = result_.arena.append(solids_);
+        if (graphs_.empty()) return std::move(result_);
+        CompiledGraphs compiled = compile_graphs(graphs_, result_.arena, textures_);
+        for (std::size_t i = 0; i < graphs_.size(); ++i) {
+            gpu::InputBinding& binding = *result_.arena.at<gpu::InputBinding>(graph_bindings_[i]);
+            binding.topology = compiled.calls[i].topology;
+            binding.parameters = compiled.calls[i].parameters;
+        }
+        result_.graph_source = std::move(compiled.source);
+        result_.needs_full_shading = true;
+        return std::move(result_);
+    }
+
+private:
+    std::uint32_t add_solid(const Material& material) {
+        if (!material.interior) return NO_SOLID;
+        if (solids_.size() > MAX_SOLIDS)
+            fail(ErrorKind::input, "the scene has more than {} solid materials", MAX_SOLIDS);
+        const InputSource ior = material.source(Input::ior);
+        solids_.push_back(solid_record(*material.interior, is_constant(ior) ? std::max(ior.factor.x, 1.0f) : 1.5f,
+                                       material.priority, !has_no_surface(material)));
+        return static_cast<std::uint32_t>(solids_.size() - 1);
+    }
+
+    void add_bindings(std::uint32_t index, gpu::MaterialRecord& record) {
+        const Material& material = material_at(scene_, index);
+        const auto varying = std::count_if(material.inputs.begin(), material.inputs.end(),
+                                           [](const auto& input) { return !is_constant(input.second); });
+        constexpr std::uint32_t binding_units = sizeof(gpu::InputBinding) / Arena::unit;
+        record.bindings = result_.arena.allocate<gpu::InputBinding>(varying);
+        record.opacity_binding = record.emission_binding = NO_INDEX;
+        result_.materials[index].emission = material.source(Input::emission);
+
+        std::uint32_t graphs = 0;
+        for (auto [input, source] : material.inputs) {
+            if (is_constant(source)) continue;
+            const NamedGraph graph{source.graph.get(),
+                                   fmt::format("material \"{}\", input {}", material.name,
+                                               material_inputs.at(static_cast<std::size_t>(input)).name)};
+            if (source.graph && (input == Input::opacity || input == Input::emission)) {
+                source = {vec3{1}, bake_graph(graph, uv_bounds(index))};
+            }
+            // Opacity's comes last, beyond those that shading reads.
+            const std::uint32_t position =
+                input == Input::opacity ? static_cast<std::uint32_t>(varying - 1) : record.binding_count++;
+            const std::uint32_t offset = record.bindings + position * binding_units;
+            *result_.arena.at<gpu::InputBinding>(offset) = binding_for(input, source);
+            if (input == Input::opacity) record.opacity_binding = offset;
+            if (input == Input::emission) {
+                record.emission_binding = offset;
+                result_.materials[index].emission = source;
+            }
+            if (source.graph) {
+                graphs_.push_back(graph);
+                graph_bindings_.push_back(offset);
+                record.flags |= MATERIAL_HAS_GRAPH;
+                result_.graph_inputs = std::max(result_.graph_inputs, ++graphs);
+            }
+        }
+    }
+
+    gpu::InputBinding binding_for(Input input, const InputSource& source) {
+        gpu::InputBinding binding{
+            {}, pack(source.factor), pack(source.offset), static_cast<std::uint32_t>(input), SOURCE_GRAPH};
+        if (source.graph || !source.texture) return binding;
+        const Texture& texture = *source.texture;
+        if (source.part == TexelPart::bump) {
+            // The normal leans away from the rise: (-slope x, -slope y, 1).
+            const float steepness = 2 * source.factor.x * static_cast<float>(texture.bitmap->width) / 100;
+            binding.texture = textures_.add_slopes(texture);
+            binding.factor = {-steepness, -steepness, 0, 0};
+            binding.offset = {steepness * level_slope, steepness * level_slope, 1, 0};
+            binding.source = SOURCE_RGB;
+        } else {
+            binding.texture = textures_.add(texture);
+            binding.source = source.part == TexelPart::rgb
+                                 ? SOURCE_RGB
+                                 : static_cast<std::uint32_t>(source.part) - static_cast<std::uint32_t>(TexelPart::r);
+        }
+        return binding;
+    }
+
+    std::array<Bounds, 2> uv_bounds(std::uint32_t material) const {
+        std::array<Bounds, 2> bounds;
+        for (const Mesh& mesh : scene_.meshes) {
+            for (const MeshPart& part : mesh.parts) {
+                if (material_index(scene_, part) != material) continue;
+                for (std::size_t set = 0; set < bounds.size(); ++set) {
+                    for (const vec2& uv : part.geometry->uvs.at(set)) {
+                        if (std::isfinite(uv.x + uv.y)) bounds.at(set).grow(vec3{uv, 0});
+                    }
+                }
+            }
+        }
+        return bounds;
+    }
+
+    const Scene& scene_;
+    const LightGroups& groups_;
+    TextureTable& textures_;
+    CompiledMaterials result_;
+    std::vector<gpu::SolidRecord> solids_;
+    std::vector<NamedGraph> graphs_;
+    std::vector<std::uint32_t> graph_bindings_;
+};
+
+} // namespace
+
+bool has_no_surface(const Material& material) {
+    return material.interior && !material.unlit && !has_layers(material) && material.alpha_mode == AlphaMode::opaque &&
+           equals(material, Input::ior, 1) && equals(material, Input::transmission, 1) &&
+           equals(material, Input::metallic, 0) && equals(material, Input::base_color, 1) &&
+           equals(material, Input::emission, 0);
+}
+
+bool is_filtered(const Material& material) {
+    return material.alpha_mode != AlphaMode::opaque || has_no_surface(material);
+}
+
+CompiledMaterials compile_materials(const Scene& scene, const std::vector<Placement>& objects,
+                                    const LightGroups& groups, TextureTable& textures) {
+    MaterialCompiler compiler{scene, groups, textures};
+    for (const Placement& object : objects) {
+        for (const MeshPart& part : scene.meshes[object.item].parts) compiler.add(material_index(scene, part));
+    }
+    return std::move(compiler).finish();
+}
+
+} // namespace angara::engine

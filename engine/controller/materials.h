@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "controller/light_groups.h"
+#include "controller/objects.h"
+#include "controller/textures.h"
+#include "scene/scene.h"
+#include "shared/material.h"
+
+namespace angara::engine {
+
+/// The scene's materials are numbered as in its list, and the default material comes last.
+inline std::uint32_t material_index(const Scene& scene, const MeshPart& part) {
+    return part.material.value_or(static_cast<std::uint32_t>(scene.materials.size()));
+}
+
+inline const Material& material_at(const Scene& scene, std::uint32_t index) {
+    return index < scene.materials.size() ? scene.materials[index] : scene.default_material;
+}
+
+/// Whether it only bounds a medium.
+bool has_no_surface(const Material& material);
+
+/// Whether traversal must ask it about each hit.
+bool is_filtered(const Material& material);
+
+struct CompiledMaterial {
+    /// Of its gpu::MaterialRecord; NO_INDEX for a material that no object uses.
+    std::uint32_t offset = NO_INDEX;
+    std::uint32_t solid = NO_SOLID;
+    /// Whether its triangles are lights.
+    bool emits = false;
+    /// With a graph baked into a texture.
+    InputSource emission;
+};
+
+struct CompiledMaterials {
+    Arena arena;
+    gpu::MaterialLayout layout{};
+    /// By material_index.
+    std::vector<CompiledMaterial> materials;
+    /// As in CompiledGraphs.
+    std::string graph_source;
+    /// The most graphs that one material has.
+    std::uint32_t graph_inputs = 0;
+    bool needs_full_shading = false;
+};
+
+/// Leaves the fog's box for the caller to fill in.
+CompiledMaterials compile_materials(const Scene& scene, const std::vector<Placement>& objects,
+                                    const LightGroups& groups, TextureTable& textures);
+
+} // namespace angara::engine

@@ -1,0 +1,64 @@
+#include "controller/objects.h"
+
+#include <glm/matrix.hpp>
+#include <tbb/parallel_sort.h>
+
+#include "base/error.h"
+#include "controller/ids.h"
+#include "scene/scene.h"
+
+namespace angara::engine {
+namespace {
+
+std::vector<std::string> node_paths(const Scene& scene) {
+    const std::size_t count = scene.nodes.size();
+    // The roots come first, as the children of nothing.
+    std::vector<std::vector<std::uint32_t>> families(count + 1);
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const auto& parent = scene.nodes[i].parent;
+        families[parent ? *parent + 1 : 0].push_back(i);
+    }
+
+    std::vector<std::string> paths(count);
+    for (std::size_t family = 0; family <= count; ++family) {
+        const std::vector<std::uint32_t>& children = families[family];
+        if (children.empty()) continue;
+        std::vector<std::string_view> names;
+        names.reserve(children.size());
+        for (const std::uint32_t child : children) names.emplace_back(scene.nodes[child].name);
+        const std::string prefix = family == 0 ? "/" : paths[family - 1] + "/";
+        const std::vector<std::string> distinct = distinct_names(names);
+        for (std::size_t i = 0; i < children.size(); ++i) paths[children[i]] = prefix + distinct[i];
+    }
+    return paths;
+}
+
+void sort_by_path(std::vector<Placement>& placements) {
+    tbb::parallel_sort(placements, [](const Placement& a, const Placement& b) { return a.path < b.path; });
+}
+
+} // namespace
+
+Placements place_nodes(const Scene& scene) {
+    const std::vector<dmat4> transforms = world_transforms(scene);
+    const std::vector<std::string> paths = node_paths(scene);
+    Placements placed;
+    if (scene.view) placed.view = transforms[*scene.view];
+    for (std::uint32_t i = 0; i < scene.nodes.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        if (node.light) placed.lamps.push_back({paths[i], i, *node.light, transforms[i]});
+        if (!node.mesh) continue;
+        if (node.instances.empty()) placed.objects.push_back({paths[i], i, *node.mesh, transforms[i]});
+        for (std::size_t k = 0; k < node.instances.size(); ++k) {
+            placed.objects.push_back(
+                {fmt::format("{}#{}", paths[i], k), i, *node.mesh, transforms[i] * node.instances[k]});
+        }
+    }
+    sort_by_path(placed.objects);
+    sort_by_path(placed.lamps);
+    return placed;
+}
+
+bool mirrors(const dmat4& transform) { return glm::determinant(glm::dmat3{transform}) < 0; }
+
+} // namespace angara::engine

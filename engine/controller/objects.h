@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/math.h"
+
+namespace angara::engine {
+
+struct Scene;
+
+/// A mesh or a lamp at its place: a node, or one instance of a node.
+struct Placement {
+    /// Names from the root, as in "/car/wheel[2]". An instance adds "#7".
+    std::string path;
+    std::uint32_t node = 0;
+    /// Into the scene's meshes or lights.
+    std::uint32_t item = 0;
+    dmat4 transform{1};
+};
+
+/// Both lists are sorted by path, so that nothing later depends on the order in which the scene was built.
+struct Placements {
+    std::vector<Placement> objects, lamps;
+    /// The transform of the view's node.
+    dmat4 view{1};
+};
+
+Placements place_nodes(const Scene& scene);
+
+/// Whether the transform turns a front into a back.
+bool mirrors(const dmat4& transform);
+
+} // namespace angara::engine

@@ -1,0 +1,180 @@
+#include "controller/scene_controller.h"
+
+#include <tbb/parallel_invoke.h>
+
+#include "base/stopwatch.h"
+#include "controller/bsdf_tables.h"
+#include "controller/compiled_scene.h"
+#include "controller/emitters.h"
+#include "controller/view.h"
+
+namespace angara::engine {
+namespace {
+
+Segments whole(Arena arena) { return {{0, std::make_shared<const Arena>(std::move(arena))}}; }
+
+Segments lookup_tables() {
+    Arena arena;
+    auto* srgb = arena.at<float>(arena.allocate<float>(256));
+    for (int i = 0; i < 256; ++i) srgb[i] = srgb_to_linear(static_cast<float>(i) / 255);
+    static_assert(LOOKUP_SRGB == 0 && LOOKUP_BSDF == Arena::units_for(256 * sizeof(float)));
+    const std::span<const float> tables = bsdf_tables();
+    arena.append(std::vector<float>(tables.begin(), tables.end()));
+    return whole(std::move(arena));
+}
+
+template <typename Named>
+std::vector<Identity> identify(const std::vector<Named>& items, std::vector<std::string_view> more = {}) {
+    std::vector<std::string_view> names;
+    names.reserve(items.size() + more.size());
+    for (const Named& item : items) names.emplace_back(item.name);
+    names.insert(names.end(), more.begin(), more.end());
+    return assign_ids(distinct_names(names));
+}
+
+void name_things(const Scene& scene, const Placements& placed, CompiledScene& compiled) {
+    std::vector<std::string> paths;
+    paths.reserve(placed.objects.size());
+    for (const Placement& object : placed.objects) paths.push_back(object.path);
+    compiled.objects = assign_ids(std::move(paths));
+    compiled.meshes = identify(scene.meshes);
+    compiled.materials = identify(scene.materials, {scene.default_material.name});
+}
+
+std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& placed, const LightGroups& groups) {
+    std::vector<PlacedLight> lights;
+    lights.reserve(placed.lamps.size());
+    for (const Placement& lamp : placed.lamps) {
+        const Light& light = scene.lights[lamp.item];
+        lights.push_back({light, lamp.transform, groups.index(light.light_group)});
+    }
+    return lights;
+}
+
+/// Light from a point has no radiance; this is that of its highlight on a polished surface, for each unit of
+/// irradiance.
+constexpr float highlight_gain = 4096;
+
+float brightest_light(const Scene& scene, std::span<const EmissiveTriangle> emitters,
+                      std::span<const PlacedLight> lights, const vec3& eye, const Bounds& bounds) {
+    float brightest = 0;
+    for (const EmissiveTriangle& emitter : emitters) brightest = std::max(brightest, max_component(emitter.radiance));
+    for (const Material& material : scene.materials) {
+        if (material.unlit) brightest = std::max(brightest, max_component(material.source(Input::base_color).factor));
+    }
+    for (const auto& [light, transform, group] : lights) {
+        float gain = 1;
+        if (light.type == LightType::sun) gain = highlight_gain;
+        if (light.type == LightType::point || light.type == LightType::spot) {
+            // What the camera sees of a lamp's light is rarely much nearer to it than the camera is.
+            const float size = bounds.empty() ? 1 : glm::length(bounds.size());
+            const float distance = std::clamp(glm::distance(vec3{transform[3]}, eye), 1e-3f * size, size);
+            gain = highlight_gain / (distance * distance);
+        }
+        brightest = std::max(brightest, gain * max_component(light.emission));
+    }
+    return brightest;
+}
+
+Bounds fog_bounds(const Fog& fog, Bounds geometry, const Placements& placed) {
+    if (fog.bounds) return *fog.bounds;
+    geometry.grow(vec3{placed.view[3]});
+    for (const Placement& lamp : placed.lamps) geometry.grow(vec3{lamp.transform[3]});
+    return geometry;
+}
+
+bool same_pattern(const Sky& a, const Sky& b) {
+    const auto fields = [](const Daylight& d) { return std::tie(d.sun_direction, d.turbidity, d.ground_albedo); };
+    if (a.map != b.map || a.daylight.has_value() != b.daylight.has_value()) return false;
+    return !a.daylight || !b.daylight || fields(*a.daylight) == fields(*b.daylight);
+}
+
+} // namespace
+
+/// The parts that take long to make or to upload.
+struct SceneController::Parts {
+    CompiledMeshes meshes;
+    TextureTable textures;
+    Segments lookup = lookup_tables();
+    std::optional<Sky> sky_source;
+    std::shared_ptr<const CompiledSky> sky;
+
+    void update_meshes(std::vector<Group> groups) {
+        if (groups != meshes.source) meshes = compile_meshes(std::move(groups));
+    }
+
+    /// Returns all of it but the arena, which stays in `sky`.
+    CompiledSky update_sky(const std::optional<Sky>& wanted) {
+        if (!sky || !wanted || !sky_source || !same_pattern(*wanted, *sky_source)) {
+            sky = std::make_shared<const CompiledSky>(compile_sky(wanted));
+            sky_source = wanted;
+        }
+        CompiledSky adjusted{sky->layout, {}, sky->brightest, sky->mean, sky->sun, sky->plain};
+        if (wanted) adjust_sky(adjusted, wanted->color, wanted->rotation);
+        return adjusted;
+    }
+};
+
+SceneController::SceneController(Log log) : log_(std::move(log)), last_(std::make_unique<Parts>()) {}
+SceneController::~SceneController() = default;
+
+std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& scene) {
+    const Stopwatch watch;
+    validate(scene);
+    if (!scene.view) fail(ErrorKind::input, "the scene has no camera to render from");
+
+    auto compiled = std::make_shared<CompiledScene>();
+    const auto buffer = [&](SceneBuffer which, std::size_t next = 0) -> Segments& {
+        return compiled->buffers.at(static_cast<std::size_t>(which) + next);
+    };
+    const Placements placed = place_nodes(scene);
+    const LightGroups groups{scene};
+    Grouping grouping = group_objects(scene, placed.objects);
+
+    CompiledMaterials materials;
+    CompiledSky sky;
+    tbb::parallel_invoke([&] { last_->update_meshes(std::move(grouping.groups)); },
+                         [&] { sky = last_->update_sky(scene.sky); }, [&] { name_things(scene, placed, *compiled); },
+                         [&] {
+                             TextureTable textures{&last_->textures};
+                             materials = compile_materials(scene, placed.objects, groups, textures);
+                             const auto texels = textures.finish();
+                             for (std::size_t i = 0; i < texels.size(); ++i)
+                                 buffer(SceneBuffer::texels0, i) = texels.at(i);
+                             last_->textures = std::move(textures);
+                         });
+
+    const CompiledInstances instances =
+        compile_instances(scene, placed.objects, grouping.group_of, last_->meshes, materials);
+    const std::vector<EmissiveTriangle> emitters =
+        emissive_triangles(scene, placed.objects, instances.surfaces, materials);
+    const std::vector<PlacedLight> lamps = placed_lights(scene, placed, groups);
+    CompiledLights lights = compile_lights(emitters, lamps, sky, scene.sky ? groups.index(scene.sky->light_group) : 0);
+    // Not the tree's box, which is padded and depends on the tree's shape.
+    const Bounds bounds = scene.fog || !lamps.empty() ? scene_bounds(scene) : Bounds{};
+    if (scene.fog) {
+        const Bounds box = fog_bounds(*scene.fog, bounds, placed);
+        materials.layout.fog_low = pack(box.low);
+        materials.layout.fog_high = pack(box.high);
+    }
+
+    compiled->layout = {instances.layout, materials.layout, compile_view(scene, placed, materials), lights.layout,
+                        sky.layout};
+    compiled->needs_full_shading = materials.needs_full_shading || lights.has_lamp_shapes;
+    compiled->graph_source = std::move(materials.graph_source);
+    compiled->graph_inputs = materials.graph_inputs;
+    compiled->brightest =
+        std::max(sky.brightest, brightest_light(scene, emitters, lamps, vec3{placed.view[3]}, bounds));
+    compiled->light_groups = groups.names();
+    buffer(SceneBuffer::geometry) = {{0, last_->meshes.arena}, instances.segment};
+    buffer(SceneBuffer::materials) = whole(std::move(materials.arena));
+    buffer(SceneBuffer::lights) = whole(std::move(lights.arena));
+    buffer(SceneBuffer::sky) = {{0, {last_->sky, &last_->sky->arena}}};
+    buffer(SceneBuffer::lookup) = last_->lookup;
+
+    log_.print(LogLevel::stage, "Prepared {} objects and {} emissive triangles in {:.2f} s", placed.objects.size(),
+               emitters.size(), watch.seconds());
+    return compiled;
+}
+
+} // namespace angara::engine

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "controller/arena.h"
+#include "scene/texture.h"
+#include "shared/texture.h"
+
+namespace angara::engine {
+
+/// Linear RGBA at `uv`, as kernels/material/texture.cl computes it.
+vec4 sample_texture(const Texture& texture, vec2 uv);
+
+/// Gives each bitmap of a scene one place among the texel buffers.
+class TextureTable {
+public:
+    /// Bitmaps that `previous` has packed are not packed again. It must outlive the calls to `add`.
+    explicit TextureTable(const TextureTable* previous = nullptr) : previous_(previous) {}
+
+    gpu::TextureRecord add(const Texture& texture);
+
+    /// The slopes of a height map, as a texture whose red and green are 0.5 + half the rise for each texel, to the
+    /// right and upwards.
+    gpu::TextureRecord add_slopes(const Texture& heights);
+
+    /// Packs the texels of everything added, in parallel.
+    std::array<Segments, TEXEL_BUFFERS> finish();
+
+private:
+    /// A bitmap as it is, or its slopes under these wrap modes.
+    struct Key {
+        std::shared_ptr<const Bitmap> bitmap;
+        bool slopes = false;
+        Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+        auto operator<=>(const Key&) const = default;
+    };
+
+    struct Place {
+        Key key;
+        std::uint32_t format = 0, buffer = 0, offset = 0;
+        std::shared_ptr<const Arena> texels;
+    };
+
+    gpu::TextureRecord record(const Texture& texture, const Key& key);
+
+    const TextureTable* previous_;
+    /// In the order of first use; `index_`, whose order follows from addresses, is only searched.
+    std::vector<Place> places_;
+    std::map<Key, std::size_t> index_;
+    std::array<std::uint64_t, TEXEL_BUFFERS> filled_{};
+};
+
+/// The value in a slope texture that means level.
+inline constexpr float level_slope = 32768.0f / 65535.0f;
+
+} // namespace angara::engine

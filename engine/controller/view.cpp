@@ -1,0 +1,98 @@
+#include "controller/view.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <glm/matrix.hpp>
+
+namespace angara::engine {
+namespace {
+
+static_assert(static_cast<unsigned>(Projection::perspective) == PROJECTION_PERSPECTIVE &&
+              static_cast<unsigned>(Projection::orthographic) == PROJECTION_ORTHOGRAPHIC &&
+              static_cast<unsigned>(Projection::equirectangular) == PROJECTION_EQUIRECTANGULAR);
+
+/// The solid angle of the triangles' backs less that of their fronts, over the whole sphere's: 1 inside a closed mesh
+/// and 0 outside. Van Oosterom and Strackee 1983, "The Solid Angle of a Plane Triangle".
+double winding_number(const Geometry& geometry, const dvec3& point) {
+    double angle = 0;
+    for (const uvec3& corners : geometry.triangles) {
+        const auto towards = [&](int k) { return glm::normalize(dvec3{geometry.positions[corners[k]]} - point); };
+        const dvec3 a = towards(0), b = towards(1), c = towards(2);
+        const double half =
+            std::atan2(glm::dot(a, glm::cross(b, c)), 1 + glm::dot(a, b) + glm::dot(b, c) + glm::dot(c, a));
+        if (std::isfinite(half)) angle += 2 * half;
+    }
+    return angle / (4 * std::numbers::pi);
+}
+
+/// The parts of one mesh that bound one solid.
+struct Shell {
+    std::vector<const Geometry*> parts;
+    Bounds bounds;
+};
+
+std::map<std::uint32_t, Shell> shells_of(const Scene& scene, const Mesh& mesh, const CompiledMaterials& materials) {
+    std::map<std::uint32_t, Shell> shells;
+    for (const MeshPart& part : mesh.parts) {
+        const std::uint32_t solid = materials.materials[material_index(scene, part)].solid;
+        if (solid == NO_SOLID) continue;
+        Shell& shell = shells[solid];
+        shell.parts.push_back(part.geometry.get());
+        for (const vec3& position : part.geometry->positions) shell.bounds.grow(position);
+    }
+    return shells;
+}
+
+bool encloses(const Shell& shell, const dvec3& point) {
+    if (glm::clamp(vec3{point}, shell.bounds.low, shell.bounds.high) != vec3{point}) return false;
+    double winding = 0;
+    for (const Geometry* geometry : shell.parts) winding += winding_number(*geometry, point);
+    return winding > 0.75;
+}
+
+/// As a SolidStack. The largest counts as entered first.
+std::uint64_t solids_around(const Scene& scene, const Placements& placed, const CompiledMaterials& materials) {
+    std::vector<std::map<std::uint32_t, Shell>> shells;
+    shells.reserve(scene.meshes.size());
+    for (const Mesh& mesh : scene.meshes) shells.push_back(shells_of(scene, mesh, materials));
+
+    std::vector<std::pair<double, std::uint32_t>> around;
+    for (const Placement& object : placed.objects) {
+        for (const auto& [solid, shell] : shells[object.item]) {
+            if (!encloses(shell, dvec3{glm::inverse(object.transform) * placed.view[3]})) continue;
+            const dvec3 size{shell.bounds.size()};
+            around.emplace_back(-std::abs(glm::determinant(object.transform)) * size.x * size.y * size.z, solid);
+        }
+    }
+    std::sort(around.begin(), around.end());
+    std::uint64_t stack = 0;
+    for (const auto& entry : around) stack = stack << 16 | entry.second;
+    return stack;
+}
+
+} // namespace
+
+gpu::CameraRecord compile_view(const Scene& scene, const Placements& placed, const CompiledMaterials& materials) {
+    const Node& node = scene.nodes.at(scene.view.value());
+    const Camera& camera = scene.cameras.at(node.camera.value());
+    const dvec3 forward = -glm::normalize(dvec3{placed.view[2]});
+    const dvec3 right = glm::normalize(glm::cross(forward, dvec3{placed.view[1]}));
+    if (!std::isfinite(right.x))
+        fail(ErrorKind::input, "camera \"{}\" has no direction: its node's scale is zero", node.name);
+
+    const std::uint64_t solids = solids_around(scene, placed, materials);
+    return {pack(vec3{placed.view[3]}),
+            pack(right),
+            pack(glm::cross(right, forward)),
+            pack(forward),
+            {camera.shift.x, camera.shift.y},
+            static_cast<std::uint32_t>(camera.projection),
+            camera.projection == Projection::perspective ? 2 * std::tan(camera.fov / 2) : camera.height,
+            camera.aperture_radius,
+            camera.focus_distance,
+            {static_cast<std::uint32_t>(solids), static_cast<std::uint32_t>(solids >> 32)}};
+}
+
+} // namespace angara::engine

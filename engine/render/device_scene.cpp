@@ -1,0 +1,42 @@
+#include "render/device_scene.h"
+
+#include <algorithm>
+
+namespace angara::engine {
+namespace {
+
+constexpr std::array buffer_names{
+#define ANGARA_NAME(name) "the scene's " #name,
+    SCENE_BUFFERS(ANGARA_NAME)
+#undef ANGARA_NAME
+};
+
+std::size_t start_of(const Segment& segment) { return std::size_t{segment.offset} * Arena::unit; }
+
+} // namespace
+
+std::uint64_t DeviceScene::update(Device& device, const CompiledScene& scene) {
+    std::uint64_t sent = 0;
+    for (std::size_t i = 0; i < scene_buffer_count; ++i) {
+        const Segments& wanted = scene.buffers.at(i);
+        Segments& held = held_.at(i);
+        Buffer& buffer = buffers_.at(i);
+
+        const std::size_t size = wanted.empty() ? 0 : start_of(wanted.back()) + wanted.back().arena->bytes().size();
+        if (size > buffer.size()) {
+            held.clear();
+            buffer = {};
+            buffer = device.allocate(size, buffer_names.at(i));
+        }
+        for (const Segment& segment : wanted) {
+            const std::span<const std::byte> bytes = segment.arena->bytes();
+            if (bytes.empty() || std::find(held.begin(), held.end(), segment) != held.end()) continue;
+            device.queue().write(buffer, bytes, start_of(segment));
+            sent += bytes.size();
+        }
+        held = wanted;
+    }
+    return sent;
+}
+
+} // namespace angara::engine

@@ -1,0 +1,179 @@
+#include "render/path_tracer.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "render/filter.h"
+#include "render/programs.h"
+#include "shared/film.h"
+
+namespace angara::engine {
+namespace {
+
+constexpr std::uint64_t steps_in_batch = 4;
+/// The device has the later ones to do while the host looks at the first.
+constexpr std::uint64_t batches_in_flight = 3;
+
+std::size_t bytes_for_each_path(const CompiledScene& scene) {
+    using gpu::float4;
+    using gpu::uint;
+    using gpu::uint4;
+    using ulong = std::uint64_t;
+    std::size_t bytes = 0;
+#define ANGARA_COUNT(type, name, arrays) bytes += sizeof(type) * (arrays);
+    BASE_POOL_FIELDS(ANGARA_COUNT)
+    if (scene.needs_full_shading) {
+        FULL_POOL_FIELDS(ANGARA_COUNT)
+    }
+#undef ANGARA_COUNT
+    return bytes + scene.graph_inputs * sizeof(float4);
+}
+
+/// A GPU needs many times its resident threads to hide each kernel's tail; a CPU wants the pool in its caches.
+std::uint64_t best_pool_size(const DeviceInfo& device) {
+    return std::uint64_t{device.compute_units} * (device.type == DeviceType::cpu ? 4096 : 16384);
+}
+
+template <typename T>
+std::span<const std::byte> bytes_of(const T& value) {
+    return std::as_bytes(std::span{&value, 1});
+}
+
+} // namespace
+
+PathTracer::PathTracer(Device& device, std::uint32_t pool_size, Log log)
+    : device_(device), pool_size_(pool_size), log_(std::move(log)) {}
+
+void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& settings, const Film& film) {
+    batches_.clear();
+    const std::uint64_t sent = scene_.update(device_, scene);
+    allocate(scene, settings, film);
+    log_.print(LogLevel::detail, "{}: uploaded {} bytes; {} paths in flight", device_.info().name, sent, capacity_);
+
+    const auto whole = [](int value) { return static_cast<std::uint32_t>(value); };
+    const Window& window = film.window();
+    const gpu::Frame frame{scene.layout,
+                           whole(settings.width),
+                           whole(settings.height),
+                           whole(window.x),
+                           whole(window.y),
+                           whole(window.width),
+                           whole(window.height),
+                           settings.seed,
+                           whole(settings.max_bounces),
+                           settings.transparent ? 1U : 0U,
+                           settings.clamp.value_or(std::numeric_limits<float>::infinity()),
+                           film.scale(),
+                           capacity_};
+    gpu::Work work{};
+    tabulate_filter(settings.filter, work.filter);
+    Queue& queue = device_.queue();
+    queue.write_async(frame_, bytes_of(frame));
+    queue.write_async(work_, bytes_of(work));
+    queue.zero(counters_);
+    queue.zero(film_);
+
+    const auto prepare = [&](const Stage& stage) {
+        Kernel& kernel = device_.kernel(stage.program, stage.kernel);
+        bind(kernel);
+        return Launch{&kernel, stage.single ? 1 : capacity_};
+    };
+    step_.clear();
+    for (const Stage& stage : step_stages(scene)) step_.push_back(prepare(stage));
+    queue.launch(*prepare(reset_stage()).kernel, capacity_, GROUP_SIZE);
+
+    seen_ = {};
+    counts_ = {};
+    given_paths_ = given_units_ = first_pixel_ = end_pixel_ = 0;
+}
+
+void PathTracer::allocate(const CompiledScene& scene, const RenderSettings& settings, const Film& film) {
+    const auto ensure = [&](Buffer& buffer, std::size_t bytes, std::string_view purpose) {
+        if (buffer.size() >= bytes) return;
+        buffer = {};
+        buffer = device_.allocate(bytes, purpose);
+    };
+    ensure(frame_, sizeof(gpu::Frame), "the settings");
+    ensure(work_, sizeof(gpu::Work), "the work units");
+    ensure(counters_, sizeof(gpu::Counters), "the counters");
+    ensure(film_, std::size_t{film.pixel_count()} * FILM_CHANNELS * sizeof(std::uint64_t), "the film");
+
+    const DeviceInfo& info = device_.info();
+    const std::size_t path_bytes = bytes_for_each_path(scene);
+    const std::uint64_t free = info.memory - std::min(info.memory, device_.allocated_bytes() - pool_memory_.size());
+    const std::uint64_t paths = std::min({pool_size_ != 0 ? pool_size_ : best_pool_size(info),
+                                          std::uint64_t{film.pixel_count()} * settings.samples,
+                                          std::min(free / 2, info.largest_buffer / 2) / path_bytes});
+    capacity_ =
+        static_cast<std::uint32_t>((std::max<std::uint64_t>(paths, 1) + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE);
+    ensure(pool_memory_, capacity_ * path_bytes, "the paths in flight");
+}
+
+void PathTracer::bind(Kernel& kernel) const {
+    std::vector<const Buffer*> arguments;
+    for (const Buffer& buffer : scene_.buffers()) arguments.push_back(&buffer);
+#define ANGARA_ARGUMENT(type, name) arguments.push_back(&name##_);
+    FRAME_BUFFERS(ANGARA_ARGUMENT)
+#undef ANGARA_ARGUMENT
+    kernel.set_arguments(arguments);
+}
+
+std::uint64_t PathTracer::room() const {
+    if (given_units_ - seen_.first_fresh_unit >= WORK_RING) return 0;
+    // A step starts no more paths than the pool holds.
+    const std::uint64_t enough = capacity_ * steps_in_batch * batches_in_flight;
+    const std::uint64_t waiting = given_paths_ - counts_.started_paths;
+    return waiting < enough ? enough + capacity_ - waiting : 0;
+}
+
+void PathTracer::add_unit(const WorkUnit& unit) {
+    const gpu::UnitRecord record{static_cast<std::uint32_t>(given_paths_), unit.first_pixel, unit.first_sample,
+                                 unit.sample_count};
+    Queue& queue = device_.queue();
+    queue.write_async(work_, bytes_of(record), offsetof(gpu::Work, units) + given_units_ % WORK_RING * sizeof record);
+    ++given_units_;
+    given_paths_ += unit.paths();
+    const std::array ends{given_units_, static_cast<std::uint32_t>(given_paths_)};
+    static_assert(offsetof(gpu::Work, ticket_end) == offsetof(gpu::Work, unit_end) + sizeof(gpu::uint));
+    queue.write_async(work_, bytes_of(ends), offsetof(gpu::Work, unit_end));
+
+    first_pixel_ = first_pixel_ == end_pixel_ ? unit.first_pixel : std::min(first_pixel_, unit.first_pixel);
+    end_pixel_ = std::max(end_pixel_, unit.first_pixel + unit.pixel_count);
+}
+
+void PathTracer::advance() {
+    Queue& queue = device_.queue();
+    for (std::uint64_t i = 0; i < steps_in_batch; ++i) {
+        for (const Launch& launch : step_) queue.launch(*launch.kernel, launch.items, GROUP_SIZE);
+    }
+    batches_.push_back(queue.read_async(counters_, sizeof(gpu::Counters)));
+    if (batches_.size() < batches_in_flight) return;
+
+    gpu::Counters now{};
+    std::memcpy(&now, batches_.front().wait().data(), sizeof now);
+    batches_.pop_front();
+    update_counts(now);
+}
+
+void PathTracer::update_counts(const gpu::Counters& now) {
+    counts_.started_paths += now.next_ticket - seen_.next_ticket;
+    counts_.finished_paths = counts_.started_paths - now.next_rays;
+    counts_.rays += now.traced_rays - seen_.traced_rays;
+    counts_.shadow_rays += now.traced_shadow_rays - seen_.traced_shadow_rays;
+    counts_.limited_samples += now.limited_samples - seen_.limited_samples;
+    counts_.invalid_samples += now.invalid_samples - seen_.invalid_samples;
+    seen_ = now;
+}
+
+Sums PathTracer::take_sums() {
+    Sums sums{first_pixel_, end_pixel_ - first_pixel_};
+    if (sums.values().empty()) return sums;
+    Queue& queue = device_.queue();
+    queue.read(film_, std::as_writable_bytes(sums.values()),
+               std::size_t{first_pixel_} * FILM_CHANNELS * sizeof(std::uint64_t));
+    queue.zero(film_);
+    first_pixel_ = end_pixel_ = 0;
+    return sums;
+}
+
+} // namespace angara::engine

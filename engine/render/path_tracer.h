@@ -1,0 +1,72 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "film/film.h"
+#include "render/device_scene.h"
+#include "render/scheduler.h"
+#include "shared/pool.h"
+
+namespace angara::engine {
+
+/// What a device has done since its frame began.
+struct TraceCounts {
+    std::uint64_t started_paths = 0, finished_paths = 0;
+    std::uint64_t rays = 0, shadow_rays = 0;
+    std::uint64_t limited_samples = 0, invalid_samples = 0;
+};
+
+/// The host's side of the split path tracer on one device. The device refills its pool from the units that it has been
+/// given; the host only launches steps, and learns a little later how far they came.
+class PathTracer {
+public:
+    /// A `pool_size` of 0 suits the device.
+    PathTracer(Device& device, std::uint32_t pool_size, Log log);
+
+    /// Uploads what changed, and empties the pool and the sums.
+    void begin_frame(const CompiledScene& scene, const RenderSettings& settings, const Film& film);
+
+    /// How many more paths it takes to keep the device busy until the next `advance` returns; often 0.
+    std::uint64_t room() const;
+    void add_unit(const WorkUnit& unit);
+
+    /// Whether some path of its units is not known to have finished.
+    bool busy() const { return counts_.finished_paths < given_paths_; }
+    /// Launches a batch of steps, and waits for an earlier one.
+    void advance();
+    const TraceCounts& counts() const { return counts_; }
+
+    /// Takes from the device the sums of the units that were added since the last call. It must not be busy.
+    Sums take_sums();
+
+private:
+    struct Launch {
+        Kernel* kernel;
+        std::size_t items;
+    };
+
+    void allocate(const CompiledScene& scene, const RenderSettings& settings, const Film& film);
+    void bind(Kernel& kernel) const;
+    void update_counts(const gpu::Counters& now);
+
+    Device& device_;
+    std::uint32_t pool_size_;
+    Log log_;
+    DeviceScene scene_;
+#define ANGARA_MEMBER(type, name) Buffer name##_;
+    FRAME_BUFFERS(ANGARA_MEMBER)
+#undef ANGARA_MEMBER
+
+    std::uint32_t capacity_ = 0;
+    std::vector<Launch> step_;
+    std::deque<PendingRead> batches_;
+    gpu::Counters seen_{};
+    TraceCounts counts_;
+    std::uint64_t given_paths_ = 0;
+    std::uint32_t given_units_ = 0;
+    /// The pixels that have sums on the device.
+    std::uint32_t first_pixel_ = 0, end_pixel_ = 0;
+};
+
+} // namespace angara::engine

@@ -1,0 +1,188 @@
+#include "render/worker.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+
+#include "render/programs.h"
+
+namespace angara::engine {
+namespace {
+
+/// ANGARA_FAULT lists "WORKER:start" and "WORKER:BATCHES", with commas. It rehearses what a lost device does to a job.
+std::optional<long> planned_fault(std::size_t worker) {
+    const char* list = std::getenv("ANGARA_FAULT");
+    std::istringstream entries{list != nullptr ? list : ""};
+    const std::string prefix = fmt::format("{}:", worker);
+    for (std::string entry; std::getline(entries, entry, ',');) {
+        if (!entry.starts_with(prefix)) continue;
+        return entry.ends_with("start") ? -1 : std::strtol(entry.c_str() + prefix.size(), nullptr, 10);
+    }
+    return {};
+}
+
+/// Adds the rows of `more` to those with the same `key`, and keeps the longest first.
+template <typename Row, typename Key, typename Count>
+void add_rows(std::vector<Row>& rows, const std::vector<Row>& more, Key Row::*key, Count Row::*count) {
+    for (const Row& row : more) {
+        const auto same = std::find_if(rows.begin(), rows.end(), [&](const Row& r) { return r.*key == row.*key; });
+        if (same == rows.end()) {
+            rows.push_back(row);
+        } else {
+            same->seconds += row.seconds;
+            (*same).*count += row.*count;
+        }
+    }
+    std::stable_sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) { return a.seconds > b.seconds; });
+}
+
+void append_report(QueueReport& report, const QueueReport& more) {
+    report.device = more.device;
+    add_rows(report.combinations, more.combinations, &KernelCombination::kernels, &KernelCombination::count);
+    add_rows(report.kernels, more.kernels, &KernelTime::kernel, &KernelTime::launches);
+    report.trace.insert(report.trace.end(), more.trace.begin(), more.trace.end());
+}
+
+[[noreturn]] void fail_as_planned(const DeviceInfo& info) {
+    fail(ErrorKind::device, "device {} ({}) failed, as ANGARA_FAULT asks", info.index, info.name);
+}
+
+} // namespace
+
+Worker::Worker(std::size_t index, DeviceInfo info, ProgramCache& cache, const RendererOptions& options)
+    : index_(index), info_(std::move(info)), cache_(cache), options_(options), fault_(planned_fault(index)),
+      thread_([this] { run(); }) {}
+
+Worker::~Worker() {
+    {
+        const std::lock_guard lock{mutex_};
+        stopping_ = true;
+    }
+    wake_.notify_one();
+    thread_.join();
+}
+
+void Worker::join_frame(std::shared_ptr<FrameJob> job) {
+    post([this, frame = std::move(job)] {
+        try {
+            if (failure_) std::rethrow_exception(failure_);
+            render(*frame);
+        } catch (const std::exception& error) {
+            give_up(*frame, error);
+        }
+    });
+}
+
+std::future<void> Worker::build(std::vector<ProgramSource> programs) {
+    return post([this, sources = std::move(programs)] {
+        if (failure_) std::rethrow_exception(failure_);
+        device_->build(sources);
+    });
+}
+
+std::future<void> Worker::idle() {
+    return post([] {});
+}
+
+std::future<void> Worker::post(std::function<void()> task) {
+    const std::lock_guard lock{mutex_};
+    wake_.notify_one();
+    return tasks_.emplace_back(std::move(task)).get_future();
+}
+
+void Worker::run() {
+    open_device();
+    std::unique_lock lock{mutex_};
+    for (;;) {
+        wake_.wait(lock, [&] { return stopping_ || !tasks_.empty(); });
+        if (stopping_) return;
+        std::packaged_task<void()> task = std::move(tasks_.front());
+        tasks_.pop_front();
+        lock.unlock();
+        task();
+        task = {};
+        lock.lock();
+    }
+}
+
+void Worker::open_device() {
+    try {
+        if (fault_ == -1) fail_as_planned(info_);
+        device_.emplace(info_, cache_, options_.log, options_.profile);
+        tracer_.emplace(*device_, options_.pool_size, options_.log);
+    } catch (const std::exception&) {
+        failure_ = std::current_exception();
+    }
+}
+
+void Worker::render(FrameJob& job) {
+    device_->build(scene_programs(*job.scene));
+    if (job.scheduler.status() != FrameStatus::running) return;
+    tracer_->begin_frame(*job.scene, job.settings, job.film);
+    device_->queue().finish();
+    {
+        const std::lock_guard lock{job.mutex};
+        if (!job.sampling_began) job.sampling_began = job.watch.seconds();
+    }
+
+    TraceCounts committed;
+    do {
+        trace_units(job);
+        if (tracer_->busy()) return;
+        commit(job, committed);
+    } while (job.scheduler.wait_for_work(index_));
+}
+
+/// Returns when the scheduler has nothing more for this worker and all paths have finished, or the frame is cancelled.
+void Worker::trace_units(FrameJob& job) {
+    while (job.scheduler.status() == FrameStatus::running) {
+        while (const std::uint64_t room = tracer_->room()) {
+            const std::optional<WorkUnit> unit = job.scheduler.take(index_, room);
+            if (!unit) break;
+            tracer_->add_unit(*unit);
+        }
+        if (!tracer_->busy()) return;
+        if (fault_ && (*fault_)-- == 0) fail_as_planned(info_);
+        tracer_->advance();
+        job.scheduler.report(index_, tracer_->counts().finished_paths);
+    }
+}
+
+void Worker::commit(FrameJob& job, TraceCounts& committed) {
+    const TraceCounts& counts = tracer_->counts();
+    if (counts.finished_paths == committed.finished_paths) return;
+    // Whatever the device can fail at comes first, so that a unit is in the film wholly or not at all.
+    Sums sums = tracer_->take_sums();
+    const QueueReport report = device_->queue().take_report();
+
+    const std::lock_guard lock{job.mutex};
+    job.film.add(std::move(sums));
+    for (const WorkUnit& unit : job.scheduler.commit(index_))
+        job.film.count(unit.first_pixel, unit.pixel_count, unit.sample_count);
+
+    job.result.samples += counts.finished_paths - committed.finished_paths;
+    job.result.limited_samples += counts.limited_samples - committed.limited_samples;
+    job.result.invalid_samples += counts.invalid_samples - committed.invalid_samples;
+    WorkerStatistics& statistics = job.result.workers[index_];
+    statistics.samples = counts.finished_paths;
+    statistics.rays = counts.rays;
+    statistics.shadow_rays = counts.shadow_rays;
+    statistics.memory = device_->allocated_bytes();
+    append_report(statistics.queue, report);
+    committed = counts;
+}
+
+void Worker::give_up(FrameJob& job, const std::exception& error) {
+    const std::lock_guard lock{job.mutex};
+    if (!job.failure) job.failure = std::current_exception();
+    job.result.workers[index_].failed = true;
+    job.scheduler.fail(index_);
+    if (!warned_ && job.scheduler.status() != FrameStatus::all_workers_failed) {
+        options_.log.warn("worker {} on device {} ({}) has failed, and the others take its work: {}", index_,
+                          info_.index, info_.name, error.what());
+    }
+    warned_ = true;
+    failure_ = std::current_exception();
+}
+
+} // namespace angara::engine

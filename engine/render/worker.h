@@ -1,0 +1,67 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <future>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "render/frame_job.h"
+#include "render/path_tracer.h"
+
+namespace angara::engine {
+
+/// A thread that drives one device. Once that has failed, the worker takes part in no later frame.
+class Worker {
+public:
+    /// `cache` and `options` must outlive it.
+    Worker(std::size_t index, DeviceInfo info, ProgramCache& cache, const RendererOptions& options);
+    /// Waits for the task in progress, and drops the others.
+    ~Worker();
+    Worker(const Worker&) = delete;
+    Worker& operator=(const Worker&) = delete;
+
+    const DeviceInfo& info() const { return info_; }
+
+    /// Returns at once. The worker pulls units from the frame's scheduler until the frame is over.
+    void join_frame(std::shared_ptr<FrameJob> job);
+
+    /// The future holds the error where they cannot be built.
+    std::future<void> build(std::vector<ProgramSource> programs);
+
+    /// Ready once all earlier tasks are done.
+    std::future<void> idle();
+
+private:
+    std::future<void> post(std::function<void()> task);
+    void run();
+    void open_device();
+    void render(FrameJob& job);
+    void trace_units(FrameJob& job);
+    void commit(FrameJob& job, TraceCounts& committed);
+    void give_up(FrameJob& job, const std::exception& error);
+
+    const std::size_t index_;
+    const DeviceInfo info_;
+    ProgramCache& cache_;
+    const RendererOptions& options_;
+
+    // The thread's own.
+    std::optional<Device> device_;
+    std::optional<PathTracer> tracer_;
+    std::exception_ptr failure_;
+    bool warned_ = false;
+    /// From ANGARA_FAULT: the batches left before it fails on purpose, or -1 for failing at the start.
+    std::optional<long> fault_;
+
+    std::mutex mutex_;
+    std::condition_variable wake_;
+    std::deque<std::packaged_task<void()>> tasks_;
+    bool stopping_ = false;
+    std::thread thread_;
+};
+
+} // namespace angara::engine

@@ -1,0 +1,118 @@
+// Rebuilds, from a hit, the point on the surface in world space.
+#pragma once
+
+#include "geometry/coordinates.cl"
+#include "geometry/hit.cl"
+#include "geometry/octahedral.cl"
+
+typedef struct {
+    __global const Surface* surface;
+    __global const MaterialRecord* material;
+    uint triangle;
+    float3 position;
+    /// From the first vertex to the others.
+    float3 edge_b, edge_c;
+    /// Unit, on the front. `normal` is interpolated from the vertices.
+    float3 geometric_normal, normal;
+    /// How far along the geometric normal a ray must start to be clear of rounding errors.
+    float clearance;
+    /// How far the smooth surface that the normals describe lies off the front (x) and off the back (y).
+    float2 bulge;
+    Coordinates coordinates;
+} SurfacePoint;
+
+INLINE float3 normal_to_world(const Scene* scene, uint instance, float3 n) {
+    if (instance == WORLD_INSTANCE) return n;
+    __global const float4* rows = instance_at(scene, instance)->to_object;
+    return unit(rows[0].xyz * n.x + rows[1].xyz * n.y + rows[2].xyz * n.z);
+}
+
+/// A direction that is safe to normalise, whatever the size of the triangle.
+INLINE float3 rescaled(float3 v) { return v * native_recip(max3(fabs(v))); }
+
+INLINE void interpolate_normal(const Scene* scene, Hit hit, SurfacePoint* point) {
+    __global const TriangleAttributes* attributes = attributes_at(scene, point->triangle);
+    const float3 a = normal_to_world(scene, hit.instance, decode_direction(attributes->normal_a));
+    const float3 b = normal_to_world(scene, hit.instance, decode_direction(attributes->normal_b));
+    const float3 c = normal_to_world(scene, hit.instance, decode_direction(attributes->normal_c));
+    const float3 normal = unit_or(INTERPOLATE(a, b, c, hit.weights), point->geometric_normal);
+    const float side = dot(normal, point->geometric_normal) < 0.0f ? -1.0f : 1.0f;
+    point->normal = side * normal;
+
+    // Hanika 2021, "Hacking the Shadow Terminator": the point's mean depth below the tangent planes of the vertices.
+    const float3 from_a = point->edge_b * hit.weights.x + point->edge_c * hit.weights.y;
+    const float3 depth =
+        -side * (float3)(dot(from_a, a), dot(from_a - point->edge_b, b), dot(from_a - point->edge_c, c));
+    const float3 weights = (float3)(1.0f - hit.weights.x - hit.weights.y, hit.weights);
+    point->bulge = (float2)(dot(weights, fmax(depth, 0.0f)), dot(weights, fmax(-depth, 0.0f)));
+}
+
+INLINE SurfacePoint surface_point(const Scene* scene, Hit hit) {
+    const LeafTriangle leaf = *ARENA(LeafTriangle, scene->geometry, hit.leaf);
+    SurfacePoint point;
+    point.surface = surface_of(scene, hit.instance, as_uint(leaf.c.w));
+    point.material = material_of(scene, point.surface);
+    point.triangle = as_uint(leaf.a.w);
+    point.edge_b = leaf.b.xyz - leaf.a.xyz;
+    point.edge_c = leaf.c.xyz - leaf.a.xyz;
+    point.position = leaf.a.xyz + (point.edge_b * hit.weights.x + point.edge_c * hit.weights.y);
+    point.geometric_normal =
+        normal_to_world(scene, hit.instance, unit_or(rescaled(cross(point.edge_b, point.edge_c)), (float3)(0, 0, 1)));
+
+    // Rounding errors grow with the coordinates across the plane, and with the size of the triangle.
+    float3 magnitude = fmax(fabs(leaf.a.xyz), fmax(fabs(leaf.b.xyz), fabs(leaf.c.xyz)));
+    if (hit.instance != WORLD_INSTANCE) {
+        __global const float4* rows = instance_at(scene, hit.instance)->to_world;
+        point.position = transform_point(rows, point.position);
+        point.edge_b = transform_vector(rows, point.edge_b);
+        point.edge_c = transform_vector(rows, point.edge_c);
+        const float4 extent = (float4)(magnitude, 1.0f);
+        magnitude =
+            2.0f * fmax(dot(fabs(rows[0]), extent), fmax(dot(fabs(rows[1]), extent), dot(fabs(rows[2]), extent)));
+    }
+    point.clearance =
+        0x1p-21f * (dot(fabs(point.geometric_normal), magnitude) + max3(fmax(fabs(point.edge_b), fabs(point.edge_c))));
+
+    point.normal = point.geometric_normal;
+    point.bulge = 0.0f;
+    if (point.surface->flags & SURFACE_NORMALS) interpolate_normal(scene, hit, &point);
+    point.coordinates = coordinates_at(scene, point.surface, point.triangle, hit.weights);
+    return point;
+}
+
+/// How a UV set changes along the triangle's edges: to b (xy) and to c (zw).
+INLINE float4 uv_edges(const Scene* scene, const SurfacePoint* point, bool second_set) {
+    if (second_set && point->surface->extras != NO_INDEX) {
+        __global const TriangleExtras* extras = extras_at(scene, point->surface, point->triangle);
+        return (float4)(extras->uv_ab.zw, extras->uv_c) - extras->uv_ab.xyxy;
+    }
+    __global const TriangleAttributes* attributes = attributes_at(scene, point->triangle);
+    return (float4)(attributes->uv_ab.zw, attributes->uv_c) - attributes->uv_ab.xyxy;
+}
+
+/// The front's tangent space, as glTF has it: x along rising u, y along falling v, z the interpolated normal.
+INLINE Basis tangent_space(const Scene* scene, Hit hit, const SurfacePoint* point) {
+    float3 tangent;
+    float handedness;
+    if (point->surface->flags & SURFACE_TANGENTS) {
+        __global const TriangleAttributes* attributes = attributes_at(scene, point->triangle);
+        const float3 first = decode_direction(attributes->tangent_a & ~1u);
+        tangent = INTERPOLATE(first, decode_direction(attributes->tangent_b & ~1u),
+                              decode_direction(attributes->tangent_c & ~1u), hit.weights);
+        handedness = attributes->tangent_a & 1 ? -1.0f : 1.0f;
+        if (hit.instance != WORLD_INSTANCE) {
+            tangent = transform_vector(instance_at(scene, hit.instance)->to_world, tangent);
+            handedness *= instance_at(scene, hit.instance)->handedness;
+        }
+    } else {
+        const float4 uv = uv_edges(scene, point, point->material->flags & MATERIAL_TANGENT_FROM_UV1);
+        const float orientation = uv.x * uv.w - uv.y * uv.z < 0.0f ? -1.0f : 1.0f;
+        tangent = rescaled(orientation * (point->edge_b * uv.w - point->edge_c * uv.y));
+        const float3 down = orientation * (point->edge_c * uv.x - point->edge_b * uv.z);
+        handedness = dot(cross(point->normal, tangent), down) > 0.0f ? -1.0f : 1.0f;
+    }
+    Basis basis = basis_around(point->normal);
+    basis.x = unit_or(tangent - point->normal * dot(point->normal, tangent), basis.x);
+    basis.y = handedness * cross(basis.z, basis.x);
+    return basis;
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "scene.cl"
+
+/// An offset from the pixel's centre, distributed as the filter is, so that every sample has the same weight.
+INLINE float filter_offset(__global const Work* work, float u) {
+    const float position = u * (FILTER_TABLE - 1);
+    const uint below = (uint)position;
+    return mix(work->filter[below], work->filter[below + 1], position - below);
+}
+
+/// The ray through `raster`, in pixels from the frame's top left, and through the point of the lens that `u` chooses.
+INLINE void camera_ray(__constant Frame* frame, float2 raster, float2 u, float3* origin, float3* direction) {
+    __constant CameraRecord* camera = &frame->scene.camera;
+    const Basis view = {camera->right.xyz, camera->up.xyz, camera->forward.xyz};
+    const float2 size = (float2)(frame->width, frame->height);
+    *origin = camera->position.xyz;
+
+    if (camera->projection == PROJECTION_EQUIRECTANGULAR) {
+        const float2 around = -circle_point(raster.x / size.x), down = circle_point(0.5f * raster.y / size.y);
+        *direction = unit(to_world(view, (float3)(around.y * down.y, down.x, around.x * down.y)));
+        return;
+    }
+
+    const float2 plane = ((raster - 0.5f * size) * (float2)(1.0f, -1.0f) / size.y + camera->shift) * camera->height;
+    const float2 lens = camera->aperture_radius * native_sqrt(u.x) * circle_point(u.y);
+    const bool parallel = camera->projection == PROJECTION_ORTHOGRAPHIC;
+    *origin += to_world(view, (float3)(parallel ? plane + lens : lens, 0.0f));
+    *direction =
+        unit(to_world(view, (float3)((parallel ? (float2)(0.0f) : plane) - lens / camera->focus_distance, 1.0f)));
+}

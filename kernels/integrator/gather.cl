@@ -1,0 +1,68 @@
+// Light that a path's ray finds by itself: emissive surfaces, lamps and the sky.
+#pragma once
+
+#include "geometry/surface_point.cl"
+#include "integrator/path.cl"
+#include "light/lights.cl"
+#include "medium/medium.cl"
+
+INLINE Lights scene_lights(const Scene* scene) {
+    const Lights lights = {&scene->layout->lights, scene->lights, &scene->layout->sky, scene->sky};
+    return lights;
+}
+
+/// Veach's power heuristic, for the strategy that made the sample with `pdf` > 0.
+INLINE float mis_weight(float pdf, float other_pdf) { return native_recip(1.0f + sqr(native_divide(other_pdf, pdf))); }
+
+INLINE LightReceiver light_receiver(float3 position, uint normal) {
+    const LightReceiver receiver = {position, normal == NO_DIRECTION ? (float3)(0.0f) : decode_direction(normal)};
+    return receiver;
+}
+
+struct LightSink {
+    const Path* path;
+    /// What the ray crosses, and from how far on its lamps have not been counted yet.
+    const Medium* medium;
+    float counted;
+    /// The light of this step.
+    float3 sum;
+};
+
+INLINE void light_met(LightSink* sink, float3 radiance, float light_pdf, uint group, float distance) {
+    const Path* path = sink->path;
+#ifdef FULL_SHADING
+    if (distance <= sink->counted) return;
+    if (distance < INFINITY) radiance *= transmittance(sink->medium, distance);
+#endif
+    sink->sum += path->throughput * radiance * (path->pdf > 0.0f ? mis_weight(path->pdf, light_pdf) : 1.0f);
+}
+
+#ifdef FULL_SHADING
+/// Call it before the path's throughput crosses the medium.
+INLINE void gather_lamps(const Scene* scene, LightSink* sink, float distance) {
+    const Lights lights = scene_lights(scene);
+    const Path* path = sink->path;
+    meet_lamps(&lights, light_receiver(path->origin, path->receiver_normal), path->origin, path->direction, distance,
+               path->pdf > 0.0f, path->state & PATH_FROM_CAMERA, sink);
+}
+#endif
+
+INLINE void gather_sky(const Scene* scene, LightSink* sink) {
+    const Lights lights = scene_lights(scene);
+    const Path* path = sink->path;
+    meet_distant_lights(&lights, light_receiver(path->origin, path->receiver_normal), path->direction, path->pdf > 0.0f,
+                        path->state & PATH_FROM_CAMERA, sink);
+}
+
+INLINE void gather_emission(const Scene* scene, LightSink* sink, const SurfacePoint* point, float distance,
+                            float3 radiance) {
+    const Path* path = sink->path;
+    float light_pdf = 0.0f;
+    if (path->pdf > 0.0f && point->surface->first_emitter != NO_INDEX) {
+        const Lights lights = scene_lights(scene);
+        const uint emitter = point->surface->first_emitter + (point->triangle - point->surface->first_triangle);
+        light_pdf = triangle_light_pdf(&lights, light_receiver(path->origin, path->receiver_normal), emitter,
+                                       path->direction, distance);
+    }
+    light_met(sink, fmax(radiance, 0.0f), light_pdf, point->material->light_group, INFINITY);
+}

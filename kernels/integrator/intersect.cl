@@ -1,0 +1,24 @@
+#pragma once
+
+#include "geometry/traversal.cl"
+#include "integrator/pool.cl"
+
+/// Finds each queued ray's nearest hit.
+KERNEL(intersect) {
+    const uint queued = get_global_id(0);
+    if (queued >= counters->rays) return;
+    const Scene scene = THIS_SCENE;
+    const Pool pool = THIS_POOL;
+
+    const uint index = counters->copy * frame->capacity + queued;
+    const float4 origin = pool.origin[index], direction = pool.direction[index];
+    const uint state = as_uint(direction.w);
+    Ray ray = {origin.xyz, direction.xyz, 0.0f, INFINITY, 0};
+    if (state & PATH_RESUMED) ray.near = just_past(pool.resume[as_uint(origin.w)]);
+    if (frame->scene.materials.has_blend) {
+        const uint4 history = pool.history[index];
+        const Sampler sampler = {history.x, history.y};
+        ray.key = sample_key(sampler, scatter_set(state));
+    }
+    store_hit(&pool, queued, trace(&scene, ray, false));
+}

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "integrator/pool.cl"
+
+/// The unit that holds `ticket`, which is `unit` or a later one.
+INLINE uint find_unit(__global const Work* work, uint unit, uint ticket) {
+    while (unit + 1 != work->unit_end && (int)(ticket - work->units[(unit + 1) % WORK_RING].first_ticket) >= 0) ++unit;
+    return unit;
+}
+
+/// Begins a step: hands tickets to the free slots, and empties the queues. One work-item does it, so that the other
+/// kernels read lengths that nobody is changing.
+KERNEL(plan) {
+    if (get_global_id(0) != 0) return;
+    const uint fresh = min(counters->free_slots, work->ticket_end - counters->next_ticket);
+    counters->fresh_rays = fresh;
+    counters->first_fresh_ticket = counters->next_ticket;
+    if (fresh > 0) counters->first_fresh_unit = find_unit(work, counters->first_fresh_unit, counters->next_ticket);
+    counters->next_ticket += fresh;
+
+    counters->free_slots -= fresh;
+    counters->first_finished = counters->free_slots;
+    counters->copy ^= 1;
+    counters->rays = counters->next_rays + fresh;
+    counters->next_rays = 0;
+    counters->shadow_rays = 0;
+    counters->traced_rays += counters->rays;
+}

@@ -1,0 +1,57 @@
+// The pool's arrays, and the state of a path.
+#pragma once
+
+#include "geometry/hit.cl"
+#include "sampling/sobol.cl"
+#include "scene.cl"
+
+typedef struct {
+#define POOL_MEMBER(type, name, arrays) __global type* name;
+    POOL_FIELDS(POOL_MEMBER)
+    __global float4* graph_values;
+} Pool;
+
+INLINE Pool open_pool(__global uint4* memory, uint capacity) {
+    __global char* next = (__global char*)memory;
+    Pool pool;
+#define PLACE_ARRAY(type, name, arrays)                                                                                \
+    pool.name = (__global type*)next;                                                                                  \
+    next += (size_t)capacity * (sizeof(type) * (arrays));
+    POOL_FIELDS(PLACE_ARRAY)
+    pool.graph_values = (__global float4*)next;
+    return pool;
+}
+
+/// Initialises a Pool within a KERNEL.
+#define THIS_POOL open_pool(pool_memory, frame->capacity)
+
+// A path's state is one word: its steps, its bounces, and flags. Each ray traced is a step.
+#define PATH_STEPS 0xfffu
+#define PATH_ONE_BOUNCE 0x1000u
+#define PATH_BOUNCES 0x7ff000u
+#define PATH_FROM_CAMERA (1u << 23) /* it has not scattered yet */
+#define PATH_IN_SOLID (1u << 24)
+#define PATH_RESUMED (1u << 25) /* the ray goes on past a boundary that did not turn it */
+#define PATH_WALKING (1u << 26) /* beneath a surface with subsurface scattering */
+
+INLINE uint path_steps(uint state) { return state & PATH_STEPS; }
+INLINE uint path_bounces(uint state) { return (state & PATH_BOUNCES) / PATH_ONE_BOUNCE; }
+
+// Each step has two sets of random numbers, after the camera's.
+#define CAMERA_SET 0u
+INLINE uint light_set(uint state) { return 2 * path_steps(state) + 1; }
+INLINE uint scatter_set(uint state) { return 2 * path_steps(state) + 2; }
+
+INLINE void store_hit(const Pool* pool, uint ray, Hit hit) {
+    pool->hit[ray] = (float4)(hit.distance, hit.weights, as_float(hit.leaf));
+    pool->hit_instance[ray] = hit.instance;
+}
+
+INLINE Hit load_hit(const Pool* pool, uint ray) {
+    const float4 stored = pool->hit[ray];
+    const Hit hit = {stored.x, stored.yz, as_uint(stored.w), pool->hit_instance[ray]};
+    return hit;
+}
+
+/// Where a ray that goes on past a hit begins. The margin keeps it from meeting the neighbouring triangle on an edge.
+INLINE float just_past(float distance) { return distance * (1.0f + 0x1p-20f); }

@@ -1,0 +1,17 @@
+// What both shadow kernels do with a queued shadow ray.
+#pragma once
+
+#include "geometry/traversal.cl"
+#include "integrator/pool.cl"
+
+INLINE Ray load_shadow_ray(const Pool* pool, uint queued) {
+    const float4 origin = pool->shadow_origin[queued], direction = pool->shadow_direction[queued];
+    const Ray ray = {origin.xyz, direction.xyz, 0.0f, origin.w, as_uint(direction.w)};
+    return ray;
+}
+
+/// A path has at most one shadow ray in a step, so nobody else writes its slot.
+INLINE void deliver_light(const Pool* pool, uint queued, float3 transmittance) {
+    const float4 light = pool->shadow_light[queued];
+    pool->radiance[as_uint(light.w)] += (float4)(light.xyz * transmittance, 0.0f);
+}

@@ -1,0 +1,24 @@
+// Inputs that come from a texture, and the opacity that traversal and light sampling need.
+#pragma once
+
+#include "geometry/coordinates.cl"
+#include "material/texture.cl"
+
+INLINE float3 texture_input(const Scene* scene, __global const InputBinding* binding, const Coordinates* at) {
+    const float4 texel =
+        sample_texture(scene, &binding->texture, texture_uses_second_uv(&binding->texture) ? at->uv1 : at->uv0);
+    const uint source = binding->source;
+    const float channel = source < 2 ? (source == 0 ? texel.x : texel.y) : source == 2 ? texel.z : texel.w;
+    return binding->offset.xyz + binding->factor.xyz * (source == SOURCE_RGB ? texel.xyz : (float3)(channel));
+}
+
+/// The chance that a ray meets the surface.
+INLINE float coverage(const Scene* scene, __global const MaterialRecord* material, const Coordinates* at) {
+    if (!(material->flags & (MATERIAL_MASK | MATERIAL_BLEND))) return 1.0f;
+    float opacity = material->opacity;
+    if (material->opacity_binding != NO_INDEX) {
+        opacity = texture_input(scene, ARENA(InputBinding, scene->materials, material->opacity_binding), at).x;
+    }
+    opacity *= at->color.w;
+    return material->flags & MATERIAL_MASK ? (opacity >= material->alpha_cutoff ? 1.0f : 0.0f) : saturate(opacity);
+}

@@ -1,0 +1,61 @@
+// What stays constant while a frame renders, and the buffers that every kernel of the path tracer is given.
+#pragma once
+
+#include "shared/geometry.h"
+#include "shared/light.h"
+#include "shared/material.h"
+
+// The arenas of a compiled scene, which come first among a kernel's arguments.
+#define SCENE_BUFFERS(X) X(geometry) X(materials) X(lights) X(sky) X(lookup) X(texels0) X(texels1) X(texels2) X(texels3)
+
+// The rest of them: X(type in the kernel, name).
+#define FRAME_BUFFERS(X)                                                                                               \
+    X(__constant Frame*, frame)                                                                                        \
+    X(__global const Work* restrict, work)                                                                             \
+    X(__global Counters* restrict, counters)                                                                           \
+    X(__global uint4* restrict, pool_memory)                                                                           \
+    X(__global ulong* restrict, film)
+
+// The lookup arena: sRGB's 256 values, then the BSDF's tables.
+#define LOOKUP_SRGB 0
+#define LOOKUP_BSDF 64
+
+#define PROJECTION_PERSPECTIVE 0u
+#define PROJECTION_ORTHOGRAPHIC 1u
+#define PROJECTION_EQUIRECTANGULAR 2u
+
+/// Work-items in a group, for every kernel. PoCL compiles again for each size.
+#define GROUP_SIZE 128
+
+SHARED_BEGIN
+
+typedef struct {
+    float4 position, right, up, forward;
+    float2 shift;
+    uint projection;
+    float height; ///< of the view: at a distance of 1 for perspective, in metres for orthographic
+    float aperture_radius, focus_distance;
+    uint solids[2]; ///< those around the camera, as a SolidStack
+} CameraRecord;
+
+typedef struct {
+    GeometryLayout geometry;
+    MaterialLayout materials;
+    CameraRecord camera;
+    LightLayout lights;
+    SkyLayout sky;
+} SceneLayout;
+
+typedef struct {
+    SceneLayout scene;
+    uint width, height;
+    uint window_x, window_y, window_width, window_height;
+    uint seed;
+    uint max_bounces;
+    uint transparent;
+    float clamp;
+    float film_scale;
+    uint capacity; ///< paths in the pool
+} Frame;
+
+SHARED_END

@@ -1,0 +1,67 @@
+// The paths in flight on a device, and how the host feeds and watches them.
+#pragma once
+
+#include "shared/types.h"
+
+// The pool is a structure of arrays, each with an entry for every path: X(type, name, arrays).
+//
+// What every step reads is indexed by position in the ray queue. Shading writes the survivors side by side into the
+// second copy, so those accesses always coalesce. What few steps touch stays in the path's slot.
+#define BASE_POOL_FIELDS(X)                                                                                            \
+    X(float4, origin, 2)           /* by ray; w: the slot */                                                           \
+    X(float4, direction, 2)        /* by ray; w: PATH_ flags, bounces and steps */                                     \
+    X(float4, throughput, 2)       /* by ray; w: the pdf of the direction, 0 where no light sample competes */         \
+    X(uint4, history, 2)           /* by ray: the sampler's two words, the last normal, the radiance scale */          \
+    X(float4, hit, 1)              /* by ray: distance, barycentrics, leaf triangle */                                 \
+    X(uint, hit_instance, 1)       /* by ray */                                                                        \
+    X(float4, shadow_origin, 1)    /* by shadow ray; w: its length */                                                  \
+    X(float4, shadow_direction, 1) /* by shadow ray; w: the key for transparent hits */                                \
+    X(float4, shadow_light, 1)     /* by shadow ray; w: the slot */                                                    \
+    X(float4, radiance, 1)         /* by slot; w: 1 - alpha */                                                         \
+    X(uint, pixel, 1)              /* by slot, in pixel order */                                                       \
+    X(ulong, solids, 1)            /* by slot, where PATH_IN_SOLID */                                                  \
+    X(float, resume, 1)            /* by slot, where PATH_RESUMED: the distance already covered */                     \
+    X(uint, free_slots, 1)         /* a stack */
+
+// Only with the full shading kernel.
+#define FULL_POOL_FIELDS(X)                                                                                            \
+    X(float4, walk_extinction, 1) /* by slot, where PATH_WALKING */                                                    \
+    X(float4, walk_scattering, 1)                                                                                      \
+    X(ulong, shadow_solids, 1) /* by shadow ray */
+
+/// After those comes one float4 array, by ray, for each graph of the material that has the most.
+#define POOL_FIELDS(X) BASE_POOL_FIELDS(X) FULL_POOL_FIELDS(X)
+
+#define WORK_RING 256
+#define FILTER_TABLE 257
+
+SHARED_BEGIN
+
+/// A work unit. Every path of a frame on a device has a ticket, which counts up and wraps around.
+typedef struct {
+    uint first_ticket, first_pixel, first_sample, sample_count;
+} UnitRecord;
+
+/// Written by the host alone.
+typedef struct {
+    UnitRecord units[WORK_RING];
+    uint unit_end, ticket_end;
+    /// The pixel filter's inverse distribution along one axis, in pixels from the centre.
+    float filter[FILTER_TABLE];
+} Work;
+
+/// Written by the device alone. Each queue's length has a cache line to itself, since atomics on one line take turns.
+typedef struct {
+    uint next_rays, apart0[31];
+    uint shadow_rays, apart1[31];
+    uint free_slots, apart2[31];
+    uint rays;
+    uint copy; ///< which copy of the ray arrays this step reads
+    uint fresh_rays, first_fresh_ticket, first_fresh_unit;
+    uint first_finished; ///< where this step's finished paths begin among the free slots
+    uint next_ticket;
+    /// These wrap around, and the host adds up their differences.
+    uint traced_rays, traced_shadow_rays, limited_samples, invalid_samples;
+} Counters;
+
+SHARED_END
