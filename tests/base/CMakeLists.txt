@@ -1,0 +1,1 @@
+angara_test(base SOURCES base_test.cpp)
