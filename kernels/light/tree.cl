@@ -10,33 +10,45 @@
 /// Once the choices so far are this unlikely, too few of a random number's 24 bits are left, and a hash replaces it.
 #define REHASH_PROBABILITY (1.0f / 1024.0f)
 
+/// For a cluster of spots. The receiver lies `outside` their cone's surface, and `facing` along it.
+INLINE float beam_share(float outside, float facing, float distance2, float radius2, float beam_radius) {
+    if (distance2 > radius2 && facing * fabs(facing) < 0.999f * distance2 - radius2) return 0.0f;
+    // Towards the edge, spots fade and ever fewer of them reach the receiver.
+    const float blur = native_sqrt(radius2) + 0.5f * beam_radius;
+    return sqr(clamp(0.5f - 0.5f * native_divide(outside, blur + 1e-30f), 0.05f, 1.0f));
+}
+
 /// An estimate of the irradiance from a cluster, which is 0 only if there is none.
 INLINE float cluster_weight(__global const LightCluster* cluster, uint flags, LightReceiver receiver) {
     const float4 centre = cluster->centre, half_size = cluster->half_size, cone = cluster->cone;
     const float3 offset = receiver.position - centre.xyz;
     const float distance2 = fmax(dot(offset, offset), 1e-24f), radius2 = dot(half_size.xyz, half_size.xyz);
-    const float inverse = native_rsqrt(distance2), distance = distance2 * inverse;
+    const float distance = native_sqrt(distance2);
 
     // The receiver's greatest height over an emitter's plane. Unlike a bound on angles, it is exact for flat clusters.
     const float signed_along = dot(cone.xyz, offset);
     const float along = flags & CLUSTER_DOUBLE_SIDED ? fabs(signed_along) : signed_along;
-    const float sideways = safe_sqrt((distance2 - sqr(along)) * (1.0f - sqr(cone.w)));
-    const float facing = along >= distance * cone.w ? distance : along * cone.w + sideways;
-    if ((flags & CLUSTER_BEAM) && distance2 > radius2 && facing * fabs(facing) < 0.999f * distance2 - radius2)
-        return 0.0f;
+    const float across = safe_sqrt(distance2 - sqr(along)), sine = safe_sqrt(1.0f - sqr(cone.w));
+    const float facing = along >= distance * cone.w ? distance : along * cone.w + across * sine;
     const float emitter_height = facing + half_size.w;
+    float intensity = centre.w;
+    if (flags & CLUSTER_BEAM) {
+        const float outside = cone.w > 0.0f ? across * cone.w - along * sine : -distance;
+        intensity *= beam_share(outside, facing, distance2, radius2, distance * sine);
+    }
 
     // The box's mean height over the receiver's plane, counting what is below as 0.
     const float middle = -dot(receiver.normal, offset), extent = dot(fabs(receiver.normal), half_size.xyz);
     const float receiver_height =
         middle >= extent ? middle : native_divide(sqr(fmax(middle + extent, 0.0f)), 4.0f * extent + 1e-30f);
 
-    // Heights become cosines at a distance nearer than the centre's, as the nearest emitters give the most light.
-    const float inverse_near = inverse * (1.0f + native_sqrt(radius2) * inverse);
+    // Heights become cosines at little more than the distance to the box, as the nearest emitters give the most light.
+    const float3 gap = fmax(fabs(offset) - half_size.xyz, 0.0f);
+    const float inverse_near = native_recip(0.9f * native_sqrt(dot(gap, gap)) + 0.1f * distance);
     const float receiver_cosine = receives_from_all_sides(receiver) ? 1.0f : saturate(receiver_height * inverse_near);
-    // A third of the square radius gives the mean of 1 / distance^2 at the centre of a ball, and near a triangle too.
-    const float falloff = native_recip(distance2 + radius2 * (1.0f / 3.0f));
-    return fmin(centre.w * saturate(emitter_height * inverse_near) * receiver_cosine * falloff, 1e30f);
+    // A third of radius^2 is right at the centre of a ball. Less favours the clusters near by, whose light varies most.
+    const float falloff = native_recip(distance2 + 0.2f * radius2);
+    return fmin(intensity * saturate(emitter_height * inverse_near) * receiver_cosine * falloff, 1e30f);
 }
 
 /// A node as a receiver sees it.

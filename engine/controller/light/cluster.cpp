@@ -47,15 +47,23 @@ void enclose_cones(const Cluster& wide, const Cluster& narrow, Cluster& merged) 
     merged.spread = spread;
 }
 
+/// The light of spots thins out as it spreads over a wider cone.
+float intensity_within(const Cluster& cluster, float spread) {
+    if ((cluster.flags & CLUSTER_BEAM) == 0) return cluster.intensity;
+    const float ratio = std::sin(0.5f * cluster.spread) / std::sin(0.5f * spread);
+    return cluster.intensity * ratio * ratio;
+}
+
 } // namespace
 
 Cluster merge(const Cluster& a, const Cluster& b) {
-    Cluster merged{a.bounds, a.intensity + b.intensity};
+    Cluster merged{a.bounds};
     merged.bounds.grow(b.bounds);
     merged.flags = ((a.flags | b.flags) & (CLUSTER_DOUBLE_SIDED | CLUSTER_SHAPES)) | (a.flags & b.flags & CLUSTER_BEAM);
     merged.height = std::max(height_over(a, merged.bounds.centre()), height_over(b, merged.bounds.centre()));
     const bool a_is_wider = a.spread >= b.spread;
     enclose_cones(a_is_wider ? a : b, a_is_wider ? b : a, merged);
+    merged.intensity = intensity_within(a, merged.spread) + intensity_within(b, merged.spread);
     return merged;
 }
 

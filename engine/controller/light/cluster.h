@@ -10,7 +10,7 @@ namespace angara::engine {
 /// Bounds on a set of emitters: what gpu::LightCluster holds, in a form that can be merged.
 struct Cluster {
     Bounds bounds;
-    /// The sum of the emitters' greatest intensities, in grey.
+    /// The sum of the emitters' greatest intensities in grey, where a spot's is spread over the whole cone.
     float intensity = 0;
     /// Every emitter's normal lies within `spread` radians of `axis`.
     vec3 axis{0, 0, 1};

@@ -55,13 +55,14 @@ RayEnd ray_end(const vec3& origin, const vec3& direction) {
     return {static_cast<float>(std::sqrt(std::max(high * high - beside2, 0.0)) - along), false};
 }
 
-/// Calls visit(point, length) for steps that lengthen with distance, as the air thins.
+/// Calls visit(point, length) for steps that lengthen with distance, as the air thins. A point a little before
+/// the middle of its step cancels the leading error for a density that falls exponentially.
 template <typename Visit>
 void march(const vec3& origin, const vec3& direction, float distance, int steps, Visit visit) {
     const float first = distance / static_cast<float>(steps * steps);
     for (int step = 0; step < steps; ++step) {
         const auto i = static_cast<float>(step);
-        visit(origin + direction * (first * (i * i + i + 0.5f)), first * (2 * i + 1));
+        visit(origin + direction * (first * (i * i + i + 1.0f / 3)), first * (2 * i + 1));
     }
 }
 
