@@ -1,5 +1,6 @@
 #include "import/bitmap_loader.h"
 
+#include <cmath>
 #include <deque>
 #include <map>
 #include <set>
@@ -29,6 +30,15 @@ void decode(Job& job) {
     } catch (const Error& error) {
         *job.bitmap = {job.name, 1, 1, 1, SampleType::uint8, {std::byte{255}}};
         job.error = error.what();
+    }
+}
+
+void drop_textures(Material& material, const std::set<const Bitmap*>& bitmaps) {
+    for (const InputInfo& info : material_inputs) {
+        InputSource source = material.source(info.input);
+        if (!source.texture || !bitmaps.contains(source.texture->bitmap.get())) continue;
+        source.texture->bitmap = nullptr;
+        set_texture(material, info.input, source);
     }
 }
 
@@ -74,7 +84,7 @@ std::shared_ptr<const Bitmap> BitmapLoader::from_file(const std::string& name, c
     return bitmap;
 }
 
-void BitmapLoader::finish(std::vector<Material>& materials) {
+void BitmapLoader::finish(Scene& scene) {
     state_->tasks.wait();
     std::set<const Bitmap*> failed;
     for (const Job& job : state_->jobs) {
@@ -86,14 +96,8 @@ void BitmapLoader::finish(std::vector<Material>& materials) {
         failed.insert(job.bitmap.get());
     }
     if (failed.empty()) return;
-    for (Material& material : materials) {
-        for (const InputInfo& info : material_inputs) {
-            InputSource source = material.source(info.input);
-            if (!source.texture || !failed.contains(source.texture->bitmap.get())) continue;
-            source.texture->bitmap = nullptr;
-            set_texture(material, info.input, source);
-        }
-    }
+    for (Material& material : scene.materials) drop_textures(material, failed);
+    drop_textures(scene.default_material, failed);
 }
 
 void set_texture(Material& material, Input input, InputSource source) {
@@ -109,6 +113,11 @@ void set_texture(Material& material, Input input, InputSource source) {
 InputSource normal_map_source(Texture texture, float strength) {
     const vec3 scale{strength, strength, 1};
     return {2.0f * scale, std::move(texture), TexelPart::rgb, -scale};
+}
+
+glm::mat3x2 uv_transform(const vec2& scale, float angle, const vec2& offset) {
+    const float cosine = std::cos(angle), sine = std::sin(angle);
+    return {scale.x * vec2{cosine, -sine}, scale.y * vec2{sine, cosine}, offset};
 }
 
 } // namespace angara::engine

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "import/source_file.h"
 
@@ -23,8 +22,8 @@ public:
     std::shared_ptr<const Bitmap> from_file(const std::string& name, const std::filesystem::path& folder = {});
 
     /// Waits for every bitmap. One that could not be decoded gets a warning and becomes one white texel, and the
-    /// inputs of `materials` that read it are left as `set_texture` leaves them for a missing one.
-    void finish(std::vector<Material>& materials);
+    /// scene's inputs that read it are left as `set_texture` leaves them for a missing one.
+    void finish(Scene& scene);
 
 private:
     struct State;
@@ -38,5 +37,8 @@ void set_texture(Material& material, Input input, InputSource source);
 
 /// Decodes a tangent-space normal map, whose slopes are multiplied by `strength`.
 InputSource normal_map_source(Texture texture, float strength);
+
+/// As KHR_texture_transform has it: scales, turns counter-clockwise by `angle` radians, and then shifts.
+glm::mat3x2 uv_transform(const vec2& scale, float angle, const vec2& offset);
 
 } // namespace angara::engine

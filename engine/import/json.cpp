@@ -44,6 +44,8 @@ bool Json::is_text() const { return value_ && value_->is_string(); }
 bool Json::is_array() const { return value_ && value_->is_array(); }
 bool Json::is_object() const { return value_ && value_->is_object(); }
 
+std::string Json::dump() const { return value_ ? value_->dump(-1, ' ', true) : ""; }
+
 void Json::refuse(std::string_view reason) const {
     fail(ErrorKind::input, "{}{}{}", path_, path_.empty() ? "" : ": ", reason);
 }
@@ -52,7 +54,7 @@ void Json::expect(bool matches, std::string_view what) const {
     if (matches) return;
     if (!value_) refuse(fmt::format("is missing; give {}", what));
     constexpr int longest_quote = 40;
-    const std::string found = value_->dump(-1, ' ', true);
+    const std::string found = dump();
     refuse(fmt::format("expected {}, not {:.{}}{}", what, found, longest_quote,
                        found.size() > longest_quote ? "..." : ""));
 }
@@ -85,6 +87,15 @@ Json Json::referred_to_by(const Json& reference) const {
     const auto index = static_cast<std::size_t>(reference.integer(0, std::numeric_limits<int>::max()));
     if (index >= size()) reference.refuse(fmt::format("index {} is past the {} {}", index, size(), key_));
     return element(index);
+}
+
+Json Json::named_by(const Json& reference) const {
+    const std::string name = reference.text();
+    if (Json member = (*this)[name]) return member;
+    const std::vector<Json> all = members();
+    std::vector<std::string_view> names(all.size());
+    for (std::size_t i = 0; i < all.size(); ++i) names[i] = all[i].key_;
+    reference.refuse(fmt::format("there is no \"{}\" in {}; {}", name, path_, suggest(name, names)));
 }
 
 std::vector<Json> Json::elements() const {

@@ -28,10 +28,15 @@ public:
     /// Its key in the object that holds it.
     const std::string& key() const { return key_; }
 
+    /// The same for equal values.
+    std::string dump() const;
+
     /// Absent where the key is, or this object itself.
     Json operator[](std::string_view key) const;
     /// The element of this array whose index `reference` holds.
     Json referred_to_by(const Json& reference) const;
+    /// The member of this object whose key `reference` holds.
+    Json named_by(const Json& reference) const;
     Json element(std::size_t index) const;
     /// These are empty for an absent value. Members are sorted by key.
     std::size_t size() const;

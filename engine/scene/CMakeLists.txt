@@ -1,3 +1,3 @@
 angara_module(scene
-    SOURCES scene.cpp staging.cpp validate.cpp
+    SOURCES scene.cpp shapes.cpp staging.cpp validate.cpp
     PUBLIC angara_image)

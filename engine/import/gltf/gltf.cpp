@@ -51,7 +51,7 @@ public:
         tbb::parallel_for_each(jobs_, [&](const Job& job) {
             *job.geometry = within(job.label, [&] { return read_primitive(model_, *job.primitive, *job.pose); });
         });
-        bitmaps_.finish(scene_.materials);
+        bitmaps_.finish(scene_);
     }
 
 private:

@@ -1,7 +1,5 @@
 #include "import/gltf/textures.h"
 
-#include <cmath>
-
 namespace angara::engine::gltf {
 namespace {
 
@@ -14,11 +12,8 @@ Wrap read_wrap(const Json& mode) {
 }
 
 glm::mat3x2 read_transform(const Json& transform) {
-    const auto scale = transform["scale"].vector<vec2>(vec2{1});
-    const float angle = transform["rotation"].number(0);
-    // Counter-clockwise, with V pointing down.
-    return {scale.x * vec2{std::cos(angle), -std::sin(angle)}, scale.y * vec2{std::sin(angle), std::cos(angle)},
-            transform["offset"].vector<vec2>(vec2{0})};
+    return uv_transform(transform["scale"].vector<vec2>(vec2{1}), transform["rotation"].number(0),
+                        transform["offset"].vector<vec2>(vec2{0}));
 }
 
 } // namespace

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/math.h"
+
+namespace angara::engine::obj {
+
+/// Cuts a polygon of three or more corners, convex or not, into triangles with its winding. They index `corners`.
+std::vector<uvec3> triangulate(std::span<const vec3> corners);
+
+} // namespace angara::engine::obj

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "import/bitmap_loader.h"
+#include "import/json.h"
+
+namespace angara::engine::scene_file {
+
+/// A scene file's materials. Only used ones enter the scene, so that a spare one never selects a larger kernel.
+class Materials {
+public:
+    /// Reads the named materials and maps of `root`, and the default material.
+    Materials(const Json& root, SourceFile& source, Scene& scene);
+
+    /// The scene's index for a material's name, or for an object that changes `base`.
+    std::uint32_t add(const Json& json, Material base = {});
+    std::uint32_t add(Material material);
+
+    /// Waits for the textures.
+    void finish();
+
+private:
+    Material read(const Json& json, Material material);
+
+    Json maps_, definitions_;
+    Scene& scene_;
+    BitmapLoader bitmaps_;
+    std::map<std::string, Material> named_;
+    std::map<std::string, std::uint32_t> indices_;
+};
+
+} // namespace angara::engine::scene_file

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "import/json.h"
+#include "scene/mesh.h"
+
+namespace angara::engine::scene_file {
+
+Geometry read_shape(const Json& json);
+
+} // namespace angara::engine::scene_file

@@ -1,0 +1,95 @@
+#include "import/scene_file/values.h"
+
+#include <charconv>
+
+#include <fmt/core.h>
+#include <glm/exponential.hpp>
+#include <glm/trigonometric.hpp>
+
+namespace angara::engine::scene_file {
+namespace {
+
+vec3 read_hex_color(const Json& json) {
+    const std::string text = json.text();
+    const char* end = text.data() + text.size();
+    unsigned value = 0;
+    if (text.size() != 7 || text[0] != '#' || std::from_chars(text.data() + 1, end, value, 16).ptr != end) {
+        json.refuse(fmt::format("\"{}\" is no colour; write #rrggbb, a number or a list of three", text));
+    }
+    const auto channel = [&](unsigned shift) {
+        return srgb_to_linear(static_cast<float>((value >> shift) & 255) / 255);
+    };
+    return {channel(16), channel(8), channel(0)};
+}
+
+} // namespace
+
+bool is_triple(const Json& json) { return json.is_text() ? json.text().starts_with('#') : !json.is_object(); }
+
+vec3 read_triple(const Json& json, std::optional<vec3> fallback) {
+    if (json.is_number()) return vec3{json.number()};
+    return json.is_text() ? read_hex_color(json) : json.vector<vec3>(fallback);
+}
+
+vec3 read_color(const Json& json, std::optional<vec3> fallback) {
+    const vec3 color = read_triple(json, fallback);
+    if (max_component(-color) > 0) json.refuse("must not be negative");
+    return color;
+}
+
+vec2 read_pair(const Json& json, const vec2& fallback) {
+    return json.is_number() ? vec2{json.number()} : json.vector<vec2>(fallback);
+}
+
+vec2 read_size(const Json& json) {
+    const vec2 size = read_pair(json, vec2{1});
+    if (size.x <= 0 || size.y <= 0) json.refuse("must be above 0");
+    return size;
+}
+
+float read_positive(const Json& json, std::optional<float> fallback) {
+    const float value = json.number(fallback);
+    if (value <= 0) json.refuse("must be above 0");
+    return value;
+}
+
+float read_within(const Json& json, float low, float high, float fallback) {
+    const float value = json.number(fallback);
+    if (value < low || value > high) json.refuse(fmt::format("must lie between {} and {}", low, high));
+    return value;
+}
+
+float read_not_negative(const Json& json, float fallback) {
+    const float value = json.number(fallback);
+    if (value < 0) json.refuse("must not be negative");
+    return value;
+}
+
+float read_angle(const Json& json, float fallback) {
+    return json ? glm::radians(read_within(json, 0, 180, 0)) : fallback;
+}
+
+dmat4 read_matrix(const Json& json) {
+    if (json.size() != 3) json.refuse("expected three rows of four numbers");
+    dmat4 matrix{1};
+    for (int row = 0; row < 3; ++row) {
+        const std::vector<double> values = json.element(row).reals(4);
+        for (int column = 0; column < 4; ++column) matrix[column][row] = values[column];
+    }
+    return matrix;
+}
+
+std::filesystem::path locate_file(const Json& name, const SourceFile& source) {
+    const auto path = source.locate(name.text());
+    if (!path) name.refuse(fmt::format("there is no file \"{}\"; paths start at the scene file's folder", name.text()));
+    return *path;
+}
+
+Medium read_medium(const Json& json) {
+    // Black would take an infinite coefficient.
+    const vec3 transmittance = glm::clamp(read_color(json["color"], vec3{1}), 1e-6f, 1.0f);
+    return {read_color(json["absorption"], vec3{0}) - glm::log(transmittance) / read_positive(json["distance"], 1),
+            read_color(json["scattering"], vec3{0}), read_within(json["anisotropy"], -1, 1, 0)};
+}
+
+} // namespace angara::engine::scene_file

@@ -1,0 +1,95 @@
+#include "import/scene_file/vocabulary.h"
+
+#include "scene/input_map.h"
+
+namespace angara::engine::scene_file {
+namespace {
+
+Names operator+(Names first, const Names& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+Names texture_keys() {
+    return {"texture", "part", "srgb", "uv_set", "uv_scale", "uv_rotation", "uv_offset", "wrap", "filter"};
+}
+
+Names parameter_keys(MapParameter parameter) {
+    switch (parameter) {
+    case MapParameter::value: return {"value"};
+    case MapParameter::texture: return texture_keys();
+    case MapParameter::uv_set: return {"uv_set"};
+    case MapParameter::space: return {"space"};
+    case MapParameter::shuffle: return {"components"};
+    case MapParameter::matrix: return {"matrix"};
+    case MapParameter::none: break;
+    }
+    return {};
+}
+
+std::map<std::string, Names> make_vocabulary() {
+    const Names medium{"absorption", "scattering", "anisotropy", "color", "distance"};
+    const Names light{"type", "color", "intensity", "visible", "light_group"};
+    std::map<std::string, Names> words{
+        {"scene",
+         {"$schema", "version", "description", "render", "sky", "fog", "maps", "materials", "default_material",
+          "objects"}},
+        {"render",
+         {"size", "spp", "time_limit", "seed", "max_bounces", "clamp", "filter", "transparent", "exposure", "tonemap",
+          "camera"}},
+        {"pixel_filter", {"box", "gaussian", "blackman-harris"}},
+        {"tonemap", {"neutral", "agx", "aces", "srgb"}},
+        {"sky", {"color", "intensity", "map", "daylight", "rotation", "light_group"}},
+        {"daylight", {"sun_direction", "turbidity", "ground_albedo"}},
+        {"medium", medium},
+        {"fog", medium + Names{"bounds"}},
+
+        {"object",
+         {"name", "position", "rotation", "scale", "look_at", "up", "matrix", "shape", "model", "light", "camera",
+          "material", "materials", "children"}},
+        {"camera", {"projection", "fov", "height", "aperture_radius", "focus_distance", "shift"}},
+        {"projection", {"perspective", "orthographic", "equirectangular"}},
+        {"light_type", {"point", "spot", "sun", "rectangle", "disc", "sphere"}},
+        {"light.point", light + Names{"radius"}},
+        {"light.spot", light + Names{"radius", "inner_angle", "outer_angle"}},
+        {"light.sun", light + Names{"angle"}},
+        {"light.rectangle", light + Names{"size"}},
+        {"light.disc", light + Names{"radius"}},
+        {"light.sphere", light + Names{"radius"}},
+        {"shape_type", {"sphere", "box", "plane", "disc", "cylinder", "torus", "lathe", "backdrop"}},
+        {"shape.sphere", {"type", "radius", "segments"}},
+        {"shape.box", {"type", "size", "rounding"}},
+        {"shape.plane", {"type", "size"}},
+        {"shape.disc", {"type", "radius", "segments"}},
+        {"shape.cylinder", {"type", "radius", "top_radius", "height", "rounding", "segments"}},
+        {"shape.torus", {"type", "radius", "tube_radius", "segments"}},
+        {"shape.lathe", {"type", "profile", "rounding", "segments"}},
+        {"shape.backdrop", {"type", "size", "rounding"}},
+
+        {"material",
+         {"alpha_mode", "alpha_cutoff", "double_sided", "unlit", "interior", "priority", "subsurface_radius",
+          "light_group"}},
+        {"alpha_mode", {"opaque", "mask", "blend"}},
+        {"texture", texture_keys() + Names{"factor", "offset"}},
+        {"part", {"rgb", "r", "g", "b", "a", "bump"}},
+        {"wrap", {"repeat", "clamp", "mirror"}},
+        {"texture_filter", {"linear", "nearest"}},
+        {"space", {"object", "world"}},
+    };
+    for (const InputInfo& input : material_inputs) words["material"].push_back(input.name);
+    for (const MapOpInfo& op : map_ops) {
+        words["node_type"].push_back(op.name);
+        Names& keys = words["node." + std::string{op.name}] = Names{"node"} + parameter_keys(op.parameter);
+        for (std::size_t i = 0; i < op.operand_count(); ++i) keys.push_back(op.operands.at(i).name);
+    }
+    return words;
+}
+
+} // namespace
+
+const std::map<std::string, Names>& vocabulary() {
+    static const std::map<std::string, Names> words = make_vocabulary();
+    return words;
+}
+
+} // namespace angara::engine::scene_file
