@@ -56,7 +56,8 @@ struct Program {
     std::map<std::string, std::unique_ptr<Kernel>, std::less<>> kernels;
 };
 
-std::unique_ptr<Kernel> create_kernel(const Context& context, const cl::Program& program, const std::string& name) {
+std::unique_ptr<Kernel> create_kernel(const Context& context, const cl::Program& program, const Digest& key,
+                                      const std::string& name) {
     cl_int code = CL_SUCCESS;
     const cl::Kernel kernel{program, name.c_str(), &code};
     context.check(code, fmt::format("clCreateKernel({})", name));
@@ -65,7 +66,7 @@ std::unique_ptr<Kernel> create_kernel(const Context& context, const cl::Program&
     const std::size_t max_group_size = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context.device, &code);
     context.check(code, "clGetKernelWorkGroupInfo");
     return std::make_unique<Kernel>(
-        std::make_unique<Kernel::State>(Kernel::State{context, kernel, name, argument_count, max_group_size}));
+        std::make_unique<Kernel::State>(Kernel::State{context, kernel, key, name, argument_count, max_group_size}));
 }
 
 } // namespace
@@ -131,7 +132,8 @@ Kernel& Device::kernel(const ProgramSource& source, std::string_view name) {
     Program& program = state_->programs.at(key);
     auto found = program.kernels.find(name);
     if (found == program.kernels.end()) {
-        found = program.kernels.emplace(name, create_kernel(state_->context, program.program, std::string{name})).first;
+        found = program.kernels.emplace(name, create_kernel(state_->context, program.program, key, std::string{name}))
+                    .first;
     }
     return *found->second;
 }

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/hash.h"
 #include "base/log.h"
 #include "device/discovery.h"
 #include "device/queue.h"
@@ -45,6 +46,7 @@ struct Buffer::State {
 struct Kernel::State {
     const Context& context;
     cl::Kernel kernel;
+    Digest program_key;
     std::string name;
     std::size_t argument_count = 0, max_group_size = 0;
 };

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "device/opencl.h"
+#include "device/pocl_launch.h"
 #include "device/transfer_pool.h"
 
 namespace angara::engine {
@@ -27,10 +28,10 @@ void check_range(const Buffer& buffer, std::size_t offset, std::size_t bytes) {
     fail(ErrorKind::internal, "{} bytes at offset {} lie outside a buffer of {}", bytes, offset, buffer.size());
 }
 
-cl::CommandQueue create_command_queue(const Context& context, bool profile) {
+std::shared_ptr<cl::CommandQueue> create_command_queue(const Context& context, bool profile) {
     cl_int code = CL_SUCCESS;
     const cl_command_queue_properties properties = profile ? CL_QUEUE_PROFILING_ENABLE : 0;
-    cl::CommandQueue queue{context.context, context.device, properties, &code};
+    auto queue = std::make_shared<cl::CommandQueue>(context.context, context.device, properties, &code);
     context.check(code, "clCreateCommandQueue");
     return queue;
 }
@@ -53,7 +54,7 @@ struct ClockPair {
 struct Queue::State {
     State(const Context& device_context, bool profile_launches)
         : context(device_context), profile(profile_launches), queue(create_command_queue(context, profile)),
-          transfers(context, queue) {}
+          transfers(context, *queue) {}
 
     bool has_ended(const cl::Event& event) const {
         cl_int code = CL_SUCCESS;
@@ -91,11 +92,11 @@ struct Queue::State {
         idle = false;
     }
 
-    void flush() const { context.check(queue.flush(), "clFlush"); }
+    void flush() const { context.check(queue->flush(), "clFlush"); }
 
     const Context& context;
     const bool profile;
-    cl::CommandQueue queue;
+    std::shared_ptr<cl::CommandQueue> queue;
     TransferPool transfers;
     /// Nothing was queued since the last `finish`.
     bool idle = true;
@@ -142,7 +143,7 @@ void Queue::write(const Buffer& buffer, std::span<const std::byte> bytes, std::s
     if (bytes.empty()) return;
     finish(); // So that the driver's own wait lasts only as long as the copy.
     state_->context.check(
-        state_->queue.enqueueWriteBuffer(buffer.state_->memory, CL_TRUE, offset, bytes.size(), bytes.data()),
+        state_->queue->enqueueWriteBuffer(buffer.state_->memory, CL_TRUE, offset, bytes.size(), bytes.data()),
         "clEnqueueWriteBuffer");
 }
 
@@ -151,8 +152,8 @@ void Queue::write_async(const Buffer& buffer, std::span<const std::byte> bytes, 
     if (bytes.empty()) return;
     const auto transfer = state_->transfers.begin(bytes.size());
     std::ranges::copy(bytes, transfer->bytes);
-    state_->queued(state_->queue.enqueueWriteBuffer(buffer.state_->memory, CL_FALSE, offset, bytes.size(),
-                                                    transfer->bytes, nullptr, &transfer->event),
+    state_->queued(state_->queue->enqueueWriteBuffer(buffer.state_->memory, CL_FALSE, offset, bytes.size(),
+                                                     transfer->bytes, nullptr, &transfer->event),
                    "clEnqueueWriteBuffer");
 }
 
@@ -160,8 +161,8 @@ void Queue::zero(const Buffer& buffer) {
     const std::size_t size = buffer.size();
     if (size == 0) return;
     const cl::Buffer& memory = buffer.state_->memory;
-    state_->queued(size % sizeof(cl_uint) == 0 ? state_->queue.enqueueFillBuffer(memory, cl_uint{0}, 0, size)
-                                               : state_->queue.enqueueFillBuffer(memory, cl_uchar{0}, 0, size),
+    state_->queued(size % sizeof(cl_uint) == 0 ? state_->queue->enqueueFillBuffer(memory, cl_uint{0}, 0, size)
+                                               : state_->queue->enqueueFillBuffer(memory, cl_uchar{0}, 0, size),
                    "clEnqueueFillBuffer");
 }
 
@@ -170,7 +171,7 @@ void Queue::read(const Buffer& buffer, std::span<std::byte> bytes, std::size_t o
     finish(); // So that the driver's own wait lasts only as long as the copy.
     if (bytes.empty()) return;
     state_->context.check(
-        state_->queue.enqueueReadBuffer(buffer.state_->memory, CL_TRUE, offset, bytes.size(), bytes.data()),
+        state_->queue->enqueueReadBuffer(buffer.state_->memory, CL_TRUE, offset, bytes.size(), bytes.data()),
         "clEnqueueReadBuffer");
 }
 
@@ -178,8 +179,8 @@ PendingRead Queue::read_async(const Buffer& buffer, std::size_t bytes, std::size
     check_range(buffer, offset, bytes);
     if (bytes == 0) fail(ErrorKind::internal, "a pending read needs at least one byte");
     const auto transfer = state_->transfers.begin(bytes);
-    state_->queued(state_->queue.enqueueReadBuffer(buffer.state_->memory, CL_FALSE, offset, bytes, transfer->bytes,
-                                                   nullptr, &transfer->event),
+    state_->queued(state_->queue->enqueueReadBuffer(buffer.state_->memory, CL_FALSE, offset, bytes, transfer->bytes,
+                                                    nullptr, &transfer->event),
                    "clEnqueueReadBuffer");
     state_->flush();
     PendingRead read;
@@ -198,8 +199,12 @@ void Queue::launch(Kernel& kernel, std::size_t items, std::size_t group_size) {
 
     const double now = host_seconds();
     cl::Event event;
-    const cl_int code = state_->queue.enqueueNDRangeKernel(kernel.state_->kernel, cl::NullRange, {items}, {group_size},
-                                                           nullptr, state_->profile ? &event : nullptr);
+    const auto enqueue = [&] {
+        return state_->queue->enqueueNDRangeKernel(kernel.state_->kernel, cl::NullRange, {items}, {group_size}, nullptr,
+                                                   state_->profile ? &event : nullptr);
+    };
+    const cl_int code =
+        is_pocl(context.info) ? launch_on_pocl(state_->queue, *kernel.state_, items, group_size, enqueue) : enqueue();
     if (code != CL_SUCCESS) {
         context.check(code, fmt::format("clEnqueueNDRangeKernel({}, {} items in groups of {})", kernel.name(), items,
                                         group_size));
@@ -212,7 +217,7 @@ void Queue::launch(Kernel& kernel, std::size_t items, std::size_t group_size) {
 void Queue::finish() {
     if (state_->idle) return;
     cl::Event end;
-    state_->queued(state_->queue.enqueueMarkerWithWaitList(nullptr, &end), "clEnqueueMarkerWithWaitList");
+    state_->queued(state_->queue->enqueueMarkerWithWaitList(nullptr, &end), "clEnqueueMarkerWithWaitList");
     state_->flush();
     state_->wait_for(end, state_->statistics.mark());
     state_->idle = true;

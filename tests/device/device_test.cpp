@@ -1,5 +1,6 @@
 #include <cstring>
 #include <deque>
+#include <future>
 
 #include <catch2/catch.hpp>
 
@@ -87,6 +88,30 @@ TEST_CASE("each pending read sees the queue as it was, however many are in fligh
         REQUIRE(as_int(reads.front().first.wait()) == reads.front().second);
         reads.pop_front();
     }
+}
+
+TEST_CASE("two workers on one device can run a kernel at once, in launches of growing size") {
+    const ProgramSource source = program("slow", R"(
+        __kernel void count(volatile __global int* values) {
+            for (int i = 0; i < 3000; ++i) values[get_global_id(0)] += 1;
+        })");
+    const Scratch scratch;
+    ProgramCache cache{{.directory = scratch.path()}, {}};
+    const auto work = [&](std::size_t growth) {
+        Device own{device().info(), cache, {}, false};
+        const Buffer values = own.allocate(40 * growth * sizeof(int), "values");
+        own.queue().zero(values);
+        Kernel& count = own.kernel(source, "count");
+        count.set_arguments(std::array{&values});
+        for (std::size_t launch = 1; launch <= 40; ++launch) {
+            own.queue().launch(count, launch * growth, 64);
+            own.queue().finish();
+        }
+        return as_int(own.queue().read_async(values, sizeof(int)).wait());
+    };
+    std::future<int> other = std::async(std::launch::async, work, 128);
+    CHECK(work(64) == 40 * 3000);
+    CHECK(other.get() == 40 * 3000);
 }
 
 TEST_CASE("memory is counted, and a buffer that is too large is refused with the sizes") {
