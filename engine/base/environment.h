@@ -7,7 +7,7 @@ namespace angara::engine {
 
 /// An environment variable; empty where it is not set.
 inline std::string environment(const char* name) {
-    const char* value = std::getenv(name); // NOLINT(concurrency-mt-unsafe): no thread of Angara's changes one.
+    const char* value = std::getenv(name);
     return value != nullptr ? value : "";
 }
 

@@ -19,8 +19,7 @@ constexpr const char* nvidia_library = "libnvidia-opencl.so.1";
 // A PoCL binary holds code for any work-group size. Unless told not to, PoCL sets that aside and generates each kernel
 // again at its first launch, out of the program cache's sight. This runs at load time, when setenv races with no
 // thread.
-[[maybe_unused]] const int pocl_uses_binaries =
-    ::setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0); // NOLINT(concurrency-mt-unsafe)
+[[maybe_unused]] const int pocl_uses_binaries = ::setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
 
 /// Drivers start on their first call, and PoCL answers that it has no device while another thread starts it.
 std::mutex driver_start_mutex;

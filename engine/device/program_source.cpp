@@ -28,7 +28,7 @@ std::optional<std::string_view> included_path(std::string_view line) {
 
 class Expansion {
 public:
-    void append(std::string_view file, std::string_view text) { // NOLINT(misc-no-recursion): once for each file.
+    void append(std::string_view file, std::string_view text) {
         continue_at(file, 1);
         if (text.ends_with('\n')) text.remove_suffix(1);
         int number = 0;

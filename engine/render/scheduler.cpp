@@ -23,6 +23,9 @@ constexpr double wind_down_time = 0.05;
 /// Seconds for which others hold back for a worker that is probably faster, but has yet to ask or to be measured.
 constexpr double expected_for = 0.05;
 
+/// Before a worker is measured, the size of its pool tells a GPU from a CPU.
+bool probably_far_faster(double pool, double other_pool) { return other_pool > 0 && pool > 16 * other_pool; }
+
 /// Paths for each busy second, over the recent past.
 class Speedometer {
 public:
@@ -82,8 +85,8 @@ struct Team {
     double now = 0;
     /// Of those that can be counted on, and whose speed is known.
     double speed = 0, top_speed = 0;
-    /// The largest of the workers that have just joined and are being measured.
-    double untried_pool = 0;
+    /// The largest of the workers that are measured, and of those that have just joined and are being measured.
+    double measured_pool = 0, untried_pool = 0;
     std::uint64_t finished = 0;
     /// How many have not failed, and how many hold units.
     std::size_t alive = 0, holding = 0;
@@ -105,6 +108,7 @@ struct Scheduler::State {
             if (worker.is_new(sum.now) && worker.speedometer.speed() == 0 && worker.backlog() > 0) {
                 sum.untried_pool = std::max(sum.untried_pool, worker.pool);
             }
+            if (worker.speedometer.speed() > 0) sum.measured_pool = std::max(sum.measured_pool, worker.pool);
             sum.speed += worker.speedometer.speed();
             sum.top_speed = std::max(sum.top_speed, worker.speedometer.speed());
         }
@@ -180,8 +184,7 @@ struct Scheduler::State {
     /// The most unfinished paths that a worker may hold without ending after the others.
     double backlog_limit(const Worker& worker, double paths_of_a_pixel) const {
         const Team all = team();
-        // A far larger pool is a GPU's beside a CPU's, and the GPU may need no help.
-        if (all.untried_pool > 16 * worker.pool) return paths_of_a_pixel;
+        if (probably_far_faster(all.untried_pool, worker.pool)) return paths_of_a_pixel;
         // Never held back, the fastest worker ends no later than it would alone.
         const double speed = worker.speedometer.speed();
         if (all.alive == 1 || (speed > 0 && speed >= all.top_speed)) return unlimited;
@@ -189,7 +192,8 @@ struct Scheduler::State {
         const auto paths_left = static_cast<double>(paths_of(expected_samples(all)) - all.finished);
         const double seconds_left = seconds_to_finish(paths_left, all);
         if (speed > 0) return worker.quota(seconds_left, all.top_speed);
-        if (seconds_left < 2 * wind_down_time) return 0;
+        // In a run of short frames, a GPU that came late would otherwise never be tried.
+        if (seconds_left < 2 * wind_down_time && !probably_far_faster(worker.pool, all.measured_pool)) return 0;
         return std::max(trial_share * worker.pool, paths_of_a_pixel);
     }
 

@@ -60,7 +60,6 @@ cl_icd_dispatch make_functions() noexcept {
 
 } // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming): cl_khr_icd names it.
 extern "C" void* clGetExtensionFunctionAddress(const char* func_name) {
     return std::string_view{func_name} == "clIcdGetPlatformIDsKHR" ? reinterpret_cast<void*>(get_platforms) : nullptr;
 }

@@ -159,6 +159,13 @@ TEST_CASE("a worker that never joins does not hold up the frame") {
     CHECK(simulate(frame, {cpu, absent}, {cpu.speed, gpu.speed}).seconds <= 1.05 * alone);
 }
 
+TEST_CASE("a GPU that missed the first of a run of short frames takes the next one over") {
+    const FrameWork frame{.pixel_count = 256 * 256, .sample_count = 2};
+    const SimulatedFrame second = simulate(frame, {cpu, gpu}, {cpu.speed, 0});
+    CHECK(second.paths[1] > second.paths[0]);
+    CHECK(simulate(frame, {cpu, gpu}, second.speeds).paths[0] == 0);
+}
+
 TEST_CASE("a time limit is used and kept") {
     const double limit = GENERATE(1.0, 5.0);
     const std::vector<SimulatedDevice> devices =
