@@ -229,7 +229,7 @@ TEST_CASE("noise is continuous, and varies about a half") {
     double sum = 0, squares = 0, steepest = 0;
     constexpr int count = 5000;
     for (int i = 0; i < count; ++i) {
-        const vec3 place = vec3{0.0625f, 0.0371f, -0.0913f} * static_cast<float>(i - count / 2);
+        const vec3 place = vec3{0.0625f, 0.0371f, -0.0913f} * (static_cast<float>(i) - 0.5f * count);
         const float value = on_host(on_constants({MapOp::noise}, {place})).x;
         const float before = on_host(on_constants({MapOp::noise}, {place - vec3{0.001f, 0, 0}})).x;
         sum += value;
