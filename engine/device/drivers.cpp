@@ -75,7 +75,8 @@ std::vector<std::string> registered_libraries() {
 }
 
 std::string loader_variable() {
-    for (const char* name : {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH"}) {
+    // Not OCL_ICD_FILENAMES, which container images set: it only adds drivers, and Debian's loader ignores it.
+    for (const char* name : {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"}) {
         if (!environment(name).empty()) return name;
     }
     return {};
