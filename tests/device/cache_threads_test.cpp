@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 
 /// Two caches on one folder exclude each other through its file lock, as two processes do.
 struct TwoCaches {
-    explicit TwoCaches(CacheOptions options = {})
+    explicit TwoCaches(const CacheOptions& options = {})
         : first{with_folder(options), recorded.log()}, second{with_folder(options), recorded.log()} {}
 
     CacheOptions with_folder(CacheOptions options) const {
