@@ -4,8 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include <tiny_gltf.h>
-
+#include "import/gltf/tinygltf.h"
 #include "import/json.h"
 #include "import/source_file.h"
 

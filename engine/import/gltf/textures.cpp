@@ -1,7 +1,21 @@
 #include "import/gltf/textures.h"
 
+#include <charconv>
+
 namespace angara::engine::gltf {
 namespace {
+
+std::string percent_decoded(std::string_view uri) {
+    std::string name;
+    while (!uri.empty()) {
+        unsigned char byte = 0;
+        const bool is_escape = uri[0] == '%' && uri.size() >= 3 &&
+                               std::from_chars(uri.data() + 1, uri.data() + 3, byte, 16).ptr == uri.data() + 3;
+        name += is_escape ? static_cast<char>(byte) : uri[0];
+        uri.remove_prefix(is_escape ? 3 : 1);
+    }
+    return name;
+}
 
 Wrap read_wrap(const Json& mode) {
     switch (whole_number(mode, TINYGLTF_TEXTURE_WRAP_REPEAT)) {
@@ -50,13 +64,13 @@ Texture Textures::read(const Json& info, bool srgb) {
 
 std::shared_ptr<const Bitmap> Textures::load_image(int index) {
     const tinygltf::Image& image = item(document_.model.images, index, "image");
-    std::string name = image.uri.empty() ? image.name : image.uri;
-    if (name.empty()) name = fmt::format("image {}", index);
+    const std::string name = image.name.empty() ? fmt::format("image {}", index) : image.name;
     if (image.bufferView >= 0)
         return loader_.from_bytes(name, std::string{view_bytes(document_.model, image.bufferView)});
     if (!image.image.empty()) return loader_.from_bytes(name, {image.image.begin(), image.image.end()});
-    // No file has the percent-decoded name, but some exporters do not encode it.
-    return loader_.from_file(image.uri);
+    // Some exporters do not encode the name.
+    const std::string decoded = percent_decoded(image.uri);
+    return loader_.from_file(source_.locate(decoded) ? decoded : image.uri);
 }
 
 } // namespace angara::engine::gltf
