@@ -4,12 +4,12 @@
 #include <cmath>
 
 #include <glm/vector_relational.hpp>
-#include <stb/stb_image_write.h>
 #include <tbb/parallel_for.h>
 
 #include "base/error.h"
 #include "base/file.h"
 #include "image/exr.h"
+#include "image/jpeg.h"
 #include "image/letter_case.h"
 #include "image/pfm.h"
 #include "image/png.h"
@@ -80,20 +80,6 @@ Bitmap develop(const Image& image, const OutputOptions& options) {
     return bitmap;
 }
 
-std::string encode_jpeg(const Image& image, OutputOptions options) {
-    if (!options.background) options.background = vec3{0};
-    const Bitmap bitmap = develop(image, options);
-    std::string bytes;
-    const auto append = [](void* context, void* data, int size) {
-        static_cast<std::string*>(context)->append(static_cast<const char*>(data), size);
-    };
-    if (stbi_write_jpg_to_func(append, &bytes, bitmap.width, bitmap.height, bitmap.channels, bitmap.samples.data(),
-                               options.quality) == 0) {
-        fail(ErrorKind::internal, "the JPEG encoder refused an image of {} x {}", bitmap.width, bitmap.height);
-    }
-    return bytes;
-}
-
 std::string encode(const Image& image, ImageFormat format, const OutputOptions& options) {
     switch (format) {
     case ImageFormat::exr: return encode_exr(image, options.half, options.compression);
@@ -101,7 +87,9 @@ std::string encode(const Image& image, ImageFormat format, const OutputOptions& 
     case ImageFormat::png: return encode_png(develop(image, options));
     case ImageFormat::jpeg: break;
     }
-    return encode_jpeg(image, options);
+    OutputOptions opaque = options;
+    opaque.background = options.background.value_or(vec3{0});
+    return encode_jpeg(develop(image, opaque), options.quality);
 }
 
 } // namespace

@@ -1,0 +1,1 @@
+angara_test(image SOURCES image_test.cpp LIBRARIES angara_image)

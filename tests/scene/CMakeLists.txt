@@ -1,0 +1,1 @@
+angara_test(scene SOURCES scene_test.cpp LIBRARIES angara_scene)
