@@ -1,7 +1,24 @@
 #pragma once
 
 #include "film/sum.cl"
-#include "integrator/pool.cl"
+#include "integrator/passes.cl"
+
+#ifdef LIGHT_PASSES
+/// Moves a path's layers to the film. `gain` is what became of its colour, so that they still add up to that.
+INLINE void accumulate_layers(const Pool* pool, uint slot, __global ulong* sums, float3 gain, float dither) {
+    const float3 tally_gain = (float3)(pool->frame->film_scale, pool->frame->film_scale, FILM_ALPHA_SCALE);
+#pragma unroll 1
+    for (uint layer = 0; layer < pool->frame->aovs.layers; ++layer, sums += LAYER_CHANNELS) {
+        __global float4* held = path_layer(pool, slot, layer);
+        // fmax turns NaN into 0.
+        const float3 value = fmin(fmax(held->xyz * (is_tally(pool, layer) ? tally_gain : gain), 0.0f), SAMPLE_LIMIT);
+        *held = 0.0f;
+        add_to_sum(sums, to_fixed(value.x, dither));
+        add_to_sum(sums + 1, to_fixed(value.y, dither));
+        add_to_sum(sums + 2, to_fixed(value.z, dither));
+    }
+}
+#endif
 
 /// Adds the paths that ended in this step to the film.
 KERNEL(accumulate) {
@@ -27,7 +44,12 @@ KERNEL(accumulate) {
     // The sample's own bits are as good as a random number, and depend on nothing else.
     const float dither =
         word_to_unit(hash_with(hash_with(pixel, as_uint(color.x)), as_uint(color.y) + as_uint(color.z)));
+#ifdef LIGHT_PASSES
+    __global ulong* sums = film + (size_t)pixel * (FILM_CHANNELS + LAYER_CHANNELS * frame->aovs.layers);
+    accumulate_layers(&pool, slot, sums + FILM_CHANNELS, color / sample.xyz, dither);
+#else
     __global ulong* sums = film + (size_t)pixel * FILM_CHANNELS;
+#endif
     add_to_sum(sums, to_fixed(color.x, dither));
     add_to_sum(sums + 1, to_fixed(color.y, dither));
     add_to_sum(sums + 2, to_fixed(color.z, dither));

@@ -45,6 +45,25 @@ INLINE void prepare_walk(const Step* step, const Path* path, __global const Mate
 }
 #endif
 
+/// Whether the path may gather light, but not scatter again.
+INLINE bool is_spent(const Step* step, const Path* path) {
+#ifdef LIGHT_PASSES
+    if (path->state & PATH_CAUGHT && !(path->state & PATH_FROM_CAMERA)) return true;
+#endif
+    return path_bounces(path->state) > step->frame->max_bounces;
+}
+
+#ifdef LIGHT_PASSES
+/// The camera sees a hole in a holdout or a shadow catcher. The film fills a catcher's with its shadow.
+INLINE void cut_hole(const Step* step, Path* path, bool catches) {
+    const float share = saturate(mean3(path->throughput));
+    step->pool->radiance[path->slot].w += share;
+    if (!catches) return;
+    path->state |= PATH_CAUGHT;
+    add_to_layer(step->pool, path->slot, step->frame->aovs.catcher, (float3)(0.0f, 0.0f, share));
+}
+#endif
+
 INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSink* sink, Vertex* vertex) {
     const Scene* scene = step->scene;
     const SurfacePoint point = surface_point(scene, hit);
@@ -69,7 +88,14 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
         outer_ior = solid_at(scene, boundary.outer)->ior;
     }
 
-    const bool last = path_bounces(path->state) > step->frame->max_bounces;
+#ifdef LIGHT_PASSES
+    if (path->state & PATH_FROM_CAMERA && flags & (MATERIAL_HOLDOUT | MATERIAL_CATCHER)) {
+        cut_hole(step, path, !(flags & MATERIAL_HOLDOUT));
+        if (flags & MATERIAL_HOLDOUT) return PATH_ENDS;
+    }
+#endif
+
+    const bool last = is_spent(step, path);
     const bool emits = flags & MATERIAL_UNLIT || (flags & MATERIAL_EMITS && (front || flags & MATERIAL_DOUBLE_SIDED));
     if (last && !emits) return PATH_ENDS;
     MaterialValues values = material_values(scene, material, &point.coordinates,
@@ -125,7 +151,7 @@ INLINE bool cross_medium(const Step* step, Path* path, Hit hit, LightSink* sink,
                                 true};
         medium = beneath;
     }
-    LightSink lamps = {path, &medium, begin, (float3)(0.0f)};
+    LightSink lamps = light_sink(step->pool, path, &medium, begin);
     gather_lamps(step->scene, &lamps, hit.distance);
     sink->sum += lamps.sum;
 
@@ -152,11 +178,11 @@ INLINE Arrival arrive(const Step* step, Path* path, Vertex* vertex) {
     const Hit hit = load_hit(step->pool, step->queued);
     vertex->near_solids = vertex->far_solids = path->state & PATH_IN_SOLID ? step->pool->solids[path->slot] : 0;
 
-    LightSink sink = {path, 0, 0.0f, (float3)(0.0f)};
+    LightSink sink = light_sink(step->pool, path, 0, 0.0f);
     float transparency = 0.0f;
     Arrival arrival = PATH_ENDS;
     if (cross_medium(step, path, hit, &sink, vertex)) {
-        if (path_bounces(path->state) <= step->frame->max_bounces) arrival = PATH_SCATTERS;
+        if (!is_spent(step, path)) arrival = PATH_SCATTERS;
     } else if (hit.leaf != NO_INDEX) {
         arrival = arrive_at_surface(step, path, hit, &sink, vertex);
     } else if (path->state & PATH_FROM_CAMERA && step->frame->transparent) {
@@ -164,6 +190,12 @@ INLINE Arrival arrive(const Step* step, Path* path, Vertex* vertex) {
     } else {
         gather_sky(step->scene, &sink);
     }
+#ifdef LIGHT_PASSES
+    // Smoke casts a shadow, and the fog does not.
+    const bool in_fog = vertex->in_medium && vertex->near_solids == 0;
+    if (path->state & PATH_FIRST_BOUNCE && arrival != PATH_PASSES && !in_fog)
+        tally_sky(step->scene, step->pool, path, hit.leaf == NO_INDEX && !vertex->in_medium);
+#endif
     const float4 gathered = (float4)(sink.sum, transparency);
     if (gathered.x + gathered.y + gathered.z + gathered.w != 0.0f) step->pool->radiance[path->slot] += gathered;
     return arrival;

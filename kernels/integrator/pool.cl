@@ -9,9 +9,15 @@ typedef struct {
 #define POOL_MEMBER(type, name, arrays) __global type* name;
     POOL_FIELDS(POOL_MEMBER)
     __global float4* graph_values;
+#ifdef LIGHT_PASSES
+    PASS_POOL_FIELDS(POOL_MEMBER)
+    __global float4* layers;
+    __constant Frame* frame;
+#endif
 } Pool;
 
-INLINE Pool open_pool(__global uint4* memory, uint capacity) {
+INLINE Pool open_pool(__global uint4* memory, __constant Frame* frame) {
+    const uint capacity = frame->capacity;
     __global char* next = (__global char*)memory;
     Pool pool;
 #define PLACE_ARRAY(type, name, arrays)                                                                                \
@@ -19,11 +25,17 @@ INLINE Pool open_pool(__global uint4* memory, uint capacity) {
     next += (size_t)capacity * (sizeof(type) * (arrays));
     POOL_FIELDS(PLACE_ARRAY)
     pool.graph_values = (__global float4*)next;
+#ifdef LIGHT_PASSES
+    next += (size_t)capacity * sizeof(float4) * frame->graph_arrays;
+    PASS_POOL_FIELDS(PLACE_ARRAY)
+    pool.layers = (__global float4*)next;
+    pool.frame = frame;
+#endif
     return pool;
 }
 
 /// Initialises a Pool within a KERNEL.
-#define THIS_POOL open_pool(pool_memory, frame->capacity)
+#define THIS_POOL open_pool(pool_memory, frame)
 
 // A path's state is one word: its steps, its bounces, and flags. Each ray traced is a step.
 #define PATH_STEPS 0xfffu
@@ -33,6 +45,9 @@ INLINE Pool open_pool(__global uint4* memory, uint capacity) {
 #define PATH_IN_SOLID (1u << 24)
 #define PATH_RESUMED (1u << 25) /* the ray goes on past a boundary that did not turn it */
 #define PATH_WALKING (1u << 26) /* beneath a surface with subsurface scattering */
+// Only with light passes.
+#define PATH_CAUGHT (1u << 27)       /* the camera saw a shadow catcher, so the path only tallies its direct light */
+#define PATH_FIRST_BOUNCE (1u << 28) /* the ray is the one that its first bounce sent */
 
 INLINE uint path_steps(uint state) { return state & PATH_STEPS; }
 INLINE uint path_bounces(uint state) { return (state & PATH_BOUNCES) / PATH_ONE_BOUNCE; }

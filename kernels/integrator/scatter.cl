@@ -23,6 +23,39 @@ INLINE void aim_shadow_ray(ShadowRay* ray, float3 position, const LightSample* s
     ray->length = dot(span, ray->direction) * (1.0f - 0x1p-12f) - 0x1p-19f * max3(fabs(position + offset));
 }
 
+#ifdef LIGHT_PASSES
+/// Readies the passes for a light sample that brings `light`, and returns what the picture gains of it.
+INLINE float3 sort_light_sample(const Step* step, const Path* path, const LightSample* sample, BsdfValue value,
+                                float3 light) {
+    const Scene* scene = step->scene;
+    if (path->state & PATH_FROM_CAMERA)
+        keep_lobe_shares(step->pool, path->slot, SHARES_OF_LIGHT_SAMPLE, value.diffuse, value.specular,
+                         value.transmission);
+    const uint group = sample->triangle == NO_INDEX
+                           ? sample->group
+                           : material_of(scene, surface_at(scene, sample->instance & ~EMITTER_SWAPPED))->light_group;
+    // See tally_sky.
+    const bool alone = !sample->is_delta && sample->distance < INFINITY;
+    tag_light_sample(step->pool, path->slot, path->state, group,
+                     luminance(light) / (alone ? mis_weight(sample->pdf, value.pdf) : 1.0f));
+    return path->state & PATH_CAUGHT ? 0.0f : light;
+}
+
+/// Readies the passes for the ray that the path is about to follow.
+INLINE void sort_next_ray(const Step* step, Path* path, const Vertex* vertex, uint flags, BsdfValue value) {
+    const bool walks = flags & BSDF_SUBSURFACE;
+    path->state &= ~PATH_FIRST_BOUNCE;
+    if (path_bounces(path->state) == 0 && vertex->is_bounce && !walks) path->state |= PATH_FIRST_BOUNCE;
+    if (!(path->state & PATH_FROM_CAMERA)) return;
+    if (flags & BSDF_DELTA) {
+        value.diffuse = walks ? 1.0f : 0.0f;
+        value.specular = flags & BSDF_TRANSMITTED ? 0.0f : 1.0f;
+        value.transmission = 1.0f - value.diffuse - value.specular;
+    }
+    keep_lobe_shares(step->pool, path->slot, SHARES_OF_PATH, value.diffuse, value.specular, value.transmission);
+}
+#endif
+
 /// Next-event estimation. Returns whether there is a ray worth tracing.
 INLINE bool sample_light(const Step* step, const Path* path, const Vertex* vertex, ShadowRay* ray) {
     const Scene* scene = step->scene;
@@ -48,7 +81,11 @@ INLINE bool sample_light(const Step* step, const Path* path, const Vertex* verte
         const Medium medium = medium_along(scene, ray->solids, ray->origin, ray->direction, 0.0f, ray->length);
         if (medium.begin < medium.end) ray->light *= transmittance(&medium, ray->length);
     }
-    return max3(ray->light) > 0.0f;
+    if (!(max3(ray->light) > 0.0f)) return false;
+#ifdef LIGHT_PASSES
+    ray->light = sort_light_sample(step, path, &sample, value, ray->light);
+#endif
+    return true;
 }
 
 /// Gives the path its next ray. Returns whether it goes on.
@@ -60,13 +97,17 @@ INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex) {
 
     float3 weight = sample.weight;
     path->pdf = 0.0f;
+    BsdfValue value = {(float3)(0.0f)};
     if (!(sample.flags & BSDF_DELTA)) {
-        const BsdfValue value = scattering_value(vertex, wo, sample.wi);
+        value = scattering_value(vertex, wo, sample.wi);
         if (!(value.pdf > 0.0f)) return false;
         weight = total_value(value) * native_recip(value.pdf);
         if (vertex->wants_light) path->pdf = value.pdf;
     }
     path->throughput *= weight;
+#ifdef LIGHT_PASSES
+    sort_next_ray(step, path, vertex, sample.flags, value);
+#endif
 
     const bool through = sample.flags & BSDF_TRANSMITTED;
     path->state &= ~(PATH_FROM_CAMERA | PATH_RESUMED);

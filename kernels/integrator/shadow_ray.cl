@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/traversal.cl"
-#include "integrator/pool.cl"
+#include "integrator/passes.cl"
 
 INLINE Ray load_shadow_ray(const Pool* pool, uint queued) {
     const float4 origin = pool->shadow_origin[queued], direction = pool->shadow_direction[queued];
@@ -14,4 +14,7 @@ INLINE Ray load_shadow_ray(const Pool* pool, uint queued) {
 INLINE void deliver_light(const Pool* pool, uint queued, float3 transmittance) {
     const float4 light = pool->shadow_light[queued];
     pool->radiance[as_uint(light.w)] += (float4)(light.xyz * transmittance, 0.0f);
+#ifdef LIGHT_PASSES
+    share_delivered_light(pool, as_uint(light.w), light.xyz, transmittance);
+#endif
 }

@@ -5,6 +5,8 @@
 
 /// Red, green, blue, and 1 - alpha, so that an opaque sample has nothing to add there.
 #define FILM_CHANNELS 4
+/// Each further layer adds this many to a pixel.
+#define LAYER_CHANNELS 3
 /// One sample is below 2^43, which leaves room for 2^20 of them.
 #define FILM_SAMPLE_BITS 43
 #define FILM_ALPHA_SCALE 0x1p24f

@@ -1,6 +1,7 @@
 // What stays constant while a frame renders, and the buffers that every kernel of the path tracer is given.
 #pragma once
 
+#include "shared/aov.h"
 #include "shared/geometry.h"
 #include "shared/light.h"
 #include "shared/material.h"
@@ -55,7 +56,9 @@ typedef struct {
     uint transparent;
     float clamp;
     float film_scale;
-    uint capacity; ///< paths in the pool
+    uint capacity;     ///< paths in the pool
+    uint graph_arrays; ///< of the pool
+    AovLayout aovs;
 } Frame;
 
 SHARED_END

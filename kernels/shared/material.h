@@ -15,6 +15,8 @@
 #define MATERIAL_HAS_GRAPH 128u
 #define MATERIAL_NO_SURFACE 256u /* it only bounds a medium */
 #define MATERIAL_SUBSURFACE 512u
+#define MATERIAL_HOLDOUT 1024u
+#define MATERIAL_CATCHER 2048u
 
 // InputBinding's sources. 0 to 3 are one channel of the texture.
 #define SOURCE_RGB 4u
@@ -49,6 +51,7 @@ typedef struct {
     uint opacity_binding, emission_binding; ///< offsets, or NO_INDEX
     float alpha_cutoff;
     uint light_group;
+    uint index; ///< into CompiledScene::materials
 } MaterialRecord;
 
 /// What fills a solid. The record of NO_SOLID holds the fog.

@@ -32,6 +32,11 @@
 /// After those comes one float4 array, by ray, for each graph of the material that has the most.
 #define POOL_FIELDS(X) BASE_POOL_FIELDS(X) FULL_POOL_FIELDS(X)
 
+// Only with light passes, and after the graphs. Then comes one float4 array, by slot, for each layer of the film.
+#define PASS_POOL_FIELDS(X)                                                                                            \
+    X(float4, lobe_shares, 6) /* by slot: diffuse, specular and transmission, for each of the LobeShares */            \
+    X(uint4, light_tag, 1)    /* by slot: about its shadow ray */
+
 #define WORK_RING 256
 #define FILTER_TABLE 257
 

@@ -1,0 +1,71 @@
+// Every AOV: X(identifier, name, channels, view). A channel that starts with a dot has the name before it, and the
+// views are those of engine/image/view.h. Each list is produced in its own way.
+#pragma once
+
+#include "shared/types.h"
+
+// From the ray through the pixel's centre, by the function aov_IDENTIFIER in aov/centre.cl.
+#define CENTRE_AOVS(X)                                                                                                 \
+    X(depth, "depth", "Z", depth)                                                                                      \
+    X(distance, "distance", ".Y", depth)                                                                               \
+    X(object_id, "object-id", ".id", id)                                                                               \
+    X(mesh_id, "mesh-id", ".id", id)                                                                                   \
+    X(material_id, "material-id", ".id", id)                                                                           \
+    X(group_id, "group-id", ".id", id)
+
+// The mean over the first camera samples of the function aov_IDENTIFIER in aov/surface.cl.
+#define SURFACE_AOVS(X)                                                                                                \
+    X(normal, "normal", ".X .Y .Z", direction)                                                                         \
+    X(view_normal, "view-normal", ".X .Y .Z", direction)                                                               \
+    X(geometric_normal, "geometric-normal", ".X .Y .Z", direction)                                                     \
+    X(tangent, "tangent", ".X .Y .Z", direction)                                                                       \
+    X(bitangent, "bitangent", ".X .Y .Z", direction)                                                                   \
+    X(position, "position", ".X .Y .Z", range)                                                                         \
+    X(albedo, "albedo", ".R .G .B", reflectance)                                                                       \
+    X(uv, "uv", ".U .V", repeating)                                                                                    \
+    X(roughness, "roughness", ".Y", share)                                                                             \
+    X(opacity, "opacity", ".Y", share)                                                                                 \
+    X(wireframe, "wireframe", ".Y", share)
+
+// From more camera samples, each by a kernel of its own.
+#define MANY_RAY_AOVS(X)                                                                                               \
+    X(ao, "ao", ".Y", share)                                                                                           \
+    X(cryptomatte, "cryptomatte", "", mattes)
+
+// Layers of the film, among which integrator/passes.cl shares out each path's light.
+#define LIGHT_AOVS(X)                                                                                                  \
+    X(emission, "emission", ".R .G .B", light)                                                                         \
+    X(background, "background", ".R .G .B", light)                                                                     \
+    X(direct, "direct", ".R .G .B", light)                                                                             \
+    X(indirect, "indirect", ".R .G .B", light)                                                                         \
+    X(diffuse, "diffuse", ".R .G .B", light)                                                                           \
+    X(specular, "specular", ".R .G .B", light)                                                                         \
+    X(transmission, "transmission", ".R .G .B", light)                                                                 \
+    X(light_groups, "light-groups", "", light)                                                                         \
+    X(visibility, "visibility", ".Y", share)
+
+// Known to the host.
+#define HOST_AOVS(X) X(sample_count, "sample-count", ".Y", count)
+
+#define ALL_AOVS(X) CENTRE_AOVS(X) SURFACE_AOVS(X) MANY_RAY_AOVS(X) LIGHT_AOVS(X) HOST_AOVS(X)
+
+SHARED_BEGIN
+
+enum {
+#define AOV_ENUMERATOR(identifier, name, channels, view) AOV_##identifier,
+    ALL_AOVS(AOV_ENUMERATOR)
+#undef AOV_ENUMERATOR
+        AOV_COUNT
+};
+
+/// Where each AOV lies: its first layer of the film, or its first plane; NO_INDEX where it was not asked for.
+typedef struct {
+    uint first[AOV_COUNT];
+    /// How many layers or planes it has.
+    uint count[AOV_COUNT];
+    uint layers;
+    /// The layer that tallies the light on shadow catchers, or NO_INDEX.
+    uint catcher;
+} AovLayout;
+
+SHARED_END
