@@ -7,12 +7,10 @@
 
 #define SCENE_PARAMETER(name) __global const uint4 *restrict name,
 #define FRAME_PARAMETER(type, name) , type name
-#define WITHOUT_FIRST_(first, ...) __VA_ARGS__
-#define WITHOUT_FIRST(...) WITHOUT_FIRST_(__VA_ARGS__)
 
 #define KERNEL(name)                                                                                                   \
     __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void name(                                        \
-        SCENE_BUFFERS(SCENE_PARAMETER) WITHOUT_FIRST(FRAME_BUFFERS(FRAME_PARAMETER)))
+        SCENE_BUFFERS(SCENE_PARAMETER) __constant Frame* frame WORKING_BUFFERS(FRAME_PARAMETER))
 
 typedef struct {
 #define SCENE_MEMBER(name) __global const uint4* name;

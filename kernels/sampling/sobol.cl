@@ -18,7 +18,7 @@ INLINE Sampler make_sampler(uint seed, uint pixel, uint sample) {
 
 INLINE uint reverse_bits(uint x) {
 #ifdef ANGARA_NVIDIA
-    asm("brev.b32 %0, %0;" : "+r"(x));
+    __asm__("brev.b32 %0, %0;" : "+r"(x));
     return x;
 #else
     x = (x & 0x55555555u) << 1 | (x >> 1 & 0x55555555u);

@@ -10,8 +10,8 @@
 #define SCENE_BUFFERS(X) X(geometry) X(materials) X(lights) X(sky) X(lookup) X(texels0) X(texels1) X(texels2) X(texels3)
 
 // The rest of them: X(type in the kernel, name).
-#define FRAME_BUFFERS(X)                                                                                               \
-    X(__constant Frame*, frame)                                                                                        \
+#define FRAME_BUFFERS(X) X(__constant Frame*, frame) WORKING_BUFFERS(X)
+#define WORKING_BUFFERS(X)                                                                                             \
     X(__global const Work* restrict, work)                                                                             \
     X(__global Counters* restrict, counters)                                                                           \
     X(__global uint4* restrict, pool_memory)                                                                           \
