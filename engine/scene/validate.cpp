@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "image/size_limit.h"
+#include "scene/input_map.h"
 #include "scene/scene.h"
 
 namespace angara::engine {
@@ -109,17 +110,24 @@ void validate_bitmap(const Item& item, const Bitmap& bitmap) {
     }
 }
 
-void validate_source(const Item& item, std::string_view input, const InputSource& source) {
-    item.finite(input, source.factor);
-    item.finite(input, source.offset);
-    if (!source.texture) return;
-    const Texture& texture = *source.texture;
+void validate_texture(const Item& item, std::string_view input, const Texture& texture) {
     if (!texture.bitmap) item.refuse("the texture of its {} has no bitmap", input);
     validate_bitmap(item, *texture.bitmap);
     if (texture.uv_set != 0 && texture.uv_set != 1) {
         item.refuse("the texture of its {} uses UV set {}, and only 0 and 1 exist", input, texture.uv_set);
     }
     item.finite("texture transform", texture.transform);
+}
+
+/// The scene controller checks how a graph's nodes are linked.
+void validate_source(const Item& item, std::string_view input, const InputSource& source) {
+    item.finite(input, source.factor);
+    item.finite(input, source.offset);
+    if (source.texture) validate_texture(item, input, *source.texture);
+    if (!source.graph) return;
+    for (const MapNode& node : source.graph->nodes) {
+        if (node.op == MapOp::texture) validate_texture(item, input, node.texture);
+    }
 }
 
 void validate_medium(const Item& item, const Medium& medium) {

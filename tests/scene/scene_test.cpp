@@ -5,6 +5,7 @@
 #include <catch2/catch.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "scene/input_map.h"
 #include "scene/scene.h"
 #include "scene/shapes.h"
 
@@ -97,6 +98,9 @@ TEST_CASE("validation names whatever could lead a kernel astray") {
     refuses("\"wood\" has 1 bytes",
             [&](Scene& s, Geometry&) { s.default_material.inputs[Input::metallic] = textured(short_of_bytes, 0); });
     refuses("UV set 2", [&](Scene& s, Geometry&) { s.default_material.inputs[Input::metallic] = textured(texel, 2); });
+    refuses("its ior has no bitmap", [](Scene& s, Geometry&) {
+        s.default_material.inputs[Input::ior].graph = std::make_shared<InputMap>(InputMap{{{MapOp::texture}}});
+    });
     refuses("light 0: its emission is negative", [](Scene& s, Geometry&) {
         s.lights.push_back({.emission = {1, -1, 1}});
     });
