@@ -35,9 +35,11 @@ std::string format_duration(double seconds) {
     return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
 }
 
-double fraction_done(const Progress& progress, std::optional<double> time_limit) {
-    const double by_samples = progress.total > 0 ? 1.0 * progress.done / progress.total : 0;
-    return std::min(1.0, std::max(by_samples, time_limit ? progress.seconds / *time_limit : 0));
+double fraction_done(const Progress& progress, const RenderSettings& settings) {
+    // Under a time limit `progress.total` is a forecast, which would make the bar go back and forth.
+    const Window window = settings.crop.value_or(Window{0, 0, settings.width, settings.height});
+    const double by_samples = progress.done / (1.0 * window.width * window.height * settings.samples);
+    return std::min(1.0, std::max(by_samples, settings.time_limit ? progress.seconds / *settings.time_limit : 0));
 }
 
 std::string format_status(double fraction, double seconds) {
@@ -75,10 +77,10 @@ engine::Log Console::log() {
     return {write, level_};
 }
 
-void Console::show_progress(const Progress& progress, std::optional<double> time_limit) {
+void Console::show_progress(const Progress& progress, const RenderSettings& settings) {
     const bool is_sampling = progress.done > 0 || progress.seconds > 0;
     if (level_ < LogLevel::notice || !is_sampling) return;
-    const double fraction = fraction_done(progress, time_limit);
+    const double fraction = fraction_done(progress, settings);
     const std::string status = format_status(fraction, progress.seconds);
 
     const std::lock_guard lock{mutex_};

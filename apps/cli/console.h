@@ -1,7 +1,6 @@
 #pragma once
 
 #include <mutex>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,7 +22,7 @@ public:
     engine::Log log();
 
     /// Draws the bar, or now and then writes a line.
-    void show_progress(const Progress& progress, std::optional<double> time_limit);
+    void show_progress(const Progress& progress, const RenderSettings& settings);
     void end_progress();
 
     /// Writes the message, unless it is empty, and ends the process at once. Nothing is destroyed: a slow device may

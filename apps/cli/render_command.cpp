@@ -89,7 +89,7 @@ void run(RenderCommand command, Console& console) {
     times.discovery = lap();
 
     RenderResult result = renderer.render(scene, shot.settings, [&](const Progress& progress) {
-        console.show_progress(progress, shot.settings.time_limit);
+        console.show_progress(progress, shot.settings);
         return true;
     });
     console.end_progress();
