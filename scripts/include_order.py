@@ -22,7 +22,8 @@ def fault(folder: str, path: str, quoted: bool) -> str | None:
         return "a public header includes only its neighbours and the standard library"
     if target in ORDER:
         return f"engine/{target} comes after engine/{folder}" if ORDER.index(target) > ORDER.index(folder) else None
-    if quoted and first != "shared":
+    is_own_table = first == path and path.endswith(".inc")
+    if quoted and first != "shared" and not is_own_table:
         return "write the path from engine/, or from kernels/ for a header in kernels/shared"
     return None
 
