@@ -28,9 +28,10 @@ KERNEL(shadow_through_media) {
         }
         const SurfacePoint point = surface_point(&scene, hit);
         if (!(point.material->flags & MATERIAL_NO_SURFACE)) return;
-        solids =
-            cross_boundary(&scene, solids, point.material->solid, dot(point.geometric_normal, ray.direction) < 0.0f)
-                .beyond;
+        const Boundary boundary =
+            cross_boundary(&scene, solids, point.material->solid, dot(point.geometric_normal, ray.direction) < 0.0f);
+        if (is_bubble(&scene, &boundary)) return;
+        solids = boundary.beyond;
         covered = hit.distance;
         ray.near = just_past(covered);
     }

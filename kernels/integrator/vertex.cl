@@ -51,7 +51,9 @@ INLINE BsdfContext bsdf_context(const Scene* scene, Hit hit, const SurfacePoint*
         space = tangent_space(scene, hit, point);
         normal = unit_or(to_world(space, values->normal), normal);
     }
-    context.basis = basis_around(bend_normal(side * normal, geometric, wo));
+    // A bent normal would refract light into orbits of total internal reflection that it can never leave.
+    const bool may_enter = point->material->solid != NO_SOLID && side > 0.0f && dot(wo, normal) > 0.01f;
+    context.basis = basis_around(may_enter ? normal : bend_normal(side * normal, geometric, wo));
 #ifdef FULL_SHADING
     context.coat_normal =
         bend_normal(side * unit_or(to_world(space, values->clearcoat_normal), space.z), geometric, wo);

@@ -10,13 +10,18 @@ INLINE __global const SolidRecord* solid_at(const Scene* scene, uint solid) {
     return ARENA(SolidRecord, scene->materials, scene->layout->materials.solids) + solid;
 }
 
-/// The solid that fills the space: that of highest priority, and among equals the one entered last.
+/// At equal priority smoke gives way, so that its boundary does not cut through a glass that stands half within it.
+INLINE int solid_rank(__global const SolidRecord* solid) {
+    return 2 * solid->priority - (!solid->has_surface && max3(solid->extinction.xyz) > 0.0f);
+}
+
+/// The solid that fills the space: that of highest rank, and among equals the one entered last.
 INLINE uint filling_solid(const Scene* scene, SolidStack stack) {
     uint best = stack & MAX_SOLIDS;
 #pragma unroll 1
     for (stack >>= 16; stack != 0; stack >>= 16) {
         const uint other = stack & MAX_SOLIDS;
-        if (solid_at(scene, other)->priority > solid_at(scene, best)->priority) best = other;
+        if (solid_rank(solid_at(scene, other)) > solid_rank(solid_at(scene, best))) best = other;
     }
     return best;
 }
@@ -46,4 +51,9 @@ INLINE Boundary cross_boundary(const Scene* scene, SolidStack stack, uint solid,
     const uint outer = filling_solid(scene, outside);
     const Boundary boundary = {entering ? inside : outside, outer, filling_solid(scene, inside) != outer};
     return boundary;
+}
+
+/// A solid of index 1 has no surface in air, but has one in glass or water.
+INLINE bool is_bubble(const Scene* scene, const Boundary* boundary) {
+    return boundary->is_real && solid_at(scene, boundary->outer)->ior != 1.0f;
 }
