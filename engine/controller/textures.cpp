@@ -27,6 +27,17 @@ std::uint32_t texel_format(const Bitmap& bitmap) {
     return bitmap.channels == 1 ? TEXELS_GREY8 : TEXELS_RGBA8;
 }
 
+bool is_srgb(const Texture& texture) { return texture.srgb && texture.bitmap->type != SampleType::float32; }
+
+/// sRGB texels are blended as stored and decoded afterwards, as in Cycles, so that pictures with fine detail are as
+/// bright as their authors saw them. A tiny bitmap is a ramp whose blends are what one sees: it is decoded first, as
+/// glTF recommends.
+bool is_decoded_first(const Texture& texture) {
+    return is_srgb(texture) && std::min(texture.bitmap->width, texture.bitmap->height) <= 16;
+}
+
+vec4 decoded(const vec4& v) { return {srgb_to_linear(v.r), srgb_to_linear(v.g), srgb_to_linear(v.b), v.a}; }
+
 std::size_t texel_count(const Bitmap& bitmap) { return static_cast<std::size_t>(bitmap.width) * bitmap.height; }
 
 std::size_t packed_bytes(const Bitmap& bitmap, std::uint32_t format) {
@@ -53,6 +64,12 @@ void pack_texels(const Bitmap& bitmap, std::uint32_t format, Arena& arena) {
     case TEXELS_RGBA8: expand_to_rgba<std::uint8_t>(bitmap, 0xff, arena.at<std::uint8_t>(0)); break;
     case TEXELS_RGBA16: expand_to_rgba<std::uint16_t>(bitmap, 0xffff, arena.at<std::uint16_t>(0)); break;
     default: expand_to_rgba(bitmap, 1.0f, arena.at<float>(0));
+    }
+}
+
+void pack_decoded(const Bitmap& bitmap, vec4* out) {
+    for (int y = 0; y < bitmap.height; ++y) {
+        for (int x = 0; x < bitmap.width; ++x) *out++ = decoded(bitmap.texel(x, y));
     }
 }
 
@@ -87,16 +104,19 @@ vec4 sample_texture(const Texture& texture, vec2 uv) {
     const auto texel = [&](int right, int down) {
         const vec4 v = bitmap.texel(wrap_texel(corner.x + right, bitmap.width, texture.wrap_u),
                                     wrap_texel(corner.y + down, bitmap.height, texture.wrap_v));
-        if (!texture.srgb || bitmap.type == SampleType::float32) return v;
-        return vec4{srgb_to_linear(v.r), srgb_to_linear(v.g), srgb_to_linear(v.b), v.a};
+        return is_decoded_first(texture) ? decoded(v) : v;
     };
-    return glm::mix(glm::mix(texel(0, 0), texel(1, 0), far.x), glm::mix(texel(0, 1), texel(1, 1), far.x), far.y);
+    const vec4 blend =
+        glm::mix(glm::mix(texel(0, 0), texel(1, 0), far.x), glm::mix(texel(0, 1), texel(1, 1), far.x), far.y);
+    return is_srgb(texture) && !is_decoded_first(texture) ? decoded(blend) : blend;
 }
 
-gpu::TextureRecord TextureTable::add(const Texture& texture) { return record(texture, {texture.bitmap}); }
+gpu::TextureRecord TextureTable::add(const Texture& texture) {
+    return record(texture, {texture.bitmap, is_decoded_first(texture) ? Form::decoded : Form::stored});
+}
 
 gpu::TextureRecord TextureTable::add_slopes(const Texture& heights) {
-    return record(heights, {heights.bitmap, true, heights.wrap_u, heights.wrap_v});
+    return record(heights, {heights.bitmap, Form::slopes, heights.wrap_u, heights.wrap_v});
 }
 
 gpu::TextureRecord TextureTable::record(const Texture& texture, const Key& key) {
@@ -105,8 +125,11 @@ gpu::TextureRecord TextureTable::record(const Texture& texture, const Key& key) 
     if (is_new) {
         const auto emptiest =
             static_cast<std::uint32_t>(std::min_element(filled_.begin(), filled_.end()) - filled_.begin());
-        Place place{key, key.slopes ? TEXELS_RGBA16 : texel_format(bitmap), emptiest,
-                    static_cast<std::uint32_t>(filled_.at(emptiest))};
+        Place place{key,
+                    key.form == Form::stored   ? texel_format(bitmap)
+                    : key.form == Form::slopes ? TEXELS_RGBA16
+                                               : TEXELS_RGBA32F,
+                    emptiest, static_cast<std::uint32_t>(filled_.at(emptiest))};
         filled_.at(emptiest) += Arena::units_for(packed_bytes(bitmap, place.format));
         if (filled_.at(emptiest) >= NO_INDEX) fail(ErrorKind::device, "the textures need more than 256 GiB");
         if (previous_ != nullptr) {
@@ -126,7 +149,8 @@ gpu::TextureRecord TextureTable::record(const Texture& texture, const Key& key) 
             place.offset,
             field(place.format, TEXTURE_FORMAT) | field(place.buffer, TEXTURE_BUFFER) |
                 field(texture.wrap_u, TEXTURE_WRAP_U) | field(texture.wrap_v, TEXTURE_WRAP_V) |
-                field(texture.uv_set != 0, TEXTURE_UV_SET) | field(texture.srgb && !key.slopes, TEXTURE_SRGB) |
+                field(texture.uv_set != 0, TEXTURE_UV_SET) |
+                field(is_srgb(texture) && key.form == Form::stored, TEXTURE_SRGB) |
                 field(texture.filter == TextureFilter::nearest, TEXTURE_NEAREST)};
 }
 
@@ -138,7 +162,9 @@ std::array<Segments, TEXEL_BUFFERS> TextureTable::finish() {
         const Key& key = place.key;
         auto arena = std::make_shared<Arena>();
         arena->allocate<std::byte>(packed_bytes(*key.bitmap, place.format));
-        if (key.slopes) {
+        if (key.form == Form::decoded) {
+            pack_decoded(*key.bitmap, arena->at<vec4>(0));
+        } else if (key.form == Form::slopes) {
             pack_slopes(*key.bitmap, key.wrap_u, key.wrap_v, arena->at<std::uint16_t>(0));
         } else {
             pack_texels(*key.bitmap, place.format, *arena);

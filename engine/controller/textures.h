@@ -30,10 +30,12 @@ public:
     std::array<Segments, TEXEL_BUFFERS> finish();
 
 private:
-    /// A bitmap as it is, or its slopes under these wrap modes.
+    enum class Form { stored, decoded, slopes };
+
+    /// The wrap modes matter only for slopes.
     struct Key {
         std::shared_ptr<const Bitmap> bitmap;
-        bool slopes = false;
+        Form form = Form::stored;
         Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
         auto operator<=>(const Key&) const = default;
     };

@@ -15,28 +15,23 @@ INLINE float wrap_coordinate(float u, uint wrap) {
     return fmin(fmax(u, 0.0f), 1.0f);
 }
 
-INLINE float decode_srgb(float v) {
-    return v <= 0.04045f ? v * (1.0f / 12.92f) : native_powr((v + 0.055f) * (1.0f / 1.055f), 2.4f);
-}
-
-INLINE float4 decode_bytes(const Scene* scene, uint4 bytes, bool srgb) {
-    const float4 linear = convert_float4(bytes) * (1.0f / 255.0f);
-    if (!srgb) return linear;
+/// The table has an entry for each 8-bit value, and is within 1e-5 between them.
+INLINE float decode_srgb(const Scene* scene, float encoded) {
     __global const float* table = ARENA(float, scene->lookup, LOOKUP_SRGB);
-    return (float4)(table[bytes.x], table[bytes.y], table[bytes.z], linear.w);
+    const float position = encoded * 255.0f;
+    const int below = min((int)position, 254);
+    return mix(table[below], table[below + 1], position - below);
 }
 
-INLINE float4 rgba8_texel(const Scene* scene, __global const uint4* texels, uint index, bool srgb) {
-    return decode_bytes(scene, ((uint4)(((__global const uint*)texels)[index]) >> (uint4)(0, 8, 16, 24)) & 0xffu, srgb);
+INLINE float4 rgba8_texel(__global const uint4* texels, uint index) {
+    return convert_float4(as_uchar4(((__global const uint*)texels)[index]));
 }
 
-INLINE float4 other_texel(const Scene* scene, __global const uint4* texels, uint index, uint format, bool srgb) {
+INLINE float4 other_texel(__global const uint4* texels, uint index, uint format) {
     if (format == TEXELS_RGBA32F) return as_float4(texels[index]);
-    if (format == TEXELS_GREY8) {
-        return decode_bytes(scene, (uint4)((uint3)(((__global const uchar*)texels)[index]), 255), srgb);
-    }
-    const float4 v = convert_float4(((__global const ushort4*)texels)[index]) * (1.0f / 65535.0f);
-    return srgb ? (float4)(decode_srgb(v.x), decode_srgb(v.y), decode_srgb(v.z), v.w) : v;
+    if (format == TEXELS_GREY8)
+        return (float4)((float3)(((__global const uchar*)texels)[index] * (1.0f / 255.0f)), 1.0f);
+    return convert_float4(((__global const ushort4*)texels)[index]) * (1.0f / 65535.0f);
 }
 
 /// Linear RGBA at `uv`, to which the texture's transform is applied.
@@ -55,27 +50,26 @@ INLINE float4 sample_texture(const Scene* scene, __global const TextureRecord* t
     const uint bottom = wrap_texel((int)corner.y + 1, t.height, wrap_v) * t.width;
 
     const uint buffer = t.mode >> TEXTURE_BUFFER & 3, format = t.mode >> TEXTURE_FORMAT & 3;
-    const bool srgb = t.mode >> TEXTURE_SRGB & 1;
     __global const uint4* texels = (buffer < 2    ? (buffer == 0 ? scene->texels0 : scene->texels1)
                                     : buffer == 2 ? scene->texels2
                                                   : scene->texels3) +
                                    t.texels;
 
     // The usual format has its four loads in flight at once; the others share one copy of their code.
+    float4 value = 0.0f;
     if (format == TEXELS_RGBA8) {
-        return mix(
-            mix(rgba8_texel(scene, texels, top + left, srgb), rgba8_texel(scene, texels, top + right, srgb), far.x),
-            mix(rgba8_texel(scene, texels, bottom + left, srgb), rgba8_texel(scene, texels, bottom + right, srgb),
-                far.x),
-            far.y);
-    }
-    float4 sum = 0.0f;
+        value = mix(mix(rgba8_texel(texels, top + left), rgba8_texel(texels, top + right), far.x),
+                    mix(rgba8_texel(texels, bottom + left), rgba8_texel(texels, bottom + right), far.x), far.y) *
+                (1.0f / 255.0f);
+    } else {
 #pragma unroll 1
-    for (uint i = 0; i < 4; ++i) {
-        const float weight = (i & 1 ? far.x : 1.0f - far.x) * (i & 2 ? far.y : 1.0f - far.y);
-        sum += weight * other_texel(scene, texels, (i & 1 ? right : left) + (i & 2 ? bottom : top), format, srgb);
+        for (uint i = 0; i < 4; ++i) {
+            const float weight = (i & 1 ? far.x : 1.0f - far.x) * (i & 2 ? far.y : 1.0f - far.y);
+            value += weight * other_texel(texels, (i & 1 ? right : left) + (i & 2 ? bottom : top), format);
+        }
     }
-    return sum;
+    if (!(t.mode >> TEXTURE_SRGB & 1)) return value;
+    return (float4)(decode_srgb(scene, value.x), decode_srgb(scene, value.y), decode_srgb(scene, value.z), value.w);
 }
 
 INLINE bool texture_uses_second_uv(__global const TextureRecord* texture) {
