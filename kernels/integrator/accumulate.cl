@@ -42,8 +42,7 @@ KERNEL(accumulate) {
     color = fmin(color, SAMPLE_LIMIT);
 
     // The sample's own bits are as good as a random number, and depend on nothing else.
-    const float dither =
-        word_to_unit(hash_with(hash_with(pixel, as_uint(color.x)), as_uint(color.y) + as_uint(color.z)));
+    const float dither = word_to_unit(hash_with(hash_word(as_uint(color.x)), as_uint(color.y) + as_uint(color.z)));
 #ifdef LIGHT_PASSES
     __global ulong* sums = film + (size_t)pixel * (FILM_CHANNELS + LAYER_CHANNELS * frame->aovs.layers);
     accumulate_layers(&pool, slot, sums + FILM_CHANNELS, color / sample.xyz, dither);
