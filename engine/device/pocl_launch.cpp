@@ -37,7 +37,11 @@ cl_int launch_on_pocl(const std::shared_ptr<cl::CommandQueue>& queue, const Kern
     std::erase_if(use.queues, [](const auto& user) { return user.expired(); });
     use.queues.insert(queue);
     for (const auto& user : use.queues) {
-        if (const auto other = user.lock(); other && other != queue) other->finish();
+        const auto other = user.lock();
+        if (!other || other == queue) continue;
+        // Not finish(), which would also wait for all that its owner goes on adding.
+        cl::Event marker;
+        if (other->enqueueMarkerWithWaitList(nullptr, &marker) == CL_SUCCESS) marker.wait();
     }
     const cl_int code = enqueue();
     if (code == CL_SUCCESS) use.widest = std::max(use.widest, items);
