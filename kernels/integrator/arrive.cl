@@ -76,7 +76,7 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
     float outer_ior = 1.0f;
     if (solid) {
         const Boundary boundary = cross_boundary(scene, vertex->near_solids, material->solid, front);
-        if (!boundary.is_real || flags & MATERIAL_NO_SURFACE) {
+        if (!boundary.is_real || (flags & MATERIAL_NO_SURFACE && !is_bubble(scene, &boundary))) {
             // Shadow rays stop at a surface even where it is no interface, so no light sample competes beyond it.
             if (!(flags & MATERIAL_NO_SURFACE)) path->pdf = 0.0f;
             set_solids(step->pool, path, boundary.beyond);
