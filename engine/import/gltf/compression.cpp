@@ -95,10 +95,11 @@ int add_accessor(tinygltf::Model& model, tinygltf::Accessor accessor, Bytes byte
 
 int add_indices(tinygltf::Model& model, const draco::Mesh& mesh) {
     constexpr std::size_t face_size = 3 * sizeof(std::uint32_t);
-    static_assert(sizeof(draco::Mesh::Face) == face_size);
     Bytes bytes(mesh.num_faces() * face_size);
     for (std::uint32_t i = 0; i < mesh.num_faces(); ++i) {
-        std::memcpy(&bytes[i * face_size], mesh.face(draco::FaceIndex{i}).data(), face_size);
+        const draco::Mesh::Face& face = mesh.face(draco::FaceIndex{i});
+        const uvec3 indices{face[0].value(), face[1].value(), face[2].value()};
+        std::memcpy(&bytes[i * face_size], &indices, face_size);
     }
     tinygltf::Accessor accessor;
     accessor.type = TINYGLTF_TYPE_SCALAR;

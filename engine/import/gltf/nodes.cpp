@@ -53,7 +53,7 @@ std::vector<Visit> walk(const tinygltf::Model& model, const std::vector<int>& ro
     std::vector<Visit> visits, pending;
     std::vector<bool> seen(model.nodes.size());
     const auto push = [&](const std::vector<int>& nodes, std::optional<std::uint32_t> parent) {
-        for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) pending.push_back({*node, parent});
+        for (std::size_t i = nodes.size(); i-- > 0;) pending.push_back({nodes[i], parent});
     };
     push(roots, std::nullopt);
     while (!pending.empty()) {

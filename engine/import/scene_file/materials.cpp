@@ -41,6 +41,8 @@ Material Materials::read(const Json& json, Material material) {
     material.alpha_cutoff = json["alpha_cutoff"].number(material.alpha_cutoff);
     material.double_sided = json["double_sided"].boolean(material.double_sided);
     material.unlit = json["unlit"].boolean(material.unlit);
+    material.holdout = json["holdout"].boolean(material.holdout);
+    material.shadow_catcher = json["shadow_catcher"].boolean(material.shadow_catcher);
     if (const Json interior = json["interior"]) {
         check_keys(interior, "medium");
         material.interior = read_medium(interior);

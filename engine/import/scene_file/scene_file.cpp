@@ -33,6 +33,9 @@ void read_settings(const Json& json, ImportedScene& imported) {
         static_cast<int>(json["max_bounces"].integer(0, RenderSettings::max_bounce_limit, settings.max_bounces));
     settings.filter = choose<PixelFilter>(json["filter"], "pixel_filter", settings.filter);
     settings.transparent = json["transparent"].boolean(settings.transparent);
+    for (const Json& name : json["aovs"].elements()) settings.aovs.push_back(name.text());
+    settings.depth_miss = json["depth_miss"].number(settings.depth_miss);
+    if (json["ao_distance"]) settings.ao_distance = read_positive(json["ao_distance"]);
     if (json["time_limit"]) settings.time_limit = read_positive(json["time_limit"]);
     if (json["clamp"]) settings.clamp = read_positive(json["clamp"]);
     if (json["exposure"]) imported.exposure = json["exposure"].number();

@@ -36,7 +36,7 @@ std::map<std::string, Names> make_vocabulary() {
           "objects"}},
         {"render",
          {"size", "spp", "time_limit", "seed", "max_bounces", "clamp", "filter", "transparent", "exposure", "tonemap",
-          "camera"}},
+          "camera", "aovs", "depth_miss", "ao_distance"}},
         {"pixel_filter", {"box", "gaussian", "blackman-harris"}},
         {"tonemap", {"neutral", "agx", "aces", "srgb"}},
         {"sky", {"color", "intensity", "map", "daylight", "rotation", "light_group"}},
@@ -68,7 +68,7 @@ std::map<std::string, Names> make_vocabulary() {
 
         {"material",
          {"alpha_mode", "alpha_cutoff", "double_sided", "unlit", "interior", "priority", "subsurface_radius",
-          "light_group"}},
+          "light_group", "holdout", "shadow_catcher"}},
         {"alpha_mode", {"opaque", "mask", "blend"}},
         {"texture", texture_keys() + Names{"factor", "offset"}},
         {"part", {"rgb", "r", "g", "b", "a", "bump"}},
