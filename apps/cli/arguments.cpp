@@ -7,6 +7,8 @@
 #include <CLI/Formatter.hpp>
 
 #include "angara/version.h"
+#include "base/text.h"
+#include "film/aovs.h"
 #include "values.h"
 
 namespace angara::cli {
@@ -67,6 +69,21 @@ void add_output_options(const Group& group, RenderCommand& render) {
     group.flag("--half", "Store EXR colours as half floats", [&] { set.half = true; });
     group.value("--compression", "NAME", "For EXR: none, zip, piz, dwaa ... (zip)",
                 [&](Text text) { set.compression = text; });
+}
+
+void add_compositing_options(const Group& group, engine::Overrides& set) {
+    group.value("--aov", "NAME,...|all", "More layers: depth, normal, albedo, object-id ...", [&](Text text) {
+        for (const Text name : engine::split(text, ','))
+            engine::check_aov_name(set.aovs.emplace_back(engine::trimmed(name)));
+    });
+    group.value("--depth-miss", "VALUE|inf", "The depth where a pixel shows nothing (0)", [&](Text text) {
+        set.depth_miss = text == "inf" ? std::numeric_limits<double>::infinity() : parse_number(text);
+    });
+    group.value("--ao-distance", "METRES", "The reach of the AOV ao (1)",
+                [&](Text text) { set.ao_distance = parse_positive(text); });
+    group.value("--ground", "shadow|none", "Catch the model's shadow in alpha, and hide the sky", [&](Text text) {
+        set.shadow_ground = parse_choice<bool>(text, {{"shadow", true}, {"none", false}});
+    });
 }
 
 void add_sampling_options(const Group& group, engine::Overrides& set) {
@@ -172,6 +189,7 @@ void add_render(CLI::App& app, Invocation& invocation) {
     RenderCommand& render = command.values;
     add_scene(command.parser, [&](Text text) { render.scene = parse_path(text); })->required();
     add_output_options({command.parser, "Image"}, render);
+    add_compositing_options({command.parser, "Compositing"}, render.overrides);
     add_sampling_options({command.parser, "Sampling"}, render.overrides);
     add_camera_options({command.parser, "Camera"}, render.overrides);
     add_scene_options({command.parser, "Light and input"}, render);

@@ -35,7 +35,10 @@ RenderSettings overridden(const ImportedScene& imported, const Overrides& overri
     settings.max_bounces = overrides.max_bounces.value_or(settings.max_bounces);
     if (overrides.clamp) settings.clamp = overrides.clamp;
     settings.filter = overrides.filter.value_or(settings.filter);
-    if (overrides.transparent || overrides.background) settings.transparent = true;
+    if (overrides.transparent || overrides.background || overrides.shadow_ground) settings.transparent = true;
+    settings.aovs.insert(settings.aovs.end(), overrides.aovs.begin(), overrides.aovs.end());
+    settings.depth_miss = overrides.depth_miss.value_or(settings.depth_miss);
+    settings.ao_distance = overrides.ao_distance.value_or(settings.ao_distance);
     return settings;
 }
 
@@ -69,6 +72,8 @@ OutputOptions overridden(OutputOptions output, const Overrides& overrides) {
     output.exposure = overrides.exposure.value_or(output.exposure);
     output.tonemap = overrides.tonemap.value_or(output.tonemap);
     if (overrides.background) output.background = overrides.background;
+    // On black, a shadow would not show.
+    if (overrides.shadow_ground) output.backdrop = vec3{1};
     if (overrides.half) output.half = true;
     output.compression = overrides.compression.value_or(output.compression);
     return output;
@@ -99,6 +104,8 @@ Shot load_shot(const std::filesystem::path& path, const ImportOptions& options, 
     Shot shot = load_unaimed_shot(path, options, overrides);
     validate(shot.settings);
     aim_camera(shot.scene, overrides.aim, aspect_of(shot.settings));
+    if (overrides.shadow_ground && !add_shadow_ground(shot.scene))
+        options.log.warn("there is no ground: it needs a model, and a camera above the model's lowest point");
     return shot;
 }
 

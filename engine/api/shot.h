@@ -34,6 +34,11 @@ struct Overrides {
     std::optional<float> clamp;
     std::optional<PixelFilter> filter;
     bool transparent = false;
+    /// In addition to the file's.
+    std::vector<std::string> aovs;
+    std::optional<float> depth_miss, ao_distance;
+    /// Lays a shadow catcher under the model, and hides the sky.
+    bool shadow_ground = false;
 
     std::optional<std::string> camera;
     Aim aim;
@@ -57,8 +62,8 @@ struct Shot {
 OutputOptions overridden(OutputOptions output, const Overrides& overrides);
 
 /// Imports a file and applies the overrides. A scene without any light gets the studio sky, and one without a size the
-/// aspect of its camera. The scene has a view only if the file has a camera, and `overrides.aim` is not applied:
-/// framing depends on the final size, and is left to `aim_camera`. Throws an input error.
+/// aspect of its camera. The scene has a view only if the file has a camera, and neither `overrides.aim` nor
+/// the ground is applied: framing depends on the final size, and is left to `aim_camera`. Throws an input error.
 Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides);
 
 /// The same, aimed and with valid settings: ready for the scene controller.

@@ -20,6 +20,11 @@ enum class SceneBuffer {
 
 inline constexpr auto scene_buffer_count = static_cast<std::size_t>(SceneBuffer::count);
 
+/// Into CompiledScene's meshes and groups.
+struct ObjectLinks {
+    std::uint32_t mesh = 0, group = 0;
+};
+
 /// A scene as kernels read it. It never changes, and all workers share it.
 struct CompiledScene {
     gpu::SceneLayout layout{};
@@ -27,6 +32,8 @@ struct CompiledScene {
 
     /// Whether it has something that only the full variant of the shading kernel handles.
     bool needs_full_shading = false;
+    /// Whether some object has a material of that kind.
+    bool has_holdout = false, has_catcher = false;
     /// Defines `evaluate_graph`; empty where no material has a graph.
     std::string graph_source;
     /// The most graphs that one material has.
@@ -38,6 +45,11 @@ struct CompiledScene {
     /// Objects are sorted by path, as gpu::Surface counts them. The others are in the scene's order, and the default
     /// material comes last.
     std::vector<Identity> objects, meshes, materials;
+    /// The top-level nodes that hold objects.
+    std::vector<Identity> groups;
+    std::vector<ObjectLinks> object_links;
+    /// What Cryptomatte calls each object and material: its own name where no other has that, else its identity's.
+    std::vector<std::string> object_labels, material_labels;
     /// By the index that lights and materials hold.
     std::vector<std::string> light_groups;
 };

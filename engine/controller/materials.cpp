@@ -45,6 +45,7 @@ std::uint32_t material_flags(const Material& material) {
            flag(material.alpha_mode == AlphaMode::blend, MATERIAL_BLEND) |
            flag(has(Input::normal) || has(Input::clearcoat_normal) || has(Input::anisotropy), MATERIAL_NEEDS_TANGENT) |
            flag(normal.texture && normal.texture->uv_set != 0, MATERIAL_TANGENT_FROM_UV1) |
+           flag(material.holdout, MATERIAL_HOLDOUT) | flag(material.shadow_catcher, MATERIAL_CATCHER) |
            flag(has_no_surface(material), MATERIAL_NO_SURFACE) |
            flag(!equals(material, Input::subsurface, 0), MATERIAL_SUBSURFACE);
 }
@@ -71,12 +72,15 @@ public:
         record.subsurface_radius = pack(glm::max(material.subsurface_radius, 1e-9f));
         record.alpha_cutoff = material.alpha_cutoff;
         record.light_group = groups_.index(material.light_group);
+        record.index = index;
         add_bindings(index, record);
 
         CompiledMaterial& compiled = result_.materials[index];
         compiled.offset = result_.arena.append(std::vector{record});
         compiled.solid = record.solid;
         compiled.emits = (record.flags & MATERIAL_EMITS) != 0;
+        result_.has_holdout |= material.holdout;
+        result_.has_catcher |= material.shadow_catcher;
         if (material.alpha_mode == AlphaMode::blend) result_.layout.has_blend = 1;
         if (has_no_surface(material)) result_.layout.has_open_media = 1;
         if (has_layers(material) || has_no_surface(material) || (material.interior && scatters(*material.interior))) {
@@ -194,10 +198,10 @@ private:
 } // namespace
 
 bool has_no_surface(const Material& material) {
-    return material.interior && !material.unlit && !has_layers(material) && material.alpha_mode == AlphaMode::opaque &&
-           equals(material, Input::ior, 1) && equals(material, Input::transmission, 1) &&
-           equals(material, Input::metallic, 0) && equals(material, Input::base_color, 1) &&
-           equals(material, Input::emission, 0);
+    return material.interior && !material.unlit && !material.holdout && !material.shadow_catcher &&
+           !has_layers(material) && material.alpha_mode == AlphaMode::opaque && equals(material, Input::ior, 1) &&
+           equals(material, Input::transmission, 1) && equals(material, Input::metallic, 0) &&
+           equals(material, Input::base_color, 1) && equals(material, Input::emission, 0);
 }
 
 bool is_filtered(const Material& material) {

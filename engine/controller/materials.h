@@ -46,6 +46,7 @@ struct CompiledMaterials {
     /// The most graphs that one material has.
     std::uint32_t graph_inputs = 0;
     bool needs_full_shading = false;
+    bool has_holdout = false, has_catcher = false;
 };
 
 /// Leaves the fog's box for the caller to fill in.

@@ -59,6 +59,12 @@ Placements place_nodes(const Scene& scene) {
     return placed;
 }
 
+std::string_view top_level_path(std::string_view path) {
+    std::size_t end = 1;
+    while (end < path.size() && path[end] != '/' && path[end] != '#') end += path[end] == '\\' ? 2 : 1;
+    return path.substr(0, end);
+}
+
 bool mirrors(const dmat4& transform) { return glm::determinant(glm::dmat3{transform}) < 0; }
 
 } // namespace angara::engine

@@ -20,6 +20,9 @@ struct Placement {
     dmat4 transform{1};
 };
 
+/// The path of the top-level node that a placement's path begins with.
+std::string_view top_level_path(std::string_view path);
+
 /// Both lists are sorted by path, so that nothing later depends on the order in which the scene was built.
 struct Placements {
     std::vector<Placement> objects, lamps;

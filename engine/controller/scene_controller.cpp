@@ -6,6 +6,7 @@
 #include "controller/bsdf_tables.h"
 #include "controller/compiled_scene.h"
 #include "controller/emitters.h"
+#include "controller/names.h"
 #include "controller/view.h"
 
 namespace angara::engine {
@@ -21,24 +22,6 @@ Segments lookup_tables() {
     const std::span<const float> tables = bsdf_tables();
     arena.append(std::vector<float>(tables.begin(), tables.end()));
     return whole(std::move(arena));
-}
-
-template <typename Named>
-std::vector<Identity> identify(const std::vector<Named>& items, std::vector<std::string_view> more = {}) {
-    std::vector<std::string_view> names;
-    names.reserve(items.size() + more.size());
-    for (const Named& item : items) names.emplace_back(item.name);
-    names.insert(names.end(), more.begin(), more.end());
-    return assign_ids(distinct_names(names));
-}
-
-void name_things(const Scene& scene, const Placements& placed, CompiledScene& compiled) {
-    std::vector<std::string> paths;
-    paths.reserve(placed.objects.size());
-    for (const Placement& object : placed.objects) paths.push_back(object.path);
-    compiled.objects = assign_ids(std::move(paths));
-    compiled.meshes = identify(scene.meshes);
-    compiled.materials = identify(scene.materials, {scene.default_material.name});
 }
 
 std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& placed, const LightGroups& groups) {
@@ -161,6 +144,8 @@ std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& scene
     compiled->layout = {instances.layout, materials.layout, compile_view(scene, placed, materials), lights.layout,
                         sky.layout};
     compiled->needs_full_shading = materials.needs_full_shading || lights.has_lamp_shapes;
+    compiled->has_holdout = materials.has_holdout;
+    compiled->has_catcher = materials.has_catcher;
     compiled->graph_source = std::move(materials.graph_source);
     compiled->graph_inputs = materials.graph_inputs;
     compiled->brightest =

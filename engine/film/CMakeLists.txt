@@ -1,1 +1,4 @@
-angara_module(film SOURCES film.cpp PUBLIC angara_image PRIVATE TBB::tbb)
+angara_module(film
+    SOURCES aovs.cpp cryptomatte.cpp film.cpp header.cpp resolve.cpp
+    PUBLIC angara_controller angara_image
+    PRIVATE nlohmann_json::nlohmann_json TBB::tbb)

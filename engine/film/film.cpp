@@ -27,25 +27,25 @@ float film_scale(float brightest) {
     return std::ldexp(1.0f, FILM_SAMPLE_BITS - headroom_bits - exponent);
 }
 
-Sums::Sums(std::uint32_t first_pixel, std::uint32_t pixel_count)
-    : first_pixel_(first_pixel), size_(std::size_t{pixel_count} * FILM_CHANNELS),
+Sums::Sums(std::uint32_t first_pixel, std::uint32_t pixel_count, std::size_t channels)
+    : first_pixel_(first_pixel), size_(std::size_t{pixel_count} * channels),
       values_(std::make_unique_for_overwrite<std::uint64_t[]>(size_)) {}
 
-Film::Film(int width, int height, const Window& window, float scale)
-    : width_(width), height_(height), window_(window), scale_(scale),
+Film::Film(int width, int height, const Window& window, std::vector<SumChannel> channels)
+    : width_(width), height_(height), window_(window), channels_(std::move(channels)),
       samples_(static_cast<std::size_t>(window.width) * window.height) {}
 
 void Film::add(Sums sums) {
     if (sums_.values().empty()) {
-        if (sums.values().size() == samples_.size() * FILM_CHANNELS) {
+        if (sums.values().size() == samples_.size() * channels_.size()) {
             sums_ = std::move(sums);
             return;
         }
-        sums_ = Sums{0, pixel_count()};
+        sums_ = Sums{0, pixel_count(), channels_.size()};
         std::ranges::fill(sums_.values(), 0);
     }
     const std::span<const std::uint64_t> from = sums.values();
-    const std::span<std::uint64_t> to = sums_.values().subspan(std::size_t{sums.first_pixel()} * FILM_CHANNELS);
+    const std::span<std::uint64_t> to = sums_.values().subspan(std::size_t{sums.first_pixel()} * channels_.size());
     for_each_index(from.size(), [&](std::size_t i) { to[i] += from[i]; });
 }
 
@@ -53,24 +53,32 @@ void Film::count(std::uint32_t first_pixel, std::uint32_t pixel_count, std::uint
     for (std::uint32_t& held : std::span{samples_}.subspan(first_pixel, pixel_count)) held += samples;
 }
 
-Image Film::resolve() const {
-    Image image{width_, height_, window_, {{"R"}, {"G"}, {"B"}, {"A"}}};
-    tbb::parallel_for(std::size_t{0}, image.channels.size(),
-                      [&](std::size_t c) { image.channels[c].values.resize(samples_.size()); });
+std::size_t Film::row_index(std::size_t pixel) const {
+    const gpu::PixelPosition at = gpu::pixel_position(pixel, window_.width, window_.height);
+    return std::size_t{at.y} * window_.width + at.x;
+}
 
+std::vector<Channel> Film::means() const {
+    std::vector<Channel> means(channels_.size());
+    tbb::parallel_for(std::size_t{0}, means.size(), [&](std::size_t c) {
+        means[c] = {channels_[c].name, std::vector<float>(samples_.size(), channels_[c].without_samples)};
+    });
     for_each_index(samples_.size(), [&](std::size_t pixel) {
         const double samples = samples_[pixel];
         if (samples == 0) return;
-        const gpu::PixelPosition at = gpu::pixel_position(pixel, window_.width, window_.height);
-        const std::size_t index = std::size_t{at.y} * window_.width + at.x;
-        const std::span<const std::uint64_t> sums = sums_.values().subspan(pixel * FILM_CHANNELS);
-        for (std::size_t c = 0; c < 3; ++c) {
-            image.channels[c].values[index] = static_cast<float>(static_cast<double>(sums[c]) / (samples * scale_));
-        }
-        image.channels[3].values[index] =
-            static_cast<float>(1 - static_cast<double>(sums[3]) / (samples * FILM_ALPHA_SCALE));
+        const std::size_t index = row_index(pixel);
+        const std::span<const std::uint64_t> sums = sums_.values().subspan(pixel * means.size());
+        for (std::size_t c = 0; c < means.size(); ++c)
+            means[c].values[index] = static_cast<float>(static_cast<double>(sums[c]) / (samples * channels_[c].scale));
     });
-    return image;
+    return means;
+}
+
+std::vector<float> Film::sample_counts() const {
+    std::vector<float> counts(samples_.size());
+    for_each_index(counts.size(),
+                   [&](std::size_t pixel) { counts[row_index(pixel)] = static_cast<float>(samples_[pixel]); });
+    return counts;
 }
 
 } // namespace angara::engine

@@ -13,12 +13,21 @@ namespace angara::engine {
 /// `brightest`.
 float film_scale(float brightest);
 
-/// The sums of a run of pixels, as a device holds them: FILM_CHANNELS for each, in the order of `pixel_position`.
+/// One of the sums that each pixel has.
+struct SumChannel {
+    std::string name;
+    /// Samples are multiplied by this power of two on their way in.
+    float scale = 1;
+    /// The mean of a pixel without samples.
+    float without_samples = 0;
+};
+
+/// The sums of a run of pixels, as a device holds them: all channels for each, in the order of `pixel_position`.
 class Sums {
 public:
     Sums() = default;
     /// Uninitialised, since a read from the device fills them.
-    Sums(std::uint32_t first_pixel, std::uint32_t pixel_count);
+    Sums(std::uint32_t first_pixel, std::uint32_t pixel_count, std::size_t channels);
 
     std::uint32_t first_pixel() const { return first_pixel_; }
     std::span<std::uint64_t> values() const { return {values_.get(), size_}; }
@@ -29,30 +38,40 @@ private:
     std::unique_ptr<std::uint64_t[]> values_;
 };
 
-/// The exact sums of a frame's samples. Whatever the order in which they are added, the bits are the same.
+/// The exact sums of a frame's samples, and its planes: what is known of a pixel but cannot be added up. Whatever the
+/// order in which sums are added, the bits are the same.
 class Film {
 public:
     /// Of `window`, in a frame of `width` by `height`.
-    Film(int width, int height, const Window& window, float scale);
+    Film(int width, int height, const Window& window, std::vector<SumChannel> channels);
 
     const Window& window() const { return window_; }
-    float scale() const { return scale_; }
+    const std::vector<SumChannel>& channels() const { return channels_; }
     std::uint32_t pixel_count() const { return static_cast<std::uint32_t>(samples_.size()); }
 
     void add(Sums sums);
     /// Records that a run of pixels has gained `samples` each.
     void count(std::uint32_t first_pixel, std::uint32_t pixel_count, std::uint32_t samples);
 
-    /// The means. A pixel without samples is transparent black.
-    Image resolve() const;
+    void set_planes(std::vector<Channel> planes) { planes_ = std::move(planes); }
+    std::vector<Channel> take_planes() { return std::move(planes_); }
+
+    /// Of the film's size, without channels.
+    Image blank_image() const { return {width_, height_, window_}; }
+    /// These are in rows from the top, as an image has them.
+    std::vector<Channel> means() const;
+    std::vector<float> sample_counts() const;
 
 private:
+    std::size_t row_index(std::size_t pixel) const;
+
     int width_, height_;
     Window window_;
-    float scale_;
+    std::vector<SumChannel> channels_;
     /// Empty until something is added.
     Sums sums_;
     std::vector<std::uint32_t> samples_;
+    std::vector<Channel> planes_;
 };
 
 } // namespace angara::engine

@@ -3,6 +3,6 @@ find_package(ZLIB REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
 angara_module(image
-    SOURCES bitmap.cpp decode.cpp exr.cpp image.cpp jpeg.cpp output.cpp pfm.cpp png.cpp tonemap.cpp
+    SOURCES bitmap.cpp decode.cpp exr.cpp image.cpp jpeg.cpp output.cpp pfm.cpp png.cpp tonemap.cpp view.cpp
     PUBLIC angara_base
     PRIVATE OpenEXR::OpenEXR TBB::tbb ZLIB::ZLIB ${STB_LIBRARY})

@@ -20,6 +20,34 @@ struct Channel {
     bool is_color = true;
 };
 
+/// How values become a picture to look at.
+enum class ViewKind {
+    /// Exposed and tone-mapped.
+    light,
+    /// Only encoded as sRGB.
+    reflectance,
+    /// 0 to 1 as it is; -1 to 1; the fractional part.
+    share,
+    direction,
+    repeating,
+    /// From the image's least value to its greatest; from white for the nearest; from 0 to the greatest.
+    range,
+    depth,
+    count,
+    /// A colour for each ID; those of Cryptomatte's pairs of ID and coverage, mixed.
+    id,
+    mattes,
+};
+
+/// Channels that make one picture besides the main one.
+struct View {
+    std::string name;
+    ViewKind kind = ViewKind::share;
+    std::vector<std::string> channels;
+    /// The depth where nothing was hit.
+    float miss = 0;
+};
+
 using Attribute = std::variant<std::string, int, float, glm::mat4>;
 
 /// A rendered frame: linear, with premultiplied alpha.
@@ -31,6 +59,7 @@ struct Image {
     std::vector<Channel> channels;
     /// For the file's header.
     std::map<std::string, Attribute> attributes;
+    std::vector<View> views;
 
     /// Null where there is no such channel.
     const Channel* find(std::string_view name) const;

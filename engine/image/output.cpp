@@ -13,6 +13,7 @@
 #include "image/letter_case.h"
 #include "image/pfm.h"
 #include "image/png.h"
+#include "image/view.h"
 
 namespace angara::engine {
 namespace {
@@ -88,8 +89,22 @@ std::string encode(const Image& image, ImageFormat format, const OutputOptions& 
     case ImageFormat::jpeg: break;
     }
     OutputOptions opaque = options;
-    opaque.background = options.background.value_or(vec3{0});
+    opaque.background = options.background.value_or(options.backdrop);
     return encode_jpeg(develop(image, opaque), options.quality);
+}
+
+std::string encode_view(const Image& image, const View& view, ImageFormat format, const OutputOptions& options) {
+    if (format == ImageFormat::pfm) return encode_pfm(view_as_rgb(image, view));
+    const Bitmap bitmap = draw_view(image, view, std::exp2(options.exposure), options.tonemap);
+    return format == ImageFormat::png ? encode_png(bitmap) : encode_jpeg(bitmap, options.quality);
+}
+
+void write_views(const std::filesystem::path& path, const Image& image, ImageFormat format,
+                 const OutputOptions& options) {
+    for (const View& view : image.views) {
+        const auto beside = std::filesystem::path{path}.replace_extension("." + view.name + path.extension().string());
+        write_file_atomically(beside, encode_view(image, view, format, options));
+    }
 }
 
 } // namespace
@@ -113,6 +128,8 @@ void write_image(const std::filesystem::path& path, const Image& image, const Ou
     const ImageFormat format = output_format(path);
     check_options(options);
     check_channels(path, image, format);
+    // The main file comes last, so that where it exists the others do.
+    if (format != ImageFormat::exr) write_views(path, image, format, options);
     write_file_atomically(path, encode(image, format, options));
 }
 

@@ -14,7 +14,7 @@ struct OutputOptions {
     float exposure = 0;
     Tonemap tonemap = Tonemap::neutral;
     /// PNG and JPEG: laid under the picture after tone mapping, so it is sRGB-encoded, in [0, 1]. Without it, PNG
-    /// keeps alpha and JPEG lies on black.
+    /// keeps alpha and JPEG lies on `backdrop`.
     std::optional<vec3> background;
     /// EXR: stores the colour channels as half floats.
     bool half = false;
@@ -23,6 +23,8 @@ struct OutputOptions {
     std::string compression = "zip";
     /// JPEG: from 1 to 100.
     int quality = 95;
+    /// JPEG: what it lies on without a `background`.
+    vec3 backdrop{0};
 };
 
 enum class ImageFormat { exr, pfm, png, jpeg };
@@ -35,7 +37,8 @@ ImageFormat output_format(const std::filesystem::path& path);
 void check_output(const std::filesystem::path& path, const OutputOptions& options);
 
 /// Writes atomically. EXR holds every channel and attribute, with the image's window as its data window. The other
-/// formats are as large as the window and hold R, G and B; PNG also holds A, unless every pixel is opaque.
+/// formats are as large as the window and hold R, G and B; PNG also holds A, unless every pixel is opaque. With
+/// them each of the image's views goes to a file of its own: "shot.depth.png" for "shot.png".
 void write_image(const std::filesystem::path& path, const Image& image, const OutputOptions& options);
 
 } // namespace angara::engine

@@ -6,14 +6,13 @@
 
 namespace angara::engine {
 
-FrameJob::FrameJob(std::shared_ptr<const CompiledScene> compiled, const RenderSettings& chosen, std::size_t workers,
-                   const std::vector<double>& speeds)
-    : scene(std::move(compiled)), settings(chosen),
-      film(chosen.width, chosen.height, chosen.crop.value_or(Window{0, 0, chosen.width, chosen.height}),
-           film_scale(scene->brightest)),
-      scheduler({film.pixel_count(), 0, static_cast<std::uint32_t>(chosen.samples), chosen.time_limit}, workers,
-                speeds) {
-    result.workers.resize(workers);
+FrameJob::FrameJob(std::shared_ptr<const CompiledScene> compiled, const RenderSettings& chosen,
+                   const std::vector<std::uint64_t>& strengths, const std::vector<double>& speeds)
+    : scene(std::move(compiled)), settings(chosen), aovs(*scene, chosen), planes(strengths, !aovs.planes.empty()),
+      film(chosen.width, chosen.height, chosen.crop.value_or(Window{0, 0, chosen.width, chosen.height}), aovs.sums),
+      scheduler({film.pixel_count(), 0, static_cast<std::uint32_t>(chosen.samples), chosen.time_limit},
+                strengths.size(), speeds) {
+    result.workers.resize(strengths.size());
 }
 
 void validate(const RenderSettings& settings) {
@@ -36,6 +35,9 @@ void validate(const RenderSettings& settings) {
     };
     check_positive("the time limit", settings.time_limit.value_or(1));
     check_positive("the clamp", settings.clamp.value_or(1));
+    check_positive("the distance of ambient occlusion", settings.ao_distance);
+    if (std::isnan(settings.depth_miss)) fail(ErrorKind::input, "the depth of a miss is not a number");
+    for (const std::string& name : settings.aovs) check_aov_name(name);
 }
 
 } // namespace angara::engine

@@ -5,7 +5,8 @@
 #include <optional>
 
 #include "base/stopwatch.h"
-#include "film/film.h"
+#include "film/aovs.h"
+#include "render/plane_duty.h"
 #include "render/renderer.h"
 #include "render/scheduler.h"
 
@@ -13,14 +14,17 @@ namespace angara::engine {
 
 /// One frame, as its workers share it. A worker that comes late may hold it after the frame is over.
 struct FrameJob {
-    FrameJob(std::shared_ptr<const CompiledScene> compiled, const RenderSettings& chosen, std::size_t workers,
-             const std::vector<double>& speeds);
+    /// `strengths` has an entry for each worker, as for PlaneDuty.
+    FrameJob(std::shared_ptr<const CompiledScene> compiled, const RenderSettings& chosen,
+             const std::vector<std::uint64_t>& strengths, const std::vector<double>& speeds);
 
     const std::shared_ptr<const CompiledScene> scene;
     const RenderSettings settings;
+    const AovPlan aovs;
     const Stopwatch watch;
+    PlaneDuty planes;
 
-    /// Guards the film's sums and all that follows the scheduler.
+    /// Guards the film's contents and all that follows the scheduler.
     std::mutex mutex;
     Film film;
     Scheduler scheduler;

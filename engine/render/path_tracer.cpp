@@ -5,7 +5,6 @@
 
 #include "render/filter.h"
 #include "render/programs.h"
-#include "shared/film.h"
 
 namespace angara::engine {
 namespace {
@@ -14,7 +13,7 @@ constexpr std::uint64_t steps_in_batch = 4;
 /// The device has the later ones to do while the host looks at the first.
 constexpr std::uint64_t batches_in_flight = 3;
 
-std::size_t bytes_for_each_path(const CompiledScene& scene) {
+std::size_t bytes_for_each_path(const CompiledScene& scene, const AovPlan& aovs) {
     using gpu::float4;
     using gpu::uint;
     using gpu::uint4;
@@ -22,11 +21,14 @@ std::size_t bytes_for_each_path(const CompiledScene& scene) {
     std::size_t bytes = 0;
 #define ANGARA_COUNT(type, name, arrays) bytes += sizeof(type) * (arrays);
     BASE_POOL_FIELDS(ANGARA_COUNT)
-    if (scene.needs_full_shading) {
+    if (scene.needs_full_shading || aovs.light_passes) {
         FULL_POOL_FIELDS(ANGARA_COUNT)
     }
+    if (aovs.light_passes) {
+        PASS_POOL_FIELDS(ANGARA_COUNT)
+    }
 #undef ANGARA_COUNT
-    return bytes + scene.graph_inputs * sizeof(float4);
+    return bytes + (scene.graph_inputs + aovs.layout.layers) * sizeof(float4);
 }
 
 /// A GPU needs many times its resident threads to hide each kernel's tail; a CPU wants the pool in its caches.
@@ -44,10 +46,13 @@ std::span<const std::byte> bytes_of(const T& value) {
 PathTracer::PathTracer(Device& device, std::uint32_t pool_size, Log log)
     : device_(device), pool_size_(pool_size), log_(std::move(log)) {}
 
-void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& settings, const Film& film) {
+void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs,
+                             const Film& film) {
     batches_.clear();
     const std::uint64_t sent = scene_.update(device_, scene);
-    allocate(scene, settings, film);
+    pixel_count_ = film.pixel_count();
+    sum_channels_ = film.channels().size();
+    allocate(bytes_for_each_path(scene, aovs), settings);
     log_.print(LogLevel::detail, "{}: uploaded {} bytes; {} paths in flight", device_.info().name, sent, capacity_);
 
     const auto whole = [](int value) { return static_cast<std::uint32_t>(value); };
@@ -63,8 +68,10 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
                            whole(settings.max_bounces),
                            settings.transparent ? 1U : 0U,
                            settings.clamp.value_or(std::numeric_limits<float>::infinity()),
-                           film.scale(),
-                           capacity_};
+                           aovs.scale,
+                           capacity_,
+                           scene.graph_inputs,
+                           aovs.layout};
     gpu::Work work{};
     tabulate_filter(settings.filter, work.filter);
     Queue& queue = device_.queue();
@@ -72,14 +79,16 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
     queue.write_async(work_, bytes_of(work));
     queue.zero(counters_);
     queue.zero(film_);
+    // A path finds its layers empty, and leaves them so.
+    if (aovs.light_passes) queue.zero(pool_memory_);
 
     const auto prepare = [&](const Stage& stage) {
         Kernel& kernel = device_.kernel(stage.program, stage.kernel);
-        bind(kernel);
+        kernel.set_arguments(arguments());
         return Launch{&kernel, stage.single ? 1 : capacity_};
     };
     step_.clear();
-    for (const Stage& stage : step_stages(scene)) step_.push_back(prepare(stage));
+    for (const Stage& stage : step_stages(scene, aovs)) step_.push_back(prepare(stage));
     queue.launch(*prepare(reset_stage()).kernel, capacity_, GROUP_SIZE);
 
     seen_ = {};
@@ -87,7 +96,7 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
     given_paths_ = given_units_ = first_pixel_ = end_pixel_ = 0;
 }
 
-void PathTracer::allocate(const CompiledScene& scene, const RenderSettings& settings, const Film& film) {
+void PathTracer::allocate(std::size_t path_bytes, const RenderSettings& settings) {
     const auto ensure = [&](Buffer& buffer, std::size_t bytes, std::string_view purpose) {
         if (buffer.size() >= bytes) return;
         buffer = {};
@@ -96,26 +105,25 @@ void PathTracer::allocate(const CompiledScene& scene, const RenderSettings& sett
     ensure(frame_, sizeof(gpu::Frame), "the settings");
     ensure(work_, sizeof(gpu::Work), "the work units");
     ensure(counters_, sizeof(gpu::Counters), "the counters");
-    ensure(film_, std::size_t{film.pixel_count()} * FILM_CHANNELS * sizeof(std::uint64_t), "the film");
+    ensure(film_, pixel_count_ * sum_channels_ * sizeof(std::uint64_t), "the film");
 
     const DeviceInfo& info = device_.info();
-    const std::size_t path_bytes = bytes_for_each_path(scene);
     const std::uint64_t free = info.memory - std::min(info.memory, device_.allocated_bytes() - pool_memory_.size());
-    const std::uint64_t paths = std::min({pool_size_ != 0 ? pool_size_ : best_pool_size(info),
-                                          std::uint64_t{film.pixel_count()} * settings.samples,
-                                          std::min(free / 2, info.largest_buffer / 2) / path_bytes});
+    const std::uint64_t paths =
+        std::min({pool_size_ != 0 ? pool_size_ : best_pool_size(info), std::uint64_t{pixel_count_} * settings.samples,
+                  std::min(free / 2, info.largest_buffer / 2) / path_bytes});
     capacity_ =
         static_cast<std::uint32_t>((std::max<std::uint64_t>(paths, 1) + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE);
     ensure(pool_memory_, capacity_ * path_bytes, "the paths in flight");
 }
 
-void PathTracer::bind(Kernel& kernel) const {
+std::vector<const Buffer*> PathTracer::arguments() const {
     std::vector<const Buffer*> arguments;
     for (const Buffer& buffer : scene_.buffers()) arguments.push_back(&buffer);
 #define ANGARA_ARGUMENT(type, name) arguments.push_back(&name##_);
     FRAME_BUFFERS(ANGARA_ARGUMENT)
 #undef ANGARA_ARGUMENT
-    kernel.set_arguments(arguments);
+    return arguments;
 }
 
 std::uint64_t PathTracer::room() const {
@@ -166,11 +174,10 @@ void PathTracer::update_counts(const gpu::Counters& now) {
 }
 
 Sums PathTracer::take_sums() {
-    Sums sums{first_pixel_, end_pixel_ - first_pixel_};
+    Sums sums{first_pixel_, end_pixel_ - first_pixel_, sum_channels_};
     if (sums.values().empty()) return sums;
     Queue& queue = device_.queue();
-    queue.read(film_, std::as_writable_bytes(sums.values()),
-               std::size_t{first_pixel_} * FILM_CHANNELS * sizeof(std::uint64_t));
+    queue.read(film_, std::as_writable_bytes(sums.values()), first_pixel_ * sum_channels_ * sizeof(std::uint64_t));
     queue.zero(film_);
     first_pixel_ = end_pixel_ = 0;
     return sums;

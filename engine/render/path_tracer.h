@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-#include "film/film.h"
+#include "film/aovs.h"
 #include "render/device_scene.h"
 #include "render/scheduler.h"
 #include "shared/pool.h"
@@ -25,7 +25,12 @@ public:
     PathTracer(Device& device, std::uint32_t pool_size, Log log);
 
     /// Uploads what changed, and empties the pool and the sums.
-    void begin_frame(const CompiledScene& scene, const RenderSettings& settings, const Film& film);
+    void begin_frame(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs, const Film& film);
+
+    /// Of the frame that has begun: its pixels, the paths in its pool, and the arguments of its kernels.
+    std::uint32_t pixel_count() const { return pixel_count_; }
+    std::uint32_t capacity() const { return capacity_; }
+    std::vector<const Buffer*> arguments() const;
 
     /// How many more paths it takes to keep the device busy until the next `advance` returns; often 0.
     std::uint64_t room() const;
@@ -46,8 +51,7 @@ private:
         std::size_t items;
     };
 
-    void allocate(const CompiledScene& scene, const RenderSettings& settings, const Film& film);
-    void bind(Kernel& kernel) const;
+    void allocate(std::size_t path_bytes, const RenderSettings& settings);
     void update_counts(const gpu::Counters& now);
 
     Device& device_;
@@ -58,7 +62,8 @@ private:
     FRAME_BUFFERS(ANGARA_MEMBER)
 #undef ANGARA_MEMBER
 
-    std::uint32_t capacity_ = 0;
+    std::uint32_t pixel_count_ = 0, capacity_ = 0;
+    std::size_t sum_channels_ = 0;
     std::vector<Launch> step_;
     std::deque<PendingRead> batches_;
     gpu::Counters seen_{};

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "controller/compiled_scene.h"
+#include "film/aovs.h"
+#include "shared/planes.h"
 
 namespace angara::engine {
 namespace {
@@ -22,16 +24,40 @@ ProgramSource shade() { return integrator_program("shade", {"shade"}); }
 ProgramSource shade_full() { return integrator_program("shade-full", {"shade"}, "-DFULL_SHADING"); }
 ProgramSource media() { return integrator_program("media", {"shadow_through_media"}, "-DFULL_SHADING"); }
 
+constexpr const char* pass_flags = "-DFULL_SHADING -DLIGHT_PASSES";
+ProgramSource shade_passes() { return integrator_program("shade-passes", {"shade"}, pass_flags); }
+ProgramSource passes() {
+    return integrator_program("passes", {"shadow", "shadow_through_media", "accumulate"}, pass_flags);
+}
+
+ProgramSource aov_program(std::string name, std::initializer_list<std::string_view> files) {
+    std::string text;
+    for (const std::string_view file : files) text += fmt::format("#include \"aov/{}.cl\"\n", file);
+    return {std::move(name), expand_includes(text), "-DFULL_SHADING"};
+}
+
+ProgramSource aov_centre() { return aov_program("aov-centre", {"centre"}); }
+ProgramSource aov_surface() { return aov_program("aov-surface", {"camera_sample", "surface"}); }
+ProgramSource aov_many_rays() { return aov_program("aov-many-rays", {"occlusion", "cryptomatte"}); }
+
+Stage graph_stage(const CompiledScene& scene) {
+    return {integrator_program("inputmap", {"evaluate_inputs"}, {}, scene.graph_source), "evaluate_inputs"};
+}
+
 } // namespace
 
 Stage reset_stage() { return {paths(), "reset"}; }
 
-std::vector<Stage> step_stages(const CompiledScene& scene) {
+std::vector<Stage> step_stages(const CompiledScene& scene, const AovPlan& aovs) {
     const ProgramSource small = paths(), traversal = trace();
     std::vector<Stage> stages{{small, "plan", true}, {small, "generate"}, {traversal, "intersect"}};
-    if (!scene.graph_source.empty()) {
-        stages.push_back(
-            {integrator_program("inputmap", {"evaluate_inputs"}, {}, scene.graph_source), "evaluate_inputs"});
+    if (!scene.graph_source.empty()) stages.push_back(graph_stage(scene));
+    if (aovs.light_passes) {
+        const ProgramSource layered = passes();
+        stages.push_back({shade_passes(), "shade"});
+        stages.push_back({layered, scene.layout.materials.has_open_media != 0 ? "shadow_through_media" : "shadow"});
+        stages.push_back({layered, "accumulate"});
+        return stages;
     }
     stages.push_back({scene.needs_full_shading ? shade_full() : shade(), "shade"});
     stages.push_back(scene.layout.materials.has_open_media != 0 ? Stage{media(), "shadow_through_media"}
@@ -40,15 +66,35 @@ std::vector<Stage> step_stages(const CompiledScene& scene) {
     return stages;
 }
 
-std::vector<ProgramSource> scene_programs(const CompiledScene& scene) {
+std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& aovs) {
+    std::vector<PlaneStage> stages;
+    const bool surface = aovs.wants(AovSource::surface), many = aovs.wants(AovSource::many_rays);
+    if (surface || many)
+        stages.push_back({{aov_surface(), "camera_sample"}, many ? MANY_RAYS : std::uint32_t{FEW_RAYS}});
+    if (surface && !scene.graph_source.empty()) stages.push_back({graph_stage(scene), FEW_RAYS, true});
+    if (surface) stages.push_back({{aov_surface(), "surface_planes"}, FEW_RAYS});
+    if (aovs.wants(gpu::AOV_ao)) stages.push_back({{aov_many_rays(), "occlusion_plane"}, MANY_RAYS});
+    if (aovs.wants(gpu::AOV_cryptomatte)) stages.push_back({{aov_many_rays(), "matte_planes"}});
+    if (aovs.wants(AovSource::centre)) stages.push_back({{aov_centre(), "centre_planes"}});
+    return stages;
+}
+
+std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const AovPlan& aovs, bool with_planes) {
+    std::vector<Stage> stages = step_stages(scene, aovs);
+    if (with_planes) {
+        for (PlaneStage& planes : plane_stages(scene, aovs)) stages.push_back(std::move(planes.stage));
+    }
     std::vector<ProgramSource> programs;
-    for (Stage& stage : step_stages(scene)) {
+    for (Stage& stage : stages) {
         const auto is_same = [&](const ProgramSource& program) { return program.name == stage.program.name; };
         if (std::none_of(programs.begin(), programs.end(), is_same)) programs.push_back(std::move(stage.program));
     }
     return programs;
 }
 
-std::vector<ProgramSource> fixed_programs() { return {paths(), trace(), shade(), shade_full(), media()}; }
+std::vector<ProgramSource> fixed_programs() {
+    return {paths(),        trace(),  shade(),      shade_full(),  media(),
+            shade_passes(), passes(), aov_centre(), aov_surface(), aov_many_rays()};
+}
 
 } // namespace angara::engine

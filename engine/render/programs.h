@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,7 @@
 
 namespace angara::engine {
 
+struct AovPlan;
 struct CompiledScene;
 
 /// A kernel, and the program that holds it.
@@ -17,14 +19,26 @@ struct Stage {
     bool single = false;
 };
 
+/// A kernel that fills planes.
+struct PlaneStage {
+    Stage stage;
+    /// It runs for each camera sample up to this many; once after them where that is 0.
+    std::uint32_t rays = 0;
+    /// It is one of the step's stages, and keeps the arguments that it has there.
+    bool is_borrowed = false;
+};
+
 /// The kernel that readies the pool for a frame.
 Stage reset_stage();
 
 /// The kernels that take every path one step further, in order.
-std::vector<Stage> step_stages(const CompiledScene& scene);
+std::vector<Stage> step_stages(const CompiledScene& scene, const AovPlan& aovs);
 
-/// Those of `scene`, each once.
-std::vector<ProgramSource> scene_programs(const CompiledScene& scene);
+/// In order; none where the frame has no planes.
+std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& aovs);
+
+/// Those of a frame's steps and, `with_planes`, of its planes, each once.
+std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const AovPlan& aovs, bool with_planes);
 
 /// Every program that does not depend on a scene's graphs.
 std::vector<ProgramSource> fixed_programs();

@@ -3,6 +3,8 @@
 #include <list>
 
 #include "base/file.h"
+#include "film/header.h"
+#include "film/resolve.h"
 #include "render/programs.h"
 #include "render/worker.h"
 
@@ -28,13 +30,23 @@ Progress progress_of(FrameJob& job) {
 
 FrameStatus wait_for_frame(FrameJob& job, const ProgressCallback& progress) {
     // Also when the callback throws, the workers must stop.
-    const std::unique_ptr<Scheduler, void (*)(Scheduler*)> stop{&job.scheduler, [](Scheduler* s) { s->cancel(); }};
+    const auto cancel = [](FrameJob* ended) {
+        ended->scheduler.cancel();
+        ended->planes.cancel();
+    };
+    const std::unique_ptr<FrameJob, decltype(cancel)> stop{&job, cancel};
     for (;;) {
-        const FrameStatus status = job.scheduler.wait(progress_interval);
+        FrameStatus status = job.scheduler.wait(progress_interval);
+        if (status == FrameStatus::done) status = job.planes.wait(progress_interval);
         const bool go_on = !progress || progress(progress_of(job));
         if (status != FrameStatus::running) return status;
         if (!go_on) return FrameStatus::cancelled;
     }
+}
+
+/// Enough to tell which of two devices is far faster, before either is measured.
+std::uint64_t strength_of(const DeviceInfo& device) {
+    return (std::uint64_t{device.compute_units} + 1) << (device.type == DeviceType::cpu ? 0 : 32);
 }
 
 void report_lost_light(const RenderResult& result, const Log& log) {
@@ -69,7 +81,9 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
                               const ProgressCallback& progress) {
     validate(settings);
     const RendererOptions& options = state_->options;
-    const auto job = std::make_shared<FrameJob>(scene, settings, state_->workers.size(), state_->speeds);
+    std::vector<std::uint64_t> strengths;
+    for (const Worker& worker : state_->workers) strengths.push_back(strength_of(worker.info()));
+    const auto job = std::make_shared<FrameJob>(scene, settings, strengths, state_->speeds);
     std::size_t index = 0;
     for (const Worker& worker : state_->workers) {
         if (!options.dump_kernels.empty()) dump_generated_source(options.dump_kernels, index, *scene);
@@ -84,7 +98,10 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
 
     RenderResult result = job->result;
     result.cancelled = status == FrameStatus::cancelled;
-    if (!result.cancelled) result.image = job->film.resolve();
+    if (!result.cancelled) {
+        result.image = resolve(job->film, job->aovs);
+        describe_scene(result.image, *scene, job->aovs, options.log);
+    }
     result.samples_per_pixel = static_cast<int>(job->scheduler.samples_per_pixel());
     result.compile_seconds = job->sampling_began.value_or(job->watch.seconds());
     result.render_seconds = job->watch.seconds() - result.compile_seconds;
@@ -96,7 +113,7 @@ void Renderer::warm(const std::shared_ptr<const CompiledScene>& scene) {
     std::vector<std::future<void>> builds;
     for (Worker& worker : state_->workers) {
         builds.push_back(worker.build(fixed_programs()));
-        if (scene) builds.push_back(worker.build(scene_programs(*scene)));
+        if (scene) builds.push_back(worker.build(frame_programs(*scene, {*scene, {}}, false)));
     }
     for (std::future<void>& build : builds) build.get();
 }

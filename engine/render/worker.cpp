@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "render/plane_tracer.h"
 #include "render/programs.h"
 
 namespace angara::engine {
@@ -116,21 +117,38 @@ void Worker::open_device() {
 }
 
 void Worker::render(FrameJob& job) {
-    device_->build(scene_programs(*job.scene));
-    if (job.scheduler.status() != FrameStatus::running) return;
-    tracer_->begin_frame(*job.scene, job.settings, job.film);
+    device_->build(frame_programs(*job.scene, job.aovs, job.planes.suits(index_)));
+    if (job.scheduler.status() != FrameStatus::running && job.planes.status() != FrameStatus::running) return;
+    tracer_->begin_frame(*job.scene, job.settings, job.aovs, job.film);
     device_->queue().finish();
     {
         const std::lock_guard lock{job.mutex};
         if (!job.sampling_began) job.sampling_began = job.watch.seconds();
     }
 
+    // First, so that the other workers take on more samples meanwhile.
+    if (job.planes.claim(index_)) trace_planes(job);
     TraceCounts committed;
     do {
         trace_units(job);
         if (tracer_->busy()) return;
         commit(job, committed);
     } while (job.scheduler.wait_for_work(index_));
+    if (job.planes.wait_and_claim(index_)) trace_planes(job);
+}
+
+void Worker::trace_planes(FrameJob& job) {
+    const Stopwatch watch;
+    PlaneTracer planes{*device_, *tracer_, *job.scene, job.settings, job.aovs};
+    while (planes.busy()) {
+        if (job.planes.status() != FrameStatus::running) return;
+        if (fault_ && (*fault_)-- == 0) fail_as_planned(info_);
+        planes.advance();
+    }
+    options_.log.print(LogLevel::stage, "Worker {} traced the geometric AOVs in {:.3f} s", index_, watch.seconds());
+    const std::lock_guard lock{job.mutex};
+    job.film.set_planes(planes.take_planes());
+    job.planes.finish();
 }
 
 /// Returns when the scheduler has nothing more for this worker and all paths have finished, or the frame is cancelled.
@@ -177,7 +195,9 @@ void Worker::give_up(FrameJob& job, const std::exception& error) {
     if (!job.failure) job.failure = std::current_exception();
     job.result.workers[index_].failed = true;
     job.scheduler.fail(index_);
-    if (!warned_ && job.scheduler.status() != FrameStatus::all_workers_failed) {
+    job.planes.fail(index_);
+    if (!warned_ && job.scheduler.status() != FrameStatus::all_workers_failed &&
+        job.planes.status() != FrameStatus::all_workers_failed) {
         options_.log.warn("worker {} on device {} ({}) has failed, and the others take its work: {}", index_,
                           info_.index, info_.name, error.what());
     }

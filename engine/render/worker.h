@@ -41,6 +41,7 @@ private:
     void open_device();
     void render(FrameJob& job);
     void trace_units(FrameJob& job);
+    void trace_planes(FrameJob& job);
     void commit(FrameJob& job, TraceCounts& committed);
     void give_up(FrameJob& job, const std::exception& error);
 

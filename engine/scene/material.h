@@ -77,6 +77,10 @@ struct Material {
     bool double_sided = false;
     /// Shows its base colour whatever the light.
     bool unlit = false;
+    /// The camera sees a hole in the picture, with alpha 0; for all other rays it is an ordinary surface.
+    bool holdout = false;
+    /// The same, but the hole holds in its alpha the shadows that fall on the surface.
+    bool shadow_catcher = false;
     /// Makes the surface the boundary of a solid, which refracts and holds this medium. Without it, a thin sheet.
     /// A smooth, white, fully transmissive solid with an IOR of 1 has no surface at all, as smoke has none.
     std::optional<Medium> interior;

@@ -7,6 +7,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "base/error.h"
+#include "scene/shapes.h"
 
 namespace angara::engine {
 namespace {
@@ -229,6 +230,27 @@ void aim_camera(Scene& scene, const Aim& aim, double aspect) {
     scene.nodes.push_back(
         {.name = camera.name, .transform = to_world, .camera = static_cast<std::uint32_t>(scene.cameras.size())});
     scene.cameras.push_back(camera);
+}
+
+bool add_shadow_ground(Scene& scene) {
+    // In diagonals of the model: wide enough for a low sun's shadow, and clear of a flat underside.
+    constexpr float width = 50, gap = 1e-4f;
+    const Bounds bounds = scene_bounds(scene);
+    const float size = bounds.empty() ? 0 : glm::length(bounds.size());
+    if (!(size > 0 && std::isfinite(width * size))) return false;
+    const dvec3 centre{bounds.centre().x, bounds.low.y - gap * size, bounds.centre().z};
+    if (scene.view && world_transforms(scene)[*scene.view][3].y <= centre.y) return false;
+
+    const std::string name = "shadow ground";
+    Material material = matte_material(name, vec3{0.5f});
+    material.shadow_catcher = true;
+    scene.nodes.push_back(
+        {.name = name, .transform = pose(dmat3{1}, centre), .mesh = static_cast<std::uint32_t>(scene.meshes.size())});
+    const MeshPart part{std::make_shared<const Geometry>(make_plane(vec2{width * size})),
+                        static_cast<std::uint32_t>(scene.materials.size())};
+    scene.meshes.push_back({name, {part}});
+    scene.materials.push_back(std::move(material));
+    return true;
 }
 
 bool has_light(const Scene& scene) {

@@ -30,6 +30,10 @@ struct Aim {
 /// an impossible aim.
 void aim_camera(Scene& scene, const Aim& aim, double aspect);
 
+/// Lays a wide, matte shadow catcher just under the model. Returns false, and adds nothing, where there is no model or
+/// the view lies below it. Aim the camera first, or the ground is framed too.
+bool add_shadow_ground(Scene& scene);
+
 /// Whether the scene has a sky, a lamp or a surface that emits.
 bool has_light(const Scene& scene);
 

@@ -30,13 +30,14 @@ public:
     /// Fewer than were asked for where the time limit came first.
     int samples_per_pixel() const;
 
-    /// As in an EXR file: "R", "G", "B", "A".
+    /// As in an EXR file: "R", "G", "B", "A", and those of the AOVs, such as "Z" and "normal.X".
     std::vector<std::string> channel_names() const;
     /// The window's values, in rows from the top, valid as long as a copy of the image lives. Throws an input error
     /// where there is no such channel.
     std::span<const float> channel(std::string_view name) const;
 
-    /// Writes the format that the extension names, atomically. Throws an input or an output error.
+    /// Writes the format that the extension names, atomically; with any but EXR, each AOV goes to a file beside it.
+    /// Throws an input or an output error.
     void save(const std::filesystem::path& path, const SaveOptions& options = {}) const;
 
 private:

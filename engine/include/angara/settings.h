@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace angara {
 
@@ -31,6 +33,12 @@ struct RenderSettings {
     PixelFilter filter = PixelFilter::blackman_harris;
     /// Hides the sky from the camera, and leaves alpha 0 there.
     bool transparent = false;
+    /// What to render besides the picture: names such as "depth" and "normal", or "all".
+    std::vector<std::string> aovs;
+    /// The depth and the distance where a pixel shows nothing. It may be infinite.
+    float depth_miss = 0;
+    /// Metres within which a surface occludes, for the AOV "ao".
+    float ao_distance = 1;
 
     static constexpr int max_samples = 1 << 20;
     static constexpr int max_bounce_limit = 1024;

@@ -1,0 +1,95 @@
+#include "film/adaptive.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include <tbb/parallel_for.h>
+
+#include "shared/film.h"
+
+namespace angara::engine {
+namespace {
+
+/// The two halves give one degree of freedom, so a pixel is judged by its neighbours within this distance.
+constexpr int reach = 3;
+
+int tent(int offset) { return reach + 1 - std::abs(offset); }
+
+/// Noise counts relative to a pixel's value, or to this where the pixel is darker: 0.1, and less in a dim frame.
+float dark_level(const Film& film) {
+    // Any fixed subset will do, and a prime stride meets no pattern of the pixel order.
+    constexpr std::uint32_t stride = 7;
+    double sum = 0, count = 0;
+    for (std::uint32_t pixel = 0; pixel < film.pixel_count(); pixel += stride, ++count) {
+        for (const std::size_t c : {red_sum, green_sum, blue_sum}) sum += film.sum(pixel, c) / film.samples(pixel) / 3;
+    }
+    return static_cast<float>(std::clamp(sum / count / 2, 1e-15, 0.1));
+}
+
+/// The relative variance that one sample of each pixel has, in rows from the top.
+std::vector<float> sample_variances(const Film& film, std::size_t second_half) {
+    const double dark = dark_level(film);
+    std::vector<float> variances(film.pixel_count());
+    tbb::parallel_for(std::uint32_t{0}, film.pixel_count(), [&](std::uint32_t pixel) {
+        const double all = film.samples(pixel), second = gpu::samples_in_second_half(film.samples(pixel));
+        double variance = 0;
+        for (std::size_t c = 0; c < 3; ++c) {
+            const double mean = film.sum(pixel, c) / all, apart = film.sum(pixel, second_half + c) / second - mean;
+            variance += apart * apart / (mean * mean + dark * dark);
+        }
+        variances[film.row_index(pixel)] = static_cast<float>(variance / 3 * all * second / (all - second));
+    });
+    return variances;
+}
+
+/// The sum of tent weights at a position along an axis.
+int weight_within(int position, int size) {
+    int weight = 0;
+    for (int d = std::max(-reach, -position); d <= std::min(reach, size - 1 - position); ++d) weight += tent(d);
+    return weight;
+}
+
+/// The sum of `size` values that lie `stride` apart, weighted by a tent around the one at `position`.
+float tent_sum(const float* centre, int position, int size, int stride) {
+    float sum = 0;
+    for (int d = std::max(-reach, -position); d <= std::min(reach, size - 1 - position); ++d) sum += tent(d) * centre[d * stride];
+    return sum;
+}
+
+} // namespace
+
+std::uint32_t next_decision(std::uint32_t samples, float noise_threshold) {
+    // The lower the threshold, the rarer the light that must have had its chance to show.
+    const auto first = std::bit_ceil(static_cast<std::uint32_t>(std::clamp(4 / std::sqrt(noise_threshold), 16.0f, 1024.0f)));
+    if (samples < first) return first;
+    // 64, 128, 192, 256, 384, 512 ...
+    return samples + (samples < 128 ? samples : std::bit_floor(samples) / 2);
+}
+
+std::vector<std::uint32_t> noisy_pixels(const Film& film, const AovPlan& plan, const std::vector<std::uint32_t>& active,
+                                        std::uint32_t samples, float noise_threshold) {
+    const int width = film.window().width, height = film.window().height;
+    const std::vector<float> variances = sample_variances(film, plan.second_half);
+    std::vector<float> along_rows(variances.size());
+    tbb::parallel_for(0, height, [&](int y) {
+        for (int x = 0, i = y * width; x < width; ++x, ++i) along_rows[i] = tent_sum(&variances[i], x, width, 1);
+    });
+
+    const float limit = noise_threshold * noise_threshold * static_cast<float>(samples);
+    std::vector<std::uint32_t> noisy(active.size());
+    tbb::parallel_for(std::size_t{0}, active.size(), [&](std::size_t k) {
+        const auto i = static_cast<int>(film.row_index(active[k]));
+        const int x = i % width, y = i / width, own = tent(0) * tent(0);
+        // A pixel has no say itself. Else one that missed a rare path would stop sooner than one that met it, and the
+        // picture would come out dark.
+        const float sum = tent_sum(&along_rows[i], y, height, width) - own * variances[i];
+        const int weight = weight_within(x, width) * weight_within(y, height) - own;
+        noisy[k] = weight == 0 || sum > limit * weight ? active[k] : NO_INDEX;
+    });
+    std::erase(noisy, NO_INDEX);
+    return noisy;
+}
+
+} // namespace angara::engine

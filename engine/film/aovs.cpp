@@ -1,0 +1,148 @@
+#include "film/aovs.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/ranges.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "controller/compiled_scene.h"
+#include "film/cryptomatte.h"
+#include "shared/film.h"
+#include "shared/planes.h"
+
+namespace angara::engine {
+namespace {
+
+struct Aov {
+    std::string_view name, channels;
+    ViewKind view;
+    AovSource source;
+};
+
+#define ANGARA_CENTRE(identifier, name, channels, view) Aov{name, channels, ViewKind::view, AovSource::centre},
+#define ANGARA_SURFACE(identifier, name, channels, view) Aov{name, channels, ViewKind::view, AovSource::surface},
+#define ANGARA_MANY_RAYS(identifier, name, channels, view) Aov{name, channels, ViewKind::view, AovSource::many_rays},
+#define ANGARA_LIGHT(identifier, name, channels, view) Aov{name, channels, ViewKind::view, AovSource::light},
+#define ANGARA_HOST(identifier, name, channels, view) Aov{name, channels, ViewKind::view, AovSource::host},
+/// In the order of ALL_AOVS.
+constexpr std::array aovs{CENTRE_AOVS(ANGARA_CENTRE) SURFACE_AOVS(ANGARA_SURFACE) MANY_RAY_AOVS(ANGARA_MANY_RAYS)
+                              LIGHT_AOVS(ANGARA_LIGHT) HOST_AOVS(ANGARA_HOST)};
+static_assert(aovs.size() == gpu::AOV_COUNT);
+
+View view_of(std::string name, std::string_view channels, ViewKind kind) {
+    View view{std::move(name), kind};
+    for (const std::string_view channel : split(channels, ' '))
+        view.channels.push_back((channel.starts_with('.') ? view.name : "") + std::string{channel});
+    return view;
+}
+
+std::vector<View> matte_views() {
+    std::vector<View> views;
+    for (const std::string_view type : matte_types) {
+        View& view = views.emplace_back(View{std::string{type}, ViewKind::mattes});
+        for (int plane = 0; plane < 2 * MATTE_RANKS; ++plane)
+            view.channels.push_back(fmt::format("{}{:02}.{}", type, plane / 4, "RGBA"[plane % 4]));
+    }
+    return views;
+}
+
+/// A layer's name goes into files' names too, and a dot would begin a layer within it.
+std::string layer_name(std::string group) {
+    constexpr std::size_t longest = 64;
+    const auto is_unsafe = [](char c) {
+        return !((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-');
+    };
+    std::ranges::replace_if(group, is_unsafe, '_');
+    return "light_" + (group.empty() ? "default" : group.substr(0, longest));
+}
+
+std::vector<View> light_group_views(const CompiledScene& scene) {
+    std::vector<View> views;
+    for (const std::string& group : scene.light_groups) {
+        std::string name = layer_name(group);
+        for (int n = 2; std::ranges::find(views, name, &View::name) != views.end(); ++n)
+            name = fmt::format("{}_{}", layer_name(group), n);
+        views.push_back(view_of(name, ".R .G .B", ViewKind::light));
+    }
+    return views;
+}
+
+std::vector<View> views_of(std::size_t index, const CompiledScene& scene) {
+    if (index == gpu::AOV_cryptomatte) return matte_views();
+    if (index == gpu::AOV_light_groups) return light_group_views(scene);
+    const Aov& aov = aovs.at(index);
+    return {view_of(std::string{aov.name}, aov.channels, aov.view)};
+}
+
+void add_tally(AovPlan& plan, const std::string& name) {
+    plan.sums.insert(
+        plan.sums.end(),
+        {{name + ".arrived", plan.scale}, {name + ".unshadowed", plan.scale}, {name + ".coverage", FILM_ALPHA_SCALE}});
+    ++plan.layout.layers;
+}
+
+void add_view(AovPlan& plan, std::size_t aov, const View& view) {
+    const AovSource source = aovs.at(aov).source;
+    if (aov == gpu::AOV_visibility) {
+        add_tally(plan, view.name);
+    } else if (source == AovSource::light) {
+        for (const std::string& channel : view.channels) plan.sums.push_back({channel, plan.scale});
+        ++plan.layout.layers;
+    } else if (source != AovSource::host) {
+        for (const std::string& channel : view.channels)
+            plan.planes.push_back({channel, {}, view.kind == ViewKind::reflectance});
+    }
+    plan.views.push_back(view);
+}
+
+} // namespace
+
+std::vector<std::string> aov_names() {
+    std::vector<std::string> names(aovs.size());
+    std::ranges::transform(aovs, names.begin(), &Aov::name);
+    return names;
+}
+
+void check_aov_name(std::string_view name) {
+    if (name == "all" || std::ranges::find(aovs, name, &Aov::name) != aovs.end()) return;
+    if (name == "motion" || name == "denoise")
+        fail(ErrorKind::input, "this release cannot render the AOV \"{}\"; leave it out", name);
+    fail(ErrorKind::input, "unknown AOV \"{}\"; use all, or some of {}", name, fmt::join(aov_names(), ", "));
+}
+
+AovPlan::AovPlan(const CompiledScene& scene, const RenderSettings& settings)
+    : scale(film_scale(scene.brightest)), sums{{"R", scale},
+                                               {"G", scale},
+                                               {"B", scale},
+                                               {"transparency", FILM_ALPHA_SCALE, 1}} {
+    const auto asked = [&](std::string_view name) {
+        return std::ranges::find(settings.aovs, name) != settings.aovs.end();
+    };
+    for (std::size_t aov = 0; aov < aovs.size(); ++aov) {
+        layout.first[aov] = NO_INDEX;
+        if (!asked(aovs.at(aov).name) && !asked("all")) continue;
+        const auto end = [&] {
+            return aovs.at(aov).source == AovSource::light ? layout.layers : static_cast<std::uint32_t>(planes.size());
+        };
+        layout.first[aov] = end();
+        for (View& view : views_of(aov, scene)) {
+            view.miss = settings.depth_miss;
+            add_view(*this, aov, view);
+        }
+        layout.count[aov] = end() - layout.first[aov];
+    }
+    layout.catcher = scene.has_catcher ? layout.layers : NO_INDEX;
+    if (scene.has_catcher) add_tally(*this, "catcher");
+    light_passes = layout.layers > 0 || scene.has_holdout;
+}
+
+bool AovPlan::wants(AovSource source) const {
+    for (std::size_t aov = 0; aov < aovs.size(); ++aov) {
+        if (aovs.at(aov).source == source && wants(aov)) return true;
+    }
+    return false;
+}
+
+} // namespace angara::engine

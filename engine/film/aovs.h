@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "film/film.h"
+#include "shared/aov.h"
+
+namespace angara::engine {
+
+struct CompiledScene;
+
+/// How an AOV is produced: the lists of shared/aov.h.
+enum class AovSource { centre, surface, many_rays, light, host };
+
+/// The sums that every film begins with.
+enum BaseSum : std::size_t { red_sum, green_sum, blue_sum, transparency_sum };
+/// The sums of a layer that tallies direct light.
+enum TallySum : std::size_t { arrived_sum, unshadowed_sum, catcher_coverage_sum };
+
+/// Every name that can be asked for, in the table's order.
+std::vector<std::string> aov_names();
+
+/// Throws an input error for a name that is neither an AOV's nor "all".
+void check_aov_name(std::string_view name);
+
+/// What a frame produces besides its picture, and where in the film that lies.
+struct AovPlan {
+    AovPlan(const CompiledScene& scene, const RenderSettings& settings);
+
+    /// `aov` is one of gpu::AOV_.
+    bool wants(std::size_t aov) const { return layout.first[aov] != NO_INDEX; }
+    bool wants(AovSource source) const;
+
+    gpu::AovLayout layout{};
+    /// Whether the frame needs the programs that are built with LIGHT_PASSES.
+    bool light_passes = false;
+    float scale = 1;
+    std::vector<SumChannel> sums;
+    /// Without values.
+    std::vector<Channel> planes;
+    std::vector<View> views;
+};
+
+} // namespace angara::engine

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "image/bitmap.h"
+#include "image/image.h"
+#include "image/tonemap.h"
+
+namespace angara::engine {
+
+/// A view as an 8-bit RGB picture. `gain` and `tonemap` apply to light alone.
+Bitmap draw_view(const Image& image, const View& view, float gain, Tonemap tonemap);
+
+/// Its first three channels as R, G and B, with their values unchanged; one channel becomes grey.
+Image view_as_rgb(const Image& image, const View& view);
+
+} // namespace angara::engine

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "aov/first_surface.cl"
+#include "integrator/camera.cl"
+
+/// Traces the camera ray of one of the picture's samples. It leaves the hit and the direction in the idle pool, as a
+/// ray queue that `evaluate_inputs` can read too.
+PLANE_KERNEL(camera_sample) {
+    const uint queued = get_global_id(0);
+    if (queued == 0) counters->rays = pass->pixel_count;
+    if (queued >= pass->pixel_count) return;
+    const Scene scene = THIS_SCENE;
+    const Pool pool = THIS_POOL;
+    const Pixel pixel = THIS_PIXEL;
+
+    const Sampler sampler = pixel_sampler(&pixel);
+    const float4 u = sample_set(sampler, CAMERA_SET);
+    const float2 offset = 0.5f + (float2)(filter_offset(work, u.x), filter_offset(work, u.y));
+    float3 origin, direction;
+    camera_ray(frame, convert_float2(frame_position(&pixel)) + offset, u.zw, &origin, &direction);
+    const Ray ray = {origin, direction, 0.0f, INFINITY, sample_key(sampler, scatter_set(0))};
+    const Hit hit = first_surface(&scene, ray);
+    store_hit(&pool, queued, hit);
+    pool.direction[queued] = (float4)(direction, 0.0f);
+
+    if (is_wanted(&pixel, AOV_cryptomatte)) {
+        *(__global uint*)plane_value(&pixel, pass->first_scratch + pass->ray) =
+            hit.leaf == NO_INDEX ? NO_INDEX : surface_hit(&scene, hit) - surface_at(&scene, 0);
+    }
+}

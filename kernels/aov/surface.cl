@@ -1,0 +1,77 @@
+// The properties of the surface that a camera sample meets. A sample that meets none counts as 0.
+#pragma once
+
+#include "aov/planes.cl"
+#include "material/evaluate.cl"
+
+typedef struct {
+    __constant Frame* frame;
+    Hit hit;
+    float3 direction;
+    SurfacePoint point;
+    Basis tangent_space;
+    MaterialValues values;
+    /// -1 where the camera sees the back.
+    float side;
+} SurfaceSample;
+
+INLINE float3 aov_normal(const SurfaceSample* at) {
+    return at->side * unit_or(to_world(at->tangent_space, at->values.normal), at->point.normal);
+}
+
+INLINE float3 aov_view_normal(const SurfaceSample* at) {
+    __constant CameraRecord* camera = &at->frame->scene.camera;
+    const Basis view = {camera->right.xyz, camera->up.xyz, -camera->forward.xyz};
+    return to_local(view, aov_normal(at));
+}
+
+INLINE float3 aov_geometric_normal(const SurfaceSample* at) { return at->side * at->point.geometric_normal; }
+INLINE float3 aov_tangent(const SurfaceSample* at) { return at->tangent_space.x; }
+INLINE float3 aov_bitangent(const SurfaceSample* at) { return at->tangent_space.y; }
+INLINE float3 aov_position(const SurfaceSample* at) { return at->point.position; }
+INLINE float3 aov_albedo(const SurfaceSample* at) { return clamp(at->values.base_color, 0.0f, 1.0f); }
+INLINE float3 aov_uv(const SurfaceSample* at) { return (float3)(at->point.coordinates.uv0, 0.0f); }
+INLINE float3 aov_roughness(const SurfaceSample* at) { return saturate(at->values.roughness); }
+INLINE float3 aov_opacity(const SurfaceSample* at) { return 1.0f; }
+
+/// 1 within half a pixel of the triangle's edges, as the camera sees them.
+INLINE float3 aov_wireframe(const SurfaceSample* at) {
+    __constant CameraRecord* camera = &at->frame->scene.camera;
+    const float depth = at->hit.distance * depth_share(camera, at->direction);
+    const float frame_height = camera->projection == PROJECTION_PERSPECTIVE    ? depth * camera->height
+                               : camera->projection == PROJECTION_ORTHOGRAPHIC ? camera->height
+                                                                               : depth * PI;
+    const float3 b = cross(at->point.edge_b, at->direction), c = cross(at->point.edge_c, at->direction);
+    const float3 opposite_edges = (float3)(fast_length(b - c), fast_length(c), fast_length(b));
+    const float3 weights = (float3)(1.0f - at->hit.weights.x - at->hit.weights.y, at->hit.weights);
+    const float nearest = fabs(dot(b, at->point.edge_c)) * min3(weights / opposite_edges);
+    return nearest * at->frame->height < 0.5f * frame_height ? 1.0f : 0.0f;
+}
+
+INLINE void add_sample(const Pixel* pixel, uint aov, float3 value) {
+    const uint first = pixel->frame->aovs.first[aov], count = pixel->frame->aovs.count[aov];
+    add_to_mean(pixel, first, value.x, pixel->pass->few_rays);
+    if (count > 1) add_to_mean(pixel, first + 1, value.y, pixel->pass->few_rays);
+    if (count > 2) add_to_mean(pixel, first + 2, value.z, pixel->pass->few_rays);
+}
+
+PLANE_KERNEL(surface_planes) {
+    const uint queued = get_global_id(0);
+    if (queued >= pass->pixel_count) return;
+    const Scene scene = THIS_SCENE;
+    const Pool pool = THIS_POOL;
+    const Pixel pixel = THIS_PIXEL;
+
+    SurfaceSample at = {frame, load_hit(&pool, queued), pool.direction[queued].xyz};
+    const bool met = at.hit.leaf != NO_INDEX;
+    if (met) {
+        at.point = surface_point(&scene, at.hit);
+        at.tangent_space = tangent_space(&scene, at.hit, &at.point);
+        at.values = material_values(&scene, at.point.material, &at.point.coordinates, pool.graph_values + queued,
+                                    frame->capacity);
+        at.side = dot(at.point.geometric_normal, at.direction) < 0.0f ? 1.0f : -1.0f;
+    }
+#define ADD_AOV(identifier, name, channels, view)                                                                      \
+    if (is_wanted(&pixel, AOV_##identifier)) add_sample(&pixel, AOV_##identifier, met ? aov_##identifier(&at) : 0.0f);
+    SURFACE_AOVS(ADD_AOV)
+}
