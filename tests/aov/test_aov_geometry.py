@@ -32,7 +32,8 @@ class Depth(LayerTest):
             self.assert_close(self.layers("depth", [parallel_camera(1), wall(WHITE), front])["Z"], depth)
 
     def test_the_matrices_in_the_header_take_each_position_to_its_pixel_and_depth(self) -> None:
-        for lens in ({"fov": 40}, {"projection": "orthographic", "height": 3}):
+        lenses: list[Item] = [{"fov": 40}, {"projection": "orthographic", "height": 3}]
+        for lens in lenses:
             camera = {"camera": lens | {"shift": [0.1, -0.2]}, "position": [1, 2, 5], "look_at": [0, 0, 0]}
             layers = self.layers("position,depth", [camera, wall(WHITE, 50)], size=(48, 32))
             points = np.dstack([self.layer("position", "XYZ"), np.ones((32, 48))])
@@ -42,7 +43,7 @@ class Depth(LayerTest):
             )
             self.assert_close((points @ to_camera)[..., 2], layers["Z"], 0.01)
             ndc = points @ to_ndc
-            self.assert_close(ndc[..., :2] / ndc[..., 3:] * (48, 32), np.dstack(np.mgrid[:32, :48][::-1]) + 0.5, 0.05)
+            self.assert_close(ndc[..., :2] / ndc[..., 3:] * (48, 32), np.indices((48, 32)).T + 0.5, 0.05)
 
 
 class Surface(LayerTest):
