@@ -1,0 +1,143 @@
+#include "denoise/regression.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "denoise/channels.h"
+#include "denoise/tile_filter.h"
+
+namespace angara::engine {
+namespace {
+
+using glm::ivec2;
+
+struct DebugChannel {
+    const char* name;
+    int plane, component;
+};
+
+constexpr std::array<DebugChannel, 17> debug_channels{{
+    {"feature.normal.X", gpu::PLANE_GEOMETRY, 0},
+    {"feature.normal.Y", gpu::PLANE_GEOMETRY, 1},
+    {"feature.normal.Z", gpu::PLANE_GEOMETRY, 2},
+    {"feature.nearness.Y", gpu::PLANE_GEOMETRY, 3},
+    {"feature.albedo.R", gpu::PLANE_SURFACE, 0},
+    {"feature.albedo.G", gpu::PLANE_SURFACE, 1},
+    {"feature.albedo.B", gpu::PLANE_SURFACE, 2},
+    {"feature.shadow.Y", gpu::PLANE_SURFACE, 3},
+    {"feature.emission.Y", gpu::PLANE_LIGHT, 0},
+    {"variance.normal.Y", gpu::PLANE_VARIANCES, 0},
+    {"variance.nearness.Y", gpu::PLANE_VARIANCES, 1},
+    {"variance.albedo.Y", gpu::PLANE_VARIANCES, 2},
+    {"variance.shadow.Y", gpu::PLANE_VARIANCES, 3},
+    {"variance.emission.Y", gpu::PLANE_LIGHT, 3},
+    {"variance.color.Y", gpu::PLANE_HALVES, 3},
+    {"bandwidth.Y", gpu::PLANE_CHOICE, 0},
+    {"unfiltered.Y", gpu::PLANE_CHOICE, 1},
+}};
+
+/// A part of the image, and the larger part that decides it.
+struct Tile {
+    ivec2 low, high, outer_low, outer_size;
+};
+
+/// Without margins. The tiles are about square, and about equally large.
+ivec2 tile_extent(ivec2 size, int margin, int asked, std::size_t most_pixels) {
+    if (asked == 0 && std::size_t{1} * size.x * size.y <= most_pixels) return size;
+    const int side = asked > 0 ? asked : static_cast<int>(std::sqrt(most_pixels)) - 2 * margin;
+    const int most_blocks = std::max(side / DENOISE_BLOCK, 1);
+    const ivec2 blocks = (size + DENOISE_BLOCK - 1) / DENOISE_BLOCK;
+    const ivec2 tiles = (blocks + most_blocks - 1) / most_blocks;
+    return (blocks + tiles - 1) / tiles * DENOISE_BLOCK;
+}
+
+std::vector<Tile> cut_into_tiles(ivec2 size, ivec2 extent, int margin) {
+    std::vector<Tile> tiles;
+    for (ivec2 low{0}; low.y < size.y; low.y += extent.y) {
+        for (low.x = 0; low.x < size.x; low.x += extent.x) {
+            const ivec2 high = min(low + extent, size), outer_low = max(low - margin, 0);
+            tiles.push_back({low, high, outer_low, min(high + margin, size) - outer_low});
+        }
+    }
+    return tiles;
+}
+
+/// Moves values between an image's channels and the device, through one array of the tile's rows.
+class TileTransfer {
+public:
+    TileTransfer(TileFilter& filter, ivec2 image_size, const Tile& tile)
+        : filter_(filter), tile_(tile), width_(image_size.x),
+          pixels_(std::size_t{1} * tile.outer_size.x * tile.outer_size.y), is_whole_(tile.high - tile.low == image_size) {}
+
+    void write_channel(int channel, const std::vector<float>& values) {
+        if (is_whole_) return filter_.write_channel(channel, values);
+        rows_.clear();
+        for (int y = 0; y < tile_.outer_size.y; ++y) {
+            const float* row = &values[(tile_.outer_low.y + y) * width_ + tile_.outer_low.x];
+            rows_.insert(rows_.end(), row, row + tile_.outer_size.x);
+        }
+        filter_.write_channel(channel, rows_);
+    }
+
+    void read_channel(int channel, std::vector<float>& values) {
+        if (is_whole_) return filter_.read_channel(channel, values);
+        rows_.resize(pixels_);
+        filter_.read_channel(channel, rows_);
+        copy_inside(values, 1, 0);
+    }
+
+    void read_plane(int plane, int component, std::vector<float>& values) {
+        rows_.resize(4 * pixels_);
+        filter_.read_plane(plane, rows_);
+        copy_inside(values, 4, component);
+    }
+
+private:
+    void copy_inside(std::vector<float>& values, std::size_t stride, std::size_t offset) const {
+        for (int y = tile_.low.y; y < tile_.high.y; ++y) {
+            const int row = (y - tile_.outer_low.y) * tile_.outer_size.x - tile_.outer_low.x;
+            for (int x = tile_.low.x; x < tile_.high.x; ++x) values[y * width_ + x] = rows_[(row + x) * stride + offset];
+        }
+    }
+
+    TileFilter& filter_;
+    Tile tile_;
+    std::size_t width_, pixels_;
+    bool is_whole_;
+    std::vector<float> rows_;
+};
+
+} // namespace
+
+void denoise_by_regression(Image& image, Device& device, const RegressionOptions& options) {
+    const DenoiseInput input = find_denoise_input(image);
+    const ivec2 size{image.window.width, image.window.height};
+    const int margin = TileFilter::margin(options.tuning);
+    const ivec2 extent = tile_extent(size, margin, options.tile_size, TileFilter::most_pixels(device.info()));
+    const ivec2 largest = min(extent + 2 * margin, size);
+    TileFilter filter{device, largest.x, largest.y};
+
+    ColorPlanes color;
+    std::vector<Channel> layers(options.debug_layers ? debug_channels.size() : 0);
+    for (const Tile& tile : cut_into_tiles(size, extent, margin)) {
+        TileTransfer transfer{filter, size, tile};
+        filter.begin(tile.outer_size.x, tile.outer_size.y, options.tuning);
+        for (int channel = 0; channel < gpu::CHANNEL_COUNT; ++channel) transfer.write_channel(channel, *input.at(channel));
+        filter.filter();
+        // Here, so that the host touches its fresh memory while the device works.
+        for (std::vector<float>& values : color) values.resize(input[0]->size());
+        for (int i = 0; i < 3; ++i) transfer.read_channel(gpu::CHANNEL_COLOR + i, color.at(i));
+        for (std::size_t i = 0; i < layers.size(); ++i) {
+            const DebugChannel& debug = debug_channels.at(i);
+            if (layers[i].values.empty()) layers[i] = {debug.name, std::vector<float>(input[0]->size()), false};
+            transfer.read_plane(debug.plane, debug.component, layers[i].values);
+        }
+    }
+    set_denoised_color(image, std::move(color));
+    for (Channel& layer : layers) {
+        std::erase_if(image.channels, [&](const Channel& channel) { return channel.name == layer.name; });
+        image.channels.push_back(std::move(layer));
+    }
+}
+
+} // namespace angara::engine

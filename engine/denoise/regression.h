@@ -1,0 +1,21 @@
+#pragma once
+
+#include "denoise/tuning.h"
+#include "device/device.h"
+#include "image/image.h"
+
+namespace angara::engine {
+
+struct RegressionOptions {
+    /// Adds the prefiltered features, their variances and the chosen bandwidths as layers.
+    bool debug_layers = false;
+    /// The side of a tile without its margin; 0 chooses by the device's memory. It never changes a pixel.
+    int tile_size = 0;
+    gpu::DenoiseTuning tuning = default_denoise_tuning();
+};
+
+/// Denoises R, G and B of an image that has the AOV "denoise", and keeps the originals as noisy.R, noisy.G and noisy.B.
+/// Where it throws, the image is as it was.
+void denoise_by_regression(Image& image, Device& device, const RegressionOptions& options = {});
+
+} // namespace angara::engine

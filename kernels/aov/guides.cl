@@ -1,0 +1,148 @@
+// The denoiser's guides. A guide ray is a path of the picture, followed through mirrors and clear glass until it meets
+// a rough surface. It takes turns in shade_guides and trace_guides, and keeps its place in the idle pool.
+#pragma once
+
+#include "aov/pixel_ray.cl"
+#include "geometry/traversal.cl"
+#include "integrator/scatter.cl"
+#include "shared/denoise.h"
+
+/// The pixel's sum of a guide, in this ray's half.
+INLINE __global float* guide_sum(const Pixel* pixel, uint guide) {
+    const uint half_index = 2 * pixel->pass->ray >= pixel->pass->guide_rays;
+    return plane_value(pixel, pixel->frame->aovs.first[AOV_denoise] + half_index * GUIDE_CHANNELS + guide);
+}
+
+/// How many rays each half has counted, and then how far this ray has come.
+INLINE __global float* guide_scratch(const Pixel* pixel, uint index) {
+    return plane_value(pixel, pixel->pass->first_guide_scratch + index);
+}
+
+#define GUIDE_LENGTH 2
+
+PLANE_KERNEL(begin_guides) {
+    const uint queued = get_global_id(0);
+    if (queued == 0) counters->rays = pass->pixel_count;
+    if (queued >= pass->pixel_count) return;
+    const Pool pool = THIS_POOL;
+    const Pixel pixel = THIS_PIXEL;
+    if (pass->ray == 0) {
+        for (uint i = 0; i < 2 * GUIDE_CHANNELS; ++i) *guide_sum(&pixel, i) = 0.0f;
+        *guide_scratch(&pixel, 0) = *guide_scratch(&pixel, 1) = 0.0f;
+    }
+    *guide_scratch(&pixel, GUIDE_LENGTH) = 0.0f;
+
+    Path path = {.throughput = (float3)(1.0f),
+                 .slot = queued,
+                 .state = PATH_FROM_CAMERA,
+                 .sampler = pixel_sampler(&pixel),
+                 .receiver_normal = NO_DIRECTION,
+                 .radiance_scale = 1.0f};
+    pixel_ray(&pixel, work, &path.origin, &path.direction);
+    set_solids(&pool, &path, upsample(frame->scene.camera.solids[1], frame->scene.camera.solids[0]));
+    pool.radiance[queued] = 0.0f;
+    pool.shadow_origin[queued] = 0.0f;
+    store_path(&pool, queued, &path);
+}
+
+PLANE_KERNEL(trace_guides) {
+    const uint queued = get_global_id(0);
+    if (queued >= pass->pixel_count) return;
+    const Scene scene = THIS_SCENE;
+    const Pool pool = THIS_POOL;
+    if (as_uint(pool.origin[queued].w) == NO_INDEX) return;
+    const Path path = load_path(&pool, queued);
+    const Ray ray = {path.origin, path.direction, path.state & PATH_RESUMED ? just_past(pool.resume[queued]) : 0.0f,
+                     INFINITY, sample_key(path.sampler, scatter_set(path.state))};
+    store_hit(&pool, queued, trace(&scene, ray, false));
+}
+
+/// Adds where a ray ended to its half.
+INLINE void count_guide_ray(const Pixel* pixel, float3 normal, float3 albedo, float length, float emission) {
+    const float values[] = {normal.x, normal.y, normal.z, albedo.x, albedo.y, albedo.z, 1.0f / length, emission};
+#pragma unroll
+    for (uint guide = 0; guide <= GUIDE_EMISSION; ++guide) *guide_sum(pixel, guide) += values[guide];
+    *guide_scratch(pixel, 2 * pixel->pass->ray >= pixel->pass->guide_rays) += 1.0f;
+}
+
+/// Whether the surface shows a sharp picture of others, and nothing of its own.
+INLINE bool is_clear(const Vertex* vertex) {
+    if (!vertex->wants_light) return true;
+    const Bsdf* bsdf = &vertex->bsdf;
+    if (in_medium(vertex) || bsdf->probability.specular + bsdf->probability.transmission < 0.95f) return false;
+    return (bsdf->probability.specular == 0.0f || bsdf->specular.alpha.x < GUIDE_CLEAR_ALPHA) &&
+           (bsdf->probability.transmission == 0.0f || bsdf->transmission.alpha < GUIDE_CLEAR_ALPHA);
+}
+
+PLANE_KERNEL(shade_guides) {
+    const uint queued = get_global_id(0);
+    if (queued >= pass->pixel_count) return;
+    const Scene scene = THIS_SCENE;
+    const Pool pool = THIS_POOL;
+    const Pixel pixel = THIS_PIXEL;
+    if (as_uint(pool.origin[queued].w) == NO_INDEX) return;
+    const Step step = {&scene, &pool, frame, queued};
+    Path path = load_path(&pool, queued);
+    const Hit hit = load_hit(&pool, queued);
+    // Alpha stands for what the camera sees through, so that the guides of an outline are those of its object.
+    const bool is_hole = path.state & PATH_FROM_CAMERA &&
+                         (hit.leaf == NO_INDEX ? frame->transparent
+                                               : material_of(&scene, surface_hit(&scene, hit))->flags &
+                                                     (MATERIAL_HOLDOUT | MATERIAL_CATCHER));
+
+    Vertex vertex;
+    const Arrival arrival = is_hole ? PATH_ENDS : arrive(&step, &path, &vertex);
+    float3 normal = -path.direction, albedo = path.throughput / path.radiance_scale;
+    float length = *guide_scratch(&pixel, GUIDE_LENGTH) + hit.distance;
+    bool goes_on = arrival == PATH_PASSES;
+    if (arrival == PATH_SCATTERS) {
+        length = *guide_scratch(&pixel, GUIDE_LENGTH) + fast_distance(vertex.position, path.origin);
+        if (!in_medium(&vertex)) normal = vertex.bsdf.basis.z, albedo *= bsdf_albedo(&vertex.bsdf);
+        const bool one_sided = !in_medium(&vertex) && !bsdf_transmits(&vertex.bsdf);
+        path.receiver_normal = one_sided ? encode_direction(normal) : NO_DIRECTION;
+        ShadowRay shadow;
+        if (is_clear(&vertex)) {
+            vertex.wants_light = false;
+            goes_on = extend_path(&step, &path, &vertex);
+            *guide_scratch(&pixel, GUIDE_LENGTH) = length;
+        } else if (sample_light(&step, &path, &vertex, &shadow)) {
+            pool.shadow_origin[queued] = (float4)(shadow.origin, shadow.length);
+            pool.shadow_direction[queued] = (float4)(shadow.direction, luminance(shadow.light));
+        }
+    }
+    if (goes_on && path_steps(++path.state) < GUIDE_STEPS) {
+        store_path(&pool, queued, &path);
+        return;
+    }
+    if (!is_hole) count_guide_ray(&pixel, normal, saturate3(albedo), length, mean3(pool.radiance[queued].xyz));
+    pool.origin[queued].w = as_float(NO_INDEX);
+    pool.hit[queued].w = as_float(NO_INDEX);
+}
+
+/// Traces the light sample of the surface where the ray ended.
+PLANE_KERNEL(shadow_guides) {
+    const uint queued = get_global_id(0);
+    if (queued >= pass->pixel_count) return;
+    const Scene scene = THIS_SCENE;
+    const Pool pool = THIS_POOL;
+    const Pixel pixel = THIS_PIXEL;
+    const float4 origin = pool.shadow_origin[queued], direction = pool.shadow_direction[queued];
+    if (!(origin.w > 0.0f)) return;
+    const Ray ray = {origin.xyz, direction.xyz, 0.0f, origin.w, sample_key(pixel_sampler(&pixel), light_set(0))};
+    *guide_sum(&pixel, GUIDE_UNSHADOWED) += direction.w;
+    if (trace(&scene, ray, true).leaf == NO_INDEX) *guide_sum(&pixel, GUIDE_ARRIVED) += direction.w;
+}
+
+/// Turns the sums into means. A half that met nothing takes the other's.
+PLANE_KERNEL(finish_guides) {
+    if (get_global_id(0) >= pass->pixel_count) return;
+    const Pixel pixel = THIS_PIXEL;
+    const float2 counts = (float2)(*guide_scratch(&pixel, 0), *guide_scratch(&pixel, 1));
+    for (uint guide = 0; guide < GUIDE_CHANNELS; ++guide) {
+        __global float* a = plane_value(&pixel, frame->aovs.first[AOV_denoise] + guide);
+        __global float* b = plane_value(&pixel, frame->aovs.first[AOV_denoise] + GUIDE_CHANNELS + guide);
+        const float2 means = (float2)(*a, *b) / fmax(counts, 1.0f);
+        *a = counts.x > 0.0f ? means.x : means.y;
+        *b = counts.y > 0.0f ? means.y : means.x;
+    }
+}

@@ -1,0 +1,55 @@
+// Gives back the light that went with the outliers, or that the weights shunned, spread widely over noisy pixels.
+#pragma once
+
+#include "denoise/tile.cl"
+
+/// A pixel's claim to lost light. It follows the result, so that edges and textures stay as they are.
+INLINE float3 energy_share(const Tile* tile, int2 at) {
+    const float3 result = load(tile, PLANE_RESULT, at).xyz;
+    return (result + 0.05f * mean3(result)) * load(tile, PLANE_CHOICE, at).z + FAINT * pixel_weight(tile, at);
+}
+
+DENOISE_KERNEL(measure_energy) {
+    FOR_THIS_POINT(DENOISE_BLOCK);
+    float3 lost = 0.0f, share = 0.0f;
+    float brightness = 0.0f, count = FAINT;
+    FOR_POINTS(pixel, at * DENOISE_BLOCK, (at + 1) * DENOISE_BLOCK - 1, grid_size(&tile, 1)) {
+        if (pixel_weight(&tile, pixel) == 0.0f) continue;
+        const float3 result = load(&tile, PLANE_RESULT, pixel).xyz;
+        lost += load_channels(&tile, CHANNEL_COLOR, pixel) - result;
+        share += energy_share(&tile, pixel);
+        brightness += mean3(result);
+        count += pixel_weight(&tile, pixel);
+    }
+    const float values[] = {lost.x, lost.y, lost.z, share.x, share.y, share.z, native_log2(brightness / count + FAINT)};
+    for (int i = 0; i < BLOCK_PLANE_COUNT - BLOCK_LOST; ++i) store_block(&tile, BLOCK_LOST + i, at, values[i]);
+}
+
+INLINE float3 load_block_color(const Tile* tile, int plane, int2 block) {
+    return (float3)(load_block(tile, plane, block), load_block(tile, plane + 1, block),
+                    load_block(tile, plane + 2, block));
+}
+
+/// Replaces the colour with the finished result.
+DENOISE_KERNEL(return_energy) {
+    FOR_THIS_POINT(1);
+    if (pixel_weight(&tile, at) == 0.0f) return;
+    const float3 result = load(&tile, PLANE_RESULT, at).xyz;
+    const float brightness = native_log2(mean3(result) / pixel_weight(&tile, at) + FAINT);
+    const int2 own = at / DENOISE_BLOCK;
+    float3 lost = 0.0f, share = FAINT_SQUARED;
+    FOR_POINTS(block, own - ENERGY_RADIUS, own + ENERGY_RADIUS, grid_size(&tile, DENOISE_BLOCK)) {
+        // It reaches 0 before the blocks run out, so that their borders do not show.
+        const float reach = screen_distance(2 * (block * DENOISE_BLOCK - at), (int2)(1 - DENOISE_BLOCK)) /
+                            sqr((2 * ENERGY_RADIUS + 1) * DENOISE_BLOCK);
+        const float contrast = sqr(load_block(&tile, BLOCK_BRIGHTNESS, block) - brightness);
+        const float weight = saturate(1.0f - reach) *
+                             falloff(tile.tuning->energy_screen * reach + tile.tuning->energy_brightness * contrast);
+        lost += weight * load_block_color(&tile, BLOCK_LOST, block);
+        share += weight * load_block_color(&tile, BLOCK_SHARE, block);
+    }
+    const float3 finished = fmax(result + lost * (energy_share(&tile, at) / share), 0.5f * result);
+    *channel_at(&tile, CHANNEL_COLOR, at) = finished.x;
+    *channel_at(&tile, CHANNEL_COLOR + 1, at) = finished.y;
+    *channel_at(&tile, CHANNEL_COLOR + 2, at) = finished.z;
+}
