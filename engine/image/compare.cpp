@@ -15,8 +15,8 @@
 namespace angara::engine {
 namespace {
 
-/// Whatever its distribution, a value tops those of 9 like pixels in 16 renders once in 145 times.
-constexpr double noisy_outliers = 0.01;
+/// Rare paths that no render of the reference took make outliers: in the regression scenes, up to a third of this.
+constexpr double noisy_outliers = 0.005;
 
 struct ImageFile {
     Image image;

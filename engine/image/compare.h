@@ -13,7 +13,7 @@ namespace angara::engine {
 struct CompareOptions {
     /// A value may be off by absolute + relative * |reference|, besides its noise. The latter covers half floats.
     double absolute = 1e-4, relative = 1e-3;
-    /// The share of a layer's pixels that may be off by more. Without it: none, or 1% of a layer with known noise.
+    /// The share of a layer's pixels that may be off by more. Without it: none, or 0.5% of a layer with known noise.
     std::optional<double> outliers;
     /// How many standard deviations a pixel, a block or the whole image may be off.
     double sigmas = 6;
