@@ -1,17 +1,22 @@
 #include "controller/bvh.h"
 
+#include <algorithm>
 #include <memory>
 #include <new>
+#include <utility>
 
 #include <embree3/rtcore.h>
 #include <tbb/parallel_invoke.h>
 
 #include "base/error.h"
+#include "controller/triangle_splits.h"
 
 namespace angara::engine {
 namespace {
 
 constexpr unsigned max_leaf_size = 8;
+/// For each triangle. Neither 0.1 nor 0.8 traces the benchmark scenes faster.
+constexpr double extra_pieces = 0.3;
 /// Embree drops what lies beyond about 1.8e18.
 constexpr float max_coordinate = 1e18f;
 
@@ -24,12 +29,6 @@ struct BuildNode {
     /// In the whole subtree.
     std::uint32_t node_count = 0, entry_count = 0;
 };
-
-Bounds box_of(const Triangle& triangle) {
-    Bounds box;
-    for (const vec3& vertex : triangle) box.grow(vertex);
-    return box;
-}
 
 Bounds box_of(const RTCBuildPrimitive& p) {
     return {{p.lower_x, p.lower_y, p.lower_z}, {p.upper_x, p.upper_y, p.upper_z}};
@@ -65,43 +64,18 @@ void* create_leaf(RTCThreadLocalAllocator allocator, const RTCBuildPrimitive* pr
     auto* leaf = static_cast<BuildNode*>(create_node(allocator, 0, nullptr));
     leaf->items = static_cast<std::uint32_t*>(
         rtcThreadLocalAlloc(allocator, count * sizeof(std::uint32_t), alignof(std::uint32_t)));
-    leaf->entry_count = static_cast<std::uint32_t>(count);
     for (std::size_t i = 0; i < count; ++i) {
-        leaf->items[i] = primitives[i].primID;
+        const std::uint32_t item = primitives[i].primID;
+        // Pieces of one triangle may meet again in a leaf.
+        std::uint32_t* end = leaf->items + leaf->entry_count;
+        if (std::find(leaf->items, end, item) == end) leaf->items[leaf->entry_count++] = item;
         const Bounds box = box_of(primitives[i]);
         // Clipping, the box test and the triangle test all err in proportion to the whole triangle's coordinates.
-        const Bounds whole =
-            triangles != nullptr ? box_of(static_cast<const Triangle*>(triangles)[leaf->items[i]]) : box;
+        const Bounds whole = triangles != nullptr ? bounds_of(static_cast<const Triangle*>(triangles)[item]) : box;
         const float padding = 0x1p-21f * magnitude(whole);
         leaf->bounds.grow(Bounds{box.low - padding, box.high + padding});
     }
     return leaf;
-}
-
-void split_triangle(const RTCBuildPrimitive* primitive, unsigned dimension, float plane, RTCBounds* left,
-                    RTCBounds* right, void* triangles) {
-    const Triangle& triangle = static_cast<const Triangle*>(triangles)[primitive->primID];
-    const auto axis = static_cast<int>(dimension);
-    Bounds below, above;
-    for (std::size_t i = 0; i < 3; ++i) {
-        const vec3& from = triangle[i];
-        const vec3& to = triangle[i == 2 ? 0 : i + 1];
-        const float start = from[axis], end = to[axis];
-        if (start <= plane) below.grow(from);
-        if (start >= plane) above.grow(from);
-        if ((start < plane && plane < end) || (end < plane && plane < start)) {
-            const vec3 crossing = from + (to - from) * ((plane - start) / (end - start));
-            below.grow(crossing);
-            above.grow(crossing);
-        }
-    }
-    const Bounds piece = box_of(*primitive);
-    const auto within_piece = [&](const Bounds& box) {
-        const vec3 low = glm::max(box.low, piece.low), high = glm::min(box.high, piece.high);
-        return RTCBounds{low.x, low.y, low.z, 0, high.x, high.y, high.z, 0};
-    };
-    *left = within_piece(below);
-    *right = within_piece(above);
 }
 
 struct Subtree {
@@ -140,7 +114,8 @@ RTCDevice embree() {
     return device;
 }
 
-Bvh build(std::vector<RTCBuildPrimitive> primitives, std::size_t count, RTCBuildArguments arguments) {
+Bvh build(std::vector<RTCBuildPrimitive> primitives, RTCBuildArguments arguments) {
+    const std::size_t count = primitives.size();
     if (count == 0) return {};
     const std::unique_ptr<RTCBVHTy, void (*)(RTCBVH)> memory{rtcNewBVH(embree()), rtcReleaseBVH};
     arguments.bvh = memory.get();
@@ -158,7 +133,7 @@ Bvh build(std::vector<RTCBuildPrimitive> primitives, std::size_t count, RTCBuild
         if (rtcGetDeviceError(embree()) == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
         fail(ErrorKind::input, "{} triangles or instances overlap so much that their BVH is too deep", count);
     }
-    primitives = {};
+    primitives = std::vector<RTCBuildPrimitive>{};
     Bvh bvh;
     bvh.nodes.resize(root->node_count);
     bvh.entries.resize(root->entry_count);
@@ -187,19 +162,15 @@ gpu::BvhNode make_node(const Bounds& first, std::uint32_t first_child, const Bou
 }
 
 Bvh build_triangle_bvh(std::span<const Triangle> triangles) {
-    // The room beyond the triangles is what spatial splits may use.
-    std::vector<RTCBuildPrimitive> primitives(triangles.size() + triangles.size() * 3 / 10);
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < triangles.size(); ++i) {
-        if (is_proper(triangles[i])) primitives[count++] = primitive_of(box_of(triangles[i]), i);
-    }
+    std::vector<Piece> pieces = split_triangles(triangles, extra_pieces);
+    std::vector<RTCBuildPrimitive> primitives;
+    primitives.reserve(pieces.size());
+    for (const Piece& piece : std::exchange(pieces, {})) primitives.push_back(primitive_of(piece.box, piece.triangle));
     RTCBuildArguments arguments = rtcDefaultBuildArguments();
-    arguments.buildQuality = RTC_BUILD_QUALITY_HIGH;
     arguments.maxDepth = BVH_MESH_DEPTH;
     arguments.maxLeafSize = max_leaf_size;
-    arguments.splitPrimitive = split_triangle;
     arguments.userPtr = const_cast<Triangle*>(triangles.data());
-    return build(std::move(primitives), count, arguments);
+    return build(std::move(primitives), arguments);
 }
 
 Bvh build_box_bvh(std::span<const Bounds> boxes) {
@@ -211,8 +182,7 @@ Bvh build_box_bvh(std::span<const Bounds> boxes) {
     RTCBuildArguments arguments = rtcDefaultBuildArguments();
     arguments.maxDepth = BVH_TOP_DEPTH;
     arguments.maxLeafSize = 1;
-    const std::size_t count = primitives.size();
-    return build(std::move(primitives), count, arguments);
+    return build(std::move(primitives), arguments);
 }
 
 } // namespace angara::engine

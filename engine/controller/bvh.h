@@ -12,6 +12,12 @@ namespace angara::engine {
 
 using Triangle = std::array<vec3, 3>;
 
+inline Bounds bounds_of(const Triangle& triangle) {
+    Bounds box;
+    for (const vec3& vertex : triangle) box.grow(vertex);
+    return box;
+}
+
 /// A binary tree that has no place in an arena yet. A reference is a node's index, or BVH_LEAF with a position in
 /// `entries`.
 struct Bvh {

@@ -12,7 +12,10 @@ std::string build_flags(const DeviceInfo& device, const ProgramSource& source) {
     std::string flags = "-cl-std=CL1.2 -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero";
     if (device.is_nvidia) flags += " -DANGARA_NVIDIA";
     for (const std::string& more : {source.flags, environment("ANGARA_KERNEL_FLAGS")}) {
-        if (const std::string_view words = trimmed(more); !words.empty()) flags += fmt::format(" {}", words);
+        for (const std::string_view word : split(trimmed(more), ' ')) {
+            // Other compilers refuse NVIDIA's options.
+            if (!word.empty() && (device.is_nvidia || !word.starts_with("-cl-nv-"))) flags += fmt::format(" {}", word);
+        }
     }
     return flags;
 }

@@ -37,11 +37,26 @@ INLINE LocalRay local_ray(float3 origin, float3 direction) {
     return ray;
 }
 
-/// Where the ray enters a box, or INFINITY. Each axis is (low, high).
-INLINE float enter_box(float2 x, float2 y, float2 z, float far) {
-    const float enter = fmax(fmax(fmin(x.x, x.y), fmin(y.x, y.y)), fmax(fmin(z.x, z.y), 0.0f));
-    const float leave = fmin(fmin(fmax(x.x, x.y), fmax(y.x, y.y)), fmin(fmax(z.x, z.y), far));
-    return enter <= leave * BOX_SLACK ? enter : INFINITY;
+// For values that are never NaN. A CPU takes three instructions for fmin, to keep its promise about those.
+#ifdef __x86_64__
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#else
+#define LESSER fmin
+#define GREATER fmax
+#endif
+
+/// Where the ray enters each of a node's boxes, or INFINITY.
+INLINE float2 enter_boxes(const BvhNode* node, const LocalRay* ray, float far) {
+    const float4 x = mad(node->x, ray->inverse.x, ray->offset.x);
+    const float4 y = mad(node->y, ray->inverse.y, ray->offset.y);
+    const float4 z = mad(node->z, ray->inverse.z, ray->offset.z);
+    // Only the first and third component of each vector count; the others come free on a CPU, and a GPU drops them.
+    const float4 enter =
+        GREATER(GREATER(LESSER(x, x.yxwz), LESSER(y, y.yxwz)), GREATER(LESSER(z, z.yxwz), (float4)(0.0f)));
+    const float4 leave =
+        LESSER(LESSER(GREATER(x, x.yxwz), GREATER(y, y.yxwz)), LESSER(GREATER(z, z.yxwz), (float4)(far)));
+    return (enter <= leave * BOX_SLACK ? enter : (float4)(INFINITY)).xz;
 }
 
 /// Applies the material to a hit on a TRIANGLE_FILTERED triangle. Returns whether the ray meets it.
@@ -68,71 +83,86 @@ INLINE bool wins_tie(const Scene* scene, uint instance, uint triangle, const Hit
     return instance != hit->instance ? instance < hit->instance : triangle < scene->geometry[hit->leaf].w;
 }
 
-INLINE void intersect_leaf(const Scene* scene, const LocalRay* ray, uint leaf, uint instance, float near, uint key,
-                           bool any_hit, Hit* hit) {
-    for (;; leaf += sizeof(LeafTriangle) / sizeof(uint4)) {
-        const LeafTriangle triangle = *ARENA(LeafTriangle, scene->geometry, leaf);
-        const uint flags = as_uint(triangle.b.w);
-        float3 found;
-        if (intersect_triangle(ray->sheared, triangle.a.xyz, triangle.b.xyz, triangle.c.xyz, &found) &&
-            found.x > 0.0f && found.x <= hit->distance &&
-            (!(flags & TRIANGLE_FILTERED) || filter_hit(scene, ray, &triangle, instance, key, &found)) &&
-            found.x > near &&
-            (found.x < hit->distance ||
-             (!any_hit && found.x == hit->distance && wins_tie(scene, instance, as_uint(triangle.a.w), hit)))) {
-            const Hit nearer = {found.x, found.yz, leaf, instance};
-            *hit = nearer;
-            if (any_hit) return;
-        }
-        if (flags & TRIANGLE_LAST) return;
+/// A ray on its way through the tree. Its stack is an array of STACK_DEPTH apart from it, since only that needs memory.
+typedef struct {
+    Ray ray;
+    LocalRay here;
+    Hit hit;
+    uint instance;
+    /// What to visit next; BVH_NOTHING once the hit is final.
+    uint next;
+    uint top;
+} Walk;
+
+INLINE Walk begin_walk(const Scene* scene, Ray ray, uint* stack) {
+    const Walk walk = {ray,
+                       local_ray(ray.origin, ray.direction),
+                       {ray.far, (float2)(0.0f), NO_INDEX, WORLD_INSTANCE},
+                       WORLD_INSTANCE,
+                       scene->layout->geometry.root,
+                       0};
+    stack[0] = BVH_NOTHING;
+    return walk;
+}
+
+INLINE bool at_node(const Walk* walk) { return walk->next < BVH_LEAF; }
+INLINE bool at_triangle(const Walk* walk) { return walk->next >= BVH_LEAF && walk->next < BVH_INSTANCE; }
+INLINE bool at_instance(const Walk* walk) { return walk->next >= BVH_INSTANCE && walk->next != BVH_NOTHING; }
+
+INLINE void visit_node(const Scene* scene, Walk* walk, uint* stack) {
+    const BvhNode node = *ARENA(BvhNode, scene->geometry, walk->next);
+    const float2 enter = enter_boxes(&node, &walk->here, walk->hit.distance);
+    const bool swap = enter.y < enter.x;
+    walk->next = swap ? node.children.y : node.children.x;
+    if (GREATER(enter.x, enter.y) < INFINITY) stack[++walk->top] = swap ? node.children.x : node.children.y;
+    if (LESSER(enter.x, enter.y) == INFINITY) walk->next = stack[walk->top--];
+}
+
+/// With `any_hit`, the first hit ends the walk.
+INLINE void visit_triangle(const Scene* scene, Walk* walk, uint* stack, bool any_hit) {
+    const uint leaf = walk->next & BVH_PAYLOAD;
+    const LeafTriangle triangle = *ARENA(LeafTriangle, scene->geometry, leaf);
+    const uint flags = as_uint(triangle.b.w);
+    walk->next = flags & TRIANGLE_LAST ? stack[walk->top--] : walk->next + sizeof(LeafTriangle) / sizeof(uint4);
+
+    float3 found;
+    if (!intersect_triangle(walk->here.sheared, triangle.a.xyz, triangle.b.xyz, triangle.c.xyz, &found)) return;
+    if (!(found.x > 0.0f && found.x <= walk->hit.distance)) return;
+    if (flags & TRIANGLE_FILTERED && !filter_hit(scene, &walk->here, &triangle, walk->instance, walk->ray.key, &found))
+        return;
+    if (found.x <= walk->ray.near || found.x > walk->hit.distance) return;
+    if (found.x == walk->hit.distance && !wins_tie(scene, walk->instance, as_uint(triangle.a.w), &walk->hit)) return;
+
+    const Hit nearer = {found.x, found.yz, leaf, walk->instance};
+    walk->hit = nearer;
+    if (any_hit) walk->next = BVH_NOTHING;
+}
+
+/// Enters or leaves an instance.
+INLINE void visit_instance(const Scene* scene, Walk* walk, uint* stack) {
+    float3 origin = walk->ray.origin, direction = walk->ray.direction;
+    if (walk->next == BVH_LEAVE_INSTANCE) {
+        walk->instance = WORLD_INSTANCE;
+        walk->next = stack[walk->top--];
+    } else {
+        walk->instance = walk->next & BVH_PAYLOAD;
+        __global const Instance* placed = instance_at(scene, walk->instance);
+        origin = transform_point(placed->to_object, origin);
+        direction = transform_vector(placed->to_object, direction);
+        stack[++walk->top] = BVH_LEAVE_INSTANCE;
+        walk->next = placed->root;
     }
+    walk->here = local_ray(origin, direction);
 }
 
 /// The nearest hit; or, with `any_hit`, whichever is found first.
 INLINE Hit trace(const Scene* scene, Ray ray, bool any_hit) {
-    Hit hit = {ray.far, (float2)(0.0f), NO_INDEX, WORLD_INSTANCE};
-    LocalRay here = local_ray(ray.origin, ray.direction);
-    uint instance = WORLD_INSTANCE;
-
     uint stack[STACK_DEPTH];
-    stack[0] = BVH_NOTHING;
-    uint top = 0;
-    uint next = scene->layout->geometry.root;
-
-    for (;;) {
-        while (next < BVH_LEAF) {
-            const BvhNode node = *ARENA(BvhNode, scene->geometry, next);
-            const float4 x = mad(node.x, here.inverse.x, here.offset.x);
-            const float4 y = mad(node.y, here.inverse.y, here.offset.y);
-            const float4 z = mad(node.z, here.inverse.z, here.offset.z);
-            const float first = enter_box(x.xy, y.xy, z.xy, hit.distance);
-            const float second = enter_box(x.zw, y.zw, z.zw, hit.distance);
-            const bool swap = second < first;
-            next = swap ? node.children.y : node.children.x;
-            if (fmax(first, second) < INFINITY) stack[++top] = swap ? node.children.x : node.children.y;
-            if (fmin(first, second) == INFINITY) next = stack[top--];
-        }
-        if (next == BVH_NOTHING) return hit;
-
-        if (next < BVH_INSTANCE) {
-            intersect_leaf(scene, &here, next & BVH_PAYLOAD, instance, ray.near, ray.key, any_hit, &hit);
-            if (any_hit && hit.leaf != NO_INDEX) return hit;
-            next = stack[top--];
-            continue;
-        }
-
-        float3 origin = ray.origin, direction = ray.direction;
-        if (next == BVH_LEAVE_INSTANCE) {
-            instance = WORLD_INSTANCE;
-            next = stack[top--];
-        } else {
-            instance = next & BVH_PAYLOAD;
-            __global const Instance* placed = instance_at(scene, instance);
-            origin = transform_point(placed->to_object, origin);
-            direction = transform_vector(placed->to_object, direction);
-            stack[++top] = BVH_LEAVE_INSTANCE;
-            next = placed->root;
-        }
-        here = local_ray(origin, direction);
+    Walk walk = begin_walk(scene, ray, stack);
+    while (walk.next != BVH_NOTHING) {
+        while (at_node(&walk)) visit_node(scene, &walk, stack);
+        while (at_triangle(&walk)) visit_triangle(scene, &walk, stack, any_hit);
+        if (at_instance(&walk)) visit_instance(scene, &walk, stack);
     }
+    return walk.hit;
 }
