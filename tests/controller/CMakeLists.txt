@@ -1,0 +1,1 @@
+angara_test(controller SOURCES controller_test.cpp LIBRARIES angara_controller)

@@ -13,24 +13,23 @@ engine::Log test_log() {
             verbose.empty() ? LogLevel::warning : static_cast<LogLevel>(std::stoi(verbose))};
 }
 
-/// In the build tree, unless the environment names a folder or the program has been copied away from that tree.
-engine::CacheOptions test_cache() {
-    const std::filesystem::path folder = ANGARA_TEST_CACHE;
-    if (!engine::environment("ANGARA_CACHE_DIR").empty() || !std::filesystem::exists(folder.parent_path())) return {};
-    return {.directory = folder};
-}
-
 engine::DeviceInfo chosen_device() {
     const std::string choice = engine::environment("ANGARA_TEST_DEVICE");
     return engine::select_devices(choice.empty() ? "auto" : choice, test_log()).front();
 }
 
 struct SharedDevice {
-    engine::ProgramCache cache{test_cache(), test_log()};
+    engine::ProgramCache cache{cache_options(), test_log()};
     engine::Device device{chosen_device(), cache, test_log(), false};
 };
 
 } // namespace
+
+engine::CacheOptions cache_options() {
+    const std::filesystem::path folder = ANGARA_TEST_CACHE;
+    if (!engine::environment("ANGARA_CACHE_DIR").empty() || !std::filesystem::exists(folder.parent_path())) return {};
+    return {.directory = folder};
+}
 
 engine::Device& device() {
     // Never destroyed: at exit, the driver may have shut down first.

@@ -10,6 +10,9 @@
 
 namespace angara::test {
 
+/// In the build tree, unless the environment names a folder or the program has been copied away from that tree.
+engine::CacheOptions cache_options();
+
 /// The device that a test program shares: the first that ANGARA_TEST_DEVICE names, "auto" by default. Its kernel cache
 /// lasts from run to run. ANGARA_TEST_VERBOSE sets the level of its log, which goes to standard error.
 engine::Device& device();

@@ -1,0 +1,181 @@
+#include <numbers>
+#include <numeric>
+
+#include <catch2/catch.hpp>
+#include <glm/ext/matrix_transform.hpp>
+
+#include "controller/scene_controller.h"
+#include "render/renderer.h"
+#include "scene/shapes.h"
+#include "support/scene_builder.h"
+#include "support/test_device.h"
+
+using namespace angara;
+using namespace angara::engine;
+using namespace angara::test;
+
+namespace {
+
+constexpr double pi = std::numbers::pi;
+
+RendererOptions options_for(int workers, std::uint32_t pool_size) {
+    RendererOptions options{std::to_string(device().info().index), cache_options()};
+    for (int i = 1; i < workers; ++i) options.devices += "," + std::to_string(device().info().index);
+    options.pool_size = pool_size;
+    return options;
+}
+
+RenderResult render(const Scene& scene, const RenderSettings& settings) {
+    static auto* const renderer = new Renderer{options_for(1, 0)};
+    return renderer->render(SceneController{}.compile(scene), settings);
+}
+
+double mean(const RenderResult& result) {
+    const std::vector<float>& red = result.image.find("R")->values;
+    return std::accumulate(red.begin(), red.end(), 0.0) / static_cast<double>(red.size());
+}
+
+RenderSettings small(int samples, int bounces = 12) {
+    return {.width = 16, .height = 16, .samples = samples, .max_bounces = bounces};
+}
+
+Material glowing(float radiance, float albedo = 0) {
+    Material material = matte_material("glow", vec3{albedo});
+    material.set(Input::emission, radiance);
+    return material;
+}
+
+/// A narrow view of the origin on a wall that faces +Z and has the default material.
+Scene wall(double size = 1) {
+    Scene scene = scene_seen_from({0, 0, size / 2}, 0.01f);
+    add_object(scene, "wall", make_plane(vec2{static_cast<float>(100 * size)}), {},
+               glm::rotate(dmat4{1}, pi / 2, {1, 0, 0}));
+    return scene;
+}
+
+/// Glass, metal, a half-transparent box and a lamp on a floor, so that paths differ in length and in kind.
+Scene still_life() {
+    Scene scene = scene_seen_from({0, 0.6, 4});
+    scene.sky = Sky{vec3{0.3f}};
+    add_object(scene, "floor", make_plane(vec2{20}), {});
+    Material glass{"glass"}, metal{"metal"}, veil{"veil"};
+    glass.set(Input::transmission, 1);
+    glass.set(Input::roughness, 0.1f);
+    glass.interior = Medium{vec3{0.5f}};
+    metal.set(Input::metallic, 1);
+    metal.set(Input::roughness, 0.3f);
+    veil.set(Input::opacity, 0.5f);
+    veil.alpha_mode = AlphaMode::blend;
+    add_object(scene, "glass", make_sphere(0.5f, 16), glass, moved({-0.6, 0.51, 0}));
+    add_object(scene, "metal", make_sphere(0.3f, 16), metal, moved({0.6, 0.3, 0}));
+    scene.nodes.back().instances = {dmat4{1}, moved({0.4, 0, 1})};
+    add_object(scene, "veil", make_box(vec3{0.5f}, 0), veil, moved({0, 0.6, 1}));
+    add_object(scene, "lamp", make_sphere(0.2f, 8), glowing(30), moved({0, 2, 1}));
+    return scene;
+}
+
+bool same_bits(const Image& a, const Image& b) {
+    return std::ranges::equal(a.channels, b.channels,
+                              [](const Channel& x, const Channel& y) { return x.values == y.values; });
+}
+
+} // namespace
+
+TEST_CASE("an object without a material returns half of a uniform sky, however dim or bright") {
+    const float sky = GENERATE(1e-12f, 1.0f, 1e12f);
+    Scene scene = wall();
+    scene.sky = Sky{vec3{sky}};
+    CHECK(mean(render(scene, small(4))) / sky == Approx(0.5).epsilon(1e-4));
+}
+
+TEST_CASE("the default material belongs to its scene") {
+    Scene dark = wall();
+    dark.sky = Sky{};
+    Scene light = dark;
+    light.default_material = matte_material("default", vec3{0.9f});
+    CHECK(mean(render(light, small(4))) == Approx(0.9).epsilon(1e-4));
+    CHECK(mean(render(dark, small(4))) == Approx(0.5).epsilon(1e-4));
+}
+
+TEST_CASE("a glowing room sums a geometric series") {
+    const int bounces = GENERATE(0, 1, 40);
+    Scene scene = scene_seen_from({0.1, 0.2, 0.3});
+    Material walls = glowing(1, 0.7f);
+    walls.double_sided = true;
+    add_object(scene, "room", make_box({2, 3, 4}, 0), walls);
+    CHECK(mean(render(scene, small(128, bounces))) == Approx((1 - std::pow(0.7, bounces + 2)) / 0.3).epsilon(0.01));
+}
+
+TEST_CASE("a disc lights a wall by its form factor, at any scale") {
+    const double size = GENERATE(1e-3, 1.0, 1e3);
+    Scene scene = wall(size);
+    add_object(scene, "disc", make_disc(static_cast<float>(size), 256), glowing(3),
+               glm::rotate(moved({0, 0, 2 * size}), -pi / 2, {1, 0, 0}));
+    // r^2 / (r^2 + h^2)
+    CHECK(mean(render(scene, small(64))) == Approx(0.5 * 3 / 5).epsilon(0.005));
+}
+
+TEST_CASE("a point lamp falls off with the square of distance and with the cosine") {
+    Scene scene = wall();
+    scene.lights.push_back({.emission = vec3{100}});
+    scene.nodes.push_back({.name = "lamp", .transform = moved({3, 0, 4}), .light = 0});
+    CHECK(mean(render(scene, small(4))) == Approx(0.5 / pi * 100 / 25 * 0.8).epsilon(1e-3));
+}
+
+TEST_CASE("a white rough metal disappears in a uniform sky") {
+    Scene scene = scene_seen_from({0, 0, 3});
+    scene.sky = Sky{};
+    Material metal = matte_material("metal", vec3{1});
+    metal.set(Input::metallic, 1);
+    metal.set(Input::roughness, 0.7f);
+    add_object(scene, "ring", make_torus(0.7f, 0.4f, 24), metal, glm::rotate(dmat4{1}, 1.0, {1, 0, 0}));
+    CHECK(mean(render(scene, small(128, 64))) == Approx(1).epsilon(0.005));
+}
+
+TEST_CASE("a scene without geometry shows its sky") {
+    Scene scene = scene_seen_from({0, 0, 0});
+    CHECK(mean(render(scene, small(1))) == 0);
+    scene.sky = Sky{vec3{0.25f}};
+    CHECK(mean(render(scene, small(3))) == 0.25);
+}
+
+TEST_CASE("a sample that is too bright is limited and reported, and the sum does not overflow") {
+    Scene scene = wall();
+    scene.cameras[0].fov = 1e-7f;
+    scene.lights.push_back({.emission = vec3{1}});
+    scene.nodes.push_back({.name = "lamp", .transform = moved({0, 0, 1e-5}), .light = 0});
+    const RenderResult result = render(scene, small(64));
+    CHECK(result.limited_samples == result.samples);
+    CHECK(mean(result) == Approx(mean(render(scene, small(1)))));
+    CHECK(mean(result) > 1e6);
+}
+
+TEST_CASE("the bits depend neither on the pool's size nor on the number of workers") {
+    const RenderSettings settings{.width = 45, .height = 27, .samples = 40};
+    const RenderResult alone = render(still_life(), settings);
+    CHECK(alone.samples == 45 * 27 * 40);
+    CHECK(alone.invalid_samples == 0);
+
+    const auto [workers, pool_size] = GENERATE(std::pair{1, 128U}, std::pair{2, 1000U}, std::pair{3, 256U});
+    Renderer renderer{options_for(workers, pool_size)};
+    const auto scene = SceneController{}.compile(still_life());
+    for (int frame = 0; frame < 2; ++frame) {
+        const RenderResult shared = renderer.render(scene, settings);
+        CHECK(shared.samples == alone.samples);
+        CHECK(same_bits(shared.image, alone.image));
+    }
+}
+
+TEST_CASE("after an edit or a cancelled frame, a renderer gives what a new one does") {
+    Renderer renderer{options_for(1, 0)};
+    SceneController controller;
+    Scene scene = still_life();
+    const RenderResult cancelled =
+        renderer.render(controller.compile(scene), {.width = 64, .height = 64, .samples = 1 << 20},
+                        [](const Progress& progress) { return progress.done == 0; });
+    CHECK(cancelled.cancelled);
+
+    scene.materials[1].set(Input::roughness, 0.6f);
+    scene.nodes[3].instances[1] = moved({-1, 0, 1});
+    CHECK(same_bits(renderer.render(controller.compile(scene), small(8)).image, render(scene, small(8)).image));
+}
