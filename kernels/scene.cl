@@ -9,8 +9,7 @@
 #define FRAME_PARAMETER(type, name) , type name
 
 #define KERNEL(name)                                                                                                   \
-    __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void name(                                        \
-        SCENE_BUFFERS(SCENE_PARAMETER) __constant Frame* frame WORKING_BUFFERS(FRAME_PARAMETER))
+    __kernel void name(SCENE_BUFFERS(SCENE_PARAMETER) __constant Frame* frame WORKING_BUFFERS(FRAME_PARAMETER))
 
 typedef struct {
 #define SCENE_MEMBER(name) __global const uint4* name;

@@ -7,6 +7,7 @@
 
 #include "api/shot.h"
 #include "console.h"
+#include "image/compare.h"
 #include "render/renderer.h"
 
 namespace angara::cli {
@@ -42,14 +43,45 @@ struct RenderCommand {
     std::optional<std::filesystem::path> stats, profile;
 };
 
-using Command =
-    std::variant<PrintCommand, DevicesCommand, CacheListCommand, CacheWarmCommand, CacheClearCommand, RenderCommand>;
+struct DenoiseCommand {
+    std::filesystem::path input;
+    engine::Overrides overrides;
+    engine::RendererOptions renderer;
+    std::vector<std::filesystem::path> outputs;
+};
+
+struct CompareCommand {
+    std::filesystem::path image, reference;
+    engine::CompareOptions options;
+    std::optional<std::filesystem::path> diff, page;
+    bool json = false;
+};
+
+struct AverageCommand {
+    std::vector<std::filesystem::path> renders;
+    std::filesystem::path output;
+};
+
+struct BenchCommand {
+    std::vector<std::filesystem::path> scenes;
+    engine::ImportOptions import_options;
+    engine::Overrides overrides;
+    engine::RendererOptions renderer;
+    bool json = false;
+};
+
+using Command = std::variant<PrintCommand, BenchCommand, DevicesCommand, CacheListCommand, CacheWarmCommand,
+                             CacheClearCommand, RenderCommand, DenoiseCommand, CompareCommand, AverageCommand>;
 
 inline void run(const PrintCommand& command, Console&) { print(command.text); }
 void run(const DevicesCommand& command, Console& console);
 void run(const CacheListCommand& command, Console& console);
 void run(CacheWarmCommand command, Console& console);
 void run(const CacheClearCommand& command, Console& console);
+void run(BenchCommand command, Console& console);
 void run(RenderCommand command, Console& console);
+void run(DenoiseCommand command, Console& console);
+void run(const CompareCommand& command, Console& console);
+void run(const AverageCommand& command, Console& console);
 
 } // namespace angara::cli

@@ -96,7 +96,7 @@ void run(RenderCommand command, Console& console) {
     log_summary(result, log);
     lap();
 
-    const auto postponed = postpone_signals();
+    auto postponed = postpone_signals();
     stamp_header(result, shot.settings);
     for (const fs::path& output : command.outputs) {
         write_image(output, result.image, shot.output);
@@ -107,6 +107,12 @@ void run(RenderCommand command, Console& console) {
     times.total = total.seconds();
     if (command.stats) write_file_atomically(*command.stats, statistics_json(result, times));
     log.print(LogLevel::stage, "Done in {:.2f} s", times.total);
+    if (!renderer.finish_compiling(std::chrono::milliseconds{200})) {
+        // Else a slow device would begin the same compilation in every run, and never get to help.
+        log.write(LogLevel::notice, "The outputs are complete; waiting for a device to cache its kernels");
+        postponed.unlock();
+        renderer.finish_compiling(command.renderer.cache.stall_timeout);
+    }
     // From here, so that a signal that came too late does not disown the files, and a large scene is not freed first.
     console.exit(0);
 }

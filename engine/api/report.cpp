@@ -59,6 +59,7 @@ std::string statistics_json(const RenderResult& result, const StageTimes& times)
                        {"build", times.build},
                        {"compile", times.discovery + result.compile_seconds},
                        {"render", result.render_seconds},
+                       {"denoise", result.denoise_seconds},
                        {"write", times.write},
                        {"total", times.total}};
     return text_of({{"version", version()},

@@ -26,6 +26,10 @@ RenderSettings overridden(const ImportedScene& imported, const Overrides& overri
         settings.width = static_cast<int>(std::clamp<double>(width, 1, RenderSettings::max_size));
     }
     if (overrides.crop) settings.crop = overrides.crop;
+    if (overrides.noise_threshold) {
+        settings.noise_threshold = overrides.noise_threshold;
+        settings.samples = std::max(settings.samples, 4096);
+    }
     if (overrides.time_limit) {
         settings.time_limit = overrides.time_limit;
         settings.samples = RenderSettings::max_samples;
@@ -37,6 +41,8 @@ RenderSettings overridden(const ImportedScene& imported, const Overrides& overri
     settings.filter = overrides.filter.value_or(settings.filter);
     if (overrides.transparent || overrides.background || overrides.shadow_ground) settings.transparent = true;
     settings.aovs.insert(settings.aovs.end(), overrides.aovs.begin(), overrides.aovs.end());
+    if (overrides.denoiser) settings.denoiser = overrides.denoiser;
+    if (overrides.denoise_debug) settings.denoise_debug = true;
     settings.depth_miss = overrides.depth_miss.value_or(settings.depth_miss);
     settings.ao_distance = overrides.ao_distance.value_or(settings.ao_distance);
     return settings;

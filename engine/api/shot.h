@@ -29,6 +29,8 @@ struct Overrides {
     std::optional<int> samples;
     /// Without `samples`, it alone ends the render.
     std::optional<double> time_limit;
+    /// Without `samples`, it goes on to 4096 where it must.
+    std::optional<float> noise_threshold;
     std::optional<std::uint32_t> seed;
     std::optional<int> max_bounces;
     std::optional<float> clamp;
@@ -39,6 +41,8 @@ struct Overrides {
     std::optional<float> depth_miss, ao_distance;
     /// Lays a shadow catcher under the model, and hides the sky.
     bool shadow_ground = false;
+    std::optional<Denoiser> denoiser;
+    bool denoise_debug = false;
 
     std::optional<std::string> camera;
     Aim aim;

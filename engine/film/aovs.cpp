@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include <fmt/ranges.h>
 
@@ -9,6 +10,7 @@
 #include "base/text.h"
 #include "controller/compiled_scene.h"
 #include "film/cryptomatte.h"
+#include "film/denoise_channels.h"
 #include "shared/film.h"
 #include "shared/planes.h"
 
@@ -24,11 +26,12 @@ struct Aov {
 #define ANGARA_CENTRE(identifier, name, channels, view) Aov{name, channels, ViewKind::view, AovSource::centre},
 #define ANGARA_SURFACE(identifier, name, channels, view) Aov{name, channels, ViewKind::view, AovSource::surface},
 #define ANGARA_MANY_RAYS(identifier, name, channels, view) Aov{name, channels, ViewKind::view, AovSource::many_rays},
+#define ANGARA_GUIDES(identifier, name, channels, view) Aov{name, channels, ViewKind::view, AovSource::guides},
 #define ANGARA_LIGHT(identifier, name, channels, view) Aov{name, channels, ViewKind::view, AovSource::light},
 #define ANGARA_HOST(identifier, name, channels, view) Aov{name, channels, ViewKind::view, AovSource::host},
 /// In the order of ALL_AOVS.
 constexpr std::array aovs{CENTRE_AOVS(ANGARA_CENTRE) SURFACE_AOVS(ANGARA_SURFACE) MANY_RAY_AOVS(ANGARA_MANY_RAYS)
-                              LIGHT_AOVS(ANGARA_LIGHT) HOST_AOVS(ANGARA_HOST)};
+                              GUIDE_AOVS(ANGARA_GUIDES) LIGHT_AOVS(ANGARA_LIGHT) HOST_AOVS(ANGARA_HOST)};
 static_assert(aovs.size() == gpu::AOV_COUNT);
 
 View view_of(std::string name, std::string_view channels, ViewKind kind) {
@@ -72,6 +75,7 @@ std::vector<View> light_group_views(const CompiledScene& scene) {
 std::vector<View> views_of(std::size_t index, const CompiledScene& scene) {
     if (index == gpu::AOV_cryptomatte) return matte_views();
     if (index == gpu::AOV_light_groups) return light_group_views(scene);
+    if (index == gpu::AOV_denoise) return {{"denoise", ViewKind::share, guide_channel_names()}};
     const Aov& aov = aovs.at(index);
     return {view_of(std::string{aov.name}, aov.channels, aov.view)};
 }
@@ -94,7 +98,14 @@ void add_view(AovPlan& plan, std::size_t aov, const View& view) {
         for (const std::string& channel : view.channels)
             plan.planes.push_back({channel, {}, view.kind == ViewKind::reflectance});
     }
-    plan.views.push_back(view);
+    // The guides make no picture.
+    if (source != AovSource::guides) plan.views.push_back(view);
+}
+
+/// Their noise should be well below the picture's. A render that may end early must not spend its time on them.
+std::uint32_t guide_rays_for(const RenderSettings& settings) {
+    const std::uint32_t most = settings.time_limit ? 32 : settings.noise_threshold ? 64 : 256;
+    return std::clamp(std::bit_ceil(2U * settings.samples), 16U, most);
 }
 
 } // namespace
@@ -107,7 +118,7 @@ std::vector<std::string> aov_names() {
 
 void check_aov_name(std::string_view name) {
     if (name == "all" || std::ranges::find(aovs, name, &Aov::name) != aovs.end()) return;
-    if (name == "motion" || name == "denoise")
+    if (name == "motion")
         fail(ErrorKind::input, "this release cannot render the AOV \"{}\"; leave it out", name);
     fail(ErrorKind::input, "unknown AOV \"{}\"; use all, or some of {}", name, fmt::join(aov_names(), ", "));
 }
@@ -122,7 +133,8 @@ AovPlan::AovPlan(const CompiledScene& scene, const RenderSettings& settings)
     };
     for (std::size_t aov = 0; aov < aovs.size(); ++aov) {
         layout.first[aov] = NO_INDEX;
-        if (!asked(aovs.at(aov).name) && !asked("all")) continue;
+        const bool implied = aov == gpu::AOV_denoise ? settings.denoiser.has_value() : asked("all");
+        if (!implied && !asked(aovs.at(aov).name)) continue;
         const auto end = [&] {
             return aovs.at(aov).source == AovSource::light ? layout.layers : static_cast<std::uint32_t>(planes.size());
         };
@@ -135,6 +147,11 @@ AovPlan::AovPlan(const CompiledScene& scene, const RenderSettings& settings)
     }
     layout.catcher = scene.has_catcher ? layout.layers : NO_INDEX;
     if (scene.has_catcher) add_tally(*this, "catcher");
+    if (wants(gpu::AOV_denoise)) guide_rays = guide_rays_for(settings);
+    if (settings.noise_threshold || wants(gpu::AOV_denoise)) {
+        second_half = static_cast<std::uint32_t>(sums.size());
+        sums.insert(sums.end(), {{"second-half.R", scale}, {"second-half.G", scale}, {"second-half.B", scale}});
+    }
     light_passes = layout.layers > 0 || scene.has_holdout;
 }
 

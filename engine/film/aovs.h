@@ -11,7 +11,7 @@ namespace angara::engine {
 struct CompiledScene;
 
 /// How an AOV is produced: the lists of shared/aov.h.
-enum class AovSource { centre, surface, many_rays, light, host };
+enum class AovSource { centre, surface, many_rays, guides, light, host };
 
 /// The sums that every film begins with.
 enum BaseSum : std::size_t { red_sum, green_sum, blue_sum, transparency_sum };
@@ -36,7 +36,12 @@ struct AovPlan {
     /// Whether the frame needs the programs that are built with LIGHT_PASSES.
     bool light_passes = false;
     float scale = 1;
+    /// Camera samples behind the AOV "denoise".
+    std::uint32_t guide_rays = 0;
     std::vector<SumChannel> sums;
+    /// The first of three sums, after all layers, that hold the colour of the samples that are `is_in_second_half`.
+    /// NO_INDEX where nothing needs to know the noise.
+    std::uint32_t second_half = NO_INDEX;
     /// Without values.
     std::vector<Channel> planes;
     std::vector<View> views;

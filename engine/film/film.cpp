@@ -27,21 +27,25 @@ float film_scale(float brightest) {
     return std::ldexp(1.0f, FILM_SAMPLE_BITS - headroom_bits - exponent);
 }
 
-Sums::Sums(std::uint32_t first_pixel, std::uint32_t pixel_count, std::size_t channels)
-    : first_pixel_(first_pixel), size_(std::size_t{pixel_count} * channels),
-      values_(std::make_unique_for_overwrite<std::uint64_t[]>(size_)) {}
+void Sums::resize(std::uint32_t first_pixel, std::uint32_t pixel_count, std::size_t channels) {
+    first_pixel_ = first_pixel;
+    size_ = pixel_count * channels;
+    if (size_ <= capacity_) return;
+    values_ = std::make_unique_for_overwrite<std::uint64_t[]>(size_);
+    capacity_ = size_;
+}
 
 Film::Film(int width, int height, const Window& window, std::vector<SumChannel> channels)
     : width_(width), height_(height), window_(window), channels_(std::move(channels)),
       samples_(static_cast<std::size_t>(window.width) * window.height) {}
 
-void Film::add(Sums sums) {
+void Film::add(Sums& sums) {
     if (sums_.values().empty()) {
         if (sums.values().size() == samples_.size() * channels_.size()) {
-            sums_ = std::move(sums);
+            std::swap(sums_, sums);
             return;
         }
-        sums_ = Sums{0, pixel_count(), channels_.size()};
+        sums_.resize(0, pixel_count(), channels_.size());
         std::ranges::fill(sums_.values(), 0);
     }
     const std::span<const std::uint64_t> from = sums.values();

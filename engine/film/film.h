@@ -25,16 +25,15 @@ struct SumChannel {
 /// The sums of a run of pixels, as a device holds them: all channels for each, in the order of `pixel_position`.
 class Sums {
 public:
-    Sums() = default;
-    /// Uninitialised, since a read from the device fills them.
-    Sums(std::uint32_t first_pixel, std::uint32_t pixel_count, std::size_t channels);
+    /// Leaves the values uninitialised, since a read from the device fills them, and keeps memory that is large enough.
+    void resize(std::uint32_t first_pixel, std::uint32_t pixel_count, std::size_t channels);
 
     std::uint32_t first_pixel() const { return first_pixel_; }
     std::span<std::uint64_t> values() const { return {values_.get(), size_}; }
 
 private:
     std::uint32_t first_pixel_ = 0;
-    std::size_t size_ = 0;
+    std::size_t size_ = 0, capacity_ = 0;
     std::unique_ptr<std::uint64_t[]> values_;
 };
 
@@ -49,7 +48,8 @@ public:
     const std::vector<SumChannel>& channels() const { return channels_; }
     std::uint32_t pixel_count() const { return static_cast<std::uint32_t>(samples_.size()); }
 
-    void add(Sums sums);
+    /// May take the memory of `sums`, and leave it empty.
+    void add(Sums& sums);
     /// Records that a run of pixels has gained `samples` each.
     void count(std::uint32_t first_pixel, std::uint32_t pixel_count, std::uint32_t samples);
 
@@ -62,9 +62,15 @@ public:
     std::vector<Channel> means() const;
     std::vector<float> sample_counts() const;
 
-private:
+    /// For one pixel, in the order of the sums.
+    std::uint32_t samples(std::size_t pixel) const { return samples_[pixel]; }
+    double sum(std::size_t pixel, std::size_t channel) const {
+        return static_cast<double>(sums_.values()[pixel * channels_.size() + channel]) / channels_[channel].scale;
+    }
+    /// Its place in an image.
     std::size_t row_index(std::size_t pixel) const;
 
+private:
     int width_, height_;
     Window window_;
     std::vector<SumChannel> channels_;

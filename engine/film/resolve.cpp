@@ -1,7 +1,11 @@
 #include "film/resolve.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include <tbb/parallel_for.h>
+
+#include "film/denoise_channels.h"
 #include "shared/film.h"
 
 namespace angara::engine {
@@ -35,6 +39,26 @@ Channel visibility_of(std::span<const Channel> tally) {
     return visibility;
 }
 
+/// Turns the second half's part of the mean into a difference between the halves that has the mean's own variance. A
+/// single sample counts for one half, and the other is black; neighbours take turns.
+void make_noise(std::span<Channel> second_half, std::span<const Channel> color, const Film& film) {
+    const std::vector<std::string> names = noise_channel_names();
+    const std::vector<float> counts = film.sample_counts();
+    const std::size_t width = film.window().width;
+    tbb::parallel_for(std::size_t{0}, counts.size(), [&](std::size_t i) {
+        const auto samples = static_cast<std::uint32_t>(counts[i]);
+        const double share = samples > 1 ? 1.0 * gpu::samples_in_second_half(samples) / samples : 0;
+        const double turn = (i % width + i / width) % 2 == 0 ? 1 : -1;
+        const double scale = share > 0 ? 1 / std::sqrt(share * (1 - share)) : 0;
+        for (std::size_t c = 0; c < names.size(); ++c) {
+            float& value = second_half[c].values[i];
+            const double mean = color[c].values[i];
+            value = static_cast<float>(share > 0 ? (mean * share - value) * scale : mean * turn);
+        }
+    });
+    for (std::size_t c = 0; c < names.size(); ++c) second_half[c] = {names[c], std::move(second_half[c].values), false};
+}
+
 } // namespace
 
 Image resolve(Film& film, const AovPlan& plan) {
@@ -45,6 +69,11 @@ Image resolve(Film& film, const AovPlan& plan) {
     };
 
     std::vector<Channel> means = film.means();
+    std::span<Channel> noise;
+    if (plan.wants(gpu::AOV_denoise)) {
+        noise = std::span{means}.subspan(plan.second_half, LAYER_CHANNELS);
+        make_noise(noise, means, film);
+    }
     add(std::span{means}.first(transparency_sum));
     image.channels.push_back(alpha_of(means, plan.layout.catcher));
     for (std::uint32_t layer = 0; layer < plan.layout.layers; ++layer) {
@@ -56,6 +85,7 @@ Image resolve(Film& film, const AovPlan& plan) {
     }
     std::vector<Channel> planes = film.take_planes();
     add(planes);
+    add(noise);
     if (plan.wants(gpu::AOV_sample_count)) image.channels.push_back({"sample-count.Y", film.sample_counts(), false});
     return image;
 }

@@ -7,11 +7,9 @@
 namespace angara::engine {
 
 FrameJob::FrameJob(std::shared_ptr<const CompiledScene> compiled, const RenderSettings& chosen,
-                   const std::vector<std::uint64_t>& strengths, const std::vector<double>& speeds)
+                   const std::vector<std::uint64_t>& strengths)
     : scene(std::move(compiled)), settings(chosen), aovs(*scene, chosen), planes(strengths, !aovs.planes.empty()),
-      film(chosen.width, chosen.height, chosen.crop.value_or(Window{0, 0, chosen.width, chosen.height}), aovs.sums),
-      scheduler({film.pixel_count(), 0, static_cast<std::uint32_t>(chosen.samples), chosen.time_limit},
-                strengths.size(), speeds) {
+      film(chosen.width, chosen.height, chosen.crop.value_or(Window{0, 0, chosen.width, chosen.height}), aovs.sums) {
     result.workers.resize(strengths.size());
 }
 
@@ -34,6 +32,7 @@ void validate(const RenderSettings& settings) {
         if (!(value > 0 && std::isfinite(value))) fail(ErrorKind::input, "{} is {}; it must be above 0", what, value);
     };
     check_positive("the time limit", settings.time_limit.value_or(1));
+    check_positive("the noise threshold", settings.noise_threshold.value_or(1));
     check_positive("the clamp", settings.clamp.value_or(1));
     check_positive("the distance of ambient occlusion", settings.ao_distance);
     if (std::isnan(settings.depth_miss)) fail(ErrorKind::input, "the depth of a miss is not a number");

@@ -12,11 +12,22 @@
 
 namespace angara::engine {
 
+/// More samples for some of a frame's pixels. A frame is one round unless sampling is adaptive.
+struct Round {
+    Round(std::shared_ptr<const std::vector<std::uint32_t>> listed, const FrameWork& work, std::size_t workers,
+          const std::vector<double>& speeds)
+        : pixels(std::move(listed)), scheduler(work, workers, speeds) {}
+
+    /// What the scheduler's pixels stand for; null for all of the film's.
+    const std::shared_ptr<const std::vector<std::uint32_t>> pixels;
+    Scheduler scheduler;
+};
+
 /// One frame, as its workers share it. A worker that comes late may hold it after the frame is over.
 struct FrameJob {
     /// `strengths` has an entry for each worker, as for PlaneDuty.
     FrameJob(std::shared_ptr<const CompiledScene> compiled, const RenderSettings& chosen,
-             const std::vector<std::uint64_t>& strengths, const std::vector<double>& speeds);
+             const std::vector<std::uint64_t>& strengths);
 
     const std::shared_ptr<const CompiledScene> scene;
     const RenderSettings settings;
@@ -24,10 +35,9 @@ struct FrameJob {
     const Stopwatch watch;
     PlaneDuty planes;
 
-    /// Guards the film's contents and all that follows the scheduler.
+    /// Guards the film's contents and all that follows it.
     std::mutex mutex;
     Film film;
-    Scheduler scheduler;
     RenderResult result;
     /// When the first worker was ready to sample, on `watch`.
     std::optional<double> sampling_began;

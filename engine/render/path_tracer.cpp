@@ -71,6 +71,8 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
                            aovs.scale,
                            capacity_,
                            scene.graph_inputs,
+                           static_cast<std::uint32_t>(sum_channels_),
+                           aovs.second_half,
                            aovs.layout};
     gpu::Work work{};
     tabulate_filter(settings.filter, work.filter);
@@ -96,12 +98,14 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
     given_paths_ = given_units_ = first_pixel_ = end_pixel_ = 0;
 }
 
+void PathTracer::ensure(Buffer& buffer, std::size_t bytes, std::string_view purpose) {
+    if (buffer.size() >= bytes) return;
+    buffer = {};
+    buffer = device_.allocate(bytes, purpose);
+}
+
 void PathTracer::allocate(std::size_t path_bytes, const RenderSettings& settings) {
-    const auto ensure = [&](Buffer& buffer, std::size_t bytes, std::string_view purpose) {
-        if (buffer.size() >= bytes) return;
-        buffer = {};
-        buffer = device_.allocate(bytes, purpose);
-    };
+    if (settings.noise_threshold) ensure(pixel_list_, pixel_count_ * sizeof(std::uint32_t), "the list of noisy pixels");
     ensure(frame_, sizeof(gpu::Frame), "the settings");
     ensure(work_, sizeof(gpu::Work), "the work units");
     ensure(counters_, sizeof(gpu::Counters), "the counters");
@@ -134,6 +138,12 @@ std::uint64_t PathTracer::room() const {
     return waiting < enough ? enough + capacity_ - waiting : 0;
 }
 
+void PathTracer::list_pixels(std::shared_ptr<const std::vector<std::uint32_t>> pixels) {
+    listed_ = std::move(pixels);
+    if (listed_) device_.queue().write(pixel_list_, std::as_bytes(std::span{*listed_}));
+    device_.queue().write_async(work_, bytes_of(gpu::uint{listed_ != nullptr}), offsetof(gpu::Work, listed));
+}
+
 void PathTracer::add_unit(const WorkUnit& unit) {
     const gpu::UnitRecord record{static_cast<std::uint32_t>(given_paths_), unit.first_pixel, unit.first_sample,
                                  unit.sample_count};
@@ -145,8 +155,10 @@ void PathTracer::add_unit(const WorkUnit& unit) {
     static_assert(offsetof(gpu::Work, ticket_end) == offsetof(gpu::Work, unit_end) + sizeof(gpu::uint));
     queue.write_async(work_, bytes_of(ends), offsetof(gpu::Work, unit_end));
 
-    first_pixel_ = first_pixel_ == end_pixel_ ? unit.first_pixel : std::min(first_pixel_, unit.first_pixel);
-    end_pixel_ = std::max(end_pixel_, unit.first_pixel + unit.pixel_count);
+    const auto pixel = [&](std::uint32_t entry) { return listed_ ? listed_->at(entry) : entry; };
+    const std::uint32_t first = pixel(unit.first_pixel);
+    first_pixel_ = first_pixel_ == end_pixel_ ? first : std::min(first_pixel_, first);
+    end_pixel_ = std::max(end_pixel_, pixel(unit.first_pixel + unit.pixel_count - 1) + 1);
 }
 
 void PathTracer::advance() {
@@ -173,14 +185,12 @@ void PathTracer::update_counts(const gpu::Counters& now) {
     seen_ = now;
 }
 
-Sums PathTracer::take_sums() {
-    Sums sums{first_pixel_, end_pixel_ - first_pixel_, sum_channels_};
-    if (sums.values().empty()) return sums;
+void PathTracer::take_sums(Sums& sums) {
+    sums.resize(first_pixel_, end_pixel_ - first_pixel_, sum_channels_);
     Queue& queue = device_.queue();
     queue.read(film_, std::as_writable_bytes(sums.values()), first_pixel_ * sum_channels_ * sizeof(std::uint64_t));
     queue.zero(film_);
     first_pixel_ = end_pixel_ = 0;
-    return sums;
 }
 
 } // namespace angara::engine

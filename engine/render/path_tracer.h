@@ -34,6 +34,9 @@ public:
 
     /// How many more paths it takes to keep the device busy until the next `advance` returns; often 0.
     std::uint64_t room() const;
+    /// The pixels of later units count through this list, which rises; where it is null, through all pixels. It must
+    /// not be busy.
+    void list_pixels(std::shared_ptr<const std::vector<std::uint32_t>> pixels);
     void add_unit(const WorkUnit& unit);
 
     /// Whether some path of its units is not known to have finished.
@@ -43,7 +46,7 @@ public:
     const TraceCounts& counts() const { return counts_; }
 
     /// Takes from the device the sums of the units that were added since the last call. It must not be busy.
-    Sums take_sums();
+    void take_sums(Sums& sums);
 
 private:
     struct Launch {
@@ -51,6 +54,7 @@ private:
         std::size_t items;
     };
 
+    void ensure(Buffer& buffer, std::size_t bytes, std::string_view purpose);
     void allocate(std::size_t path_bytes, const RenderSettings& settings);
     void update_counts(const gpu::Counters& now);
 
@@ -64,6 +68,7 @@ private:
 
     std::uint32_t pixel_count_ = 0, capacity_ = 0;
     std::size_t sum_channels_ = 0;
+    std::shared_ptr<const std::vector<std::uint32_t>> listed_;
     std::vector<Launch> step_;
     std::deque<PendingRead> batches_;
     gpu::Counters seen_{};

@@ -42,7 +42,9 @@ PlaneTracer::PlaneTracer(Device& device, const PathTracer& tracer, const Compile
     pass_.stride = std::min({pixel_count_, tracer.capacity(), largest_slice});
     pass_.few_rays = std::min(settings.samples, FEW_RAYS);
     pass_.many_rays = std::min(settings.samples, MANY_RAYS);
-    pass_.first_scratch = plan.planes.size();
+    pass_.guide_rays = plan.guide_rays;
+    pass_.first_guide_scratch = plan.planes.size();
+    pass_.first_scratch = pass_.first_guide_scratch + (plan.guide_rays > 0 ? GUIDE_SCRATCH_PLANES : 0);
     pass_.first_material = scene.objects.size();
     pass_.depth_miss = settings.depth_miss;
     pass_.ao_distance = settings.ao_distance;
@@ -52,7 +54,7 @@ PlaneTracer::PlaneTracer(Device& device, const PathTracer& tracer, const Compile
     identities_ = device.allocate(std::span{records}.size_bytes(), "the IDs");
     device.queue().write(identities_, std::as_bytes(std::span{records}));
     pass_buffer_ = device.allocate(sizeof pass_, "the AOVs' settings");
-    planes_ = device.allocate((plan.planes.size() + (mattes ? pass_.many_rays : 0)) * pass_.stride * sizeof(float),
+    planes_ = device.allocate((std::size_t{pass_.first_scratch} + (mattes ? pass_.many_rays : 0)) * pass_.stride * sizeof(float),
                               "the AOVs");
 
     std::vector<const Buffer*> arguments = tracer.arguments();
@@ -60,7 +62,7 @@ PlaneTracer::PlaneTracer(Device& device, const PathTracer& tracer, const Compile
     for (const PlaneStage& stage : plane_stages(scene, plan)) {
         Kernel& kernel = device.kernel(stage.stage.program, stage.stage.kernel);
         if (!stage.is_borrowed) kernel.set_arguments(arguments);
-        launches_.push_back({&kernel, std::min(stage.rays, pass_.many_rays)});
+        launches_.push_back({&kernel, stage.is_guide ? stage.rays : std::min(stage.rays, pass_.many_rays)});
     }
 }
 

@@ -19,7 +19,8 @@ ProgramSource integrator_program(std::string name, std::initializer_list<std::st
 
 // They are separate so that they compile side by side, and a scene waits for none that it does not use.
 ProgramSource paths() { return integrator_program("paths", {"reset", "plan", "generate", "accumulate"}); }
-ProgramSource trace() { return integrator_program("trace", {"intersect", "shadow"}); }
+// Left alone, traversal takes 80 registers for its rare alpha test, and too few warps are left to hide its loads.
+ProgramSource trace() { return integrator_program("trace", {"intersect", "shadow"}, "-cl-nv-maxrregcount=64"); }
 ProgramSource shade() { return integrator_program("shade", {"shade"}); }
 ProgramSource shade_full() { return integrator_program("shade-full", {"shade"}, "-DFULL_SHADING"); }
 ProgramSource media() { return integrator_program("media", {"shadow_through_media"}, "-DFULL_SHADING"); }
@@ -42,6 +43,24 @@ ProgramSource aov_many_rays() { return aov_program("aov-many-rays", {"occlusion"
 
 Stage graph_stage(const CompiledScene& scene) {
     return {integrator_program("inputmap", {"evaluate_inputs"}, {}, scene.graph_source), "evaluate_inputs"};
+}
+
+ProgramSource aov_guides(bool full_shading) {
+    return {full_shading ? "aov-guides-full" : "aov-guides", expand_includes("#include \"aov/guides.cl\"\n"),
+            full_shading ? "-DFULL_SHADING" : ""};
+}
+
+void add_guide_stages(std::vector<PlaneStage>& stages, const CompiledScene& scene, std::uint32_t rays) {
+    const ProgramSource program = aov_guides(scene.needs_full_shading);
+    const auto add = [&](const char* kernel) { stages.push_back({{program, kernel}, rays, false, true}); };
+    add("begin_guides");
+    for (int step = 0; step < GUIDE_STEPS; ++step) {
+        add("trace_guides");
+        if (!scene.graph_source.empty()) stages.push_back({graph_stage(scene), rays, true, true});
+        add("shade_guides");
+    }
+    add("shadow_guides");
+    stages.push_back({{program, "finish_guides"}});
 }
 
 } // namespace
@@ -76,6 +95,7 @@ std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& 
     if (aovs.wants(gpu::AOV_ao)) stages.push_back({{aov_many_rays(), "occlusion_plane"}, MANY_RAYS});
     if (aovs.wants(gpu::AOV_cryptomatte)) stages.push_back({{aov_many_rays(), "matte_planes"}});
     if (aovs.wants(AovSource::centre)) stages.push_back({{aov_centre(), "centre_planes"}});
+    if (aovs.wants(AovSource::guides)) add_guide_stages(stages, scene, aovs.guide_rays);
     return stages;
 }
 

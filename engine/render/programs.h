@@ -26,6 +26,8 @@ struct PlaneStage {
     std::uint32_t rays = 0;
     /// It is one of the step's stages, and keeps the arguments that it has there.
     bool is_borrowed = false;
+    /// Guides may have more rays than the picture has samples.
+    bool is_guide = false;
 };
 
 /// The kernel that readies the pool for a frame.

@@ -1,17 +1,19 @@
 #include "render/renderer.h"
 
+#include <algorithm>
 #include <list>
 
 #include "base/file.h"
+#include "denoise/channels.h"
+#include "denoise/oidn.h"
 #include "film/header.h"
 #include "film/resolve.h"
+#include "render/frame_run.h"
 #include "render/programs.h"
 #include "render/worker.h"
 
 namespace angara::engine {
 namespace {
-
-constexpr std::chrono::milliseconds progress_interval{50};
 
 void dump_generated_source(const std::filesystem::path& folder, std::size_t worker, const CompiledScene& scene) {
     const std::filesystem::path own = folder / fmt::format("worker-{}", worker);
@@ -20,28 +22,6 @@ void dump_generated_source(const std::filesystem::path& folder, std::size_t work
     std::filesystem::create_directories(own, ignored);
     write_file_atomically(own / "inputmap.cl",
                           scene.graph_source.empty() ? "// No material has a graph.\n" : scene.graph_source);
-}
-
-Progress progress_of(FrameJob& job) {
-    const FrameProgress paths = job.scheduler.progress();
-    const std::lock_guard lock{job.mutex};
-    return {paths.done, paths.total, job.sampling_began ? job.watch.seconds() - *job.sampling_began : 0};
-}
-
-FrameStatus wait_for_frame(FrameJob& job, const ProgressCallback& progress) {
-    // Also when the callback throws, the workers must stop.
-    const auto cancel = [](FrameJob* ended) {
-        ended->scheduler.cancel();
-        ended->planes.cancel();
-    };
-    const std::unique_ptr<FrameJob, decltype(cancel)> stop{&job, cancel};
-    for (;;) {
-        FrameStatus status = job.scheduler.wait(progress_interval);
-        if (status == FrameStatus::done) status = job.planes.wait(progress_interval);
-        const bool go_on = !progress || progress(progress_of(job));
-        if (status != FrameStatus::running) return status;
-        if (!go_on) return FrameStatus::cancelled;
-    }
 }
 
 /// Enough to tell which of two devices is far faster, before either is measured.
@@ -71,6 +51,7 @@ struct Renderer::State {
 
 Renderer::Renderer(RendererOptions options) : state_(std::make_unique<State>(std::move(options))) {
     for (DeviceInfo& device : select_devices(state_->options.devices, state_->options.log)) {
+        device.memory = std::min(device.memory, state_->options.memory_limit.value_or(device.memory));
         state_->workers.emplace_back(state_->workers.size(), std::move(device), state_->cache, state_->options);
     }
 }
@@ -80,20 +61,19 @@ Renderer::~Renderer() { state_->cache.stop_waiting(); }
 RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene, const RenderSettings& settings,
                               const ProgressCallback& progress) {
     validate(settings);
+    if (settings.denoiser == Denoiser::oidn) check_oidn();
     const RendererOptions& options = state_->options;
     std::vector<std::uint64_t> strengths;
     for (const Worker& worker : state_->workers) strengths.push_back(strength_of(worker.info()));
-    const auto job = std::make_shared<FrameJob>(scene, settings, strengths, state_->speeds);
+    const auto job = std::make_shared<FrameJob>(scene, settings, strengths);
     std::size_t index = 0;
     for (const Worker& worker : state_->workers) {
         if (!options.dump_kernels.empty()) dump_generated_source(options.dump_kernels, index, *scene);
         job->result.workers[index++].device = worker.info().name;
     }
-    for (Worker& worker : state_->workers) worker.join_frame(job);
 
-    const FrameStatus status = wait_for_frame(*job, progress);
-    state_->speeds = job->scheduler.speeds();
-    const std::lock_guard lock{job->mutex};
+    const FrameStatus status = run_frame(job, state_->workers, state_->speeds, progress);
+    std::unique_lock lock{job->mutex};
     if (status == FrameStatus::all_workers_failed) std::rethrow_exception(job->failure);
 
     RenderResult result = job->result;
@@ -102,11 +82,39 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
         result.image = resolve(job->film, job->aovs);
         describe_scene(result.image, *scene, job->aovs, options.log);
     }
-    result.samples_per_pixel = static_cast<int>(job->scheduler.samples_per_pixel());
     result.compile_seconds = job->sampling_began.value_or(job->watch.seconds());
     result.render_seconds = job->watch.seconds() - result.compile_seconds;
     report_lost_light(result, options.log);
+    lock.unlock();
+
+    if (settings.denoiser && !result.cancelled) {
+        const Stopwatch watch;
+        if (settings.denoiser == Denoiser::oidn) {
+            denoise_with_oidn(result.image);
+        } else {
+            denoise(result.image, settings.denoise_debug, result.workers);
+        }
+        result.denoise_seconds = watch.seconds();
+        options.log.print(LogLevel::stage, "Denoised in {:.3f} s", result.denoise_seconds);
+        if (std::ranges::count(settings.aovs, "denoise") == 0) remove_guides(result.image);
+    }
     return result;
+}
+
+void Renderer::denoise(Image& image, bool debug_layers, std::span<WorkerStatistics> statistics) {
+    std::vector<std::pair<Worker*, std::size_t>> order;
+    for (Worker& worker : state_->workers) order.emplace_back(&worker, order.size());
+    std::ranges::stable_sort(order, std::greater{}, [](const auto& entry) { return strength_of(entry.first->info()); });
+    for (const auto& [worker, index] : order) {
+        try {
+            QueueReport unwanted;
+            worker->denoise(image, debug_layers, index < statistics.size() ? statistics[index].queue : unwanted).get();
+            return;
+        } catch (const Error& error) {
+            if (error.kind() != ErrorKind::device || worker == order.back().first) throw;
+            state_->options.log.print(LogLevel::stage, "Worker {} cannot denoise: {}", index, error.what());
+        }
+    }
 }
 
 void Renderer::warm(const std::shared_ptr<const CompiledScene>& scene) {
@@ -118,8 +126,11 @@ void Renderer::warm(const std::shared_ptr<const CompiledScene>& scene) {
     for (std::future<void>& build : builds) build.get();
 }
 
-void Renderer::finish_compiling() {
-    for (Worker& worker : state_->workers) worker.idle().wait();
+bool Renderer::finish_compiling(std::chrono::milliseconds patience) {
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    return std::ranges::all_of(state_->workers, [&](Worker& worker) {
+        return worker.idle().wait_until(deadline) == std::future_status::ready;
+    });
 }
 
 } // namespace angara::engine

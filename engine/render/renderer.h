@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,8 @@ struct RendererOptions {
     std::filesystem::path dump_kernels;
     /// Paths in flight on each device; 0 chooses by the device's size. It changes speed and memory, never a pixel.
     std::uint32_t pool_size = 0;
+    /// Bytes that each worker may use on its device. The pool shrinks to fit.
+    std::optional<std::uint64_t> memory_limit;
 };
 
 struct WorkerStatistics {
@@ -44,13 +47,15 @@ struct RenderResult {
     /// Without channels where the render was cancelled.
     Image image;
     bool cancelled = false;
-    /// Camera paths in all, and for each pixel.
+    /// Camera paths in all, and the most of any pixel.
     std::uint64_t samples = 0;
     int samples_per_pixel = 0;
     /// Samples that were too bright for the film, and samples that were not a number and count as black.
     std::uint64_t limited_samples = 0, invalid_samples = 0;
     /// Until the first worker had its programs and its scene, and from then to the finished image.
     double compile_seconds = 0, render_seconds = 0;
+    /// After that, with any compilation that it needed.
+    double denoise_seconds = 0;
     std::vector<WorkerStatistics> workers;
 };
 
@@ -71,11 +76,16 @@ public:
     RenderResult render(const std::shared_ptr<const CompiledScene>& scene, const RenderSettings& settings,
                         const ProgressCallback& progress = {});
 
+    /// By regression, on the strongest device that works. The image must have the AOV "denoise". The kernels' times go
+    /// to that worker's entry of `statistics`, if it has one.
+    void denoise(Image& image, bool debug_layers, std::span<WorkerStatistics> statistics = {});
+
     /// Builds, on every device, all fixed programs, and those of `scene` where it is not null.
     void warm(const std::shared_ptr<const CompiledScene>& scene);
 
-    /// Waits until the workers that a frame did not wait for have their programs in the cache.
-    void finish_compiling();
+    /// Waits until the workers that a frame did not wait for have their programs in the cache. Returns
+    /// false where `patience` ran out first.
+    bool finish_compiling(std::chrono::milliseconds patience);
 
 private:
     struct State;

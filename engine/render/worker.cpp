@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "denoise/regression.h"
 #include "render/plane_tracer.h"
 #include "render/programs.h"
 
@@ -63,13 +64,25 @@ Worker::~Worker() {
     thread_.join();
 }
 
-void Worker::join_frame(std::shared_ptr<FrameJob> job) {
-    post([this, frame = std::move(job)] {
+void Worker::join_round(std::shared_ptr<FrameJob> job, std::shared_ptr<Round> round) {
+    post([this, frame = std::move(job), work = std::move(round)] {
         try {
             if (failure_) std::rethrow_exception(failure_);
-            render(*frame);
+            render(frame, *work);
         } catch (const std::exception& error) {
-            give_up(*frame, error);
+            give_up(*frame, work.get(), error);
+        }
+    });
+}
+
+void Worker::stand_by(std::shared_ptr<FrameJob> job) {
+    post([this, frame = std::move(job)] {
+        try {
+            if (failure_ || !frame->planes.wait_and_claim(index_)) return;
+            begin_frame(frame);
+            trace_planes(*frame);
+        } catch (const std::exception& error) {
+            give_up(*frame, nullptr, error);
         }
     });
 }
@@ -78,6 +91,14 @@ std::future<void> Worker::build(std::vector<ProgramSource> programs) {
     return post([this, sources = std::move(programs)] {
         if (failure_) std::rethrow_exception(failure_);
         device_->build(sources);
+    });
+}
+
+std::future<void> Worker::denoise(Image& image, bool debug_layers, QueueReport& report) {
+    return post([this, &image, debug_layers, &report] {
+        if (failure_) std::rethrow_exception(failure_);
+        denoise_by_regression(image, *device_, {.debug_layers = debug_layers});
+        append_report(report, device_->queue().take_report());
     });
 }
 
@@ -116,25 +137,30 @@ void Worker::open_device() {
     }
 }
 
-void Worker::render(FrameJob& job) {
-    device_->build(frame_programs(*job.scene, job.aovs, job.planes.suits(index_)));
-    if (job.scheduler.status() != FrameStatus::running && job.planes.status() != FrameStatus::running) return;
-    tracer_->begin_frame(*job.scene, job.settings, job.aovs, job.film);
+void Worker::begin_frame(const std::shared_ptr<FrameJob>& job) {
+    if (frame_.lock() == job) return;
+    tracer_->begin_frame(*job->scene, job->settings, job->aovs, job->film);
     device_->queue().finish();
-    {
-        const std::lock_guard lock{job.mutex};
-        if (!job.sampling_began) job.sampling_began = job.watch.seconds();
-    }
+    frame_ = job;
+    committed_ = {};
+    const std::lock_guard lock{job->mutex};
+    if (!job->sampling_began) job->sampling_began = job->watch.seconds();
+}
 
+void Worker::render(const std::shared_ptr<FrameJob>& job, Round& round) {
+    if (frame_.lock() != job) device_->build(frame_programs(*job->scene, job->aovs, job->planes.suits(index_)));
+    if (round.scheduler.status() != FrameStatus::running) return;
+    begin_frame(job);
     // First, so that the other workers take on more samples meanwhile.
-    if (job.planes.claim(index_)) trace_planes(job);
-    TraceCounts committed;
+    if (job->planes.claim(index_)) trace_planes(*job);
+
+    tracer_->list_pixels(round.pixels);
+    const std::uint64_t earlier_paths = committed_.finished_paths;
     do {
-        trace_units(job);
+        trace_units(round.scheduler, earlier_paths);
         if (tracer_->busy()) return;
-        commit(job, committed);
-    } while (job.scheduler.wait_for_work(index_));
-    if (job.planes.wait_and_claim(index_)) trace_planes(job);
+        commit(*job, round);
+    } while (round.scheduler.wait_for_work(index_));
 }
 
 void Worker::trace_planes(FrameJob& job) {
@@ -152,51 +178,57 @@ void Worker::trace_planes(FrameJob& job) {
 }
 
 /// Returns when the scheduler has nothing more for this worker and all paths have finished, or the frame is cancelled.
-void Worker::trace_units(FrameJob& job) {
-    while (job.scheduler.status() == FrameStatus::running) {
+void Worker::trace_units(Scheduler& scheduler, std::uint64_t earlier_paths) {
+    while (scheduler.status() == FrameStatus::running) {
         while (const std::uint64_t room = tracer_->room()) {
-            const std::optional<WorkUnit> unit = job.scheduler.take(index_, room);
+            const std::optional<WorkUnit> unit = scheduler.take(index_, room);
             if (!unit) break;
             tracer_->add_unit(*unit);
         }
         if (!tracer_->busy()) return;
         if (fault_ && (*fault_)-- == 0) fail_as_planned(info_);
         tracer_->advance();
-        job.scheduler.report(index_, tracer_->counts().finished_paths);
+        scheduler.report(index_, tracer_->counts().finished_paths - earlier_paths);
     }
 }
 
-void Worker::commit(FrameJob& job, TraceCounts& committed) {
+void Worker::commit(FrameJob& job, Round& round) {
     const TraceCounts& counts = tracer_->counts();
-    if (counts.finished_paths == committed.finished_paths) return;
+    if (counts.finished_paths == committed_.finished_paths) return;
     // Whatever the device can fail at comes first, so that a unit is in the film wholly or not at all.
-    Sums sums = tracer_->take_sums();
+    tracer_->take_sums(sums_);
     const QueueReport report = device_->queue().take_report();
 
     const std::lock_guard lock{job.mutex};
-    job.film.add(std::move(sums));
-    for (const WorkUnit& unit : job.scheduler.commit(index_))
-        job.film.count(unit.first_pixel, unit.pixel_count, unit.sample_count);
+    job.film.add(sums_);
+    for (const WorkUnit& unit : round.scheduler.commit(index_)) {
+        if (!round.pixels) {
+            job.film.count(unit.first_pixel, unit.pixel_count, unit.sample_count);
+            continue;
+        }
+        for (const std::uint32_t pixel : std::span{*round.pixels}.subspan(unit.first_pixel, unit.pixel_count))
+            job.film.count(pixel, 1, unit.sample_count);
+    }
 
-    job.result.samples += counts.finished_paths - committed.finished_paths;
-    job.result.limited_samples += counts.limited_samples - committed.limited_samples;
-    job.result.invalid_samples += counts.invalid_samples - committed.invalid_samples;
+    job.result.samples += counts.finished_paths - committed_.finished_paths;
+    job.result.limited_samples += counts.limited_samples - committed_.limited_samples;
+    job.result.invalid_samples += counts.invalid_samples - committed_.invalid_samples;
     WorkerStatistics& statistics = job.result.workers[index_];
     statistics.samples = counts.finished_paths;
     statistics.rays = counts.rays;
     statistics.shadow_rays = counts.shadow_rays;
     statistics.memory = device_->allocated_bytes();
     append_report(statistics.queue, report);
-    committed = counts;
+    committed_ = counts;
 }
 
-void Worker::give_up(FrameJob& job, const std::exception& error) {
+void Worker::give_up(FrameJob& job, Round* round, const std::exception& error) {
     const std::lock_guard lock{job.mutex};
     if (!job.failure) job.failure = std::current_exception();
     job.result.workers[index_].failed = true;
-    job.scheduler.fail(index_);
+    if (round != nullptr) round->scheduler.fail(index_);
     job.planes.fail(index_);
-    if (!warned_ && job.scheduler.status() != FrameStatus::all_workers_failed &&
+    if (!warned_ && (round == nullptr || round->scheduler.status() != FrameStatus::all_workers_failed) &&
         job.planes.status() != FrameStatus::all_workers_failed) {
         options_.log.warn("worker {} on device {} ({}) has failed, and the others take its work: {}", index_,
                           info_.index, info_.name, error.what());

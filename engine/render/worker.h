@@ -26,11 +26,16 @@ public:
 
     const DeviceInfo& info() const { return info_; }
 
-    /// Returns at once. The worker pulls units from the frame's scheduler until the frame is over.
-    void join_frame(std::shared_ptr<FrameJob> job);
+    /// Returns at once. The worker pulls units from the round's scheduler until the round is over.
+    void join_round(std::shared_ptr<FrameJob> job, std::shared_ptr<Round> round);
+    /// Returns at once. The worker fills the frame's planes if the one that should has failed.
+    void stand_by(std::shared_ptr<FrameJob> job);
 
     /// The future holds the error where they cannot be built.
     std::future<void> build(std::vector<ProgramSource> programs);
+
+    /// The future holds the error where the device fails. Both arguments must live until it is ready.
+    std::future<void> denoise(Image& image, bool debug_layers, QueueReport& report);
 
     /// Ready once all earlier tasks are done.
     std::future<void> idle();
@@ -39,11 +44,13 @@ private:
     std::future<void> post(std::function<void()> task);
     void run();
     void open_device();
-    void render(FrameJob& job);
-    void trace_units(FrameJob& job);
+    void begin_frame(const std::shared_ptr<FrameJob>& job);
+    void render(const std::shared_ptr<FrameJob>& job, Round& round);
     void trace_planes(FrameJob& job);
-    void commit(FrameJob& job, TraceCounts& committed);
-    void give_up(FrameJob& job, const std::exception& error);
+    void trace_units(Scheduler& scheduler, std::uint64_t earlier_paths);
+    void commit(FrameJob& job, Round& round);
+    /// `round` may be null.
+    void give_up(FrameJob& job, Round* round, const std::exception& error);
 
     const std::size_t index_;
     const DeviceInfo info_;
@@ -53,6 +60,10 @@ private:
     // The thread's own.
     std::optional<Device> device_;
     std::optional<PathTracer> tracer_;
+    /// The frame that the tracer has begun, and what is in its film of this worker's.
+    std::weak_ptr<FrameJob> frame_;
+    TraceCounts committed_;
+    Sums sums_;
     std::exception_ptr failure_;
     bool warned_ = false;
     /// From ANGARA_FAULT: the batches left before it fails on purpose, or -1 for failing at the start.

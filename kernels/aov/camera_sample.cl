@@ -1,7 +1,7 @@
 #pragma once
 
 #include "aov/first_surface.cl"
-#include "integrator/camera.cl"
+#include "aov/pixel_ray.cl"
 
 /// Traces the camera ray of one of the picture's samples. It leaves the hit and the direction in the idle pool, as a
 /// ray queue that `evaluate_inputs` can read too.
@@ -13,12 +13,9 @@ PLANE_KERNEL(camera_sample) {
     const Pool pool = THIS_POOL;
     const Pixel pixel = THIS_PIXEL;
 
-    const Sampler sampler = pixel_sampler(&pixel);
-    const float4 u = sample_set(sampler, CAMERA_SET);
-    const float2 offset = 0.5f + (float2)(filter_offset(work, u.x), filter_offset(work, u.y));
     float3 origin, direction;
-    camera_ray(frame, convert_float2(frame_position(&pixel)) + offset, u.zw, &origin, &direction);
-    const Ray ray = {origin, direction, 0.0f, INFINITY, sample_key(sampler, scatter_set(0))};
+    pixel_ray(&pixel, work, &origin, &direction);
+    const Ray ray = {origin, direction, 0.0f, INFINITY, sample_key(pixel_sampler(&pixel), scatter_set(0))};
     const Hit hit = first_surface(&scene, ray);
     store_hit(&pool, queued, hit);
     pool.direction[queued] = (float4)(direction, 0.0f);

@@ -3,6 +3,12 @@
 #include "film/sum.cl"
 #include "integrator/passes.cl"
 
+INLINE void add_color(__global ulong* sums, float3 scaled, float dither) {
+    add_to_sum(sums, to_fixed(scaled.x, dither));
+    add_to_sum(sums + 1, to_fixed(scaled.y, dither));
+    add_to_sum(sums + 2, to_fixed(scaled.z, dither));
+}
+
 #ifdef LIGHT_PASSES
 /// Moves a path's layers to the film. `gain` is what became of its colour, so that they still add up to that.
 INLINE void accumulate_layers(const Pool* pool, uint slot, __global ulong* sums, float3 gain, float dither) {
@@ -13,9 +19,7 @@ INLINE void accumulate_layers(const Pool* pool, uint slot, __global ulong* sums,
         // fmax turns NaN into 0.
         const float3 value = fmin(fmax(held->xyz * (is_tally(pool, layer) ? tally_gain : gain), 0.0f), SAMPLE_LIMIT);
         *held = 0.0f;
-        add_to_sum(sums, to_fixed(value.x, dither));
-        add_to_sum(sums + 1, to_fixed(value.y, dither));
-        add_to_sum(sums + 2, to_fixed(value.z, dither));
+        add_color(sums, value, dither);
     }
 }
 #endif
@@ -43,14 +47,12 @@ KERNEL(accumulate) {
 
     // The sample's own bits are as good as a random number, and depend on nothing else.
     const float dither = word_to_unit(hash_with(hash_word(as_uint(color.x)), as_uint(color.y) + as_uint(color.z)));
-#ifdef LIGHT_PASSES
-    __global ulong* sums = film + (size_t)pixel * (FILM_CHANNELS + LAYER_CHANNELS * frame->aovs.layers);
-    accumulate_layers(&pool, slot, sums + FILM_CHANNELS, color / sample.xyz, dither);
-#else
-    __global ulong* sums = film + (size_t)pixel * FILM_CHANNELS;
-#endif
-    add_to_sum(sums, to_fixed(color.x, dither));
-    add_to_sum(sums + 1, to_fixed(color.y, dither));
-    add_to_sum(sums + 2, to_fixed(color.z, dither));
+    __global ulong* sums = film + (size_t)(pixel & ~PIXEL_SECOND_HALF) * frame->film_channels;
+    add_color(sums, color, dither);
     add_to_sum(sums + 3, (ulong)(sample.w * FILM_ALPHA_SCALE));
+    if (pixel & PIXEL_SECOND_HALF && frame->second_half != NO_INDEX)
+        add_color(sums + frame->second_half, color, dither);
+#ifdef LIGHT_PASSES
+    accumulate_layers(&pool, slot, sums + FILM_CHANNELS, color / sample.xyz, dither);
+#endif
 }

@@ -15,7 +15,8 @@ KERNEL(generate) {
     const uint ticket = counters->first_fresh_ticket + fresh;
     const UnitRecord unit = work->units[find_unit(work, counters->first_fresh_unit, ticket) % WORK_RING];
     const uint within = ticket - unit.first_ticket;
-    const uint pixel = unit.first_pixel + within / unit.sample_count;
+    const uint entry = unit.first_pixel + within / unit.sample_count;
+    const uint pixel = work->listed ? pixel_list[entry] : entry;
     const PixelPosition position = pixel_position(pixel, frame->window_width, frame->window_height);
     const uint x = frame->window_x + position.x, y = frame->window_y + position.y;
 
@@ -37,6 +38,6 @@ KERNEL(generate) {
         pool.solids[path.slot] = solids;
     }
     pool.radiance[path.slot] = 0.0f;
-    pool.pixel[path.slot] = pixel;
+    pool.pixel[path.slot] = pixel | (is_in_second_half(path.sampler.sample) ? PIXEL_SECOND_HALF : 0);
     store_path(&pool, counters->copy * frame->capacity + counters->rays - counters->fresh_rays + fresh, &path);
 }

@@ -32,6 +32,9 @@
     X(ao, "ao", ".Y", share)                                                                                           \
     X(cryptomatte, "cryptomatte", "", mattes)
 
+// From paths of its own, by aov/guides.cl. engine/film/denoise_channels.h names the channels.
+#define GUIDE_AOVS(X) X(denoise, "denoise", "", share)
+
 // Layers of the film, among which integrator/passes.cl shares out each path's light.
 #define LIGHT_AOVS(X)                                                                                                  \
     X(emission, "emission", ".R .G .B", light)                                                                         \
@@ -47,7 +50,7 @@
 // Known to the host.
 #define HOST_AOVS(X) X(sample_count, "sample-count", ".Y", count)
 
-#define ALL_AOVS(X) CENTRE_AOVS(X) SURFACE_AOVS(X) MANY_RAY_AOVS(X) LIGHT_AOVS(X) HOST_AOVS(X)
+#define ALL_AOVS(X) CENTRE_AOVS(X) SURFACE_AOVS(X) MANY_RAY_AOVS(X) GUIDE_AOVS(X) LIGHT_AOVS(X) HOST_AOVS(X)
 
 SHARED_BEGIN
 

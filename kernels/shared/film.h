@@ -20,6 +20,21 @@ typedef struct {
     uint x, y;
 } PixelPosition;
 
+/// Noise shows in the difference between two halves of a pixel's samples. Each run from one power of two to the next is
+/// cut in the middle, so that both halves are made of whole stratified blocks; even and odd samples would not be.
+static inline uint octave_of(uint sample) {
+    for (uint shift = 1; shift < 32; shift *= 2) sample |= sample >> shift;
+    return sample - sample / 2;
+}
+
+static inline bool is_in_second_half(uint sample) { return sample == 1 || (sample & octave_of(sample) / 2) != 0; }
+
+/// Of the first `samples`: half of them at a power of two, and never less than a third from 2 on.
+static inline uint samples_in_second_half(uint samples) {
+    const uint octave = octave_of(samples), middle = octave + octave / 2;
+    return octave / 2 + (samples > middle ? samples - middle : 0);
+}
+
 static inline PixelPosition pixel_position(uint pixel, uint width, uint height) {
     const uint top = pixel / (width * BAND_HEIGHT) * BAND_HEIGHT;
     const uint rows = height - top < BAND_HEIGHT ? height - top : BAND_HEIGHT;

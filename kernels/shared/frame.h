@@ -13,6 +13,7 @@
 #define FRAME_BUFFERS(X) X(__constant Frame*, frame) WORKING_BUFFERS(X)
 #define WORKING_BUFFERS(X)                                                                                             \
     X(__global const Work* restrict, work)                                                                             \
+    X(__global const uint* restrict, pixel_list)                                                                       \
     X(__global Counters* restrict, counters)                                                                           \
     X(__global uint4* restrict, pool_memory)                                                                           \
     X(__global ulong* restrict, film)
@@ -58,6 +59,8 @@ typedef struct {
     float film_scale;
     uint capacity;     ///< paths in the pool
     uint graph_arrays; ///< of the pool
+    uint film_channels;
+    uint second_half; ///< the first of its three channels, or NO_INDEX
     AovLayout aovs;
 } Frame;
 

@@ -18,7 +18,7 @@
     X(float4, shadow_direction, 1) /* by shadow ray; w: the key for transparent hits */                                \
     X(float4, shadow_light, 1)     /* by shadow ray; w: the slot */                                                    \
     X(float4, radiance, 1)         /* by slot; w: 1 - alpha */                                                         \
-    X(uint, pixel, 1)              /* by slot, in pixel order */                                                       \
+    X(uint, pixel, 1)              /* by slot, in pixel order, with PIXEL_SECOND_HALF */                               \
     X(ulong, solids, 1)            /* by slot, where PATH_IN_SOLID */                                                  \
     X(float, resume, 1)            /* by slot, where PATH_RESUMED: the distance already covered */                     \
     X(uint, free_slots, 1)         /* a stack */
@@ -37,6 +37,8 @@
     X(float4, lobe_shares, 6) /* by slot: diffuse, specular and transmission, for each of the LobeShares */            \
     X(uint4, light_tag, 1)    /* by slot: about its shadow ray */
 
+#define PIXEL_SECOND_HALF 0x80000000u
+
 #define WORK_RING 256
 #define FILTER_TABLE 257
 
@@ -51,6 +53,8 @@ typedef struct {
 typedef struct {
     UnitRecord units[WORK_RING];
     uint unit_end, ticket_end;
+    /// Whether the pixels of units count through the pixel list.
+    uint listed;
     /// The pixel filter's inverse distribution along one axis, in pixels from the centre.
     float filter[FILTER_TABLE];
 } Work;

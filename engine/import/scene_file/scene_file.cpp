@@ -37,6 +37,7 @@ void read_settings(const Json& json, ImportedScene& imported) {
     settings.depth_miss = json["depth_miss"].number(settings.depth_miss);
     if (json["ao_distance"]) settings.ao_distance = read_positive(json["ao_distance"]);
     if (json["time_limit"]) settings.time_limit = read_positive(json["time_limit"]);
+    if (json["noise_threshold"]) settings.noise_threshold = read_positive(json["noise_threshold"]);
     if (json["clamp"]) settings.clamp = read_positive(json["clamp"]);
     if (json["exposure"]) imported.exposure = json["exposure"].number();
     if (json["tonemap"])

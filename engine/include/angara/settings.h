@@ -10,6 +10,9 @@ namespace angara {
 
 enum class PixelFilter { box, gaussian, blackman_harris };
 
+/// Angara's own, or Open Image Denoise 2, which is loaded at run time.
+enum class Denoiser { regression, oidn };
+
 /// A rectangle of pixels, counted from the top left.
 struct Window {
     int x = 0, y = 0, width = 0, height = 0;
@@ -23,8 +26,10 @@ struct RenderSettings {
     std::optional<Window> crop;
     /// Samples for each pixel, from 1 to `max_samples`.
     int samples = 128;
-    /// Seconds of sampling after which to stop early. Every pixel gets the same number of samples, at least one.
+    /// Seconds of sampling after which to stop early. Pixels that are still sampled end with one count, at least 1.
     std::optional<double> time_limit;
+    /// Stops sampling a pixel once its noise, relative to its value, is below this. 0.01 is hard to see.
+    std::optional<float> noise_threshold;
     std::uint32_t seed = 0;
     /// From 0, which is direct light only, to `max_bounce_limit`.
     int max_bounces = 12;
@@ -39,6 +44,10 @@ struct RenderSettings {
     float depth_miss = 0;
     /// Metres within which a surface occludes, for the AOV "ao".
     float ao_distance = 1;
+    /// Denoises R, G and B, and keeps the originals as noisy.R, noisy.G and noisy.B.
+    std::optional<Denoiser> denoiser;
+    /// The regression adds its features, their variances and the bandwidths that it chose as layers.
+    bool denoise_debug = false;
 
     static constexpr int max_samples = 1 << 20;
     static constexpr int max_bounce_limit = 1024;

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <list>
+
+#include "render/worker.h"
+
+namespace angara::engine {
+
+/// Leads the workers through a frame's rounds, and returns when it is over. `speeds` are as the scheduler has them, and
+/// are brought up to date.
+FrameStatus run_frame(const std::shared_ptr<FrameJob>& job, std::list<Worker>& workers, std::vector<double>& speeds,
+                      const ProgressCallback& progress);
+
+} // namespace angara::engine
