@@ -72,7 +72,7 @@ public:
         record.subsurface_radius = pack(glm::max(material.subsurface_radius, 1e-9f));
         record.alpha_cutoff = material.alpha_cutoff;
         record.light_group = groups_.index(material.light_group);
-        record.index = index;
+        record.index = added_++;
         add_bindings(index, record);
 
         CompiledMaterial& compiled = result_.materials[index];
@@ -190,6 +190,7 @@ private:
     const LightGroups& groups_;
     TextureTable& textures_;
     CompiledMaterials result_;
+    std::uint32_t added_ = 0;
     std::vector<gpu::SolidRecord> solids_;
     std::vector<NamedGraph> graphs_;
     std::vector<std::uint32_t> graph_bindings_;

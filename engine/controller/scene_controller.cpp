@@ -1,5 +1,7 @@
 #include "controller/scene_controller.h"
 
+#include <numeric>
+
 #include <tbb/parallel_invoke.h>
 
 #include "base/stopwatch.h"
@@ -22,6 +24,19 @@ Segments lookup_tables() {
     const std::span<const float> tables = bsdf_tables();
     arena.append(std::vector<float>(tables.begin(), tables.end()));
     return whole(std::move(arena));
+}
+
+/// Puts the materials' names in the order of their records, which is that of first use. Unused ones come last.
+void order_by_use(const CompiledMaterials& materials, CompiledScene& compiled) {
+    std::vector<std::size_t> order(materials.materials.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return materials.materials[i].offset; });
+    const auto identities = compiled.materials;
+    const auto labels = compiled.material_labels;
+    for (std::size_t i = 0; i < order.size(); ++i) {
+        compiled.materials[i] = identities[order[i]];
+        compiled.material_labels[i] = labels[order[i]];
+    }
 }
 
 std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& placed, const LightGroups& groups) {
@@ -126,6 +141,8 @@ std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& scene
                                  buffer(SceneBuffer::texels0, i) = texels.at(i);
                              last_->textures = std::move(textures);
                          });
+
+    order_by_use(materials, *compiled);
 
     const CompiledInstances instances =
         compile_instances(scene, placed.objects, grouping.group_of, last_->meshes, materials);
