@@ -15,7 +15,7 @@
 namespace angara::engine {
 namespace {
 
-/// Rare paths that no render of the reference took make outliers: in the regression scenes, up to a third of this.
+/// Rare paths that no render of the reference took make outliers: in the regression scenes, under half of this.
 constexpr double noisy_outliers = 0.005;
 
 struct ImageFile {
