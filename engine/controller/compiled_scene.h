@@ -42,8 +42,7 @@ struct CompiledScene {
     /// About the brightest that one sample can be, which sets the film's scale.
     float brightest = 0;
 
-    /// Objects are sorted by path, as gpu::Surface counts them. The others are in the scene's order, and the default
-    /// material comes last.
+    /// Objects are sorted by path, materials by first use, and meshes are in the scene's order.
     std::vector<Identity> objects, meshes, materials;
     /// The top-level nodes that hold objects.
     std::vector<Identity> groups;

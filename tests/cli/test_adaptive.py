@@ -77,7 +77,7 @@ class MemoryLimit(ProgramTest):
 
     def test_a_scene_that_does_not_fit_is_refused_with_the_sizes(self) -> None:
         self.write(noisy_scene())
-        self.assertIn("100 KiB", self.angara(self.render_arguments("--memory-limit 100K"), 3).stderr)
+        self.assertIn("100.0 KiB", self.angara(self.render_arguments("--memory-limit 100K"), 3).stderr)
 
 
 class Bench(ProgramTest):
