@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/error.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "controller/scene_controller.h"
@@ -50,6 +51,8 @@ Benchmark run_benchmark(Renderer& renderer, const std::filesystem::path& path, c
                         const Overrides& overrides) {
     Benchmark figures{path.string()};
     const Stopwatch watch;
+    if (overrides.time_limit || overrides.noise_threshold)
+        fail(ErrorKind::input, "a benchmark takes a fixed number of samples; give --spp alone");
     const Shot shot = load_shot(path, options, overrides);
     figures.import = watch.seconds();
     const auto scene = SceneController{options.log}.compile(shot.scene);
@@ -60,6 +63,9 @@ Benchmark run_benchmark(Renderer& renderer, const std::filesystem::path& path, c
         settings.samples = samples;
         settings.seed += seed;
         settings.max_bounces = bounces;
+        // The renders are compared with each other, so they need the same samples.
+        settings.time_limit.reset();
+        settings.noise_threshold.reset();
         return renderer.render(scene, settings);
     };
     const int samples = shot.settings.samples, bounces = shot.settings.max_bounces;

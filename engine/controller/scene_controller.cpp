@@ -64,9 +64,13 @@ float brightest_light(const Scene& scene, std::span<const EmissiveTriangle> emit
         float gain = 1;
         if (light.type == LightType::sun) gain = highlight_gain;
         if (light.type == LightType::point || light.type == LightType::spot) {
-            // What the camera sees of a lamp's light is rarely much nearer to it than the camera is.
-            const float size = bounds.empty() ? 1 : glm::length(bounds.size());
-            const float distance = std::clamp(glm::distance(vec3{transform[3]}, eye), 1e-3f * size, size);
+            // What the camera sees of a lamp's light is rarely much nearer to it than the camera is, unless the lamp
+            // is on the camera.
+            if (bounds.empty()) continue;
+            const vec3 position{transform[3]};
+            const float size = glm::length(bounds.size());
+            const float distance = std::max(std::clamp(glm::distance(position, eye), 0.02f * size, size),
+                                            glm::distance(position, glm::clamp(position, bounds.low, bounds.high)));
             gain = highlight_gain / (distance * distance);
         }
         brightest = std::max(brightest, gain * max_component(light.emission));

@@ -28,18 +28,29 @@ float dark_level(const Film& film) {
     return static_cast<float>(std::clamp(sum / count / 2, 1e-15, 0.1));
 }
 
+/// The variance that one sample adds to the alpha of a shadow catcher, taking it to be either lit or in shadow.
+double shadow_variance(const Film& film, std::uint32_t pixel, std::uint32_t catcher) {
+    if (catcher == NO_INDEX) return 0;
+    const auto tally = [&](std::size_t which) {
+        return film.sum(pixel, FILM_CHANNELS + catcher * LAYER_CHANNELS + which);
+    };
+    const double lit = tally(unshadowed_sum) > 0 ? std::min(tally(arrived_sum) / tally(unshadowed_sum), 1.0) : 1;
+    return lit * (1 - lit) * tally(catcher_coverage_sum) / film.samples(pixel);
+}
+
 /// The relative variance that one sample of each pixel has, in rows from the top.
-std::vector<float> sample_variances(const Film& film, std::size_t second_half) {
+std::vector<float> sample_variances(const Film& film, const AovPlan& plan) {
     const double dark = dark_level(film);
     std::vector<float> variances(film.pixel_count());
     tbb::parallel_for(std::uint32_t{0}, film.pixel_count(), [&](std::uint32_t pixel) {
         const double all = film.samples(pixel), second = gpu::samples_in_second_half(film.samples(pixel));
         double variance = 0;
         for (std::size_t c = 0; c < 3; ++c) {
-            const double mean = film.sum(pixel, c) / all, apart = film.sum(pixel, second_half + c) / second - mean;
+            const double mean = film.sum(pixel, c) / all, apart = film.sum(pixel, plan.second_half + c) / second - mean;
             variance += apart * apart / (mean * mean + dark * dark);
         }
-        variances[film.row_index(pixel)] = static_cast<float>(variance / 3 * all * second / (all - second));
+        variances[film.row_index(pixel)] = static_cast<float>(variance / 3 * all * second / (all - second) +
+                                                              shadow_variance(film, pixel, plan.layout.catcher));
     });
     return variances;
 }
@@ -54,7 +65,8 @@ int weight_within(int position, int size) {
 /// The sum of `size` values that lie `stride` apart, weighted by a tent around the one at `position`.
 float tent_sum(const float* centre, int position, int size, int stride) {
     float sum = 0;
-    for (int d = std::max(-reach, -position); d <= std::min(reach, size - 1 - position); ++d) sum += tent(d) * centre[d * stride];
+    for (int d = std::max(-reach, -position); d <= std::min(reach, size - 1 - position); ++d)
+        sum += tent(d) * centre[d * stride];
     return sum;
 }
 
@@ -62,7 +74,8 @@ float tent_sum(const float* centre, int position, int size, int stride) {
 
 std::uint32_t next_decision(std::uint32_t samples, float noise_threshold) {
     // The lower the threshold, the rarer the light that must have had its chance to show.
-    const auto first = std::bit_ceil(static_cast<std::uint32_t>(std::clamp(4 / std::sqrt(noise_threshold), 16.0f, 1024.0f)));
+    const auto first =
+        std::bit_ceil(static_cast<std::uint32_t>(std::clamp(4 / std::sqrt(noise_threshold), 16.0f, 1024.0f)));
     if (samples < first) return first;
     // 64, 128, 192, 256, 384, 512 ...
     return samples + (samples < 128 ? samples : std::bit_floor(samples) / 2);
@@ -71,7 +84,7 @@ std::uint32_t next_decision(std::uint32_t samples, float noise_threshold) {
 std::vector<std::uint32_t> noisy_pixels(const Film& film, const AovPlan& plan, const std::vector<std::uint32_t>& active,
                                         std::uint32_t samples, float noise_threshold) {
     const int width = film.window().width, height = film.window().height;
-    const std::vector<float> variances = sample_variances(film, plan.second_half);
+    const std::vector<float> variances = sample_variances(film, plan);
     std::vector<float> along_rows(variances.size());
     tbb::parallel_for(0, height, [&](int y) {
         for (int x = 0, i = y * width; x < width; ++x, ++i) along_rows[i] = tent_sum(&variances[i], x, width, 1);

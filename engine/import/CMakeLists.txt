@@ -13,6 +13,5 @@ angara_module(import
         scene_file/inputs.cpp scene_file/materials.cpp scene_file/models.cpp scene_file/objects.cpp
         scene_file/scene_file.cpp scene_file/shape.cpp scene_file/values.cpp scene_file/vocabulary.cpp
     PUBLIC angara_scene
-    # Debian's Draco exports the symbols of an older tinygltf, so the real one must come first.
-    PRIVATE ${TINYGLTF_LIBRARY} assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json TBB::tbb
+    PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json TBB::tbb
         tinyobjloader::tinyobjloader)

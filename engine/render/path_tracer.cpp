@@ -131,7 +131,8 @@ std::vector<const Buffer*> PathTracer::arguments() const {
 }
 
 std::uint64_t PathTracer::room() const {
-    if (given_units_ - seen_.first_fresh_unit >= WORK_RING) return 0;
+    // Once all paths have finished, the device no longer reads the ring's oldest entry.
+    if (busy() && given_units_ - seen_.first_fresh_unit >= WORK_RING) return 0;
     // A step starts no more paths than the pool holds.
     const std::uint64_t enough = capacity_ * steps_in_batch * batches_in_flight;
     const std::uint64_t waiting = given_paths_ - counts_.started_paths;

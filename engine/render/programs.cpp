@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "controller/compiled_scene.h"
+#include "denoise/tile_filter.h"
 #include "film/aovs.h"
 #include "shared/planes.h"
 
@@ -104,7 +105,9 @@ std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const AovP
     if (with_planes) {
         for (PlaneStage& planes : plane_stages(scene, aovs)) stages.push_back(std::move(planes.stage));
     }
+    // The worker that fills the planes also denoises.
     std::vector<ProgramSource> programs;
+    if (with_planes && aovs.regression) programs = denoise_programs();
     for (Stage& stage : stages) {
         const auto is_same = [&](const ProgramSource& program) { return program.name == stage.program.name; };
         if (std::none_of(programs.begin(), programs.end(), is_same)) programs.push_back(std::move(stage.program));
@@ -113,8 +116,11 @@ std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const AovP
 }
 
 std::vector<ProgramSource> fixed_programs() {
-    return {paths(),        trace(),  shade(),      shade_full(),  media(),
-            shade_passes(), passes(), aov_centre(), aov_surface(), aov_many_rays()};
+    std::vector<ProgramSource> programs = denoise_programs();
+    programs.insert(programs.end(),
+                    {paths(), trace(), shade(), shade_full(), media(), shade_passes(), passes(), aov_centre(),
+                     aov_surface(), aov_many_rays(), aov_guides(false), aov_guides(true)});
+    return programs;
 }
 
 } // namespace angara::engine

@@ -67,9 +67,15 @@ Worker::~Worker() {
 void Worker::join_round(std::shared_ptr<FrameJob> job, std::shared_ptr<Round> round) {
     post([this, frame = std::move(job), work = std::move(round)] {
         try {
+            if (failure_ && device_ && frame_.lock() != frame) {
+                // The last frame may only have been too large.
+                tracer_.emplace(*device_, options_.pool_size, options_.log);
+                failure_ = nullptr;
+            }
             if (failure_) std::rethrow_exception(failure_);
             render(frame, *work);
         } catch (const std::exception& error) {
+            frame_ = frame;
             give_up(*frame, work.get(), error);
         }
     });

@@ -14,7 +14,7 @@
 
 namespace angara::engine {
 
-/// A thread that drives one device. Once that has failed, the worker takes part in no later frame.
+/// A thread that drives one device. After a failure it leaves the frame, and tries again in the next.
 class Worker {
 public:
     /// `cache` and `options` must outlive it.
@@ -60,7 +60,7 @@ private:
     // The thread's own.
     std::optional<Device> device_;
     std::optional<PathTracer> tracer_;
-    /// The frame that the tracer has begun, and what is in its film of this worker's.
+    /// The frame that it has begun or has failed in, and what is in its film of this worker's.
     std::weak_ptr<FrameJob> frame_;
     TraceCounts committed_;
     Sums sums_;

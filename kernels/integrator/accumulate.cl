@@ -45,8 +45,7 @@ KERNEL(accumulate) {
     if (max3(color) > SAMPLE_LIMIT) atomic_inc(&counters->limited_samples);
     color = fmin(color, SAMPLE_LIMIT);
 
-    // The sample's own bits are as good as a random number, and depend on nothing else.
-    const float dither = word_to_unit(hash_with(hash_word(as_uint(color.x)), as_uint(color.y) + as_uint(color.z)));
+    const float dither = word_to_unit(pool.dither[slot]);
     __global ulong* sums = film + (size_t)(pixel & ~PIXEL_SECOND_HALF) * frame->film_channels;
     add_color(sums, color, dither);
     add_to_sum(sums + 3, (ulong)(sample.w * FILM_ALPHA_SCALE));

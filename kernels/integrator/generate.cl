@@ -38,6 +38,7 @@ KERNEL(generate) {
         pool.solids[path.slot] = solids;
     }
     pool.radiance[path.slot] = 0.0f;
+    pool.dither[path.slot] = sample_key(path.sampler, CAMERA_SET);
     pool.pixel[path.slot] = pixel | (is_in_second_half(path.sampler.sample) ? PIXEL_SECOND_HALF : 0);
     store_path(&pool, counters->copy * frame->capacity + counters->rays - counters->fresh_rays + fresh, &path);
 }

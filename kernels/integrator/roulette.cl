@@ -11,7 +11,8 @@
 INLINE bool survives_roulette(Path* path, float u) {
     const float energy = native_divide(max3(path->throughput), path->radiance_scale);
     if (!(energy > 0.0f)) return false;
-    if (path_bounces(path->state) <= 1 && !(path->state & PATH_WALKING)) return true;
+    // Scattering within a solid takes steps but no bounces.
+    if (path_bounces(path->state) <= 1 && path_steps(path->state) < 4) return true;
     const float chance = fmin(ROULETTE_GAIN * native_sqrt(energy), path_steps(path->state) < LONG_PATH ? 1.0f : 0.998f);
     path->throughput *= native_recip(chance);
     return u < chance;

@@ -19,6 +19,7 @@
     X(float4, shadow_light, 1)     /* by shadow ray; w: the slot */                                                    \
     X(float4, radiance, 1)         /* by slot; w: 1 - alpha */                                                         \
     X(uint, pixel, 1)              /* by slot, in pixel order, with PIXEL_SECOND_HALF */                               \
+    X(uint, dither, 1)             /* by slot: a random word for rounding */                                           \
     X(ulong, solids, 1)            /* by slot, where PATH_IN_SOLID */                                                  \
     X(float, resume, 1)            /* by slot, where PATH_RESUMED: the distance already covered */                     \
     X(uint, free_slots, 1)         /* a stack */

@@ -62,6 +62,12 @@ class AdaptiveSampling(ProgramTest):
             self.assert_same_bits(shared_color, color)
             self.assert_same_bits(shared_counts, counts)
 
+    def test_a_caught_shadow_is_noise_too(self) -> None:
+        self.write(Gltf().quad([(-1, 0, 0), (1, 0, 0), (1, 1, 0), (-1, 1, 0)]))
+        view = "--look-from 0,1,0.3 --look-at 0,0,0.29 --fov 5 --env 1,1,1 --ground shadow"
+        _, counts = self.render_counted(f"{view} --size 8x8 --spp 256 --noise-threshold 0.02")
+        self.assertTrue((counts == 256).all())
+
     def test_a_single_pixel_has_no_neighbours_to_stop_it(self) -> None:
         self.write(half_noisy_scene())
         self.assertEqual(self.render_counted("--size 1x1 --spp 70 --noise-threshold 0.5")[1].max(), 70)

@@ -51,7 +51,8 @@ class Cache(ProgramTest):
         models = {device["name"] for device in devices if device["type"] == "cpu"}
         self.assertEqual(len(models), 2)
 
-        compiled = compilations(self.angara("cache warm scene.gltf --device cpu --cache-dir cache").stderr)
+        self.render("--device cpu --cache-dir cache")
+        compiled = compilations(self.log)
         self.assertTrue(compiled)
         self.assertEqual(
             compiled, Counter((program, model) for program in {p for p, _ in compiled} for model in models)

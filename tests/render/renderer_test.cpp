@@ -150,6 +150,32 @@ TEST_CASE("a sample that is too bright is limited and reported, and the sum does
     CHECK(mean(result) > 1e6);
 }
 
+TEST_CASE("a lamp on the camera leaves a dim sky as it is") {
+    Scene scene = scene_seen_from({0, 0, 3});
+    scene.sky = Sky{vec3{0.05f}};
+    add_object(scene, "ball", make_sphere(0.5f, 8), {});
+    scene.lights.push_back({.emission = vec3{10}});
+    scene.nodes[0].light = 0;
+    CHECK(render(scene, small(16)).image.find("R")->values[0] == Approx(0.05).epsilon(1e-4));
+}
+
+TEST_CASE("one pixel takes more units than the device's ring holds") {
+    Scene scene = scene_seen_from({0, 0, 0});
+    scene.sky = Sky{vec3{0.25f}};
+    const RenderResult result = render(scene, {.width = 1, .height = 1, .samples = 20'000});
+    CHECK(result.samples == 20'000);
+    CHECK(mean(result) == 0.25);
+}
+
+TEST_CASE("a frame that is too large does not spoil the next") {
+    RendererOptions options = options_for(1, 0);
+    options.memory_limit = 4 << 20;
+    Renderer renderer{options};
+    const auto scene = SceneController{}.compile(still_life());
+    CHECK_THROWS_WITH(renderer.render(scene, {.width = 512, .height = 512}), Catch::Contains("the film needs"));
+    CHECK(same_bits(renderer.render(scene, small(8)).image, render(still_life(), small(8)).image));
+}
+
 TEST_CASE("the bits depend neither on the pool's size nor on the number of workers") {
     const RenderSettings settings{.width = 45, .height = 27, .samples = 40};
     const RenderResult alone = render(still_life(), settings);

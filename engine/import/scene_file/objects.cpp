@@ -116,7 +116,15 @@ private:
     std::uint32_t add_shape(const Json& object, const std::string& name) {
         const Json shape = object["shape"], material = object["material"];
         const auto [entry, is_new] = meshes_.try_emplace({shape.dump(), material.dump()}, scene_.meshes.size());
-        if (!is_new) return entry->second;
+        if (!is_new) {
+            // IDs follow from names, so the name must not depend on which object comes first.
+            Mesh& mesh = scene_.meshes[entry->second];
+            if (name >= mesh.name) return entry->second;
+            mesh.name = name;
+            const auto& own = mesh.parts[0].material;
+            if (own && !material.is_text()) scene_.materials[*own].name = name;
+            return entry->second;
+        }
         auto& geometry = geometries_[shape.dump()];
         if (!geometry) geometry = std::make_shared<Geometry>(read_shape(shape));
         MeshPart part{geometry};
