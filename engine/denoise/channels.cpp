@@ -27,8 +27,9 @@ DenoiseInput find_denoise_input(const Image& image, std::string_view name) {
     for (std::size_t i = 0; i < input.size(); ++i) {
         const Channel* channel = image.find(names.at(i));
         if (!channel) {
-            fail(ErrorKind::input, "{} has no channel \"{}\", which denoising needs; render it to EXR with --aov denoise",
-                 name, names[i]);
+            fail(ErrorKind::input,
+                 "{} has no channel \"{}\", which denoising needs; render it to EXR with --aov denoise", name,
+                 names[i]);
         }
         const Channel* noisy = i < color_names.size() ? image.find(noisy_name(names[i])) : nullptr;
         input.at(i) = &(noisy ? noisy : channel)->values;

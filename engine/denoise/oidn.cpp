@@ -124,6 +124,8 @@ void denoise_with_oidn(Image& image) {
     upload("normal", guide(gpu::GUIDE_NORMAL));
     attach("output", buffers.front());
     oidn.call("oidnSetFilterBool", filter.get(), "hdr", true);
+    // The guides have more samples than the colour, and its error is lower when it trusts them.
+    oidn.call("oidnSetFilterBool", filter.get(), "cleanAux", true);
     oidn.call("oidnCommitFilter", filter.get());
     oidn.call("oidnExecuteFilter", filter.get());
     oidn.call("oidnReadBuffer", buffers.front().get(), std::size_t{0}, bytes, values.data());

@@ -67,7 +67,8 @@ class TileTransfer {
 public:
     TileTransfer(TileFilter& filter, ivec2 image_size, const Tile& tile)
         : filter_(filter), tile_(tile), width_(image_size.x),
-          pixels_(std::size_t{1} * tile.outer_size.x * tile.outer_size.y), is_whole_(tile.high - tile.low == image_size) {}
+          pixels_(std::size_t{1} * tile.outer_size.x * tile.outer_size.y),
+          is_whole_(tile.high - tile.low == image_size) {}
 
     void write_channel(int channel, const std::vector<float>& values) {
         if (is_whole_) return filter_.write_channel(channel, values);
@@ -96,7 +97,8 @@ private:
     void copy_inside(std::vector<float>& values, std::size_t stride, std::size_t offset) const {
         for (int y = tile_.low.y; y < tile_.high.y; ++y) {
             const int row = (y - tile_.outer_low.y) * tile_.outer_size.x - tile_.outer_low.x;
-            for (int x = tile_.low.x; x < tile_.high.x; ++x) values[y * width_ + x] = rows_[(row + x) * stride + offset];
+            for (int x = tile_.low.x; x < tile_.high.x; ++x)
+                values[y * width_ + x] = rows_[(row + x) * stride + offset];
         }
     }
 
@@ -122,7 +124,8 @@ void denoise_by_regression(Image& image, Device& device, const RegressionOptions
     for (const Tile& tile : cut_into_tiles(size, extent, margin)) {
         TileTransfer transfer{filter, size, tile};
         filter.begin(tile.outer_size.x, tile.outer_size.y, options.tuning);
-        for (int channel = 0; channel < gpu::CHANNEL_COUNT; ++channel) transfer.write_channel(channel, *input.at(channel));
+        for (int channel = 0; channel < gpu::CHANNEL_COUNT; ++channel)
+            transfer.write_channel(channel, *input.at(channel));
         filter.filter();
         // Here, so that the host touches its fresh memory while the device works.
         for (std::vector<float>& values : color) values.resize(input[0]->size());

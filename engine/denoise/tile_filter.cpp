@@ -48,7 +48,8 @@ std::size_t TileFilter::most_pixels(const DeviceInfo& device) {
 
 int TileFilter::margin(const gpu::DenoiseTuning& tuning) {
     constexpr int features = 1 + GUIDE_SEARCH_RADIUS + PATCH_RADIUS;
-    constexpr int pilots = features + OUTLIER_RADIUS + VARIANCE_RADIUS + PILOT_SEARCH_RADIUS + PATCH_RADIUS;
+    constexpr int pilots =
+        features + OUTLIER_RADIUS + SPARSE_STRIDE * VARIANCE_RADIUS + PILOT_SEARCH_RADIUS + PATCH_RADIUS;
     const auto tried = std::span{tuning.bandwidths}.first(BANDWIDTH_COUNT);
     const int widest = std::ranges::max(tried, {}, &gpu::Bandwidth::radius).radius;
     const int estimate = pilots + std::max(widest, DENOISE_BLOCK + DENOISE_APRON) + widest + ERROR_RADIUS;

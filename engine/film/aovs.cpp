@@ -147,6 +147,7 @@ AovPlan::AovPlan(const CompiledScene& scene, const RenderSettings& settings)
     }
     layout.catcher = scene.has_catcher ? layout.layers : NO_INDEX;
     if (scene.has_catcher) add_tally(*this, "catcher");
+    regression = settings.denoiser == Denoiser::regression;
     if (wants(gpu::AOV_denoise)) guide_rays = guide_rays_for(settings);
     if (settings.noise_threshold || wants(gpu::AOV_denoise)) {
         second_half = static_cast<std::uint32_t>(sums.size());

@@ -38,6 +38,8 @@ struct AovPlan {
     float scale = 1;
     /// Camera samples behind the AOV "denoise".
     std::uint32_t guide_rays = 0;
+    /// Whether the regression denoiser follows.
+    bool regression = false;
     std::vector<SumChannel> sums;
     /// The first of three sums, after all layers, that hold the colour of the samples that are `is_in_second_half`.
     /// NO_INDEX where nothing needs to know the noise.

@@ -85,10 +85,10 @@ PLANE_KERNEL(shade_guides) {
     Path path = load_path(&pool, queued);
     const Hit hit = load_hit(&pool, queued);
     // Alpha stands for what the camera sees through, so that the guides of an outline are those of its object.
-    const bool is_hole = path.state & PATH_FROM_CAMERA &&
-                         (hit.leaf == NO_INDEX ? frame->transparent
-                                               : material_of(&scene, surface_hit(&scene, hit))->flags &
-                                                     (MATERIAL_HOLDOUT | MATERIAL_CATCHER));
+    const bool is_hole =
+        path.state & PATH_FROM_CAMERA && (hit.leaf == NO_INDEX ? frame->transparent
+                                                               : material_of(&scene, surface_hit(&scene, hit))->flags &
+                                                                     (MATERIAL_HOLDOUT | MATERIAL_CATCHER));
 
     Vertex vertex;
     const Arrival arrival = is_hole ? PATH_ENDS : arrive(&step, &path, &vertex);

@@ -34,13 +34,13 @@ DENOISE_KERNEL(calculate_bandwidth) {
     FOR_WINDOW(other, &tile, at, ERROR_RADIUS) {
         const float4 other_pilot = load_mean(&tile, PLANE_PILOTS, other);
         const float4 a = load(&tile, PLANE_HALVES, other), b = load(&tile, PLANE_HALVES + 1, other);
-        const float brightness = squared(other_pilot.xyz) + FAINT_SQUARED;
+        const float brightness = squared(other_pilot.xyz) + tuning->error_discount * a.w + FAINT_SQUARED;
         const float distance =
             tuning->error_screen * screen_distance(other, at) +
             tuning->error_features * feature_distance(metric, difference(load_features(&tile, other), centre)) +
             tuning->error_color * native_divide(squared(other_pilot.xyz - pilot.xyz), brightness + squared(pilot.xyz));
         const float likeness = pixel_weight(&tile, other) * falloff(distance);
-        const float weight = native_divide(likeness, brightness + tuning->error_discount * a.w);
+        const float weight = native_divide(likeness, brightness);
         total += likeness;
         covariances[0] += weight * 0.25f * squared(a.xyz - b.xyz);
         float3 added[CHOICES];
@@ -61,7 +61,8 @@ DENOISE_KERNEL(calculate_bandwidth) {
     float slope[CHOICES], shares[CHOICES] = {1.0f};
 #pragma unroll
     for (int i = 0; i < CHOICES; ++i) {
-        slope[i] = tuning->variance_scale * covariances[i] + (i > 0 ? tuning->bandwidths[i - 1].handicap * noise : 0.0f);
+        slope[i] =
+            tuning->variance_scale * covariances[i] + (i > 0 ? tuning->bandwidths[i - 1].handicap * noise : 0.0f);
         products[LOWER(i, i)] += tuning->blend_ridge * noise;
     }
     minimise_on_simplex(products, slope, shares, CHOICES);

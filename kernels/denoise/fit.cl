@@ -57,7 +57,7 @@ DENOISE_KERNEL(fit_windows) {
         const Features step = difference(pixel.features, centre.features);
         // Against the pilot, so that the sums do not cancel.
         const float3 color = fitted_color(&tile, index, layer, other).xyz - centre.pilot.xyz;
-        const float discount = 1.0f + tuning->noise_power * native_divide(pixel.pilot.w, centre.pilot.w);
+        const float discount = 1.0f + tuning->noise_discount * native_divide(pixel.pilot.w, centre.pilot.w);
         const float weight =
             native_divide(pixel_weight(&tile, other) * window_weight(&window, &centre, &pixel, step), discount);
         float row[UNKNOWNS] = {1.0f};
@@ -72,9 +72,10 @@ DENOISE_KERNEL(fit_windows) {
     cholesky_factor(gram, UNKNOWNS);
     const float residual = fmax(squares - 3.0f * mean3(cholesky_solve(gram, sides, UNKNOWNS)), 0.0f) / support;
 
-    const float misfit = fmin((residual + tuning->noise_tolerance * load(&tile, PLANE_HALVES, middle).w) / brightness, 1e4f);
+    const float misfit =
+        fmin((residual + tuning->noise_tolerance * load(&tile, PLANE_HALVES, middle).w) / brightness, 1e4f);
     const float confidence = pixel_weight(&tile, middle) * power_of(misfit + 1e-6f, -tuning->residual_power) *
-                             power_of(support, tuning->support_power);
+                             power_of(support + 1e-3f, -tuning->support_power);
     store(&tile, window.model_plane, at, (float4)(centre.pilot.xyz + sides[0], confidence));
 #pragma unroll
     for (int part = 0; part < 3; ++part) {

@@ -55,8 +55,7 @@ DENOISE_KERNEL(combine_halves) {
     const bool takes_part = alpha > 1e-3f && all(fabs(color) + fabs(noise) < BRIGHTEST);
     const float weight = takes_part ? fmin(alpha, 1.0f) : 0.0f;
 
-    const float3 base = clamp(albedo.xyz, 0.0f, 1.0f) + tile.tuning->albedo_offset;
-    const float3 texture = native_exp2(tile.tuning->albedo_power * native_log2(base));
+    const float3 texture = clamp(albedo.xyz, 0.0f, 1.0f) + tile.tuning->albedo_offset;
     const float3 modulation = texture * weight;
     store(&tile, PLANE_GEOMETRY, at, (float4)(normal.xyz, nearness.x));
     store(&tile, PLANE_SURFACE, at, (float4)(albedo.xyz, shadow.x));

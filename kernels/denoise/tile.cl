@@ -55,7 +55,7 @@ INLINE int2 grid_point(int2 size, int* layer) {
 #define FOR_POINTS(point, low, high, size)                                                                             \
     for (int2 point = max(low, 0), point##_first = point, point##_last = min(high, (size)-1);                          \
          point.y <= point##_last.y; ++point.y)                                                                         \
-        _Pragma("unroll 1") for (point.x = point##_first.x; point.x <= point##_last.x; ++point.x)
+    _Pragma("unroll 1") for (point.x = point##_first.x; point.x <= point##_last.x; ++point.x)
 
 #define FOR_WINDOW(pixel, tile, centre, radius)                                                                        \
     FOR_POINTS(pixel, (centre) - (radius), (centre) + (radius), grid_size(tile, 1))
@@ -103,15 +103,7 @@ INLINE float squared(float3 v) { return v.x * v.x + v.y * v.y + v.z * v.z; }
 INLINE float screen_distance(int2 a, int2 b) { return sqr(a.x - b.x) + sqr(a.y - b.y); }
 
 /// About exp(-distance), for a squared distance, but cheaper and with a longer tail.
-INLINE float falloff(float distance) {
-#if FALLOFF == 2
-    return sqr(native_recip(1.0f + 0.5f * distance));
-#elif FALLOFF == 16
-    return sqr(sqr(sqr(sqr(native_recip(1.0f + 0.0625f * distance)))));
-#else
-    return sqr(sqr(native_recip(1.0f + 0.25f * distance)));
-#endif
-}
+INLINE float falloff(float distance) { return sqr(sqr(native_recip(1.0f + 0.25f * distance))); }
 
 /// For x > 0.
 INLINE float power_of(float x, float exponent) { return native_exp2(exponent * native_log2(x)); }

@@ -108,8 +108,8 @@ DENOISE_KERNEL(estimate_bandwidths) {
     for (int k = 0; k < rank; ++k) {
         float direction[FEATURE_COUNT], offset = 0.0f;
         EACH_FEATURE(i) {
-            direction[i] = load_block(&tile, BLOCK_TRANSFORM + k * FEATURE_COUNT + i, at) /
-                           load_block(&tile, BLOCK_RANGE + i, at);
+            direction[i] =
+                load_block(&tile, BLOCK_TRANSFORM + k * FEATURE_COUNT + i, at) / load_block(&tile, BLOCK_RANGE + i, at);
             offset += direction[i] * load_block(&tile, BLOCK_MEAN + i, at);
         }
         const float relative = curvature_along(&tile, at, direction, offset) * native_rsqrt(brightness / count);

@@ -18,16 +18,14 @@
 #define BANDWIDTH_COUNT 5
 
 // How far each step looks, in pixels.
-#define GUIDE_SEARCH_RADIUS 3
-#define PILOT_SEARCH_RADIUS 5
-#ifndef PATCH_RADIUS
+#define GUIDE_SEARCH_RADIUS 2
+#define PILOT_SEARCH_RADIUS 4
 #define PATCH_RADIUS 1
-#endif
 #define OUTLIER_RADIUS 2
 #define VARIANCE_RADIUS 3
-#ifndef ERROR_RADIUS
-#define ERROR_RADIUS 10
-#endif
+/// Where light is rare, the variance is sought this many times further.
+#define SPARSE_STRIDE 4
+#define ERROR_RADIUS 8
 /// In blocks.
 #define ENERGY_RADIUS 4
 
@@ -61,12 +59,12 @@ enum { SIGNAL_NORMAL, SIGNAL_ALBEDO, SIGNAL_NEARNESS, SIGNAL_EMISSION, SIGNAL_SH
 
 /// Planes of float4. Where they hold a colour or a signal, w is its variance, summed over the components.
 enum {
-    PLANE_GEOMETRY,       ///< normal, nearness
-    PLANE_SURFACE,        ///< albedo, shadow
-    PLANE_LIGHT,          ///< emission, the pixel's weight, 0, the emission's variance
-    PLANE_VARIANCES,      ///< of normal, nearness, albedo and shadow
-    PLANE_MODULATION,     ///< what the colour was divided by
-    PLANE_HALVES,         ///< of the colour
+    PLANE_GEOMETRY,                      ///< normal, nearness
+    PLANE_SURFACE,                       ///< albedo, shadow
+    PLANE_LIGHT,                         ///< emission, the pixel's weight, 0, the emission's variance
+    PLANE_VARIANCES,                     ///< of normal, nearness, albedo and shadow
+    PLANE_MODULATION,                    ///< what the colour was divided by
+    PLANE_HALVES,                        ///< of the colour
     PLANE_PILOTS = PLANE_HALVES + 2,     ///< each half after non-local means
     PLANE_CANDIDATES = PLANE_PILOTS + 2, ///< what each bandwidth adds to the colour; w: its covariance with the noise
     PLANE_ESTIMATE = PLANE_CANDIDATES + BANDWIDTH_COUNT, ///< their best blend
@@ -85,13 +83,13 @@ enum {
 /// Planes of floats with one value for each block.
 enum {
     BLOCK_RANK,
-    BLOCK_MEAN,                                                  ///< of each feature
-    BLOCK_RANGE = BLOCK_MEAN + FEATURE_COUNT,                    ///< its greatest distance from the mean
-    BLOCK_TRANSFORM = BLOCK_RANGE + FEATURE_COUNT,               ///< principal directions, the widest first
+    BLOCK_MEAN,                                                     ///< of each feature
+    BLOCK_RANGE = BLOCK_MEAN + FEATURE_COUNT,                       ///< its greatest distance from the mean
+    BLOCK_TRANSFORM = BLOCK_RANGE + FEATURE_COUNT,                  ///< principal directions, the widest first
     BLOCK_METRIC = BLOCK_TRANSFORM + FEATURE_COUNT * FEATURE_COUNT, ///< each feature's inverse squared bandwidth
-    BLOCK_RIDGE = BLOCK_METRIC + FEATURE_COUNT,                  ///< the cost of each feature's slope
-    BLOCK_LOST = BLOCK_RIDGE + FEATURE_COUNT,                    ///< the light that filtering took
-    BLOCK_SHARE = BLOCK_LOST + 3,                                ///< the block's claim to such light
+    BLOCK_RIDGE = BLOCK_METRIC + FEATURE_COUNT,                     ///< the cost of each feature's slope
+    BLOCK_LOST = BLOCK_RIDGE + FEATURE_COUNT,                       ///< the light that filtering took
+    BLOCK_SHARE = BLOCK_LOST + 3,                                   ///< the block's claim to such light
     BLOCK_BRIGHTNESS = BLOCK_SHARE + 3,
     BLOCK_PLANE_COUNT
 };
@@ -104,7 +102,7 @@ typedef struct {
     float screen, features, color;
     /// The cost of slopes along the features, and along the pilot.
     float ridge, pilot_ridge;
-    /// Added to the estimate of its error, in units of the noise.
+    /// Added to the estimate of its error, in units of twice the noise's variance.
     float handicap;
 } Bandwidth;
 
@@ -118,12 +116,14 @@ typedef struct {
     Bandwidth bandwidths[BANDWIDTH_COUNT + 1];
     /// How fast non-local means' weights fall, for each guide.
     float prefilter[SIGNAL_COUNT];
-    /// The colour is divided by (albedo + offset)^power.
-    float albedo_offset, albedo_power;
+    /// The colour is divided by the albedo plus this.
+    float albedo_offset;
     /// An outlier is this many deviations above its neighbours, and this many times its other half.
     float outlier_deviations, outlier_ratio;
     /// For smoothing the variance: the falloff on the screen and in the features, and the pixel's own weight.
     float variance_screen, variance_features, variance_own;
+    /// The share of the wider neighbourhood's variance that a pixel has at least, and the noise at which it gets half.
+    float sparse_share, sparse_noise;
     /// The pilot's falloffs, how much of the noise's expected distance is forgiven, and the weight of a patch's middle.
     float pilot_screen, pilot_features, pilot_color, pilot_forgiven, pilot_middle;
     /// A direction is kept where its variance is this many times the features' noise; the cost of slopes along others.
@@ -134,11 +134,11 @@ typedef struct {
     /// The cost of slopes: fixed, by a feature's range and by its noise, and how it grows with the colour's noise.
     FeatureWeights ridge;
     float range_ridge, noise_ridge, ridge_power;
-    /// Pilots that differ by this share of their brightness, or of the colour's variance, are still alike.
+    /// Pilots are alike within this share of their squared brightness; fits are good within this share of the noise.
     float color_tolerance, noise_tolerance;
-    /// In a fit, pixels count less the noisier they are; in a blend of fits, those count less that fit badly, and
-    /// those more that rest on many pixels.
-    float noise_power, residual_power, support_power;
+    /// In a fit, pixels count less the noisier they are. Among the fits that cover a pixel, those count less that fit
+    /// badly, and those that many pixels share, since there are as many of them.
+    float noise_discount, residual_power, support_power;
     /// For averaging errors: the falloffs, and how far noisy pixels are discounted.
     float error_screen, error_features, error_color, error_discount;
     /// Scales the variance that the halves show, and draws the blend towards equal shares.
