@@ -20,6 +20,9 @@ constexpr const char* nvidia_library = "libnvidia-opencl.so.1";
 // again at its first launch, out of the program cache's sight. This runs at load time, when setenv races with no
 // thread.
 [[maybe_unused]] const int pocl_uses_binaries = ::setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+// PoCL sets this as it starts. Adding a variable moves the environment from under any thread that is reading it, while
+// replacing one does not.
+[[maybe_unused]] const int hwloc_variable_exists = ::setenv("HWLOC_PLUGINS_PATH", "/dev/null", 0);
 
 /// Drivers start on their first call, and PoCL answers that it has no device while another thread starts it.
 std::mutex driver_start_mutex;
