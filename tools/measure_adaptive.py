@@ -54,7 +54,8 @@ def main() -> None:
         print(
             f"{name}: threshold {threshold}, {adaptive.samples:.0f} samples;"
             f" {gain * uniform.samples / adaptive.samples:.2f} times fewer samples,"
-            f" {gain * uniform.seconds / adaptive.seconds:.2f} times sooner; mean {adaptive.mean / uniform.mean - 1:+.3%}",
+            f" {gain * uniform.seconds / adaptive.seconds:.2f} times sooner;"
+            f" mean {adaptive.mean / uniform.mean - 1:+.3%}",
             flush=True,
         )
 

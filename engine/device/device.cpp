@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 #include <map>
+#include <mutex>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -69,13 +70,35 @@ std::unique_ptr<Kernel> create_kernel(const Context& context, const cl::Program&
         std::make_unique<Kernel::State>(Kernel::State{context, kernel, key, name, argument_count, max_group_size}));
 }
 
+/// Workers on one device share its context: a GPU runs one context at a time, and switching costs it a tenth.
+std::shared_ptr<const cl::Context> context_of(const DeviceInfo& device) {
+    struct Entry {
+        std::mutex mutex;
+        std::weak_ptr<const cl::Context> context;
+    };
+    static std::mutex mutex;
+    // Never destroyed, since a worker may still be starting at exit.
+    static auto* const entries = new std::map<void*, Entry>;
+    std::unique_lock lock{mutex};
+    Entry& entry = (*entries)[device.handle];
+    lock.unlock();
+
+    const std::lock_guard creating{entry.mutex};
+    auto context = entry.context.lock();
+    if (!context) entry.context = context = std::make_shared<const cl::Context>(create_context(device));
+    return context;
+}
+
 } // namespace
 
 struct Device::State {
     State(const DeviceInfo& info, ProgramCache& program_cache, Log log, bool profile)
-        : context{info, std::move(log), cl::Device{static_cast<cl_device_id>(info.handle), true}, create_context(info)},
+        : shared_context(context_of(info)), context{info, std::move(log),
+                                                    cl::Device{static_cast<cl_device_id>(info.handle), true},
+                                                    *shared_context},
           cache(program_cache), queue(create_queue(context, profile)) {}
 
+    const std::shared_ptr<const cl::Context> shared_context;
     const Context context;
     ProgramCache& cache;
     std::shared_ptr<std::atomic<std::uint64_t>> allocated = std::make_shared<std::atomic<std::uint64_t>>(0);

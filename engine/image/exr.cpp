@@ -206,6 +206,8 @@ std::string encode_exr(const Image& image, bool half, std::string_view compressi
     const Imath::Box2i data{{window.x, window.y}, {window.x + window.width - 1, window.y + window.height - 1}};
     Imf::Header header{image.width, image.height, data};
     header.compression() = choose_compression(image, compression);
+    // Noisy floats hardly compress, however hard zlib tries.
+    header.zipCompressionLevel() = 1;
     for (const auto& [name, value] : image.attributes) std::visit(AttributeWriter{header, name}, value);
 
     Imf::FrameBuffer buffer;

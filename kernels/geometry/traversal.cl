@@ -109,10 +109,11 @@ INLINE bool at_node(const Walk* walk) { return walk->next < BVH_LEAF; }
 INLINE bool at_triangle(const Walk* walk) { return walk->next >= BVH_LEAF && walk->next < BVH_INSTANCE; }
 INLINE bool at_instance(const Walk* walk) { return walk->next >= BVH_INSTANCE && walk->next != BVH_NOTHING; }
 
-INLINE void visit_node(const Scene* scene, Walk* walk, uint* stack) {
+INLINE void visit_node(const Scene* scene, Walk* walk, uint* stack, bool any_hit) {
     const BvhNode node = *ARENA(BvhNode, scene->geometry, walk->next);
     const float2 enter = enter_boxes(&node, &walk->here, walk->hit.distance);
-    const bool swap = enter.y < enter.x;
+    // A shadow ray takes the farther box first: the nearer one tends to hold its own surface, which does not block it.
+    const bool swap = any_hit && GREATER(enter.x, enter.y) < INFINITY ? enter.y > enter.x : enter.y < enter.x;
     walk->next = swap ? node.children.y : node.children.x;
     if (GREATER(enter.x, enter.y) < INFINITY) stack[++walk->top] = swap ? node.children.x : node.children.y;
     if (LESSER(enter.x, enter.y) == INFINITY) walk->next = stack[walk->top--];
@@ -160,7 +161,7 @@ INLINE Hit trace(const Scene* scene, Ray ray, bool any_hit) {
     uint stack[STACK_DEPTH];
     Walk walk = begin_walk(scene, ray, stack);
     while (walk.next != BVH_NOTHING) {
-        while (at_node(&walk)) visit_node(scene, &walk, stack);
+        while (at_node(&walk)) visit_node(scene, &walk, stack, any_hit);
         while (at_triangle(&walk)) visit_triangle(scene, &walk, stack, any_hit);
         if (at_instance(&walk)) visit_instance(scene, &walk, stack);
     }
