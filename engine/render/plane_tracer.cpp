@@ -54,8 +54,8 @@ PlaneTracer::PlaneTracer(Device& device, const PathTracer& tracer, const Compile
     identities_ = device.allocate(std::span{records}.size_bytes(), "the IDs");
     device.queue().write(identities_, std::as_bytes(std::span{records}));
     pass_buffer_ = device.allocate(sizeof pass_, "the AOVs' settings");
-    planes_ = device.allocate((std::size_t{pass_.first_scratch} + (mattes ? pass_.many_rays : 0)) * pass_.stride * sizeof(float),
-                              "the AOVs");
+    planes_ = device.allocate(
+        (std::size_t{pass_.first_scratch} + (mattes ? pass_.many_rays : 0)) * pass_.stride * sizeof(float), "the AOVs");
 
     std::vector<const Buffer*> arguments = tracer.arguments();
     arguments.insert(arguments.end(), {&pass_buffer_, &identities_, &planes_});

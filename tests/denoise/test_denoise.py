@@ -3,6 +3,7 @@
 import os
 
 import numpy as np
+from harness import Pixels
 from layers import LayerTest
 from studio import WHITE, Item, ball, glass, lamp, parallel_camera, probe, slab, sun, unlit, wall
 
@@ -14,7 +15,7 @@ def ball_on_a_wall() -> list[Item]:
 
 
 class Guides(LayerTest):
-    def guide(self, name: str, components: str = "Y") -> np.ndarray:
+    def guide(self, name: str, components: str = "Y") -> Pixels:
         return (self.layer(f"denoise.a.{name}", components) + self.layer(f"denoise.b.{name}", components)) / 2
 
     def test_guides_show_what_a_mirror_shows(self) -> None:
