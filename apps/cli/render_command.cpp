@@ -100,7 +100,8 @@ void run(RenderCommand command, Console& console) {
     stamp_header(result, shot.settings);
     for (const fs::path& output : command.outputs) {
         write_image(output, result.image, shot.output);
-        log.print(LogLevel::notice, "Wrote {}", output.string());
+        const bool beside = !result.image.views.empty() && output_format(output) != ImageFormat::exr;
+        log.print(LogLevel::notice, "Wrote {}{}", output.string(), beside ? ", and a file for each AOV beside it" : "");
     }
     if (command.profile) write_profile(*command.profile, result, log);
     times.write = lap();
