@@ -10,14 +10,34 @@
 namespace angara::engine {
 namespace {
 
+template <typename Row>
+void sort_longest_first(std::vector<Row>& rows) {
+    std::ranges::stable_sort(rows, std::greater{}, &Row::seconds);
+}
+
 template <typename Map>
 std::vector<typename Map::mapped_type> longest_first(const Map& totals) {
     using Row = typename Map::mapped_type;
     std::vector<Row> rows;
     rows.reserve(totals.size());
     for (const auto& entry : totals) rows.push_back(entry.second);
-    std::ranges::stable_sort(rows, std::greater{}, &Row::seconds);
+    sort_longest_first(rows);
     return rows;
+}
+
+/// Adds the rows of `more` to those with the same `key`, and keeps the longest first.
+template <typename Row, typename Key, typename Count>
+void add_rows(std::vector<Row>& rows, const std::vector<Row>& more, Key Row::*key, Count Row::*count) {
+    for (const Row& row : more) {
+        const auto same = std::find_if(rows.begin(), rows.end(), [&](const Row& r) { return r.*key == row.*key; });
+        if (same == rows.end()) {
+            rows.push_back(row);
+        } else {
+            same->seconds += row.seconds;
+            (*same).*count += row.*count;
+        }
+    }
+    sort_longest_first(rows);
 }
 
 struct TableRow {
@@ -44,6 +64,13 @@ std::string json_string(const std::string& text) {
 }
 
 } // namespace
+
+void append_report(QueueReport& report, const QueueReport& more) {
+    report.device = more.device;
+    add_rows(report.combinations, more.combinations, &KernelCombination::kernels, &KernelCombination::count);
+    add_rows(report.kernels, more.kernels, &KernelTime::kernel, &KernelTime::launches);
+    report.trace.insert(report.trace.end(), more.trace.begin(), more.trace.end());
+}
 
 std::string format_combinations(const QueueReport& report) {
     std::vector<TableRow> rows;

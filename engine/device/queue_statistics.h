@@ -45,6 +45,9 @@ struct QueueReport {
     std::vector<TraceEvent> trace;
 };
 
+/// Adds a later report of the same queue.
+void append_report(QueueReport& report, const QueueReport& more);
+
 /// Tables for people, without a final newline.
 std::string format_combinations(const QueueReport& report);
 std::string format_kernel_times(const QueueReport& report);

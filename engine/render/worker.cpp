@@ -1,9 +1,9 @@
 #include "render/worker.h"
 
-#include <algorithm>
 #include <cstdlib>
-#include <sstream>
 
+#include "base/environment.h"
+#include "base/text.h"
 #include "denoise/regression.h"
 #include "render/plane_tracer.h"
 #include "render/programs.h"
@@ -13,36 +13,14 @@ namespace {
 
 /// ANGARA_FAULT lists "WORKER:start" and "WORKER:BATCHES", with commas. It rehearses what a lost device does to a job.
 std::optional<long> planned_fault(std::size_t worker) {
-    const char* list = std::getenv("ANGARA_FAULT");
-    std::istringstream entries{list != nullptr ? list : ""};
+    const std::string list = environment("ANGARA_FAULT");
     const std::string prefix = fmt::format("{}:", worker);
-    for (std::string entry; std::getline(entries, entry, ',');) {
+    for (const std::string_view entry : split(list, ',')) {
         if (!entry.starts_with(prefix)) continue;
-        return entry.ends_with("start") ? -1 : std::strtol(entry.c_str() + prefix.size(), nullptr, 10);
+        return entry.ends_with("start") ? -1
+                                        : std::strtol(std::string{entry.substr(prefix.size())}.c_str(), nullptr, 10);
     }
     return {};
-}
-
-/// Adds the rows of `more` to those with the same `key`, and keeps the longest first.
-template <typename Row, typename Key, typename Count>
-void add_rows(std::vector<Row>& rows, const std::vector<Row>& more, Key Row::*key, Count Row::*count) {
-    for (const Row& row : more) {
-        const auto same = std::find_if(rows.begin(), rows.end(), [&](const Row& r) { return r.*key == row.*key; });
-        if (same == rows.end()) {
-            rows.push_back(row);
-        } else {
-            same->seconds += row.seconds;
-            (*same).*count += row.*count;
-        }
-    }
-    std::stable_sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) { return a.seconds > b.seconds; });
-}
-
-void append_report(QueueReport& report, const QueueReport& more) {
-    report.device = more.device;
-    add_rows(report.combinations, more.combinations, &KernelCombination::kernels, &KernelCombination::count);
-    add_rows(report.kernels, more.kernels, &KernelTime::kernel, &KernelTime::launches);
-    report.trace.insert(report.trace.end(), more.trace.begin(), more.trace.end());
 }
 
 [[noreturn]] void fail_as_planned(const DeviceInfo& info) {
