@@ -41,20 +41,24 @@ def main() -> None:
     parser.add_argument("scenes", type=Path, help="a folder with the benchmark's scenes.json")
     parser.add_argument("--device", default="gpu")
     parser.add_argument("--size", default="1280x720")
-    parser.add_argument("--spp", type=int, default=512, help="of the uniform render; the adaptive may take twice that")
+    parser.add_argument("--spp", type=int, default=512, help="of the uniform render; the adaptive may take 4 times that")
     args = parser.parse_args()
     for name, scene in json.loads((args.scenes / "scenes.json").read_text()).items():
         command = [str(args.program.resolve()), "render", scene["file"], "--env", scene["env"], "--quiet"]
         command += ["--device", args.device, "--size", args.size, "--max-bounces", "8", "--filter", "box"]
         uniform = measure([*command, "--spp", str(args.spp)], args.scenes)
         # About the threshold at which both take the same number of samples.
-        threshold = f"{0.4 * uniform.error**0.5:.3g}"
-        adaptive = measure([*command, "--spp", str(2 * args.spp), "--noise-threshold", threshold], args.scenes)
-        gain = uniform.error / adaptive.error
+        threshold = f"{0.6 * uniform.error**0.5:.3g}"
+        adaptive = measure([*command, "--spp", str(4 * args.spp), "--noise-threshold", threshold], args.scenes)
+        # Stratified samples converge faster than 1 / N, so the uniform render's own rate says what it would need.
+        longer = measure([*command, "--spp", str(2 * args.spp)], args.scenes)
+        doublings = np.log(uniform.error / adaptive.error) / np.log(uniform.error / longer.error)
+        samples = uniform.samples * 2**doublings
+        seconds = uniform.seconds * (longer.seconds / uniform.seconds) ** doublings
         print(
             f"{name}: threshold {threshold}, {adaptive.samples:.0f} samples;"
-            f" {gain * uniform.samples / adaptive.samples:.2f} times fewer samples,"
-            f" {gain * uniform.seconds / adaptive.seconds:.2f} times sooner;"
+            f" {samples / adaptive.samples:.2f} times fewer samples,"
+            f" {seconds / adaptive.seconds:.2f} times sooner;"
             f" mean {adaptive.mean / uniform.mean - 1:+.3%}",
             flush=True,
         )

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "base/error.h"
+#include "device/host_memory.h"
 #include "device/opencl.h"
 #include "device/pocl_launch.h"
 #include "device/transfer_pool.h"
@@ -54,7 +55,7 @@ struct ClockPair {
 struct Queue::State {
     State(const Context& device_context, bool profile_launches)
         : context(device_context), profile(profile_launches), queue(create_command_queue(context, profile)),
-          transfers(context, *queue) {}
+          transfers(context, *queue), host_memory(context, *queue) {}
 
     bool has_ended(const cl::Event& event) const {
         cl_int code = CL_SUCCESS;
@@ -98,6 +99,7 @@ struct Queue::State {
     const bool profile;
     std::shared_ptr<cl::CommandQueue> queue;
     TransferPool transfers;
+    HostMemoryPool host_memory;
     /// Nothing was queued since the last `finish`.
     bool idle = true;
     QueueStatistics statistics;
@@ -174,6 +176,8 @@ void Queue::read(const Buffer& buffer, std::span<std::byte> bytes, std::size_t o
         state_->queue->enqueueReadBuffer(buffer.state_->memory, CL_TRUE, offset, bytes.size(), bytes.data()),
         "clEnqueueReadBuffer");
 }
+
+std::shared_ptr<std::byte[]> Queue::host_memory(std::size_t bytes) { return state_->host_memory.take(bytes); }
 
 PendingRead Queue::read_async(const Buffer& buffer, std::size_t bytes, std::size_t offset) {
     check_range(buffer, offset, bytes);

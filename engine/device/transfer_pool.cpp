@@ -1,5 +1,7 @@
 #include "device/transfer_pool.h"
 
+#include "device/host_memory.h"
+
 namespace angara::engine {
 namespace {
 
@@ -8,20 +10,9 @@ constexpr std::size_t slot_count = 64;
 
 } // namespace
 
-TransferPool::TransferPool(const Context& context, cl::CommandQueue queue) : queue_(std::move(queue)) {
-    constexpr std::size_t size = slot_size * slot_count;
-    cl_int code = CL_SUCCESS;
-    pinned_ = cl::Buffer{context.context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, nullptr, &code};
-    context.check(code, "clCreateBuffer");
-    mapped_ = static_cast<std::byte*>(
-        queue_.enqueueMapBuffer(pinned_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, nullptr, nullptr, &code));
-    context.check(code, "clEnqueueMapBuffer");
-    for (std::size_t slot = 0; slot < slot_count; ++slot) free_slots_.push_back(mapped_ + slot * slot_size);
-}
-
-TransferPool::~TransferPool() {
-    queue_.enqueueUnmapMemObject(pinned_, mapped_);
-    queue_.finish();
+TransferPool::TransferPool(const Context& context, const cl::CommandQueue& queue)
+    : pinned_(allocate_pinned(context, queue, slot_size * slot_count)) {
+    for (std::size_t slot = 0; slot < slot_count; ++slot) free_slots_.push_back(pinned_.get() + slot * slot_size);
 }
 
 std::shared_ptr<TransferPool::Transfer> TransferPool::begin(std::size_t size) {

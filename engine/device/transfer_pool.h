@@ -21,9 +21,7 @@ public:
         std::vector<std::byte> overflow;
     };
 
-    TransferPool(const Context& context, cl::CommandQueue queue);
-    /// Waits for the queue.
-    ~TransferPool();
+    TransferPool(const Context& context, const cl::CommandQueue& queue);
     TransferPool(const TransferPool&) = delete;
     TransferPool& operator=(const TransferPool&) = delete;
 
@@ -33,11 +31,10 @@ public:
 private:
     void reclaim();
 
-    cl::CommandQueue queue_;
-    cl::Buffer pinned_;
-    std::byte* mapped_ = nullptr;
     std::vector<std::byte*> free_slots_;
     std::deque<std::shared_ptr<Transfer>> in_use_;
+    /// Last, since freeing it waits for the queue, which may still use the transfers.
+    std::shared_ptr<std::byte[]> pinned_;
 };
 
 } // namespace angara::engine

@@ -1,9 +1,9 @@
 #include "film/adaptive.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
-#include <numeric>
 
 #include <tbb/parallel_for.h>
 
@@ -70,39 +70,57 @@ float tent_sum(const float* centre, int position, int size, int stride) {
     return sum;
 }
 
-} // namespace
-
-std::uint32_t next_decision(std::uint32_t samples, float noise_threshold) {
-    // The lower the threshold, the rarer the light that must have had its chance to show.
-    const auto first =
-        std::bit_ceil(static_cast<std::uint32_t>(std::clamp(4 / std::sqrt(noise_threshold), 16.0f, 1024.0f)));
-    if (samples < first) return first;
-    // 64, 128, 192, 256, 384, 512 ...
-    return samples + (samples < 128 ? samples : std::bit_floor(samples) / 2);
-}
-
-std::vector<std::uint32_t> noisy_pixels(const Film& film, const AovPlan& plan, const std::vector<std::uint32_t>& active,
-                                        std::uint32_t samples, float noise_threshold) {
-    const int width = film.window().width, height = film.window().height;
-    const std::vector<float> variances = sample_variances(film, plan);
-    std::vector<float> along_rows(variances.size());
+/// The relative standard deviation of one sample of each pixel, in rows from the top. A pixel has no say in its own.
+/// Else one that missed a rare path would stop sooner than one that met it, and the picture would come out dark.
+std::vector<float> deviations_around(const std::vector<float>& variances, int width, int height) {
+    std::vector<float> along_rows(variances.size()), deviations(variances.size());
     tbb::parallel_for(0, height, [&](int y) {
         for (int x = 0, i = y * width; x < width; ++x, ++i) along_rows[i] = tent_sum(&variances[i], x, width, 1);
     });
-
-    const float limit = noise_threshold * noise_threshold * static_cast<float>(samples);
-    std::vector<std::uint32_t> noisy(active.size());
-    tbb::parallel_for(std::size_t{0}, active.size(), [&](std::size_t k) {
-        const auto i = static_cast<int>(film.row_index(active[k]));
-        const int x = i % width, y = i / width, own = tent(0) * tent(0);
-        // A pixel has no say itself. Else one that missed a rare path would stop sooner than one that met it, and the
-        // picture would come out dark.
-        const float sum = tent_sum(&along_rows[i], y, height, width) - own * variances[i];
-        const int weight = weight_within(x, width) * weight_within(y, height) - own;
-        noisy[k] = weight == 0 || sum > limit * weight ? active[k] : NO_INDEX;
+    tbb::parallel_for(0, height, [&](int y) {
+        const int own = tent(0) * tent(0), down = weight_within(y, height);
+        for (int x = 0, i = y * width; x < width; ++x, ++i) {
+            const float sum = tent_sum(&along_rows[i], y, height, width) - own * variances[i];
+            deviations[i] = std::sqrt(std::max(sum, 0.0f) / (weight_within(x, width) * down - own));
+        }
     });
-    std::erase(noisy, NO_INDEX);
-    return noisy;
+    return deviations;
+}
+
+/// Each counts by its own size, so that a clean background does not lower it.
+double typical_deviation(const std::vector<float>& deviations) {
+    double sum = 0, squares = 0;
+    for (const double deviation : deviations) {
+        sum += deviation;
+        squares += deviation * deviation;
+    }
+    return sum > 0 ? squares / sum : 0;
+}
+
+} // namespace
+
+SampleGoals first_goals(float noise_threshold) {
+    // The lower the threshold, the rarer the light that must have had its chance to show.
+    return {std::bit_ceil(static_cast<std::uint32_t>(std::clamp(4 / std::sqrt(noise_threshold), 16.0f, 1024.0f)))};
+}
+
+void raise_goals(SampleGoals& goals, const Film& film, const AovPlan& plan, float noise_threshold) {
+    const std::uint32_t held = goals.until;
+    goals.until = 4 * held;
+    // It has no neighbours to judge it.
+    if (film.pixel_count() == 1) return;
+    goals.of_pixel.resize(film.pixel_count(), held);
+
+    // For a given number of samples, the frame's error is least where each pixel's count follows its deviation.
+    const std::vector<float> deviations =
+        deviations_around(sample_variances(film, plan), film.window().width, film.window().height);
+    const double samples_per_deviation = typical_deviation(deviations) / (1.0 * noise_threshold * noise_threshold);
+    const std::array steps{held, held * 3 / 2, 2 * held, 3 * held, goals.until};
+    tbb::parallel_for(std::uint32_t{0}, film.pixel_count(), [&](std::uint32_t pixel) {
+        if (goals.of_pixel[pixel] < held) return;
+        const double needed = deviations[film.row_index(pixel)] * samples_per_deviation;
+        goals.of_pixel[pixel] = *std::lower_bound(steps.begin(), steps.end() - 1, needed);
+    });
 }
 
 } // namespace angara::engine

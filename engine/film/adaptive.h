@@ -8,12 +8,18 @@
 
 namespace angara::engine {
 
-/// The first sample count above `samples` at which pixels may stop.
-std::uint32_t next_decision(std::uint32_t samples, float noise_threshold);
+/// How many samples each pixel is to have, as far as that is decided.
+struct SampleGoals {
+    /// The count at which the next decision falls, for the pixels that get so far.
+    std::uint32_t until = 0;
+    /// In the film's order, and none above `until`. Empty before the first decision, when it is `until` for all.
+    std::vector<std::uint32_t> of_pixel;
+};
 
-/// Those of `active` whose relative noise is above the threshold. Pixels are in the film's order, and each of `active`
-/// holds `samples`.
-std::vector<std::uint32_t> noisy_pixels(const Film& film, const AovPlan& plan, const std::vector<std::uint32_t>& active,
-                                        std::uint32_t samples, float noise_threshold);
+SampleGoals first_goals(float noise_threshold);
+
+/// Decides on a film whose pixels have all reached their goals. The number of samples that the user allows plays no
+/// part, so a finished render can go on to more.
+void raise_goals(SampleGoals& goals, const Film& film, const AovPlan& plan, float noise_threshold);
 
 } // namespace angara::engine

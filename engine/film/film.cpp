@@ -27,34 +27,36 @@ float film_scale(float brightest) {
     return std::ldexp(1.0f, FILM_SAMPLE_BITS - headroom_bits - exponent);
 }
 
-void Sums::resize(std::uint32_t first_pixel, std::uint32_t pixel_count, std::size_t channels) {
-    first_pixel_ = first_pixel;
-    size_ = pixel_count * channels;
-    if (size_ <= capacity_) return;
-    values_ = std::make_unique_for_overwrite<std::uint64_t[]>(size_);
-    capacity_ = size_;
-}
-
 Film::Film(int width, int height, const Window& window, std::vector<SumChannel> channels)
     : width_(width), height_(height), window_(window), channels_(std::move(channels)),
       samples_(static_cast<std::size_t>(window.width) * window.height) {}
 
-void Film::add(Sums& sums) {
-    if (sums_.values().empty()) {
-        if (sums.values().size() == samples_.size() * channels_.size()) {
-            std::swap(sums_, sums);
+void Film::add(Sums sums) {
+    if (sums_.values.empty()) {
+        const std::size_t size = samples_.size() * channels_.size();
+        if (sums.values.size() == size) {
+            sums_ = std::move(sums);
             return;
         }
-        sums_.resize(0, pixel_count(), channels_.size());
-        std::ranges::fill(sums_.values(), 0);
+        const auto zeros = std::make_shared<std::vector<std::uint64_t>>(size);
+        sums_ = {0, *zeros, zeros};
     }
-    const std::span<const std::uint64_t> from = sums.values();
-    const std::span<std::uint64_t> to = sums_.values().subspan(std::size_t{sums.first_pixel()} * channels_.size());
-    for_each_index(from.size(), [&](std::size_t i) { to[i] += from[i]; });
+    const std::span<std::uint64_t> to = sums_.values.subspan(std::size_t{sums.first_pixel} * channels_.size());
+    for_each_index(sums.values.size(), [&](std::size_t i) { to[i] += sums.values[i]; });
 }
 
 void Film::count(std::uint32_t first_pixel, std::uint32_t pixel_count, std::uint32_t samples) {
     for (std::uint32_t& held : std::span{samples_}.subspan(first_pixel, pixel_count)) held += samples;
+}
+
+void Film::count(std::span<const std::uint32_t> pixels, std::uint32_t samples) {
+    for (const std::uint32_t pixel : pixels) samples_[pixel] += samples;
+}
+
+void Film::release() {
+    sums_ = {};
+    samples_ = std::vector<std::uint32_t>{};
+    planes_.clear();
 }
 
 std::size_t Film::row_index(std::size_t pixel) const {
@@ -71,7 +73,7 @@ std::vector<Channel> Film::means() const {
         const double samples = samples_[pixel];
         if (samples == 0) return;
         const std::size_t index = row_index(pixel);
-        const std::span<const std::uint64_t> sums = sums_.values().subspan(pixel * means.size());
+        const std::span<const std::uint64_t> sums = sums_.values.subspan(pixel * means.size());
         for (std::size_t c = 0; c < means.size(); ++c)
             means[c].values[index] = static_cast<float>(static_cast<double>(sums[c]) / (samples * channels_[c].scale));
     });

@@ -23,18 +23,11 @@ struct SumChannel {
 };
 
 /// The sums of a run of pixels, as a device holds them: all channels for each, in the order of `pixel_position`.
-class Sums {
-public:
-    /// Leaves the values uninitialised, since a read from the device fills them, and keeps memory that is large enough.
-    void resize(std::uint32_t first_pixel, std::uint32_t pixel_count, std::size_t channels);
-
-    std::uint32_t first_pixel() const { return first_pixel_; }
-    std::span<std::uint64_t> values() const { return {values_.get(), size_}; }
-
-private:
-    std::uint32_t first_pixel_ = 0;
-    std::size_t size_ = 0, capacity_ = 0;
-    std::unique_ptr<std::uint64_t[]> values_;
+struct Sums {
+    std::uint32_t first_pixel = 0;
+    std::span<std::uint64_t> values;
+    /// Keeps the values alive.
+    std::shared_ptr<void> memory;
 };
 
 /// The exact sums of a frame's samples, and its planes: what is known of a pixel but cannot be added up. Whatever the
@@ -46,14 +39,19 @@ public:
 
     const Window& window() const { return window_; }
     const std::vector<SumChannel>& channels() const { return channels_; }
-    std::uint32_t pixel_count() const { return static_cast<std::uint32_t>(samples_.size()); }
+    std::uint32_t pixel_count() const { return static_cast<std::uint32_t>(window_.width) * window_.height; }
 
-    /// May take the memory of `sums`, and leave it empty.
-    void add(Sums& sums);
+    /// May keep the memory of `sums`, and add later ones there.
+    void add(Sums sums);
     /// Records that a run of pixels has gained `samples` each.
     void count(std::uint32_t first_pixel, std::uint32_t pixel_count, std::uint32_t samples);
+    void count(std::span<const std::uint32_t> pixels, std::uint32_t samples);
+    /// Frees all that it holds. Only its shape may be asked for afterwards.
+    void release();
 
     void set_planes(std::vector<Channel> planes) { planes_ = std::move(planes); }
+    /// Empty until they are set.
+    const std::vector<Channel>& planes() const { return planes_; }
     std::vector<Channel> take_planes() { return std::move(planes_); }
 
     /// Of the film's size, without channels.
@@ -62,10 +60,11 @@ public:
     std::vector<Channel> means() const;
     std::vector<float> sample_counts() const;
 
-    /// For one pixel, in the order of the sums.
+    /// These count pixels in the order of the sums.
+    std::span<const std::uint32_t> samples() const { return samples_; }
     std::uint32_t samples(std::size_t pixel) const { return samples_[pixel]; }
     double sum(std::size_t pixel, std::size_t channel) const {
-        return static_cast<double>(sums_.values()[pixel * channels_.size() + channel]) / channels_[channel].scale;
+        return static_cast<double>(sums_.values[pixel * channels_.size() + channel]) / channels_[channel].scale;
     }
     /// Its place in an image.
     std::size_t row_index(std::size_t pixel) const;

@@ -61,7 +61,7 @@ void make_noise(std::span<Channel> second_half, std::span<const Channel> color, 
 
 } // namespace
 
-Image resolve(Film& film, const AovPlan& plan) {
+Image resolve(const Film& film, const AovPlan& plan, std::vector<Channel> planes) {
     Image image = film.blank_image();
     image.views = plan.views;
     const auto add = [&](std::span<Channel> channels) {
@@ -83,7 +83,6 @@ Image resolve(Film& film, const AovPlan& plan) {
             add(layer_at(means, layer));
         }
     }
-    std::vector<Channel> planes = film.take_planes();
     add(planes);
     add(noise);
     if (plan.wants(gpu::AOV_sample_count)) image.channels.push_back({"sample-count.Y", film.sample_counts(), false});

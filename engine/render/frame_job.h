@@ -8,20 +8,9 @@
 #include "film/aovs.h"
 #include "render/plane_duty.h"
 #include "render/renderer.h"
-#include "render/scheduler.h"
+#include "render/round.h"
 
 namespace angara::engine {
-
-/// More samples for some of a frame's pixels. A frame is one round unless sampling is adaptive.
-struct Round {
-    Round(std::shared_ptr<const std::vector<std::uint32_t>> listed, const FrameWork& work, std::size_t workers,
-          const std::vector<double>& speeds)
-        : pixels(std::move(listed)), scheduler(work, workers, speeds) {}
-
-    /// What the scheduler's pixels stand for; null for all of the film's.
-    const std::shared_ptr<const std::vector<std::uint32_t>> pixels;
-    Scheduler scheduler;
-};
 
 /// One frame, as its workers share it. A worker that comes late may hold it after the frame is over.
 struct FrameJob {

@@ -1,21 +1,21 @@
 #include "render/frame_run.h"
 
-#include <numeric>
+#include <algorithm>
 
 #include "film/adaptive.h"
 
 namespace angara::engine {
 namespace {
 
-constexpr std::chrono::milliseconds progress_interval{50};
-
 class FrameRun {
 public:
     FrameRun(std::shared_ptr<FrameJob> job, std::list<Worker>& workers, std::vector<double>& speeds,
-             const ProgressCallback& progress)
-        : job_(std::move(job)), settings_(job_->settings), workers_(workers), speeds_(speeds), progress_(progress) {}
+             const FrameWatcher& watcher)
+        : job_(std::move(job)), settings_(job_->settings), wanted_(settings_.samples), workers_(workers),
+          speeds_(speeds), watcher_(watcher),
+          goals_(settings_.noise_threshold ? first_goals(*settings_.noise_threshold) : SampleGoals{wanted_}) {}
 
-    /// Also when the callback throws, the workers must stop.
+    /// Also when the watcher throws, the workers must stop.
     ~FrameRun() {
         if (round_) round_->scheduler.cancel();
         job_->planes.cancel();
@@ -25,24 +25,24 @@ public:
     FrameRun& operator=(const FrameRun&) = delete;
 
     FrameStatus run() {
-        const auto wanted = static_cast<std::uint32_t>(settings_.samples);
-        const std::optional<float> threshold = settings_.noise_threshold;
-        for (;;) {
-            const std::uint32_t goal = threshold ? std::min(next_decision(samples_, *threshold), wanted) : wanted;
-            if (const FrameStatus status = sample_up_to(goal); status != FrameStatus::done) return status;
-            if (!threshold || samples_ == wanted || samples_ < goal) break;
-            drop_converged(*threshold);
-            if (pixels_->empty() || seconds_left().value_or(1) <= 0) break;
+        for (RoundPlan plan = next_round(); plan.sample_count() > 0; plan = next_round()) {
+            if (round_ && plan.lag == 0 && seconds_left().value_or(1) <= 0) break;
+            if (round_ && watcher_.show_film) {
+                const std::lock_guard lock{job_->mutex};
+                watcher_.show_film(job_->film, job_->aovs);
+            }
+            if (const FrameStatus status = run_round(plan); status != FrameStatus::done) return status;
+            // The scheduler found that no further pass fits in the time.
+            if (!paused_ && round_->scheduler.samples_per_pixel() < plan.sample_count()) break;
         }
         for (Worker& worker : workers_) worker.stand_by(job_);
-        return wait_for(job_->planes);
+        const FrameStatus status = wait_for(job_->planes);
+        const std::lock_guard lock{job_->mutex};
+        job_->result.samples_per_pixel = static_cast<int>(std::ranges::max(job_->film.samples()));
+        return status;
     }
 
 private:
-    std::uint32_t pixel_count() const {
-        return pixels_ ? static_cast<std::uint32_t>(pixels_->size()) : job_->film.pixel_count();
-    }
-
     double sampling_seconds() const {
         const std::lock_guard lock{job_->mutex};
         return job_->sampling_began ? job_->watch.seconds() - *job_->sampling_began : 0;
@@ -53,52 +53,67 @@ private:
         return *settings_.time_limit - sampling_seconds();
     }
 
-    FrameStatus sample_up_to(std::uint32_t goal) {
-        const FrameWork work{pixel_count(), samples_, goal - samples_, seconds_left()};
+    /// Empty once every pixel has its samples.
+    RoundPlan next_round() {
+        const std::lock_guard lock{job_->mutex};
+        for (;;) {
+            if (reached_ == wanted_) return {};
+            if (reached_ == goals_.until) raise_goals(goals_, job_->film, job_->aovs, *settings_.noise_threshold);
+            end_ = std::min(goals_.until, wanted_);
+            if (watcher_.show_film && reached_ < WorkUnit::max_samples)
+                end_ = std::min(end_, std::max(2 * reached_, 1U));
+            RoundPlan plan = plan_round(job_->film.samples(), goals_.of_pixel, end_);
+            if (plan.sample_count() > 0) return plan;
+            const auto goes_on = [&](std::uint32_t goal) { return goal >= end_; };
+            if (!goals_.of_pixel.empty() && std::ranges::none_of(goals_.of_pixel, goes_on)) return {};
+            reached_ = end_;
+        }
+    }
+
+    FrameStatus run_round(RoundPlan& plan) {
+        plan.work.time_limit = seconds_left();
         earlier_paths_ += round_ ? round_->scheduler.progress().done : 0;
-        later_paths_ = std::uint64_t{work.pixel_count} * (settings_.samples - goal);
-        round_ = std::make_shared<Round>(pixels_, work, workers_.size(), speeds_);
+        const std::uint64_t last_pixels =
+            plan.work.more.empty() ? plan.work.pixel_count : plan.work.more.back().pixel_count;
+        later_paths_ = last_pixels * (wanted_ - end_);
+        paused_ = false;
+        round_ = std::make_shared<Round>(plan, workers_.size(), speeds_);
         for (Worker& worker : workers_) worker.join_round(job_, round_);
 
         const FrameStatus status = wait_for(round_->scheduler);
         speeds_ = round_->scheduler.speeds();
-        samples_ += round_->scheduler.samples_per_pixel();
-        const std::lock_guard lock{job_->mutex};
-        job_->result.samples_per_pixel = static_cast<int>(samples_);
+        if (!paused_) reached_ = plan.work.first_sample + round_->scheduler.samples_per_pixel();
         return status;
-    }
-
-    void drop_converged(float threshold) {
-        std::vector<std::uint32_t> all(pixels_ ? 0 : pixel_count());
-        std::iota(all.begin(), all.end(), 0);
-        const std::lock_guard lock{job_->mutex};
-        pixels_ = std::make_shared<const std::vector<std::uint32_t>>(
-            noisy_pixels(job_->film, job_->aovs, pixels_ ? *pixels_ : all, samples_, threshold));
     }
 
     template <typename Work>
     FrameStatus wait_for(Work& work) {
         for (;;) {
-            const FrameStatus status = work.wait(progress_interval);
+            const FrameStatus status = work.wait(watcher_.interval);
             const FrameProgress paths = round_->scheduler.progress();
-            const bool go_on =
-                !progress_ || progress_({earlier_paths_ + paths.done, earlier_paths_ + paths.total + later_paths_,
-                                         sampling_seconds()});
-            if (!go_on) return FrameStatus::cancelled;
+            const Progress progress{earlier_paths_ + paths.done, earlier_paths_ + paths.total + later_paths_,
+                                    sampling_seconds()};
+            if (watcher_.progress && !watcher_.progress(progress)) return FrameStatus::cancelled;
             if (status != FrameStatus::running) return status;
+            if (!paused_ && paths.done > 0 && watcher_.wants_film && watcher_.wants_film()) {
+                paused_ = true;
+                round_->scheduler.pause();
+            }
         }
     }
 
     const std::shared_ptr<FrameJob> job_;
     const RenderSettings& settings_;
+    const std::uint32_t wanted_;
     std::list<Worker>& workers_;
     std::vector<double>& speeds_;
-    const ProgressCallback& progress_;
+    const FrameWatcher& watcher_;
 
+    SampleGoals goals_;
+    /// The samples that every pixel has, unless its goal is lower; and the same for when the round is complete.
+    std::uint32_t reached_ = 0, end_ = 0;
     std::shared_ptr<Round> round_;
-    /// Those that are still sampled, or null for all; and how many samples each of them has.
-    std::shared_ptr<const std::vector<std::uint32_t>> pixels_;
-    std::uint32_t samples_ = 0;
+    bool paused_ = false;
     /// Before this round, and after it if no pixel converges.
     std::uint64_t earlier_paths_ = 0, later_paths_ = 0;
 };
@@ -106,8 +121,8 @@ private:
 } // namespace
 
 FrameStatus run_frame(const std::shared_ptr<FrameJob>& job, std::list<Worker>& workers, std::vector<double>& speeds,
-                      const ProgressCallback& progress) {
-    return FrameRun{job, workers, speeds, progress}.run();
+                      const FrameWatcher& watcher) {
+    return FrameRun{job, workers, speeds, watcher}.run();
 }
 
 } // namespace angara::engine

@@ -9,6 +9,6 @@ namespace angara::engine {
 /// Leads the workers through a frame's rounds, and returns when it is over. `speeds` are as the scheduler has them, and
 /// are brought up to date.
 FrameStatus run_frame(const std::shared_ptr<FrameJob>& job, std::list<Worker>& workers, std::vector<double>& speeds,
-                      const ProgressCallback& progress);
+                      const FrameWatcher& watcher);
 
 } // namespace angara::engine

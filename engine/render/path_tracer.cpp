@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "render/filter.h"
 #include "render/programs.h"
@@ -9,7 +10,6 @@
 namespace angara::engine {
 namespace {
 
-constexpr std::uint64_t steps_in_batch = 4;
 /// The device has the later ones to do while the host looks at the first.
 constexpr std::uint64_t batches_in_flight = 3;
 
@@ -43,8 +43,8 @@ std::span<const std::byte> bytes_of(const T& value) {
 
 } // namespace
 
-PathTracer::PathTracer(Device& device, std::uint32_t pool_size, Log log)
-    : device_(device), pool_size_(pool_size), log_(std::move(log)) {}
+PathTracer::PathTracer(Device& device, const RendererOptions& options)
+    : device_(device), pool_size_(options.pool_size), steps_in_batch_(options.interactive ? 1 : 4), log_(options.log) {}
 
 void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs,
                              const Film& film) {
@@ -105,7 +105,6 @@ void PathTracer::ensure(Buffer& buffer, std::size_t bytes, std::string_view purp
 }
 
 void PathTracer::allocate(std::size_t path_bytes, const RenderSettings& settings) {
-    if (settings.noise_threshold) ensure(pixel_list_, pixel_count_ * sizeof(std::uint32_t), "the list of noisy pixels");
     ensure(frame_, sizeof(gpu::Frame), "the settings");
     ensure(work_, sizeof(gpu::Work), "the work units");
     ensure(counters_, sizeof(gpu::Counters), "the counters");
@@ -134,14 +133,18 @@ std::uint64_t PathTracer::room() const {
     // Once all paths have finished, the device no longer reads the ring's oldest entry.
     if (busy() && given_units_ - seen_.first_fresh_unit >= WORK_RING) return 0;
     // A step starts no more paths than the pool holds.
-    const std::uint64_t enough = capacity_ * steps_in_batch * batches_in_flight;
+    const std::uint64_t enough = capacity_ * steps_in_batch_ * batches_in_flight;
     const std::uint64_t waiting = given_paths_ - counts_.started_paths;
     return waiting < enough ? enough + capacity_ - waiting : 0;
 }
 
 void PathTracer::list_pixels(std::shared_ptr<const std::vector<std::uint32_t>> pixels) {
     listed_ = std::move(pixels);
-    if (listed_) device_.queue().write(pixel_list_, std::as_bytes(std::span{*listed_}));
+    if (listed_) {
+        ensure(pixel_list_, std::span{*listed_}.size_bytes(), "the list of pixels to sample");
+        for (const Launch& launch : step_) launch.kernel->set_arguments(arguments());
+        device_.queue().write(pixel_list_, std::as_bytes(std::span{*listed_}));
+    }
     device_.queue().write_async(work_, bytes_of(gpu::uint{listed_ != nullptr}), offsetof(gpu::Work, listed));
 }
 
@@ -164,7 +167,7 @@ void PathTracer::add_unit(const WorkUnit& unit) {
 
 void PathTracer::advance() {
     Queue& queue = device_.queue();
-    for (std::uint64_t i = 0; i < steps_in_batch; ++i) {
+    for (std::uint64_t i = 0; i < steps_in_batch_; ++i) {
         for (const Launch& launch : step_) queue.launch(*launch.kernel, launch.items, GROUP_SIZE);
     }
     batches_.push_back(queue.read_async(counters_, sizeof(gpu::Counters)));
@@ -186,12 +189,16 @@ void PathTracer::update_counts(const gpu::Counters& now) {
     seen_ = now;
 }
 
-void PathTracer::take_sums(Sums& sums) {
-    sums.resize(first_pixel_, end_pixel_ - first_pixel_, sum_channels_);
+Sums PathTracer::take_sums() {
     Queue& queue = device_.queue();
-    queue.read(film_, std::as_writable_bytes(sums.values()), first_pixel_ * sum_channels_ * sizeof(std::uint64_t));
+    const std::size_t pixel_bytes = sum_channels_ * sizeof(std::uint64_t);
+    // For the whole film, so that the same memory serves every time.
+    const std::shared_ptr<void> memory = queue.host_memory(pixel_count_ * pixel_bytes);
+    const std::span values{static_cast<std::uint64_t*>(memory.get()), (end_pixel_ - first_pixel_) * sum_channels_};
+    queue.read(film_, std::as_writable_bytes(values), first_pixel_ * pixel_bytes);
     queue.zero(film_);
-    first_pixel_ = end_pixel_ = 0;
+    end_pixel_ = 0;
+    return {std::exchange(first_pixel_, 0), values, memory};
 }
 
 } // namespace angara::engine

@@ -5,6 +5,7 @@
 
 #include "film/aovs.h"
 #include "render/device_scene.h"
+#include "render/renderer.h"
 #include "render/scheduler.h"
 #include "shared/pool.h"
 
@@ -21,8 +22,7 @@ struct TraceCounts {
 /// given; the host only launches steps, and learns a little later how far they came.
 class PathTracer {
 public:
-    /// A `pool_size` of 0 suits the device.
-    PathTracer(Device& device, std::uint32_t pool_size, Log log);
+    PathTracer(Device& device, const RendererOptions& options);
 
     /// Uploads what changed, and empties the pool and the sums.
     void begin_frame(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs, const Film& film);
@@ -34,8 +34,8 @@ public:
 
     /// How many more paths it takes to keep the device busy until the next `advance` returns; often 0.
     std::uint64_t room() const;
-    /// The pixels of later units count through this list, which rises; where it is null, through all pixels. It must
-    /// not be busy.
+    /// The pixels of later units count through this list, which rises within each; where it is null, through all
+    /// pixels. It must not be busy.
     void list_pixels(std::shared_ptr<const std::vector<std::uint32_t>> pixels);
     void add_unit(const WorkUnit& unit);
 
@@ -46,7 +46,7 @@ public:
     const TraceCounts& counts() const { return counts_; }
 
     /// Takes from the device the sums of the units that were added since the last call. It must not be busy.
-    void take_sums(Sums& sums);
+    Sums take_sums();
 
 private:
     struct Launch {
@@ -60,6 +60,7 @@ private:
 
     Device& device_;
     std::uint32_t pool_size_;
+    std::uint64_t steps_in_batch_;
     Log log_;
     DeviceScene scene_;
 #define ANGARA_MEMBER(type, name) Buffer name##_;

@@ -1,6 +1,8 @@
 #include "render/programs.h"
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 
 #include "controller/compiled_scene.h"
 #include "denoise/tile_filter.h"
@@ -10,12 +12,22 @@
 namespace angara::engine {
 namespace {
 
+/// A viewer begins many frames a second, and the embedded files never change.
+std::string expanded(const std::string& includes) {
+    static std::mutex mutex;
+    static std::map<std::string, std::string> known;
+    const std::lock_guard lock{mutex};
+    std::string& text = known[includes];
+    if (text.empty()) text = expand_includes(includes);
+    return text;
+}
+
 ProgramSource integrator_program(std::string name, std::initializer_list<std::string_view> kernels,
                                  std::string flags = {}, std::string_view generated = {}) {
     std::string text;
     for (const std::string_view kernel : kernels) text += fmt::format("#include \"integrator/{}.cl\"\n", kernel);
-    text += generated;
-    return {std::move(name), expand_includes(text), std::move(flags)};
+    return {std::move(name), generated.empty() ? expanded(text) : expand_includes(text.append(generated)),
+            std::move(flags)};
 }
 
 // They are separate so that they compile side by side, and a scene waits for none that it does not use.
@@ -35,7 +47,7 @@ ProgramSource passes() {
 ProgramSource aov_program(std::string name, std::initializer_list<std::string_view> files) {
     std::string text;
     for (const std::string_view file : files) text += fmt::format("#include \"aov/{}.cl\"\n", file);
-    return {std::move(name), expand_includes(text), "-DFULL_SHADING"};
+    return {std::move(name), expanded(text), "-DFULL_SHADING"};
 }
 
 ProgramSource aov_centre() { return aov_program("aov-centre", {"centre"}); }
@@ -47,7 +59,7 @@ Stage graph_stage(const CompiledScene& scene) {
 }
 
 ProgramSource aov_guides(bool full_shading) {
-    return {full_shading ? "aov-guides-full" : "aov-guides", expand_includes("#include \"aov/guides.cl\"\n"),
+    return {full_shading ? "aov-guides-full" : "aov-guides", expanded("#include \"aov/guides.cl\"\n"),
             full_shading ? "-DFULL_SHADING" : ""};
 }
 

@@ -59,7 +59,7 @@ Renderer::Renderer(RendererOptions options) : state_(std::make_unique<State>(std
 Renderer::~Renderer() { state_->cache.stop_waiting(); }
 
 RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene, const RenderSettings& settings,
-                              const ProgressCallback& progress) {
+                              const FrameWatcher& watcher) {
     validate(settings);
     if (settings.denoiser == Denoiser::oidn) check_oidn();
     const RendererOptions& options = state_->options;
@@ -72,16 +72,17 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
         job->result.workers[index++].device = worker.info().name;
     }
 
-    const FrameStatus status = run_frame(job, state_->workers, state_->speeds, progress);
+    const FrameStatus status = run_frame(job, state_->workers, state_->speeds, watcher);
     std::unique_lock lock{job->mutex};
     if (status == FrameStatus::all_workers_failed) std::rethrow_exception(job->failure);
 
     RenderResult result = job->result;
     result.cancelled = status == FrameStatus::cancelled;
     if (!result.cancelled) {
-        result.image = resolve(job->film, job->aovs);
+        result.image = resolve(job->film, job->aovs, job->film.take_planes());
         describe_scene(result.image, *scene, job->aovs, options.log);
     }
+    job->film.release();
     result.compile_seconds = job->sampling_began.value_or(job->watch.seconds());
     result.render_seconds = job->watch.seconds() - result.compile_seconds;
     report_lost_light(result, options.log);

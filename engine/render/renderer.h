@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -14,7 +16,9 @@
 
 namespace angara::engine {
 
+struct AovPlan;
 struct CompiledScene;
+class Film;
 
 struct RendererOptions {
     /// As for `select_devices`.
@@ -29,6 +33,19 @@ struct RendererOptions {
     std::uint32_t pool_size = 0;
     /// Bytes that each worker may use on its device. The pool shrinks to fit.
     std::optional<std::uint64_t> memory_limit;
+    /// Keeps only a few milliseconds of work queued on a device, so that a cancelled frame soon makes way for the next.
+    bool interactive = false;
+};
+
+/// How a caller follows a frame. The functions run on the thread that renders, and change no pixel.
+struct FrameWatcher {
+    ProgressCallback progress;
+    /// Between two calls of `progress`, and so how long it takes to notice a cancellation.
+    std::chrono::milliseconds interval{50};
+    /// Is shown the unfinished film after 1, 2, 4 ... 32 samples, and soon after each time that `wants_film` agrees.
+    /// Its pixels may differ in their counts, and its planes may be missing. The devices wait meanwhile.
+    std::function<void(const Film&, const AovPlan&)> show_film;
+    std::function<bool()> wants_film;
 };
 
 struct WorkerStatistics {
@@ -74,7 +91,11 @@ public:
 
     /// Throws a device error once every worker has failed.
     RenderResult render(const std::shared_ptr<const CompiledScene>& scene, const RenderSettings& settings,
-                        const ProgressCallback& progress = {});
+                        const ProgressCallback& progress = {}) {
+        return render(scene, settings, FrameWatcher{progress});
+    }
+    RenderResult render(const std::shared_ptr<const CompiledScene>& scene, const RenderSettings& settings,
+                        const FrameWatcher& watcher);
 
     /// By regression, on the strongest device that works. The image must have the AOV "denoise". The kernels' times go
     /// to that worker's entry of `statistics`, if it has one.

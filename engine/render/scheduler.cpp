@@ -115,7 +115,28 @@ struct Scheduler::State {
         return sum;
     }
 
-    std::uint64_t paths_of(std::uint32_t samples) const { return std::uint64_t{frame.pixel_count} * samples; }
+    /// Of the frame's first `samples`.
+    std::uint64_t paths_of(std::uint32_t samples) const {
+        std::uint64_t paths = 0;
+        for (const WorkUnit& block : blocks) {
+            const std::uint32_t within = std::min(samples, block.sample_count);
+            paths += std::uint64_t{block.pixel_count} * within;
+            samples -= within;
+        }
+        return paths;
+    }
+
+    /// What has not begun of the first block that has any such samples.
+    WorkUnit rest_of_block() const {
+        std::uint32_t skipped = begun;
+        for (const WorkUnit& block : blocks) {
+            if (skipped < block.sample_count)
+                return {block.first_pixel, block.pixel_count, block.first_sample + skipped,
+                        block.sample_count - skipped};
+            skipped -= block.sample_count;
+        }
+        return {};
+    }
 
     /// How many more samples for each pixel fit in the time limit, after the passes that have begun.
     double samples_that_fit(const Team& all, double time_limit) const {
@@ -124,21 +145,21 @@ struct Scheduler::State {
         // The recent speed may be that of an easy part of the picture; the frame's mean, of a worker that has failed.
         const double speed = std::min(all.speed, static_cast<double>(all.finished) / seconds);
         const double paths = speed * (time_limit - seconds) - static_cast<double>(paths_of(begun) - all.finished);
-        return std::max(0.0, std::floor(paths / frame.pixel_count));
+        return std::max(0.0, std::floor(paths / std::max(rest_of_block().pixel_count, 1U)));
     }
 
     /// The samples for each pixel that the frame is expected to end with.
     std::uint32_t expected_samples(const Team& all) const {
         if (status == FrameStatus::done) return begun;
-        if (!frame.time_limit) return frame.sample_count;
+        if (!frame.time_limit) return all_samples;
         const double samples = begun + samples_that_fit(all, *frame.time_limit);
-        return static_cast<std::uint32_t>(std::min<double>(samples, frame.sample_count));
+        return static_cast<std::uint32_t>(std::min<double>(samples, all_samples));
     }
 
     std::uint32_t next_pass_samples(const Team& all) const {
-        const std::uint32_t most = std::min(WorkUnit::max_samples, frame.sample_count - begun);
+        const std::uint32_t most = std::min(WorkUnit::max_samples, rest_of_block().sample_count);
         if (!frame.time_limit) return most;
-        if (begun == 0) return std::min(most, 1U);
+        if (begun < frame.least_samples) return std::min(most, frame.least_samples - begun);
         // A pass cannot be cut short, so it takes half the time left, and is no leap from what has been measured.
         const double samples = std::min(std::ceil(samples_that_fit(all, *frame.time_limit) / 2), 2.0 * begun);
         return static_cast<std::uint32_t>(std::min<double>(samples, most));
@@ -148,8 +169,10 @@ struct Scheduler::State {
     void update() {
         if (status != FrameStatus::running) return;
         const Team all = team();
-        if (const std::uint32_t samples = list.empty() && frame.pixel_count > 0 ? next_pass_samples(all) : 0) {
-            list.push_back({0, frame.pixel_count, frame.first_sample + begun, samples});
+        if (const std::uint32_t samples = list.empty() && !paused ? next_pass_samples(all) : 0) {
+            list.push_back(rest_of_block());
+            list.back().sample_count = samples;
+            pass_is_open = true;
             begun += samples;
             changed.notify_all();
         }
@@ -213,10 +236,14 @@ struct Scheduler::State {
         rest.first_pixel += pixels;
         rest.pixel_count -= pixels;
         if (rest.pixel_count == 0) list.pop_front();
+        if (list.empty()) pass_is_open = false;
         return unit;
     }
 
     FrameWork frame;
+    /// All its work.
+    std::vector<WorkUnit> blocks;
+    std::uint32_t all_samples = 0;
     Clock clock;
 
     /// Guards what follows.
@@ -225,6 +252,9 @@ struct Scheduler::State {
     std::vector<Worker> workers;
     /// What nobody holds of the passes that have begun.
     std::deque<WorkUnit> list;
+    /// Whether the list's last unit is one that nobody has ever held.
+    bool pass_is_open = false;
+    bool paused = false;
     /// The samples of those passes.
     std::uint32_t begun = 0;
     std::optional<double> start;
@@ -234,6 +264,10 @@ struct Scheduler::State {
 Scheduler::Scheduler(const FrameWork& frame, std::size_t worker_count, const std::vector<double>& speeds, Clock clock)
     : state_(std::make_unique<State>()) {
     state_->frame = frame;
+    state_->blocks = frame.more;
+    if (frame.pixel_count > 0)
+        state_->blocks.insert(state_->blocks.begin(), {0, frame.pixel_count, frame.first_sample, frame.sample_count});
+    for (const WorkUnit& block : state_->blocks) state_->all_samples += block.sample_count;
     state_->clock = clock ? std::move(clock) : [stopwatch = Stopwatch{}] { return stopwatch.seconds(); };
     state_->workers.resize(worker_count);
     for (std::size_t index = 0; index < std::min(worker_count, speeds.size()); ++index) {
@@ -300,6 +334,13 @@ bool Scheduler::wait_for_work(std::size_t worker) {
         if (!waiter.joined || state_->pixels_for(waiter, 1) > 0) return true;
         state_->changed.wait_for(lock, recheck_interval);
     }
+}
+
+void Scheduler::pause() {
+    const std::lock_guard lock{state_->mutex};
+    state_->paused = true;
+    if (std::exchange(state_->pass_is_open, false)) state_->list.pop_back();
+    state_->update();
 }
 
 void Scheduler::cancel() {

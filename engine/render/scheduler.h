@@ -22,8 +22,11 @@ struct WorkUnit {
 
 struct FrameWork {
     std::uint32_t pixel_count = 0, first_sample = 0, sample_count = 0;
-    /// Seconds from the first `take`. Every pixel still gets the same number of samples, and one at least.
+    /// Seconds from the first `take`. It ends the frame between passes, and not before `least_samples` have begun.
     std::optional<double> time_limit;
+    std::uint32_t least_samples = 1;
+    /// Further samples for other runs of pixels, in order. They may be larger than a unit.
+    std::vector<WorkUnit> more;
 };
 
 enum class FrameStatus { running, done, cancelled, all_workers_failed };
@@ -74,6 +77,9 @@ public:
     /// Blocks a worker that holds no units until it should `take` again (true), or has no more to do in this frame.
     bool wait_for_work(std::size_t worker);
 
+    /// Ends the frame within a pass, once the units that were taken are committed. No pixel is left with a gap in its
+    /// samples, so those of a failed worker are still done.
+    void pause();
     /// Ends a frame that is still running.
     void cancel();
 
@@ -82,7 +88,7 @@ public:
     FrameStatus status() const;
     FrameProgress progress() const;
 
-    /// Of the passes begun so far: once the frame is done, what every pixel holds.
+    /// Of the passes begun so far: once the frame is done without a pause, the most that a pixel gained.
     std::uint32_t samples_per_pixel() const;
 
     /// Paths a second for each worker; 0 where that is unknown or the worker has failed.

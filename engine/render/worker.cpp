@@ -47,7 +47,7 @@ void Worker::join_round(std::shared_ptr<FrameJob> job, std::shared_ptr<Round> ro
         try {
             if (failure_ && device_ && frame_.lock() != frame) {
                 // The last frame may only have been too large.
-                tracer_.emplace(*device_, options_.pool_size, options_.log);
+                tracer_.emplace(*device_, options_);
                 failure_ = nullptr;
             }
             if (failure_) std::rethrow_exception(failure_);
@@ -115,7 +115,7 @@ void Worker::open_device() {
     try {
         if (fault_ == -1) fail_as_planned(info_);
         device_.emplace(info_, cache_, options_.log, options_.profile);
-        tracer_.emplace(*device_, options_.pool_size, options_.log);
+        tracer_.emplace(*device_, options_);
     } catch (const std::exception&) {
         failure_ = std::current_exception();
     }
@@ -180,19 +180,14 @@ void Worker::commit(FrameJob& job, Round& round) {
     const TraceCounts& counts = tracer_->counts();
     if (counts.finished_paths == committed_.finished_paths) return;
     // Whatever the device can fail at comes first, so that a unit is in the film wholly or not at all.
-    tracer_->take_sums(sums_);
+    Sums sums = tracer_->take_sums();
     const QueueReport report = device_->queue().take_report();
 
     const std::lock_guard lock{job.mutex};
-    job.film.add(sums_);
-    for (const WorkUnit& unit : round.scheduler.commit(index_)) {
-        if (!round.pixels) {
-            job.film.count(unit.first_pixel, unit.pixel_count, unit.sample_count);
-            continue;
-        }
-        for (const std::uint32_t pixel : std::span{*round.pixels}.subspan(unit.first_pixel, unit.pixel_count))
-            job.film.count(pixel, 1, unit.sample_count);
-    }
+    // The film of a cancelled frame is gone.
+    if (round.scheduler.status() != FrameStatus::running) return;
+    job.film.add(std::move(sums));
+    round.count(round.scheduler.commit(index_), job.film);
 
     job.result.samples += counts.finished_paths - committed_.finished_paths;
     job.result.limited_samples += counts.limited_samples - committed_.limited_samples;

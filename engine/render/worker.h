@@ -63,7 +63,6 @@ private:
     /// The frame that it has begun or has failed in, and what is in its film of this worker's.
     std::weak_ptr<FrameJob> frame_;
     TraceCounts committed_;
-    Sums sums_;
     std::exception_ptr failure_;
     bool warned_ = false;
     /// From ANGARA_FAULT: the batches left before it fails on purpose, or -1 for failing at the start.

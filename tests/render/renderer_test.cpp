@@ -5,6 +5,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "controller/scene_controller.h"
+#include "film/film.h"
 #include "render/renderer.h"
 #include "scene/shapes.h"
 #include "support/scene_builder.h"
@@ -204,4 +205,29 @@ TEST_CASE("after an edit or a cancelled frame, a renderer gives what a new one d
     scene.materials[1].set(Input::roughness, 0.6f);
     scene.nodes[3].instances[1] = moved({-1, 0, 1});
     CHECK(same_bits(renderer.render(controller.compile(scene), small(8)).image, render(scene, small(8)).image));
+}
+
+TEST_CASE("watching a frame changes no bit, however often it pauses") {
+    Renderer renderer{options_for(2, 256)};
+    const auto scene = SceneController{}.compile(still_life());
+    // A pass is far more than the workers hold, so that most pauses fall within one.
+    RenderSettings settings{.width = 64, .height = 64, .samples = 100};
+    settings.noise_threshold = GENERATE(std::optional<float>{}, std::optional{0.1f});
+    const RenderResult plain = renderer.render(scene, settings);
+
+    int uneven_films = 0;
+    FrameWatcher watcher{.interval = std::chrono::milliseconds{1}, .wants_film = [] { return true; }};
+    watcher.show_film = [&](const Film& film, const AovPlan&) {
+        const auto [least, most] = std::ranges::minmax(film.samples());
+        uneven_films += least < most ? 1 : 0;
+    };
+    const RenderResult watched = renderer.render(scene, settings, watcher);
+    CHECK(uneven_films > 0);
+    CHECK(watched.samples == plain.samples);
+    CHECK(watched.image.find("R")->values == plain.image.find("R")->values);
+
+    settings = small(RenderSettings::max_samples);
+    settings.time_limit = 0.2;
+    const RenderResult timed = renderer.render(scene, settings, watcher);
+    CHECK(timed.samples == 16ULL * 16 * timed.samples_per_pixel);
 }

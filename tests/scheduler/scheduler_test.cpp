@@ -51,6 +51,28 @@ TEST_CASE("a lone worker gets passes of 32 samples, in units of the size it want
     CHECK_FALSE(scheduler.wait_for_work(0));
 }
 
+TEST_CASE("further runs of pixels follow the first, each with its own samples") {
+    Scheduler scheduler{{.pixel_count = 10, .first_sample = 32, .sample_count = 16, .more = {{10, 4, 48, 40}}}, 1};
+    CHECK(scheduler.progress().total == 10 * 16 + 4 * 40);
+    std::vector<std::vector<std::uint32_t>> units;
+    while (const std::optional<WorkUnit> unit = scheduler.take(0, 1000))
+        units.push_back({unit->first_pixel, unit->pixel_count, unit->first_sample, unit->sample_count});
+    CHECK(units == decltype(units){{0, 10, 32, 16}, {10, 4, 48, 32}, {10, 4, 80, 8}});
+}
+
+TEST_CASE("a pause hands out nothing new, but a failed worker's units are still done") {
+    Scheduler scheduler{{.pixel_count = 10, .sample_count = 1}, 2};
+    const std::optional<WorkUnit> lost = scheduler.take(0, 1);
+    REQUIRE(lost);
+    scheduler.pause();
+    CHECK_FALSE(scheduler.take(1, 100));
+    scheduler.fail(0);
+    CHECK(scheduler.status() == FrameStatus::running);
+    while (scheduler.take(1, 100)) continue;
+    CHECK(covers_exactly(scheduler.commit(1), lost->pixel_count, 0, 1));
+    CHECK(scheduler.status() == FrameStatus::done);
+}
+
 TEST_CASE("a unit has at most 2^28 paths") {
     Scheduler scheduler{{.pixel_count = 0xffffffff, .sample_count = 64}, 1};
     CHECK(scheduler.take(0, ~std::uint64_t{0}).value_or(WorkUnit{}).paths() == 1U << 28);

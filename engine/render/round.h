@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+
+#include "film/film.h"
+#include "render/scheduler.h"
+
+namespace angara::engine {
+
+/// More samples for some of a frame's pixels. Between two rounds, all that the devices have done is in the host's film.
+struct RoundPlan {
+    FrameWork work;
+    /// What the work's pixels stand for; null for all of the film's. It rises within each of the work's runs.
+    std::shared_ptr<const std::vector<std::uint32_t>> pixels;
+    /// The samples by which some pixels are behind others after a pause.
+    std::uint32_t lag = 0;
+
+    /// Of all its runs together.
+    std::uint32_t sample_count() const;
+};
+
+/// Takes each pixel from its count to its goal, but not beyond `end`. Without `goals`, all go to `end`. A time limit
+/// cannot end the round before the pixels that are behind have caught up.
+RoundPlan plan_round(std::span<const std::uint32_t> counts, std::span<const std::uint32_t> goals, std::uint32_t end);
+
+/// A round as its workers share it.
+struct Round {
+    Round(const RoundPlan& plan, std::size_t workers, const std::vector<double>& speeds)
+        : pixels(plan.pixels), scheduler(plan.work, workers, speeds) {}
+
+    /// Records in the film that it has gained the samples of these units.
+    void count(std::span<const WorkUnit> units, Film& film) const;
+
+    const std::shared_ptr<const std::vector<std::uint32_t>> pixels;
+    Scheduler scheduler;
+};
+
+} // namespace angara::engine
