@@ -14,6 +14,7 @@ find_package(TBB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(engine)
+add_subdirectory(apps/common)
 add_subdirectory(apps/cli)
 add_subdirectory(tools)
 

@@ -1,9 +1,20 @@
 #include "api/benchmark.h"
-#include "commands.h"
+#include "cli/commands.h"
+#include "common/options.h"
+#include "common/values.h"
 
 namespace angara::cli {
+namespace {
 
-void run(BenchCommand command, Console& console) {
+struct BenchCommand {
+    std::vector<std::filesystem::path> scenes;
+    engine::ImportOptions import_options;
+    engine::Overrides overrides;
+    engine::RendererOptions renderer;
+    bool json = false;
+};
+
+void run(BenchCommand& command, Console& console) {
     command.import_options.log = command.renderer.log = console.log();
     command.renderer.profile = true;
     engine::Renderer renderer{command.renderer};
@@ -13,6 +24,23 @@ void run(BenchCommand command, Console& console) {
         if (!command.json) print(format_benchmark(benchmarks.back()));
     }
     if (command.json) print(benchmarks_json(benchmarks));
+}
+
+} // namespace
+
+void add_bench(const Command& program) {
+    const Command command = program.add("bench", "Measure how fast scenes render");
+    BenchCommand& bench = command.runs<BenchCommand>(run);
+    command.arguments("SCENE", "Models or scene files", [&](Text text) { bench.scenes.push_back(parse_path(text)); })
+        .required();
+    command.group("Image").value("--size", "WxH", "In pixels (720 high, with the camera's aspect)",
+                                 [&](Text text) { bench.overrides.size = parse_size(text); });
+    add_sampling_options(command.group("Sampling"), bench.overrides);
+    add_camera_options(command.group("Camera"), bench.overrides);
+    add_scene_options(command.group("Light and input"), bench.overrides.sky, bench.import_options);
+    add_device_options(command.group("Devices"), bench.renderer);
+    command.add_log_options("Reports");
+    command.group("Reports").flag("--json", "As JSON", [&] { bench.json = true; });
 }
 
 } // namespace angara::cli

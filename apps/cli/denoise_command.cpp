@@ -1,13 +1,23 @@
 #include "base/error.h"
-#include "commands.h"
+#include "cli/commands.h"
+#include "common/options.h"
+#include "common/signals.h"
+#include "common/values.h"
 #include "denoise/channels.h"
 #include "denoise/oidn.h"
 #include "image/decode.h"
-#include "signals.h"
 
 namespace angara::cli {
+namespace {
 
-void run(DenoiseCommand command, Console& console) {
+struct DenoiseCommand {
+    std::filesystem::path input;
+    engine::Overrides overrides;
+    engine::RendererOptions renderer;
+    std::vector<std::filesystem::path> outputs;
+};
+
+void run(DenoiseCommand& command, Console& console) {
     using namespace engine;
     const Log log = command.renderer.log = console.log();
     const OutputOptions options = overridden({}, command.overrides);
@@ -30,6 +40,20 @@ void run(DenoiseCommand command, Console& console) {
         log.print(LogLevel::notice, "Wrote {}", output.string());
     }
     console.exit(0);
+}
+
+} // namespace
+
+void add_denoise(const Command& program) {
+    const Command command = program.add("denoise", "Denoise a rendered image");
+    DenoiseCommand& denoise = command.runs<DenoiseCommand>(run);
+    command
+        .argument("IMAGE", "An EXR rendered with --aov denoise", [&](Text text) { denoise.input = parse_path(text); })
+        .required();
+    add_output_options(command.group("Image"), denoise.outputs, denoise.overrides);
+    add_denoiser_options(command.group("Denoising"), denoise.overrides);
+    add_device_options(command.group("Devices"), denoise.renderer);
+    command.add_log_options("Reports");
 }
 
 } // namespace angara::cli

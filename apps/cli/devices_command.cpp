@@ -1,10 +1,14 @@
 #include "api/report.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "commands.h"
+#include "cli/commands.h"
 
 namespace angara::cli {
 namespace {
+
+struct DevicesCommand {
+    bool json = false;
+};
 
 std::string format_table(const engine::DeviceList& list) {
     if (list.devices.empty()) return {};
@@ -22,15 +26,21 @@ std::string format_table(const engine::DeviceList& list) {
     return table;
 }
 
-} // namespace
-
-void run(const DevicesCommand& command, Console& console) {
+void run(DevicesCommand& command, Console& console) {
     const engine::DeviceList list = engine::find_devices();
     print(command.json ? engine::devices_json(list) : format_table(list));
     for (const std::string& hint : list.hints) console.log().write(LogLevel::warning, hint);
     if (list.devices.empty()) {
         engine::fail(ErrorKind::device, "there is no OpenCL device; install a GPU's driver, or pocl-opencl-icd");
     }
+}
+
+} // namespace
+
+void add_devices(const Command& program) {
+    const Command devices = program.add("devices", "List the OpenCL devices");
+    DevicesCommand& devices_values = devices.runs<DevicesCommand>(run);
+    devices.group("Options").flag("--json", "As JSON", [&] { devices_values.json = true; });
 }
 
 } // namespace angara::cli

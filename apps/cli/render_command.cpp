@@ -1,16 +1,27 @@
 #include <set>
 
 #include "api/report.h"
-#include "background_renderer.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/stopwatch.h"
-#include "commands.h"
+#include "cli/commands.h"
+#include "common/background_renderer.h"
+#include "common/options.h"
+#include "common/signals.h"
+#include "common/values.h"
 #include "controller/scene_controller.h"
-#include "signals.h"
 
 namespace angara::cli {
 namespace {
+
+struct RenderCommand {
+    std::filesystem::path scene;
+    engine::ImportOptions import_options;
+    engine::Overrides overrides;
+    engine::RendererOptions renderer;
+    std::vector<std::filesystem::path> outputs;
+    std::optional<std::filesystem::path> stats, profile;
+};
 
 namespace fs = std::filesystem;
 using namespace engine;
@@ -65,9 +76,7 @@ void log_summary(const RenderResult& result, const Log& log) {
               1e-6 * result.samples / result.render_seconds);
 }
 
-} // namespace
-
-void run(RenderCommand command, Console& console) {
+void run(RenderCommand& command, Console& console) {
     const Stopwatch total;
     const Log log = command.import_options.log = command.renderer.log = console.log();
     command.renderer.profile = command.profile.has_value();
@@ -116,6 +125,38 @@ void run(RenderCommand command, Console& console) {
     }
     // From here, so that a signal that came too late does not disown the files, and a large scene is not freed first.
     console.exit(0);
+}
+
+void add_report_options(const Group& group, RenderCommand& render) {
+    group.value("--stats", "FILE", "Write times and counts as JSON",
+                [&](Text text) { render.stats = parse_path(text); });
+    group.value("--profile", "FILE", "Time each kernel, and write a trace for Perfetto",
+                [&](Text text) { render.profile = parse_path(text); });
+    group.value("--dump-kernels", "DIR", "Write each worker's generated source",
+                [&](Text text) { render.renderer.dump_kernels = parse_path(text); });
+}
+
+} // namespace
+
+void add_render(const Command& program) {
+    const Command command = program.add("render", "Render a scene to image files");
+    RenderCommand& render = command.runs<RenderCommand>(run);
+    command.argument("SCENE", "A model or a scene file", [&](Text text) { render.scene = parse_path(text); })
+        .required();
+    add_output_options(command.group("Image"), render.outputs, render.overrides);
+    add_frame_options(command.group("Image"), render.overrides);
+    add_denoising_options(command.group("Denoising"), render.overrides);
+    add_compositing_options(command.group("Compositing"), render.overrides);
+    add_sampling_options(command.group("Sampling"), render.overrides);
+    add_camera_options(command.group("Camera"), render.overrides);
+    add_scene_options(command.group("Light and input"), render.overrides.sky, render.import_options);
+    add_device_options(command.group("Devices"), render.renderer);
+    command.add_log_options("Reports");
+    add_report_options(command.group("Reports"), render);
+    command.footer("Defaults are in parentheses; a scene file may set others. Examples:\n"
+                   "  angara render model.glb -o model.png\n"
+                   "  angara render room.gltf --env sky.hdr --size 1920x1080 --spp 1024 -o room.exr\n"
+                   "  angara render part.stl --look-from -1,2,3 --background white -o part.jpg");
 }
 
 } // namespace angara::cli

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "angara/settings.h"
 #include "base/log.h"
@@ -18,11 +19,20 @@ enum class LightUnits {
     blender,
 };
 
+enum class UpAxis { x, y, z };
+
 struct ImportOptions {
     LightUnits light_units = LightUnits::automatic;
     /// Makes every warning about the input an error.
     bool strict = false;
     Log log;
+    /// For a model whose file does not say: the axis that points up, and the metres in one of its units.
+    std::optional<UpAxis> up;
+    std::optional<double> scale;
+    /// A texture with a longer side is scaled down.
+    std::optional<int> max_texture_size;
+    /// Where not empty, no file outside this folder is read.
+    std::filesystem::path confine;
 };
 
 /// A scene, and what its file says about rendering it.
@@ -35,6 +45,10 @@ struct ImportedScene {
     /// The file's exposure in stops, and the name of its tone mapping.
     std::optional<float> exposure;
     std::optional<std::string> tonemap;
+    /// Every file that was read for it.
+    std::vector<std::filesystem::path> files;
+    /// What its files hold that is not rendered, each once.
+    std::vector<std::string> ignored;
 };
 
 /// Reads a model or a scene file into a valid scene. Adds no camera and no light, but sets `view` to the file's chosen

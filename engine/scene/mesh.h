@@ -25,11 +25,18 @@ struct Geometry {
     std::vector<vec4> colors;
 };
 
+struct VariantMaterial {
+    /// Into `Scene::variants` and `Scene::materials`.
+    std::uint32_t variant = 0, material = 0;
+};
+
 /// The triangles of a mesh that have one material.
 struct MeshPart {
     std::shared_ptr<const Geometry> geometry;
     /// Into `Scene::materials`; without it, the scene's default material.
     std::optional<std::uint32_t> material;
+    /// What replaces the material in some of the scene's variants.
+    std::vector<VariantMaterial> variants;
 };
 
 struct Mesh {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,9 @@
 
 namespace angara::engine {
 
+struct Motion;
+struct Rig;
+
 struct Node {
     std::string name;
     /// An earlier node.
@@ -22,6 +26,11 @@ struct Node {
     std::optional<std::uint32_t> mesh, light, camera;
     /// Where there are any, the mesh appears once for each of these transforms, which apply before the node's own.
     std::vector<dmat4> instances;
+    /// Whether it is expected to move, and its children with it. Their meshes then keep BVHs of their own, so that a
+    /// move rebuilds only the top level. That changes the rounding.
+    bool moves = false;
+    /// Its class in annotations, and that of its children where they have none.
+    std::string category;
 };
 
 /// A medium that fills the space outside solids, within a box.
@@ -45,6 +54,12 @@ struct Scene {
     std::optional<Fog> fog;
     /// The node whose camera renders.
     std::optional<std::uint32_t> view;
+    /// The names of the sets of materials that mesh parts can switch to.
+    std::vector<std::string> variants;
+    /// Animations, skins and morph targets; null without any.
+    std::shared_ptr<const Rig> rig;
+    /// Where things are just before and after this moment; null for a still.
+    std::shared_ptr<const Motion> motion;
 };
 
 /// Each node's transform to world space.

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "console.h"
+#include "common/console.h"
 
 namespace angara::cli {
 

@@ -1,0 +1,132 @@
+#include "common/options.h"
+
+#include "base/text.h"
+#include "common/values.h"
+#include "film/aovs.h"
+
+namespace angara::cli {
+namespace {
+
+void use_a_denoiser(engine::Overrides& set) { set.denoiser = set.denoiser.value_or(Denoiser::regression); }
+
+} // namespace
+
+void add_output_options(const Group& group, std::vector<std::filesystem::path>& outputs, engine::Overrides& set) {
+    group
+        .value("-o,--output", "FILE", "Linear .exr or .pfm, tone-mapped .png or .jpg; may repeat",
+               [&](Text text) { outputs.push_back(parse_path(text)); })
+        .required();
+    group.value("--exposure", "STOPS", "Brighten PNG and JPEG (0)",
+                [&](Text text) { set.exposure = parse_number(text); });
+    group.value("--tonemap", "NAME", "neutral, agx, aces or srgb (neutral)",
+                [&](Text text) { set.tonemap = engine::parse_tonemap(text); });
+    group.value("--background", "COLOUR", "Hide the sky behind white, black, #rrggbb or r,g,b",
+                [&](Text text) { set.background = parse_display_color(text); });
+    group.flag("--half", "Store EXR colours as half floats", [&] { set.half = true; });
+    group.value("--compression", "NAME", "For EXR: none, zip, piz, dwaa ... (zip)",
+                [&](Text text) { set.compression = text; });
+}
+
+void add_frame_options(const Group& group, engine::Overrides& set) {
+    group.value("--size", "WxH", "In pixels (720 high, with the camera's aspect)",
+                [&](Text text) { set.size = parse_size(text); });
+    group.value("--crop", "X,Y,W,H", "Render only this part, counted from the top left",
+                [&](Text text) { set.crop = parse_window(text); });
+    group.flag("--transparent", "Hide the sky, leaving alpha 0", [&] { set.transparent = true; });
+}
+
+void add_denoiser_options(const Group& group, engine::Overrides& set) {
+    group.value("--denoiser", "NAME", "regression, or oidn for Open Image Denoise (the first)", [&](Text text) {
+        set.denoiser = parse_choice<Denoiser>(text, {{"regression", Denoiser::regression}, {"oidn", Denoiser::oidn}});
+    });
+    group.flag("--denoise-debug", "Add the regression's features and bandwidths to EXR", [&] {
+        use_a_denoiser(set);
+        set.denoise_debug = true;
+    });
+}
+
+void add_compositing_options(const Group& group, engine::Overrides& set) {
+    group.value("--aov", "NAME,...|all", "More layers: depth, normal, albedo, object-id ...", [&](Text text) {
+        for (const Text name : engine::split(text, ','))
+            engine::check_aov_name(set.aovs.emplace_back(engine::trimmed(name)));
+    });
+    group.value("--depth-miss", "VALUE|inf", "The depth where a pixel shows nothing (0)", [&](Text text) {
+        set.depth_miss = text == "inf" ? std::numeric_limits<double>::infinity() : parse_number(text);
+    });
+    group.value("--ao-distance", "METRES", "The reach of the AOV ao (1)",
+                [&](Text text) { set.ao_distance = parse_positive(text); });
+    group.value("--ground", "shadow|none", "Catch the model's shadow in alpha, and hide the sky", [&](Text text) {
+        set.shadow_ground = parse_choice<bool>(text, {{"shadow", true}, {"none", false}});
+    });
+}
+
+void add_sampling_options(const Group& group, engine::Overrides& set) {
+    group.value("--spp", "N", "Samples for each pixel (128)",
+                [&](Text text) { set.samples = parse_integer(text, 1, RenderSettings::max_samples); });
+    group.value("--time-limit", "SECONDS", "Stop sampling after this long, or at --spp if given",
+                [&](Text text) { set.time_limit = parse_positive(text); });
+    group.value("--noise-threshold", "T", "Stop each pixel at this relative noise, such as 0.01",
+                [&](Text text) { set.noise_threshold = parse_positive(text); });
+    group.value("--seed", "N", "Another seed gives other noise (0)",
+                [&](Text text) { set.seed = parse_integer(text, 0, UINT32_MAX); });
+    group.value("--max-bounces", "N", "0 is direct light only (12)",
+                [&](Text text) { set.max_bounces = parse_integer(text, 0, RenderSettings::max_bounce_limit); });
+    group.value("--clamp", "VALUE", "Limit each sample, trading light for less noise",
+                [&](Text text) { set.clamp = parse_positive(text); });
+    group.value("--filter", "NAME", "box, gaussian or blackman-harris (the last)", [&](Text text) {
+        set.filter = parse_choice<PixelFilter>(text, {{"box", PixelFilter::box},
+                                                      {"gaussian", PixelFilter::gaussian},
+                                                      {"blackman-harris", PixelFilter::blackman_harris}});
+    });
+}
+
+void add_camera_options(const Group& group, engine::Overrides& set) {
+    group.value("--camera", "NAME", "A camera of the scene (the first; else a framed view)",
+                [&](Text text) { set.camera = text; });
+    group.value("--look-from", "X,Y,Z", "Move the camera", [&](Text text) { set.aim.look_from = parse_point(text); });
+    group.value("--look-at", "X,Y,Z", "Turn the camera", [&](Text text) { set.aim.look_at = parse_point(text); });
+    group.value("--fov", "DEGREES", "The vertical field of view",
+                [&](Text text) { set.aim.fov = parse_field_of_view(text); });
+    group.value("--aperture", "RADIUS", "Of the lens, in metres; 0 keeps everything sharp",
+                [&](Text text) { set.aim.aperture_radius = parse_not_negative(text); });
+    group.value("--focus-distance", "METRES", "Along the view axis (where the camera looks)",
+                [&](Text text) { set.aim.focus_distance = parse_positive(text); });
+}
+
+void add_scene_options(const Group& group, engine::SkyOverrides& sky, engine::ImportOptions& import) {
+    group.value("--env", "FILE|R,G,B|studio", "The sky (studio, for a scene without any light)",
+                [&](Text text) { sky.source = parse_sky(text); });
+    group.value("--env-strength", "FACTOR", "Multiply the sky",
+                [&](Text text) { sky.strength = parse_not_negative(text); });
+    group.value("--env-rotate", "DEGREES", "Turn the sky counter-clockwise, seen from above",
+                [&](Text text) { sky.rotation = parse_angle(text); });
+    add_import_options(group, import);
+}
+
+void add_cache_directory(const Group& group, engine::CacheOptions& cache) {
+    group.value("--cache-dir", "DIR", "For compiled kernels (~/.cache/angara)",
+                [&](Text text) { cache.directory = parse_path(text); });
+}
+
+void add_system_cache(const Group& group, engine::CacheOptions& cache) {
+    group.value("--system-cache", "DIR", "A trusted cache that is only read; may repeat",
+                [&](Text text) { cache.system_directories.push_back(parse_path(text)); });
+}
+
+void add_device_options(const Group& group, engine::RendererOptions& renderer) {
+    group.value("--device", "CHOICE", "auto, gpu, cpu, all, or indices such as 0,1 (auto)",
+                [&](Text text) { renderer.devices = text; });
+    group.value("--memory-limit", "BYTES", "The most to use on each device, such as 512M",
+                [&](Text text) { renderer.memory_limit = parse_bytes(text); });
+    add_cache_directory(group, renderer.cache);
+    add_system_cache(group, renderer.cache);
+    group.value("--cache-size", "BYTES", "The cache's limit, such as 500M (1G)",
+                [&](Text text) { renderer.cache.size_limit = parse_bytes(text); });
+}
+
+void add_denoising_options(const Group& group, engine::Overrides& set) {
+    group.flag("--denoise", "Remove the noise; EXR keeps noisy.R ...", [&] { use_a_denoiser(set); });
+    add_denoiser_options(group, set);
+}
+
+} // namespace angara::cli

@@ -1,0 +1,25 @@
+// The options that several commands share. What they set must live as long as the parser.
+#pragma once
+
+#include "api/shot.h"
+#include "common/parser.h"
+#include "render/renderer.h"
+
+namespace angara::cli {
+
+void add_output_options(const Group& group, std::vector<std::filesystem::path>& outputs, engine::Overrides& set);
+void add_frame_options(const Group& group, engine::Overrides& set);
+void add_denoiser_options(const Group& group, engine::Overrides& set);
+void add_compositing_options(const Group& group, engine::Overrides& set);
+void add_sampling_options(const Group& group, engine::Overrides& set);
+void add_camera_options(const Group& group, engine::Overrides& set);
+void add_scene_options(const Group& group, engine::SkyOverrides& sky, engine::ImportOptions& import);
+void add_cache_directory(const Group& group, engine::CacheOptions& cache);
+void add_system_cache(const Group& group, engine::CacheOptions& cache);
+void add_device_options(const Group& group, engine::RendererOptions& renderer);
+/// `--denoise`, and the denoiser's options.
+void add_denoising_options(const Group& group, engine::Overrides& set);
+/// How files are read; `add_scene_options` includes them.
+void add_import_options(const Group& group, engine::ImportOptions& import);
+
+} // namespace angara::cli
