@@ -1,0 +1,84 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "image/bitmap.h"
+#include "image/output.h"
+#include "render/renderer.h"
+#include "scene/scene.h"
+
+namespace angara::engine {
+
+/// How a live render is shown. Changing it keeps the samples.
+struct LiveLook {
+    float exposure = 0;
+    Tonemap tonemap = Tonemap::neutral;
+    /// The name of one of the image's views. Where it has no such view, the picture itself.
+    std::string view;
+    /// It needs the AOV "denoise" among the settings.
+    bool denoise = false;
+};
+
+/// The state of a live render at one moment. It never changes.
+struct LivePicture {
+    /// What `restart` returned for its scene.
+    std::uint64_t revision = 0;
+    /// 8-bit RGBA with straight alpha, sRGB-encoded, in rows from the top.
+    Bitmap display;
+    /// The linear channels behind it. Null in the first pictures of a revision, which are made in haste.
+    std::shared_ptr<const Image> image;
+    /// The names of the objects behind the AOV "object-id", and the like.
+    std::shared_ptr<const CompiledScene> scene;
+    /// The display is this many times smaller than the settings ask for, along each side.
+    int reduction = 1;
+    /// The fewest that a pixel has, and the time spent on them.
+    int samples = 0;
+    double seconds = 0;
+    /// Its image is then the one that `Renderer::render` gives, and the devices rest.
+    bool converged = false;
+    /// Their counts are of the same time.
+    std::vector<WorkerStatistics> workers;
+};
+
+/// Keeps refining the picture of a scene that is being edited, on a thread of its own. No call waits for a device or a
+/// compiler. Thread-safe.
+class LiveRender {
+public:
+    /// `changed` is called on another thread when there is a new picture or error. The devices are looked for in
+    /// the background, so their absence shows in `error`.
+    LiveRender(RendererOptions options, std::function<void()> changed);
+    /// Waits for any compilation in progress.
+    ~LiveRender();
+    LiveRender(const LiveRender&) = delete;
+    LiveRender& operator=(const LiveRender&) = delete;
+
+    /// Begins again with this scene, which has a view, and returns its revision. No sample of an earlier scene reaches
+    /// a picture of this one. The first picture of a revision is never abandoned, so a stream of changes still gives
+    /// pictures; it skips the revisions that came meanwhile. While `moving`, the resolution drops as far as it must for
+    /// about 30 pictures a second; restart without it when the movement ends.
+    std::uint64_t restart(Scene scene, RenderSettings settings, bool moving = false);
+    void set_look(const LiveLook& look);
+    /// A paused render keeps its samples, and uses no device.
+    void set_paused(bool paused);
+
+    /// The latest, or null before the first.
+    std::shared_ptr<const LivePicture> picture() const;
+    /// Why the latest revision cannot be rendered; else empty.
+    std::string error() const;
+    /// Whether the latest revision has no picture yet, as while its kernels compile.
+    bool is_preparing() const;
+
+    /// Waits for a picture of this revision or a later one, and returns null after an error or `timeout`.
+    std::shared_ptr<const LivePicture> wait_for(std::uint64_t revision, bool converged,
+                                                std::chrono::milliseconds timeout) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace angara::engine
