@@ -1,3 +1,3 @@
 angara_module(scene
-    SOURCES scene.cpp shapes.cpp staging.cpp validate.cpp
+    SOURCES pose.cpp rig.cpp scene.cpp shapes.cpp staging.cpp validate.cpp variants.cpp
     PUBLIC angara_image)

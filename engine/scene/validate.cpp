@@ -94,6 +94,10 @@ void validate_meshes(const Scene& scene) {
         for (const MeshPart& part : scene.meshes[i].parts) {
             if (!part.geometry) item.refuse("a part has no geometry");
             item.index("material", part.material, scene.materials.size());
+            for (const VariantMaterial& choice : part.variants) {
+                item.index("variant", choice.variant, scene.variants.size());
+                item.index("material", choice.material, scene.materials.size());
+            }
             if (checked.insert(part.geometry.get()).second) validate_geometry(item, *part.geometry);
         }
     }

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "scene/scene.h"
+
+namespace angara::engine {
+
+/// Gives mesh parts the materials of one of `Scene::variants`. A part that the variant does not mention keeps its
+/// material, so start each variant from a copy of the imported scene. Throws an input error that lists the names.
+void apply_variant(Scene& scene, std::string_view name);
+
+} // namespace angara::engine
