@@ -1,15 +1,29 @@
 #include "common/options.h"
 #include "common/values.h"
+#include "image/letter_case.h"
 
 namespace angara::cli {
 
 void add_import_options(const Group& group, engine::ImportOptions& import) {
     using engine::LightUnits;
+    using engine::UpAxis;
     group.value("--light-units", "NAME", "uniform, or blender for lamps from its exporter", [&](Text text) {
         import.light_units = parse_choice<LightUnits>(text, {{"uniform", LightUnits::uniform},
                                                              { "blender",
                                                                LightUnits::blender }});
     });
+    group.value("--up", "x|y|z", "A model's upward axis, where its file does not say", [&](Text text) {
+        import.up = parse_choice<UpAxis>(engine::lower_case(std::string{text}), {{"x", UpAxis::x},
+                                                                                 {"y", UpAxis::y},
+                                                                                 { "z",
+                                                                                   UpAxis::z }});
+    });
+    group.value("--scale", "METRES", "A model's unit, where its file does not say",
+                [&](Text text) { import.scale = parse_positive(text); });
+    group.value("--max-texture-size", "PIXELS", "Scale down textures with a longer side",
+                [&](Text text) { import.max_texture_size = parse_integer(text, 1, std::numeric_limits<int>::max()); });
+    group.value("--confine", "DIR", "Read no scene, model or image outside this folder",
+                [&](Text text) { import.confine = parse_path(text); });
     group.flag("--strict", "Make a warning about the input an error", [&] { import.strict = true; });
 }
 

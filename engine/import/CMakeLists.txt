@@ -5,7 +5,7 @@ find_package(tinyobjloader REQUIRED)
 find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
 
 angara_module(import
-    SOURCES bitmap_loader.cpp classic_material.cpp import.cpp json.cpp repair.cpp source_file.cpp
+    SOURCES bitmap_loader.cpp classic_material.cpp file_access.cpp import.cpp json.cpp repair.cpp source_file.cpp
         assimp/assimp.cpp assimp/material.cpp
         gltf/accessor.cpp gltf/compression.cpp gltf/document.cpp gltf/gltf.cpp gltf/material.cpp gltf/nodes.cpp
         gltf/primitive.cpp gltf/textures.cpp gltf/tinygltf.cpp

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/file.h"
 #include "image/decode.h"
 #include "image/letter_case.h"
 #include "import/formats.h"
@@ -12,8 +11,11 @@ namespace angara::engine {
 namespace {
 
 ImportedScene read_any(SourceFile& source) {
+    const auto admitted = FileAccess{source.options().confine}.admit(source.path());
+    if (!admitted && !source.options().confine.empty())
+        fail(ErrorKind::input, "it leads outside {}, to which reading is confined", source.options().confine.string());
     std::error_code error;
-    if (!std::filesystem::is_regular_file(source.path(), error)) {
+    if (!std::filesystem::is_regular_file(admitted.value_or(""), error)) {
         fail(ErrorKind::input, "cannot read it: {}", error ? error.message() : "not a regular file");
     }
     const std::string extension = lower_case(source.path().extension().string());
@@ -69,14 +71,16 @@ ImportedScene import_scene(const std::filesystem::path& path, const ImportOption
         view_first_camera(imported.scene);
         validate(imported.scene);
         source.report_ignored();
+        imported.files = source.files();
+        imported.ignored = source.ignored();
         return imported;
     });
 }
 
 std::shared_ptr<const Bitmap> import_sky_map(const std::filesystem::path& path, const ImportOptions& options) {
-    DecodedBitmap decoded = decode_bitmap(read_file(path), path.string());
+    const SourceFile source{path, options};
+    DecodedBitmap decoded = decode_bitmap(source.read(), path.string());
     if (const std::size_t bad = decoded.repaired_texels + blacken_negative_texels(decoded.bitmap); bad > 0) {
-        SourceFile source{path, options};
         within(path.string(),
                [&] { source.warn(fmt::format("{} texels are negative or not finite, and count as black", bad)); });
     }

@@ -1,6 +1,7 @@
 #include "import/source_file.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include <fmt/format.h>
 
@@ -12,26 +13,29 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The entry of `folder` with this name in any letter case. The lowest wins, since a listing has no fixed order.
-std::optional<fs::path> find_entry(const fs::path& folder, const fs::path& name) {
+std::optional<fs::path> find_entry(const FileAccess& access, const fs::path& folder, const fs::path& name) {
     std::error_code error;
-    if (fs::exists(folder / name, error)) return folder / name;
+    // A place that may not be looked at can still lie on the way to one that may.
+    const std::optional<fs::path> exact = access.admit(folder / name), listed = access.admit(folder / ".");
+    if (!exact || !listed || fs::exists(*exact, error)) return folder / name;
     const std::string wanted = lower_case(name.string());
     std::optional<fs::path> found;
-    for (fs::directory_iterator entry{folder / ".", error}, end; !error && entry != end; entry.increment(error)) {
+    for (fs::directory_iterator entry{*listed, error}, end; !error && entry != end; entry.increment(error)) {
         const fs::path candidate = folder / entry->path().filename();
         if (lower_case(candidate.filename().string()) == wanted && (!found || candidate < *found)) found = candidate;
     }
     return found;
 }
 
-std::optional<fs::path> find_file(fs::path folder, const fs::path& relative) {
+std::optional<fs::path> find_file(const FileAccess& access, fs::path folder, const fs::path& relative) {
     for (const fs::path& component : relative) {
-        const auto entry = find_entry(folder, component);
+        const auto entry = find_entry(access, folder, component);
         if (!entry) return std::nullopt;
         folder = *entry;
     }
     std::error_code error;
-    return fs::is_regular_file(folder, error) ? std::optional{folder} : std::nullopt;
+    const std::optional<fs::path> file = access.admit(folder);
+    return file && fs::is_regular_file(*file, error) ? std::optional{folder} : std::nullopt;
 }
 
 fs::path without_first_folder(const fs::path& path) {
@@ -42,30 +46,83 @@ fs::path without_first_folder(const fs::path& path) {
 
 } // namespace
 
+struct SourceFile::Shared {
+    explicit Shared(const fs::path& confine) : access(confine) {}
+
+    const FileAccess access;
+    std::mutex mutex;
+    std::set<fs::path> files;
+    std::set<std::string> warnings, ignored;
+};
+
+SourceFile::SourceFile(fs::path path, ImportOptions options)
+    : path_(std::move(path)), options_(std::move(options)), shared_(std::make_shared<Shared>(options_.confine)) {}
+
+SourceFile SourceFile::nested(fs::path path, ImportOptions options) const {
+    SourceFile other = *this;
+    other.path_ = std::move(path);
+    other.options_ = std::move(options);
+    return other;
+}
+
 std::optional<fs::path> SourceFile::locate(std::string_view name, const fs::path& folder) const {
     constexpr std::size_t longest_path = 4096;
+    constexpr int most_folders = 64;
     if (name.size() > 2 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
-    if (name.empty() || name.size() > longest_path) return std::nullopt;
+    if (name.empty() || name.size() > longest_path || name.find('\0') != std::string_view::npos) return std::nullopt;
     std::string text{name};
     std::replace(text.begin(), text.end(), '\\', '/');
+    if (std::count(text.begin(), text.end(), '/') > most_folders) return std::nullopt;
 
+    const FileAccess& access = shared_->access;
     const fs::path base = folder.empty() ? path_.parent_path() : folder;
     for (fs::path tail = text; !tail.empty(); tail = without_first_folder(tail)) {
-        if (auto file = find_file(base, tail)) return file;
+        if (auto file = find_file(access, base, tail)) return file;
     }
     for (const char* usual : {"textures", "../textures", "maps", "images"}) {
-        if (auto file = find_file(base, usual / fs::path{text}.filename())) return file;
+        if (auto file = find_file(access, base, usual / fs::path{text}.filename())) return file;
+    }
+    if (!access.admit(base / text)) {
+        warn(fmt::format("\"{}\" leads outside {}, to which reading is confined", name, options_.confine.string()));
     }
     return std::nullopt;
 }
 
-void SourceFile::warn(const std::string& message) {
-    if (options_.strict) throw Error(ErrorKind::input, message);
-    if (warnings_.insert(message).second) options_.log.warn("{}: {}", path_.string(), message);
+std::string SourceFile::read(const fs::path& file, std::uint64_t max_size) const {
+    std::string bytes = shared_->access.read(file, max_size);
+    const std::lock_guard lock{shared_->mutex};
+    shared_->files.insert(file);
+    return bytes;
 }
 
-void SourceFile::report_ignored() {
-    if (!ignored_.empty()) warn(fmt::format("not supported, and ignored: {}", fmt::join(ignored_, ", ")));
+void SourceFile::warn(const std::string& message) const {
+    constexpr std::size_t most_warnings = 1000;
+    if (options_.strict) throw Error(ErrorKind::input, message);
+    const std::string line = fmt::format("{}: {}", path_.string(), message);
+    const std::lock_guard lock{shared_->mutex};
+    if (shared_->warnings.size() == most_warnings || !shared_->warnings.insert(line).second) return;
+    options_.log.write(LogLevel::warning, line);
+    if (shared_->warnings.size() == most_warnings) options_.log.warn("further warnings about the scene are left out");
+}
+
+void SourceFile::ignore(std::string feature) {
+    const std::lock_guard lock{shared_->mutex};
+    shared_->ignored.insert(std::move(feature));
+}
+
+void SourceFile::report_ignored() const {
+    if (const auto features = ignored(); !features.empty())
+        warn(fmt::format("not supported, and ignored: {}", fmt::join(features, ", ")));
+}
+
+std::vector<fs::path> SourceFile::files() const {
+    const std::lock_guard lock{shared_->mutex};
+    return {shared_->files.begin(), shared_->files.end()};
+}
+
+std::vector<std::string> SourceFile::ignored() const {
+    const std::lock_guard lock{shared_->mutex};
+    return {shared_->ignored.begin(), shared_->ignored.end()};
 }
 
 } // namespace angara::engine

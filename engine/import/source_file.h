@@ -7,35 +7,49 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "import/file_access.h"
 #include "import/import.h"
 
 namespace angara::engine {
 
-/// The file that is being imported: it finds the files that this one names, and takes the warnings about it. Errors
-/// leave the file's name out, since `import_scene` puts it in front of them.
+/// The file that is being imported: it finds and reads the files that this one names, and takes the warnings about it.
+/// Importers touch the file system through it alone. Errors leave the file's name out, since `import_scene` puts it in
+/// front of them. Thread-safe.
 class SourceFile {
 public:
-    SourceFile(std::filesystem::path path, ImportOptions options)
-        : path_(std::move(path)), options_(std::move(options)) {}
+    SourceFile(std::filesystem::path path, ImportOptions options);
+
+    /// For a model or scene file that this one names. They share their confinement, `files` and `ignored`.
+    SourceFile nested(std::filesystem::path path, ImportOptions options) const;
 
     const std::filesystem::path& path() const { return path_; }
     const ImportOptions& options() const { return options_; }
 
     /// The regular file that `name` means, despite Windows separators, letter case or its author's own folders.
-    /// Looks from `folder`, or else from this file's.
+    /// Looks from `folder`, or else from this file's, and never outside `ImportOptions::confine`.
     std::optional<std::filesystem::path> locate(std::string_view name, const std::filesystem::path& folder = {}) const;
 
+    /// The bytes of this file, or of another. Throws an input error for one that is not regular, too large or outside
+    /// `ImportOptions::confine`.
+    std::string read() const { return read(path_); }
+    std::string read(const std::filesystem::path& file, std::uint64_t max_size = max_file_size) const;
+
     /// Logs each distinct message once, or throws it under `strict`.
-    void warn(const std::string& message);
+    void warn(const std::string& message) const;
 
     /// Notes a feature of the file that is left out, for the one warning of `report_ignored`.
-    void ignore(std::string feature) { ignored_.insert(std::move(feature)); }
-    void report_ignored();
+    void ignore(std::string feature);
+    void report_ignored() const;
+
+    /// What was read and what was left out, sorted and each once.
+    std::vector<std::filesystem::path> files() const;
+    std::vector<std::string> ignored() const;
 
 private:
+    struct Shared;
     std::filesystem::path path_;
     ImportOptions options_;
-    std::set<std::string> warnings_, ignored_;
+    std::shared_ptr<Shared> shared_;
 };
 
 /// Calls `action`, and puts `place` in front of any error that it throws.
