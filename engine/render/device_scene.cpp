@@ -15,6 +15,18 @@ std::size_t start_of(const Segment& segment) { return std::size_t{segment.offset
 
 } // namespace
 
+std::uint64_t buffer_size(const Segments& segments) {
+    return segments.empty() ? 0 : start_of(segments.back()) + segments.back().arena->bytes().size();
+}
+
+void DeviceScene::make_room_for(const CompiledScene& scene) {
+    for (std::size_t i = 0; i < scene_buffer_count; ++i) {
+        if (buffers_.at(i).size() == buffer_size(scene.buffers.at(i))) continue;
+        buffers_.at(i) = {};
+        held_.at(i).clear();
+    }
+}
+
 std::uint64_t DeviceScene::update(Device& device, const CompiledScene& scene) {
     std::uint64_t sent = 0;
     for (std::size_t i = 0; i < scene_buffer_count; ++i) {
@@ -22,7 +34,7 @@ std::uint64_t DeviceScene::update(Device& device, const CompiledScene& scene) {
         Segments& held = held_.at(i);
         Buffer& buffer = buffers_.at(i);
 
-        const std::size_t size = wanted.empty() ? 0 : start_of(wanted.back()) + wanted.back().arena->bytes().size();
+        const std::size_t size = buffer_size(wanted);
         if (size > buffer.size()) {
             held.clear();
             buffer = {};

@@ -13,24 +13,6 @@ namespace {
 /// The device has the later ones to do while the host looks at the first.
 constexpr std::uint64_t batches_in_flight = 3;
 
-std::size_t bytes_for_each_path(const CompiledScene& scene, const AovPlan& aovs) {
-    using gpu::float4;
-    using gpu::uint;
-    using gpu::uint4;
-    using ulong = std::uint64_t;
-    std::size_t bytes = 0;
-#define ANGARA_COUNT(type, name, arrays) bytes += sizeof(type) * (arrays);
-    BASE_POOL_FIELDS(ANGARA_COUNT)
-    if (scene.needs_full_shading || aovs.light_passes) {
-        FULL_POOL_FIELDS(ANGARA_COUNT)
-    }
-    if (aovs.light_passes) {
-        PASS_POOL_FIELDS(ANGARA_COUNT)
-    }
-#undef ANGARA_COUNT
-    return bytes + (scene.graph_inputs + aovs.layout.layers) * sizeof(float4);
-}
-
 /// A GPU needs many times its resident threads to hide each kernel's tail; a CPU wants the pool in its caches.
 std::uint64_t best_pool_size(const DeviceInfo& device) {
     return std::uint64_t{device.compute_units} * (device.type == DeviceType::cpu ? 4096 : 16384);
@@ -49,10 +31,17 @@ PathTracer::PathTracer(Device& device, const RendererOptions& options)
 void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs,
                              const Film& film) {
     batches_.clear();
+    const MemoryNeed need = memory_need(scene, settings, aovs);
+    check_fit(need, device_.info());
+    if (device_.allocated_bytes() + need.total() > device_.info().memory) {
+        // What the last frame left could stand in the way.
+        scene_.make_room_for(scene);
+        for (Buffer* buffer : {&film_, &pool_memory_, &pixel_list_}) *buffer = {};
+    }
     const std::uint64_t sent = scene_.update(device_, scene);
     pixel_count_ = film.pixel_count();
     sum_channels_ = film.channels().size();
-    allocate(bytes_for_each_path(scene, aovs), settings);
+    allocate(need, settings);
     log_.print(LogLevel::detail, "{}: uploaded {} bytes; {} paths in flight", device_.info().name, sent, capacity_);
 
     const auto whole = [](int value) { return static_cast<std::uint32_t>(value); };
@@ -104,20 +93,21 @@ void PathTracer::ensure(Buffer& buffer, std::size_t bytes, std::string_view purp
     buffer = device_.allocate(bytes, purpose);
 }
 
-void PathTracer::allocate(std::size_t path_bytes, const RenderSettings& settings) {
+void PathTracer::allocate(const MemoryNeed& need, const RenderSettings& settings) {
     ensure(frame_, sizeof(gpu::Frame), "the settings");
     ensure(work_, sizeof(gpu::Work), "the work units");
     ensure(counters_, sizeof(gpu::Counters), "the counters");
     ensure(film_, pixel_count_ * sum_channels_ * sizeof(std::uint64_t), "the film");
 
     const DeviceInfo& info = device_.info();
-    const std::uint64_t free = info.memory - std::min(info.memory, device_.allocated_bytes() - pool_memory_.size());
+    const std::uint64_t taken = std::max(need.total(), device_.allocated_bytes() - pool_memory_.size());
+    const std::uint64_t free = info.memory - std::min(info.memory, taken);
     const std::uint64_t paths =
         std::min({pool_size_ != 0 ? pool_size_ : best_pool_size(info), std::uint64_t{pixel_count_} * settings.samples,
-                  std::min(free / 2, info.largest_buffer / 2) / path_bytes});
+                  std::min(free, info.largest_buffer) / 2 / (need.path_state + need.path_planes)});
     capacity_ =
         static_cast<std::uint32_t>((std::max<std::uint64_t>(paths, 1) + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE);
-    ensure(pool_memory_, capacity_ * path_bytes, "the paths in flight");
+    ensure(pool_memory_, capacity_ * need.path_state, "the paths in flight");
 }
 
 std::vector<const Buffer*> PathTracer::arguments() const {

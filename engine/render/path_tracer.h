@@ -5,6 +5,7 @@
 
 #include "film/aovs.h"
 #include "render/device_scene.h"
+#include "render/memory_need.h"
 #include "render/renderer.h"
 #include "render/scheduler.h"
 #include "shared/pool.h"
@@ -24,7 +25,7 @@ class PathTracer {
 public:
     PathTracer(Device& device, const RendererOptions& options);
 
-    /// Uploads what changed, and empties the pool and the sums.
+    /// Uploads what changed, and empties the pool and the sums. A frame that does not fit is refused first.
     void begin_frame(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs, const Film& film);
 
     /// Of the frame that has begun: its pixels, the paths in its pool, and the arguments of its kernels.
@@ -55,7 +56,7 @@ private:
     };
 
     void ensure(Buffer& buffer, std::size_t bytes, std::string_view purpose);
-    void allocate(std::size_t path_bytes, const RenderSettings& settings);
+    void allocate(const MemoryNeed& need, const RenderSettings& settings);
     void update_counts(const gpu::Counters& now);
 
     Device& device_;

@@ -173,7 +173,7 @@ TEST_CASE("a frame that is too large does not spoil the next") {
     options.memory_limit = 4 << 20;
     Renderer renderer{options};
     const auto scene = SceneController{}.compile(still_life());
-    CHECK_THROWS_WITH(renderer.render(scene, {.width = 512, .height = 512}), Catch::Contains("the film needs"));
+    CHECK_THROWS_WITH(renderer.render(scene, {.width = 512, .height = 512}), Catch::Contains("film 9.0 MiB"));
     CHECK(same_bits(renderer.render(scene, small(8)).image, render(still_life(), small(8)).image));
 }
 

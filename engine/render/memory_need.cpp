@@ -1,0 +1,131 @@
+#include "render/memory_need.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include <fmt/ranges.h>
+
+#include "angara/settings.h"
+#include "base/text.h"
+#include "film/aovs.h"
+#include "render/device_scene.h"
+#include "shared/planes.h"
+#include "shared/pool.h"
+
+namespace angara::engine {
+namespace {
+
+struct Part {
+    std::string_view name;
+    std::uint64_t MemoryNeed::*bytes;
+    std::string_view remedy;
+};
+
+constexpr Part geometry{"geometry", &MemoryNeed::geometry, "fewer triangles, or instances of repeated meshes"};
+constexpr Part textures{"textures", &MemoryNeed::textures, "a smaller --max-texture-size"};
+constexpr Part sky{"sky", &MemoryNeed::sky, "a smaller sky map"};
+constexpr Part film{"film", &MemoryNeed::film, "a smaller --size, a --crop, or fewer AOVs"};
+constexpr Part other{"other", &MemoryNeed::other, "fewer emissive triangles"};
+constexpr std::array parts{geometry, textures, sky, film, other};
+
+const Part& part_of(SceneBuffer buffer) {
+    if (buffer == SceneBuffer::geometry) return geometry;
+    if (buffer == SceneBuffer::sky) return sky;
+    return buffer >= SceneBuffer::texels0 ? textures : other;
+}
+
+void add_buffer(MemoryNeed& need, const Part& part, std::uint64_t bytes) {
+    need.*part.bytes += bytes;
+    if (bytes <= need.largest_buffer) return;
+    need.largest_buffer = bytes;
+    need.largest_part = part.name;
+}
+
+std::uint64_t path_state_bytes(const CompiledScene& scene, const AovPlan& aovs) {
+    using gpu::float4;
+    using gpu::uint;
+    using gpu::uint4;
+    using ulong = std::uint64_t;
+    std::uint64_t bytes = 0;
+#define ANGARA_COUNT(type, name, arrays) bytes += sizeof(type) * (arrays);
+    BASE_POOL_FIELDS(ANGARA_COUNT)
+    if (scene.needs_full_shading || aovs.light_passes) {
+        FULL_POOL_FIELDS(ANGARA_COUNT)
+    }
+    if (aovs.light_passes) {
+        PASS_POOL_FIELDS(ANGARA_COUNT)
+    }
+#undef ANGARA_COUNT
+    return bytes + (scene.graph_inputs + aovs.layout.layers) * sizeof(float4);
+}
+
+std::uint64_t path_plane_bytes(const AovPlan& aovs) {
+    const std::size_t scratch =
+        (aovs.guide_rays > 0 ? GUIDE_SCRATCH_PLANES : 0) + (aovs.wants(gpu::AOV_cryptomatte) ? MANY_RAYS : 0);
+    return (aovs.planes.size() + scratch) * sizeof(float);
+}
+
+/// For the largest part, and for every other that holds a fifth or more.
+std::string remedies(const MemoryNeed& need) {
+    auto largest = parts;
+    std::ranges::stable_sort(largest, std::greater{}, [&](const Part& part) { return need.*part.bytes; });
+    std::vector<std::string_view> chosen;
+    for (const Part& part : largest) {
+        if (chosen.empty() || need.*part.bytes >= need.total() / 5) chosen.push_back(part.remedy);
+    }
+    return fmt::format("{}", fmt::join(chosen, "; or "));
+}
+
+} // namespace
+
+MemoryNeed memory_need(const CompiledScene& scene, const RenderSettings& settings) {
+    return memory_need(scene, settings, AovPlan{scene, settings});
+}
+
+MemoryNeed memory_need(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
+    MemoryNeed need;
+    for (std::size_t i = 0; i < scene_buffer_count; ++i)
+        add_buffer(need, part_of(static_cast<SceneBuffer>(i)), buffer_size(scene.buffers.at(i)));
+
+    const Window window = settings.crop.value_or(Window{0, 0, settings.width, settings.height});
+    const std::uint64_t pixels = static_cast<std::uint64_t>(window.width) * window.height;
+    add_buffer(need, film, pixels * aovs.sums.size() * sizeof(std::uint64_t));
+    // Adaptive sampling and a resumed render list the pixels that still lack samples.
+    add_buffer(need, film, pixels * sizeof(std::uint32_t));
+    if (!aovs.planes.empty()) {
+        const std::size_t identities = scene.objects.size() + scene.materials.size();
+        add_buffer(need, film, identities * sizeof(gpu::IdentityRecord));
+        add_buffer(need, film, sizeof(gpu::PlanePass));
+    }
+
+    need.path_state = path_state_bytes(scene, aovs);
+    need.path_planes = path_plane_bytes(aovs);
+    need.other += sizeof(gpu::Frame) + sizeof(gpu::Work) + sizeof(gpu::Counters) +
+                  GROUP_SIZE * (need.path_state + need.path_planes);
+    return need;
+}
+
+std::string describe_parts(const MemoryNeed& need) {
+    std::array<std::string, parts.size()> sizes;
+    std::ranges::transform(parts, sizes.begin(), [&](const Part& part) {
+        return fmt::format("{} {}", part.name, format_bytes(need.*part.bytes));
+    });
+    return fmt::format("{}", fmt::join(sizes, ", "));
+}
+
+void check_fit(const MemoryNeed& need, const DeviceInfo& device) {
+    const bool fits_in_all = need.total() <= device.memory;
+    if (fits_in_all && need.largest_buffer <= device.largest_buffer) return;
+
+    const std::string sizes =
+        fmt::format("the scene needs {} ({}) and device {} ({}) has {}", format_bytes(need.total()),
+                    describe_parts(need), device.index, device.name, format_bytes(device.memory));
+    const std::string largest = format_bytes(std::min(device.largest_buffer, device.memory));
+    if (!fits_in_all) fail(ErrorKind::device, "{}, at most {} in one buffer; try {}", sizes, largest, remedies(need));
+    const Part& part = *std::ranges::find(parts, need.largest_part, &Part::name);
+    fail(ErrorKind::device, "{}, but at most {} in one buffer, where one for the {} takes {}; try {}", sizes, largest,
+         part.name == other.name ? "lights" : part.name, format_bytes(need.largest_buffer), part.remedy);
+}
+
+} // namespace angara::engine
