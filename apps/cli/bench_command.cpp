@@ -1,4 +1,5 @@
 #include "api/benchmark.h"
+#include "api/live_benchmark.h"
 #include "cli/commands.h"
 #include "common/options.h"
 #include "common/values.h"
@@ -11,11 +12,18 @@ struct BenchCommand {
     engine::ImportOptions import_options;
     engine::Overrides overrides;
     engine::RendererOptions renderer;
-    bool json = false;
+    bool json = false, live = false;
 };
 
 void run(BenchCommand& command, Console& console) {
     command.import_options.log = command.renderer.log = console.log();
+    if (command.live) {
+        for (const std::filesystem::path& scene : command.scenes) {
+            engine::Shot shot = load_shot(scene, command.import_options, command.overrides);
+            print(fmt::format("{}\n{}", scene.string(), measure_latency(command.renderer, std::move(shot))));
+        }
+        return;
+    }
     command.renderer.profile = true;
     engine::Renderer renderer{command.renderer};
     std::vector<engine::Benchmark> benchmarks;
@@ -40,7 +48,10 @@ void add_bench(const Command& program) {
     add_scene_options(command.group("Light and input"), bench.overrides.sky, bench.import_options);
     add_device_options(command.group("Devices"), bench.renderer);
     command.add_log_options("Reports");
-    command.group("Reports").flag("--json", "As JSON", [&] { bench.json = true; });
+    const Option json = command.group("Reports").flag("--json", "As JSON", [&] { bench.json = true; });
+    command.group("Reports")
+        .flag("--live", "Instead, how soon the viewer answers a change", [&] { bench.live = true; })
+        .excludes(json);
 }
 
 } // namespace angara::cli

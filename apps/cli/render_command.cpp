@@ -1,5 +1,6 @@
 #include <set>
 
+#include "api/preview.h"
 #include "api/report.h"
 #include "base/error.h"
 #include "base/file.h"
@@ -21,6 +22,7 @@ struct RenderCommand {
     engine::RendererOptions renderer;
     std::vector<std::filesystem::path> outputs;
     std::optional<std::filesystem::path> stats, profile;
+    engine::PreviewOptions preview;
 };
 
 namespace fs = std::filesystem;
@@ -33,6 +35,7 @@ void check_distinct(const RenderCommand& command) {
     files.insert(files.end(), command.outputs.begin(), command.outputs.end());
     if (command.stats) files.push_back(*command.stats);
     if (command.profile) files.push_back(*command.profile);
+    if (command.preview.file) files.push_back(*command.preview.file);
 
     std::set<fs::path> seen;
     for (std::size_t index = 0; index < files.size(); ++index) {
@@ -50,6 +53,7 @@ void check_outputs(const RenderCommand& command) {
     const auto postponed = postpone_signals();
     check_distinct(command);
     for (const fs::path& output : command.outputs) check_output(output, overridden({}, command.overrides));
+    if (command.preview.file) check_output(*command.preview.file, {});
     if (command.stats) check_writable(*command.stats);
     if (command.profile) check_writable(*command.profile);
     if (const fs::path& folder = command.renderer.dump_kernels; !folder.empty()) {
@@ -97,10 +101,14 @@ void run(RenderCommand& command, Console& console) {
     Renderer& renderer = *starting_renderer.get();
     times.discovery = lap();
 
-    RenderResult result = renderer.render(scene, shot.settings, [&](const Progress& progress) {
+    std::optional<Preview> preview{std::in_place, command.preview, command.outputs.front().filename().string(), log};
+    FrameWatcher watcher{[&](const Progress& progress) {
         console.show_progress(progress, shot.settings);
         return true;
-    });
+    }};
+    preview->watch(watcher, shot.output);
+    RenderResult result = renderer.render(scene, shot.settings, watcher);
+    preview->show(result.image, shot.output);
     console.end_progress();
     log_summary(result, log);
     lap();
@@ -117,6 +125,7 @@ void run(RenderCommand& command, Console& console) {
     times.total = total.seconds();
     if (command.stats) write_file_atomically(*command.stats, statistics_json(result, times));
     log.print(LogLevel::stage, "Done in {:.2f} s", times.total);
+    preview.reset();
     if (!renderer.finish_compiling(std::chrono::milliseconds{200})) {
         // Else a slow device would begin the same compilation in every run, and never get to help.
         log.write(LogLevel::notice, "The outputs are complete; waiting for a device to cache its kernels");
@@ -128,6 +137,10 @@ void run(RenderCommand& command, Console& console) {
 }
 
 void add_report_options(const Group& group, RenderCommand& render) {
+    group.value("--preview", "FILE", "Keep a small picture of the running render up to date",
+                [&](Text text) { render.preview.file = parse_path(text); });
+    group.value("--tev", "HOST:PORT", "Stream the running render to the tev image viewer",
+                [&](Text text) { render.preview.tev = parse_tev_address(text); });
     group.value("--stats", "FILE", "Write times and counts as JSON",
                 [&](Text text) { render.stats = parse_path(text); });
     group.value("--profile", "FILE", "Time each kernel, and write a trace for Perfetto",

@@ -2,6 +2,8 @@
 
 #include <new>
 
+#include <malloc.h>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -36,6 +38,13 @@ const CLI::App& chosen_command(const CLI::App& app) {
 /// Such as "angara cache warm".
 std::string full_name(const CLI::App& command) {
     return (command.get_parent() == nullptr ? "" : full_name(*command.get_parent()) + " ") + command.get_name();
+}
+
+/// Frame after frame takes buffers of the same sizes, and memory that is fresh from the kernel is slow to touch.
+void keep_freed_memory() {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    mallopt(M_TOP_PAD, 64 << 20);
 }
 
 Invocation parse(CLI::App& app, void (*declare)(const Command&), int argc, const char* const* argv) {
@@ -99,6 +108,7 @@ void Command::on_chosen(std::function<void(Console&)> action) const {
 
 void run_program(const char* name, const char* description, void (*declare)(const Command&), int argc,
                  const char* const* argv) {
+    keep_freed_memory();
     Console console;
     try {
         exit_on_signals(console);

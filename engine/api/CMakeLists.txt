@@ -1,6 +1,8 @@
 # What every program on top of the engine needs.
 angara_module(api
-    SOURCES benchmark.cpp library.cpp log_buffer.cpp report.cpp shot.cpp version.cpp
+    SOURCES
+        benchmark.cpp library.cpp log_buffer.cpp report.cpp shot.cpp version.cpp
+        live_benchmark.cpp live_render.cpp preview.cpp tev.cpp
     PUBLIC angara_import angara_controller angara_render angara_device angara_scene
     PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ANGARA_VERSION="${angara_VERSION}")

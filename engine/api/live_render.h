@@ -19,8 +19,9 @@ struct LiveLook {
     Tonemap tonemap = Tonemap::neutral;
     /// The name of one of the image's views. Where it has no such view, the picture itself.
     std::string view;
-    /// It needs the AOV "denoise" among the settings.
+    /// It needs a denoiser or the AOV "denoise" among the settings.
     bool denoise = false;
+    bool operator==(const LiveLook&) const = default;
 };
 
 /// The state of a live render at one moment. It never changes.
@@ -29,13 +30,13 @@ struct LivePicture {
     std::uint64_t revision = 0;
     /// 8-bit RGBA with straight alpha, sRGB-encoded, in rows from the top.
     Bitmap display;
-    /// The linear channels behind it. Null in the first pictures of a revision, which are made in haste.
+    /// The linear channels behind it. The first picture of a revision has AOVs only while a view is shown.
     std::shared_ptr<const Image> image;
     /// The names of the objects behind the AOV "object-id", and the like.
     std::shared_ptr<const CompiledScene> scene;
     /// The display is this many times smaller than the settings ask for, along each side.
     int reduction = 1;
-    /// The fewest that a pixel has, and the time spent on them.
+    /// The fewest that a pixel has, or the most once it has converged; and the time spent on them.
     int samples = 0;
     double seconds = 0;
     /// Its image is then the one that `Renderer::render` gives, and the devices rest.
@@ -58,8 +59,9 @@ public:
 
     /// Begins again with this scene, which has a view, and returns its revision. No sample of an earlier scene reaches
     /// a picture of this one. The first picture of a revision is never abandoned, so a stream of changes still gives
-    /// pictures; it skips the revisions that came meanwhile. While `moving`, the resolution drops as far as it must for
-    /// about 30 pictures a second; restart without it when the movement ends.
+    /// pictures; it skips the revisions that came meanwhile. That picture has one sample, and drops in resolution as
+    /// far as it must for about 30 a second. While `moving`, later ones keep its size; restart without it when the
+    /// movement ends. A time limit and a crop are ignored.
     std::uint64_t restart(Scene scene, RenderSettings settings, bool moving = false);
     void set_look(const LiveLook& look);
     /// A paused render keeps its samples, and uses no device.

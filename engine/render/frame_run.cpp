@@ -9,10 +9,9 @@ namespace {
 
 class FrameRun {
 public:
-    FrameRun(std::shared_ptr<FrameJob> job, std::list<Worker>& workers, std::vector<double>& speeds,
-             const FrameWatcher& watcher)
-        : job_(std::move(job)), settings_(job_->settings), wanted_(settings_.samples), workers_(workers),
-          speeds_(speeds), watcher_(watcher),
+    FrameRun(std::shared_ptr<FrameJob> job, const Team& team, std::vector<double>& speeds, const FrameWatcher& watcher)
+        : job_(std::move(job)), settings_(job_->settings), wanted_(settings_.samples), team_(team), speeds_(speeds),
+          watcher_(watcher),
           goals_(settings_.noise_threshold ? first_goals(*settings_.noise_threshold) : SampleGoals{wanted_}) {}
 
     /// Also when the watcher throws, the workers must stop.
@@ -27,15 +26,14 @@ public:
     FrameStatus run() {
         for (RoundPlan plan = next_round(); plan.sample_count() > 0; plan = next_round()) {
             if (round_ && plan.lag == 0 && seconds_left().value_or(1) <= 0) break;
-            if (round_ && watcher_.show_film) {
-                const std::lock_guard lock{job_->mutex};
-                watcher_.show_film(job_->film, job_->aovs);
-            }
+            if (round_ && watcher_.show_film) watcher_.show_film(unfinished());
             if (const FrameStatus status = run_round(plan); status != FrameStatus::done) return status;
             // The scheduler found that no further pass fits in the time.
             if (!paused_ && round_->scheduler.samples_per_pixel() < plan.sample_count()) break;
         }
-        for (Worker& worker : workers_) worker.stand_by(job_);
+        for (Worker* worker : team_) {
+            if (worker != nullptr) worker->stand_by(job_);
+        }
         const FrameStatus status = wait_for(job_->planes);
         const std::lock_guard lock{job_->mutex};
         job_->result.samples_per_pixel = static_cast<int>(std::ranges::max(job_->film.samples()));
@@ -51,6 +49,12 @@ private:
     std::optional<double> seconds_left() const {
         if (!settings_.time_limit) return {};
         return *settings_.time_limit - sampling_seconds();
+    }
+
+    /// Between rounds no worker touches the sums, and once the planes are done none touches them.
+    UnfinishedFrame unfinished() const {
+        const std::lock_guard lock{job_->mutex};
+        return {job_->film, job_->aovs, job_->planes.status() == FrameStatus::done, job_->result.workers};
     }
 
     /// Empty once every pixel has its samples.
@@ -77,8 +81,14 @@ private:
             plan.work.more.empty() ? plan.work.pixel_count : plan.work.more.back().pixel_count;
         later_paths_ = last_pixels * (wanted_ - end_);
         paused_ = false;
-        round_ = std::make_shared<Round>(plan, workers_.size(), speeds_);
-        for (Worker& worker : workers_) worker.join_round(job_, round_);
+        round_ = std::make_shared<Round>(plan, team_.size(), speeds_);
+        for (std::size_t index = 0; index < team_.size(); ++index) {
+            if (team_[index] != nullptr) {
+                team_[index]->join_round(job_, round_);
+            } else {
+                round_->scheduler.fail(index);
+            }
+        }
 
         const FrameStatus status = wait_for(round_->scheduler);
         speeds_ = round_->scheduler.speeds();
@@ -105,7 +115,7 @@ private:
     const std::shared_ptr<FrameJob> job_;
     const RenderSettings& settings_;
     const std::uint32_t wanted_;
-    std::list<Worker>& workers_;
+    const Team& team_;
     std::vector<double>& speeds_;
     const FrameWatcher& watcher_;
 
@@ -120,9 +130,9 @@ private:
 
 } // namespace
 
-FrameStatus run_frame(const std::shared_ptr<FrameJob>& job, std::list<Worker>& workers, std::vector<double>& speeds,
+FrameStatus run_frame(const std::shared_ptr<FrameJob>& job, const Team& team, std::vector<double>& speeds,
                       const FrameWatcher& watcher) {
-    return FrameRun{job, workers, speeds, watcher}.run();
+    return FrameRun{job, team, speeds, watcher}.run();
 }
 
 } // namespace angara::engine

@@ -1,14 +1,17 @@
 #pragma once
 
-#include <list>
+#include <vector>
 
 #include "render/worker.h"
 
 namespace angara::engine {
 
+/// By their index; null for those that take no part in a frame.
+using Team = std::vector<Worker*>;
+
 /// Leads the workers through a frame's rounds, and returns when it is over. `speeds` are as the scheduler has them, and
 /// are brought up to date.
-FrameStatus run_frame(const std::shared_ptr<FrameJob>& job, std::list<Worker>& workers, std::vector<double>& speeds,
+FrameStatus run_frame(const std::shared_ptr<FrameJob>& job, const Team& team, std::vector<double>& speeds,
                       const FrameWatcher& watcher);
 
 } // namespace angara::engine

@@ -10,7 +10,7 @@ namespace angara::engine {
 /// Decides which worker fills a frame's planes: the first to ask among the strongest that have not failed. Thread-safe.
 class PlaneDuty {
 public:
-    /// Each worker's strength is above 0. Where the frame has no planes, the duty is done from the start.
+    /// A strength is 0 for a worker that takes no part. Where the frame has no planes, the duty is done from the start.
     PlaneDuty(std::vector<std::uint64_t> strengths, bool has_planes);
 
     /// Whether the worker would get the duty if nobody else had it.

@@ -37,10 +37,39 @@ void report_lost_light(const RenderResult& result, const Log& log) {
         log.print(LogLevel::notice, "{} samples were not a number, and count as black", result.invalid_samples);
 }
 
+void denoise_on_strongest(const Team& team, Image& image, bool debug_layers, std::span<WorkerStatistics> statistics,
+                          const Log& log) {
+    std::vector<std::size_t> order;
+    for (std::size_t index = 0; index < team.size(); ++index) {
+        if (team[index] != nullptr) order.push_back(index);
+    }
+    std::ranges::stable_sort(order, std::greater{},
+                             [&](std::size_t index) { return strength_of(team[index]->info()); });
+    for (const std::size_t index : order) {
+        try {
+            QueueReport unwanted;
+            team[index]
+                ->denoise(image, debug_layers, index < statistics.size() ? statistics[index].queue : unwanted)
+                .get();
+            return;
+        } catch (const Error& error) {
+            if (error.kind() != ErrorKind::device || index == order.back()) throw;
+            log.print(LogLevel::stage, "Worker {} cannot denoise: {}", index, error.what());
+        }
+    }
+}
+
 } // namespace
 
 struct Renderer::State {
     explicit State(RendererOptions chosen) : options(std::move(chosen)), cache(options.cache, options.log) {}
+
+    Team team(std::optional<std::size_t> lone_worker) {
+        Team chosen;
+        for (Worker& worker : workers)
+            chosen.push_back(lone_worker.value_or(chosen.size()) == chosen.size() ? &worker : nullptr);
+        return chosen;
+    }
 
     const RendererOptions options;
     ProgramCache cache;
@@ -59,12 +88,13 @@ Renderer::Renderer(RendererOptions options) : state_(std::make_unique<State>(std
 Renderer::~Renderer() { state_->cache.stop_waiting(); }
 
 RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene, const RenderSettings& settings,
-                              const FrameWatcher& watcher) {
+                              const FrameWatcher& watcher, std::optional<std::size_t> lone_worker) {
     validate(settings);
     if (settings.denoiser == Denoiser::oidn) check_oidn();
     const RendererOptions& options = state_->options;
     std::vector<std::uint64_t> strengths;
-    for (const Worker& worker : state_->workers) strengths.push_back(strength_of(worker.info()));
+    const Team team = state_->team(lone_worker);
+    for (const Worker* worker : team) strengths.push_back(worker != nullptr ? strength_of(worker->info()) : 0);
     const auto job = std::make_shared<FrameJob>(scene, settings, strengths);
     std::size_t index = 0;
     for (const Worker& worker : state_->workers) {
@@ -72,7 +102,8 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
         job->result.workers[index++].device = worker.info().name;
     }
 
-    const FrameStatus status = run_frame(job, state_->workers, state_->speeds, watcher);
+    std::vector<double> unshared_speeds;
+    const FrameStatus status = run_frame(job, team, lone_worker ? unshared_speeds : state_->speeds, watcher);
     std::unique_lock lock{job->mutex};
     if (status == FrameStatus::all_workers_failed) std::rethrow_exception(job->failure);
 
@@ -93,7 +124,7 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
         if (settings.denoiser == Denoiser::oidn) {
             denoise_with_oidn(result.image);
         } else {
-            denoise(result.image, settings.denoise_debug, result.workers);
+            denoise_on_strongest(team, result.image, settings.denoise_debug, result.workers, options.log);
         }
         result.denoise_seconds = watch.seconds();
         options.log.print(LogLevel::stage, "Denoised in {:.3f} s", result.denoise_seconds);
@@ -103,19 +134,14 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
 }
 
 void Renderer::denoise(Image& image, bool debug_layers, std::span<WorkerStatistics> statistics) {
-    std::vector<std::pair<Worker*, std::size_t>> order;
-    for (Worker& worker : state_->workers) order.emplace_back(&worker, order.size());
-    std::ranges::stable_sort(order, std::greater{}, [](const auto& entry) { return strength_of(entry.first->info()); });
-    for (const auto& [worker, index] : order) {
-        try {
-            QueueReport unwanted;
-            worker->denoise(image, debug_layers, index < statistics.size() ? statistics[index].queue : unwanted).get();
-            return;
-        } catch (const Error& error) {
-            if (error.kind() != ErrorKind::device || worker == order.back().first) throw;
-            state_->options.log.print(LogLevel::stage, "Worker {} cannot denoise: {}", index, error.what());
-        }
-    }
+    denoise_on_strongest(state_->team({}), image, debug_layers, statistics, state_->options.log);
+}
+
+std::vector<std::size_t> Renderer::fast_workers() const {
+    std::vector<std::size_t> cpus, others;
+    for (const Worker& worker : state_->workers)
+        (worker.info().type == DeviceType::cpu ? cpus : others).push_back(cpus.size() + others.size());
+    return others.empty() ? cpus : others;
 }
 
 void Renderer::warm(const std::shared_ptr<const CompiledScene>& scene) {

@@ -37,17 +37,6 @@ struct RendererOptions {
     bool interactive = false;
 };
 
-/// How a caller follows a frame. The functions run on the thread that renders, and change no pixel.
-struct FrameWatcher {
-    ProgressCallback progress;
-    /// Between two calls of `progress`, and so how long it takes to notice a cancellation.
-    std::chrono::milliseconds interval{50};
-    /// Is shown the unfinished film after 1, 2, 4 ... 32 samples, and soon after each time that `wants_film` agrees.
-    /// Its pixels may differ in their counts, and its planes may be missing. The devices wait meanwhile.
-    std::function<void(const Film&, const AovPlan&)> show_film;
-    std::function<bool()> wants_film;
-};
-
 struct WorkerStatistics {
     std::string device;
     /// Camera paths of this worker that are in the image.
@@ -76,6 +65,26 @@ struct RenderResult {
     std::vector<WorkerStatistics> workers;
 };
 
+/// A frame between two rounds of sampling. Its pixels may differ in their counts.
+struct UnfinishedFrame {
+    const Film& film;
+    const AovPlan& aovs;
+    /// Whether the film's planes may be read.
+    bool has_planes = false;
+    std::vector<WorkerStatistics> workers;
+};
+
+/// How a caller follows a frame. The functions run on the thread that renders, and change no pixel.
+struct FrameWatcher {
+    ProgressCallback progress;
+    /// Between two calls of `progress`, and so how long it takes to notice a cancellation.
+    std::chrono::milliseconds interval{50};
+    /// Is shown the unfinished film after 1, 2, 4 ... 32 samples, and soon after each time that `wants_film` agrees.
+    /// The devices are idle meanwhile, and it may have them denoise.
+    std::function<void(const UnfinishedFrame&)> show_film;
+    std::function<bool()> wants_film;
+};
+
 /// Throws an input error for a setting outside its range.
 void validate(const RenderSettings& settings);
 
@@ -94,8 +103,12 @@ public:
                         const ProgressCallback& progress = {}) {
         return render(scene, settings, FrameWatcher{progress});
     }
+    /// Frames that each have a `lone_worker` may be rendered on several threads at once, also by the same worker.
     RenderResult render(const std::shared_ptr<const CompiledScene>& scene, const RenderSettings& settings,
-                        const FrameWatcher& watcher);
+                        const FrameWatcher& watcher, std::optional<std::size_t> lone_worker = {});
+
+    /// The workers that are worth giving a whole frame: the GPUs, where there are any.
+    std::vector<std::size_t> fast_workers() const;
 
     /// By regression, on the strongest device that works. The image must have the AOV "denoise". The kernels' times go
     /// to that worker's entry of `statistics`, if it has one.

@@ -193,9 +193,9 @@ void Worker::commit(FrameJob& job, Round& round) {
     job.result.limited_samples += counts.limited_samples - committed_.limited_samples;
     job.result.invalid_samples += counts.invalid_samples - committed_.invalid_samples;
     WorkerStatistics& statistics = job.result.workers[index_];
-    statistics.samples = counts.finished_paths;
-    statistics.rays = counts.rays;
-    statistics.shadow_rays = counts.shadow_rays;
+    statistics.samples += counts.finished_paths - committed_.finished_paths;
+    statistics.rays += counts.rays - committed_.rays;
+    statistics.shadow_rays += counts.shadow_rays - committed_.shadow_rays;
     statistics.memory = device_->allocated_bytes();
     append_report(statistics.queue, report);
     committed_ = counts;
