@@ -103,7 +103,8 @@ Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& o
     output.exposure = imported.exposure.value_or(output.exposure);
     if (imported.tonemap) output.tonemap = parse_tonemap(*imported.tonemap);
     const RenderSettings settings = overridden(imported, overrides);
-    return {std::move(imported.scene), settings, overridden(output, overrides)};
+    if (const auto* map = std::get_if<std::filesystem::path>(&overrides.sky.source)) imported.files.push_back(*map);
+    return {std::move(imported.scene), settings, overridden(output, overrides), std::move(imported.files)};
 }
 
 Shot load_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {

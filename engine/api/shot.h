@@ -61,6 +61,8 @@ struct Shot {
     Scene scene;
     RenderSettings settings;
     OutputOptions output;
+    /// Every file that was read for it.
+    std::vector<std::filesystem::path> files;
 };
 
 OutputOptions overridden(OutputOptions output, const Overrides& overrides);

@@ -1,0 +1,27 @@
+# All of the viewer that needs no window.
+add_library(angara_viewer_logic STATIC
+    logic/background.cpp logic/catalogue.cpp logic/document.cpp logic/file_watch.cpp logic/history.cpp
+    logic/notices.cpp logic/patterns.cpp logic/picking.cpp logic/pose.cpp logic/preview.cpp logic/session.cpp
+    logic/viewpoint.cpp)
+target_link_libraries(angara_viewer_logic PUBLIC angara_apps PRIVATE TBB::tbb)
+
+find_package(PkgConfig)
+if(PkgConfig_FOUND)
+    pkg_check_modules(WINDOWING QUIET IMPORTED_TARGET imgui glfw3 gl fontconfig freetype2)
+endif()
+if(NOT WINDOWING_FOUND)
+    message(NOTICE "angara-view is not built: it needs Dear ImGui, GLFW, OpenGL, Fontconfig and FreeType")
+    return()
+endif()
+
+add_executable(angara_view
+    main.cpp
+    panels/camera_editor.cpp panels/command_table.cpp panels/commands.cpp panels/dialog.cpp panels/file_dialog.cpp
+    panels/file_flow.cpp panels/form.cpp panels/gizmo.cpp panels/graph_editor.cpp panels/light_editor.cpp
+    panels/material_editor.cpp panels/messages.cpp panels/object_editor.cpp panels/outliner.cpp
+    panels/settings_editor.cpp panels/status_bar.cpp panels/toolbar.cpp panels/viewport.cpp panels/workspace.cpp
+    window/app_window.cpp window/events.cpp window/picture_texture.cpp window/theme.cpp)
+target_link_libraries(angara_view PRIVATE angara_viewer_logic PkgConfig::WINDOWING)
+# Panels spend their time in ImGui, and compile a third sooner so.
+target_compile_options(angara_view PRIVATE $<$<CONFIG:Release>:-O1>)
+set_target_properties(angara_view PROPERTIES OUTPUT_NAME angara-view RUNTIME_OUTPUT_DIRECTORY ${angara_BINARY_DIR})

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <atomic>
+
+#include "viewer/logic/background.h"
+#include "viewer/logic/file_watch.h"
+#include "viewer/logic/notices.h"
+#include "viewer/logic/preview.h"
+
+namespace angara::viewer {
+
+struct SessionOptions {
+    engine::ImportOptions import;
+    engine::Overrides overrides;
+    engine::RendererOptions renderer;
+    engine::Log console;
+};
+
+/// Whether opening this file gives the scene a sky, rather than replacing it.
+bool is_sky_file(const std::filesystem::path& file);
+
+/// All of the viewer but its window: a document, its render and its files. For use by one thread; no call waits for a
+/// file, a device or a compiler. What fails shows in `error`, and leaves the document as it was.
+class Session {
+public:
+    /// `wake` is called on any thread when there is something for `update` to do.
+    Session(SessionOptions options, std::function<void()> wake);
+
+    /// Passes edits on to the render, and takes in what has happened meanwhile. Returns whether there is anything new
+    /// to show. Call it after any change, when woken, and at the latest after `patience` seconds.
+    bool update();
+    double patience() const;
+
+    /// Both drop any unsaved edits, except for opening a sky, which is an edit.
+    void open(const std::filesystem::path& file);
+    void reload();
+
+    void save_scene(const std::filesystem::path& target);
+    /// The samples so far. With a format that has no layers, an AOV that is shown goes to a file beside it.
+    void save_picture(const std::filesystem::path& target);
+
+    /// Null until a file has loaded.
+    Document* document() { return document_.get(); }
+    Preview& preview() { return preview_; }
+    const Notices& notices() const { return notices_; }
+    const Background& background() const { return background_; }
+
+    /// The one that was last opened or saved.
+    const std::filesystem::path& file() const { return file_; }
+    /// Whether `file` was saved from here, so that it may be again without a question.
+    bool owns_file() const { return owns_file_; }
+    bool is_modified() const { return document_ && document_->history().is_modified(); }
+
+    /// Why a file could not be read or written. Clear it to dismiss it.
+    std::string error;
+    /// The files have changed on disk, and were not read again because of unsaved edits.
+    bool is_stale = false;
+
+private:
+    enum class Load { open, reload, reload_unless_edited };
+
+    void load(const std::filesystem::path& file, Load kind);
+    void load_sky(const std::filesystem::path& file);
+    void announce();
+
+    const std::function<void()> wake_;
+    std::atomic<bool> has_news_ = false;
+    Notices notices_;
+    engine::ImportOptions import_;
+    engine::Overrides overrides_;
+
+    std::shared_ptr<Document> document_;
+    /// `source_` is what the document was loaded from.
+    std::filesystem::path file_, source_;
+    bool owns_file_ = false;
+    FileWatch watch_;
+    engine::Stopwatch since_watch_;
+
+    Preview preview_;
+    Background background_;
+};
+
+} // namespace angara::viewer

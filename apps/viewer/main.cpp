@@ -1,0 +1,70 @@
+#include "common/options.h"
+#include "common/values.h"
+#include "viewer/panels/workspace.h"
+#include "viewer/window/app_window.h"
+
+namespace angara::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+using cli::Text;
+
+struct ViewCommand {
+    std::optional<fs::path> scene;
+    SessionOptions session;
+    std::optional<float> ui_scale;
+};
+
+std::string window_title(const Session& session) {
+    if (session.file().empty()) return "Angara";
+    return fmt::format("{}{} - Angara", session.is_modified() ? "*" : "", session.file().filename().string());
+}
+
+void run(ViewCommand& command, cli::Console& console) {
+    if (std::error_code error; command.scene && !fs::exists(fs::status(*command.scene, error)))
+        engine::fail(ErrorKind::input, "{}: cannot read it: {}", command.scene->string(), error.message());
+    AppWindow window{command.ui_scale};
+    command.session.console = console.log();
+    Session session{command.session, AppWindow::wake};
+    if (command.scene) session.open(*command.scene);
+
+    Workspace workspace{session};
+    while (!workspace.files().may_exit()) {
+        window.wait(session.patience());
+        if (window.take_close_request()) workspace.files().quit();
+        workspace.files().open(window.take_dropped_files());
+        window.draw([&] { workspace.draw(); });
+        session.preview().hidden = window.is_minimised();
+        if (session.update() || workspace.is_animating()) window.invalidate();
+        window.set_title(window_title(session));
+    }
+    // From here, so as not to wait for a compilation or a load.
+    console.exit(0);
+}
+
+void declare(const cli::Command& program) {
+    ViewCommand& view = program.runs<ViewCommand>(run);
+    engine::Overrides& set = view.session.overrides;
+    program.argument("SCENE", "A model or a scene file", [&](Text text) { view.scene = cli::parse_path(text); });
+    cli::add_look_options(program.group("Image"), set);
+    cli::add_frame_options(program.group("Image"), set);
+    cli::add_denoising_options(program.group("Denoising"), set);
+    cli::add_compositing_options(program.group("Compositing"), set);
+    cli::add_sampling_options(program.group("Sampling"), set);
+    cli::add_camera_options(program.group("Camera"), set);
+    cli::add_scene_options(program.group("Light and input"), set.sky, view.session.import);
+    cli::add_device_options(program.group("Devices"), view.session.renderer);
+    program.group("Window").value("--ui-scale", "FACTOR", "The size of text and controls (as the monitor says)",
+                                  [&](Text text) { view.ui_scale = cli::parse_positive(text); });
+    program.add_log_options("Reports");
+    program.footer("The options are those of `angara render`; --crop and --time-limit have no effect here.\n"
+                   "F1 in the window shows the keys.");
+}
+
+} // namespace
+} // namespace angara::viewer
+
+int main(int argc, char** argv) {
+    angara::cli::run_program("angara-view", "Look at a scene while it renders, and edit it", angara::viewer::declare,
+                             argc, argv);
+}

@@ -1,0 +1,105 @@
+#include "viewer/panels/commands.h"
+
+#include <algorithm>
+#include <array>
+
+#include <GLFW/glfw3.h>
+
+#include "viewer/panels/dialog.h"
+#include "viewer/panels/form.h"
+
+namespace angara::viewer {
+namespace {
+
+constexpr std::array<std::pair<const char*, const char*>, 11> gestures{{
+    {"Left drag", "Orbit"},
+    {"Middle or Shift drag", "Pan"},
+    {"Wheel or Ctrl drag", "Zoom"},
+    {"Right drag", "Look around"},
+    {"W A S D, Q E", "Fly; faster with Shift"},
+    {"Click", "Select"},
+    {"Double-click", "Focus, and orbit there"},
+    {"Drag an arrow", "Move the selection"},
+    {"Drag a number", "Change it; finely with Alt"},
+    {"Click a number", "Type it"},
+    {"Drop a file", "Open a model or a sky"},
+}};
+
+bool is_pressed(std::string_view keys) {
+    const auto take = [&](std::string_view prefix) {
+        const bool has = keys.starts_with(prefix);
+        if (has) keys.remove_prefix(prefix.size());
+        return has;
+    };
+    const ImGuiIO& io = ImGui::GetIO();
+    if (keys.empty() || take("Ctrl+") != io.KeyCtrl) return false;
+    // Brackets are on other keys, and behind modifiers, on most keyboards but the American.
+    if (keys == "[" || keys == "]") return io.InputQueueCharacters.contains(static_cast<ImWchar>(keys[0]));
+    if (take("Shift+") != io.KeyShift) return false;
+    // GLFW's codes for letters and digits are their ASCII codes.
+    const int key = keys.size() == 1  ? keys[0]
+                    : keys == "Space" ? GLFW_KEY_SPACE
+                    : keys == "Home"  ? GLFW_KEY_HOME
+                    : keys == "Esc"   ? GLFW_KEY_ESCAPE
+                                      : GLFW_KEY_F1 + (keys[1] - '1');
+    return ImGui::IsKeyPressed(key, false);
+}
+
+void help_row(const char* keys, const std::string& meaning, float column) {
+    ImGui::TextUnformatted(keys);
+    ImGui::SameLine(em(column));
+    ImGui::TextDisabled("%s", meaning.c_str());
+}
+
+void help_for_menus(const std::vector<Command>& commands, std::initializer_list<std::string_view> menus) {
+    for (const Command& command : commands) {
+        if (std::ranges::count(menus, command.menu) > 0) help_row(command.keys.c_str(), command.name, 6);
+    }
+}
+
+} // namespace
+
+float draw_menus(const std::vector<Command>& commands) {
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.9f), em(0.4f)});
+    const bool is_shown = ImGui::BeginMainMenuBar();
+    for (auto command = commands.begin(); is_shown && command != commands.end();) {
+        const std::string_view menu = command->menu;
+        const bool is_open = ImGui::BeginMenu(command->menu);
+        for (; command != commands.end() && command->menu == menu; ++command) {
+            if (!is_open) continue;
+            if (command->starts_group) ImGui::Separator();
+            if (ImGui::MenuItem(command->name.c_str(), command->keys.c_str(), command->is_checked, command->is_enabled))
+                command->run();
+        }
+        if (is_open) ImGui::EndMenu();
+    }
+    if (is_shown) ImGui::EndMainMenuBar();
+    ImGui::PopStyleVar();
+    return ImGui::GetFrameHeight();
+}
+
+void run_shortcuts(const std::vector<Command>& commands) {
+    for (const Command& command : commands) {
+        if (command.is_enabled && is_pressed(command.keys)) command.run();
+    }
+}
+
+bool draw_help(const std::vector<Command>& commands) {
+    if (!begin_dialog("Mouse and keys", 56)) return true;
+    ImGui::BeginGroup();
+    for (const auto& [gesture, meaning] : gestures) help_row(gesture, meaning, 9);
+    ImGui::EndGroup();
+    ImGui::SameLine(em(22));
+    ImGui::BeginGroup();
+    help_for_menus(commands, {"File", "Edit"});
+    ImGui::EndGroup();
+    ImGui::SameLine(em(39));
+    ImGui::BeginGroup();
+    help_for_menus(commands, {"View"});
+    ImGui::EndGroup();
+    const bool closes = escape_pressed() || (!ImGui::IsWindowAppearing() && (is_pressed("F1") || ImGui::IsMouseClicked(0)));
+    end_dialog(closes);
+    return !closes;
+}
+
+} // namespace angara::viewer

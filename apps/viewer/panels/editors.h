@@ -1,0 +1,32 @@
+// The forms of the properties panel. Each shows a part of the document, and turns what the user does into edits.
+#pragma once
+
+#include "viewer/logic/document.h"
+#include "viewer/panels/form.h"
+
+namespace angara::viewer {
+
+/// Lets `fill` draw a form on a copy of one part, and makes an edit of any change.
+template <typename Value, typename Fill>
+void edit_part(Document& document, Value value, std::uint32_t index, const Fill& fill) {
+    Form form;
+    fill(form, value);
+    if (!form.changed().empty()) document.edit(form.changed(), {std::move(value), index});
+}
+
+void edit_selection(Document& document);
+void edit_view(Document& document);
+void edit_world(Document& document);
+void edit_settings(Document& document);
+
+void edit_transform(Document& document, std::uint32_t node);
+void edit_camera(Document& document, std::uint32_t node);
+void edit_lamp(Document& document, std::uint32_t light);
+/// `size` is that of the mesh, for new patterns.
+void edit_material(Document& document, std::uint32_t material, float size);
+
+/// The rows of a graph's values, as a tree from its output. Returns whether one changed.
+bool graph_rows(Form& form, engine::InputMap& graph, bool is_color);
+void medium_rows(Form& form, engine::Medium& medium);
+
+} // namespace angara::viewer

@@ -1,0 +1,81 @@
+#include "viewer/panels/file_flow.h"
+
+#include <algorithm>
+
+namespace angara::viewer {
+
+namespace fs = std::filesystem;
+
+void FileFlow::open(const std::vector<fs::path>& files) {
+    const auto scene = std::ranges::find_if_not(files, is_sky_file), sky = std::ranges::find_if(files, is_sky_file);
+    std::vector<fs::path> chosen;
+    if (scene != files.end()) chosen.push_back(*scene);
+    if (sky != files.end()) chosen.push_back(*sky);
+    const auto open_all = [this, chosen] {
+        for (const fs::path& file : chosen) session_.open(file);
+    };
+    scene == files.end() ? open_all() : leave(open_all);
+}
+
+void FileFlow::choose_and_open() {
+    dialog_.emplace("Open a scene, a model or a sky", session_.file().parent_path() / "",
+                    std::vector<std::string>{".json", ".glb", ".gltf", ".obj", ".fbx", ".dae", ".ply", ".stl", ".3mf", ".hdr", ".exr"}, false);
+    on_file_ = [this](const fs::path& file) { open({file}); };
+}
+
+void FileFlow::reload() {
+    leave([this] { session_.reload(); });
+}
+
+void FileFlow::save_scene(bool under_new_name) {
+    fs::path file = session_.file();
+    if (session_.owns_file() && !under_new_name) return session_.save_scene(file);
+    if (file.extension() != ".json") file.replace_extension(".json");
+    dialog_.emplace("Save the scene", file, std::vector<std::string>{".json"}, true);
+    on_file_ = [this](const fs::path& target) { session_.save_scene(target); };
+}
+
+void FileFlow::save_picture() {
+    const fs::path suggestion = last_picture_.empty() ? fs::path{session_.file()}.replace_extension(".png") : last_picture_;
+    dialog_.emplace("Save the picture", suggestion, std::vector<std::string>{".png", ".jpg", ".jpeg", ".exr", ".pfm"}, true);
+    on_file_ = [this](const fs::path& target) { session_.save_picture(last_picture_ = target); };
+}
+
+void FileFlow::quit() {
+    leave([this] { quits_ = true; });
+}
+
+void FileFlow::leave(Action action) {
+    if (!session_.is_modified()) return action();
+    dialog_.reset();
+    // Edits that are being saved need no question.
+    (session_.background().is_saving() ? after_saving_ : after_question_) = std::move(action);
+}
+
+void FileFlow::draw() {
+    if (after_question_) {
+        const Unsaved answer = ask_about_edits(session_.file().filename().string());
+        if (answer == Unsaved::undecided) return;
+        Action action = std::exchange(after_question_, {});
+        if (answer == Unsaved::discard) action();
+        if (answer != Unsaved::save) return;
+        after_saving_ = std::move(action);
+        save_scene(false);
+    } else if (dialog_) {
+        draw_file_dialog();
+    } else if (after_saving_ && !session_.background().is_saving()) {
+        // Where saving failed or was cancelled, the edits stay open.
+        const Action action = std::exchange(after_saving_, {});
+        if (!session_.is_modified()) action();
+    }
+}
+
+void FileFlow::draw_file_dialog() {
+    const FileDialog::Answer answer = dialog_->draw();
+    if (answer == FileDialog::Answer::undecided) return;
+    const fs::path file = dialog_->file();
+    dialog_.reset();
+    if (answer == FileDialog::Answer::chosen) on_file_(file);
+}
+
+} // namespace angara::viewer

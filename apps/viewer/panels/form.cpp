@@ -1,0 +1,210 @@
+#include "viewer/panels/form.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include <imgui_internal.h>
+
+#include "image/bitmap.h"
+
+namespace angara::viewer {
+namespace {
+
+using namespace engine;
+
+constexpr float label_width = 8.2f;
+
+/// Of a drag, for each pixel. Without an upper end it grows with the value.
+float drag_speed(float value, const Range& range) {
+    const float span = range.high - range.low;
+    return (span < 1e6f ? span : 2 * std::max(std::abs(value), range.fine)) / em(12);
+}
+
+vec3 mapped(const vec3& color, float (*function)(float)) {
+    return {function(color.r), function(color.g), function(color.b)};
+}
+
+bool swatch(const std::string& id, vec3& linear, float width) {
+    vec3 encoded = mapped(glm::clamp(linear, 0.0f, 1.0f), linear_to_srgb);
+    const ImVec4 shown{encoded.r, encoded.g, encoded.b, 1};
+    constexpr int plain = ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop;
+    if (ImGui::ColorButton(id.c_str(), shown, plain, {width, 0})) ImGui::OpenPopup(id.c_str());
+    if (!ImGui::BeginPopup(id.c_str())) return false;
+
+    ImGui::PushItemWidth(em(13));
+    constexpr int picker = ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoSmallPreview |
+                           ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions;
+    bool changed = ImGui::ColorPicker3("##picker", &encoded.r, picker);
+    if (changed) linear = mapped(encoded, srgb_to_linear);
+    changed |= ImGui::DragFloat3("##linear", &linear.r, 0.004f, 0, 1, "%.3f", ImGuiSliderFlags_AlwaysClamp);
+    ImGui::TextDisabled("Linear red, green and blue");
+    ImGui::PopItemWidth();
+    ImGui::EndPopup();
+    return changed;
+}
+
+/// Shows how far a value has come in its range, behind the field that follows.
+void draw_gauge(float share) {
+    const ImVec2 low = ImGui::GetCursorScreenPos(), high{low.x + ImGui::CalcItemWidth(), low.y + ImGui::GetFrameHeight()};
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float rounding = ImGui::GetStyle().FrameRounding;
+    list.AddRectFilled(low, high, colors::field, rounding);
+    list.PushClipRect(low, {glm::mix(low.x, high.x, std::clamp(share, 0.0f, 1.0f)), high.y}, true);
+    list.AddRectFilled(low, high, IM_COL32(56, 82, 118, 255), rounding);
+    list.PopClipRect();
+}
+
+/// On one line, which ends in dots where it is too long.
+void clipped_text(const std::string& text, float width) {
+    const ImVec2 low = ImGui::GetCursorScreenPos(), high{low.x + width, low.y + ImGui::GetFrameHeight()};
+    const ImVec2 start{low.x, low.y + ImGui::GetStyle().FramePadding.y};
+    const char *first = text.data(), *end = first + text.size();
+    ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), start, high, high.x, high.x, first, end, nullptr);
+    ImGui::Dummy({width, high.y - low.y});
+    if (ImGui::CalcTextSize(first, end).x > width) tooltip(text);
+}
+
+} // namespace
+
+std::string Form::row(const std::string& label) {
+    const float column = std::max(em(label_width), 0.38f * ImGui::GetWindowWidth());
+    ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32(184, 184, 184, 255));
+    clipped_text(label, std::max(column - ImGui::GetCursorPosX(), em(2)));
+    ImGui::PopStyleColor();
+    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+    ImGui::SetNextItemWidth(std::max(ImGui::GetContentRegionAvail().x - margin, em(2)));
+    return "##" + label;
+}
+
+bool Form::note(const std::string& label, bool changed) {
+    if (changed) changed_ = label;
+    return changed;
+}
+
+bool Form::number(const std::string& label, float& value, const Range& range, const char* format) {
+    const std::string id = row(label);
+    const bool has_gauge = range.high - range.low < 1e6f;
+    if (has_gauge) {
+        draw_gauge((value - range.low) / (range.high - range.low));
+        ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
+        ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, IM_COL32(255, 255, 255, 16));
+        ImGui::PushStyleColor(ImGuiCol_FrameBgActive, IM_COL32(255, 255, 255, 16));
+    }
+    const bool changed = ImGui::DragFloat(id.c_str(), &value, drag_speed(value, range), range.low, range.high, format,
+                                          ImGuiSliderFlags_AlwaysClamp);
+    if (has_gauge) ImGui::PopStyleColor(3);
+    return note(label, changed);
+}
+
+bool Form::angle(const std::string& label, float& radians, const Range& degrees) {
+    float value = glm::degrees(radians);
+    if (!number(label, value, degrees, "%.1f°")) return false;
+    radians = glm::radians(value);
+    return true;
+}
+
+bool Form::numbers(const std::string& label, float* values, int count, const Range& range) {
+    float largest = 0;
+    for (int i = 0; i < count; ++i) largest = std::max(largest, std::abs(values[i]));
+    return note(label, ImGui::DragScalarN(row(label).c_str(), ImGuiDataType_Float, values, count,
+                                          drag_speed(largest, range), &range.low, &range.high, "%.4g",
+                                          ImGuiSliderFlags_AlwaysClamp));
+}
+
+bool Form::precise(const std::string& label, glm::dvec3& value, float speed, const char* format) {
+    constexpr double low = -1e15, high = 1e15;
+    return note(label, ImGui::DragScalarN(row(label).c_str(), ImGuiDataType_Double, &value.x, 3, speed / em(1), &low,
+                                          &high, format,
+                                          ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat));
+}
+
+bool Form::integers(const std::string& label, int* values, int count, int low, int high) {
+    const float speed = std::max(values[0], 16) / em(12);
+    return note(label, ImGui::DragScalarN(row(label).c_str(), ImGuiDataType_S32, values, count, speed, &low, &high,
+                                          "%d", ImGuiSliderFlags_AlwaysClamp));
+}
+
+bool Form::color(const std::string& label, vec3& value) {
+    const std::string id = row(label);
+    return note(label, swatch(id, value, ImGui::CalcItemWidth()));
+}
+
+bool Form::light(const std::string& label, vec3& value) {
+    const std::string id = row(label);
+    const float width = ImGui::CalcItemWidth(), swatch_width = std::floor(0.4f * width);
+    // Split anew in each frame, a colour would jump back to full brightness, and be lost at a strength of 0.
+    static std::unordered_map<ImGuiID, std::pair<vec3, float>> splits;
+    auto& [tint, strength] = splits.try_emplace(ImGui::GetID(id.c_str()), vec3{1}, 0).first->second;
+    if (tint * strength != value) {
+        strength = max_component(value);
+        tint = strength > 0 ? value / strength : vec3{1};
+    }
+
+    bool changed = swatch(id, tint, swatch_width);
+    if (changed && strength == 0) strength = 1;
+    const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+    ImGui::SameLine(0, gap);
+    ImGui::SetNextItemWidth(width - swatch_width - gap);
+    changed |= ImGui::DragFloat((id + " strength").c_str(), &strength, drag_speed(strength, {.fine = 0.5f}), 0, 1e30f,
+                                "%.4g", ImGuiSliderFlags_AlwaysClamp);
+    if (changed) value = tint * strength;
+    return note(label, changed);
+}
+
+bool Form::toggle(const std::string& label, bool& value) {
+    return note(label, ImGui::Checkbox(row(label).c_str(), &value));
+}
+
+void Form::fact(const std::string& label, const std::string& text) {
+    row(label);
+    clipped_text(text, ImGui::CalcItemWidth());
+    if (ImGui::IsItemClicked()) ImGui::SetClipboardText(text.c_str());
+}
+
+bool section(const char* title, bool starts_open) {
+    ImGui::Spacing();
+    ImGui::PushFont(heading_font());
+    ImGui::PushStyleColor(ImGuiCol_Header, IM_COL32(48, 48, 48, 255));
+    const bool is_open = ImGui::CollapsingHeader(title, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+    ImGui::PopStyleColor();
+    ImGui::PopFont();
+    return is_open;
+}
+
+void heading(std::string_view text) {
+    ImGui::PushFont(heading_font());
+    ImGui::TextUnformatted(text.data(), text.data() + text.size());
+    ImGui::PopFont();
+}
+
+void hint(const std::string& text) {
+    ImGui::PushStyleColor(ImGuiCol_Text, colors::faint);
+    ImGui::TextWrapped("%s", text.c_str());
+    ImGui::PopStyleColor();
+}
+
+void tooltip(const std::string& text) {
+    if (ImGui::IsItemHovered() && !ImGui::IsItemActive()) ImGui::SetTooltip("%s", text.c_str());
+}
+
+bool colored_button(const char* label, ImU32 color) {
+    const ImVec4 base = ImGui::ColorConvertU32ToFloat4(color);
+    ImGui::PushStyleColor(ImGuiCol_Button, base);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, {base.x + 0.08f, base.y + 0.08f, base.z + 0.08f, 1});
+    const bool pressed = ImGui::Button(label, {em(5.5f), 0});
+    ImGui::PopStyleColor(2);
+    return pressed;
+}
+
+std::string title_of(std::string_view name) {
+    std::string title{name};
+    std::ranges::replace(title, '_', ' ');
+    if (!title.empty() && title[0] >= 'a' && title[0] <= 'z') title[0] = static_cast<char>(title[0] - 'a' + 'A');
+    for (const auto& [word, written] : {std::pair{"color", "colour"}, {"Ior", "IOR"}, {" ior", " IOR"}}) {
+        if (title.ends_with(word)) title.replace(title.rfind(word), std::string::npos, written);
+    }
+    return title;
+}
+
+} // namespace angara::viewer

@@ -1,0 +1,63 @@
+#include "viewer/panels/bars.h"
+#include "viewer/panels/form.h"
+
+namespace angara::viewer {
+namespace {
+
+/// Moves `corner` on to where the next one goes. `buttons` draws those under the text, if there are any.
+void banner(const char* title, ImU32 color, const std::string& text, ImVec2& corner, float width,
+            const std::function<void()>& buttons = {}) {
+    ImGui::SetNextWindowPos(corner);
+    ImGui::SetNextWindowSize({width, 0});
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, color);
+    ImGui::PushStyleColor(ImGuiCol_Button, IM_COL32(0, 0, 0, 90));
+    ImGui::Begin(title, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+    heading(title);
+    // A compiler's log is on standard error whole.
+    ImGui::TextWrapped("%.1000s", text.c_str());
+    if (buttons) buttons();
+    corner.y += ImGui::GetWindowHeight() + em(0.4f);
+    ImGui::End();
+    ImGui::PopStyleColor(2);
+}
+
+void draw_notices(const std::vector<Notice>& notices, ImVec2 bottom_left, float width) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const ImVec2 padding{em(0.6f), em(0.3f)};
+    const float wrap = width - 2 * padding.x;
+    for (auto notice = notices.rbegin(); notice != notices.rend(); ++notice) {
+        const std::string text = notice->text.substr(0, 400);
+        const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap);
+        const ImVec2 low{bottom_left.x, bottom_left.y - size.y - 2 * padding.y};
+        list.AddRectFilled(low, {low.x + size.x + 2 * padding.x, bottom_left.y},
+                           notice->is_warning ? colors::warning : IM_COL32(54, 54, 54, 235), em(0.3f));
+        list.AddText(nullptr, 0, {low.x + padding.x, low.y + padding.y}, colors::text, text.c_str(), nullptr, wrap);
+        bottom_left.y = low.y - padding.y;
+    }
+}
+
+} // namespace
+
+void draw_messages(Session& session, ImVec2 corner, ImVec2 size) {
+    const float gap = em(0.6f), width = std::max(size.x - 2 * gap, em(8));
+    draw_notices(session.notices().latest(), {corner.x + gap, corner.y + size.y - gap}, width);
+
+    corner = {corner.x + gap, corner.y + gap};
+    if (!session.error.empty()) {
+        banner("That did not work", colors::error, session.error, corner, width, [&] {
+            if (ImGui::Button("Dismiss")) session.error.clear();
+        });
+    }
+    if (const std::string failure = session.preview().render().error(); !failure.empty())
+        banner("Cannot render", colors::error, failure, corner, width);
+    if (session.is_stale) {
+        const std::string text = session.file().filename().string() + ", or a file that it uses, has changed on disk, and you have unsaved edits.";
+        banner("Changed on disk", colors::warning, text, corner, width, [&] {
+            if (ImGui::Button("Reload and lose the edits")) session.reload();
+            ImGui::SameLine();
+            if (ImGui::Button("Keep editing")) session.is_stale = false;
+        });
+    }
+}
+
+} // namespace angara::viewer

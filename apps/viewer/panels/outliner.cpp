@@ -1,0 +1,104 @@
+#include "viewer/panels/outliner.h"
+
+#include <algorithm>
+
+#include <imgui_internal.h>
+#include <imgui_stdlib.h>
+
+#include "viewer/panels/form.h"
+
+namespace angara::viewer {
+namespace {
+
+void draw_icon(const engine::Node& node, ImVec2 centre) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float radius = em(0.3f);
+    if (node.camera) {
+        list.AddNgonFilled(centre, 1.2f * radius, IM_COL32(130, 196, 150, 255), 3);
+    } else if (node.light) {
+        list.AddCircleFilled(centre, radius, IM_COL32(236, 206, 110, 255));
+    } else if (node.mesh) {
+        list.AddNgonFilled(centre, 1.1f * radius, IM_COL32(150, 170, 200, 255), 4);
+    } else {
+        list.AddNgon(centre, 1.1f * radius, colors::faint, 4);
+    }
+}
+
+} // namespace
+
+void Outliner::draw(Document& document, float room_below) {
+    if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    rows_are_stale_ |= ImGui::InputTextWithHint("##search", "Search objects and materials", &search_,
+                                                ImGuiInputTextFlags_AutoSelectAll);
+    const bool entered = ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
+    const bool reveal = follow(document);
+    if (entered && !rows_.empty()) document.selection = Selection{rows_.front().node};
+
+    ImGui::BeginChild("rows", {0, -room_below});
+    const float height = ImGui::GetTextLineHeightWithSpacing();
+    if (const auto row = reveal ? std::ranges::find(rows_, selected_, &OutlineRow::node) : rows_.end(); row != rows_.end()) {
+        const float top = height * (row - rows_.begin()) - ImGui::GetScrollY();
+        if (top < 0 || top + height > ImGui::GetWindowHeight()) ImGui::SetScrollFromPosY(top);
+    }
+    ImGuiListClipper clipper;
+    clipper.Begin(static_cast<int>(rows_.size()), height);
+    while (clipper.Step()) {
+        for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) draw_row(document, rows_[row]);
+    }
+    if (rows_.empty()) hint("Nothing has that name.");
+    ImGui::EndChild();
+}
+
+bool Outliner::follow(const Document& document) {
+    const engine::Scene& scene = document.scene();
+    if (std::exchange(document_, document.id()) != document.id()) {
+        rows_are_stale_ = true;
+        selected_.reset();
+        if (expanded_.size() != scene.nodes.size()) {
+            expanded_.assign(scene.nodes.size(), false);
+            // Exporters wrap a model in a chain of groups.
+            for (auto* level = &document.catalogue().roots; level->size() == 1; level = &document.catalogue().children[level->front()])
+                expanded_[level->front()] = true;
+        }
+    }
+    const bool is_new = document.selection && document.selection->node != selected_;
+    selected_ = document.selection ? std::optional{document.selection->node} : std::nullopt;
+    if (is_new) {
+        for (auto node = scene.nodes[*selected_].parent; node; node = scene.nodes[*node].parent) expanded_[*node] = true;
+    }
+    if (std::exchange(rows_are_stale_, false) || is_new)
+        rows_ = search_.empty() ? outline(document.catalogue(), expanded_) : search(scene, search_);
+    return is_new;
+}
+
+void Outliner::draw_row(Document& document, const OutlineRow& row) {
+    const ImVec2 start = ImGui::GetCursorScreenPos();
+    const float arrow = start.x + em(0.8f) * row.depth, icon = arrow + em(1);
+    const bool folds = search_.empty() && !document.catalogue().children[row.node].empty();
+    const bool is_selected = row.node == selected_;
+
+    ImGui::PushID(static_cast<int>(row.node));
+    ImGui::PushStyleColor(ImGuiCol_HeaderHovered, is_selected ? colors::accent : colors::field);
+    if (ImGui::Selectable("##row", is_selected, ImGuiSelectableFlags_AllowDoubleClick)) {
+        if (folds && ImGui::GetMousePos().x < icon) {
+            expanded_[row.node].flip();
+            rows_are_stale_ = true;
+        } else {
+            document.selection = Selection{row.node};
+            if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) document.frame_selection();
+        }
+    }
+    ImGui::PopStyleColor();
+    ImGui::PopID();
+
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    if (folds) {
+        const ImGuiDir direction = expanded_[row.node] ? ImGuiDir_Down : ImGuiDir_Right;
+        ImGui::RenderArrow(&list, {arrow, start.y + em(0.2f)}, colors::faint, direction, 0.6f);
+    }
+    draw_icon(document.scene().nodes[row.node], {icon + em(0.4f), start.y + 0.5f * em(1)});
+    list.AddText({icon + em(1.1f), start.y}, colors::text, name_of(document.scene(), row.node).c_str());
+}
+
+} // namespace angara::viewer

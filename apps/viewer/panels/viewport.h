@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+
+#include "viewer/logic/session.h"
+#include "viewer/panels/gizmo.h"
+#include "viewer/window/picture_texture.h"
+
+namespace angara::viewer {
+
+/// The picture, and what the mouse and the flying keys do in it.
+class Viewport {
+public:
+    /// Takes so much room from the cursor on.
+    void draw(Session& session, ImVec2 size, bool has_keyboard);
+
+    /// The place of the frame that the pointer is on.
+    std::optional<dvec2> pointer() const { return pointer_; }
+    /// Whether it needs frames although no events come.
+    bool is_flying() const { return !flying_.empty(); }
+
+private:
+    enum class Drag { none, orbit, pan, dolly, look, move };
+
+    void draw_picture(Session& session);
+    void follow_mouse(Document& document);
+    Drag drag_for_press(const Document& document);
+    void fly(Document& document, bool has_keyboard);
+
+    FrameArea area_;
+    PictureTexture texture_;
+    Gizmo gizmo_;
+    std::optional<dvec2> pointer_;
+    Drag drag_ = Drag::none;
+    /// Whether the press may still turn out to be a click.
+    bool is_click_ = false;
+    /// The point of the last double click, which is marked until the next press.
+    std::optional<dvec3> focus_;
+    /// The keys.
+    std::set<int> flying_;
+};
+
+} // namespace angara::viewer

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "viewer/panels/commands.h"
+#include "viewer/panels/file_flow.h"
+#include "viewer/panels/outliner.h"
+#include "viewer/panels/viewport.h"
+
+namespace angara::viewer {
+
+/// All that the window shows, and where.
+class Workspace {
+public:
+    explicit Workspace(Session& session) : session_(session), files_(session) {}
+
+    /// Between ImGui's new frame and its rendering.
+    void draw();
+
+    FileFlow& files() { return files_; }
+    bool is_animating() const { return viewport_.is_flying(); }
+
+private:
+    std::vector<Command> commands();
+    void draw_outliner(ImVec2 corner, ImVec2 size);
+    void draw_properties(ImVec2 corner, ImVec2 size);
+    void draw_centre(ImVec2 corner, ImVec2 size, bool has_keyboard);
+    bool has_panels() { return shows_panels_ && session_.document() != nullptr; }
+
+    Session& session_;
+    FileFlow files_;
+    Outliner outliner_;
+    Viewport viewport_;
+    /// In lines of text.
+    float outliner_width_ = 14, properties_width_ = 21;
+    bool shows_panels_ = true, shows_help_ = false;
+    std::optional<Selection> last_selection_;
+};
+
+} // namespace angara::viewer

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "api/live_render.h"
+
+namespace angara::viewer {
+
+/// A live picture in OpenGL. It lasts as long as the context.
+class PictureTexture {
+public:
+    /// Uploads the picture, unless it is there already. `shown_width` is in pixels.
+    ImTextureID of(const std::shared_ptr<const engine::LivePicture>& picture, float shown_width);
+
+private:
+    unsigned name_ = 0;
+    std::shared_ptr<const engine::LivePicture> uploaded_;
+    bool has_mipmaps_ = false;
+};
+
+} // namespace angara::viewer
