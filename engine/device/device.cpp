@@ -140,11 +140,13 @@ std::uint64_t Device::allocated_bytes() const { return *state_->allocated; }
 void Device::build(std::span<const ProgramSource> sources) {
     // A thread holds the lock of one key at most, so workers that want the same programs cannot deadlock.
     std::map<Digest, std::future<cl::Program>> builds;
+    // Oclgrind's compiler is not thread-safe.
+    const auto policy = info().platform == "Oclgrind" ? std::launch::deferred : std::launch::async;
     for (const ProgramSource& source : sources) {
         const Digest key = program_key(info(), source);
         if (state_->programs.contains(key) || builds.contains(key)) continue;
-        builds[key] = std::async(std::launch::async,
-                                 [this, &source] { return build_program(state_->context, state_->cache, source); });
+        builds[key] =
+            std::async(policy, [this, &source] { return build_program(state_->context, state_->cache, source); });
     }
     for (auto& [key, build] : builds) state_->programs.emplace(key, Program{build.get(), {}});
 }
