@@ -16,6 +16,10 @@ bool is_well_conditioned(const dmat4& transform) {
     return longest > 1e-12 && longest < 1e12 && std::abs(glm::determinant(linear)) > 1e-8 * longest * longest * longest;
 }
 
+dmat4 to_object_space(const dmat4& transform) {
+    return is_well_conditioned(transform) ? glm::inverse(transform) : dmat4{1};
+}
+
 void store_rows(const dmat4& matrix, gpu::float4* rows) {
     const glm::mat4 m{matrix};
     for (int i = 0; i < 3; ++i) rows[i] = {m[0][i], m[1][i], m[2][i], m[3][i]};
@@ -23,7 +27,7 @@ void store_rows(const dmat4& matrix, gpu::float4* rows) {
 
 Bounds transformed(const Bounds& box, const dmat4& transform) {
     Bounds result;
-    if (box.empty()) return result;
+    if (box.empty() || collapses(transform)) return result;
     for (int corner = 0; corner < 8; ++corner) {
         result.grow(
             transform_point(transform, glm::mix(box.low, box.high, glm::bvec3{corner & 1, corner & 2, corner & 4})));
@@ -47,7 +51,7 @@ public:
         const std::size_t first_surface = flattened ? 0 : surfaces_.size();
         if (!flattened) {
             gpu::Instance& instance = instances_.emplace_back();
-            store_rows(glm::inverse(object.transform), std::begin(instance.to_object));
+            store_rows(to_object_space(object.transform), std::begin(instance.to_object));
             store_rows(object.transform, std::begin(instance.to_world));
             instance.root = group.root;
             instance.first_surface = static_cast<std::uint32_t>(first_surface);
@@ -81,7 +85,7 @@ public:
 private:
     std::uint32_t add_object_space(const dmat4& transform) {
         const std::uint32_t offset = arena_.allocate<gpu::float4>(3);
-        store_rows(is_well_conditioned(transform) ? glm::inverse(transform) : dmat4{1}, arena_.at<gpu::float4>(offset));
+        store_rows(to_object_space(transform), arena_.at<gpu::float4>(offset));
         return base_ + offset;
     }
 
@@ -129,7 +133,9 @@ Grouping group_objects(const Scene& scene, const std::vector<Placement>& objects
     };
     std::vector<std::uint32_t> group_of_mesh(scene.meshes.size(), NO_INDEX);
     for (const Placement& object : objects) {
-        if (uses[object.item] == 1 || !is_well_conditioned(object.transform)) {
+        // No ray enters a collapsed instance, and a flattened copy would take memory for nothing.
+        const bool can_be_instance = is_well_conditioned(object.transform) || collapses(object.transform);
+        if (uses[object.item] == 1 || !can_be_instance) {
             add_parts(grouping.groups[world_group], object.item, object.transform);
             grouping.group_of.push_back(world_group);
             continue;

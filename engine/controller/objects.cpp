@@ -67,4 +67,10 @@ std::string_view top_level_path(std::string_view path) {
 
 bool mirrors(const dmat4& transform) { return glm::determinant(glm::dmat3{transform}) < 0; }
 
+bool collapses(const dmat4& transform) {
+    const glm::dmat3 axes{transform};
+    const auto in_line = [&](int a, int b) { return glm::cross(axes[a], axes[b]) == dvec3{0}; };
+    return in_line(0, 1) && in_line(1, 2) && in_line(2, 0);
+}
+
 } // namespace angara::engine

@@ -35,4 +35,7 @@ Placements place_nodes(const Scene& scene);
 /// Whether the transform turns a front into a back.
 bool mirrors(const dmat4& transform);
 
+/// Whether it leaves of every mesh only a line or a point, as the scale of zero does that hides an object.
+bool collapses(const dmat4& transform);
+
 } // namespace angara::engine

@@ -9,6 +9,7 @@
 #include "controller/compiled_scene.h"
 #include "controller/emitters.h"
 #include "controller/names.h"
+#include "controller/origin.h"
 #include "controller/view.h"
 
 namespace angara::engine {
@@ -120,10 +121,13 @@ struct SceneController::Parts {
 SceneController::SceneController(Log log) : log_(std::move(log)), last_(std::make_unique<Parts>()) {}
 SceneController::~SceneController() = default;
 
-std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& scene) {
+std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given) {
     const Stopwatch watch;
-    validate(scene);
-    if (!scene.view) fail(ErrorKind::input, "the scene has no camera to render from");
+    validate(given);
+    if (!given.view) fail(ErrorKind::input, "the scene has no camera to render from");
+    const vec3 origin = render_origin(given);
+    const std::optional<Scene> moved = origin == vec3{0} ? std::nullopt : std::optional{recentred(given, origin)};
+    const Scene& scene = moved ? *moved : given;
 
     auto compiled = std::make_shared<CompiledScene>();
     const auto buffer = [&](SceneBuffer which, std::size_t next = 0) -> Segments& {
@@ -164,6 +168,7 @@ std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& scene
 
     compiled->layout = {instances.layout, materials.layout, compile_view(scene, placed, materials), lights.layout,
                         sky.layout};
+    compiled->layout.geometry.origin = pack(origin);
     compiled->needs_full_shading = materials.needs_full_shading || lights.has_lamp_shapes;
     compiled->has_holdout = materials.has_holdout;
     compiled->has_catcher = materials.has_catcher;

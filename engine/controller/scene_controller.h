@@ -19,7 +19,7 @@ public:
     SceneController& operator=(const SceneController&) = delete;
 
     /// Throws an input error for a scene that is not valid or has no view.
-    std::shared_ptr<const CompiledScene> compile(const Scene& scene);
+    std::shared_ptr<const CompiledScene> compile(const Scene& given);
 
 private:
     struct Parts;

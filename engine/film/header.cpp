@@ -17,12 +17,13 @@ std::string text_of(const nlohmann::json& json) {
 }
 
 /// As OpenEXR defines them: the camera looks along +Z with Y up, and NDC runs from (0, 0) at the top left to (1, 1).
-void describe_camera(Image& image, const gpu::CameraRecord& camera) {
+void describe_camera(Image& image, const gpu::SceneLayout& layout) {
+    const gpu::CameraRecord& camera = layout.camera;
     const auto vector = [](const gpu::float4& v) { return dvec3{v.x, v.y, v.z}; };
     const glm::dmat3 rotation =
         glm::transpose(glm::dmat3{vector(camera.right), vector(camera.up), vector(camera.forward)});
     dmat4 to_camera{rotation};
-    to_camera[3] = {rotation * -vector(camera.position), 1};
+    to_camera[3] = {rotation * -(vector(camera.position) + vector(layout.geometry.origin)), 1};
     image.attributes["worldToCamera"] = glm::mat4{to_camera};
     if (camera.projection == PROJECTION_EQUIRECTANGULAR) return;
 
@@ -62,7 +63,7 @@ void describe_mattes(Image& image, std::string_view type, const std::vector<std:
 } // namespace
 
 void describe_scene(Image& image, const CompiledScene& scene, const AovPlan& plan, const Log& log) {
-    describe_camera(image, scene.layout.camera);
+    describe_camera(image, scene.layout);
     if (plan.wants(gpu::AOV_object_id)) describe_ids(image, "object-id", scene.objects, log);
     if (plan.wants(gpu::AOV_mesh_id)) describe_ids(image, "mesh-id", scene.meshes, log);
     if (plan.wants(gpu::AOV_material_id)) describe_ids(image, "material-id", scene.materials, log);

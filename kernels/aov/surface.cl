@@ -28,7 +28,9 @@ INLINE float3 aov_view_normal(const SurfaceSample* at) {
 INLINE float3 aov_geometric_normal(const SurfaceSample* at) { return at->side * at->point.geometric_normal; }
 INLINE float3 aov_tangent(const SurfaceSample* at) { return at->tangent_space.x; }
 INLINE float3 aov_bitangent(const SurfaceSample* at) { return at->tangent_space.y; }
-INLINE float3 aov_position(const SurfaceSample* at) { return at->point.position; }
+INLINE float3 aov_position(const SurfaceSample* at) {
+    return at->point.position + at->frame->scene.geometry.origin.xyz;
+}
 INLINE float3 aov_albedo(const SurfaceSample* at) { return clamp(at->values.base_color, 0.0f, 1.0f); }
 INLINE float3 aov_uv(const SurfaceSample* at) { return (float3)(at->point.coordinates.uv0, 0.0f); }
 INLINE float3 aov_roughness(const SurfaceSample* at) { return saturate(at->values.roughness); }

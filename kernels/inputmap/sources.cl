@@ -29,9 +29,13 @@ INLINE float3 node_texture(NodeContext context, float3 uv) {
 
 /// Where a bump node takes its height for the `tap`th time: at the point, then a step along tangent and bitangent.
 INLINE GraphPoint bump_tap(const GraphPoint* point, uint tap, float step) {
-    GraphPoint moved = *point;
+    // Member by member: a copy of the whole struct would keep both in memory, in a form that Oclgrind cannot run.
+    const Basis* basis = &point->basis;
+    GraphPoint moved = {point->position,  point->object_position, {basis->x, basis->y, basis->z},
+                        point->object_dx, point->object_dy,       point->uv0,
+                        point->uv1,       point->uv0_gradient,    point->uv1_gradient};
     if (tap == 0) return moved;
-    moved.position += (tap == 1 ? point->basis.x : point->basis.y) * step;
+    moved.position += (tap == 1 ? basis->x : basis->y) * step;
     moved.object_position += (tap == 1 ? point->object_dx : point->object_dy) * step;
     moved.uv0 += (tap == 1 ? point->uv0_gradient.xy : point->uv0_gradient.zw) * step;
     moved.uv1 += (tap == 1 ? point->uv1_gradient.xy : point->uv1_gradient.zw) * step;

@@ -9,13 +9,13 @@
 
 INLINE GraphPoint graph_point(const Scene* scene, Hit hit, const SurfacePoint* surface) {
     GraphPoint point;
-    point.position = surface->position;
+    point.position = surface->position + scene->layout->geometry.origin.xyz;
     point.basis = tangent_space(scene, hit, surface);
     point.uv0 = surface->coordinates.uv0;
     point.uv1 = surface->coordinates.uv1;
 
     __global const float4* to_object = ARENA(float4, scene->geometry, surface->surface->to_object);
-    point.object_position = transform_point(to_object, point.position);
+    point.object_position = transform_point(to_object, surface->position);
     point.object_dx = transform_vector(to_object, point.basis.x);
     point.object_dy = transform_vector(to_object, point.basis.y);
 

@@ -81,6 +81,8 @@ typedef struct {
 typedef struct {
     uint root;
     uint attributes, instances, surfaces;
+    /// What kernels call world space counts from this point of the scene's. It is 0 unless the scene lies far out.
+    float4 origin;
 } GeometryLayout;
 
 SHARED_END

@@ -175,6 +175,8 @@ TEST_CASE("a ray that leaves a triangle does not hit it again, even a sliver or 
     Scene scene = scene_seen_from({0, 0, 5});
     add_object(scene, "soup", soup, {}, transform);
     if (instanced) scene.nodes.back().instances = {dmat4{1}, moved({50, 0, 0})};
+    // It keeps the controller from moving the soup to the origin.
+    add_object(scene, "speck", {{{0, 0, 0}, {1e-3, 0, 0}, {0, 1e-3, 0}}, {{0, 1, 2}}}, {});
 
     std::vector<Ray> rays(8192);
     for (std::size_t i = 0; i < rays.size(); ++i) {

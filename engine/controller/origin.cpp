@@ -1,0 +1,79 @@
+#include "controller/origin.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "controller/objects.h"
+
+namespace angara::engine {
+namespace {
+
+/// In sizes of the geometry. Any nearer, floats still resolve a hundred-thousandth of it.
+constexpr double far_away = 64;
+
+double longest(const dvec3& v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); }
+
+struct ExactBounds {
+    dvec3 low{HUGE_VAL}, high{-HUGE_VAL};
+
+    void grow(const Bounds& box, const dmat4& transform) {
+        if (box.empty() || collapses(transform)) return;
+        for (int corner = 0; corner < 8; ++corner) {
+            const vec3 local = glm::mix(box.low, box.high, glm::bvec3{corner & 1, corner & 2, corner & 4});
+            const dvec3 point{transform * glm::dvec4{local, 1}};
+            low = glm::min(low, point);
+            high = glm::max(high, point);
+        }
+    }
+
+    /// Once it is, it stays so as it grows.
+    bool is_near() const {
+        return low.x <= high.x && longest(glm::clamp(dvec3{0}, low, high)) <= far_away * longest(high - low);
+    }
+};
+
+Bounds mesh_bounds(const Mesh& mesh) {
+    Bounds box;
+    for (const MeshPart& part : mesh.parts) {
+        for (const vec3& position : part.geometry->positions) {
+            if (std::isfinite(position.x + position.y + position.z)) box.grow(position);
+        }
+    }
+    return box;
+}
+
+} // namespace
+
+vec3 render_origin(const Scene& scene) {
+    const std::vector<dmat4> transforms = world_transforms(scene), once{dmat4{1}};
+    std::vector<std::optional<Bounds>> boxes(scene.meshes.size());
+    ExactBounds all;
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        if (!node.mesh) continue;
+        std::optional<Bounds>& box = boxes[*node.mesh];
+        if (!box) box = mesh_bounds(scene.meshes[*node.mesh]);
+        for (const dmat4& instance : node.instances.empty() ? once : node.instances) {
+            all.grow(*box, transforms[i] * instance);
+            if (all.is_near()) return vec3{0};
+        }
+    }
+    if (!(all.low.x <= all.high.x) || all.low == all.high) return vec3{0};
+    // On a grid, so that most edits leave it where it is.
+    const double step = std::exp2(std::ceil(std::log2(longest(all.high - all.low))));
+    const dvec3 origin = glm::round(0.5 * (all.low + all.high) / step) * step;
+    return longest(origin) < 1e30 ? vec3{origin} : vec3{0};
+}
+
+Scene recentred(Scene scene, const vec3& origin) {
+    dmat4 shift{1};
+    shift[3] = {-origin, 1};
+    for (Node& node : scene.nodes) {
+        if (!node.parent) node.transform = shift * node.transform;
+    }
+    if (scene.fog && scene.fog->bounds)
+        *scene.fog->bounds = {scene.fog->bounds->low - origin, scene.fog->bounds->high - origin};
+    return scene;
+}
+
+} // namespace angara::engine
