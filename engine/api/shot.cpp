@@ -58,10 +58,23 @@ std::optional<Sky> load_sky(const SkyOverrides& sky, const ImportOptions& option
     return std::nullopt;
 }
 
+/// Whether it looks like a model with a glowing detail or a stray lamp, rather than a scene that someone has lit.
+bool may_lack_light(const Scene& scene) {
+    if (scene.sky) return false;
+    const auto has_decal = [](const Material& material) {
+        return material.source(Input::emission).texture.has_value();
+    };
+    return !scene.view ||
+           (scene.lights.empty() && std::any_of(scene.materials.begin(), scene.materials.end(), has_decal));
+}
+
 void light(Scene& scene, const SkyOverrides& sky, const Log& log) {
     if (!has_light(scene)) {
         log.write(LogLevel::stage, "The scene has no light; using the studio sky");
         scene.sky = studio_sky();
+    } else if (may_lack_light(scene)) {
+        log.write(LogLevel::notice,
+                  "The model has light of its own and so gets no sky; if it is too dark, add --env studio");
     }
     if (!scene.sky) {
         if (sky.strength || sky.rotation) log.warn("the scene has no sky to scale or turn; give it one with --env");

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "image/size_limit.h"
 #include "scene/input_map.h"
 #include "scene/scene.h"
@@ -172,6 +173,23 @@ void validate_camera(const Item& item, const Camera& camera) {
     if (camera.aspect) item.positive("aspect ratio", *camera.aspect);
 }
 
+/// Each node and each instance is named by its whole path, which grows with the depth of the hierarchy.
+void validate_paths(const Scene& scene) {
+    constexpr std::size_t limit = std::size_t{1} << 30, separator_and_index = 4;
+    std::vector<std::size_t> lengths;
+    lengths.reserve(scene.nodes.size());
+    std::size_t total = 0;
+    for (const Node& node : scene.nodes) {
+        lengths.push_back((node.parent ? lengths[*node.parent] : 0) + node.name.size() + separator_and_index);
+        total += lengths.back() * (1 + node.instances.size());
+        if (total <= limit) continue;
+        fail(ErrorKind::input,
+             "the paths of its nodes and instances are past the limit of {} in all; flatten the hierarchy or shorten "
+             "the names",
+             format_bytes(limit));
+    }
+}
+
 void validate_nodes(const Scene& scene) {
     for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
@@ -181,6 +199,7 @@ void validate_nodes(const Scene& scene) {
         item.index("light", node.light, scene.lights.size());
         item.index("camera", node.camera, scene.cameras.size());
     }
+    validate_paths(scene);
     const std::vector<dmat4> transforms = world_transforms(scene);
     for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
         const Item item{"node", scene.nodes[i].name, i};

@@ -5,7 +5,7 @@ angara_test(library SOURCES library_test.cpp LIBRARIES angara::angara)
 find_program(ANGARA_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(rendering_tests library)
 
-foreach(topic adaptive preview options failures reports workers cache)
+foreach(topic gltf adaptive preview options failures reports workers cache)
     add_test(NAME cli_${topic} COMMAND ${ANGARA_TEST_PYTHON} -B -m unittest -v test_${topic}
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     list(APPEND rendering_tests cli_${topic})
@@ -19,7 +19,7 @@ function(angara_shared_check name script)
     set(rendering_tests ${rendering_tests} ${name} PARENT_SCOPE)
 endfunction()
 
-angara_shared_check(known_answers check_cases.py core materials aovs)
+angara_shared_check(known_answers check_cases.py core materials aovs inputs)
 angara_shared_check(reference_scenes check_references.py)
 
 set_tests_properties(${rendering_tests} PROPERTIES TIMEOUT 1800

@@ -1,69 +1,14 @@
 #include <cmath>
 
 #include <catch2/catch.hpp>
-#include <draco/compression/encode.h>
-#include <draco/mesh/triangle_soup_mesh_builder.h>
-#include <meshoptimizer.h>
-#include <nlohmann/json.hpp>
 
-#include "importing.h"
+#include "glb.h"
+#include "scene/variants.h"
 
 using namespace angara::engine;
 using namespace angara::test;
 using Catch::Contains;
 using nlohmann::json;
-
-namespace {
-
-constexpr int signed_short = 5122, unsigned_byte = 5121, single = 5126;
-
-/// A GLB file of one triangle, for a test to change.
-struct Glb : Importing {
-    json file = json::parse(R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
-        "meshes": [{"name": "Tap", "primitives": [{"attributes": {"POSITION": 0}}]}]})");
-    std::string binary;
-
-    Glb() { add<float>({0, 0, 0, 1, 0, 0, 0, 1, 0}, "VEC3", 3); }
-
-    json& primitive() { return file["meshes"][0]["primitives"][0]; }
-
-    template <typename Value>
-    std::size_t add_view(const std::vector<Value>& values) {
-        const std::size_t size = values.size() * sizeof(Value);
-        file["bufferViews"].push_back({{"buffer", 0}, {"byteOffset", binary.size()}, {"byteLength", size}});
-        binary.append(reinterpret_cast<const char*>(values.data()), size).append(-size % 4, '\0');
-        return file["bufferViews"].size() - 1;
-    }
-
-    template <typename Value>
-    std::size_t add(const std::vector<Value>& values, const char* type, int count, int component = single) {
-        const std::size_t view = add_view(values);
-        file["accessors"].push_back(
-            {{"bufferView", view}, {"type", type}, {"count", count}, {"componentType", component}});
-        return file["accessors"].size() - 1;
-    }
-
-    Scene load() {
-        file["buffers"][0]["byteLength"] = binary.size();
-        std::string text = file.dump();
-        text.append(-text.size() % 4, ' ');
-        const auto word = [](std::uint32_t value) { return std::string{reinterpret_cast<const char*>(&value), 4}; };
-        const std::string chunks = word(text.size()) + "JSON" + text + word(binary.size()) + "BIN" + '\0' + binary;
-        return import_file("model.glb", "glTF" + word(2) + word(12 + chunks.size()) + chunks).scene;
-    }
-
-    Material load_material(const char* text) {
-        write_png("my map.png", {10, 20, 30, 40});
-        file.merge_patch(json::parse(R"({"images": [{"uri": "my%20map.png"}, {"uri": "gone.png"}],
-            "samplers": [{"wrapS": 33071, "wrapT": 33648, "magFilter": 9728}],
-            "textures": [{"source": 0, "sampler": 0}, {"source": 1}]})"));
-        file["materials"][0] = json::parse(text);
-        primitive()["material"] = 0;
-        return load().materials.at(0);
-    }
-};
-
-} // namespace
 
 TEST_CASE_METHOD(Glb, "glTF: strips and fans keep their winding") {
     primitive()["attributes"]["POSITION"] = add<float>({0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0}, "VEC3", 4);
@@ -82,64 +27,6 @@ TEST_CASE_METHOD(Glb, "glTF: quantised, interleaved and sparse accessors give th
         {"indices", {{"bufferView", add_view<std::uint8_t>({2})}, {"componentType", unsigned_byte}}},
         {"values", {{"bufferView", add_view<std::int16_t>({0, 32767, 0})}}}};
     CHECK(first_geometry(load()).positions == std::vector<vec3>{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}});
-}
-
-TEST_CASE_METHOD(Glb, "glTF: meshopt data is decoded") {
-    const std::vector<vec3> positions{{1, 2, 3}, {4, 5, 6}, {7, 8, 10}};
-    std::vector<unsigned char> packed(meshopt_encodeVertexBufferBound(3, 12));
-    packed.resize(meshopt_encodeVertexBuffer(packed.data(), packed.size(), positions.data(), 3, 12));
-    const std::size_t view = add_view(packed);
-    json extension = file["bufferViews"][view];
-    extension.merge_patch({{"count", 3}, {"byteStride", 12}, {"mode", "ATTRIBUTES"}});
-    file["bufferViews"][0] = {
-        {"buffer", 1}, {"byteLength", 36}, {"extensions", {{"EXT_meshopt_compression", extension}}}};
-    file["buffers"][1] =
-        json::parse(R"({"byteLength": 36, "extensions": {"EXT_meshopt_compression": {"fallback": true}}})");
-    CHECK(first_geometry(load()).positions == positions);
-
-    file["bufferViews"][0]["extensions"]["EXT_meshopt_compression"]["count"] = 1000000000;
-    CHECK_THROWS_WITH(load(), Contains("bufferViews[0]"));
-}
-
-TEST_CASE_METHOD(Glb, "glTF: Draco data is decoded") {
-    const std::array<vec3, 3> corners{{{0, 0, 0}, {4, 0, 0}, {0, 3, 0}}};
-    draco::TriangleSoupMeshBuilder builder;
-    builder.Start(1);
-    const int id = builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
-    builder.SetAttributeValuesForFace(id, draco::FaceIndex{0}, corners.data(), &corners[1], &corners[2]);
-    draco::EncoderBuffer packed;
-    REQUIRE(draco::Encoder{}.EncodeMeshToBuffer(*builder.Finalize(), &packed).ok());
-    file["accessors"][0].erase("bufferView");
-    file["accessors"][1] = {{"type", "SCALAR"}, {"count", 3}, {"componentType", unsigned_byte}};
-    primitive()["indices"] = 1;
-    json& extension = primitive()["extensions"]["KHR_draco_mesh_compression"];
-    extension = {{"bufferView", add_view(*packed.buffer())}, {"attributes", {{"POSITION", id}}}};
-    CHECK(areas_of(first_geometry(load())) == std::vector<vec3>{{0, 0, 6}});
-
-    extension["attributes"]["POSITION"] = 7;
-    CHECK_THROWS_WITH(load(), Contains("no such attribute"));
-    extension["bufferView"] = 0;
-    CHECK_THROWS_WITH(load(), Contains("damaged"));
-}
-
-TEST_CASE_METHOD(Glb, "glTF: a node's morph weights take the place of its mesh's") {
-    primitive()["targets"][0]["POSITION"] = add<float>({0, 0, 4, 0, 0, 0, 0, 0, 0}, "VEC3", 3);
-    file["meshes"][0]["weights"][0] = 0.5;
-    CHECK(first_geometry(load()).positions[0].z == 2);
-    file["nodes"][0]["weights"][0] = 0.25;
-    CHECK(first_geometry(load()).positions[0].z == 1);
-}
-
-TEST_CASE_METHOD(Glb, "glTF: joints place a skinned mesh, whatever its node's transform") {
-    primitive()["attributes"]["JOINTS_0"] = add(std::vector<std::uint8_t>(12), "VEC4", 3, unsigned_byte);
-    primitive()["attributes"]["WEIGHTS_0"] = add<float>({1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0}, "VEC4", 3);
-    file["skins"][0] = {
-        {"joints", {1}},
-        {"inverseBindMatrices", add<float>({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -1, 1}, "MAT4", 1)}};
-    file["nodes"] = json::parse(R"([{"mesh": 0, "skin": 0, "translation": [50, 0, 0]}, {"scale": [2, 2, 2]}])");
-    const Bounds bounds = scene_bounds(load());
-    CHECK(near(bounds.low, {0, 0, -2}));
-    CHECK(near(bounds.high, {2, 2, -2}));
 }
 
 TEST_CASE_METHOD(Glb, "glTF: instances and nodes share one mesh") {
@@ -235,15 +122,16 @@ TEST_CASE_METHOD(Glb, "glTF: a missing or damaged texture is a warning, or an er
 
 TEST_CASE_METHOD(Glb, "glTF: what is ignored is listed in one warning") {
     file["extensionsUsed"] = {"ACME_glitter", "KHR_materials_ior"};
+    file["nodes"][0]["extensions"] = json::parse(R"({"ACME_glitter": {}, "ACME_undeclared": {}})");
     primitive()["mode"] = 1;
     load();
-    CHECK_THAT(messages, Catch::EndsWith("ignored: ACME_glitter, points and lines\n"));
+    CHECK_THAT(messages, Catch::EndsWith("ignored: ACME_glitter, ACME_undeclared, points and lines\n"));
     CHECK(std::count(messages.begin(), messages.end(), '\n') == 1);
 }
 
 TEST_CASE_METHOD(Glb, "glTF: a broken file is refused with its name and the cause") {
     add<std::uint8_t>({0, 1, 3}, "SCALAR", 3, unsigned_byte);
-    const json sound = file;
+    json sound = file;
     const auto refuses = [&](const char* pointer, const json& value, const std::string& cause) {
         file = sound;
         file[json::json_pointer{pointer}] = value;
@@ -253,16 +141,125 @@ TEST_CASE_METHOD(Glb, "glTF: a broken file is refused with its name and the caus
     refuses("/asset/version", "1.0", "glTF 2");
     refuses("/meshes/0/primitives/0/indices", 1, "mesh \"Tap\": index 3 is past its 3 vertices");
     refuses("/meshes/0/primitives/0/attributes/NORMAL", 1, "components");
-    refuses("/meshes/0/primitives/0/attributes/POSITION", 9, "accessor index 9");
-    refuses("/meshes/0/primitives/0/material", 0, "materials: index 0");
+    refuses("/meshes/0/primitives/0/attributes/POSITION", 9, "POSITION: index 9 is past the 2 accessors");
+    refuses("/meshes/0/primitives/0/material", 0, "material: index 0 is past the 0 materials");
     refuses("/accessors/0/count", 4, "reach past");
-    refuses("/accessors/0/count", std::uint64_t{1} << 62, "reach past");
-    refuses("/accessors/0/byteOffset", ~std::uint64_t{3}, "reach past");
+    refuses("/accessors/0/count", std::uint64_t{1} << 47, "reach past");
+    refuses("/accessors/0/count", std::uint64_t{1} << 62, "accessors[0].count");
+    refuses("/accessors/0/byteOffset", ~std::uint64_t{3}, "accessors[0].byteOffset");
+    refuses("/accessors/0/byteOffset", -4, "accessors[0].byteOffset");
+    refuses("/accessors/0/byteOffset", "4", "accessors[0].byteOffset");
+    refuses("/accessors/0/bufferView", std::uint64_t{1} << 32, "accessors[0].bufferView");
+    refuses("/bufferViews/0/byteStride", 8, "less than an element");
+    refuses("/bufferViews/0/byteStride", std::uint64_t{1} << 47, "reach past");
+    refuses("/buffers/0/uri", "gone.bin", "gone.bin");
+    refuses("/buffers/0/uri", "data:;base64,AAAA", "cut short at 3 of 40 bytes");
+    refuses("/buffers/0/uri", "data:;base64,AA*A", "base64");
+    refuses("/extensionsRequired/0", "KHR_texture_basisu", "PNG, JPEG or WebP");
+    refuses("/asset/minVersion", "2.1", "glTF 2.0");
+    refuses("/meshes/0/primitives/0/mode", 7, "mode");
+    refuses("/scene", 1, "scene: index 1");
+    refuses("/nodes", json::parse(R"([{"children": [1, 2]}, {"children": [2]}, {}])"), "node 2 has two parents");
+    refuses("/nodes/0/matrix", {1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}, "column by column");
     refuses("/bufferViews/0/byteOffset", 8, "past the 40 of buffer 0");
     refuses("/nodes/0/children/0", 0, "its own ancestor");
     refuses("/nodes/0/scale", {1, 2}, "nodes[0].scale");
     refuses("/extras", json::parse(std::string(500, '[') + std::string(500, ']')), "nested");
+    sound.erase("scenes");
+    refuses("/nodes/0/children/0", 0, "its own ancestor");
     CHECK_THROWS_WITH(import_file("cut.glb", "glTF\2"), Contains("cut short"));
+}
+
+TEST_CASE_METHOD(Glb, "glTF: a buffer is read from any data URI, and from a file whose name is encoded or not") {
+    scratch.write("a+b é.bin", binary + "longer than its byteLength");
+    scratch.write("100%25.bin", binary);
+    file["buffers"][0] = {
+        {"byteLength", 36},
+        {"uri", GENERATE("a+b%20%C3%A9.bin", "a+b é.bin", "100%25.bin",
+                         "data:application/x-thing;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA",
+                         "DATA:;BASE64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAA%0AAAAAAAAAgD8AAAAAAA%3D%3D")}};
+    const Scene scene = import_file("model.gltf", "\xEF\xBB\xBF" + file.dump()).scene;
+    CHECK(first_geometry(scene).positions == std::vector<vec3>{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}});
+}
+
+TEST_CASE_METHOD(Glb, "glTF: null and -1 stand for what is absent") {
+    primitive().update({{"indices", -1}, {"material", -1}, {"extensions", nullptr}});
+    file["nodes"][0].update({{"skin", -1}, {"camera", nullptr}, {"children", nullptr}, {"name", nullptr}});
+    CHECK(areas_of(first_geometry(load())) == std::vector<vec3>{{0, 0, 0.5f}});
+}
+
+TEST_CASE_METHOD(Glb, "glTF: the default scene is shown, less what is marked invisible") {
+    file.merge_patch(json::parse(R"({"scene": 1, "scenes": [{"nodes": [0]}, {"nodes": [1, 2]}], "nodes": [{"mesh": 0},
+        {"mesh": 0, "translation": [5, 0, 0]},
+        {"children": [3], "extensions": {"KHR_node_visibility": {"visible": false}}}, {"mesh": 0}]})"));
+    CHECK(scene_bounds(load()).low == vec3{5, 0, 0});
+    CHECK_THAT(messages, Contains("one of 2"));
+}
+
+TEST_CASE_METHOD(Glb, "glTF: a chain of ten thousand nodes places its last") {
+    for (int i = 0; i < 10000; ++i) file["nodes"][i] = {{"children", {i + 1}}, {"translation", {1, 0, 0}}};
+    file["nodes"][10000] = {{"mesh", 0}};
+    CHECK(scene_bounds(load()).low == vec3{10000, 0, 0});
+}
+
+TEST_CASE_METHOD(Glb, "glTF: a node's class comes from its extras, or else from its mesh's") {
+    file["meshes"][0]["extras"] = {{"label", "tap"}};
+    file["nodes"] = json::parse(R"([{"children": [1, 2, 3], "extras": {"category": 7}}, {"mesh": 0, "extras": "note"},
+        {"mesh": 0, "extras": {"class": "sink"}}, {}])");
+    std::vector<std::string> categories;
+    for (const Node& node : load().nodes) categories.push_back(node.category);
+    CHECK(categories == std::vector<std::string>{"7", "tap", "sink", ""});
+}
+
+TEST_CASE_METHOD(Glb, "glTF: a variant switches the materials that it maps, and no others") {
+    file.merge_patch(json::parse(R"({"materials": [{"name": "plain"}, {"name": "navy"}],
+        "extensions": {"KHR_materials_variants": {"variants": [{"name": "Summer"}, {"name": "Winter"}]}}})"));
+    primitive().update(json::parse(R"({"material": 0,
+        "extensions": {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [1]}]}}})"));
+    const auto material_in = [&](const char* variant) {
+        Scene scene = load();
+        apply_variant(scene, variant);
+        return scene.materials.at(scene.meshes[0].parts[0].material.value()).name;
+    };
+    CHECK(material_in("Summer") == "plain");
+    CHECK(material_in("Winter") == "navy");
+    CHECK_THROWS_WITH(material_in("Spring"), Contains(R"("Summer", "Winter")"));
+}
+
+TEST_CASE_METHOD(Glb, "glTF: a texture's other image is used where it is the only one, and Basis never") {
+    write_png("plain.png", {1});
+    write_png("other.png", {2});
+    const std::string extension = GENERATE("EXT_texture_webp", "MSFT_texture_dds", "KHR_texture_basisu");
+    file.merge_patch(
+        json::parse(R"({"images": [{"uri": "plain.png"}, {"uri": "other.png"}], "textures": [{"source": 0}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]})"));
+    file["textures"][0]["extensions"][extension]["source"] = 1;
+    primitive()["material"] = 0;
+    const auto texel = [&] {
+        const std::optional<Texture> texture = load().materials.at(0).source(Input::base_color).texture;
+        return texture ? static_cast<int>(texture->bitmap->samples.at(0)) : 0;
+    };
+    CHECK(texel() == 1);
+    file["textures"][0].erase("source");
+    const bool is_basis = extension == "KHR_texture_basisu";
+    CHECK(texel() == (is_basis ? 0 : 2));
+    CHECK(messages.empty() != is_basis);
+}
+
+TEST_CASE("glTF: every sample model loads, with geometry") {
+    const std::filesystem::path folder = ANGARA_SOURCE_DIR "/../shared/models";
+    if (!exists(folder)) {
+        WARN("skipped: there is no ../shared");
+        return;
+    }
+    int models = 0;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator{folder}) {
+        if (entry.path().extension() != ".glb" && entry.path().extension() != ".gltf") continue;
+        INFO(entry.path());
+        CHECK_FALSE(scene_bounds(import_scene(entry.path(), {}).scene).empty());
+        ++models;
+    }
+    CHECK(models > 0);
 }
 
 TEST_CASE("glTF: the benchmark scenes have their stated triangles") {

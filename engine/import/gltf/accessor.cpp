@@ -7,113 +7,112 @@
 namespace angara::engine::gltf {
 namespace {
 
-/// Where elements lie and how they are stored.
-struct Layout {
-    int view;
-    std::size_t offset, count;
-    int component_type;
-    bool normalized = false;
-};
-
 template <typename Value>
 using Component = std::conditional_t<std::is_integral_v<Value>, std::uint32_t, float>;
 template <typename Value>
-constexpr std::size_t component_count = sizeof(Value) / sizeof(Component<Value>);
+constexpr std::size_t components_in = sizeof(Value) / sizeof(Component<Value>);
 
-template <typename Value, typename Stored>
-std::vector<Value> convert(const tinygltf::Model& model, const Layout& layout) {
-    std::array<Stored, component_count<Value>> stored{};
-    const std::string_view bytes = view_bytes(model, layout.view);
-    const std::size_t given_stride = model.bufferViews[layout.view].byteStride;
-    const std::size_t stride = given_stride > 0 ? given_stride : sizeof stored;
-    if (layout.count == 0) return {};
-    if (stride < sizeof stored) fail(ErrorKind::input, "a stride of {} is less than an element", stride);
-    if (layout.offset > bytes.size() || sizeof stored > bytes.size() - layout.offset ||
-        layout.count - 1 > (bytes.size() - layout.offset - sizeof stored) / stride) {
-        fail(ErrorKind::input, "its {} elements reach past the {} bytes of buffer view {}", layout.count, bytes.size(),
-             layout.view);
-    }
-
-    std::vector<Value> values(layout.count);
-    for (std::size_t i = 0; i < layout.count; ++i) {
-        std::memcpy(stored.data(), &bytes[layout.offset + i * stride], sizeof stored);
-        std::array<Component<Value>, component_count<Value>> components{};
-        std::copy(stored.begin(), stored.end(), components.begin());
-        if constexpr (std::is_integral_v<Stored> && !std::is_integral_v<Value>) {
-            constexpr auto one = static_cast<float>(std::numeric_limits<Stored>::max());
-            for (float& component : components)
-                component = layout.normalized ? std::max(component / one, -1.0f) : component;
-        }
-        std::memcpy(static_cast<void*>(&values[i]), components.data(), sizeof(Value));
-    }
-    return values;
-}
-
+/// Reads the elements of one accessor.
 template <typename Value>
-std::vector<Value> read_dense(const tinygltf::Model& model, const Layout& layout) {
-    const int type = layout.component_type;
-    if (type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE) return convert<Value, std::uint8_t>(model, layout);
-    if (type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT) return convert<Value, std::uint16_t>(model, layout);
-    if (type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT) return convert<Value, std::uint32_t>(model, layout);
-    if constexpr (!std::is_integral_v<Value>) {
-        if (type == TINYGLTF_COMPONENT_TYPE_BYTE) return convert<Value, std::int8_t>(model, layout);
-        if (type == TINYGLTF_COMPONENT_TYPE_SHORT) return convert<Value, std::int16_t>(model, layout);
-        if (type == TINYGLTF_COMPONENT_TYPE_FLOAT) return convert<Value, float>(model, layout);
-    }
-    fail(ErrorKind::input, "component type {} is not valid here", type);
-}
+struct Reader {
+    const Document& document;
+    const Json& accessor;
+    bool normalized;
 
-template <typename Value>
-void apply_sparse(const tinygltf::Model& model, const tinygltf::Accessor& accessor, std::vector<Value>& values) {
-    // A negative number turns into one that no buffer can hold.
-    const auto size = [](int value) { return static_cast<std::size_t>(value); };
-    const auto& sparse = accessor.sparse;
-    const auto indices = read_dense<std::uint32_t>(model, {sparse.indices.bufferView, size(sparse.indices.byteOffset),
-                                                           size(sparse.count), sparse.indices.componentType});
-    const auto changes = read_dense<Value>(model, {sparse.values.bufferView, size(sparse.values.byteOffset),
-                                                   size(sparse.count), accessor.componentType, accessor.normalized});
-    for (std::size_t i = 0; i < indices.size(); ++i) {
-        if (indices[i] >= values.size()) {
-            fail(ErrorKind::input, "sparse index {} is past its {} elements", indices[i], values.size());
+    template <typename Stored>
+    std::vector<Value> convert(const Layout& layout) const {
+        std::array<Stored, components_in<Value>> stored{};
+        const std::string_view bytes = layout.view.bytes;
+        const std::size_t stride = layout.view.stride > 0 ? layout.view.stride : sizeof stored;
+        if (layout.count == 0) return {};
+        if (stride < sizeof stored) accessor.refuse(fmt::format("a stride of {} is less than an element", stride));
+        if (layout.offset + sizeof stored > bytes.size() ||
+            layout.count - 1 > (bytes.size() - layout.offset - sizeof stored) / stride) {
+            accessor.refuse(fmt::format("its {} elements reach past the {} bytes of their buffer view", layout.count,
+                                        bytes.size()));
         }
-        values[indices[i]] = changes[i];
-    }
-}
 
-template <typename Value>
-std::vector<Value> read(const tinygltf::Model& model, const tinygltf::Accessor& accessor) {
-    const int components = tinygltf::GetNumComponentsInType(accessor.type);
-    if (components != component_count<Value>) {
-        fail(ErrorKind::input, "it has {} components where {} are needed", components, component_count<Value>);
-    }
-    std::vector<Value> values;
-    if (accessor.bufferView >= 0) {
-        values = read_dense<Value>(model, {accessor.bufferView, accessor.byteOffset, accessor.count,
-                                           accessor.componentType, accessor.normalized});
-    } else {
-        // No buffer's size bounds this count.
-        constexpr std::size_t max_zeros = std::size_t{1} << 25;
-        if (accessor.count > max_zeros) {
-            fail(ErrorKind::input, "{} elements without data are past the limit of {}", accessor.count, max_zeros);
+        document.reserve(layout.count, sizeof(Value));
+        std::vector<Value> values(layout.count);
+        for (std::size_t i = 0; i < layout.count; ++i) {
+            std::memcpy(stored.data(), &bytes[layout.offset + i * stride], sizeof stored);
+            std::array<Component<Value>, components_in<Value>> components{};
+            std::copy(stored.begin(), stored.end(), components.begin());
+            if constexpr (std::is_integral_v<Stored> && !std::is_integral_v<Value>) {
+                constexpr auto one = static_cast<float>(std::numeric_limits<Stored>::max());
+                for (float& component : components)
+                    component = normalized ? std::max(component / one, -1.0f) : component;
+            }
+            std::memcpy(static_cast<void*>(&values[i]), components.data(), sizeof(Value));
         }
-        values.assign(accessor.count, Value{0});
+        return values;
     }
-    if (accessor.sparse.isSparse) apply_sparse(model, accessor, values);
-    return values;
-}
+
+    std::vector<Value> dense(const Layout& layout) const {
+        if (layout.type == ComponentType::uint8) return convert<std::uint8_t>(layout);
+        if (layout.type == ComponentType::uint16) return convert<std::uint16_t>(layout);
+        if (layout.type == ComponentType::uint32) return convert<std::uint32_t>(layout);
+        if constexpr (!std::is_integral_v<Value>) {
+            if (layout.type == ComponentType::int8) return convert<std::int8_t>(layout);
+            if (layout.type == ComponentType::int16) return convert<std::int16_t>(layout);
+            if (layout.type == ComponentType::float32) return convert<float>(layout);
+        }
+        accessor.refuse(fmt::format("component type {} is not valid here", static_cast<int>(layout.type)));
+    }
+
+    /// `place` names the buffer view and the offset.
+    Layout layout(const Json& place, const Json& count, const Json& type) const {
+        return {document.view(place["bufferView"]), whole_number(place["byteOffset"], 0), whole_number(count),
+                static_cast<ComponentType>(type.integer(0, 65535))};
+    }
+
+    void apply_sparse(const Json& sparse, std::vector<Value>& values) const {
+        const auto indices = Reader<std::uint32_t>{document, accessor, false}.dense(
+            layout(sparse["indices"], sparse["count"], sparse["indices"]["componentType"]));
+        const auto changes = dense(layout(sparse["values"], sparse["count"], accessor["componentType"]));
+        for (std::size_t i = 0; i < indices.size(); ++i) {
+            if (indices[i] >= values.size()) {
+                accessor.refuse(fmt::format("sparse index {} is past its {} elements", indices[i], values.size()));
+            }
+            values[indices[i]] = changes[i];
+        }
+    }
+};
 
 } // namespace
 
-template <typename Value>
-std::vector<Value> read_accessor(const tinygltf::Model& model, int index) {
-    const tinygltf::Accessor& accessor = item(model.accessors, index, "accessor");
-    return within(fmt::format("accessor {}", index), [&] { return read<Value>(model, accessor); });
+std::size_t component_count(const Json& accessor) {
+    constexpr std::array counts{1, 2, 3, 4, 4, 9, 16};
+    return counts.at(accessor["type"].choice({"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"}));
 }
 
-template std::vector<std::uint32_t> read_accessor(const tinygltf::Model&, int);
-template std::vector<vec2> read_accessor(const tinygltf::Model&, int);
-template std::vector<vec3> read_accessor(const tinygltf::Model&, int);
-template std::vector<vec4> read_accessor(const tinygltf::Model&, int);
-template std::vector<glm::mat4> read_accessor(const tinygltf::Model&, int);
+template <typename Value>
+std::vector<Value> read_accessor(const Document& document, const Json& reference, const Layout* unpacked) {
+    const Json accessor = document.item("accessors", reference);
+    if (const std::size_t components = component_count(accessor); components != components_in<Value>) {
+        reference.refuse(
+            fmt::format("its accessor has {} components where {} are needed", components, components_in<Value>));
+    }
+    const Reader<Value> reader{document, accessor, accessor["normalized"].boolean(false)};
+    std::vector<Value> values;
+    if (unpacked) {
+        values = reader.dense(*unpacked);
+    } else if (has_index(accessor["bufferView"])) {
+        values = reader.dense(reader.layout(accessor, accessor["count"], accessor["componentType"]));
+    } else {
+        const std::size_t count = whole_number(accessor["count"]);
+        document.reserve(count, sizeof(Value));
+        values.assign(count, Value{0});
+    }
+    if (const Json sparse = accessor["sparse"]) reader.apply_sparse(sparse, values);
+    return values;
+}
+
+template std::vector<std::uint32_t> read_accessor(const Document&, const Json&, const Layout*);
+template std::vector<float> read_accessor(const Document&, const Json&, const Layout*);
+template std::vector<vec2> read_accessor(const Document&, const Json&, const Layout*);
+template std::vector<vec3> read_accessor(const Document&, const Json&, const Layout*);
+template std::vector<vec4> read_accessor(const Document&, const Json&, const Layout*);
+template std::vector<glm::mat4> read_accessor(const Document&, const Json&, const Layout*);
 
 } // namespace angara::engine::gltf

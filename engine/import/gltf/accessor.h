@@ -7,9 +7,23 @@
 
 namespace angara::engine::gltf {
 
-/// The elements of an accessor, whatever their stride, component type or sparseness. Throws an input error where they
-/// have another shape than `Value`, or lie outside their buffer. `Value` is std::uint32_t, vec2, vec3, vec4 or mat4.
+/// With glTF's numbers.
+enum class ComponentType { int8 = 5120, uint8, int16, uint16, int32, uint32, float32 };
+
+/// Where an accessor's elements lie, and how they are stored.
+struct Layout {
+    BufferView view;
+    std::size_t offset = 0, count = 0;
+    ComponentType type = ComponentType::float32;
+};
+
+/// The numbers in one element.
+std::size_t component_count(const Json& accessor);
+
+/// The elements of the accessor whose index `reference` holds, whatever their stride, component type or sparseness.
+/// Throws an input error where they have another shape than `Value`, or lie outside their buffer view. `unpacked` takes
+/// the place of what the accessor says. `Value` is std::uint32_t, float, vec2, vec3, vec4 or mat4.
 template <typename Value>
-std::vector<Value> read_accessor(const tinygltf::Model& model, int index);
+std::vector<Value> read_accessor(const Document& document, const Json& reference, const Layout* unpacked = nullptr);
 
 } // namespace angara::engine::gltf

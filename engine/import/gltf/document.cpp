@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <map>
 
 #include <nlohmann/json.hpp>
 
-#include "base/file.h"
-#include "import/gltf/compression.h"
+#include "base/text.h"
+#include "import/gltf/meshopt.h"
+#include "import/gltf/uri.h"
 
 namespace angara::engine::gltf {
 namespace {
@@ -15,6 +17,8 @@ namespace {
 constexpr std::array known_extensions{
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
@@ -28,150 +32,184 @@ constexpr std::array known_extensions{
     "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_variants",
     "KHR_materials_volume",
     "KHR_materials_volume_scatter",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
     "KHR_texture_transform",
     "KHR_xmp",
     "KHR_xmp_json_ld",
+    "MSFT_texture_dds",
 };
 
-void check_version_and_extensions(const Json& root, SourceFile& source) {
-    const Json version = root["asset"]["version"];
-    if (!version.is_text() || !version.text().starts_with("2.")) version.refuse("only glTF 2 is supported");
-    const auto is_known = [](const Json& name) {
-        return std::find(known_extensions.begin(), known_extensions.end(), name.text()) != known_extensions.end();
-    };
-    for (const Json& name : root["extensionsRequired"].elements()) {
-        if (is_known(name)) continue;
-        fail(ErrorKind::input, "it requires the extension {}, which is not supported; export it without", name.text());
+bool is_known(const std::string& extension) {
+    return std::find(known_extensions.begin(), known_extensions.end(), extension) != known_extensions.end();
+}
+
+void check_version(const Json& root) {
+    const Json version = root["asset"]["version"], least = root["asset"]["minVersion"];
+    if (!version.is_text() || !version.text().starts_with("2")) version.refuse("only glTF 2 is supported");
+    if (least.text("2.0") != "2.0") least.refuse("only glTF 2.0 is supported");
+}
+
+/// Removes the nulls that some writers give for absent members, and notes unknown extensions that are not declared.
+void tidy(nlohmann::json& value, SourceFile& source) {
+    if (value.is_array()) {
+        for (nlohmann::json& element : value) tidy(element, source);
     }
-    for (const Json& name : root["extensionsUsed"].elements()) {
-        if (!is_known(name)) source.ignore(name.text());
+    if (!value.is_object()) return;
+    for (auto member = value.begin(); member != value.end();) {
+        if (member.key() != "extras") tidy(*member, source);
+        if (member.key() == "extensions" && member->is_object()) {
+            for (const auto& extension : member->items()) {
+                if (!is_known(extension.key())) source.ignore(extension.key());
+            }
+        }
+        member = member->is_null() ? value.erase(member) : std::next(member);
     }
 }
 
-// Offsets in a GLB file, whose first chunk is the JSON.
-constexpr std::size_t file_size_at = 8, json_size_at = 12, json_at = 20;
+struct Chunks {
+    std::string_view json, binary;
+};
 
-bool is_glb(std::string_view bytes) { return bytes.starts_with("glTF"); }
-
-std::string_view json_text(std::string_view bytes) {
-    if (!is_glb(bytes)) return bytes;
-    const auto word = [&](std::size_t offset) {
+Chunks split_glb(std::string_view bytes) {
+    const std::size_t size = bytes.size();
+    const auto expect = [&](std::size_t count, std::size_t available) {
+        if (count > available) fail(ErrorKind::input, "the file is cut short at {} bytes", size);
+    };
+    const auto take = [&](std::size_t count) {
+        expect(count, bytes.size());
+        const std::string_view front = bytes.substr(0, count);
+        bytes.remove_prefix(count);
+        return front;
+    };
+    const auto word = [&] {
         std::uint32_t value = 0;
-        std::memcpy(&value, &bytes[offset], sizeof value);
+        std::memcpy(&value, take(sizeof value).data(), sizeof value);
         return value;
     };
-    if (bytes.size() < json_at || word(file_size_at) > bytes.size() || word(json_size_at) > bytes.size() - json_at) {
-        fail(ErrorKind::input, "the file is cut short at {} bytes", bytes.size());
+    take(4);
+    if (const std::uint32_t version = word(); version != 2) {
+        fail(ErrorKind::input, "it is a version {} file; only glTF 2 is supported", version);
     }
-    return bytes.substr(json_at, word(json_size_at));
+    const std::size_t stated_size = word();
+    expect(stated_size, size);
+
+    Chunks chunks;
+    do {
+        const std::size_t length = word();
+        const std::string_view type = take(4), data = take(length);
+        if (type == "JSON" && chunks.json.empty()) chunks.json = data;
+        if (type.starts_with("BIN")) chunks.binary = data;
+    } while (chunks.binary.empty() && size - bytes.size() + 8 <= stated_size);
+    if (chunks.json.empty()) fail(ErrorKind::input, "the file has no JSON chunk");
+    return chunks;
 }
 
-std::string with_json_text(std::string bytes, std::string text) {
-    if (!is_glb(bytes)) return text;
-    text.append(-text.size() % 4, ' ');
-    bytes.replace(json_at, json_text(bytes).size(), text);
-    const auto set_word = [&](std::size_t offset, std::uint32_t value) {
-        std::memcpy(&bytes[offset], &value, sizeof value);
-    };
-    set_word(file_size_at, bytes.size());
-    set_word(json_size_at, text.size());
-    return bytes;
-}
-
-/// tinygltf rejects the data-less buffers of meshopt and the data-less indices of Draco. Returns the JSON without
-/// them, if it has any.
-std::optional<std::string> hide_placeholders(const Document& document) {
-    auto patch = nlohmann::json::array();
-    const auto set = [&](const std::string& path, const nlohmann::json& value) {
-        patch.push_back({{"op", "add"}, {"path", path}, {"value", value}});
-    };
-    const Json buffers = document.json["buffers"], meshes = document.json["meshes"];
-    for (std::size_t b = 0; b < buffers.size(); ++b) {
-        if (!buffers.element(b)["extensions"][meshopt_extension]["fallback"].boolean(false)) continue;
-        set(fmt::format("/buffers/{}/uri", b), "data:application/octet-stream;base64,AA==");
-        set(fmt::format("/buffers/{}/byteLength", b), 1);
-    }
-    for (std::size_t m = 0; m < meshes.size(); ++m) {
-        const Json primitives = meshes.element(m)["primitives"];
-        for (std::size_t p = 0; p < primitives.size(); ++p) {
-            if (!primitives.element(p)["extensions"][draco_extension]) continue;
-            set(fmt::format("/meshes/{}/primitives/{}/indices", m, p), -1);
-        }
-    }
-    if (patch.empty()) return std::nullopt;
-    return document.json_storage->patch(patch).dump();
-}
-
-tinygltf::FsCallbacks file_access(SourceFile& source) {
-    tinygltf::FsCallbacks callbacks{};
-    callbacks.user_data = &source;
-    callbacks.ExpandFilePath = [](const std::string& name, void*) { return name; };
-    callbacks.FileExists = [](const std::string& name, void* file) {
-        return static_cast<SourceFile*>(file)->locate(name).has_value();
-    };
-    callbacks.ReadWholeFile = [](std::vector<unsigned char>* out, std::string*, const std::string& name, void* file) {
-        const auto path = static_cast<SourceFile*>(file)->locate(name);
-        const std::string bytes = path ? read_file(*path) : "";
-        out->assign(bytes.begin(), bytes.end());
-        return path.has_value();
-    };
-    return callbacks;
-}
-
-/// Leaves decoding until an image proves to be used. The range of one in a buffer view is not checked yet.
-bool keep_encoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/,
-                  int /*width*/, int /*height*/, const unsigned char* bytes, int size, void* /*context*/) {
-    if (image->bufferView < 0) image->image.assign(bytes, bytes + size);
-    return true;
-}
-
-tinygltf::Model parse_model(const std::string& bytes, SourceFile& source) {
-    if (bytes.size() > std::numeric_limits<std::uint32_t>::max()) fail(ErrorKind::input, "the file is past 4 GiB");
-    tinygltf::TinyGLTF loader;
-    loader.SetFsCallbacks(file_access(source));
-    loader.SetImageLoader(keep_encoded, nullptr);
-    tinygltf::Model model;
-    std::string error, warning;
-    bool loaded = false;
-    try {
-        const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
-        loaded = is_glb(bytes) ? loader.LoadBinaryFromMemory(&model, &error, &warning, data, bytes.size())
-                               : loader.LoadASCIIFromString(&model, &error, &warning, bytes.data(), bytes.size(), "");
-    } catch (const std::out_of_range&) {
-        error = "a buffer is empty";
-    }
-    if (!loaded) fail(ErrorKind::input, "not valid glTF: {:.200}", error.substr(0, error.find('\n')));
-    return model;
+Json meshopt_extension(const Json& item) {
+    const Json newer = item["extensions"]["KHR_meshopt_compression"];
+    return newer ? newer : item["extensions"]["EXT_meshopt_compression"];
 }
 
 } // namespace
 
-Document load_document(SourceFile& source) {
-    std::string bytes = read_file(source.path());
-    Document document;
-    document.json_storage = std::make_shared<const nlohmann::json>(parse_json(json_text(bytes)));
-    document.json = Json{*document.json_storage};
-    check_version_and_extensions(document.json, source);
-    if (auto text = hide_placeholders(document)) bytes = with_json_text(std::move(bytes), std::move(*text));
-    document.model = parse_model(bytes, source);
-    decompress(document);
-    return document;
+Document::Document(SourceFile& source) {
+    const std::string_view bytes = keep(source.read());
+    const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes) : Chunks{bytes};
+    bytes_read_ = bytes.size();
+    nlohmann::json root = parse_json(chunks.json);
+    tidy(root, source);
+    root_ = std::make_shared<const nlohmann::json>(std::move(root));
+    json_ = Json{*root_};
+    check_version(json_);
+    check_extensions(source);
+    load_views(load_buffers(chunks.binary, source));
 }
 
-std::string_view buffer_bytes(const tinygltf::Model& model, int buffer, std::size_t offset, std::size_t size) {
-    const std::vector<unsigned char>& data = item(model.buffers, buffer, "buffer").data;
-    if (offset > data.size() || size > data.size() - offset) {
-        fail(ErrorKind::input, "{} bytes at offset {} are past the {} of buffer {}", size, offset, data.size(), buffer);
+void Document::check_extensions(SourceFile& source) {
+    for (const Json& entry : json_["extensionsRequired"].elements()) {
+        const std::string name = entry.text();
+        required_.insert(name);
+        if (is_known(name)) continue;
+        const bool is_for_textures = name == "KHR_texture_basisu" || name == "EXT_texture_avif";
+        fail(ErrorKind::input, "it requires the extension {}, which is not supported; export it {}", name,
+             is_for_textures ? "with PNG, JPEG or WebP textures" : "without");
     }
-    return {reinterpret_cast<const char*>(data.data()) + offset, size};
+    for (const Json& name : json_["extensionsUsed"].elements()) {
+        if (!is_known(name.text())) source.ignore(name.text());
+        if (name.text() == "KHR_animation_pointer") has_animation_pointers_ = true;
+    }
 }
 
-std::string_view view_bytes(const tinygltf::Model& model, int view) {
-    const tinygltf::BufferView& range = item(model.bufferViews, view, "buffer view");
-    return buffer_bytes(model, range.buffer, range.byteOffset, range.byteLength);
+std::string_view Document::keep(std::string bytes) { return storage_.emplace_back(std::move(bytes)); }
+
+std::vector<std::string_view> Document::load_buffers(std::string_view glb_buffer, SourceFile& source) {
+    std::map<std::filesystem::path, std::string_view> files;
+    const auto load = [&](const Json& uri) {
+        if (auto bytes = embedded_bytes(uri)) return keep(std::move(*bytes));
+        const std::string name = file_name(uri, source);
+        const auto path = source.locate(name);
+        if (!path) uri.refuse(fmt::format("cannot find \"{:.200}\"; put it beside the model", name));
+        const auto [file, is_new] = files.try_emplace(path->lexically_normal());
+        if (is_new) {
+            file->second = keep(source.read(*path));
+            bytes_read_ += file->second.size();
+        }
+        return file->second;
+    };
+    std::vector<std::string_view> buffers;
+    for (const Json& buffer : json_["buffers"].elements()) {
+        const Json uri = buffer["uri"];
+        // Such a buffer stands for data that is stored compressed in another.
+        if (meshopt_extension(buffer)["fallback"].boolean(false) || (!uri && !buffers.empty())) {
+            buffers.emplace_back();
+            continue;
+        }
+        const std::string_view bytes = uri ? load(uri) : glb_buffer;
+        const std::size_t length = whole_number(buffer["byteLength"]);
+        if (length > bytes.size() && (uri || !bytes.empty())) {
+            buffer.refuse(fmt::format("its data is cut short at {} of {} bytes", bytes.size(), length));
+        }
+        buffers.push_back(bytes.substr(0, length));
+    }
+    return buffers;
+}
+
+void Document::load_views(const std::vector<std::string_view>& buffers) {
+    const auto range = [&](const Json& json) {
+        item("buffers", json["buffer"]);
+        const std::size_t buffer = whole_number(json["buffer"]), size = buffers[buffer].size();
+        const std::size_t offset = whole_number(json["byteOffset"], 0), length = whole_number(json["byteLength"]);
+        if (offset + length > size) {
+            json.refuse(
+                fmt::format("{} bytes at offset {} are past the {} of buffer {}", length, offset, size, buffer));
+        }
+        return buffers[buffer].substr(offset, length);
+    };
+    for (const Json& view : json_["bufferViews"].elements()) {
+        const Json packed = meshopt_extension(view);
+        if (packed) reserve(whole_number(packed["count"]), whole_number(packed["byteStride"]));
+        views_.push_back(
+            {packed ? keep(decode_meshopt(packed, range(packed))) : range(view), whole_number(view["byteStride"], 0)});
+    }
+}
+
+const BufferView& Document::view(const Json& reference) const {
+    item("bufferViews", reference);
+    return views_[whole_number(reference)];
+}
+
+void Document::reserve(std::uint64_t count, std::uint64_t bytes_each) const {
+    // Generous, since Draco may store a triangle in less than a byte, and its decoder needs about 150 for one.
+    constexpr std::uint64_t allowance = 256 << 20, best_ratio = 512;
+    const std::uint64_t limit = allowance + best_ratio * bytes_read_;
+    const bool is_too_large = bytes_each > 0 && count > limit / bytes_each;
+    if ((reserved_ += is_too_large ? limit + 1 : count * bytes_each) <= limit) return;
+    fail(ErrorKind::input, "its {} unpack to more than {}, which is the limit for that size", format_bytes(bytes_read_),
+         format_bytes(limit));
 }
 
 } // namespace angara::engine::gltf

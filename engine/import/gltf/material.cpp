@@ -58,10 +58,11 @@ Medium read_volume(const Json& volume, const Json& scatter) {
 
 class MaterialReader {
 public:
-    MaterialReader(const Json& json, Textures& textures) : json_(json), textures_(textures) {}
+    MaterialReader(const Json& json, Textures& textures, bool may_change)
+        : json_(json), textures_(textures), may_change_(may_change) {}
 
     Material read() {
-        material_.name = json_["name"].text("");
+        material_.name = name_of(json_);
         material_.double_sided = json_["doubleSided"].boolean(false);
         material_.unlit = static_cast<bool>(extension("unlit"));
         material_.alpha_cutoff = json_["alphaCutoff"].number(0.5f);
@@ -88,7 +89,7 @@ private:
 
     /// `offset + factor * texel`, where no texture counts as white.
     void set(Input input, const vec3& factor, const Json& info, TexelPart part, const vec3& offset = vec3{0}) {
-        if (!info || factor == vec3{0}) {
+        if (!info || (factor == vec3{0} && !may_change_)) {
             material_.set(input, offset + factor);
             return;
         }
@@ -131,7 +132,8 @@ private:
     void read_emission() {
         const vec3 radiance = json_["emissiveFactor"].vector<vec3>(vec3{0}) *
                               extension("emissive_strength")["emissiveStrength"].number(1);
-        if (radiance != vec3{0}) set(Input::emission, radiance, json_["emissiveTexture"], TexelPart::rgb);
+        if (radiance != vec3{0} || may_change_)
+            set(Input::emission, radiance, json_["emissiveTexture"], TexelPart::rgb);
     }
 
     void read_normal(Input input, const Json& info) {
@@ -157,11 +159,14 @@ private:
 
     const Json& json_;
     Textures& textures_;
+    bool may_change_;
     Material material_;
 };
 
 } // namespace
 
-Material read_material(const Json& json, Textures& textures) { return MaterialReader{json, textures}.read(); }
+Material read_material(const Json& json, Textures& textures, bool may_change) {
+    return MaterialReader{json, textures, may_change}.read();
+}
 
 } // namespace angara::engine::gltf

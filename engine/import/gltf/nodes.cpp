@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
@@ -11,83 +12,63 @@
 namespace angara::engine::gltf {
 namespace {
 
-/// `rotation` is a quaternion, with w last.
-dmat4 compose(const dvec3& translation, const glm::dvec4& rotation, const dvec3& scale) {
-    const glm::dquat turn = glm::normalize(glm::dquat{rotation.w, rotation.x, rotation.y, rotation.z});
-    return glm::scale(glm::translate(dmat4{1}, translation) * glm::mat4_cast(turn), scale);
+/// Nothing where the node has none, or the identity, which some exporters write beside the parts.
+std::optional<dmat4> read_matrix(const Json& json) {
+    if (!json) return std::nullopt;
+    dmat4 matrix = glm::make_mat4(json.reals(16).data());
+    for (int c = 0; c < 4; ++c) {
+        if (c < 3 && std::abs(matrix[c][3]) > 1e-4)
+            json.refuse("its last row is not 0 0 0 1; write it column by column");
+        matrix[c][3] = c < 3 ? 0 : 1;
+    }
+    return matrix == dmat4{1} ? std::nullopt : std::optional{matrix};
 }
 
-dmat4 read_transform(const Json& node) {
-    if (const Json matrix = node["matrix"]) return glm::make_mat4(matrix.reals(16).data());
-    return compose(node["translation"].vector<dvec3>(dvec3{0}),
-                   node["rotation"].vector<glm::dvec4>(glm::dvec4{0, 0, 0, 1}), node["scale"].vector<dvec3>(dvec3{1}));
-}
-
-std::vector<dmat4> read_instances(const tinygltf::Model& model, const Json& attributes) {
-    std::size_t count = 0;
-    const auto read = [&]<typename Value>(std::string_view name, Value) {
-        if (!attributes[name]) return std::vector<Value>{};
-        std::vector<Value> values = read_accessor<Value>(model, whole_number(attributes[name]));
-        if (count > 0 && values.size() != count) attributes.refuse("they differ in length");
-        count = values.size();
-        return values;
+/// Nothing for a node that is not instanced.
+std::optional<std::vector<dmat4>> read_instances(const Document& document, const Json& attributes, SourceFile& source) {
+    std::optional<std::size_t> count;
+    for (const Json& reference : attributes.members()) {
+        const std::size_t length = whole_number(document.item("accessors", reference)["count"]);
+        if (count && length != *count) attributes.refuse("they differ in length");
+        count = length;
+        if (reference.key().starts_with("_COLOR")) source.ignore("the colours of instances");
+    }
+    if (!count) return std::nullopt;
+    document.reserve(*count, sizeof(dmat4));
+    const auto read = [&]<typename Value>(std::string_view name, const Value& fallback) {
+        return attributes[name] ? read_accessor<Value>(document, attributes[name])
+                                : std::vector<Value>(*count, fallback);
     };
-    auto translations = read("TRANSLATION", vec3{}), scales = read("SCALE", vec3{});
-    auto rotations = read("ROTATION", vec4{});
-    translations.resize(count, vec3{0});
-    rotations.resize(count, {0, 0, 0, 1});
-    scales.resize(count, vec3{1});
-    std::vector<dmat4> instances(count);
-    for (std::size_t i = 0; i < count; ++i) instances[i] = compose(translations[i], rotations[i], scales[i]);
+    const auto translations = read("TRANSLATION", vec3{0}), scales = read("SCALE", vec3{1});
+    const auto rotations = read("ROTATION", vec4{0, 0, 0, 1});
+    std::vector<dmat4> instances(*count);
+    for (std::size_t i = 0; i < *count; ++i)
+        instances[i] = Placement{translations[i], rotations[i], scales[i]}.matrix();
     return instances;
 }
 
-struct Visit {
-    int node;
-    /// Among the visits.
-    std::optional<std::uint32_t> parent;
-};
-
-/// Depth first, without recursion, since a chain of nodes may be long.
-std::vector<Visit> walk(const tinygltf::Model& model, const std::vector<int>& roots) {
-    std::vector<Visit> visits, pending;
-    std::vector<bool> seen(model.nodes.size());
-    const auto push = [&](const std::vector<int>& nodes, std::optional<std::uint32_t> parent) {
-        for (std::size_t i = nodes.size(); i-- > 0;) pending.push_back({nodes[i], parent});
-    };
-    push(roots, std::nullopt);
-    while (!pending.empty()) {
-        const Visit visit = pending.back();
-        pending.pop_back();
-        push(item(model.nodes, visit.node, "node").children, visits.size());
-        if (seen[visit.node]) fail(ErrorKind::input, "node {} has two parents, or is its own ancestor", visit.node);
-        seen[visit.node] = true;
-        visits.push_back(visit);
+/// Empty where `extras` names none.
+std::string read_category(const Json& extras) {
+    if (!extras.is_object()) return "";
+    for (const char* key : {"class", "category", "label"}) {
+        if (extras[key].is_text()) return extras[key].text();
+        if (extras[key].is_number()) return extras[key].dump();
     }
-    return visits;
+    return "";
 }
 
-std::vector<int> nodes_without_parent(const tinygltf::Model& model) {
-    std::set<int> children;
-    for (const tinygltf::Node& node : model.nodes) children.insert(node.children.begin(), node.children.end());
-    std::vector<int> roots;
-    for (int i = 0; i < static_cast<int>(model.nodes.size()); ++i) {
-        if (!children.contains(i)) roots.push_back(i);
-    }
-    return roots;
-}
-
-Camera read_camera(const tinygltf::Camera& given) {
-    Camera camera{given.name};
-    double aspect = given.perspective.aspectRatio;
-    if (given.type == "orthographic") {
-        camera.projection = Projection::orthographic;
-        camera.height = static_cast<float>(2 * std::abs(given.orthographic.ymag));
-        aspect = std::abs(given.orthographic.xmag / given.orthographic.ymag);
+Camera read_camera(const Json& json) {
+    Camera camera{name_of(json)};
+    float aspect = 0;
+    if (json["type"].choice({"perspective", "orthographic"}) == 0) {
+        camera.fov = json["perspective"]["yfov"].number();
+        aspect = json["perspective"]["aspectRatio"].number(0);
     } else {
-        camera.fov = static_cast<float>(given.perspective.yfov);
+        camera.projection = Projection::orthographic;
+        camera.height = 2 * std::abs(json["orthographic"]["ymag"].number());
+        aspect = 2 * std::abs(json["orthographic"]["xmag"].number(0)) / camera.height;
     }
-    if (aspect > 0) camera.aspect = static_cast<float>(aspect);
+    if (aspect > 0) camera.aspect = aspect;
     return camera;
 }
 
@@ -101,12 +82,11 @@ bool is_from_recent_blender(std::string_view generator) {
     return version >= std::pair{3, 4};
 }
 
-float light_scale(const tinygltf::Model& model, const SourceFile& source) {
+float light_scale(const Json& generator, const Json& lights, const SourceFile& source) {
     constexpr float watts_per_lumen = 1 / 683.0f;
     const LightUnits units = source.options().light_units;
     if (units == LightUnits::blender) return watts_per_lumen;
-    if (units == LightUnits::uniform || model.lights.empty() || !is_from_recent_blender(model.asset.generator))
-        return 1;
+    if (units == LightUnits::uniform || lights.size() == 0 || !is_from_recent_blender(generator.text(""))) return 1;
     source.options().log.print(LogLevel::notice,
                                "{}: dividing its lamps by the 683 that Blender's exporter multiplies them by; "
                                "--light-units uniform keeps them",
@@ -115,7 +95,7 @@ float light_scale(const tinygltf::Model& model, const SourceFile& source) {
 }
 
 Light read_light(const Json& json, float scale, SourceFile& source) {
-    Light light{json["name"].text("")};
+    Light light{name_of(json)};
     constexpr std::array types{LightType::point, LightType::spot, LightType::sun};
     light.type = types.at(json["type"].choice({"point", "spot", "directional"}));
     light.emission = json["color"].vector<vec3>(vec3{1}) * json["intensity"].number(1) * scale;
@@ -125,43 +105,160 @@ Light read_light(const Json& json, float scale, SourceFile& source) {
     return light;
 }
 
+class NodeReader {
+public:
+    NodeReader(const Document& document, SourceFile& source, Scene& scene)
+        : document_(document), source_(source), scene_(scene), nodes_(document["nodes"]),
+          lights_(document["extensions"]["KHR_lights_punctual"]["lights"]), parents_(nodes_.size()) {}
+
+    NodeTable read() {
+        table_.light_scale = light_scale(document_["asset"]["generator"], lights_, source_);
+        for (std::size_t i = 0; i < parents_.size(); ++i) {
+            for (const std::size_t child : indices(nodes_.element(i)["children"])) parents_[child] = i;
+        }
+        walk(roots());
+        // Without scenes every node is shown, and one that no root leads to hangs from a cycle.
+        for (std::size_t i = 0; i < parents_.size() && document_["scenes"].size() == 0; ++i) add_with_ancestors(i);
+
+        std::set<std::size_t> skins;
+        for (const std::uint32_t node : table_.with_mesh) {
+            const Json skin = table_.json[node]["skin"];
+            if (!has_index(skin) || !skins.insert(whole_number(skin)).second) continue;
+            for (const std::size_t joint : indices(document_.item("skins", skin)["joints"])) add_with_ancestors(joint);
+        }
+        return std::move(table_);
+    }
+
+private:
+    std::vector<std::size_t> indices(const Json& list) const {
+        std::vector<std::size_t> values;
+        for (const Json& reference : list.elements()) {
+            nodes_.referred_to_by(reference);
+            values.push_back(whole_number(reference));
+        }
+        return values;
+    }
+
+    std::vector<std::size_t> roots() const {
+        const Json scenes = document_["scenes"], chosen = document_["scene"];
+        if (scenes.size() > 1) {
+            source_.options().log.print(LogLevel::notice, "{}: rendering its {} scene, one of {}",
+                                        source_.path().string(), has_index(chosen) ? "default" : "first",
+                                        scenes.size());
+        }
+        if (scenes.size() > 0)
+            return indices((has_index(chosen) ? scenes.referred_to_by(chosen) : scenes.element(0))["nodes"]);
+        std::vector<std::size_t> orphans;
+        for (std::size_t i = 0; i < parents_.size(); ++i) {
+            if (!parents_[i]) orphans.push_back(i);
+        }
+        return orphans;
+    }
+
+    [[noreturn]] static void refuse_ancestry(std::size_t index) {
+        fail(ErrorKind::input, "node {} has two parents, or is its own ancestor", index);
+    }
+
+    /// With its name and transform alone.
+    std::uint32_t add(std::size_t index, std::optional<std::uint32_t> parent) {
+        const auto place = static_cast<std::uint32_t>(scene_.nodes.size());
+        if (!table_.in_scene.try_emplace(index, place).second) refuse_ancestry(index);
+        const Json& json = table_.json.emplace_back(nodes_.element(index));
+        const std::optional<dmat4> matrix = read_matrix(json["matrix"]);
+        scene_.nodes.push_back({name_of(json), parent, matrix ? *matrix : read_placement(json).matrix()});
+        return place;
+    }
+
+    void add_with_ancestors(std::size_t index) {
+        std::vector<std::size_t> missing;
+        std::optional<std::size_t> above = index;
+        for (; above && !table_.in_scene.contains(*above); above = parents_[*above]) {
+            if (missing.size() > parents_.size()) refuse_ancestry(*above);
+            missing.push_back(*above);
+        }
+        std::optional<std::uint32_t> parent;
+        if (above) parent = table_.in_scene.at(*above);
+        for (; !missing.empty(); missing.pop_back()) parent = add(missing.back(), parent);
+    }
+
+    void add_contents(std::uint32_t place, bool is_visible) {
+        const Json& json = table_.json[place];
+        const Json extensions = json["extensions"];
+        Node& node = scene_.nodes[place];
+        node.category = read_category(json["extras"]);
+        if (const Json camera = json["camera"]; has_index(camera)) {
+            node.camera = scene_.cameras.size();
+            scene_.cameras.push_back(read_camera(document_.item("cameras", camera)));
+            document_.reserve(1, scene_.cameras.back().name.size());
+        }
+        if (!is_visible) return;
+        if (const Json light = extensions["KHR_lights_punctual"]["light"]; has_index(light)) {
+            node.light = scene_.lights.size();
+            scene_.lights.push_back(read_light(lights_.referred_to_by(light), table_.light_scale, source_));
+            document_.reserve(1, scene_.lights.back().name.size());
+        }
+        if (!has_index(json["mesh"])) return;
+        if (node.category.empty()) node.category = read_category(document_.item("meshes", json["mesh"])["extras"]);
+        document_.reserve(1, node.category.size());
+        if (auto instances = read_instances(document_, extensions["EXT_mesh_gpu_instancing"]["attributes"], source_)) {
+            if (instances->empty()) return;
+            node.instances = std::move(*instances);
+        }
+        table_.with_mesh.push_back(place);
+    }
+
+    /// Depth first, without recursion, since a chain of nodes may be long.
+    void walk(const std::vector<std::size_t>& roots) {
+        struct Visit {
+            std::size_t index;
+            std::optional<std::uint32_t> parent;
+            bool is_visible;
+        };
+        std::vector<Visit> pending;
+        const auto push = [&](const std::vector<std::size_t>& nodes, std::optional<std::uint32_t> parent,
+                              bool is_visible) {
+            for (std::size_t i = nodes.size(); i-- > 0;) pending.push_back({nodes[i], parent, is_visible});
+        };
+        push(roots, std::nullopt, true);
+        while (!pending.empty()) {
+            const Visit visit = pending.back();
+            pending.pop_back();
+            const std::uint32_t place = add(visit.index, visit.parent);
+            const Json& json = table_.json[place];
+            const bool is_visible =
+                visit.is_visible && json["extensions"]["KHR_node_visibility"]["visible"].boolean(true);
+            add_contents(place, is_visible);
+            push(indices(json["children"]), place, is_visible);
+        }
+    }
+
+    const Document& document_;
+    SourceFile& source_;
+    Scene& scene_;
+    Json nodes_, lights_;
+    /// By the file's index.
+    std::vector<std::optional<std::size_t>> parents_;
+    NodeTable table_;
+};
+
 } // namespace
 
-std::vector<int> read_nodes(const Document& document, SourceFile& source, Scene& scene) {
-    const tinygltf::Model& model = document.model;
-    const std::vector<int> roots = model.scenes.empty()
-                                       ? nodes_without_parent(model)
-                                       : item(model.scenes, std::max(model.defaultScene, 0), "scene").nodes;
-    const Json nodes = document.json["nodes"], lights = document.json["extensions"]["KHR_lights_punctual"]["lights"];
-    const float scale = light_scale(model, source);
-    std::vector<int> indices;
-    for (const Visit& visit : walk(model, roots)) {
-        const Json json = nodes.element(visit.node), extensions = json["extensions"];
-        Node node{model.nodes[visit.node].name, visit.parent, read_transform(json)};
-        node.instances = read_instances(model, extensions["EXT_mesh_gpu_instancing"]["attributes"]);
-        if (const Json light = extensions["KHR_lights_punctual"]["light"]) {
-            node.light = scene.lights.size();
-            scene.lights.push_back(read_light(lights.referred_to_by(light), scale, source));
-        }
-        if (const Json camera = json["camera"]) {
-            node.camera = scene.cameras.size();
-            scene.cameras.push_back(read_camera(item(model.cameras, whole_number(camera), "camera")));
-        }
-        scene.nodes.push_back(std::move(node));
-        indices.push_back(visit.node);
-    }
-    return indices;
+NodeTable read_nodes(const Document& document, SourceFile& source, Scene& scene) {
+    return NodeReader{document, source, scene}.read();
 }
 
-std::vector<dmat4> all_world_transforms(const Document& document) {
-    const std::vector<Visit> visits = walk(document.model, nodes_without_parent(document.model));
-    const Json nodes = document.json["nodes"];
-    std::vector<dmat4> transforms(document.model.nodes.size(), dmat4{1});
-    for (const Visit& visit : visits) {
-        const dmat4 above = visit.parent ? transforms[visits[*visit.parent].node] : dmat4{1};
-        transforms[visit.node] = above * read_transform(nodes.element(visit.node));
+Placement read_placement(const Json& node) {
+    const std::optional<dmat4> matrix = read_matrix(node["matrix"]);
+    if (!matrix) {
+        return {node["translation"].vector<dvec3>(dvec3{0}),
+                node["rotation"].vector<glm::dvec4>(glm::dvec4{0, 0, 0, 1}), node["scale"].vector<dvec3>(dvec3{1})};
     }
-    return transforms;
+    glm::dmat3 axes{*matrix};
+    dvec3 scale{glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])};
+    if (glm::determinant(axes) < 0) scale.x = -scale.x;
+    for (int c = 0; c < 3; ++c) axes[c] = scale[c] == 0 ? glm::dmat3{1}[c] : axes[c] / scale[c];
+    const glm::dquat turn = glm::quat_cast(axes);
+    return {dvec3{(*matrix)[3]}, {turn.x, turn.y, turn.z, turn.w}, scale};
 }
 
 } // namespace angara::engine::gltf

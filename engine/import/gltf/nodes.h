@@ -1,16 +1,30 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "import/gltf/document.h"
+#include "scene/rig.h"
 
 namespace angara::engine::gltf {
 
-/// Fills in the nodes of the file's default scene, parents first, with their lights, cameras and instances but not
-/// their meshes. Returns each one's index in the file.
-std::vector<int> read_nodes(const Document& document, SourceFile& source, Scene& scene);
+/// How the file's nodes became the scene's.
+struct NodeTable {
+    /// By the file's index, the scene's.
+    std::map<std::size_t, std::uint32_t> in_scene;
+    /// By the scene's index, the file's node.
+    std::vector<Json> json;
+    /// The scene's nodes whose meshes are shown.
+    std::vector<std::uint32_t> with_mesh;
+    /// What the intensities of lamps were multiplied by.
+    float light_scale = 1;
+};
 
-/// The world transform of each of the file's nodes, in a scene or not.
-std::vector<dmat4> all_world_transforms(const Document& document);
+/// Fills in the nodes of the file's default scene, parents first, with their lights, cameras and instances but not
+/// their meshes. Joints that lie outside that scene follow as bare nodes.
+NodeTable read_nodes(const Document& document, SourceFile& source, Scene& scene);
+
+/// A node's transform in parts, also where the file gives a matrix.
+Placement read_placement(const Json& node);
 
 } // namespace angara::engine::gltf

@@ -1,134 +1,145 @@
 #include "import/gltf/primitive.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
-#include <glm/matrix.hpp>
-
 #include "import/gltf/accessor.h"
+#include "import/gltf/draco.h"
 #include "import/repair.h"
 
 namespace angara::engine::gltf {
 namespace {
 
+/// With glTF's numbers; those below are points and lines.
+enum class Mode { triangles = 4, strip, fan };
+
+Mode mode_of(const Json& primitive) { return static_cast<Mode>(primitive["mode"].integer(0, 6, 4)); }
+
 /// The attributes of a primitive or of one of its morph targets.
 struct Attributes {
-    const tinygltf::Model& model;
-    const std::map<std::string, int>& accessors;
-    std::size_t vertices;
+    const Document& document;
+    Json accessors;
+    std::optional<std::size_t> vertices;
+    const DracoMesh* draco = nullptr;
 
     /// Empty where there is no such attribute.
     template <typename Value>
     std::vector<Value> read(const std::string& name) const {
-        const auto found = accessors.find(name);
-        if (found == accessors.end()) return {};
-        std::vector<Value> values = read_accessor<Value>(model, found->second);
-        if (values.size() != vertices) {
-            fail(ErrorKind::input, "{} has {} values for {} vertices", name, values.size(), vertices);
+        const Json reference = accessors[name];
+        if (!has_index(reference)) return {};
+        const bool is_packed = draco && draco->attributes.contains(name);
+        const Layout layout = is_packed ? draco->attributes.at(name).layout() : Layout{};
+        std::vector<Value> values = read_accessor<Value>(document, reference, is_packed ? &layout : nullptr);
+        if (vertices && values.size() != *vertices) {
+            reference.refuse(fmt::format("it has {} values for {} vertices", values.size(), *vertices));
         }
         return values;
     }
 
+    std::size_t components(const std::string& name) const {
+        return has_index(accessors[name]) ? component_count(document.item("accessors", accessors[name])) : 0;
+    }
+
     std::vector<vec4> colors(float missing_alpha) const {
-        const auto found = accessors.find("COLOR_0");
-        if (found == accessors.end()) return {};
-        if (item(model.accessors, found->second, "accessor").type != TINYGLTF_TYPE_VEC3) return read<vec4>("COLOR_0");
+        if (components("COLOR_0") != 3) return read<vec4>("COLOR_0");
         std::vector<vec4> values;
-        values.reserve(vertices);
         for (const vec3& color : read<vec3>("COLOR_0")) values.emplace_back(color, missing_alpha);
         return values;
     }
 };
 
-std::vector<uvec3> read_triangles(const tinygltf::Model& model, const tinygltf::Primitive& primitive,
-                                  std::size_t vertices) {
+std::vector<uvec3> read_triangles(const Document& document, const Json& primitive, std::size_t vertices) {
     std::vector<std::uint32_t> indices;
-    if (primitive.indices >= 0) {
-        indices = read_accessor<std::uint32_t>(model, primitive.indices);
+    if (has_index(primitive["indices"])) {
+        indices = read_accessor<std::uint32_t>(document, primitive["indices"]);
     } else {
         indices.resize(vertices);
         std::iota(indices.begin(), indices.end(), 0);
     }
+    const Mode mode = mode_of(primitive);
+    const std::size_t step = mode == Mode::triangles ? 3 : 1;
+    document.reserve(indices.size() / step, sizeof(uvec3));
     std::vector<uvec3> triangles;
-    const std::size_t step = primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1;
     triangles.reserve(indices.size() / step);
     for (std::size_t i = 0; i + 2 < indices.size(); i += step) {
         uvec3 triangle{indices[i], indices[i + 1], indices[i + 2]};
-        if (primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1) std::swap(triangle.y, triangle.z);
-        if (primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN) triangle.x = indices[0];
+        if (mode == Mode::strip && i % 2 == 1) std::swap(triangle.y, triangle.z);
+        if (mode == Mode::fan) triangle.x = indices[0];
         triangles.push_back(triangle);
     }
     return triangles;
 }
 
-template <typename Value, typename Change>
-void displace(std::vector<Value>& values, const std::vector<Change>& changes, float weight) {
-    for (std::size_t i = 0; i < std::min(values.size(), changes.size()); ++i) {
-        for (int c = 0; c < Change::length(); ++c) values[i][c] += weight * changes[i][c];
+MorphTarget read_target(const Attributes& attributes) {
+    MorphTarget target{attributes.read<vec3>("POSITION"), attributes.read<vec3>("NORMAL")};
+    if (attributes.components("TANGENT") == 4) {
+        // Some exporters keep the sign, which cannot be morphed.
+        for (const vec4& tangent : attributes.read<vec4>("TANGENT")) target.tangents.emplace_back(tangent);
+    } else {
+        target.tangents = attributes.read<vec3>("TANGENT");
     }
+    target.uvs = {attributes.read<vec2>("TEXCOORD_0"), attributes.read<vec2>("TEXCOORD_1")};
+    target.colors = attributes.colors(0);
+    return target;
 }
 
-void morph(Geometry& geometry, const Attributes& target, float weight) {
-    displace(geometry.positions, target.read<vec3>("POSITION"), weight);
-    displace(geometry.normals, target.read<vec3>("NORMAL"), weight);
-    displace(geometry.tangents, target.read<vec3>("TANGENT"), weight);
-    displace(geometry.uvs[0], target.read<vec2>("TEXCOORD_0"), weight);
-    displace(geometry.uvs[1], target.read<vec2>("TEXCOORD_1"), weight);
-    displace(geometry.colors, target.colors(0), weight);
-}
-
-/// Each vertex's weighted sum of joints. The last element of a matrix is the sum of the weights.
-std::vector<dmat4> blend_joints(const Attributes& attributes, const std::vector<dmat4>& joints) {
-    std::vector<dmat4> sums(attributes.vertices, dmat4{0});
-    for (int set = 0;; ++set) {
-        const auto indices = attributes.read<vec4>(fmt::format("JOINTS_{}", set));
-        const auto weights = attributes.read<vec4>(fmt::format("WEIGHTS_{}", set));
-        if (indices.empty() || weights.empty()) return sums;
-        for (std::size_t i = 0; i < sums.size(); ++i) {
+std::vector<Influences> read_influences(const Attributes& attributes) {
+    std::vector<Influences> sets;
+    while (true) {
+        const auto joints = attributes.read<vec4>(fmt::format("JOINTS_{}", sets.size()));
+        auto weights = attributes.read<vec4>(fmt::format("WEIGHTS_{}", sets.size()));
+        if (joints.empty() || weights.empty()) return sets;
+        // Some exporters store joints as floats. No skin has this many, so such a joint is refused if it has a weight.
+        constexpr float no_joint = 1e9f;
+        Influences& set = sets.emplace_back(Influences{std::vector<glm::uvec4>(joints.size()), std::move(weights)});
+        for (std::size_t i = 0; i < joints.size(); ++i) {
             for (int c = 0; c < 4; ++c) {
-                if (weights[i][c] == 0) continue;
-                const double joint = indices[i][c];
-                if (!(joint >= 0 && joint < static_cast<double>(joints.size()))) {
-                    fail(ErrorKind::input, "joint index {} is past the skin's {}", joint, joints.size());
-                }
-                sums[i] += joints[static_cast<std::size_t>(joint)] * double{weights[i][c]};
+                const float joint = joints[i][c];
+                set.joints[i][c] = static_cast<std::uint32_t>(joint >= 0 && joint < no_joint ? joint : no_joint);
+                if (!std::isfinite(set.weights[i][c])) set.weights[i][c] = 0;
             }
-        }
-    }
-}
-
-void skin(Geometry& geometry, const std::vector<dmat4>& blended) {
-    for (std::size_t i = 0; i < blended.size(); ++i) {
-        if (!(blended[i][3][3] > 0)) continue;
-        const dmat4 matrix = blended[i] / blended[i][3][3];
-        const glm::dmat3 linear{matrix};
-        geometry.positions[i] = transform_point(matrix, geometry.positions[i]);
-        if (!geometry.normals.empty()) geometry.normals[i] = dvec3{geometry.normals[i]} * glm::inverse(linear);
-        if (!geometry.tangents.empty()) {
-            geometry.tangents[i] = {vec3{linear * dvec3{geometry.tangents[i]}}, geometry.tangents[i].w};
         }
     }
 }
 
 } // namespace
 
-Geometry read_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive, const Pose& pose) {
+bool is_surface(const Document& document, const Json& primitive, SourceFile& source) {
+    if (mode_of(primitive) < Mode::triangles) {
+        source.ignore("points and lines");
+        return false;
+    }
+    const Json positions = primitive["attributes"]["POSITION"], indices = primitive["indices"];
+    if (!has_index(positions)) {
+        source.ignore("primitives without positions");
+        return false;
+    }
+    const Json corners = document.item("accessors", has_index(indices) ? indices : positions)["count"];
+    if (mode_of(primitive) == Mode::triangles && whole_number(corners) % 3 != 0) source.ignore("unfinished triangles");
+    return true;
+}
+
+Deformable read_primitive(const Document& document, const Json& primitive, bool with_targets) {
+    std::optional<DracoMesh> draco = decode_draco(document, primitive);
+    Attributes attributes{document, primitive["attributes"], std::nullopt, draco ? &*draco : nullptr};
     Geometry geometry;
-    geometry.positions = read_accessor<vec3>(model, primitive.attributes.at("POSITION"));
-    const Attributes attributes{model, primitive.attributes, geometry.positions.size()};
-    geometry.triangles = read_triangles(model, primitive, attributes.vertices);
+    geometry.positions = attributes.read<vec3>("POSITION");
+    attributes.vertices = geometry.positions.size();
+    geometry.triangles =
+        draco ? std::move(draco->triangles) : read_triangles(document, primitive, *attributes.vertices);
     geometry.normals = attributes.read<vec3>("NORMAL");
     geometry.tangents = attributes.read<vec4>("TANGENT");
     geometry.uvs = {attributes.read<vec2>("TEXCOORD_0"), attributes.read<vec2>("TEXCOORD_1")};
     geometry.colors = attributes.colors(1);
-
-    for (std::size_t i = 0; i < std::min(primitive.targets.size(), pose.weights.size()); ++i) {
-        const auto weight = static_cast<float>(pose.weights[i]);
-        if (weight != 0) morph(geometry, {model, primitive.targets[i], attributes.vertices}, weight);
-    }
-    if (!pose.joints.empty()) skin(geometry, blend_joints(attributes, pose.joints));
     repair(geometry);
-    return geometry;
+
+    Deformable part{std::make_shared<const Geometry>(std::move(geometry)), {}, read_influences(attributes)};
+    if (!with_targets) return part;
+    for (const Json& target : primitive["targets"].elements()) {
+        part.targets.push_back(read_target({document, target, attributes.vertices}));
+    }
+    return part;
 }
 
 } // namespace angara::engine::gltf

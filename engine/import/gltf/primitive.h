@@ -1,20 +1,14 @@
 #pragma once
 
-#include <vector>
-
 #include "import/gltf/document.h"
+#include "scene/rig.h"
 
 namespace angara::engine::gltf {
 
-/// How a node deforms its mesh.
-struct Pose {
-    /// One for each morph target.
-    std::vector<double> weights;
-    /// From the bind pose to the node's space. Empty without a skin.
-    std::vector<dmat4> joints;
-};
+/// Whether it has positions, and is made of triangles, a strip or a fan. Notes what is left out.
+bool is_surface(const Document& document, const Json& primitive, SourceFile& source);
 
-/// The primitive must have positions, and be made of triangles, a strip or a fan.
-Geometry read_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive, const Pose& pose);
+/// For a primitive that is a surface. Morph targets are large, and read only on request.
+Deformable read_primitive(const Document& document, const Json& primitive, bool with_targets);
 
 } // namespace angara::engine::gltf

@@ -1,26 +1,17 @@
 #include "import/gltf/textures.h"
 
-#include <charconv>
+#include "import/gltf/uri.h"
 
 namespace angara::engine::gltf {
 namespace {
 
-std::string percent_decoded(std::string_view uri) {
-    std::string name;
-    while (!uri.empty()) {
-        unsigned char byte = 0;
-        const bool is_escape = uri[0] == '%' && uri.size() >= 3 &&
-                               std::from_chars(uri.data() + 1, uri.data() + 3, byte, 16).ptr == uri.data() + 3;
-        name += is_escape ? static_cast<char>(byte) : uri[0];
-        uri.remove_prefix(is_escape ? 3 : 1);
-    }
-    return name;
-}
+// OpenGL's numbers.
+constexpr std::size_t nearest = 9728, clamp_to_edge = 33071, mirrored_repeat = 33648;
 
 Wrap read_wrap(const Json& mode) {
-    switch (whole_number(mode, TINYGLTF_TEXTURE_WRAP_REPEAT)) {
-    case TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE: return Wrap::clamp;
-    case TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT: return Wrap::mirror;
+    switch (whole_number(mode, 0)) {
+    case clamp_to_edge: return Wrap::clamp;
+    case mirrored_repeat: return Wrap::mirror;
     default: return Wrap::repeat;
     }
 }
@@ -30,47 +21,59 @@ glm::mat3x2 read_transform(const Json& transform) {
                         transform["offset"].vector<vec2>(vec2{0}));
 }
 
+/// PNG and JPEG come first, since the other formats load a large module.
+Json choose_image(const Document& document, const Json& texture) {
+    Json plain = texture["source"];
+    for (const char* extension : {"EXT_texture_webp", "MSFT_texture_dds"}) {
+        Json image = texture["extensions"][extension]["source"];
+        if (image && (!has_index(plain) || document.requires_extension(extension))) return image;
+    }
+    return plain;
+}
+
 } // namespace
 
 Texture Textures::read(const Json& info, bool srgb) {
-    const Json json = document_.json["textures"].referred_to_by(info["index"]);
+    const Json json = document_.item("textures", info["index"]);
     Texture texture{nullptr, srgb};
     if (const Json transform = info["extensions"]["KHR_texture_transform"]) {
         texture.transform = read_transform(transform);
     }
-    texture.uv_set =
+    const std::size_t uv_set =
         whole_number(info["extensions"]["KHR_texture_transform"]["texCoord"], whole_number(info["texCoord"], 0));
-    if (texture.uv_set > 1) {
+    if (uv_set > 1) {
         source_.ignore("textures on a third UV set");
         return texture;
     }
-    if (json["sampler"]) {
-        const Json sampler = document_.json["samplers"].referred_to_by(json["sampler"]);
+    texture.uv_set = static_cast<int>(uv_set);
+    if (has_index(json["sampler"])) {
+        const Json sampler = document_.item("samplers", json["sampler"]);
         texture.wrap_u = read_wrap(sampler["wrapS"]);
         texture.wrap_v = read_wrap(sampler["wrapT"]);
-        if (whole_number(sampler["magFilter"], 0) == TINYGLTF_TEXTURE_FILTER_NEAREST) {
-            texture.filter = TextureFilter::nearest;
-        }
+        if (whole_number(sampler["magFilter"], 0) == nearest) texture.filter = TextureFilter::nearest;
     }
-    if (!json["source"]) {
-        source_.ignore("textures without a PNG or JPEG source");
+    const Json image = choose_image(document_, json);
+    if (!has_index(image)) {
+        source_.ignore("textures without a PNG, JPEG, WebP or DDS image");
         return texture;
     }
-    const int image = whole_number(json["source"]);
-    if (!images_.contains(image)) images_[image] = load_image(image);
-    texture.bitmap = images_[image];
+    const auto [entry, is_new] = images_.try_emplace(whole_number(image));
+    if (is_new) entry->second = load_image(image);
+    texture.bitmap = entry->second;
     return texture;
 }
 
-std::shared_ptr<const Bitmap> Textures::load_image(int index) {
-    const tinygltf::Image& image = item(document_.model.images, index, "image");
-    const std::string name = image.name.empty() ? fmt::format("image {}", index) : image.name;
-    if (image.bufferView >= 0)
-        return loader_.from_bytes(name, std::string{view_bytes(document_.model, image.bufferView)});
-    if (!image.image.empty()) return loader_.from_bytes(name, {image.image.begin(), image.image.end()});
-    // Some exporters do not encode the name.
-    const std::string decoded = percent_decoded(image.uri);
-    return loader_.from_file(source_.locate(decoded) ? decoded : image.uri);
+std::shared_ptr<const Bitmap> Textures::load_image(const Json& reference) {
+    const Json image = document_.item("images", reference);
+    std::string name = name_of(image);
+    if (name.empty()) name = fmt::format("image {}", whole_number(reference));
+    if (has_index(image["bufferView"])) {
+        const std::string_view bytes = document_.view(image["bufferView"]).bytes;
+        document_.reserve(1, bytes.size());
+        return loader_.from_bytes(name, std::string{bytes});
+    }
+    if (auto bytes = embedded_bytes(image["uri"])) return loader_.from_bytes(name, std::move(*bytes));
+    return loader_.from_file(file_name(image["uri"], source_));
 }
 
 } // namespace angara::engine::gltf

@@ -17,12 +17,12 @@ public:
     Texture read(const Json& info, bool srgb);
 
 private:
-    std::shared_ptr<const Bitmap> load_image(int index);
+    std::shared_ptr<const Bitmap> load_image(const Json& reference);
 
     const Document& document_;
     SourceFile& source_;
     BitmapLoader& loader_;
-    std::map<int, std::shared_ptr<const Bitmap>> images_;
+    std::map<std::size_t, std::shared_ptr<const Bitmap>> images_;
 };
 
 } // namespace angara::engine::gltf
