@@ -29,8 +29,9 @@ std::string measure_change(LiveRender& live, Shot& shot, const std::function<voi
         full_size += picture->reduction == 1 ? 1 : 0;
     }
     std::ranges::sort(times);
-    return fmt::format("median {:.1f} ms, longest {:.1f} ms; {} of {} at full size", times[times.size() / 2],
-                       times.back(), full_size, times.size());
+    return fmt::format("median {:.1f} ms, nine in ten within {:.1f} ms, longest {:.1f} ms; {} of {} at full size",
+                       times[times.size() / 2], times[times.size() * 9 / 10 - 1], times.back(), full_size,
+                       times.size());
 }
 
 } // namespace

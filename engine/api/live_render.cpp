@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <future>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -9,6 +10,7 @@
 
 #include "api/draft_size.h"
 #include "base/stopwatch.h"
+#include "controller/compiled_scene.h"
 #include "controller/scene_controller.h"
 #include "denoise/oidn.h"
 #include "film/denoise_channels.h"
@@ -27,6 +29,9 @@ struct Request {
     RenderSettings settings;
     bool moving = false;
 };
+
+/// Unwinds the work on a revision when there is a later one.
+struct Outdated {};
 
 RenderSettings reduced(RenderSettings settings, int reduction) {
     settings.width = (settings.width + reduction - 1) / reduction;
@@ -93,6 +98,8 @@ struct LiveRender::State {
     void attempt(std::uint64_t revision, const std::function<void()>& work) {
         try {
             work();
+        } catch (const Outdated&) {
+            return;
         } catch (const std::exception& error) {
             update([&] { failure = {revision, error.what()}; });
             if (changed) changed();
@@ -114,20 +121,51 @@ struct LiveRender::State {
         first.samples = 1;
         first.noise_threshold.reset();
         std::erase(first.aovs, "denoise");
-        if (read([&] { return look.view.empty(); })) first.aovs.clear();
-        RenderResult result =
-            renderer->render(scene, first, [&](const Progress&) { return !read([&] { return stopping; }); });
-        if (result.cancelled) return;
-        const Stopwatch drawing;
         draft = {.revision = job.revision, .scene = scene, .reduction = reduction};
-        keep(std::move(result.image), 1, result.render_seconds, std::move(result.workers));
-        publish(false);
-        draft_size.record(result.render_seconds + drawing.seconds());
+        show_draft(first);
 
         // The next change is probably near, and would have to wait for whatever the devices had begun.
         if (!idle_for(job.moving ? 100ms : 0ms)) return;
         if (!job.moving) draft.reduction = 1;
         refine(reduced(settings, draft.reduction), !job.moving);
+    }
+
+    void show_draft(RenderSettings settings) {
+        const LiveLook wanted = read([&] { return look; });
+        if (wanted.view.empty()) settings.aovs.clear();
+        FrameWatcher watcher{[&](const Progress&) { return !read([&] { return stopping; }); }};
+        Bitmap display;
+        // A paused render needs the image for a new look.
+        if (wanted.view.empty() && !draft.scene->has_catcher && !read([&] { return paused; })) {
+            watcher.take_film = [&](const Film& film, const AovPlan&) {
+                display = develop_film(film, {wanted.exposure, wanted.tonemap});
+            };
+        }
+        RenderResult result = renderer->render(draft.scene, settings, watcher);
+        if (result.cancelled) return;
+
+        const Stopwatch drawing;
+        keep(std::move(result.image), 1, result.render_seconds, std::move(result.workers));
+        if (watcher.take_film) shown.image.reset();
+        if (shown.image) display = draw(*shown.image, wanted);
+        draft_size.record(result.render_seconds + drawing.seconds());
+        hand_over(shown, std::move(display));
+    }
+
+    /// Has another thread do what takes a while, so that a change need not wait for it. Throws `Outdated` if one comes.
+    template <typename Work>
+    auto aside(Work work) {
+        std::erase_if(strays, [](const auto& stray) { return stray.wait_for(0s) == std::future_status::ready; });
+        std::packaged_task<decltype(work())()> task{std::move(work)};
+        auto result = task.get_future();
+        strays.push_back(std::async(std::launch::async, [this, run = std::move(task)]() mutable {
+            std::exchange(run, {})();
+            update([] {});
+        }));
+        std::unique_lock lock{mutex};
+        news.wait(lock, [&] { return is_outdated() || result.wait_for(0s) == std::future_status::ready; });
+        if (is_outdated()) throw Outdated{};
+        return result.get();
     }
 
     /// Also for as long as it is paused. Returns false where the revision is outdated.
@@ -161,12 +199,15 @@ struct LiveRender::State {
         watcher.wants_film = [&] { return sampled >= next_picture || read([&] { return paused; }); };
         watcher.show_film = [&](const UnfinishedFrame& frame) {
             if (!frame.has_planes || read([&] { return is_outdated(); })) return;
-            const auto least = static_cast<int>(std::ranges::min(frame.film.samples()));
+            const auto least = static_cast<int>(frame.film.sample_range().first);
             // Noise between two denoised pictures would flicker.
             const bool is_due = read([&] { return paused || !look.denoise; }) || sampled >= next_denoising;
             const Stopwatch watch;
             if (least > 0 && is_due) {
-                keep(resolve(frame.film, frame.aovs, frame.film.planes()), least, sampled, frame.workers);
+                keep(aside([film = frame.film, plan = frame.aovs]() mutable {
+                         return resolve(film, plan, film.take_planes());
+                     }),
+                     least, sampled, frame.workers);
                 publish(true);
                 next_denoising = sampled + 2 * watch.seconds();
             }
@@ -203,12 +244,17 @@ struct LiveRender::State {
             denoiser == Denoiser::oidn ? denoise_with_oidn(image) : renderer->denoise(image, false);
             denoised = std::make_shared<const Image>(std::move(image));
         }
-        auto next = std::make_shared<LivePicture>(shown);
-        if (denoise && denoised) next->image = denoised;
-        next->display = draw(*next->image, wanted);
-        update([&] { picture = std::move(next); });
-        if (changed) changed();
+        LivePicture next = shown;
+        if (denoise && denoised) next.image = denoised;
+        hand_over(next, aside([image = next.image, wanted] { return draw(*image, wanted); }));
         return denoise && !denoised;
+    }
+
+    void hand_over(LivePicture next, Bitmap display) {
+        next.display = std::move(display);
+        auto drawn = std::make_shared<const LivePicture>(std::move(next));
+        update([&] { picture.swap(drawn); });
+        if (changed) changed();
     }
 
     // The thread's own.
@@ -233,6 +279,8 @@ struct LiveRender::State {
     /// A revision, and why it failed.
     std::pair<std::uint64_t, std::string> failure;
 
+    /// Of `aside`; they use the lock until they end.
+    std::vector<std::future<void>> strays;
     std::thread thread;
 };
 

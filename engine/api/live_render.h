@@ -30,7 +30,7 @@ struct LivePicture {
     std::uint64_t revision = 0;
     /// 8-bit RGBA with straight alpha, sRGB-encoded, in rows from the top.
     Bitmap display;
-    /// The linear channels behind it. The first picture of a revision has AOVs only while a view is shown.
+    /// The linear channels behind it. The first picture of a revision is made in haste, and may have none.
     std::shared_ptr<const Image> image;
     /// The names of the objects behind the AOV "object-id", and the like.
     std::shared_ptr<const CompiledScene> scene;

@@ -34,8 +34,10 @@ std::shared_ptr<std::byte[]> allocate_pinned(const Context& context, const cl::C
             }};
 }
 
-std::shared_ptr<std::byte[]> HostMemoryPool::take(std::size_t size) {
-    if (!shelf_) shelf_ = std::make_shared<Shelf>();
+HostMemoryPool::HostMemoryPool(const Context& context, cl::CommandQueue queue)
+    : context_(context), queue_(std::move(queue)), shelf_(std::make_shared<Shelf>()) {}
+
+std::shared_ptr<std::byte[]> HostMemoryPool::take(std::size_t size, bool pinned) {
     Block block;
     {
         const std::lock_guard lock{shelf_->mutex};
@@ -46,9 +48,8 @@ std::shared_ptr<std::byte[]> HostMemoryPool::take(std::size_t size) {
         }
     }
     if (!block.bytes) {
-        const bool pinned = context_.info.type != DeviceType::cpu && size <= largest_pinned;
-        block = {pinned ? allocate_pinned(context_, queue_, size) : std::make_unique_for_overwrite<std::byte[]>(size),
-                 size};
+        pinned = pinned && context_.info.type != DeviceType::cpu && size <= largest_pinned;
+        block = {pinned ? allocate_pinned(context_, queue_, size) : std::make_unique<std::byte[]>(size), size};
     }
     return {block.bytes.get(), [block, shelf = shelf_](std::byte*) {
                 const std::lock_guard lock{shelf->mutex};

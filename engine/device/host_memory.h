@@ -13,10 +13,10 @@ std::shared_ptr<std::byte[]> allocate_pinned(const Context& context, const cl::C
 /// Blocks for large reads. They are used again, since fresh memory takes longer to touch than to fill.
 class HostMemoryPool {
 public:
-    HostMemoryPool(const Context& context, cl::CommandQueue queue) : context_(context), queue_(std::move(queue)) {}
+    HostMemoryPool(const Context& context, cl::CommandQueue queue);
 
-    /// Uninitialised. It returns to the pool when its last owner lets go, on any thread.
-    std::shared_ptr<std::byte[]> take(std::size_t size);
+    /// As `Queue::host_memory`. It returns to the pool when its last owner lets go.
+    std::shared_ptr<std::byte[]> take(std::size_t size, bool pinned);
 
 private:
     struct Shelf;

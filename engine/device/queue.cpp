@@ -177,7 +177,9 @@ void Queue::read(const Buffer& buffer, std::span<std::byte> bytes, std::size_t o
         "clEnqueueReadBuffer");
 }
 
-std::shared_ptr<std::byte[]> Queue::host_memory(std::size_t bytes) { return state_->host_memory.take(bytes); }
+std::shared_ptr<std::byte[]> Queue::host_memory(std::size_t bytes, bool pinned) {
+    return state_->host_memory.take(bytes, pinned);
+}
 
 PendingRead Queue::read_async(const Buffer& buffer, std::size_t bytes, std::size_t offset) {
     check_range(buffer, offset, bytes);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_reduce.h>
 
 #include "shared/film.h"
 
@@ -17,15 +18,27 @@ constexpr int reach = 3;
 
 int tent(int offset) { return reach + 1 - std::abs(offset); }
 
+/// Its rounding does not depend on the threads.
+template <typename Term>
+double sum_of(std::size_t count, const Term& term) {
+    const auto add = [&](const tbb::blocked_range<std::size_t>& range, double sum) {
+        for (std::size_t i = range.begin(); i != range.end(); ++i) sum += term(i);
+        return sum;
+    };
+    return tbb::parallel_deterministic_reduce(tbb::blocked_range<std::size_t>{0, count, 4096}, 0.0, add, std::plus{});
+}
+
 /// Noise counts relative to a pixel's value, or to this where the pixel is darker: 0.1, and less in a dim frame.
 float dark_level(const Film& film) {
     // Any fixed subset will do, and a prime stride meets no pattern of the pixel order.
     constexpr std::uint32_t stride = 7;
-    double sum = 0, count = 0;
-    for (std::uint32_t pixel = 0; pixel < film.pixel_count(); pixel += stride, ++count) {
-        for (const std::size_t c : {red_sum, green_sum, blue_sum}) sum += film.sum(pixel, c) / film.samples(pixel) / 3;
-    }
-    return static_cast<float>(std::clamp(sum / count / 2, 1e-15, 0.1));
+    const std::uint32_t count = (film.pixel_count() + stride - 1) / stride;
+    const double sum = sum_of(count, [&](std::size_t k) {
+        const std::size_t pixel = k * stride;
+        return (film.sum(pixel, red_sum) + film.sum(pixel, green_sum) + film.sum(pixel, blue_sum)) /
+               film.samples(pixel);
+    });
+    return static_cast<float>(std::clamp(sum / count / 3 / 2, 1e-15, 0.1));
 }
 
 /// The variance that one sample adds to the alpha of a shadow catcher, taking it to be either lit or in shadow.
@@ -89,11 +102,8 @@ std::vector<float> deviations_around(const std::vector<float>& variances, int wi
 
 /// Each counts by its own size, so that a clean background does not lower it.
 double typical_deviation(const std::vector<float>& deviations) {
-    double sum = 0, squares = 0;
-    for (const double deviation : deviations) {
-        sum += deviation;
-        squares += deviation * deviation;
-    }
+    const double sum = sum_of(deviations.size(), [&](std::size_t i) { return deviations[i]; });
+    const double squares = sum_of(deviations.size(), [&](std::size_t i) { return deviations[i] * deviations[i]; });
     return sum > 0 ? squares / sum : 0;
 }
 

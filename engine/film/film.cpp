@@ -28,12 +28,11 @@ float film_scale(float brightest) {
 }
 
 Film::Film(int width, int height, const Window& window, std::vector<SumChannel> channels)
-    : width_(width), height_(height), window_(window), channels_(std::move(channels)),
-      samples_(static_cast<std::size_t>(window.width) * window.height) {}
+    : width_(width), height_(height), window_(window), channels_(std::move(channels)) {}
 
 void Film::add(Sums sums) {
     if (sums_.values.empty()) {
-        const std::size_t size = samples_.size() * channels_.size();
+        const std::size_t size = pixel_count() * channels_.size();
         if (sums.values.size() == size) {
             sums_ = std::move(sums);
             return;
@@ -46,17 +45,34 @@ void Film::add(Sums sums) {
 }
 
 void Film::count(std::uint32_t first_pixel, std::uint32_t pixel_count, std::uint32_t samples) {
-    for (std::uint32_t& held : std::span{samples_}.subspan(first_pixel, pixel_count)) held += samples;
+    if (pixel_count == this->pixel_count()) {
+        shared_samples_ += samples;
+        return;
+    }
+    own_samples_.resize(this->pixel_count());
+    for (std::uint32_t& held : std::span{own_samples_}.subspan(first_pixel, pixel_count)) held += samples;
 }
 
 void Film::count(std::span<const std::uint32_t> pixels, std::uint32_t samples) {
-    for (const std::uint32_t pixel : pixels) samples_[pixel] += samples;
+    own_samples_.resize(pixel_count());
+    for (const std::uint32_t pixel : pixels) own_samples_[pixel] += samples;
 }
 
 void Film::release() {
     sums_ = {};
-    samples_ = std::vector<std::uint32_t>{};
+    shared_samples_ = 0;
+    own_samples_ = std::vector<std::uint32_t>{};
     planes_.clear();
+}
+
+std::pair<std::uint32_t, std::uint32_t> Film::sample_range() const {
+    if (own_samples_.empty()) return {shared_samples_, shared_samples_};
+    std::uint32_t least = own_samples_.front(), most = least;
+    for (const std::uint32_t own : own_samples_) {
+        least = std::min(least, own);
+        most = std::max(most, own);
+    }
+    return {shared_samples_ + least, shared_samples_ + most};
 }
 
 std::size_t Film::row_index(std::size_t pixel) const {
@@ -67,10 +83,10 @@ std::size_t Film::row_index(std::size_t pixel) const {
 std::vector<Channel> Film::means() const {
     std::vector<Channel> means(channels_.size());
     tbb::parallel_for(std::size_t{0}, means.size(), [&](std::size_t c) {
-        means[c] = {channels_[c].name, std::vector<float>(samples_.size(), channels_[c].without_samples)};
+        means[c] = {channels_[c].name, std::vector<float>(pixel_count(), channels_[c].without_samples)};
     });
-    for_each_index(samples_.size(), [&](std::size_t pixel) {
-        const double samples = samples_[pixel];
+    for_each_index(pixel_count(), [&](std::size_t pixel) {
+        const double samples = this->samples(pixel);
         if (samples == 0) return;
         const std::size_t index = row_index(pixel);
         const std::span<const std::uint64_t> sums = sums_.values.subspan(pixel * means.size());
@@ -81,9 +97,9 @@ std::vector<Channel> Film::means() const {
 }
 
 std::vector<float> Film::sample_counts() const {
-    std::vector<float> counts(samples_.size());
+    std::vector<float> counts(pixel_count());
     for_each_index(counts.size(),
-                   [&](std::size_t pixel) { counts[row_index(pixel)] = static_cast<float>(samples_[pixel]); });
+                   [&](std::size_t pixel) { counts[row_index(pixel)] = static_cast<float>(samples(pixel)); });
     return counts;
 }
 

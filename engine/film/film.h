@@ -31,7 +31,8 @@ struct Sums {
 };
 
 /// The exact sums of a frame's samples, and its planes: what is known of a pixel but cannot be added up. Whatever the
-/// order in which sums are added, the bits are the same.
+/// order in which sums are added, the bits are the same. Copies share the sums, so add to a film only while no copy is
+/// read.
 class Film {
 public:
     /// Of `window`, in a frame of `width` by `height`.
@@ -60,11 +61,17 @@ public:
     std::vector<Channel> means() const;
     std::vector<float> sample_counts() const;
 
+    /// The fewest and the most that a pixel has.
+    std::pair<std::uint32_t, std::uint32_t> sample_range() const;
+
     /// These count pixels in the order of the sums.
-    std::span<const std::uint32_t> samples() const { return samples_; }
-    std::uint32_t samples(std::size_t pixel) const { return samples_[pixel]; }
+    std::uint32_t samples(std::size_t pixel) const {
+        return shared_samples_ + (own_samples_.empty() ? 0 : own_samples_[pixel]);
+    }
+    /// All channels of one, as they are stored. The film must not be empty.
+    const std::uint64_t* sums(std::size_t pixel) const { return &sums_.values[pixel * channels_.size()]; }
     double sum(std::size_t pixel, std::size_t channel) const {
-        return static_cast<double>(sums_.values[pixel * channels_.size() + channel]) / channels_[channel].scale;
+        return static_cast<double>(sums(pixel)[channel]) / channels_[channel].scale;
     }
     /// Its place in an image.
     std::size_t row_index(std::size_t pixel) const;
@@ -75,7 +82,9 @@ private:
     std::vector<SumChannel> channels_;
     /// Empty until something is added.
     Sums sums_;
-    std::vector<std::uint32_t> samples_;
+    /// What all pixels have, and what each has besides: empty for as long as they gain samples together.
+    std::uint32_t shared_samples_ = 0;
+    std::vector<std::uint32_t> own_samples_;
     std::vector<Channel> planes_;
 };
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include <tbb/parallel_for.h>
 
 #include "film/denoise_channels.h"
+#include "image/develop.h"
 #include "shared/film.h"
 
 namespace angara::engine {
@@ -87,6 +89,28 @@ Image resolve(const Film& film, const AovPlan& plan, std::vector<Channel> planes
     add(noise);
     if (plan.wants(gpu::AOV_sample_count)) image.channels.push_back({"sample-count.Y", film.sample_counts(), false});
     return image;
+}
+
+Bitmap develop_film(const Film& film, const OutputOptions& options) {
+    const std::size_t width = film.window().width, height = film.window().height;
+    Bitmap bitmap{"", film.window().width, film.window().height, 4};
+    bitmap.samples.resize(4 * width * height);
+    const float gain = std::exp2(options.exposure);
+    const vec4 scale{vec3{film.channels()[red_sum].scale}, film.channels()[transparency_sum].scale};
+    tbb::parallel_for(std::size_t{0}, height, std::size_t{BAND_HEIGHT}, [&](std::size_t top) {
+        const std::size_t bottom = std::min(top + BAND_HEIGHT, height);
+        for (std::size_t x = 0, pixel = top * width; x < width; ++x) {
+            for (std::size_t y = top; y < bottom; ++y, ++pixel) {
+                const auto sum = [sums = film.sums(pixel)](std::size_t c) {
+                    return static_cast<float>(static_cast<std::int64_t>(sums[c]));
+                };
+                vec4 mean = vec4{sum(0), sum(1), sum(2), sum(3)} / static_cast<float>(film.samples(pixel)) / scale;
+                mean.a = 1 - mean.a;
+                std::memcpy(&bitmap.samples[4 * (y * width + x)], develop_pixel(mean, gain, options).data(), 4);
+            }
+        }
+    });
+    return bitmap;
 }
 
 } // namespace angara::engine

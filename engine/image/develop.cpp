@@ -8,10 +8,6 @@
 namespace angara::engine {
 namespace {
 
-std::byte quantise(float value) { return static_cast<std::byte>(std::lrint(value * 255)); }
-
-float coverage(float alpha) { return alpha > 0 ? std::min(alpha, 1.0f) : 0; }
-
 bool is_opaque(const Channel* alpha) {
     constexpr float rounds_to_opaque = 254.5f / 255;
     return !alpha ||
@@ -19,6 +15,16 @@ bool is_opaque(const Channel* alpha) {
 }
 
 } // namespace
+
+std::array<std::byte, 4> develop_pixel(const vec4& linear, float gain, const OutputOptions& options) {
+    const float a = linear.a > 0 ? std::min(linear.a, 1.0f) : 0;
+    vec3 color = a > 0 ? apply_tonemap(options.tonemap, vec3{linear} * (gain / a)) : vec3{0};
+    // Blended in encoded values, as a browser blends the transparent PNG.
+    if (options.background) color = glm::mix(*options.background, color, a);
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): the value is never negative, and lrint is a call.
+    const auto quantise = [](float value) { return static_cast<std::byte>(static_cast<int>(value * 255 + 0.5f)); };
+    return {quantise(color.r), quantise(color.g), quantise(color.b), quantise(options.background ? 1 : a)};
+}
 
 Bitmap develop(const Image& image, const OutputOptions& options, bool always_alpha) {
     const Channel *red = image.find("R"), *green = image.find("G"), *blue = image.find("B"), *alpha = image.find("A");
@@ -29,13 +35,8 @@ Bitmap develop(const Image& image, const OutputOptions& options, bool always_alp
     const std::size_t width = bitmap.width;
     tbb::parallel_for(0, bitmap.height, [&](int y) {
         for (std::size_t i = y * width; i < (y + 1) * width; ++i) {
-            const float a = alpha ? coverage(alpha->values[i]) : 1;
-            const vec3 linear{red->values[i], green->values[i], blue->values[i]};
-            vec3 color = a > 0 ? apply_tonemap(options.tonemap, linear * (gain / a)) : vec3{0};
-            // Blended in encoded values, as a browser blends the transparent PNG.
-            if (options.background) color = glm::mix(*options.background, color, a);
-            const vec4 pixel{color, options.background ? 1 : a};
-            for (int c = 0; c < channels; ++c) bitmap.samples[i * channels + c] = quantise(pixel[c]);
+            const vec4 linear{red->values[i], green->values[i], blue->values[i], alpha ? alpha->values[i] : 1};
+            std::copy_n(develop_pixel(linear, gain, options).begin(), channels, &bitmap.samples[i * channels]);
         }
     });
     return bitmap;

@@ -1,6 +1,8 @@
 #include "image/tonemap.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include <glm/exponential.hpp>
 #include <glm/matrix.hpp>
@@ -11,10 +13,21 @@
 namespace angara::engine {
 namespace {
 
-vec3 encode(const vec3& display) {
-    const vec3 clipped = glm::clamp(display, 0.0f, 1.0f);
-    return {linear_to_srgb(clipped.r), linear_to_srgb(clipped.g), linear_to_srgb(clipped.b)};
+/// The sRGB curve over the square root of its argument, where it is straight enough to interpolate to 16 bits.
+constexpr int curve_steps = 2048;
+const std::array<float, curve_steps + 2> srgb_curve = [] {
+    std::array<float, curve_steps + 2> values{};
+    for (int i = 0; i <= curve_steps; ++i) values[i] = linear_to_srgb(1.0f * i * i / (curve_steps * curve_steps));
+    return values;
+}();
+
+float encode(float display) {
+    const float place = std::sqrt(std::clamp(display, 0.0f, 1.0f)) * curve_steps;
+    const auto below = static_cast<int>(place);
+    return srgb_curve[below] + (srgb_curve[below + 1] - srgb_curve[below]) * (place - below);
 }
+
+vec3 encode(const vec3& display) { return {encode(display.r), encode(display.g), encode(display.b)}; }
 
 // The Khronos PBR Neutral specification, with its names.
 vec3 neutral(vec3 color) {

@@ -36,7 +36,7 @@ public:
         }
         const FrameStatus status = wait_for(job_->planes);
         const std::lock_guard lock{job_->mutex};
-        job_->result.samples_per_pixel = static_cast<int>(std::ranges::max(job_->film.samples()));
+        job_->result.samples_per_pixel = static_cast<int>(job_->film.sample_range().second);
         return status;
     }
 
@@ -66,7 +66,7 @@ private:
             end_ = std::min(goals_.until, wanted_);
             if (watcher_.show_film && reached_ < WorkUnit::max_samples)
                 end_ = std::min(end_, std::max(2 * reached_, 1U));
-            RoundPlan plan = plan_round(job_->film.samples(), goals_.of_pixel, end_);
+            RoundPlan plan = plan_round(job_->film, goals_.of_pixel, end_);
             if (plan.sample_count() > 0) return plan;
             const auto goes_on = [&](std::uint32_t goal) { return goal >= end_; };
             if (!goals_.of_pixel.empty() && std::ranges::none_of(goals_.of_pixel, goes_on)) return {};

@@ -26,11 +26,13 @@ std::span<const std::byte> bytes_of(const T& value) {
 } // namespace
 
 PathTracer::PathTracer(Device& device, const RendererOptions& options)
-    : device_(device), pool_size_(options.pool_size), steps_in_batch_(options.interactive ? 1 : 4), log_(options.log) {}
+    : device_(device), pool_size_(options.pool_size), interactive_(options.interactive),
+      steps_in_batch_(options.interactive ? 1 : 4), log_(options.log) {}
 
 void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs,
                              const Film& film) {
     batches_.clear();
+    host_memory_ = {};
     const MemoryNeed need = memory_need(scene, settings, aovs);
     check_fit(need, device_.info());
     if (device_.allocated_bytes() + need.total() > device_.info().memory) {
@@ -149,6 +151,12 @@ void PathTracer::add_unit(const WorkUnit& unit) {
     static_assert(offsetof(gpu::Work, ticket_end) == offsetof(gpu::Work, unit_end) + sizeof(gpu::uint));
     queue.write_async(work_, bytes_of(ends), offsetof(gpu::Work, unit_end));
 
+    if (!host_memory_.valid()) {
+        // While the device works; and for the whole film, so that the same memory serves every time.
+        host_memory_ = std::async(interactive_ ? std::launch::deferred : std::launch::async, &Queue::host_memory,
+                                  &queue, pixel_count_ * sum_channels_ * sizeof(std::uint64_t), interactive_);
+    }
+
     const auto pixel = [&](std::uint32_t entry) { return listed_ ? listed_->at(entry) : entry; };
     const std::uint32_t first = pixel(unit.first_pixel);
     first_pixel_ = first_pixel_ == end_pixel_ ? first : std::min(first_pixel_, first);
@@ -182,8 +190,7 @@ void PathTracer::update_counts(const gpu::Counters& now) {
 Sums PathTracer::take_sums() {
     Queue& queue = device_.queue();
     const std::size_t pixel_bytes = sum_channels_ * sizeof(std::uint64_t);
-    // For the whole film, so that the same memory serves every time.
-    const std::shared_ptr<void> memory = queue.host_memory(pixel_count_ * pixel_bytes);
+    const std::shared_ptr<void> memory = host_memory_.get();
     const std::span values{static_cast<std::uint64_t*>(memory.get()), (end_pixel_ - first_pixel_) * sum_channels_};
     queue.read(film_, std::as_writable_bytes(values), first_pixel_ * pixel_bytes);
     queue.zero(film_);

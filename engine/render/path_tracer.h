@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <future>
 #include <vector>
 
 #include "film/aovs.h"
@@ -61,6 +62,7 @@ private:
 
     Device& device_;
     std::uint32_t pool_size_;
+    bool interactive_;
     std::uint64_t steps_in_batch_;
     Log log_;
     DeviceScene scene_;
@@ -79,6 +81,8 @@ private:
     std::uint32_t given_units_ = 0;
     /// The pixels that have sums on the device.
     std::uint32_t first_pixel_ = 0, end_pixel_ = 0;
+    /// Where they will be read to.
+    std::future<std::shared_ptr<std::byte[]>> host_memory_;
 };
 
 } // namespace angara::engine

@@ -109,7 +109,9 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
 
     RenderResult result = job->result;
     result.cancelled = status == FrameStatus::cancelled;
-    if (!result.cancelled) {
+    const bool has_image = !result.cancelled && !watcher.take_film;
+    if (!result.cancelled && watcher.take_film) watcher.take_film(job->film, job->aovs);
+    if (has_image) {
         result.image = resolve(job->film, job->aovs, job->film.take_planes());
         describe_scene(result.image, *scene, job->aovs, options.log);
     }
@@ -119,7 +121,7 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
     report_lost_light(result, options.log);
     lock.unlock();
 
-    if (settings.denoiser && !result.cancelled) {
+    if (settings.denoiser && has_image) {
         const Stopwatch watch;
         if (settings.denoiser == Denoiser::oidn) {
             denoise_with_oidn(result.image);

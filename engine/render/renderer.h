@@ -83,6 +83,8 @@ struct FrameWatcher {
     /// The devices are idle meanwhile, and it may have them denoise.
     std::function<void(const UnfinishedFrame&)> show_film;
     std::function<bool()> wants_film;
+    /// Where it is set, it may take the finished film, and the result has no image.
+    std::function<void(Film&, const AovPlan&)> take_film;
 };
 
 /// Throws an input error for a setting outside its range.

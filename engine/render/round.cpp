@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
 namespace angara::engine {
@@ -15,29 +16,32 @@ std::uint32_t RoundPlan::sample_count() const {
     return samples;
 }
 
-RoundPlan plan_round(std::span<const std::uint32_t> counts, std::span<const std::uint32_t> goals, std::uint32_t end) {
-    const auto pixel_count = static_cast<std::uint32_t>(counts.size());
+RoundPlan plan_round(const Film& film, std::span<const std::uint32_t> goals, std::uint32_t end) {
+    const std::uint32_t pixel_count = film.pixel_count();
     const auto goal_of = [&](std::uint32_t pixel) { return goals.empty() ? end : std::min(goals[pixel], end); };
+    const auto [least, most] = film.sample_range();
+    if (goals.empty() && least == most) return {{pixel_count, least, std::max(end, least) - least}};
 
-    // The counts at which the set of pixels changes. There are few, and neighbours mostly have the same.
+    // The few counts at which the set of pixels changes.
+    tbb::enumerable_thread_specific<std::vector<std::uint32_t>> found;
+    tbb::parallel_for(tbb::blocked_range<std::uint32_t>{0, pixel_count}, [&](const auto& range) {
+        std::vector<std::uint32_t>& borders = found.local();
+        for (std::uint32_t pixel = range.begin(); pixel != range.end(); ++pixel) {
+            if (film.samples(pixel) >= goal_of(pixel)) continue;
+            for (const std::uint32_t border : {film.samples(pixel), goal_of(pixel)}) {
+                if (std::ranges::find(borders, border) == borders.end()) borders.push_back(border);
+            }
+        }
+    });
     std::set<std::uint32_t> borders;
-    std::uint32_t leading = 0;
-    bool all_alike = true;
-    for (std::uint32_t pixel = 0; pixel < pixel_count; ++pixel) {
-        if (pixel > 0 && counts[pixel] == counts[pixel - 1] && goal_of(pixel) == goal_of(pixel - 1)) continue;
-        all_alike = pixel == 0;
-        if (counts[pixel] < goal_of(pixel)) borders.insert({counts[pixel], goal_of(pixel)});
-        leading = std::max(leading, counts[pixel]);
-    }
+    for (const std::vector<std::uint32_t>& some : found) borders.insert(some.begin(), some.end());
     if (borders.empty()) return {};
     const std::vector<std::uint32_t> levels{borders.begin(), borders.end()};
-    RoundPlan plan{{pixel_count, levels[0], levels[1] - levels[0]}};
-    plan.lag = leading - levels[0];
+    RoundPlan plan{.work = {0, levels[0], levels[1] - levels[0]}, .lag = most - levels[0]};
     plan.work.least_samples = std::max(plan.lag, 1U);
-    if (all_alike) return plan;
 
     const auto takes_part = [&](std::uint32_t pixel, std::size_t run) {
-        return counts[pixel] <= levels[run] && goal_of(pixel) > levels[run];
+        return film.samples(pixel) <= levels[run] && goal_of(pixel) > levels[run];
     };
     std::vector<WorkUnit> runs(levels.size() - 1);
     tbb::parallel_for(std::size_t{0}, runs.size(), [&](std::size_t run) {

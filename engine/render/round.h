@@ -21,7 +21,7 @@ struct RoundPlan {
 
 /// Takes each pixel from its count to its goal, but not beyond `end`. Without `goals`, all go to `end`. A time limit
 /// cannot end the round before the pixels that are behind have caught up.
-RoundPlan plan_round(std::span<const std::uint32_t> counts, std::span<const std::uint32_t> goals, std::uint32_t end);
+RoundPlan plan_round(const Film& film, std::span<const std::uint32_t> goals, std::uint32_t end);
 
 /// A round as its workers share it.
 struct Round {

@@ -47,9 +47,11 @@ TEST_CASE("no picture of a live render holds a sample of an earlier scene") {
     {
         // Only the render's own thread calls it, and only after `restart`.
         LiveRender live{options(), [&] { pictures.push_back(live.picture()); }};
+        live.set_look({.tonemap = Tonemap::srgb});
         std::uint64_t revision = 0;
         for (int sky = 1; sky <= 40; ++sky) {
-            revision = live.restart(ball_under(sky), {.width = 32, .height = 32, .samples = 1 << 20}, sky % 3 == 0);
+            revision =
+                live.restart(ball_under(sky / 64.0f), {.width = 32, .height = 32, .samples = 1 << 20}, sky % 3 == 0);
             if (sky % 4 == 0) REQUIRE(live.wait_for(revision, false, patience));
             std::this_thread::sleep_for(1ms * (sky % 7 * 3));
         }
@@ -59,7 +61,9 @@ TEST_CASE("no picture of a live render holds a sample of an earlier scene") {
     CHECK(pictures.size() > 10);
     for (const auto& picture : pictures) {
         // The top left pixel shows the sky alone, also at the smallest size.
-        CHECK(picture->image->find("R")->values.front() == Approx(picture->revision));
+        const float sky = picture->revision / 64.0f;
+        CHECK(std::to_integer<int>(picture->display.samples[0]) == Approx(255 * linear_to_srgb(sky)).margin(0.51));
+        if (picture->image) CHECK(picture->image->find("R")->values.front() == Approx(sky));
     }
 }
 

@@ -218,7 +218,7 @@ TEST_CASE("watching a frame changes no bit, however often it pauses") {
     int uneven_films = 0;
     FrameWatcher watcher{.interval = std::chrono::milliseconds{1}, .wants_film = [] { return true; }};
     watcher.show_film = [&](const UnfinishedFrame& frame) {
-        const auto [least, most] = std::ranges::minmax(frame.film.samples());
+        const auto [least, most] = frame.film.sample_range();
         uneven_films += least < most ? 1 : 0;
     };
     const RenderResult watched = renderer.render(scene, settings, watcher);
