@@ -78,17 +78,19 @@ engine::Log Console::log() {
 }
 
 void Console::show_progress(const Progress& progress, const RenderSettings& settings) {
-    const bool is_sampling = progress.done > 0 || progress.seconds > 0;
-    if (level_ < LogLevel::notice || !is_sampling) return;
-    const double fraction = fraction_done(progress, settings);
-    const std::string status = format_status(fraction, progress.seconds);
+    if (progress.done > 0 || progress.seconds > 0) show_progress(fraction_done(progress, settings), progress.seconds);
+}
+
+void Console::show_progress(double fraction, double seconds) {
+    if (level_ < LogLevel::notice) return;
+    const std::string status = format_status(fraction, seconds);
 
     const std::lock_guard lock{mutex_};
     if (is_terminal_) {
         replace_bar(format_bar(fraction, status, terminal_columns()));
-    } else if (progress.seconds >= next_line_) {
+    } else if (seconds >= next_line_) {
         write_line("Rendering: " + status);
-        next_line_ = progress.seconds + std::clamp(progress.seconds / 4, 5.0, 300.0);
+        next_line_ = seconds + std::clamp(seconds / 4, 5.0, 300.0);
     }
 }
 

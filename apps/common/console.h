@@ -23,6 +23,8 @@ public:
 
     /// Draws the bar, or now and then writes a line.
     void show_progress(const Progress& progress, const RenderSettings& settings);
+    /// The same for a job of many frames. It began `seconds` ago.
+    void show_progress(double fraction, double seconds);
     void end_progress();
 
     /// Writes the message, unless it is empty, and ends the process at once. Nothing is destroyed: a slow device may

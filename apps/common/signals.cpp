@@ -1,12 +1,15 @@
 #include "common/signals.h"
 
 #include <csignal>
+#include <mutex>
 #include <thread>
 
 namespace angara::cli {
 namespace {
 
-std::mutex postponement;
+/// A signal closes the gate first, or writers that overlap would keep it waiting for ever.
+std::mutex gate;
+std::shared_mutex postponement;
 
 } // namespace
 
@@ -23,11 +26,15 @@ void exit_on_signals(Console& console) {
     std::thread{[signals, &console] {
         int number = 0;
         sigwait(&signals, &number);
+        const std::lock_guard closed{gate};
         const std::lock_guard lock{postponement};
         console.exit(128 + number, number == SIGINT ? "Stopped by SIGINT" : "Stopped by SIGTERM");
     }}.detach();
 }
 
-std::unique_lock<std::mutex> postpone_signals() { return std::unique_lock{postponement}; }
+std::shared_lock<std::shared_mutex> postpone_signals() {
+    const std::lock_guard open{gate};
+    return std::shared_lock{postponement};
+}
 
 } // namespace angara::cli

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <mutex>
+#include <shared_mutex>
 
 #include "common/console.h"
 
@@ -11,6 +11,6 @@ namespace angara::cli {
 void exit_on_signals(Console& console);
 
 /// Makes such a signal wait until the result is destroyed, so that it leaves no temporary file behind.
-[[nodiscard]] std::unique_lock<std::mutex> postpone_signals();
+[[nodiscard]] std::shared_lock<std::shared_mutex> postpone_signals();
 
 } // namespace angara::cli

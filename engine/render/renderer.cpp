@@ -94,6 +94,10 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
     const RendererOptions& options = state_->options;
     std::vector<std::uint64_t> strengths;
     const Team team = state_->team(lone_worker);
+    std::vector<std::unique_lock<std::mutex>> turns;
+    for (Worker* worker : team) {
+        if (worker != nullptr) turns.push_back(worker->take_turn());
+    }
     for (const Worker* worker : team) strengths.push_back(worker != nullptr ? strength_of(worker->info()) : 0);
     const auto job = std::make_shared<FrameJob>(scene, settings, strengths);
     std::size_t index = 0;
@@ -104,6 +108,7 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
 
     std::vector<double> unshared_speeds;
     const FrameStatus status = run_frame(job, team, lone_worker ? unshared_speeds : state_->speeds, watcher);
+    turns.clear();
     std::unique_lock lock{job->mutex};
     if (status == FrameStatus::all_workers_failed) std::rethrow_exception(job->failure);
 

@@ -105,7 +105,8 @@ public:
                         const ProgressCallback& progress = {}) {
         return render(scene, settings, FrameWatcher{progress});
     }
-    /// Frames that each have a `lone_worker` may be rendered on several threads at once, also by the same worker.
+    /// Several threads may render at once: a frame waits until its workers are free, which are all unless it has a
+    /// `lone_worker`. They are free again before it is resolved and denoised.
     RenderResult render(const std::shared_ptr<const CompiledScene>& scene, const RenderSettings& settings,
                         const FrameWatcher& watcher, std::optional<std::size_t> lone_worker = {});
 

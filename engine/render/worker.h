@@ -26,6 +26,9 @@ public:
 
     const DeviceInfo& info() const { return info_; }
 
+    /// Hold it while the worker has part in a frame.
+    std::unique_lock<std::mutex> take_turn() { return std::unique_lock{turn_}; }
+
     /// Returns at once. The worker pulls units from the round's scheduler until the round is over.
     void join_round(std::shared_ptr<FrameJob> job, std::shared_ptr<Round> round);
     /// Returns at once. The worker fills the frame's planes if the one that should has failed.
@@ -68,7 +71,7 @@ private:
     /// From ANGARA_FAULT: the batches left before it fails on purpose, or -1 for failing at the start.
     std::optional<long> fault_;
 
-    std::mutex mutex_;
+    std::mutex turn_, mutex_;
     std::condition_variable wake_;
     std::deque<std::packaged_task<void()>> tasks_;
     bool stopping_ = false;

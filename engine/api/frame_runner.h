@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "angara/error.h"
+#include "render/renderer.h"
+
+namespace angara::engine {
+
+/// One frame of a batch.
+struct FrameTask {
+    std::shared_ptr<const CompiledScene> scene;
+    RenderSettings settings;
+    FrameWatcher watcher;
+    /// Gets the finished frame, with its header stamped, on any thread and beside other frames.
+    std::function<void(RenderResult&)> finish;
+    /// Where it is set, it is told why no device can render the frame, and the batch goes on.
+    std::function<void(const Error&)> fail;
+};
+
+/// Gives the next frame, or nothing at the end. It is called on one thread at a time, while earlier frames render, so
+/// it is the place to load, pose and compile.
+using FrameSource = std::function<std::optional<FrameTask>()>;
+
+/// Renders all frames, a few at a time, so that the devices are busy while others are prepared, denoised and written.
+/// Where `expected_frames` is more than there are devices, each takes whole frames. The renderer is first asked for
+/// once there is a frame. The first exception ends the batch, and is thrown when the frames that were being written
+/// are.
+void run_frames(const FrameSource& source, std::size_t expected_frames, const std::function<Renderer&()>& renderer);
+
+} // namespace angara::engine
