@@ -252,6 +252,10 @@ TEST_CASE_METHOD(Animating, "animation: a broken one is left out with a warning,
     SECTION("times out of order") { sampler["input"] = add<float>({2, 1}, "SCALAR", 2); }
     SECTION("too few values") { sampler["interpolation"] = "CUBICSPLINE"; }
     SECTION("a value that is not a number") { sampler["output"] = add<float>({0, 0, 0, NAN, 0, 0}, "VEC3", 2); }
+    SECTION("more weights than morph targets") {
+        primitive()["targets"][0]["POSITION"] = 0;
+        animate(0, on(0, "weights"), "SCALAR", {0, 1, 1, 0});
+    }
     SECTION("no such node") { file["animations"][0]["channels"][0]["target"]["node"] = 5; }
     CHECK(list_animations(load()).empty());
     CHECK_THAT(messages, Contains("\"animation_0\" cannot be played"));

@@ -23,16 +23,19 @@ std::vector<float> flattened(const std::vector<Vector>& vectors) {
     return numbers;
 }
 
-/// `width` is 1, 3 or 4, or 0 for as many single numbers as the sampler has for a key.
-Track read_track(const Document& document, const Json& sampler, std::size_t width) {
+/// With `width` numbers for a key, which morph weights store one by one.
+Track read_track(const Document& document, const Json& sampler, std::size_t width, bool are_weights) {
     const Json input = sampler["input"], output = sampler["output"];
     Track track{read_accessor<float>(document, input)};
     if (const Json kind = sampler["interpolation"]) {
         track.interpolation = static_cast<Interpolation>(kind.choice({"STEP", "LINEAR", "CUBICSPLINE"}));
     }
-    if (width == 3) track.values = flattened(read_accessor<vec3>(document, output));
-    if (width == 4) track.values = flattened(read_accessor<vec4>(document, output));
-    if (width <= 1) track.values = read_accessor<float>(document, output);
+    if (are_weights || width == 1) {
+        track.values = read_accessor<float>(document, output);
+    } else {
+        track.values = width == 3 ? flattened(read_accessor<vec3>(document, output))
+                                  : flattened(read_accessor<vec4>(document, output));
+    }
 
     const auto are_finite = [](const std::vector<float>& numbers) {
         return std::all_of(numbers.begin(), numbers.end(), [](float number) { return std::isfinite(number); });
@@ -41,8 +44,8 @@ Track read_track(const Document& document, const Json& sampler, std::size_t widt
         input.refuse("its times are missing, not finite or not in order");
     }
     const std::size_t slots = track.times.size() * (track.interpolation == Interpolation::cubic ? 3 : 1);
-    if (track.values.size() != slots * (width > 0 ? width : std::max<std::size_t>(track.width(), 1))) {
-        output.refuse(fmt::format("its {} numbers do not suit {} keys", track.values.size(), track.times.size()));
+    if (track.values.size() != slots * width) {
+        output.refuse(fmt::format("it has {} numbers where {} are needed", track.values.size(), slots * width));
     }
     if (!are_finite(track.values)) output.refuse("its values are not finite");
     return track;
@@ -108,11 +111,11 @@ public:
 
 private:
     /// Of the channel that is being read.
-    TrackPointer track(std::size_t width) {
+    TrackPointer track(std::size_t width, bool are_weights = false) {
         TrackPointer& known = tracks_[{whole_number(sampler_), width}];
         if (!known)
-            known =
-                std::make_shared<const Track>(read_track(document_, json_["samplers"].referred_to_by(sampler_), width));
+            known = std::make_shared<const Track>(
+                read_track(document_, json_["samplers"].referred_to_by(sampler_), width, are_weights));
         return known;
     }
 
@@ -126,6 +129,13 @@ private:
         document_.reserve(1, 4 * sizeof(Channel));
         return channels_.try_emplace({target, what, input}, Channel{target, what, nullptr, nullptr, input})
             .first->second;
+    }
+
+    std::size_t target_count(std::uint32_t node) const {
+        if (!context_.meshes.deformers.contains(node)) return 0;
+        std::size_t count = 0;
+        for (const auto& part : context_.meshes.deformers.at(node).parts) count = std::max(count, part->targets.size());
+        return count;
     }
 
     /// These return whether they know the property.
@@ -151,7 +161,8 @@ private:
         } else if (target.property == "/scale") {
             channel(node, Animated::scale).track = track(3);
         } else if (target.property == "/weights") {
-            if (context_.meshes.deformers.contains(node)) channel(node, Animated::weights).track = track(0);
+            if (const std::size_t count = target_count(node))
+                channel(node, Animated::weights).track = track(count, true);
         } else {
             return false;
         }
