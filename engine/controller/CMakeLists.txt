@@ -11,7 +11,7 @@ angara_module(textures SOURCES textures.cpp PUBLIC angara_image PRIVATE TBB::tbb
 find_package(embree 3 REQUIRED)
 angara_module(controller
     SOURCES
-        attributes.cpp bvh.cpp emitters.cpp ids.cpp instances.cpp materials.cpp meshes.cpp names.cpp objects.cpp
-        origin.cpp scene_controller.cpp triangle_splits.cpp view.cpp
+        attributes.cpp bvh.cpp emitters.cpp ids.cpp instances.cpp known_geometry.cpp materials.cpp meshes.cpp
+        names.cpp objects.cpp origin.cpp scene_controller.cpp triangle_splits.cpp view.cpp
     PUBLIC angara_scene angara_light angara_textures
     PRIVATE angara_bsdf_tables angara_inputmap embree TBB::tbb)

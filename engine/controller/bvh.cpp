@@ -173,6 +173,10 @@ Bvh build_triangle_bvh(std::span<const Triangle> triangles) {
     return build(std::move(primitives), arguments);
 }
 
+std::size_t most_bvh_entries(std::size_t triangles) {
+    return triangles + static_cast<std::size_t>(extra_pieces * static_cast<double>(triangles));
+}
+
 Bvh build_box_bvh(std::span<const Bounds> boxes) {
     std::vector<RTCBuildPrimitive> primitives;
     primitives.reserve(boxes.size());

@@ -36,6 +36,9 @@ struct Bvh {
 /// With spatial splits. Leaves out triangles that have no area or are not finite.
 Bvh build_triangle_bvh(std::span<const Triangle> triangles);
 
+/// The most entries in a tree over this many triangles. It has fewer nodes.
+std::size_t most_bvh_entries(std::size_t triangles);
+
 /// With one box to a leaf. Leaves out empty boxes.
 Bvh build_box_bvh(std::span<const Bounds> boxes);
 

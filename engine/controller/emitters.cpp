@@ -9,9 +9,10 @@ namespace {
 
 /// Estimated from a grid of points, about one for each texel. A triangle whose glow the grid misses is never sampled as
 /// a light, which costs noise but no bias: the rays that hit it then count in full.
-vec3 mean_radiance(const InputSource& emission, const Geometry& geometry, const uvec3& corners) {
+vec3 mean_radiance(const EmissiveSurface& emission, const uvec3& corners) {
     if (!emission.texture) return glm::max(emission.factor, 0.0f);
     const Texture& texture = *emission.texture;
+    const Geometry& geometry = *emission.geometry;
     const std::vector<vec2>& uvs = geometry.uvs.at(texture.uv_set != 0 && !geometry.uvs[1].empty() ? 1 : 0);
     const auto uv = [&](int corner) { return uvs.empty() ? vec2{0} : uvs[corners[corner]]; };
     const vec2 to_b = uv(1) - uv(0), to_c = uv(2) - uv(0);
@@ -38,34 +39,43 @@ vec3 mean_radiance(const InputSource& emission, const Geometry& geometry, const 
 
 } // namespace
 
-std::vector<EmissiveTriangle> emissive_triangles(const Scene& scene, const std::vector<Placement>& objects,
-                                                 const std::vector<PlacedSurface>& surfaces,
-                                                 const CompiledMaterials& materials) {
-    std::size_t count = 0;
-    for (const PlacedSurface& surface : surfaces) {
-        if (surface.first_emitter != NO_INDEX) count += surface.part->geometry->triangles.size();
+std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::vector<Placement>& objects,
+                                               const std::vector<PlacedSurface>& surfaces,
+                                               const CompiledMaterials& materials) {
+    std::vector<EmissiveSurface> emissive;
+    for (std::uint32_t s = 0; s < surfaces.size(); ++s) {
+        const PlacedSurface& surface = surfaces[s];
+        if (surface.first_emitter == NO_INDEX) continue;
+        const std::uint32_t material = material_index(scene, *surface.part);
+        const InputSource& emission = materials.materials[material].emission;
+        emissive.push_back({surface.part->geometry, objects[surface.object].transform, emission.factor, emission.offset,
+                            emission.texture, emission.part, material_at(scene, material).double_sided, s,
+                            surface.first_triangle, surface.first_emitter, surface.flattened});
     }
-    std::vector<EmissiveTriangle> emitters(count);
+    return emissive;
+}
+
+std::vector<EmissiveTriangle> emissive_triangles(const std::vector<EmissiveSurface>& surfaces) {
+    if (surfaces.empty()) return {};
+    std::vector<EmissiveTriangle> emitters(surfaces.back().first_emitter + surfaces.back().geometry->triangles.size());
 
     tbb::parallel_for(std::size_t{0}, surfaces.size(), [&](std::size_t s) {
-        const PlacedSurface& surface = surfaces[s];
-        if (surface.first_emitter == NO_INDEX) return;
-        const Geometry& geometry = *surface.part->geometry;
-        const std::uint32_t material = material_index(scene, *surface.part);
-        const dmat4& transform = objects[surface.object].transform;
-        const bool mirrored = mirrors(transform);
+        const EmissiveSurface& surface = surfaces[s];
+        const Geometry& geometry = *surface.geometry;
+        const bool mirrored = mirrors(surface.transform);
         // An instance's attributes keep the mesh's winding, and the emitter's front must be counter-clockwise.
         const std::uint32_t swapped = mirrored && !surface.flattened ? EMITTER_SWAPPED : 0;
         tbb::parallel_for(std::size_t{0}, geometry.triangles.size(), [&](std::size_t i) {
             const uvec3 corners = wound(geometry.triangles[i], mirrored);
-            const auto vertex = [&](int k) { return transform_point(transform, geometry.positions[corners[k]]); };
+            const auto vertex = [&](int k) {
+                return transform_point(surface.transform, geometry.positions[corners[k]]);
+            };
             if (!is_proper({vertex(0), vertex(1), vertex(2)})) return;
-            emitters[surface.first_emitter + i] = {
-                {vertex(0), vertex(1), vertex(2)},
-                mean_radiance(materials.materials[material].emission, geometry, corners),
-                material_at(scene, material).double_sided,
-                static_cast<std::uint32_t>(s) | swapped,
-                surface.first_triangle + static_cast<std::uint32_t>(i)};
+            emitters[surface.first_emitter + i] = {{vertex(0), vertex(1), vertex(2)},
+                                                   mean_radiance(surface, corners),
+                                                   surface.double_sided,
+                                                   surface.index | swapped,
+                                                   surface.first_triangle + static_cast<std::uint32_t>(i)};
         });
     });
     return emitters;

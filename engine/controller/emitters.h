@@ -7,10 +7,30 @@
 
 namespace angara::engine {
 
-/// The triangles of every emissive surface, in the order of their `first_emitter`. Each one's `instance` is its
-/// surface.
-std::vector<EmissiveTriangle> emissive_triangles(const Scene& scene, const std::vector<Placement>& objects,
-                                                 const std::vector<PlacedSurface>& surfaces,
-                                                 const CompiledMaterials& materials);
+/// All that a surface's emissive triangles follow from.
+struct EmissiveSurface {
+    std::shared_ptr<const Geometry> geometry;
+    dmat4 transform{1};
+    /// Of its emission's InputSource.
+    vec3 factor{1}, offset{0};
+    std::optional<Texture> texture;
+    TexelPart part = TexelPart::rgb;
+    bool double_sided = false;
+    /// Among the surfaces.
+    std::uint32_t index = 0;
+    /// As in PlacedSurface.
+    std::uint32_t first_triangle = 0, first_emitter = 0;
+    bool flattened = false;
+
+    bool operator==(const EmissiveSurface&) const = default;
+};
+
+/// In the order of their `first_emitter`.
+std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::vector<Placement>& objects,
+                                               const std::vector<PlacedSurface>& surfaces,
+                                               const CompiledMaterials& materials);
+
+/// Each one's `instance` is its surface.
+std::vector<EmissiveTriangle> emissive_triangles(const std::vector<EmissiveSurface>& surfaces);
 
 } // namespace angara::engine

@@ -16,6 +16,9 @@ bool is_well_conditioned(const dmat4& transform) {
     return longest > 1e-12 && longest < 1e12 && std::abs(glm::determinant(linear)) > 1e-8 * longest * longest * longest;
 }
 
+/// No ray enters a collapsed instance, and a flattened copy would take memory for nothing.
+bool can_be_instance(const dmat4& transform) { return is_well_conditioned(transform) || collapses(transform); }
+
 dmat4 to_object_space(const dmat4& transform) {
     return is_well_conditioned(transform) ? glm::inverse(transform) : dmat4{1};
 }
@@ -38,8 +41,7 @@ Bounds transformed(const Bounds& box, const dmat4& transform) {
 class InstanceCompiler {
 public:
     InstanceCompiler(const Scene& scene, const CompiledMeshes& meshes, const CompiledMaterials& materials)
-        : scene_(scene), meshes_(meshes), materials_(materials),
-          base_(static_cast<std::uint32_t>(Arena::units_for(meshes.arena->bytes().size()))) {
+        : scene_(scene), meshes_(meshes), materials_(materials), base_(meshes.end) {
         instances_.emplace_back();
         boxes_.emplace_back();
     }
@@ -47,16 +49,17 @@ public:
     /// All of the world's objects must come before any other, since its surfaces are numbered from 0.
     void add(std::uint32_t index, const Placement& object, std::uint32_t group_index) {
         const CompiledGroup& group = meshes_.groups[group_index];
-        const bool flattened = group_index == world_group;
-        const std::size_t first_surface = flattened ? 0 : surfaces_.size();
-        if (!flattened) {
+        const bool in_world = group_index == world_group, flattened = in_world || !can_be_instance(object.transform);
+        const std::size_t first_surface = in_world ? 0 : surfaces_.size();
+        if (!in_world) {
+            const dmat4 transform = flattened ? dmat4{1} : object.transform;
             gpu::Instance& instance = instances_.emplace_back();
-            store_rows(to_object_space(object.transform), std::begin(instance.to_object));
-            store_rows(object.transform, std::begin(instance.to_world));
+            store_rows(to_object_space(transform), std::begin(instance.to_object));
+            store_rows(transform, std::begin(instance.to_world));
             instance.root = group.root;
             instance.first_surface = static_cast<std::uint32_t>(first_surface);
-            instance.handedness = mirrors(object.transform) ? -1 : 1;
-            boxes_.push_back(transformed(group.bounds, object.transform));
+            instance.handedness = mirrors(transform) ? -1 : 1;
+            boxes_.push_back(transformed(group.bounds, transform));
         }
         const std::uint32_t to_object = materials_.graph_inputs > 0 ? add_object_space(object.transform) : NO_INDEX;
 
@@ -92,18 +95,22 @@ private:
     /// The world's tree hangs beside the instances', so that a ray enters it without a change of space.
     std::uint32_t add_tree() {
         const CompiledGroup& world = meshes_.groups[world_group];
+        // Room for hidden instances too, since a buffer that grows is uploaded whole.
+        const std::uint32_t nodes = arena_.allocate<gpu::BvhNode>(boxes_.size() - 1);
         Bvh bvh = build_box_bvh(boxes_);
         if (bvh.root == BVH_NOTHING) return world.root;
 
-        const std::uint32_t nodes = arena_.allocate<gpu::BvhNode>(bvh.nodes.size());
         const auto placed = [&](std::uint32_t reference) -> std::uint32_t {
             if (reference < BVH_LEAF) return base_ + nodes + reference * (sizeof(gpu::BvhNode) / Arena::unit);
             return BVH_INSTANCE | bvh.entries[reference & BVH_PAYLOAD].item;
         };
         for (gpu::BvhNode& node : bvh.nodes) node.children = {placed(node.children.x), placed(node.children.y), 0, 0};
+        if (world.root != BVH_NOTHING) {
+            bvh.nodes.push_back(make_node(world.bounds, world.root, bvh.bounds, placed(bvh.root)));
+            bvh.root = static_cast<std::uint32_t>(bvh.nodes.size() - 1);
+        }
         std::copy(bvh.nodes.begin(), bvh.nodes.end(), arena_.at<gpu::BvhNode>(nodes));
-        if (world.root == BVH_NOTHING) return placed(bvh.root);
-        return base_ + arena_.append(std::vector{make_node(world.bounds, world.root, bvh.bounds, placed(bvh.root))});
+        return placed(bvh.root);
     }
 
     const Scene& scene_;
@@ -126,25 +133,24 @@ Grouping group_objects(const Scene& scene, const std::vector<Placement>& objects
 
     Grouping grouping{{Group{}}, {}};
     grouping.group_of.reserve(objects.size());
-    const auto add_parts = [&](Group& group, std::uint32_t mesh, const dmat4& transform) {
+    const auto add_parts = [&](std::uint32_t group, std::uint32_t mesh, const dmat4& transform) {
+        if (group == grouping.groups.size()) grouping.groups.emplace_back();
         for (const MeshPart& part : scene.meshes[mesh].parts) {
-            group.push_back({part.geometry, transform, is_filtered(material_at(scene, material_index(scene, part)))});
+            grouping.groups[group].parts.push_back(
+                {part.geometry, transform, is_filtered(material_at(scene, material_index(scene, part)))});
         }
+        return group;
     };
     std::vector<std::uint32_t> group_of_mesh(scene.meshes.size(), NO_INDEX);
     for (const Placement& object : objects) {
-        // No ray enters a collapsed instance, and a flattened copy would take memory for nothing.
-        const bool can_be_instance = is_well_conditioned(object.transform) || collapses(object.transform);
-        if (uses[object.item] == 1 || !can_be_instance) {
-            add_parts(grouping.groups[world_group], object.item, object.transform);
-            grouping.group_of.push_back(world_group);
-            continue;
+        const auto new_group = static_cast<std::uint32_t>(grouping.groups.size());
+        std::uint32_t group = group_of_mesh[object.item];
+        if (!can_be_instance(object.transform) || (uses[object.item] == 1 && !object.moves)) {
+            group = add_parts(object.moves ? new_group : world_group, object.item, object.transform);
+        } else if (group == NO_INDEX) {
+            group = group_of_mesh[object.item] = add_parts(new_group, object.item, dmat4{1});
         }
-        std::uint32_t& group = group_of_mesh[object.item];
-        if (group == NO_INDEX) {
-            group = static_cast<std::uint32_t>(grouping.groups.size());
-            add_parts(grouping.groups.emplace_back(), object.item, dmat4{1});
-        }
+        grouping.groups[group].may_deform |= object.moves;
         grouping.group_of.push_back(group);
     }
     return grouping;

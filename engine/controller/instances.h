@@ -11,7 +11,8 @@ namespace angara::engine {
 /// How a scene's objects are shared out among lower-level BVHs. It follows from the scene alone, since it changes
 /// rounding.
 struct Grouping {
-    /// The first is the world's: every object whose mesh is used once, with its transform applied.
+    /// The first is the world's: every object that stands still and whose mesh is used once, with its transform
+    /// applied.
     std::vector<Group> groups;
     /// For each object.
     std::vector<std::uint32_t> group_of;

@@ -52,8 +52,8 @@ std::uint32_t material_flags(const Material& material) {
 
 class MaterialCompiler {
 public:
-    MaterialCompiler(const Scene& scene, const LightGroups& groups, TextureTable& textures)
-        : scene_(scene), groups_(groups), textures_(textures) {
+    MaterialCompiler(const Scene& scene, const LightGroups& groups, TextureTable& textures, BakedGraphs& baked)
+        : scene_(scene), groups_(groups), textures_(textures), baked_(baked) {
         result_.materials.resize(scene.materials.size() + 1);
         solids_.push_back(solid_record(scene.fog ? scene.fog->medium : Medium{}, 1, 0, false));
         result_.layout.has_fog = scene.fog ? 1 : 0;
@@ -129,7 +129,7 @@ private:
                                    fmt::format("material \"{}\", input {}", material.name,
                                                material_inputs.at(static_cast<std::size_t>(input)).name)};
             if (source.graph && (input == Input::opacity || input == Input::emission)) {
-                source = {vec3{1}, bake_graph(graph, uv_bounds(index))};
+                source = {vec3{1}, baked_.bake(source.graph, graph.where, uv_bounds(index))};
             }
             // Opacity's comes last, beyond those that shading reads.
             const std::uint32_t position =
@@ -189,6 +189,7 @@ private:
     const Scene& scene_;
     const LightGroups& groups_;
     TextureTable& textures_;
+    BakedGraphs& baked_;
     CompiledMaterials result_;
     std::uint32_t added_ = 0;
     std::vector<gpu::SolidRecord> solids_;
@@ -210,8 +211,8 @@ bool is_filtered(const Material& material) {
 }
 
 CompiledMaterials compile_materials(const Scene& scene, const std::vector<Placement>& objects,
-                                    const LightGroups& groups, TextureTable& textures) {
-    MaterialCompiler compiler{scene, groups, textures};
+                                    const LightGroups& groups, TextureTable& textures, BakedGraphs& baked) {
+    MaterialCompiler compiler{scene, groups, textures, baked};
     for (const Placement& object : objects) {
         for (const MeshPart& part : scene.meshes[object.item].parts) compiler.add(material_index(scene, part));
     }

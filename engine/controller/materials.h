@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "controller/baked_graphs.h"
 #include "controller/light_groups.h"
 #include "controller/objects.h"
 #include "controller/textures.h"
@@ -51,6 +52,6 @@ struct CompiledMaterials {
 
 /// Leaves the fog's box for the caller to fill in.
 CompiledMaterials compile_materials(const Scene& scene, const std::vector<Placement>& objects,
-                                    const LightGroups& groups, TextureTable& textures);
+                                    const LightGroups& groups, TextureTable& textures, BakedGraphs& baked);
 
 } // namespace angara::engine

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <unordered_map>
 
 #include <tbb/parallel_for.h>
 
@@ -12,106 +13,163 @@ namespace {
 
 constexpr std::uint32_t node_units = sizeof(gpu::BvhNode) / Arena::unit;
 constexpr std::uint32_t leaf_units = sizeof(gpu::LeafTriangle) / Arena::unit;
+constexpr std::uint32_t attribute_units = sizeof(gpu::TriangleAttributes) / Arena::unit;
 
-/// A group on its way into the arena.
-struct Build {
-    std::uint32_t first_triangle = 0, triangle_count = 0;
-    Bvh bvh;
-    std::uint32_t nodes = 0, leaves = 0;
-};
-
-void check_size(std::uint64_t triangles, std::uint64_t bytes) {
-    if (bytes / Arena::unit < BVH_PAYLOAD) return;
+void check_size(std::uint64_t triangles, std::uint64_t units) {
+    if (units < BVH_PAYLOAD) return;
     fail(ErrorKind::device, "the scene's {} distinct triangles need more than 16 GiB, which is the limit", triangles);
 }
 
-/// Numbers the triangles of all groups, and makes room for their attributes.
-std::uint32_t allocate_attributes(CompiledMeshes& meshes, std::vector<Build>& builds, Arena& arena) {
-    std::uint64_t total = 0;
-    for (const Group& group : meshes.source) {
-        for (const GroupPart& part : group) total += part.geometry->triangles.size();
-    }
-    check_size(total, total * sizeof(gpu::TriangleAttributes));
-    // Enough for most trees too, so that the attributes need not move when those are added.
-    arena.reserve(total * 256);
-    meshes.attributes = arena.allocate<gpu::TriangleAttributes>(total);
-
-    std::uint32_t next = 0;
-    for (std::size_t g = 0; g < builds.size(); ++g) {
-        builds[g].first_triangle = next;
-        for (const GroupPart& part : meshes.source[g]) {
-            const Geometry& geometry = *part.geometry;
-            const std::size_t count = geometry.triangles.size();
-            meshes.groups[g].parts.push_back(
-                {next, has_extras(geometry) ? arena.allocate<gpu::TriangleExtras>(count) : NO_INDEX,
-                 (geometry.normals.empty() ? 0 : SURFACE_NORMALS) |
-                     (geometry.tangents.empty() ? 0 : SURFACE_TANGENTS)});
-            next += static_cast<std::uint32_t>(count);
-        }
-        builds[g].triangle_count = next - builds[g].first_triangle;
-    }
-    return next;
+std::uint64_t triangle_count(const Group& group) {
+    std::uint64_t count = 0;
+    for (const GroupPart& part : group.parts) count += part.geometry->triangles.size();
+    return count;
 }
 
-void write_tree(const Group& group, const Build& build, std::span<const Triangle> triangles, CompiledGroup& compiled,
-                Arena& arena) {
-    const Bvh& bvh = build.bvh;
+/// For the nodes and leaves over this many triangles.
+std::uint64_t most_tree_units(std::uint64_t triangles) {
+    const std::uint64_t entries = most_bvh_entries(triangles);
+    return Arena::units_for(entries * sizeof(gpu::BvhNode)) + Arena::units_for(entries * sizeof(gpu::LeafTriangle));
+}
+
+void write_tree(const Bvh& bvh, std::span<const Triangle> triangles, CompiledGroup& group, Arena& arena) {
+    group.nodes = {arena.allocate<gpu::BvhNode>(bvh.nodes.size()), static_cast<std::uint32_t>(bvh.nodes.size())};
+    group.leaves = {arena.allocate<gpu::LeafTriangle>(bvh.entries.size()),
+                    static_cast<std::uint32_t>(bvh.entries.size())};
     const auto placed = [&](std::uint32_t reference) {
-        if (reference < BVH_LEAF) return build.nodes + reference * node_units;
-        return BVH_LEAF | (build.leaves + (reference & BVH_PAYLOAD) * leaf_units);
+        if (reference < BVH_LEAF) return group.nodes.offset + reference * node_units;
+        return BVH_LEAF | (group.leaves.offset + (reference & BVH_PAYLOAD) * leaf_units);
     };
-    if (bvh.root != BVH_NOTHING) compiled.root = placed(bvh.root);
-    compiled.bounds = bvh.bounds;
+    if (bvh.root != BVH_NOTHING) group.root = placed(bvh.root);
+    group.bounds = bvh.bounds;
 
     tbb::parallel_for(std::size_t{0}, bvh.nodes.size(), [&](std::size_t i) {
         gpu::BvhNode node = bvh.nodes[i];
         node.children = {placed(node.children.x), placed(node.children.y), 0, 0};
-        arena.at<gpu::BvhNode>(build.nodes)[i] = node;
+        arena.at<gpu::BvhNode>(group.nodes.offset)[i] = node;
     });
     tbb::parallel_for(std::size_t{0}, bvh.entries.size(), [&](std::size_t i) {
-        const std::uint32_t index = build.first_triangle + bvh.entries[i].item;
-        const auto after = std::partition_point(compiled.parts.begin(), compiled.parts.end(),
+        const std::uint32_t index = bvh.entries[i].item;
+        const auto after = std::partition_point(group.parts.begin(), group.parts.end(),
                                                 [&](const auto& p) { return p.first_triangle <= index; });
-        const auto part = static_cast<std::uint32_t>(after - compiled.parts.begin() - 1);
+        const auto part = static_cast<std::uint32_t>(after - group.parts.begin() - 1);
         const std::uint32_t flags =
-            (bvh.entries[i].ends_leaf ? TRIANGLE_LAST : 0) | (group[part].filtered ? TRIANGLE_FILTERED : 0);
+            (bvh.entries[i].ends_leaf ? TRIANGLE_LAST : 0) | (group.source[part].filtered ? TRIANGLE_FILTERED : 0);
         const Triangle& triangle = triangles[index];
-        arena.at<gpu::LeafTriangle>(build.leaves)[i] = {pack(triangle[0], std::bit_cast<float>(index)),
-                                                        pack(triangle[1], std::bit_cast<float>(flags)),
-                                                        pack(triangle[2], std::bit_cast<float>(part))};
+        arena.at<gpu::LeafTriangle>(group.leaves.offset)[i] = {pack(triangle[0], std::bit_cast<float>(index)),
+                                                               pack(triangle[1], std::bit_cast<float>(flags)),
+                                                               pack(triangle[2], std::bit_cast<float>(part))};
     });
+}
+
+/// As if it came first in the buffer.
+CompiledGroup build(const Group& source) {
+    CompiledGroup group{source.parts};
+    auto attributes = std::make_shared<Arena>(), tree = std::make_shared<Arena>();
+    std::uint32_t count = 0;
+    for (const GroupPart& part : source.parts) {
+        const Geometry& geometry = *part.geometry;
+        const std::size_t size = geometry.triangles.size();
+        group.parts.push_back(
+            {count, has_extras(geometry) ? tree->allocate<gpu::TriangleExtras>(size) : NO_INDEX,
+             (geometry.normals.empty() ? 0 : SURFACE_NORMALS) | (geometry.tangents.empty() ? 0 : SURFACE_TANGENTS)});
+        count += static_cast<std::uint32_t>(size);
+    }
+    attributes->allocate<gpu::TriangleAttributes>(count);
+
+    std::vector<Triangle> triangles(count);
+    tbb::parallel_for(std::size_t{0}, source.parts.size(), [&](std::size_t p) {
+        const CompiledGroup::Part& part = group.parts[p];
+        pack_triangles(source.parts[p], triangles.data() + part.first_triangle,
+                       attributes->at<gpu::TriangleAttributes>(0) + part.first_triangle,
+                       part.extras != NO_INDEX ? tree->at<gpu::TriangleExtras>(part.extras) : nullptr);
+    });
+    const Bvh bvh = build_triangle_bvh(triangles);
+    tree->reserve(Arena::units_for(tree->bytes().size()) * Arena::unit + std::span{bvh.nodes}.size_bytes() +
+                  bvh.entries.size() * sizeof(gpu::LeafTriangle));
+    write_tree(bvh, triangles, group, *tree);
+    group.attributes.arena = std::move(attributes);
+    group.tree.arena = std::move(tree);
+    return group;
+}
+
+/// Gives a group's tree another place, and its triangles other numbers. The differences may wrap around.
+void relocate(CompiledGroup& group, std::uint32_t offset, std::uint32_t first_triangle) {
+    const std::uint32_t shift = offset - group.tree.offset, renumbering = first_triangle - group.first_triangle;
+    if (shift == 0 && renumbering == 0) return;
+    auto arena = std::make_shared<Arena>(*group.tree.arena);
+    for (gpu::BvhNode& node : std::span{arena->at<gpu::BvhNode>(group.nodes.offset), group.nodes.count}) {
+        node.children.x += shift;
+        node.children.y += shift;
+    }
+    for (gpu::LeafTriangle& leaf : std::span{arena->at<gpu::LeafTriangle>(group.leaves.offset), group.leaves.count})
+        leaf.a.w = std::bit_cast<float>(std::bit_cast<std::uint32_t>(leaf.a.w) + renumbering);
+    for (CompiledGroup::Part& part : group.parts) {
+        part.first_triangle += renumbering;
+        if (part.extras != NO_INDEX) part.extras += shift;
+    }
+    if (group.root != BVH_NOTHING) group.root += shift;
+    group.first_triangle = first_triangle;
+    group.tree = {offset, std::move(arena)};
+}
+
+std::vector<CompiledGroup> find_or_build(const std::vector<Group>& groups, const std::vector<CompiledGroup>& known) {
+    const auto key = [](const std::vector<GroupPart>& parts) {
+        return parts.empty() ? nullptr : parts[0].geometry.get();
+    };
+    std::unordered_multimap<const Geometry*, const CompiledGroup*> index;
+    for (const CompiledGroup& group : known) index.emplace(key(group.source), &group);
+
+    std::vector<CompiledGroup> compiled(groups.size());
+    tbb::parallel_for(std::size_t{0}, groups.size(), [&](std::size_t g) {
+        const std::vector<GroupPart>& parts = groups[g].parts;
+        // Of equal groups, the one in the same position is the likeliest to keep its place.
+        const CompiledGroup* found = g < known.size() && known[g].source == parts ? &known[g] : nullptr;
+        for (auto range = index.equal_range(key(parts)); found == nullptr && range.first != range.second;
+             ++range.first) {
+            if (range.first->second->source == parts) found = range.first->second;
+        }
+        compiled[g] = found != nullptr ? *found : build(groups[g]);
+    });
+    return compiled;
+}
+
+std::uint64_t room_for_tree(const Group& source, const CompiledGroup& group) {
+    const std::uint64_t needed = Arena::units_for(group.tree.arena->bytes().size());
+    return source.may_deform ? std::max(needed, group.nodes.offset + most_tree_units(triangle_count(source))) : needed;
 }
 
 } // namespace
 
-CompiledMeshes compile_meshes(std::vector<Group> groups) {
-    CompiledMeshes meshes{std::move(groups)};
-    const std::size_t count = meshes.source.size();
-    meshes.groups.resize(count);
-    std::vector<Build> builds(count);
-    auto arena = std::make_shared<Arena>();
-    std::vector<Triangle> triangles(allocate_attributes(meshes, builds, *arena));
+CompiledMeshes compile_meshes(const std::vector<Group>& groups, const CompiledMeshes& previous) {
+    const std::size_t count = groups.size();
+    std::vector<std::uint64_t> first_triangles(count + 1), offsets(count);
+    for (std::size_t g = 0; g < count; ++g) first_triangles[g + 1] = first_triangles[g] + triangle_count(groups[g]);
+    const std::uint64_t triangles = first_triangles.back();
+    check_size(triangles, triangles * attribute_units);
 
-    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t g) {
-        tbb::parallel_for(std::size_t{0}, meshes.source[g].size(), [&](std::size_t p) {
-            const CompiledGroup::Part& part = meshes.groups[g].parts[p];
-            pack_triangles(meshes.source[g][p], triangles.data() + part.first_triangle,
-                           arena->at<gpu::TriangleAttributes>(meshes.attributes) + part.first_triangle,
-                           part.extras != NO_INDEX ? arena->at<gpu::TriangleExtras>(part.extras) : nullptr);
-        });
-        builds[g].bvh =
-            build_triangle_bvh(std::span{triangles}.subspan(builds[g].first_triangle, builds[g].triangle_count));
-    });
-
-    for (Build& build : builds) {
-        build.nodes = arena->allocate<gpu::BvhNode>(build.bvh.nodes.size());
-        build.leaves = arena->allocate<gpu::LeafTriangle>(build.bvh.entries.size());
+    CompiledMeshes meshes{find_or_build(groups, previous.groups)};
+    const std::uint64_t attributes = room_for_tree(groups.at(0), meshes.groups[0]);
+    std::uint64_t end = attributes + Arena::units_for(triangles * sizeof(gpu::TriangleAttributes));
+    for (std::size_t g = 1; g < count; ++g) {
+        offsets[g] = end;
+        end += room_for_tree(groups[g], meshes.groups[g]);
     }
-    check_size(triangles.size(), arena->bytes().size());
+    check_size(triangles, end);
+    meshes.attributes = static_cast<std::uint32_t>(attributes);
+    meshes.end = static_cast<std::uint32_t>(end);
+
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t g) {
-        write_tree(meshes.source[g], builds[g], triangles, meshes.groups[g], *arena);
+        CompiledGroup& group = meshes.groups[g];
+        relocate(group, static_cast<std::uint32_t>(offsets[g]), static_cast<std::uint32_t>(first_triangles[g]));
+        group.attributes.offset = meshes.attributes + group.first_triangle * attribute_units;
     });
-    meshes.arena = std::move(arena);
+    for (const CompiledGroup& group : meshes.groups) {
+        for (const Segment& segment : {group.tree, group.attributes}) {
+            if (!segment.arena->bytes().empty()) meshes.segments.push_back(segment);
+        }
+    }
+    std::ranges::sort(meshes.segments, {}, &Segment::offset);
     return meshes;
 }
 

@@ -21,7 +21,11 @@ struct GroupPart {
 };
 
 /// What one lower-level BVH holds.
-using Group = std::vector<GroupPart>;
+struct Group {
+    std::vector<GroupPart> parts;
+    /// It gets room for the largest tree that its triangles can have, so that its neighbours stay put as it deforms.
+    bool may_deform = false;
+};
 
 struct CompiledGroup {
     struct Part {
@@ -29,21 +33,33 @@ struct CompiledGroup {
         std::uint32_t first_triangle = 0, extras = NO_INDEX, flags = 0;
     };
 
+    /// Values within `tree`'s arena.
+    struct Array {
+        std::uint32_t offset = 0, count = 0;
+    };
+
+    /// What it was made from, and so when it can be used again.
+    std::vector<GroupPart> source;
     std::uint32_t root = BVH_NOTHING;
     Bounds bounds;
     std::vector<Part> parts;
+    std::uint32_t first_triangle = 0;
+    /// `tree` holds the triangles' extras too.
+    Segment attributes, tree;
+    Array nodes, leaves;
 };
 
+/// The geometry buffer begins with the first group's tree. Then come all attributes, which kernels read as one array,
+/// and the other trees. So the first group's segments keep their places whatever becomes of the others.
 struct CompiledMeshes {
-    /// What it was made from, and so when it can be used again.
-    std::vector<Group> source;
     std::vector<CompiledGroup> groups;
-    /// It begins the geometry buffer.
-    std::shared_ptr<const Arena> arena;
-    std::uint32_t attributes = 0;
+    Segments segments;
+    /// Offsets in the buffer.
+    std::uint32_t attributes = 0, end = 0;
 };
 
-CompiledMeshes compile_meshes(std::vector<Group> groups);
+/// Builds only the groups that `previous` lacks. The result does not depend on it.
+CompiledMeshes compile_meshes(const std::vector<Group>& groups, const CompiledMeshes& previous);
 
 /// A triangle's vertex indices in the order that kernels see. Two change places where a transform that mirrors is
 /// applied to the vertices, so that the front stays the front.

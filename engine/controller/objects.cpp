@@ -42,16 +42,18 @@ void sort_by_path(std::vector<Placement>& placements) {
 Placements place_nodes(const Scene& scene) {
     const std::vector<dmat4> transforms = world_transforms(scene);
     const std::vector<std::string> paths = node_paths(scene);
+    std::vector<bool> moves(scene.nodes.size());
     Placements placed;
     if (scene.view) placed.view = transforms[*scene.view];
     for (std::uint32_t i = 0; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
+        moves[i] = node.moves || (node.parent && moves[*node.parent]);
         if (node.light) placed.lamps.push_back({paths[i], i, *node.light, transforms[i]});
         if (!node.mesh) continue;
-        if (node.instances.empty()) placed.objects.push_back({paths[i], i, *node.mesh, transforms[i]});
+        if (node.instances.empty()) placed.objects.push_back({paths[i], i, *node.mesh, transforms[i], moves[i]});
         for (std::size_t k = 0; k < node.instances.size(); ++k) {
             placed.objects.push_back(
-                {fmt::format("{}#{}", paths[i], k), i, *node.mesh, transforms[i] * node.instances[k]});
+                {fmt::format("{}#{}", paths[i], k), i, *node.mesh, transforms[i] * node.instances[k], moves[i]});
         }
     }
     sort_by_path(placed.objects);

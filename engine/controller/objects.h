@@ -18,6 +18,8 @@ struct Placement {
     /// Into the scene's meshes or lights.
     std::uint32_t item = 0;
     dmat4 transform{1};
+    /// Whether its node, or one above it, is expected to move.
+    bool moves = false;
 };
 
 /// The path of the top-level node that a placement's path begins with.

@@ -32,29 +32,17 @@ struct ExactBounds {
     }
 };
 
-Bounds mesh_bounds(const Mesh& mesh) {
-    Bounds box;
-    for (const MeshPart& part : mesh.parts) {
-        for (const vec3& position : part.geometry->positions) {
-            if (std::isfinite(position.x + position.y + position.z)) box.grow(position);
-        }
-    }
-    return box;
-}
-
 } // namespace
 
-vec3 render_origin(const Scene& scene) {
+vec3 render_origin(const Scene& scene, const KnownGeometry& geometry) {
     const std::vector<dmat4> transforms = world_transforms(scene), once{dmat4{1}};
-    std::vector<std::optional<Bounds>> boxes(scene.meshes.size());
     ExactBounds all;
     for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
         if (!node.mesh) continue;
-        std::optional<Bounds>& box = boxes[*node.mesh];
-        if (!box) box = mesh_bounds(scene.meshes[*node.mesh]);
+        const Bounds box = geometry.bounds(scene.meshes[*node.mesh]);
         for (const dmat4& instance : node.instances.empty() ? once : node.instances) {
-            all.grow(*box, transforms[i] * instance);
+            all.grow(box, transforms[i] * instance);
             if (all.is_near()) return vec3{0};
         }
     }

@@ -8,6 +8,7 @@
 #include "controller/bsdf_tables.h"
 #include "controller/compiled_scene.h"
 #include "controller/emitters.h"
+#include "controller/known_geometry.h"
 #include "controller/names.h"
 #include "controller/origin.h"
 #include "controller/view.h"
@@ -15,7 +16,7 @@
 namespace angara::engine {
 namespace {
 
-Segments whole(Arena arena) { return {{0, std::make_shared<const Arena>(std::move(arena))}}; }
+Segment whole(Arena arena) { return {0, std::make_shared<const Arena>(std::move(arena))}; }
 
 Segments lookup_tables() {
     Arena arena;
@@ -24,7 +25,7 @@ Segments lookup_tables() {
     static_assert(LOOKUP_SRGB == 0 && LOOKUP_BSDF == Arena::units_for(256 * sizeof(float)));
     const std::span<const float> tables = bsdf_tables();
     arena.append(std::vector<float>(tables.begin(), tables.end()));
-    return whole(std::move(arena));
+    return {whole(std::move(arena))};
 }
 
 /// Puts the materials' names in the order of their records, which is that of first use. Unused ones come last.
@@ -54,10 +55,9 @@ std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& pla
 /// irradiance.
 constexpr float highlight_gain = 4096;
 
-float brightest_light(const Scene& scene, std::span<const EmissiveTriangle> emitters,
-                      std::span<const PlacedLight> lights, const vec3& eye, const Bounds& bounds) {
+/// Of lamps and unlit materials.
+float brightest_light(const Scene& scene, std::span<const PlacedLight> lights, const vec3& eye, const Bounds& bounds) {
     float brightest = 0;
-    for (const EmissiveTriangle& emitter : emitters) brightest = std::max(brightest, max_component(emitter.radiance));
     for (const Material& material : scene.materials) {
         if (material.unlit) brightest = std::max(brightest, max_component(material.source(Input::base_color).factor));
     }
@@ -92,18 +92,71 @@ bool same_pattern(const Sky& a, const Sky& b) {
     return !a.daylight || !b.daylight || fields(*a.daylight) == fields(*b.daylight);
 }
 
+bool same_lamp(const PlacedLight& a, const PlacedLight& b) {
+    const auto fields = [](const PlacedLight& lamp) {
+        const Light& light = lamp.light;
+        return std::tie(lamp.transform, lamp.group, light.type, light.emission, light.radius, light.size,
+                        light.inner_angle, light.outer_angle, light.angle, light.visible);
+    };
+    return fields(a) == fields(b);
+}
+
+/// What the light tables follow from.
+struct LightSources {
+    std::vector<EmissiveSurface> surfaces;
+    std::vector<PlacedLight> lamps;
+    std::optional<SkySun> sun;
+    std::uint32_t sky_group = 0;
+
+    bool operator==(const LightSources& other) const {
+        const bool same_sun = sun && other.sun
+                                  ? sun->direction == other.sun->direction && sun->irradiance == other.sun->irradiance
+                                  : !sun && !other.sun;
+        return surfaces == other.surfaces && std::ranges::equal(lamps, other.lamps, same_lamp) && same_sun &&
+               sky_group == other.sky_group;
+    }
+};
+
+struct LightTables {
+    LightSources sources;
+    CompiledLights compiled;
+    std::size_t triangles = 0;
+    float brightest_triangle = 0;
+};
+
+/// Makes `last` equal to `segment`. Where it is already, it stays the one that workers hold.
+const Segment& update(Segment& last, Segment segment) {
+    const std::span<const std::byte> bytes = segment.arena->bytes();
+    const bool is_same = last.arena && last.offset == segment.offset && last.arena->bytes().size() == bytes.size() &&
+                         (bytes.empty() || std::memcmp(last.arena->bytes().data(), bytes.data(), bytes.size()) == 0);
+    if (!is_same) last = std::move(segment);
+    return last;
+}
+
 } // namespace
 
 /// The parts that take long to make or to upload.
 struct SceneController::Parts {
+    KnownGeometry geometry;
     CompiledMeshes meshes;
+    Segment instances, materials;
+    BakedGraphs baked;
     TextureTable textures;
+    std::shared_ptr<const LightTables> lights;
     Segments lookup = lookup_tables();
     std::optional<Sky> sky_source;
     std::shared_ptr<const CompiledSky> sky;
 
-    void update_meshes(std::vector<Group> groups) {
-        if (groups != meshes.source) meshes = compile_meshes(std::move(groups));
+    const LightTables& update_lights(LightSources sources, const CompiledSky& adjusted_sky) {
+        if (lights && lights->sources == sources) return *lights;
+        const std::vector<EmissiveTriangle> emitters = emissive_triangles(sources.surfaces);
+        LightTables tables{
+            {}, compile_lights(emitters, sources.lamps, adjusted_sky, sources.sky_group), emitters.size()};
+        for (const EmissiveTriangle& emitter : emitters)
+            tables.brightest_triangle = std::max(tables.brightest_triangle, max_component(emitter.radiance));
+        tables.sources = std::move(sources);
+        lights = std::make_shared<const LightTables>(std::move(tables));
+        return *lights;
     }
 
     /// Returns all of it but the arena, which stays in `sky`.
@@ -123,9 +176,9 @@ SceneController::~SceneController() = default;
 
 std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given) {
     const Stopwatch watch;
-    validate(given);
+    last_->geometry.admit(given);
     if (!given.view) fail(ErrorKind::input, "the scene has no camera to render from");
-    const vec3 origin = render_origin(given);
+    const vec3 origin = render_origin(given, last_->geometry);
     const std::optional<Scene> moved = origin == vec3{0} ? std::nullopt : std::optional{recentred(given, origin)};
     const Scene& scene = moved ? *moved : given;
 
@@ -135,15 +188,17 @@ std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given
     };
     const Placements placed = place_nodes(scene);
     const LightGroups groups{scene};
-    Grouping grouping = group_objects(scene, placed.objects);
+    const Grouping grouping = group_objects(scene, placed.objects);
 
     CompiledMaterials materials;
     CompiledSky sky;
-    tbb::parallel_invoke([&] { last_->update_meshes(std::move(grouping.groups)); },
+    tbb::parallel_invoke([&] { last_->meshes = compile_meshes(grouping.groups, last_->meshes); },
                          [&] { sky = last_->update_sky(scene.sky); }, [&] { name_things(scene, placed, *compiled); },
                          [&] {
                              TextureTable textures{&last_->textures};
-                             materials = compile_materials(scene, placed.objects, groups, textures);
+                             BakedGraphs baked{&last_->baked};
+                             materials = compile_materials(scene, placed.objects, groups, textures, baked);
+                             last_->baked = std::move(baked);
                              const auto texels = textures.finish();
                              for (std::size_t i = 0; i < texels.size(); ++i)
                                  buffer(SceneBuffer::texels0, i) = texels.at(i);
@@ -154,12 +209,14 @@ std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given
 
     const CompiledInstances instances =
         compile_instances(scene, placed.objects, grouping.group_of, last_->meshes, materials);
-    const std::vector<EmissiveTriangle> emitters =
-        emissive_triangles(scene, placed.objects, instances.surfaces, materials);
     const std::vector<PlacedLight> lamps = placed_lights(scene, placed, groups);
-    CompiledLights lights = compile_lights(emitters, lamps, sky, scene.sky ? groups.index(scene.sky->light_group) : 0);
+    const LightTables& tables =
+        last_->update_lights({emissive_surfaces(scene, placed.objects, instances.surfaces, materials), lamps, sky.sun,
+                              scene.sky ? groups.index(scene.sky->light_group) : 0},
+                             sky);
+    const CompiledLights& lights = tables.compiled;
     // Not the tree's box, which is padded and depends on the tree's shape.
-    const Bounds bounds = scene.fog || !lamps.empty() ? scene_bounds(scene) : Bounds{};
+    const Bounds bounds = scene.fog || !lamps.empty() ? last_->geometry.world_bounds(scene, placed.objects) : Bounds{};
     if (scene.fog) {
         const Bounds box = fog_bounds(*scene.fog, bounds, placed);
         materials.layout.fog_low = pack(box.low);
@@ -174,17 +231,18 @@ std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given
     compiled->has_catcher = materials.has_catcher;
     compiled->graph_source = std::move(materials.graph_source);
     compiled->graph_inputs = materials.graph_inputs;
-    compiled->brightest =
-        std::max(sky.brightest, brightest_light(scene, emitters, lamps, vec3{placed.view[3]}, bounds));
+    compiled->brightest = std::max(
+        {sky.brightest, tables.brightest_triangle, brightest_light(scene, lamps, vec3{placed.view[3]}, bounds)});
     compiled->light_groups = groups.names();
-    buffer(SceneBuffer::geometry) = {{0, last_->meshes.arena}, instances.segment};
-    buffer(SceneBuffer::materials) = whole(std::move(materials.arena));
-    buffer(SceneBuffer::lights) = whole(std::move(lights.arena));
+    buffer(SceneBuffer::geometry) = last_->meshes.segments;
+    buffer(SceneBuffer::geometry).push_back(update(last_->instances, instances.segment));
+    buffer(SceneBuffer::materials) = {update(last_->materials, whole(std::move(materials.arena)))};
+    buffer(SceneBuffer::lights) = {{0, {last_->lights, &lights.arena}}};
     buffer(SceneBuffer::sky) = {{0, {last_->sky, &last_->sky->arena}}};
     buffer(SceneBuffer::lookup) = last_->lookup;
 
     log_.print(LogLevel::stage, "Prepared {} objects and {} emissive triangles in {:.2f} s", placed.objects.size(),
-               emitters.size(), watch.seconds());
+               tables.triangles, watch.seconds());
     return compiled;
 }
 

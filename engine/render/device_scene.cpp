@@ -42,7 +42,8 @@ std::uint64_t DeviceScene::update(Device& device, const CompiledScene& scene) {
         }
         for (const Segment& segment : wanted) {
             const std::span<const std::byte> bytes = segment.arena->bytes();
-            if (bytes.empty() || std::find(held.begin(), held.end(), segment) != held.end()) continue;
+            const auto there = std::ranges::equal_range(held, segment.offset, {}, &Segment::offset);
+            if (bytes.empty() || std::ranges::find(there, segment) != there.end()) continue;
             device.queue().write(buffer, bytes, start_of(segment));
             sent += bytes.size();
         }

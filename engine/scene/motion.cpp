@@ -14,7 +14,7 @@ using SceneAt = std::function<Scene(double)>;
 /// A full turn within the shutter then loses a thousandth of its radius between keys.
 constexpr std::size_t most_segments = 64;
 /// How far keys may stray from the truth: a share of each axis's length, and of the way that the origin travels.
-constexpr double tolerance = 1e-3;
+constexpr double most_error = 1e-3;
 /// On no key, so that whole turns between keys do not pass for standing still.
 constexpr double probe_time = 0.381966;
 
@@ -62,7 +62,7 @@ Keys keys_of(const Moments& moments, std::size_t node, std::size_t segments) {
 }
 
 /// Whether the keys come near the node's place at every moment.
-bool follows(const Keys& keys, const Moments& moments, std::size_t node) {
+bool follows(const Keys& keys, const Moments& moments, std::size_t node, double tolerance = most_error) {
     double way = 0;
     for (std::size_t i = 1; i < keys.size(); ++i) way += glm::distance(keys[i - 1][3], keys[i][3]);
     return std::ranges::all_of(moments, [&](const auto& entry) {
@@ -93,7 +93,9 @@ void add_blur(Motion& motion, const Scene& now, const SceneAt& at, double shutte
             };
             if (keys.empty() ? std::ranges::all_of(moments, is_still) : follows(keys, moments, node)) continue;
             keys = keys_of(moments, node, segments);
-            is_done = is_done && follows(keys, moments, node);
+            // Few moments lie between these keys. On a smooth way, half as many keys err four times as much.
+            is_done = is_done && follows(keys, moments, node) &&
+                      follows(keys_of(moments, node, segments / 2), moments, node, 4 * most_error);
         }
         if (!is_done && segments < most_segments) continue;
         for (std::size_t i = 0; i <= segments; ++i) motion.lenses.push_back(moments.at(key_time(i, segments)).lens);

@@ -1,12 +1,12 @@
+#include "scene/validate.h"
+
 #include <cmath>
 #include <numbers>
-#include <unordered_set>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "image/size_limit.h"
 #include "scene/input_map.h"
-#include "scene/scene.h"
 
 namespace angara::engine {
 namespace {
@@ -88,8 +88,7 @@ void validate_geometry(const Item& item, const Geometry& geometry) {
     item.attribute("colour", geometry.colors, vertices);
 }
 
-void validate_meshes(const Scene& scene) {
-    std::unordered_set<const Geometry*> checked;
+void validate_meshes(const Scene& scene, std::unordered_set<const Geometry*> checked) {
     for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
         const Item item{"mesh", scene.meshes[i].name, i};
         for (const MeshPart& part : scene.meshes[i].parts) {
@@ -236,9 +235,11 @@ void validate_each(std::string_view kind, const std::vector<Value>& values, void
 
 } // namespace
 
-void validate(const Scene& scene) {
+void validate(const Scene& scene) { validate(scene, {}); }
+
+void validate(const Scene& scene, std::unordered_set<const Geometry*> valid) {
     validate_nodes(scene);
-    validate_meshes(scene);
+    validate_meshes(scene, std::move(valid));
     validate_material({"the default material"}, scene.default_material);
     validate_each("material", scene.materials, validate_material);
     validate_each("light", scene.lights, validate_light);

@@ -1,0 +1,34 @@
+// What takes a pass over all vertices to learn, and holds for as long as a geometry lives.
+#pragma once
+
+#include <unordered_map>
+
+#include "controller/objects.h"
+#include "scene/scene.h"
+
+namespace angara::engine {
+
+/// The geometries of the last scene that was valid.
+class KnownGeometry {
+public:
+    /// Validates the scene, but for the geometries that are known, and learns the others.
+    void admit(const Scene& scene);
+
+    /// Around the finite vertices of a mesh of that scene, in its own space.
+    Bounds bounds(const Mesh& mesh) const;
+
+    /// As `scene_bounds`. It visits only the vertices of objects that differ from those of the last call.
+    Bounds world_bounds(const Scene& scene, const std::vector<Placement>& objects);
+
+private:
+    struct PlacedPart {
+        std::shared_ptr<const Geometry> geometry;
+        dmat4 transform{1};
+        Bounds bounds;
+    };
+
+    std::unordered_map<std::shared_ptr<const Geometry>, Bounds> bounds_;
+    std::vector<PlacedPart> placed_;
+};
+
+} // namespace angara::engine

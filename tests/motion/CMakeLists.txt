@@ -1,0 +1,1 @@
+angara_test(rebuilding SOURCES rebuilding_test.cpp LIBRARIES angara_controller)
