@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <tuple>
 
 #include <tbb/parallel_for.h>
 
@@ -109,6 +111,16 @@ vec4 sample_texture(const Texture& texture, vec2 uv) {
     const vec4 blend =
         glm::mix(glm::mix(texel(0, 0), texel(1, 0), far.x), glm::mix(texel(0, 1), texel(1, 1), far.x), far.y);
     return is_srgb(texture) && !is_decoded_first(texture) ? decoded(blend) : blend;
+}
+
+bool TextureTable::Key::operator<(const Key& other) const {
+    const auto shape = [](const Key& key) {
+        const Bitmap& b = *key.bitmap;
+        return std::tuple{key.form, key.wrap_u, key.wrap_v, b.width, b.height, b.type, b.samples.size()};
+    };
+    if (shape(*this) != shape(other)) return shape(*this) < shape(other);
+    return bitmap != other.bitmap &&
+           std::memcmp(bitmap->samples.data(), other.bitmap->samples.data(), bitmap->samples.size()) < 0;
 }
 
 gpu::TextureRecord TextureTable::add(const Texture& texture) {

@@ -14,7 +14,8 @@ namespace angara::engine {
 /// Linear RGBA at `uv`, as kernels/material/texture.cl computes it.
 vec4 sample_texture(const Texture& texture, vec2 uv);
 
-/// Gives each bitmap of a scene one place among the texel buffers.
+/// Gives each bitmap of a scene one place among the texel buffers, which it shares with those that have the same
+/// texels.
 class TextureTable {
 public:
     /// Bitmaps that `previous` has packed are not packed again. It must outlive the calls to `add`.
@@ -37,7 +38,8 @@ private:
         std::shared_ptr<const Bitmap> bitmap;
         Form form = Form::stored;
         Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
-        auto operator<=>(const Key&) const = default;
+        /// By content.
+        bool operator<(const Key& other) const;
     };
 
     struct Place {
@@ -49,7 +51,7 @@ private:
     gpu::TextureRecord record(const Texture& texture, const Key& key);
 
     const TextureTable* previous_;
-    /// In the order of first use; `index_`, whose order follows from addresses, is only searched.
+    /// In the order of first use; `index_` is only searched.
     std::vector<Place> places_;
     std::map<Key, std::size_t> index_;
     std::array<std::uint64_t, TEXEL_BUFFERS> filled_{};

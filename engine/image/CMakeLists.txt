@@ -4,6 +4,23 @@ find_library(STB_LIBRARY stb REQUIRED)
 
 angara_module(image
     SOURCES bitmap.cpp compare.cpp compare_average.cpp compare_layers.cpp compare_report.cpp
-        decode.cpp develop.cpp exr.cpp image.cpp jpeg.cpp output.cpp pfm.cpp png.cpp tonemap.cpp view.cpp
+        decode.cpp develop.cpp exr.cpp image.cpp jpeg.cpp oiio.cpp output.cpp pfm.cpp png.cpp shrink.cpp stb.cpp
+        tonemap.cpp view.cpp
     PUBLIC angara_base
-    PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR TBB::tbb ZLIB::ZLIB ${STB_LIBRARY})
+    PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR TBB::tbb ZLIB::ZLIB ${STB_LIBRARY} ${CMAKE_DL_LIBS})
+
+# The module that reads TIFF, DDS, WebP and more. Programs look for it beside themselves, and work without it.
+find_package(PkgConfig)
+if(PkgConfig_FOUND)
+    pkg_check_modules(OIIO IMPORTED_TARGET OpenImageIO libwebp)
+endif()
+if(OIIO_FOUND)
+    add_library(angara_oiio MODULE oiio/module.cpp)
+    target_include_directories(angara_oiio PRIVATE ${angara_SOURCE_DIR}/engine)
+    target_link_libraries(angara_oiio PRIVATE glm::glm PkgConfig::OIIO)
+    set_target_properties(angara_oiio PROPERTIES
+        PREFIX "" OUTPUT_NAME angara-oiio LIBRARY_OUTPUT_DIRECTORY ${angara_BINARY_DIR})
+    add_dependencies(angara_image angara_oiio)
+else()
+    message(NOTICE "Without OpenImageIO and libwebp, Angara will not read TIFF, tx, DDS or WebP, nor write TIFF.")
+endif()

@@ -3,50 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <limits>
-#include <memory>
 
-#include <stb/stb_image.h>
-
+#include "base/error.h"
 #include "base/file.h"
 #include "image/exr.h"
+#include "image/oiio.h"
 #include "image/pfm.h"
-#include "image/size_limit.h"
+#include "image/stb.h"
 
 namespace angara::engine {
 namespace {
-
-Bitmap decode_with_stb(std::string_view bytes, const std::string& name) {
-    if (bytes.size() > std::numeric_limits<int>::max()) fail(ErrorKind::input, "{}: the file is past 2 GiB", name);
-    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
-    const int size = static_cast<int>(bytes.size());
-    Bitmap bitmap{name};
-    if (stbi_info_from_memory(data, size, &bitmap.width, &bitmap.height, &bitmap.channels) == 0) {
-        fail(ErrorKind::input, "{}: not a readable PNG, JPEG, HDR, TGA, BMP, GIF, PSD, EXR or PFM image", name);
-    }
-    // A BMP whose rows run from the top reports a negative height.
-    check_image_size(name, bitmap.width, std::abs(std::int64_t{bitmap.height}));
-
-    std::unique_ptr<void, decltype(&stbi_image_free)> samples{nullptr, stbi_image_free};
-    const auto load = [&](SampleType type, auto loader) {
-        bitmap.type = type;
-        samples.reset(loader(data, size, &bitmap.width, &bitmap.height, &bitmap.channels, 0));
-    };
-    if (stbi_is_hdr_from_memory(data, size) != 0) {
-        load(SampleType::float32, stbi_loadf_from_memory);
-    } else if (stbi_is_16_bit_from_memory(data, size) != 0) {
-        load(SampleType::uint16, stbi_load_16_from_memory);
-    } else {
-        load(SampleType::uint8, stbi_load_from_memory);
-    }
-    if (!samples) {
-        const char* reason = stbi_failure_reason();
-        fail(ErrorKind::input, "{}: the image is damaged or cut short ({})", name, reason ? reason : "no details");
-    }
-    const auto* first = static_cast<const std::byte*>(samples.get());
-    bitmap.samples.assign(first, first + sample_size(bitmap.type) * bitmap.width * bitmap.height * bitmap.channels);
-    return bitmap;
-}
 
 /// Grey or RGB, and then alpha if there is any.
 std::vector<const Channel*> texture_channels(const Image& image, const std::string& name) {
@@ -60,36 +26,53 @@ std::vector<const Channel*> texture_channels(const Image& image, const std::stri
     return channels;
 }
 
-DecodedBitmap interleave(const Image& image, const std::string& name) {
+/// With straight alpha.
+Bitmap interleave(const Image& image, const std::string& name) {
     const std::vector<const Channel*> channels = texture_channels(image, name);
     const int count = static_cast<int>(channels.size());
-    DecodedBitmap decoded{{name, image.window.width, image.window.height, count, SampleType::float32}};
+    Bitmap bitmap{name, image.window.width, image.window.height, count, SampleType::float32};
     const std::size_t texels = channels[0]->values.size(), texel_size = count * sizeof(float);
-    decoded.bitmap.samples.resize(texels * texel_size);
+    bitmap.samples.resize(texels * texel_size);
     for (std::size_t i = 0; i < texels; ++i) {
-        const float alpha = decoded.bitmap.has_alpha() ? channels.back()->values[i] : 1;
+        const float alpha = bitmap.has_alpha() ? channels.back()->values[i] : 1;
         vec4 texel{0};
-        bool finite = true;
-        for (int c = 0; c < count; ++c) {
-            const bool premultiplied = c < count - 1 && alpha > 0;
-            texel[c] = channels[c]->values[i] / (premultiplied ? alpha : 1);
-            finite = finite && std::isfinite(texel[c]);
-        }
-        if (finite) {
-            std::memcpy(&decoded.bitmap.samples[i * texel_size], &texel, texel_size);
-        } else {
-            ++decoded.repaired_texels;
-        }
+        for (int c = 0; c < count; ++c) texel[c] = channels[c]->values[i] / (c < count - 1 && alpha > 0 ? alpha : 1);
+        std::memcpy(&bitmap.samples[i * texel_size], &texel, texel_size);
     }
-    return decoded;
+    return bitmap;
+}
+
+Bitmap decode_any(std::string_view bytes, const std::string& name) {
+    if (is_exr(bytes)) return interleave(decode_exr(bytes, name), name);
+    if (is_pfm(bytes)) return interleave(decode_pfm(bytes, name), name);
+    try {
+        return needs_oiio(bytes) ? decode_with_oiio(bytes) : decode_with_stb(bytes);
+    } catch (const Error& error) {
+        fail(error.kind(), "{}: {}", name, error.what());
+    }
+}
+
+/// Returns how many there were.
+std::size_t blacken_non_finite_texels(Bitmap& bitmap) {
+    if (bitmap.type != SampleType::float32) return 0;
+    const std::size_t texel_size = bitmap.channels * sizeof(float);
+    std::size_t count = 0;
+    for (std::size_t offset = 0; offset < bitmap.samples.size(); offset += texel_size) {
+        const auto* texel = reinterpret_cast<const float*>(&bitmap.samples[offset]);
+        if (std::all_of(texel, texel + bitmap.channels, [](float value) { return std::isfinite(value); })) continue;
+        std::memset(&bitmap.samples[offset], 0, texel_size);
+        ++count;
+    }
+    return count;
 }
 
 } // namespace
 
 DecodedBitmap decode_bitmap(std::string_view bytes, const std::string& name) {
-    if (is_exr(bytes)) return interleave(decode_exr(bytes, name), name);
-    if (is_pfm(bytes)) return interleave(decode_pfm(bytes, name), name);
-    return {decode_with_stb(bytes, name)};
+    DecodedBitmap decoded{decode_any(bytes, name)};
+    decoded.bitmap.name = name;
+    decoded.repaired_texels = blacken_non_finite_texels(decoded.bitmap);
+    return decoded;
 }
 
 Image read_image(const std::filesystem::path& path) {

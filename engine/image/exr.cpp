@@ -17,6 +17,7 @@
 #include <ImfOutputFile.h>
 #include <ImfStringAttribute.h>
 #include <ImfThreading.h>
+#include <ImfVersion.h>
 #include <glm/gtc/type_ptr.hpp>
 #include <half.h>
 #include <tbb/info.h>
@@ -144,7 +145,43 @@ Window window_of(const Imath::Box2i& box, const std::string& name) {
     return {box.min.x, box.min.y, static_cast<int>(width), static_cast<int>(height)};
 }
 
+std::int32_t integer_at(std::string_view bytes, std::size_t offset) {
+    std::int32_t value = 0;
+    if (offset > bytes.size() || bytes.copy(reinterpret_cast<char*>(&value), sizeof value, offset) < sizeof value) {
+        throw Iex::InputExc("The file is cut short.");
+    }
+    return value;
+}
+
+/// OpenEXR allocates what a header asks for as it opens a file, so the sizes are checked before that.
+void check_header(std::string_view bytes, const std::string& name) {
+    constexpr std::size_t version_at = 4, header_at = 8;
+    int version = integer_at(bytes, version_at);
+    // An attribute is a name, a type, a size and a value.
+    for (std::size_t at = header_at; at < bytes.size() && bytes[at] != '\0';) {
+        for (int text = 0; text < 2; ++text) at = std::min(bytes.find('\0', at), bytes.size()) + 1;
+        at += sizeof(std::uint32_t) + static_cast<std::uint32_t>(integer_at(bytes, at));
+        if (at > bytes.size()) throw Iex::InputExc("The file is cut short.");
+    }
+    if (Imf::isNonImage(version)) throw Iex::InputExc("It holds deep data.");
+    MemoryInput input{bytes, name};
+    input.seekg(header_at);
+    Imf::Header header;
+    header.readFrom(input, version);
+    const Window data = window_of(header.dataWindow(), name);
+    if (header.hasTileDescription())
+        check_image_size(name, header.tileDescription().xSize, header.tileDescription().ySize);
+
+    std::int64_t channels = 0;
+    for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) ++channels;
+    if (channels * data.width * data.height > 4 * max_image_pixels) {
+        fail(ErrorKind::input, "{}: {} channels of {} x {} are past the limit of {} values", name, channels, data.width,
+             data.height, 4 * max_image_pixels);
+    }
+}
+
 Image read_pixels(Imf::InputFile& file, const std::string& name) {
+    if (!file.isComplete()) throw Iex::InputExc("The file is cut short.");
     const Imf::Header& header = file.header();
     const Window frame = window_of(header.displayWindow(), name), data = window_of(header.dataWindow(), name);
     Image image{frame.width, frame.height, {data.x - frame.x, data.y - frame.y, data.width, data.height}};
@@ -152,19 +189,21 @@ Image read_pixels(Imf::InputFile& file, const std::string& name) {
     for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
         image.channels.push_back({channel.name(), {}, is_color_name(channel.name())});
     }
-    const std::size_t pixels = static_cast<std::size_t>(data.width) * data.height;
-    if (pixels * image.channels.size() > 4 * max_image_pixels) {
-        fail(ErrorKind::input, "{}: {} channels of {} x {} are past the limit of {} values", name,
-             image.channels.size(), data.width, data.height, 4 * max_image_pixels);
-    }
 
-    Imf::FrameBuffer buffer;
-    for (Channel& channel : image.channels) {
-        channel.values.resize(pixels);
-        buffer.insert(channel.name, Imf::Slice::Make(Imf::FLOAT, channel.values.data(), header.dataWindow()));
+    // Memory is touched strip by strip, so that a file that holds less than it claims fails before it has taken much.
+    constexpr int strip_height = 1024;
+    const std::size_t width = data.width;
+    for (int first = 0; first < data.height; first += strip_height) {
+        const int end = std::min(first + strip_height, data.height);
+        Imf::FrameBuffer buffer;
+        for (Channel& channel : image.channels) {
+            if (first > 0) channel.values.reserve(width * data.height);
+            channel.values.resize(width * end);
+            buffer.insert(channel.name, Imf::Slice::Make(Imf::FLOAT, channel.values.data(), header.dataWindow()));
+        }
+        file.setFrameBuffer(buffer);
+        file.readPixels(data.y + first, data.y + end - 1);
     }
-    file.setFrameBuffer(buffer);
-    file.readPixels(header.dataWindow().min.y, header.dataWindow().max.y);
     return image;
 }
 
@@ -190,6 +229,7 @@ bool is_exr(std::string_view bytes) { return bytes.starts_with("\x76\x2f\x31\x01
 Image decode_exr(std::string_view bytes, const std::string& name) {
     start_threads();
     try {
+        check_header(bytes, name);
         MemoryInput input{bytes, name};
         Imf::InputFile file{input};
         return read_pixels(file, name);

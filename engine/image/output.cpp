@@ -11,6 +11,7 @@
 #include "image/exr.h"
 #include "image/jpeg.h"
 #include "image/letter_case.h"
+#include "image/oiio.h"
 #include "image/pfm.h"
 #include "image/png.h"
 #include "image/view.h"
@@ -49,22 +50,21 @@ void check_channels(const std::filesystem::path& path, const Image& image, Image
     }
 }
 
-std::string encode(const Image& image, ImageFormat format, const OutputOptions& options) {
-    switch (format) {
-    case ImageFormat::exr: return encode_exr(image, options.half, options.compression);
-    case ImageFormat::pfm: return encode_pfm(image);
-    case ImageFormat::png: return encode_png(develop(image, options));
-    case ImageFormat::jpeg: break;
-    }
-    OutputOptions opaque = options;
-    opaque.background = options.background.value_or(options.backdrop);
-    return encode_jpeg(develop(image, opaque), options.quality);
+std::string encode_bitmap(const Bitmap& bitmap, ImageFormat format, const OutputOptions& options) {
+    if (format == ImageFormat::jpeg) return encode_jpeg(bitmap, options.quality);
+    return format == ImageFormat::tiff ? encode_tiff(bitmap) : encode_png(bitmap);
+}
+
+std::string encode(const Image& image, ImageFormat format, OutputOptions options) {
+    if (format == ImageFormat::exr) return encode_exr(image, options.half, options.compression);
+    if (format == ImageFormat::pfm) return encode_pfm(image);
+    if (format == ImageFormat::jpeg) options.background = options.background.value_or(options.backdrop);
+    return encode_bitmap(develop(image, options), format, options);
 }
 
 std::string encode_view(const Image& image, const View& view, ImageFormat format, const OutputOptions& options) {
     if (format == ImageFormat::pfm) return encode_pfm(view_as_rgb(image, view));
-    const Bitmap bitmap = draw_view(image, view, std::exp2(options.exposure), options.tonemap);
-    return format == ImageFormat::png ? encode_png(bitmap) : encode_jpeg(bitmap, options.quality);
+    return encode_bitmap(draw_view(image, view, std::exp2(options.exposure), options.tonemap), format, options);
 }
 
 void write_views(const std::filesystem::path& path, const Image& image, ImageFormat format,
@@ -83,11 +83,12 @@ ImageFormat output_format(const std::filesystem::path& path) {
     if (extension == ".pfm") return ImageFormat::pfm;
     if (extension == ".png") return ImageFormat::png;
     if (extension == ".jpg" || extension == ".jpeg") return ImageFormat::jpeg;
-    fail(ErrorKind::input, "{}: unknown image format; end the name in .png, .jpg, .exr or .pfm", path.string());
+    if (extension == ".tif" || extension == ".tiff") return ImageFormat::tiff;
+    fail(ErrorKind::input, "{}: unknown image format; end the name in .png, .jpg, .tif, .exr or .pfm", path.string());
 }
 
 void check_output(const std::filesystem::path& path, const OutputOptions& options) {
-    output_format(path);
+    if (output_format(path) == ImageFormat::tiff) require_oiio(path.string() + ": TIFF");
     check_options(options);
     check_writable(path);
 }

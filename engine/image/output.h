@@ -10,11 +10,11 @@
 namespace angara::engine {
 
 struct OutputOptions {
-    /// PNG and JPEG: in stops, before tone mapping. EXR and PFM stay as rendered.
+    /// Tone-mapped formats: in stops, before tone mapping. EXR and PFM stay as rendered.
     float exposure = 0;
     Tonemap tonemap = Tonemap::neutral;
-    /// PNG and JPEG: laid under the picture after tone mapping, so it is sRGB-encoded, in [0, 1]. Without it, PNG
-    /// keeps alpha and JPEG lies on `backdrop`.
+    /// Tone-mapped formats: laid under the picture after tone mapping, so it is sRGB-encoded, in [0, 1]. Without it,
+    /// PNG and TIFF keep alpha and JPEG lies on `backdrop`.
     std::optional<vec3> background;
     /// EXR: stores the colour channels as half floats.
     bool half = false;
@@ -27,7 +27,7 @@ struct OutputOptions {
     vec3 backdrop{0};
 };
 
-enum class ImageFormat { exr, pfm, png, jpeg };
+enum class ImageFormat { exr, pfm, png, jpeg, tiff };
 
 /// The format that the extension names, in any letter case. Throws an input error for any other extension.
 ImageFormat output_format(const std::filesystem::path& path);
@@ -37,7 +37,7 @@ ImageFormat output_format(const std::filesystem::path& path);
 void check_output(const std::filesystem::path& path, const OutputOptions& options);
 
 /// Writes atomically. EXR holds every channel and attribute, with the image's window as its data window. The other
-/// formats are as large as the window and hold R, G and B; PNG also holds A, unless every pixel is opaque. With
+/// formats are as large as the window and hold R, G and B; PNG and TIFF also hold A, unless every pixel is opaque. With
 /// them each of the image's views goes to a file of its own: "shot.depth.png" for "shot.png".
 void write_image(const std::filesystem::path& path, const Image& image, const OutputOptions& options);
 

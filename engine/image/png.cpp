@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
+#include <utility>
 
 #include <tbb/parallel_for.h>
 #include <zlib.h>
@@ -41,15 +44,24 @@ int paeth_predictor(int left, int up, int corner) {
     return to_left <= std::min(to_up, to_corner) ? left : nearer;
 }
 
+/// With the high byte of a 16-bit sample first. Above the picture, zeros.
+std::vector<Bytef> stored_row(const Bitmap& bitmap, int y) {
+    std::vector<Bytef> row(sample_size(bitmap.type) * bitmap.channels * bitmap.width);
+    if (y >= 0) std::memcpy(row.data(), &bitmap.samples[y * row.size()], row.size());
+    if (bitmap.type == SampleType::uint16 && std::endian::native == std::endian::little) {
+        for (std::size_t i = 0; i < row.size(); i += 2) std::swap(row[i], row[i + 1]);
+    }
+    return row;
+}
+
 std::vector<Bytef> filter_rows(const Bitmap& bitmap, int first, int end) {
     constexpr Bytef paeth_filter = 4;
-    const std::size_t step = bitmap.channels, stride = step * bitmap.width;
-    const std::vector<Bytef> blank(stride);
-    std::vector<Bytef> filtered((stride + 1) * (end - first));
+    const std::size_t step = sample_size(bitmap.type) * bitmap.channels, stride = step * bitmap.width;
+    std::vector<Bytef> filtered((stride + 1) * (end - first)), current = stored_row(bitmap, first - 1);
     Bytef* out = filtered.data();
     for (int y = first; y < end; ++y) {
-        const auto* row = reinterpret_cast<const Bytef*>(&bitmap.samples[y * stride]);
-        const Bytef* above = y > 0 ? row - stride : blank.data();
+        const std::vector<Bytef> previous = std::exchange(current, stored_row(bitmap, y));
+        const Bytef *row = current.data(), *above = previous.data();
         *out++ = paeth_filter;
         for (std::size_t i = 0; i < step; ++i) *out++ = row[i] - above[i];
         for (std::size_t i = step; i < stride; ++i) {
@@ -83,7 +95,7 @@ Strip compress_strip(const Bitmap& bitmap, int first) {
 
 std::string header(const Bitmap& bitmap) {
     constexpr std::array<char, 4> color_types{0, 4, 2, 6};
-    constexpr char bit_depth = 8;
+    const auto bit_depth = static_cast<char>(8 * sample_size(bitmap.type));
     return big_endian(bitmap.width) + big_endian(bitmap.height) +
            std::string{bit_depth, color_types.at(bitmap.channels - 1), 0, 0, 0};
 }
@@ -91,13 +103,15 @@ std::string header(const Bitmap& bitmap) {
 } // namespace
 
 std::string encode_png(const Bitmap& bitmap) {
+    if (bitmap.type == SampleType::float32) fail(ErrorKind::internal, "PNG cannot hold floats");
     const int count = (bitmap.height + strip_height - 1) / strip_height;
     std::vector<Strip> strips(count);
     tbb::parallel_for(0, count, [&](int i) { strips[i] = compress_strip(bitmap, i * strip_height); });
 
     const std::string perceptual_intent(1, '\0'), zlib_header = "\x78\x01";
-    std::string bytes = "\x89PNG\r\n\x1a\n" + chunk("IHDR", header(bitmap)) + chunk("sRGB", perceptual_intent) +
-                        chunk("IDAT", zlib_header);
+    std::string bytes = "\x89PNG\r\n\x1a\n" + chunk("IHDR", header(bitmap));
+    if (bitmap.type == SampleType::uint8) bytes += chunk("sRGB", perceptual_intent);
+    bytes += chunk("IDAT", zlib_header);
     uLong adler = 1;
     for (const Strip& strip : strips) {
         bytes += strip.chunk;

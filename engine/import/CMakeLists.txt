@@ -1,16 +1,17 @@
 find_package(assimp REQUIRED)
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
-find_package(tinyobjloader REQUIRED)
+find_library(MINIZIP_LIBRARY minizip REQUIRED)
 
 angara_module(import
     SOURCES bitmap_loader.cpp classic_material.cpp file_access.cpp import.cpp json.cpp repair.cpp source_file.cpp
-        assimp/assimp.cpp assimp/material.cpp
+        assimp/assimp.cpp assimp/material.cpp assimp/model.cpp assimp/print_formats.cpp
         gltf/accessor.cpp gltf/animations.cpp gltf/document.cpp gltf/draco.cpp gltf/gltf.cpp gltf/material.cpp
         gltf/meshes.cpp gltf/meshopt.cpp gltf/nodes.cpp gltf/primitive.cpp gltf/textures.cpp gltf/uri.cpp
-        obj/lines.cpp obj/mtl.cpp obj/obj.cpp obj/part_builder.cpp obj/polygon.cpp
+        obj/lines.cpp obj/map_options.cpp obj/mtl.cpp obj/obj.cpp obj/statements.cpp
+        ply/elements.cpp ply/ply.cpp polygon.cpp polygon_mesh.cpp text_encoding.cpp
         scene_file/inputs.cpp scene_file/materials.cpp scene_file/models.cpp scene_file/objects.cpp
         scene_file/scene_file.cpp scene_file/shape.cpp scene_file/values.cpp scene_file/vocabulary.cpp
     PUBLIC angara_scene
     PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json TBB::tbb
-        tinyobjloader::tinyobjloader)
+        ${MINIZIP_LIBRARY})

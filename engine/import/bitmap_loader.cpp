@@ -1,15 +1,20 @@
 #include "import/bitmap_loader.h"
 
+#include <atomic>
 #include <cmath>
 #include <deque>
 #include <map>
 #include <set>
 
 #include <tbb/task_group.h>
+#include <unistd.h>
 
-#include "base/file.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "image/decode.h"
+#include "image/shrink.h"
+#include "import/text_encoding.h"
+#include "scene/input_map.h"
 
 namespace angara::engine {
 namespace {
@@ -17,20 +22,54 @@ namespace {
 struct Job {
     std::string name, bytes;
     std::shared_ptr<Bitmap> bitmap = std::make_shared<Bitmap>();
+    /// Where `bitmap` was scaled down as data: the same as a colour. Which one is right shows only in the materials.
+    std::optional<Bitmap> as_color;
     std::string error;
     std::size_t repaired_texels = 0;
 };
 
-void decode(Job& job) {
+void decode(Job& job, std::optional<int> max_size) {
     const std::string bytes = std::move(job.bytes);
     try {
         DecodedBitmap decoded = decode_bitmap(bytes, job.name);
-        *job.bitmap = std::move(decoded.bitmap);
         job.repaired_texels = decoded.repaired_texels;
+        if (max_size && std::max(decoded.bitmap.width, decoded.bitmap.height) > *max_size) {
+            job.as_color = shrink(decoded.bitmap, *max_size, Content::color);
+            decoded.bitmap = shrink(decoded.bitmap, *max_size, Content::data);
+        }
+        *job.bitmap = std::move(decoded.bitmap);
     } catch (const Error& error) {
+        if (error.kind() != ErrorKind::input) throw;
         *job.bitmap = {job.name, 1, 1, 1, SampleType::uint8, {std::byte{255}}};
         job.error = error.what();
     }
+}
+
+/// The scene controller makes a second copy, so more could not be rendered.
+void check_total(std::uint64_t bytes) {
+    static const std::uint64_t limit =
+        static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) * ::sysconf(_SC_PAGESIZE) / 2;
+    if (bytes > limit) {
+        fail(ErrorKind::device,
+             "its textures unpack to more than {}, half of this machine's memory; try --max-texture-size 2048",
+             format_bytes(limit));
+    }
+}
+
+std::set<const Bitmap*> bitmaps_of_colors(const Scene& scene) {
+    std::set<const Bitmap*> bitmaps;
+    const auto add = [&](const Material& material) {
+        for (const auto& [input, source] : material.inputs) {
+            if (source.texture && source.texture->srgb) bitmaps.insert(source.texture->bitmap.get());
+            if (!source.graph) continue;
+            for (const MapNode& node : source.graph->nodes) {
+                if (node.texture.srgb) bitmaps.insert(node.texture.bitmap.get());
+            }
+        }
+    };
+    for (const Material& material : scene.materials) add(material);
+    add(scene.default_material);
+    return bitmaps;
 }
 
 void drop_textures(Material& material, const std::set<const Bitmap*>& bitmaps) {
@@ -49,6 +88,7 @@ struct BitmapLoader::State {
     std::deque<Job> jobs;
     std::map<Digest, std::shared_ptr<const Bitmap>> by_content;
     std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> by_path;
+    std::atomic<std::uint64_t> decoded_bytes = 0;
     tbb::task_group tasks;
 };
 
@@ -66,28 +106,34 @@ BitmapLoader::~BitmapLoader() {
 std::shared_ptr<const Bitmap> BitmapLoader::from_bytes(const std::string& name, std::string bytes) {
     auto& bitmap = state_->by_content[digest(bytes)];
     if (!bitmap) {
-        Job& job = state_->jobs.emplace_back(Job{name, std::move(bytes)});
+        Job& job = state_->jobs.emplace_back(Job{utf8_name(name), std::move(bytes)});
         bitmap = job.bitmap;
-        state_->tasks.run([&job] { decode(job); });
+        state_->tasks.run([&job, &total = state_->decoded_bytes, max_size = source_.options().max_texture_size] {
+            decode(job, max_size);
+            check_total(total += job.bitmap->samples.size());
+        });
     }
     return bitmap;
 }
 
 std::shared_ptr<const Bitmap> BitmapLoader::from_file(const std::string& name, const std::filesystem::path& folder) {
-    const auto path = source_.locate(name, folder);
+    const auto path = locate_in_any_encoding(source_, name, folder);
     if (!path) {
-        source_.warn(fmt::format("texture \"{}\" is missing; put it beside the model", name));
+        source_.warn(fmt::format("texture \"{}\" is missing; put it beside the model", utf8_name(name)));
         return nullptr;
     }
     auto& bitmap = state_->by_path[*path];
-    if (!bitmap) bitmap = from_bytes(name, read_file(*path));
+    if (!bitmap) bitmap = from_bytes(name, source_.read(*path));
     return bitmap;
 }
 
 void BitmapLoader::finish(Scene& scene) {
     state_->tasks.wait();
+    const std::set<const Bitmap*> colors = bitmaps_of_colors(scene);
     std::set<const Bitmap*> failed;
-    for (const Job& job : state_->jobs) {
+    for (Job& job : state_->jobs) {
+        if (job.as_color && colors.contains(job.bitmap.get())) *job.bitmap = std::move(*job.as_color);
+        job.as_color.reset();
         if (job.repaired_texels > 0) {
             source_.warn(fmt::format("texture {}: {} texels are not finite", job.name, job.repaired_texels));
         }
@@ -98,6 +144,13 @@ void BitmapLoader::finish(Scene& scene) {
     if (failed.empty()) return;
     for (Material& material : scene.materials) drop_textures(material, failed);
     drop_textures(scene.default_material, failed);
+}
+
+std::optional<std::filesystem::path> locate_in_any_encoding(const SourceFile& source, std::string_view name,
+                                                            const std::filesystem::path& folder) {
+    if (auto path = source.locate(name, folder)) return path;
+    const std::string converted = utf8_name(name);
+    return converted != name ? source.locate(converted, folder) : std::nullopt;
 }
 
 void set_texture(Material& material, Input input, InputSource source) {

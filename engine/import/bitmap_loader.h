@@ -7,8 +7,8 @@
 
 namespace angara::engine {
 
-/// Decodes a file's textures on other threads while its geometry is read. Equal bytes give one bitmap. A bitmap must
-/// not be looked into before `finish`.
+/// Decodes a file's textures on other threads while its geometry is read. Equal bytes give one bitmap, within
+/// `ImportOptions::max_texture_size`. A bitmap must not be looked into before `finish`.
 class BitmapLoader {
 public:
     explicit BitmapLoader(SourceFile& source);
@@ -18,7 +18,7 @@ public:
 
     std::shared_ptr<const Bitmap> from_bytes(const std::string& name, std::string bytes);
 
-    /// Null, with a warning, where `SourceFile::locate` finds no such file.
+    /// Null, with a warning, where `locate_in_any_encoding` finds no such file.
     std::shared_ptr<const Bitmap> from_file(const std::string& name, const std::filesystem::path& folder = {});
 
     /// Waits for every bitmap. One that could not be decoded gets a warning and becomes one white texel, and the
@@ -30,6 +30,10 @@ private:
     SourceFile& source_;
     std::unique_ptr<State> state_;
 };
+
+/// As `SourceFile::locate`, also for a name in Windows-1252 whose file is now named in UTF-8.
+std::optional<std::filesystem::path> locate_in_any_encoding(const SourceFile& source, std::string_view name,
+                                                            const std::filesystem::path& folder = {});
 
 /// Feeds `input` from `source`. Where its texture has no bitmap, white stands in; but a direction stays at its default,
 /// and nothing glows that a texture was to mask.

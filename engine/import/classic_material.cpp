@@ -12,7 +12,7 @@ bool is_black(const InputSource& source) { return !source.texture && max_compone
 
 /// Exporters leave a colour black where a map takes its place.
 InputSource visible(InputSource source) {
-    if (source.texture && source.texture->bitmap && max_component(source.factor) <= 0) source.factor = vec3{1};
+    if (has_bitmap(source) && max_component(source.factor) <= 0) source.factor = vec3{1};
     return source;
 }
 
@@ -88,7 +88,7 @@ Material to_material(const ClassicMaterial& classic) {
     }
     if (!is_black(classic.emission)) set_texture(material, Input::emission, visible(classic.emission));
     if (classic.normal_map) {
-        set_texture(material, Input::normal, normal_map_source(*classic.normal_map, 1));
+        set_texture(material, Input::normal, normal_map_source(*classic.normal_map, classic.bump_strength));
     } else if (classic.bump_map) {
         set_texture(material, Input::normal, {vec3{classic.bump_strength}, classic.bump_map, TexelPart::bump});
     }
@@ -99,7 +99,7 @@ void infer_texture_parts(Material& material) {
     for (auto& [input, source] : material.inputs) {
         if (!source.texture) continue;
         const Bitmap& bitmap = *source.texture->bitmap;
-        if (input == Input::opacity && uses_alpha(bitmap)) source.part = TexelPart::a;
+        if (input == Input::opacity && source.part == TexelPart::r && uses_alpha(bitmap)) source.part = TexelPart::a;
         if (source.part == TexelPart::bump && looks_like_normal_map(bitmap)) {
             source = normal_map_source(*source.texture, source.factor.x);
         }
@@ -107,7 +107,7 @@ void infer_texture_parts(Material& material) {
     // A colour map without alpha that is also given as the mask is no mask.
     const InputSource opacity = material.source(Input::opacity), color = material.source(Input::base_color);
     if (opacity.texture && color.texture && opacity.texture->bitmap == color.texture->bitmap &&
-        opacity.part != TexelPart::a) {
+        opacity.part == TexelPart::r) {
         material.set(Input::opacity, opacity.factor);
         if (opacity.factor.x >= 1) material.alpha_mode = AlphaMode::opaque;
     }

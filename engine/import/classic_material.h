@@ -21,6 +21,7 @@ struct ClassicMaterial {
     /// Either of these makes it a metallic-roughness material, and `specular` no longer counts.
     std::optional<InputSource> roughness, metallic;
     std::optional<Texture> normal_map, bump_map;
+    /// For either map.
     float bump_strength = 1;
 };
 
@@ -30,6 +31,12 @@ Material to_material(const ClassicMaterial& classic);
 /// These formats do not say whether a mask lies in alpha or in grey, and their bump maps are often normal maps. This
 /// decides by the texels, so the bitmaps must be decoded.
 void infer_texture_parts(Material& material);
+
+inline bool has_bitmap(const InputSource& source) { return source.texture && source.texture->bitmap; }
+
+inline vec3 decode_srgb(const vec3& color) {
+    return {srgb_to_linear(color.r), srgb_to_linear(color.g), srgb_to_linear(color.b)};
+}
 
 /// These formats count V from the bottom.
 inline vec2 flip_v(const vec2& uv) { return {uv.x, 1 - uv.y}; }

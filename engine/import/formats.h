@@ -7,6 +7,7 @@ namespace angara::engine {
 
 Scene read_gltf(SourceFile& source);
 Scene read_obj(SourceFile& source);
+Scene read_ply(SourceFile& source);
 Scene read_with_assimp(SourceFile& source);
 ImportedScene read_scene_file(SourceFile& source);
 

@@ -21,8 +21,9 @@ ImportedScene read_any(SourceFile& source) {
     const std::string extension = lower_case(source.path().extension().string());
     if (extension == ".gltf" || extension == ".glb") return {read_gltf(source)};
     if (extension == ".obj") return {read_obj(source)};
+    if (extension == ".ply") return {read_ply(source)};
     if (extension == ".json") return read_scene_file(source);
-    for (const std::string_view known : {".fbx", ".dae", ".ply", ".stl", ".3mf"}) {
+    for (const std::string_view known : {".fbx", ".dae", ".stl", ".3mf"}) {
         if (extension == known) return {read_with_assimp(source)};
     }
     fail(ErrorKind::input, "unknown format; give a .glb, .gltf, .obj, .fbx, .dae, .ply, .stl, .3mf or .json file");

@@ -1,217 +1,122 @@
+// Assimp 5.2 aborts, crashes, hangs or allocates without bound on some damaged files, so it runs in a child process.
 #include <algorithm>
-#include <cmath>
 #include <map>
-#include <span>
-
-#include <assimp/Importer.hpp>
-#include <assimp/config.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
-#include <glm/gtc/type_ptr.hpp>
 
 #include "image/letter_case.h"
-#include "import/assimp/material.h"
+#include "import/assimp/model.h"
+#include "import/bitmap_loader.h"
 #include "import/classic_material.h"
 #include "import/formats.h"
-#include "import/orientation.h"
-#include "import/repair.h"
+#include "import/text_encoding.h"
 
 namespace angara::engine {
+
+// The fields that Assimp can fill.
+static void transfer(Wire& wire, Geometry& g) {
+    wire(g.positions, g.triangles, g.normals, g.uvs[0], g.uvs[1], g.colors);
+}
+static void transfer(Wire& wire, Texture& t) { wire(t.srgb, t.uv_set, t.transform, t.wrap_u, t.wrap_v); }
+static void transfer(Wire& wire, Node& n) { wire(n.name, n.parent, n.transform, n.light, n.camera); }
+static void transfer(Wire& wire, Camera& c) { wire(c.name, c.projection, c.fov, c.height, c.aspect); }
+static void transfer(Wire& wire, Light& l) { wire(l.name, l.type, l.emission, l.inner_angle, l.outer_angle); }
+
 namespace assimp {
+
+static void transfer(Wire& wire, MapRecord& map) { wire(map.slot, map.name, map.image, map.texture); }
+static void transfer(Wire& wire, MaterialRecord& material) { wire(material.name, material.values, material.maps); }
+static void transfer(Wire& wire, PartRecord& part) { wire(part.name, part.geometry, part.material); }
+static void transfer(Wire& wire, NodeRecord& record) { wire(record.node, record.parts); }
+static void transfer(Wire& wire, Model& m) {
+    wire(m.nodes, m.parts, m.materials, m.images, m.cameras, m.lights, m.stated, m.ignored);
+}
+
 namespace {
 
-vec3 to_vec3(const aiVector3D& vector) { return {vector.x, vector.y, vector.z}; }
-
-dmat4 to_matrix(const aiMatrix4x4& matrix) {
-    dmat4 result{1};
-    for (int row = 0; row < 3; ++row) {
-        for (int column = 0; column < 4; ++column) result[column][row] = matrix[row][column];
-    }
-    return result;
+/// Well above what whole files take, of which 3MF takes most: its XML is zipped.
+Allowance allowance_for(std::uint64_t file_size) {
+    constexpr std::uint64_t mebibyte = 1 << 20, gibibyte = 1 << 30;
+    return {gibibyte + 256 * file_size, 5 + 4 * file_size / mebibyte};
 }
 
-/// From the axes and the unit that an FBX file states.
-dmat4 fbx_to_world(const aiMetadata& metadata) {
-    const auto get = [&](const std::string& key, auto value) {
-        metadata.Get(key, value);
-        return value;
+Model read_in_child(const SourceFile& source) {
+    const std::string extension = lower_case(source.path().extension().string());
+    const auto format =
+        static_cast<Format>(std::find(extensions.begin(), extensions.end(), extension) - extensions.begin());
+    std::string bytes = source.read();
+    if (bytes.empty()) fail(ErrorKind::input, "the file is empty");
+    bytes = format == Format::stl ? normalise_stl(std::move(bytes)) : decode_text(std::move(bytes));
+    const bool has_scale = source.options().scale.has_value();
+    return isolated(allowance_for(bytes.size()), [&] { return read_model(bytes, format, has_scale); });
+}
+
+Material build_material(const MaterialRecord& record, const Model& model, BitmapLoader& bitmaps) {
+    std::map<Slot, std::optional<Texture>> maps;
+    for (const MapRecord& map : record.maps) {
+        maps[map.slot].emplace(map.texture).bitmap =
+            map.image ? bitmaps.from_bytes(map.name, model.images.at(*map.image)) : bitmaps.from_file(map.name);
+    }
+    const auto scalar = [&](Slot slot, std::optional<float> value) -> std::optional<InputSource> {
+        if (InputSource map{vec3{1}, maps[slot], TexelPart::r}; has_bitmap(map)) return map;
+        return value ? std::optional{InputSource{vec3{*value}}} : std::nullopt;
     };
-    // Assimp's versions differ in the type.
-    const double centimetres = get("UnitScaleFactor", double{get("UnitScaleFactor", 1.0f)});
-    dmat4 matrix{0};
-    matrix[3][3] = 1;
-    int row = 0;
-    for (const std::string axis : {"CoordAxis", "UpAxis", "FrontAxis"}) {
-        matrix[std::clamp(get(axis, row), 0, 2)][row] = (get(axis + "Sign", 1) < 0 ? -0.01 : 0.01) * centimetres;
-        ++row;
-    }
-    if (glm::determinant(matrix) == 0) fail(ErrorKind::input, "its axes or its unit are not valid");
-    return matrix;
+
+    const MaterialRecord::Values& values = record.values;
+    ClassicMaterial classic{utf8_name(record.name), {values.diffuse, maps[Slot::diffuse]}};
+    // In these formats a map takes the colour's place.
+    if (has_bitmap(classic.diffuse)) classic.diffuse.factor = vec3{1};
+    if (values.has_highlight) classic.specular = {values.specular, maps[Slot::specular]};
+    classic.emission = {values.emission, maps[Slot::emission]};
+    classic.opacity = {vec3{values.opacity}, maps[Slot::opacity], TexelPart::r};
+    classic.shininess = values.shininess;
+    classic.metallic = scalar(Slot::metallic, values.metallic);
+    classic.roughness = scalar(Slot::roughness, values.roughness);
+    classic.normal_map = maps[Slot::normal];
+    classic.bump_map = maps[Slot::bump];
+    if (!classic.normal_map) classic.bump_strength = values.bump_strength;
+    Material material = to_material(classic);
+    material.double_sided = values.double_sided;
+    return material;
 }
 
-dmat4 root_transform(const aiScene& file, const std::string& extension) {
-    if (extension == ".fbx" && file.mMetaData) return fbx_to_world(*file.mMetaData);
-    // Z is up in 3MF, and the default unit is the millimetre.
-    constexpr double mm = 0.001;
-    if (extension == ".3mf") return {mm, 0, 0, 0, 0, 0, -mm, 0, 0, mm, 0, 0, 0, 0, 0, 1};
-    // Assimp has put a DAE file's unit and up axis here.
-    return to_matrix(file.mRootNode->mTransformation);
+/// Nodes with the same parts share a mesh.
+void add_nodes(Model& model, const dmat4& frame, Scene& scene) {
+    std::vector<std::shared_ptr<const Geometry>> geometries;
+    geometries.reserve(model.parts.size());
+    for (PartRecord& part : model.parts) geometries.push_back(std::make_shared<Geometry>(std::move(part.geometry)));
+
+    std::map<std::vector<std::uint32_t>, std::uint32_t> meshes;
+    for (NodeRecord& record : model.nodes) {
+        Node& node = scene.nodes.emplace_back(std::move(record.node));
+        node.name = utf8_name(node.name);
+        if (!node.parent) node.transform = frame * node.transform;
+        std::erase_if(record.parts, [&](std::uint32_t part) { return geometries.at(part)->triangles.empty(); });
+        if (record.parts.empty()) continue;
+        const auto [entry, is_new] = meshes.try_emplace(record.parts, scene.meshes.size());
+        node.mesh = entry->second;
+        if (!is_new) continue;
+        Mesh& mesh = scene.meshes.emplace_back(Mesh{utf8_name(model.parts[record.parts[0]].name)});
+        for (const std::uint32_t part : record.parts)
+            mesh.parts.push_back({geometries[part], model.parts[part].material});
+    }
 }
-
-Geometry read_geometry(const aiMesh& mesh, bool keep_normals) {
-    Geometry geometry;
-    for (unsigned i = 0; i < mesh.mNumVertices; ++i) {
-        geometry.positions.push_back(to_vec3(mesh.mVertices[i]));
-        if (keep_normals && mesh.HasNormals()) geometry.normals.push_back(to_vec3(mesh.mNormals[i]));
-        for (unsigned set = 0; set < geometry.uvs.size(); ++set) {
-            if (mesh.HasTextureCoords(set))
-                geometry.uvs.at(set).push_back(flip_v(vec2{to_vec3(mesh.mTextureCoords[set][i])}));
-        }
-        if (mesh.HasVertexColors(0)) {
-            const aiColor4D& color = mesh.mColors[0][i];
-            geometry.colors.emplace_back(srgb_to_linear(color.r), srgb_to_linear(color.g), srgb_to_linear(color.b), 1);
-        }
-    }
-    for (const aiFace& face : std::span{mesh.mFaces, mesh.mNumFaces}) {
-        if (face.mNumIndices == 3) geometry.triangles.push_back(glm::make_vec3(face.mIndices));
-    }
-    repair(geometry);
-    return geometry;
-}
-
-Camera read_camera(const aiCamera& given) {
-    Camera camera{given.mName.C_Str()};
-    if (given.mAspect > 0) camera.aspect = given.mAspect;
-    const float aspect = camera.aspect.value_or(1);
-    if (given.mOrthographicWidth > 0) {
-        camera.projection = Projection::orthographic;
-        camera.height = 2 * given.mOrthographicWidth / aspect;
-    } else if (const float slope = std::tan(given.mHorizontalFOV / 2); slope > 0) {
-        // Documented as half the angle, but the FBX and DAE readers give the whole.
-        camera.fov = 2 * std::atan(slope / aspect);
-    }
-    return camera;
-}
-
-std::optional<Light> read_light(const aiLight& given) {
-    Light light{given.mName.C_Str()};
-    light.emission = glm::max(vec3{given.mColorDiffuse.r, given.mColorDiffuse.g, given.mColorDiffuse.b}, 0.0f);
-    if (given.mType == aiLightSource_DIRECTIONAL) {
-        light.type = LightType::sun;
-    } else if (given.mType == aiLightSource_SPOT) {
-        light.type = LightType::spot;
-        light.outer_angle = std::clamp(given.mAngleOuterCone / 2, 0.0f, glm::half_pi<float>());
-        light.inner_angle = std::clamp(given.mAngleInnerCone / 2, 0.0f, light.outer_angle);
-    } else if (given.mType != aiLightSource_POINT) {
-        return std::nullopt;
-    }
-    return light;
-}
-
-class SceneReader {
-public:
-    SceneReader(const aiScene& file, SourceFile& source, std::string extension)
-        : file_(file), source_(source), extension_(std::move(extension)), bitmaps_(source) {}
-
-    Scene read() {
-        read_nodes();
-        read_cameras_and_lights();
-        if (file_.HasAnimations()) source_.ignore("animations");
-        bitmaps_.finish(scene_);
-        for (Material& material : scene_.materials) infer_texture_parts(material);
-        return std::move(scene_);
-    }
-
-private:
-    void read_nodes() {
-        std::vector<std::pair<const aiNode*, std::optional<std::uint32_t>>> pending{{file_.mRootNode, std::nullopt}};
-        while (!pending.empty()) {
-            const auto [given, parent] = pending.back();
-            pending.pop_back();
-            const auto index = static_cast<std::uint32_t>(scene_.nodes.size());
-            Node node{given->mName.C_Str(), parent,
-                      parent ? to_matrix(given->mTransformation) : root_transform(file_, extension_)};
-            if (given->mNumMeshes > 0) node.mesh = add_mesh({given->mMeshes, given->mMeshes + given->mNumMeshes});
-            nodes_by_name_.try_emplace(node.name, index);
-            scene_.nodes.push_back(std::move(node));
-            for (unsigned i = given->mNumChildren; i-- > 0;) pending.emplace_back(given->mChildren[i], index);
-        }
-    }
-
-    /// What Assimp calls a mesh is a part.
-    std::uint32_t add_mesh(const std::vector<unsigned>& parts) {
-        const auto [entry, is_new] = meshes_.try_emplace(parts, scene_.meshes.size());
-        if (!is_new) return entry->second;
-        Mesh mesh{file_.mMeshes[parts[0]]->mName.C_Str()};
-        for (const unsigned part : parts) {
-            const aiMesh& given = *file_.mMeshes[part];
-            auto& geometry = geometries_[part];
-            // An STL file's normals only repeat its winding, and are often wrong.
-            if (!geometry) geometry = std::make_shared<Geometry>(read_geometry(given, extension_ != ".stl"));
-            if (geometry->triangles.empty() || geometry->triangles.size() < given.mNumFaces)
-                source_.ignore("points and lines");
-            if (!geometry->triangles.empty()) mesh.parts.push_back({geometry, add_material(given.mMaterialIndex)});
-        }
-        scene_.meshes.push_back(std::move(mesh));
-        return entry->second;
-    }
-
-    std::optional<std::uint32_t> add_material(unsigned index) {
-        const auto [entry, is_new] = materials_.try_emplace(index);
-        if (!is_new || index >= file_.mNumMaterials) return entry->second;
-        if (auto material = read_material(file_, *file_.mMaterials[index], bitmaps_)) {
-            entry->second = scene_.materials.size();
-            scene_.materials.push_back(std::move(*material));
-        }
-        return entry->second;
-    }
-
-    /// Assimp ties a camera or light to the node of its name, and gives it a frame of its own there.
-    Node& attach(const aiString& name, const aiVector3D& position, const aiVector3D& forward, const aiVector3D& up) {
-        const auto owner = nodes_by_name_.find(name.C_Str());
-        const std::uint32_t parent = owner != nodes_by_name_.end() ? owner->second : 0;
-        return scene_.nodes.emplace_back(
-            Node{name.C_Str(), parent, facing(to_vec3(position), to_vec3(forward), to_vec3(up))});
-    }
-
-    void read_cameras_and_lights() {
-        for (const aiCamera* camera : std::span{file_.mCameras, file_.mNumCameras}) {
-            attach(camera->mName, camera->mPosition, camera->mLookAt, camera->mUp).camera = scene_.cameras.size();
-            scene_.cameras.push_back(read_camera(*camera));
-        }
-        for (const aiLight* given : std::span{file_.mLights, file_.mNumLights}) {
-            if (const auto light = read_light(*given)) {
-                attach(given->mName, given->mPosition, given->mDirection, given->mUp).light = scene_.lights.size();
-                scene_.lights.push_back(*light);
-            } else {
-                source_.ignore("ambient and area lights");
-            }
-        }
-    }
-
-    const aiScene& file_;
-    SourceFile& source_;
-    std::string extension_;
-    BitmapLoader bitmaps_;
-    Scene scene_;
-    std::map<std::string, std::uint32_t> nodes_by_name_;
-    std::map<std::vector<unsigned>, std::uint32_t> meshes_;
-    std::map<unsigned, std::shared_ptr<const Geometry>> geometries_;
-    std::map<unsigned, std::optional<std::uint32_t>> materials_;
-};
 
 } // namespace
 } // namespace assimp
 
 Scene read_with_assimp(SourceFile& source) {
-    Assimp::Importer importer;
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-    const aiScene* file =
-        importer.ReadFile(source.path().string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate);
-    if (!file || !file->mRootNode) fail(ErrorKind::input, "cannot read it: {:.300}", importer.GetErrorString());
-    return assimp::SceneReader{*file, source, lower_case(source.path().extension().string())}.read();
+    assimp::Model model = assimp::read_in_child(source);
+    for (const std::string& feature : model.ignored) source.ignore(feature);
+    Scene scene;
+    BitmapLoader bitmaps{source};
+    for (const auto& record : model.materials)
+        scene.materials.push_back(assimp::build_material(record, model, bitmaps));
+    assimp::add_nodes(model, unstated_frame(source, model.stated), scene);
+    if (scene.meshes.empty()) source.warn("it has no faces");
+    scene.cameras = std::move(model.cameras);
+    scene.lights = std::move(model.lights);
+    bitmaps.finish(scene);
+    for (Material& material : scene.materials) infer_texture_parts(material);
+    return scene;
 }
 
 } // namespace angara::engine

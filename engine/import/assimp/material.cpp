@@ -1,12 +1,8 @@
-#include "import/assimp/material.h"
-
-#include <algorithm>
-#include <array>
 #include <cmath>
 
 #include <assimp/scene.h>
 
-#include "image/png.h"
+#include "import/assimp/model.h"
 #include "import/classic_material.h"
 
 namespace angara::engine::assimp {
@@ -25,107 +21,79 @@ glm::mat3x2 to_matrix(const aiUVTransform& transform) {
     return flip_v(glm::mat3x2{turn[0] * transform.mScaling.x, turn[1] * transform.mScaling.y, offset});
 }
 
-/// The bytes of an image file. A height of 0 means that Assimp holds just that.
-std::string encoded_bytes(const aiTexture& texture) {
-    if (texture.mHeight == 0) return {reinterpret_cast<const char*>(texture.pcData), texture.mWidth};
-    Bitmap bitmap{"", static_cast<int>(texture.mWidth), static_cast<int>(texture.mHeight), 4};
-    for (std::size_t i = 0; i < std::size_t{texture.mWidth} * texture.mHeight; ++i) {
-        const aiTexel& texel = texture.pcData[i];
-        for (const unsigned char sample : {texel.r, texel.g, texel.b, texel.a})
-            bitmap.samples.push_back(std::byte{sample});
-    }
-    return encode_png(bitmap);
+std::optional<float> number(const aiMaterial& given, const char* key, unsigned type, unsigned index) {
+    float value = 0;
+    return given.Get(key, type, index, value) == AI_SUCCESS ? std::optional{value} : std::nullopt;
 }
 
-class MaterialReader {
-public:
-    MaterialReader(const aiScene& file, const aiMaterial& given, BitmapLoader& bitmaps)
-        : file_(file), given_(given), bitmaps_(bitmaps) {}
+vec3 color(const aiMaterial& given, const char* key, unsigned type, unsigned index, float fallback) {
+    aiColor4D value;
+    return given.Get(key, type, index, value) == AI_SUCCESS ? vec3{value.r, value.g, value.b} : vec3{fallback};
+}
 
-    Material read() const {
-        ClassicMaterial classic{given_.GetName().C_Str()};
-        classic.diffuse = {color(AI_MATKEY_COLOR_DIFFUSE, 0.5f),
-                           texture({aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}, true)};
-        // In FBX and DAE a map takes the colour's place.
-        if (classic.diffuse.texture && classic.diffuse.texture->bitmap) classic.diffuse.factor = vec3{1};
-        int shading = aiShadingMode_Phong;
-        given_.Get(AI_MATKEY_SHADING_MODEL, shading);
-        classic.shininess = number(AI_MATKEY_SHININESS).value_or(0);
-        if (classic.shininess > 0 && shading != aiShadingMode_Gouraud && shading != aiShadingMode_Flat) {
-            classic.specular = {color(AI_MATKEY_COLOR_SPECULAR, 0), texture({aiTextureType_SPECULAR}, true)};
-        }
-        classic.emission = {color(AI_MATKEY_COLOR_EMISSIVE, 0),
-                            texture({aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE}, true)};
-        // Exporters disagree on which way transparency runs, and nobody means a model to be invisible.
-        const float opacity = number(AI_MATKEY_OPACITY).value_or(1);
-        classic.opacity = {vec3{opacity > 0 ? opacity : 1}, texture({aiTextureType_OPACITY}, false), TexelPart::r};
-        classic.normal_map = texture({aiTextureType_NORMAL_CAMERA, aiTextureType_NORMALS}, false);
-        classic.bump_map = texture({aiTextureType_HEIGHT}, false);
-        classic.bump_strength = number(AI_MATKEY_BUMPSCALING).value_or(1);
-        classic.metallic = scalar(number(AI_MATKEY_METALLIC_FACTOR), aiTextureType_METALNESS);
-        // Assimp derives a roughness from every FBX material's shininess, so alone it does not mark a physical one.
-        classic.roughness = scalar(classic.metallic ? number(AI_MATKEY_ROUGHNESS_FACTOR) : std::nullopt,
-                                   aiTextureType_DIFFUSE_ROUGHNESS);
+MaterialRecord::Values read_values(const aiMaterial& given) {
+    MaterialRecord::Values values{color(given, AI_MATKEY_COLOR_DIFFUSE, 0.5f),
+                                  color(given, AI_MATKEY_COLOR_SPECULAR, 0), color(given, AI_MATKEY_COLOR_EMISSIVE, 0)};
+    // Exporters disagree on which way transparency runs, and nobody means a model to be invisible.
+    if (const float opacity = number(given, AI_MATKEY_OPACITY).value_or(1); opacity > 0) values.opacity = opacity;
+    values.shininess = number(given, AI_MATKEY_SHININESS).value_or(0);
+    values.bump_strength = number(given, AI_MATKEY_BUMPSCALING).value_or(1);
+    values.metallic = number(given, AI_MATKEY_METALLIC_FACTOR);
+    // Assimp derives a roughness from every FBX material's shininess, so alone it does not mark a physical one.
+    if (values.metallic) values.roughness = number(given, AI_MATKEY_ROUGHNESS_FACTOR);
+    int shading = aiShadingMode_Phong, two_sided = 0;
+    given.Get(AI_MATKEY_SHADING_MODEL, shading);
+    given.Get(AI_MATKEY_TWOSIDED, two_sided);
+    values.has_highlight = values.shininess > 0 && shading != aiShadingMode_Gouraud && shading != aiShadingMode_Flat;
+    values.double_sided = two_sided != 0;
+    return values;
+}
 
-        Material material = to_material(classic);
-        int two_sided = 0;
-        given_.Get(AI_MATKEY_TWOSIDED, two_sided);
-        material.double_sided = two_sided != 0;
-        return material;
+/// From the first of these types that the material has.
+std::optional<MapRecord> read_map(const aiScene& file, const aiMaterial& given, Slot slot,
+                                  std::initializer_list<aiTextureType> types) {
+    for (const aiTextureType type : types) {
+        aiString name;
+        unsigned uv_set = 0;
+        std::array modes{aiTextureMapMode_Wrap, aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
+        const aiReturn found = given.GetTexture(type, 0, &name, nullptr, &uv_set, nullptr, nullptr, modes.data());
+        if (found != AI_SUCCESS || name.length == 0) continue;
+        aiUVTransform transform;
+        given.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform);
+        const bool is_color = slot == Slot::diffuse || slot == Slot::specular || slot == Slot::emission;
+        MapRecord map{
+            slot,
+            name.C_Str(),
+            std::nullopt,
+            {nullptr, is_color, uv_set == 1 ? 1 : 0, to_matrix(transform), to_wrap(modes[0]), to_wrap(modes[1])}};
+        if (const auto [embedded, index] = file.GetEmbeddedTextureAndIndex(name.C_Str()); embedded) map.image = index;
+        return map;
     }
-
-private:
-    std::optional<float> number(const char* key, unsigned type, unsigned index) const {
-        float value = 0;
-        return given_.Get(key, type, index, value) == AI_SUCCESS ? std::optional{value} : std::nullopt;
-    }
-
-    vec3 color(const char* key, unsigned type, unsigned index, float fallback) const {
-        aiColor4D value;
-        return given_.Get(key, type, index, value) == AI_SUCCESS ? vec3{value.r, value.g, value.b} : vec3{fallback};
-    }
-
-    std::optional<InputSource> scalar(std::optional<float> value, aiTextureType type) const {
-        if (const auto map = texture({type}, false); map && map->bitmap) return InputSource{vec3{1}, map, TexelPart::r};
-        return value ? std::optional{InputSource{vec3{*value}}} : std::nullopt;
-    }
-
-    /// The first of these types that the material has.
-    std::optional<Texture> texture(std::initializer_list<aiTextureType> types, bool srgb) const {
-        for (const aiTextureType type : types) {
-            aiString name;
-            unsigned uv_set = 0;
-            std::array modes{aiTextureMapMode_Wrap, aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
-            if (given_.GetTexture(type, 0, &name, nullptr, &uv_set, nullptr, nullptr, modes.data()) != AI_SUCCESS)
-                continue;
-            if (name.length == 0) continue;
-            const aiTexture* embedded = file_.GetEmbeddedTexture(name.C_Str());
-            aiUVTransform transform;
-            given_.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform);
-            return Texture{embedded ? bitmaps_.from_bytes(name.C_Str(), encoded_bytes(*embedded))
-                                    : bitmaps_.from_file(name.C_Str()),
-                           srgb,
-                           uv_set == 1 ? 1 : 0,
-                           to_matrix(transform),
-                           to_wrap(modes[0]),
-                           to_wrap(modes[1])};
-        }
-        return std::nullopt;
-    }
-
-    const aiScene& file_;
-    const aiMaterial& given_;
-    BitmapLoader& bitmaps_;
-};
+    return std::nullopt;
+}
 
 } // namespace
 
-std::optional<Material> read_material(const aiScene& file, const aiMaterial& given, BitmapLoader& bitmaps) {
-    const std::string name = given.GetName().C_Str();
-    // The PLY reader's stand-in has no name, but may have a texture.
-    const bool is_stand_in = name == AI_DEFAULT_MATERIAL_NAME || (name.empty() && file.mNumMaterials == 1);
-    if (is_stand_in && given.GetTextureCount(aiTextureType_DIFFUSE) == 0) return std::nullopt;
-    return MaterialReader{file, given, bitmaps}.read();
+std::optional<MaterialRecord> read_material(const aiScene& file, const aiMaterial& given, Format format) {
+    MaterialRecord material{given.GetName().C_Str(), read_values(given)};
+    // 3MF's colours are sRGB.
+    if (format == Format::three_mf) material.values.diffuse = decode_srgb(material.values.diffuse);
+    const auto add = [&](Slot slot, std::initializer_list<aiTextureType> types) {
+        if (auto map = read_map(file, given, slot, types)) material.maps.push_back(std::move(*map));
+    };
+    add(Slot::diffuse, {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE});
+    if (material.values.has_highlight) add(Slot::specular, {aiTextureType_SPECULAR});
+    add(Slot::emission, {aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE});
+    add(Slot::opacity, {aiTextureType_OPACITY});
+    add(Slot::normal, {aiTextureType_NORMAL_CAMERA, aiTextureType_NORMALS});
+    add(Slot::bump, {aiTextureType_HEIGHT});
+    add(Slot::metallic, {aiTextureType_METALNESS});
+    add(Slot::roughness, {aiTextureType_DIFFUSE_ROUGHNESS});
+
+    const bool is_stand_in =
+        material.name == AI_DEFAULT_MATERIAL_NAME || (material.name.empty() && file.mNumMaterials == 1);
+    if (is_stand_in && material.maps.empty()) return std::nullopt;
+    return material;
 }
 
 } // namespace angara::engine::assimp

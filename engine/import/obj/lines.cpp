@@ -1,14 +1,14 @@
 #include "import/obj/lines.h"
 
 #include <algorithm>
-#include <string>
 
 #include "base/error.h"
+#include "image/letter_case.h"
 
 namespace angara::engine::obj {
 namespace {
 
-bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
+bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\f' || letter == '\v'; }
 
 std::string_view trim(std::string_view text) {
     while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
@@ -16,48 +16,47 @@ std::string_view trim(std::string_view text) {
     return text;
 }
 
-std::string_view take_word(std::string_view& text) {
-    const std::string_view word{text.begin(), std::find_if(text.begin(), text.end(), is_blank)};
-    text = trim(text.substr(word.size()));
-    return word;
-}
-
 std::string_view take_line(std::string_view& text) {
-    const std::string_view line{text.begin(),
-                                std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; })};
+    std::string_view line{text.begin(),
+                          std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; })};
     text.remove_prefix(line.size());
+    // CR CR LF comes of writing CR LF in Windows' text mode.
+    if (text.starts_with("\r\r\n")) text.remove_prefix(1);
     if (text.starts_with('\r')) text.remove_prefix(1);
     if (text.starts_with('\n')) text.remove_prefix(1);
+    // Files that were joined keep their byte-order marks.
+    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
     return trim(line);
 }
 
-/// Names such as "Material #25" keep their sign.
+/// Names such as "Material #25" keep their sign, and so does Windows' "1.#INF".
 std::string_view without_comment(std::string_view line) {
-    if (line.starts_with('#')) return {};
+    const std::size_t sign = line.find('#');
+    if (sign == std::string_view::npos) return line;
+    if (sign == 0) return {};
     const bool only_numbers = line.starts_with('v') || line.starts_with('f');
-    return trim(line.substr(0, line.find(only_numbers ? "#" : " # ")));
+    return trim(line.substr(0, only_numbers && line[sign - 1] != '.' ? sign : line.find(" # ")));
 }
 
 } // namespace
 
-void for_each_line(std::string_view text, const std::function<void(std::string_view, std::string_view)>& visit) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-    if (text.substr(0, 4).find('\0') != std::string_view::npos) {
-        fail(ErrorKind::input, "it is binary or UTF-16; save it as UTF-8 text");
+void for_each_statement(std::string_view text, const std::function<void(const Statement&)>& visit) {
+    // Some programs pad a file with zeros, or end it with DOS's Ctrl-Z.
+    while (text.ends_with('\0') || text.ends_with('\x1A')) text.remove_suffix(1);
+    if (text.find('\0') != std::string_view::npos) {
+        fail(ErrorKind::input, "it is binary, or UTF-16 without a byte-order mark; save it as UTF-8 text");
     }
     std::string continued;
-    for (std::size_t number = 1; !text.empty(); ++number) {
+    for (std::size_t number = 1; !text.empty() || !continued.empty(); ++number) {
         std::string_view line = without_comment(take_line(text));
         if (line.ends_with('\\')) {
             continued.append(line).back() = ' ';
-            visit({}, {});
             continue;
         }
         if (!continued.empty()) line = trim(continued.append(line));
         try {
             const std::string_view key = take_word(line);
-            visit(key, line);
+            if (!key.empty()) visit({lower_case(std::string{key}), line, number});
         } catch (const Error& error) {
             fail(error.kind(), "line {}: {}", number, error.what());
         }
@@ -65,11 +64,10 @@ void for_each_line(std::string_view text, const std::function<void(std::string_v
     }
 }
 
-std::vector<std::string_view> split_words(std::string_view text) {
-    std::vector<std::string_view> words;
-    text = trim(text);
-    while (!text.empty()) words.push_back(take_word(text));
-    return words;
+std::string_view take_word(std::string_view& text) {
+    const std::string_view word{text.begin(), std::find_if(text.begin(), text.end(), is_blank)};
+    text = trim(text.substr(word.size()));
+    return word;
 }
 
 } // namespace angara::engine::obj

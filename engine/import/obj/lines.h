@@ -1,16 +1,24 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <string_view>
-#include <vector>
 
 namespace angara::engine::obj {
 
-/// Calls `visit` for each line of an OBJ or MTL file, blank ones included, with its first word and the trimmed rest.
-/// Copes with a byte-order mark, any line ending, comments and continued lines. Errors get the line's number.
-void for_each_line(std::string_view text,
-                   const std::function<void(std::string_view key, std::string_view rest)>& visit);
+struct Statement {
+    /// The first word, in lower case.
+    std::string key;
+    /// Trimmed.
+    std::string_view rest;
+    std::size_t line = 0;
+};
 
-std::vector<std::string_view> split_words(std::string_view text);
+/// Calls `visit` for each statement of an OBJ or MTL file. Copes with any line ending, comments and continued lines.
+/// Errors get the line's number.
+void for_each_statement(std::string_view text, const std::function<void(const Statement&)>& visit);
+
+/// Removes the first word and the blanks after it. Empty at the end.
+std::string_view take_word(std::string_view& text);
 
 } // namespace angara::engine::obj

@@ -2,162 +2,212 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numbers>
-#include <sstream>
 
-#include <glm/gtc/type_ptr.hpp>
-#include <tiny_obj_loader.h>
-
-#include "base/file.h"
 #include "image/letter_case.h"
 #include "import/classic_material.h"
 #include "import/obj/lines.h"
+#include "import/obj/map_options.h"
+#include "import/text_encoding.h"
 
 namespace angara::engine::obj {
 namespace {
 
-constexpr std::array<std::string_view, 22> mixed_case_keys{
-    "Kd", "Ks",  "Ke",     "Kt",     "Tf",     "Ns",     "Ni",     "Tr",     "Pr",     "Pm",     "Ps",
-    "Pc", "Pcr", "map_Kd", "map_Ks", "map_Ke", "map_Ns", "map_Pr", "map_Pm", "map_Ps", "map_Ka", "Ka"};
+using Pair = std::pair<std::string_view, std::string_view>;
 
-std::string usual_spelling(std::string_view key) {
-    std::string lower = lower_case(std::string{key});
-    for (const std::string_view known : mixed_case_keys) {
-        if (lower_case(std::string{known}) == lower) return std::string{known};
-    }
-    return lower;
+constexpr std::array<Pair, 9> other_spellings{{{"kt", "tf"},
+                                               {"map_bump", "bump"},
+                                               {"map_disp", "disp"},
+                                               {"map_refl", "refl"},
+                                               {"map_norm", "norm"},
+                                               {"map_normal", "norm"},
+                                               {"map_kn", "norm"},
+                                               {"map_opacity", "map_d"},
+                                               {"map_tr", "map_d"}}};
+
+constexpr std::array<Pair, 6> unsupported{{{"disp", "displacement maps"},
+                                           {"decal", "decals"},
+                                           {"map_pc", "map_Pc"},
+                                           {"map_pcr", "map_Pcr"},
+                                           {"map_rma", "map_RMA"},
+                                           {"map_orm", "map_ORM"}}};
+
+std::string usual_spelling(const std::string& key) {
+    const auto* other = std::ranges::find(other_spellings, key, &Pair::first);
+    return other != other_spellings.end() ? std::string{other->second} : key;
 }
 
-/// -s, -o and -t take one to three numbers, but tinyobjloader always takes three words, the file's name among them.
-std::string pad_map_options(std::string_view text) {
-    const auto is_number = [](std::string_view word) {
-        return word.find_first_not_of("+-.0123456789eE") == std::string_view::npos;
-    };
-    const std::vector<std::string_view> words = split_words(text);
-    std::string padded{text};
-    for (std::size_t i = words.size(); i-- > 0;) {
-        if (words[i] != "-s" && words[i] != "-o" && words[i] != "-t") continue;
-        std::size_t last = i;
-        while (last + 1 < words.size() && is_number(words[last + 1])) ++last;
-        const std::size_t end = words[last].end() - text.begin();
-        for (std::size_t count = last - i; count < 3; ++count) padded.insert(end, words[i] == "-s" ? " 1" : " 0");
-    }
-    return padded;
-}
-
-/// Rewrites the file into the forms that tinyobjloader reads rightly. It cannot tell a 0 from a missing key, so each
-/// key gets a companion, which ends up among the unknown parameters.
-std::string normalise(std::string_view text) {
-    std::string out;
-    for_each_line(text, [&](std::string_view given_key, std::string_view rest) {
-        if (rest.empty()) return;
-        const std::string key = usual_spelling(given_key);
-        const bool is_grey = (key.starts_with('K') || key == "Tf") && split_words(rest).size() == 1;
-        std::string value = key == "newmtl" ? std::string{rest} : pad_map_options(rest);
-        if (is_grey) value = fmt::format("{0} {0} {0}", rest);
-        out += fmt::format("{0} {1}\nhas_{0} 1\n", key, value);
-    });
-    return out;
+float take_finite(std::string_view& text) {
+    const std::string_view word = take_word(text);
+    const auto number = static_cast<float>(parse_number(word));
+    if (!std::isfinite(number)) fail(ErrorKind::input, "{:.40} is not a finite number", word);
+    return number;
 }
 
 class MaterialReader {
 public:
-    MaterialReader(const tinyobj::material_t& given, const std::filesystem::path& folder, BitmapLoader& bitmaps)
-        : given_(given), folder_(folder), bitmaps_(bitmaps) {}
+    MaterialReader(const Definition& given, SourceFile& source, BitmapLoader& bitmaps)
+        : given_(given), source_(source), bitmaps_(bitmaps) {}
 
     Material read() const {
+        for (const auto& [key, feature] : unsupported) {
+            if (has(key)) source_.ignore(std::string{feature});
+        }
         Material material = to_material(classic());
-        if (given_.sheen > 0 || has("map_Ps")) {
-            set_texture(material, Input::sheen_color,
-                        scalar(given_.sheen, given_.sheen_texname, given_.sheen_texopt, TexelPart::rgb));
+        if (const auto sheen = scalar("ps", "map_ps"); sheen && sheen->factor.x > 0) {
+            set_texture(material, Input::sheen_color, *sheen);
             material.set(Input::sheen_roughness, 0.5f);
         }
-        if (given_.clearcoat_thickness > 0) {
-            material.set(Input::clearcoat, given_.clearcoat_thickness);
-            material.set(Input::clearcoat_roughness, given_.clearcoat_roughness);
+        if (const float coat = number("pc").value_or(0); coat > 0) {
+            material.set(Input::clearcoat, coat);
+            material.set(Input::clearcoat_roughness, number("pcr").value_or(0));
         }
-        if (given_.anisotropy > 0) {
-            material.set(Input::anisotropy, given_.anisotropy);
-            material.set(Input::anisotropy_rotation, given_.anisotropy_rotation * 2 * std::numbers::pi_v<float>);
+        if (const float anisotropy = number("aniso").value_or(0); anisotropy > 0) {
+            material.set(Input::anisotropy, anisotropy);
+            material.set(Input::anisotropy_rotation, number("anisor").value_or(0) * 2 * std::numbers::pi_v<float>);
         }
         return material;
     }
 
 private:
-    bool has(const std::string& key) const { return given_.unknown_parameter.contains("has_" + key); }
+    bool has(std::string_view key) const { return given_.values.contains(key); }
+    bool is_from_blender() const { return given_.exporter.starts_with("# Blender"); }
+    /// Since 3.2 it names its version, and folds the Principled BSDF into Phong's keys in a way that can be undone.
+    bool is_from_new_blender() const { return is_from_blender() && given_.exporter.find_first_of("3456789") == 10; }
 
-    std::optional<Texture> texture(const std::string& name, const tinyobj::texture_option_t& options, bool srgb) const {
-        if (name.empty()) return std::nullopt;
-        Texture texture{bitmaps_.from_file(name, folder_), srgb};
-        texture.transform = flip_v(
-            glm::mat3x2{vec2{options.scale[0], 0}, vec2{0, options.scale[1]}, glm::make_vec2(options.origin_offset)});
-        if (options.clamp) texture.wrap_u = texture.wrap_v = Wrap::clamp;
-        return texture;
+    /// Nothing where the key is absent. An error gets the line's number.
+    template <typename Parse>
+    auto value(std::string_view key, const Parse& parse) const -> std::optional<decltype(parse(key))> {
+        const auto found = given_.values.find(key);
+        if (found == given_.values.end()) return std::nullopt;
+        return within(fmt::format("{}: line {}", given_.file.filename().string(), found->second.line),
+                      [&] { return parse(found->second.text); });
     }
 
-    InputSource color(const float* rgb, const std::string& name, const tinyobj::texture_option_t& options) const {
-        return {glm::make_vec3(rgb), texture(name, options, true)};
+    std::optional<float> number(std::string_view key) const {
+        return value(key, [](std::string_view text) {
+            if (text.starts_with("-halo")) take_word(text);
+            return take_finite(text);
+        });
+    }
+
+    vec3 color(std::string_view key, float fallback) const {
+        const auto parse = [&](std::string_view text) {
+            if (text.starts_with("spectral") || text.starts_with("xyz")) {
+                source_.ignore("spectral and XYZ colours");
+                return vec3{fallback};
+            }
+            const float red = take_finite(text);
+            return text.empty() || text.starts_with('#') ? vec3{red} : vec3{red, take_finite(text), take_finite(text)};
+        };
+        return value(key, parse).value_or(vec3{fallback});
+    }
+
+    /// `factor` times the map, or `factor` alone where there is none.
+    InputSource mapped(const vec3& factor, std::string_view key, bool is_color) const {
+        const std::optional<MapOptions> map = value(key, parse_map_options);
+        if (!map || map->file.empty()) return {factor};
+        Texture texture{bitmaps_.from_file(map->file, given_.file.parent_path()), is_color};
+        texture.transform = flip_v(glm::mat3x2{vec2{map->scale.x, 0}, vec2{0, map->scale.y}, map->offset});
+        if (map->clamp) texture.wrap_u = texture.wrap_v = Wrap::clamp;
+        TexelPart part = is_color ? TexelPart::rgb : TexelPart::r;
+        if (!is_color && map->channel == 'g') part = TexelPart::g;
+        if (!is_color && map->channel == 'b') part = TexelPart::b;
+        if (!is_color && map->channel == 'm') part = TexelPart::a;
+        return {factor * map->gain, texture, part, factor * map->base};
     }
 
     /// A map takes the number's place.
-    InputSource scalar(float value, const std::string& name, const tinyobj::texture_option_t& options,
-                       TexelPart part = TexelPart::r) const {
-        if (options.imfchan == 'g') part = TexelPart::g;
-        if (options.imfchan == 'b') part = TexelPart::b;
-        const auto map = texture(name, options, false);
-        return map && map->bitmap ? InputSource{vec3{1}, map, part} : InputSource{vec3{value}};
+    std::optional<InputSource> scalar(std::string_view key, std::string_view map_key) const {
+        if (InputSource map = mapped(vec3{1}, map_key, false); has_bitmap(map)) return map;
+        if (const auto constant = number(key)) return InputSource{vec3{*constant}};
+        return std::nullopt;
+    }
+
+    InputSource diffuse() const {
+        // Blender writes the colour that the map has replaced.
+        if (!has("kd") || is_from_blender()) {
+            if (InputSource map = mapped(vec3{1}, "map_kd", true); has_bitmap(map)) return map;
+        }
+        return mapped(color("kd", 0.5f), "map_kd", true);
+    }
+
+    /// `d` wins. MeshLab and others write `Tr 1` for opaque, and nobody means a material to be invisible by it.
+    float opacity() const {
+        if (const auto dissolve = number("d")) return *dissolve;
+        const float transparency = number("tr").value_or(0);
+        return transparency < 1 ? 1 - transparency : 1;
+    }
+
+    void read_physical(ClassicMaterial& classic) const {
+        classic.roughness = scalar("pr", "map_pr");
+        classic.metallic = scalar("pm", "map_pm");
+        if (!is_from_new_blender()) {
+            if (has("map_ns")) source_.ignore("map_Ns");
+            if (has("refl")) source_.ignore("reflection maps");
+            return;
+        }
+        if (!classic.roughness) classic.roughness = scalar("", "map_ns");
+        if (!classic.roughness && has("ns")) {
+            classic.roughness = InputSource{vec3{1 - std::sqrt(std::clamp(classic.shininess / 1000, 0.0f, 1.0f))}};
+        }
+        if (!classic.metallic) classic.metallic = scalar(classic.is_mirror ? "ka" : "", "refl");
     }
 
     ClassicMaterial classic() const {
-        ClassicMaterial classic{given_.name};
-        classic.diffuse = color(given_.diffuse, given_.diffuse_texname, given_.diffuse_texopt);
-        if (!has("Kd"))
-            classic.diffuse.factor = vec3{classic.diffuse.texture && classic.diffuse.texture->bitmap ? 1 : 0.5f};
+        ClassicMaterial classic{given_.name, diffuse()};
         // Illumination models 0 and 1 have no highlight, 3, 5 and 8 are mirrors, and 6 and 7 refract.
-        const int model = has("illum") ? given_.illum : 2;
-        if (model >= 2) classic.specular = color(given_.specular, given_.specular_texname, given_.specular_texopt);
+        const float model = number("illum").value_or(2);
+        if (model >= 2) classic.specular = mapped(color("ks", 0), "map_ks", true);
         classic.is_mirror = model == 3 || model == 5 || model == 8;
         if (model == 6 || model == 7) {
-            const vec3 filter = glm::make_vec3(given_.transmittance);
+            const vec3 filter = color("tf", 1);
             classic.glass_color = max_component(filter) > 0 ? filter : vec3{1};
         }
-        classic.emission = color(given_.emission, given_.emissive_texname, given_.emissive_texopt);
-        classic.opacity = {vec3{given_.dissolve}, texture(given_.alpha_texname, given_.alpha_texopt, false),
-                           TexelPart::r};
-        classic.shininess = has("Ns") ? given_.shininess : 0;
-        classic.ior = given_.ior;
-        if (has("Pr") || has("map_Pr")) {
-            classic.roughness =
-                scalar(has("Pr") ? given_.roughness : 1, given_.roughness_texname, given_.roughness_texopt);
-        }
-        if (has("Pm") || has("map_Pm"))
-            classic.metallic = scalar(given_.metallic, given_.metallic_texname, given_.metallic_texopt);
-        classic.normal_map = texture(given_.normal_texname, given_.normal_texopt, false);
-        classic.bump_map = texture(given_.bump_texname, given_.bump_texopt, false);
-        classic.bump_strength = given_.bump_texopt.bump_multiplier;
+        classic.emission = mapped(color("ke", 0), "map_ke", true);
+        classic.opacity = mapped(vec3{opacity()}, "map_d", false);
+        classic.shininess = number("ns").value_or(0);
+        classic.ior = number("ni").value_or(0);
+        read_physical(classic);
+        const std::string_view relief = has("norm") ? "norm" : "bump";
+        (has("norm") ? classic.normal_map : classic.bump_map) = mapped(vec3{1}, relief, false).texture;
+        classic.bump_strength = value(relief, parse_map_options).value_or(MapOptions{}).bump_strength;
         return classic;
     }
 
-    const tinyobj::material_t& given_;
-    const std::filesystem::path& folder_;
+    const Definition& given_;
+    SourceFile& source_;
     BitmapLoader& bitmaps_;
 };
 
 } // namespace
 
-void read_mtl(const std::filesystem::path& path, SourceFile& source, Library& library) {
-    const std::string text = read_file(path);
-    std::istringstream stream{within(path.filename().string(), [&] { return normalise(text); })};
-    std::map<std::string, int> indices;
-    std::vector<tinyobj::material_t> materials;
-    tinyobj::LoadMtl(&indices, &materials, &stream, nullptr, nullptr);
-    for (const tinyobj::material_t& given : materials) {
-        if (!given.displacement_texname.empty()) source.ignore("displacement maps");
-        if (!given.specular_highlight_texname.empty()) source.ignore("map_Ns");
-        library.try_emplace(given.name, [given, folder = path.parent_path()](BitmapLoader& bitmaps) {
-            return MaterialReader{given, folder, bitmaps}.read();
+void Library::read(const std::filesystem::path& path) {
+    std::string bytes = source_.read(path);
+    within(path.filename().string(), [&] {
+        const std::string text = decode_text(std::move(bytes));
+        constexpr std::size_t exporter_length = 20;
+        Definition* current = nullptr;
+        for_each_statement(text, [&](const Statement& statement) {
+            if (statement.key == "newmtl") {
+                const std::string name = utf8_name(statement.rest);
+                const auto [entry, is_new] =
+                    definitions_.try_emplace(name, Definition{name, path, text.substr(0, exporter_length)});
+                current = is_new ? &entry->second : nullptr;
+                by_lower_case_.try_emplace(lower_case(name), &entry->second);
+            } else if (current != nullptr && !statement.rest.empty()) {
+                current->values[usual_spelling(statement.key)] = {std::string{statement.rest}, statement.line};
+            }
         });
-    }
+    });
+}
+
+std::optional<Material> Library::make(const std::string& name) const {
+    const auto loose = by_lower_case_.find(lower_case(name));
+    if (loose == by_lower_case_.end()) return std::nullopt;
+    const auto exact = definitions_.find(name);
+    return MaterialReader{exact != definitions_.end() ? exact->second : *loose->second, source_, bitmaps_}.read();
 }
 
 } // namespace angara::engine::obj

@@ -1,0 +1,24 @@
+// Formats that need OpenImageIO. Linking it would add some 260 libraries to every start, so it is behind a module that
+// is loaded on first need.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "image/bitmap.h"
+
+namespace angara::engine {
+
+/// Whether the file starts as one of the module's formats does.
+bool needs_oiio(std::string_view bytes);
+
+/// Throws an input error that starts with `subject` and says how to get the module, unless it loads.
+void require_oiio(std::string_view subject);
+
+/// The first image of the file, with straight alpha. Errors leave the file's name out.
+Bitmap decode_with_oiio(std::string_view bytes);
+
+/// Encodes 8-bit sRGB samples, with straight alpha.
+std::string encode_tiff(const Bitmap& bitmap);
+
+} // namespace angara::engine

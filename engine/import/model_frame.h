@@ -1,0 +1,29 @@
+#pragma once
+
+#include "import/source_file.h"
+
+namespace angara::engine {
+
+/// What a model's file says about its own space.
+struct StatedFrame {
+    bool up = false, unit = false;
+};
+
+/// The part of the way to metres with Y up that the file leaves to `--up` and `--scale`. Warns of either option where
+/// the file has its own answer.
+inline dmat4 unstated_frame(const SourceFile& source, const StatedFrame& stated = {}) {
+    const ImportOptions& options = source.options();
+    const std::string name = source.path().string();
+    if (options.up && stated.up) options.log.warn("{} states its up axis, so --up is not applied to it", name);
+    if (options.scale && stated.unit) options.log.warn("{} states its unit, so --scale is not applied to it", name);
+
+    const double s = stated.unit ? 1 : options.scale.value_or(1);
+    switch (stated.up ? UpAxis::y : options.up.value_or(UpAxis::y)) {
+    case UpAxis::x: return dmat4{glm::dmat3{0, s, 0, -s, 0, 0, 0, 0, s}};
+    case UpAxis::z: return dmat4{glm::dmat3{s, 0, 0, 0, 0, -s, 0, s, 0}};
+    case UpAxis::y: break;
+    }
+    return dmat4{glm::dmat3{s}};
+}
+
+} // namespace angara::engine

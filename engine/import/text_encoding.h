@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace angara::engine {
+
+/// A text file without its byte-order mark, and in UTF-8 if it was UTF-16. Other bytes stay as they are.
+std::string decode_text(std::string bytes);
+
+/// A name in UTF-8. One that is not valid UTF-8 is taken for Windows-1252, of which Latin-1 is a part.
+std::string utf8_name(std::string_view name);
+
+/// The whole word as a number, in any locale. It may be infinite or NaN, in the spelling of glibc or of Windows.
+std::optional<double> to_number(std::string_view word);
+
+/// The same, or an input error that quotes the word.
+double parse_number(std::string_view word);
+
+} // namespace angara::engine
