@@ -1,18 +1,31 @@
 #!/usr/bin/env bash
-# Packs BUILD_DIR/angara and the libraries that it needs as BUILD_DIR/angara.tar.xz.
+# Packs BUILD_DIR/angara and the libraries that it needs as BUILD_DIR/angara.tar.xz. --full adds the OpenImageIO module,
+# the viewer and the MPI program, where they have been built. XZ_LEVEL is for the libraries (2).
 set -euo pipefail
 export LC_ALL=C
 
-build_dir=$(realpath "${1:?Usage: bundle.sh BUILD_DIR}")
+build_dir=$(realpath "${1:?Usage: bundle.sh BUILD_DIR [--full]}")
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 mkdir -p "$stage"/angara/{bin,lib,share/licenses}
 
+# Each as its place in the bundle.
+parts=(bin/angara)
+kind=small
+if [[ ${2:-} == --full ]]; then
+    kind=full
+    for part in lib/angara/angara-oiio.so bin/angara-view bin/angara-mpi; do
+        if [[ -f $build_dir/${part##*/} ]]; then parts+=("$part"); else echo "${part##*/} is not built, and is left out" >&2; fi
+    done
+fi
+
 # glibc and the C++ runtime come from the machine: its OpenCL driver may need newer ones than ours.
 system_libraries='/(libc|libm|libmvec|libdl|librt|libpthread|libresolv|libutil|libstdc\+\+|libgcc_s)\.so'
-needed=$(ldd "$build_dir/angara")
+# So do OpenGL and MPI, which must match its graphics driver and its mpirun.
+system_libraries+='|/(libGL|libGLX|libEGL|libOpenGL|libGLdispatch|libmpi|libmpi_cxx|libmpich|libopen-pal|libopen-rte)\.so'
+needed=$(cd "$build_dir" && for part in "${parts[@]}"; do ldd "./${part##*/}"; done)
 if grep 'not found' <<<"$needed" >&2; then exit 1; fi
-mapfile -t libraries < <(awk '$2 == "=>" { print $3 }' <<<"$needed" | grep -Ev "$system_libraries" | sort)
+mapfile -t libraries < <(awk '$2 == "=>" { print $3 }' <<<"$needed" | grep -Ev "$system_libraries" | sort -u)
 
 archive() { tar -C "$stage" --owner=0 --group=0 --sort=name --blocking-factor=1 -cf - "$@"; }
 
@@ -31,18 +44,21 @@ stage_library() {
 # The libraries are nearly all of the bundle and seldom change, so they are compressed once. xz streams may follow one
 # another, and so may tar archives once the two empty blocks that end the first are cut off.
 key=$({ stat -L -c '%n %s %Y' "${libraries[@]}" && cat "$0"; } | sha256sum | cut -c1-16)
-packed=$build_dir/bundle-libraries-$key.xz
+packed=$build_dir/bundle-libraries-$kind-$key.xz
 if [[ ! -f $packed ]]; then
-    rm -f "$build_dir"/bundle-libraries-*.xz
+    rm -f "$build_dir/bundle-libraries-$kind"-*.xz
     for library in "${libraries[@]}"; do stage_library "$library"; done
-    archive angara/lib angara/share | head -c -1024 | xz -2 -T0 >"$packed.part"
+    archive angara/lib angara/share | head -c -1024 | xz "-${XZ_LEVEL:-2}" -T0 >"$packed.part"
     mv "$packed.part" "$packed"
 fi
 
-strip -o "$stage/angara/bin/angara" "$build_dir/angara"
-# shellcheck disable=SC2016
-patchelf --set-rpath '$ORIGIN/../lib' "$stage/angara/bin/angara"
+for part in "${parts[@]}"; do
+    file=$stage/angara/$part
+    mkdir -p "${file%/*}"
+    strip -o "$file" "$build_dir/${part##*/}"
+    patchelf --set-rpath "\$ORIGIN/$(realpath --relative-to "${file%/*}" "$stage/angara/lib")" "$file"
+done
 bundle=$build_dir/angara.tar.xz
-{ cat "$packed" && archive angara/bin | xz -1 -T0; } >"$bundle.part"
+{ cat "$packed" && archive "${parts[@]/#/angara/}" | xz -1 -T0; } >"$bundle.part"
 mv "$bundle.part" "$bundle"
 echo "The bundle is $bundle ($(du -h "$bundle" | cut -f1))"

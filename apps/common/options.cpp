@@ -13,7 +13,7 @@ void use_a_denoiser(engine::Overrides& set) { set.denoiser = set.denoiser.value_
 
 void add_output_options(const Group& group, std::vector<std::filesystem::path>& outputs, engine::Overrides& set) {
     group
-        .value("-o,--output", "FILE", "Linear .exr or .pfm, tone-mapped .png or .jpg; may repeat",
+        .value("-o,--output", "FILE", "Linear .exr or .pfm, tone-mapped .png, .jpg or .tif; may repeat",
                [&](Text text) { outputs.push_back(parse_path(text)); })
         .required();
     group.value("--exposure", "STOPS", "Brighten PNG and JPEG (0)",

@@ -5,7 +5,7 @@ find_library(MINIZIP_LIBRARY minizip REQUIRED)
 
 angara_module(import
     SOURCES bitmap_loader.cpp classic_material.cpp file_access.cpp import.cpp json.cpp repair.cpp source_file.cpp
-        assimp/assimp.cpp assimp/material.cpp assimp/model.cpp assimp/print_formats.cpp
+        assimp/assimp.cpp assimp/material.cpp assimp/model.cpp assimp/repairs.cpp
         gltf/accessor.cpp gltf/animations.cpp gltf/document.cpp gltf/draco.cpp gltf/gltf.cpp gltf/material.cpp
         gltf/meshes.cpp gltf/meshopt.cpp gltf/nodes.cpp gltf/primitive.cpp gltf/textures.cpp gltf/uri.cpp
         obj/lines.cpp obj/map_options.cpp obj/mtl.cpp obj/obj.cpp obj/statements.cpp

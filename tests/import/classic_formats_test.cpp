@@ -77,6 +77,118 @@ TEST_CASE_METHOD(Classic, "OBJ: without its library a face has the default mater
     CHECK_THAT(messages, Contains("gone.mtl"));
 }
 
+TEST_CASE_METHOD(Classic, "OBJ: UTF-16, Latin-1 and old line endings give the same names and faces") {
+    const std::string latin1 =
+        "mtllib model.mtl\ro T\xFCr\rusemtl Gr\xFCn\rv 0 0 0\rv +1. 0 0\rv 0 1E0 0\rf 1 2 \\\r3\r";
+    std::string little = "\xFF\xFE", big = "\xFE\xFF";
+    for (const char letter : latin1) {
+        little += {letter, '\0'};
+        big += {'\0', letter};
+    }
+    write_png("Fl\xC3\xA4"
+              "che.png",
+              {1, 2, 3});
+    scratch.write("model.mtl", "newmtl Gr\xFCn\rmap_Kd Fl\xE4"
+                               "che.png");
+    for (const std::string& text : {latin1, little, big, latin1 + '\x1A'}) {
+        const Scene scene = obj(text);
+        CHECK(scene.nodes.at(0).name == "T\xC3\xBCr");
+        CHECK(total_area(first_geometry(scene)) == 0.5f);
+        CHECK(scene.materials.at(0).source(Input::base_color).texture);
+    }
+    CHECK(messages.empty());
+}
+
+TEST_CASE_METHOD(Classic, "OBJ: what is not a number is refused with its line, and not read in part") {
+    CHECK_THROWS_WITH(obj(triangle + "v 1,5 0 0\nf 1 2 4"), Contains("line 4: \"1,5\"") && Contains("point"));
+    CHECK_THROWS_WITH(obj(triangle + "v 1 0\nf 1 2 4"), Contains("line 4: a number is missing"));
+    CHECK_THROWS_WITH(obj(triangle + "vt 0,5 0,5"), Contains("line 4"));
+    CHECK_THROWS_WITH(obj(triangle + "f 1 2 3.5"), Contains("3.5"));
+    CHECK_THROWS_WITH(mtl("Kd 0,8 0,8 0,8"), Contains("model.mtl: line 2: \"0,8\""));
+    CHECK_THROWS_WITH(mtl("map_Kd -s 2 2,5 a.png"), Contains("2,5"));
+    CHECK_THROWS_WITH(obj("<html>Not found</html>"), Contains("not an OBJ statement"));
+    CHECK(std::isnan(first_geometry(obj(triangle + "v -1.#IND00 0 0\nf 4 1 2")).positions.at(0).x));
+}
+
+TEST_CASE_METHOD(Classic, "OBJ: a dent survives a corner that is written twice, and a hole its bridge") {
+    CHECK(total_area(first_geometry(obj("v -1 0 0\nv 0 5 0\nv 1 0 0\nv 0 9 0\nf 1 2 2 3 4"))) == Approx(4));
+    CHECK(total_area(first_geometry(obj("v 0 0 0\nv 0 3 0\nv 0 3 3\nv 0 0 3\nv 0 1 1\nv 0 1 2\nv 0 2 2\nv 0 2 1\n"
+                                        "f 1 2 3 4 1 5 6 7 8 5"))) == Approx(8));
+}
+
+TEST_CASE_METHOD(Classic, "OBJ: a smoothing group reaches across materials, and a group can be taken up again") {
+    const Scene scene =
+        obj(triangle + "v 0 0 1\ns on\ng roof\nusemtl a\nf 1 2 3\ng default\ng roof\nusemtl b\nf 1 3 4");
+    REQUIRE(scene.meshes.size() == 1);
+    CHECK(near(scene.meshes[0].parts.at(1).geometry->normals.at(0), glm::normalize(vec3{1, 0, 1})));
+}
+
+TEST_CASE_METHOD(Classic, "OBJ: vertex colours are sRGB fractions or bytes, and white where they are left out") {
+    for (const char* orange : {"1 0.50196 0", "255 128 0"}) {
+        const Geometry geometry = first_geometry(obj("v 0 0 0\nv 1 0 0 "s + orange + "\nv 0 1 0\nf 1 2 3"));
+        CHECK(geometry.colors.at(0) == vec4{1});
+        CHECK(near(geometry.colors.at(1), {1, 0.21586f, 0}));
+    }
+}
+
+TEST_CASE_METHOD(Classic, "OBJ: a surveyed model keeps its millimetres") {
+    const Scene scene = obj("v 4512345.678 0 0\nv 4512345.679 0 0\nv 4512345.678 1 0\nf 1 2 3");
+    CHECK(total_area(first_geometry(scene)) == Approx(0.0005).epsilon(1e-3));
+    CHECK(scene.nodes.at(0).transform[3].x + first_geometry(scene).positions.at(0).x ==
+          Approx(4512345.678).epsilon(1e-12));
+}
+
+TEST_CASE_METHOD(Classic, "OBJ: one line names several libraries, and a renamed one is found by the model's name") {
+    scratch.write("my a.mtl", "newmtl a\nKd 1");
+    scratch.write("my b.mtl", "newmtl B\nKd 0");
+    const std::string faces = triangle + "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3";
+    CHECK(obj("mtllib my a.mtl my b.mtl\n" + faces).materials.size() == 2);
+    CHECK(messages.empty());
+    CHECK(import_file("my a.obj", "mtllib old.mtl\n" + faces).scene.materials.size() == 1);
+    CHECK_THAT(messages, Contains("old.mtl"));
+}
+
+TEST_CASE_METHOD(Classic, "MTL: exporters' habits are undone") {
+    // MeshLab's opaque material.
+    CHECK(mtl("Kd 1 1 1\nTr 1.000000").alpha_mode == AlphaMode::opaque);
+    write_png("grey.png", {100});
+    CHECK(mtl("bump grey.png -bm 0.25").source(Input::normal).factor.x == 0.25f);
+    const InputSource roughness = mtl("map_Pr -mm 0.25 0.5 -imfchan g grey.png").source(Input::roughness);
+    CHECK((roughness.offset.x == 0.25f && roughness.factor.x == 0.5f && roughness.part == TexelPart::g));
+
+    // Blender's default roughness of 0.5, on a metal.
+    scratch.write("b.mtl",
+                  "# Blender 4.1.0 MTL File: 'None'\nnewmtl a\nNs 250\nKa 1 1 1\nKd 1 0 0\nKs .5 .5 .5\nillum 3");
+    const Material metal = obj("mtllib b.mtl\nusemtl a\n" + triangle + "f 1 2 3").materials.at(0);
+    CHECK(metal.source(Input::roughness).factor.x == 0.5f);
+    CHECK(metal.source(Input::metallic).factor.x == 1);
+}
+
+TEST_CASE_METHOD(Classic, "an image under two names is one bitmap, and a missing one is named") {
+    write_png("a.png", {1, 2, 3});
+    write_png("copy.png", {1, 2, 3});
+    const Material material = mtl("map_Kd a.png\nmap_Ke copy.png\nmap_Pr gone.png");
+    CHECK(material.source(Input::base_color).texture->bitmap == material.source(Input::emission).texture->bitmap);
+    CHECK_THAT(messages, Contains("gone.png"));
+    options.strict = true;
+    CHECK_THROWS_WITH(mtl("map_Kd gone.png"), Contains("gone.png"));
+}
+
+TEST_CASE_METHOD(Classic, "a large texture is averaged as light by its alpha if it is a colour, and else as stored") {
+    const auto shrunk = [&](const std::string& key, Input input, const std::vector<int>& two_texels) {
+        Bitmap bitmap{"", 2, 1, static_cast<int>(two_texels.size() / 2)};
+        for (const int sample : two_texels) bitmap.samples.push_back(static_cast<std::byte>(sample));
+        scratch.write("large.png", encode_png(bitmap));
+        const auto small = mtl(key + " large.png").source(input).texture->bitmap;
+        CHECK(small->samples.size() == two_texels.size() / 2);
+        return glm::ivec4{glm::round(255.0f * small->texel(0, 0))};
+    };
+    options.max_texture_size = 1;
+    CHECK(shrunk("map_Kd", Input::base_color, {0, 255}).r == 188);
+    CHECK(shrunk("map_Pr", Input::roughness, {0, 200}).r == 100);
+    CHECK(shrunk("map_Kd", Input::base_color, {255, 0, 0, 200, 0, 255, 0, 0}) == glm::ivec4{255, 0, 0, 100});
+}
+
 TEST_CASE_METHOD(Classic, "MTL: keys map to inputs") {
     const Material matte = mtl("Kd 0.6 0.5 0.4");
     CHECK(matte.inputs.size() == 2);

@@ -44,7 +44,9 @@ Model read_in_child(const SourceFile& source) {
         static_cast<Format>(std::find(extensions.begin(), extensions.end(), extension) - extensions.begin());
     std::string bytes = source.read();
     if (bytes.empty()) fail(ErrorKind::input, "the file is empty");
-    bytes = format == Format::stl ? normalise_stl(std::move(bytes)) : decode_text(std::move(bytes));
+    if (format == Format::fbx) bytes = decode_text(std::move(bytes));
+    if (format == Format::dae) bytes = normalise_dae(std::move(bytes));
+    if (format == Format::stl) bytes = normalise_stl(std::move(bytes));
     const bool has_scale = source.options().scale.has_value();
     return isolated(allowance_for(bytes.size()), [&] { return read_model(bytes, format, has_scale); });
 }

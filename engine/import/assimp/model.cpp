@@ -8,7 +8,6 @@
 #include <assimp/Importer.hpp>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/config.h>
-#include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <glm/gtc/constants.hpp>
 
@@ -19,6 +18,11 @@
 
 namespace angara::engine::assimp {
 namespace {
+
+unsigned checked(unsigned index, unsigned count, std::string_view kind) {
+    if (index >= count) fail(ErrorKind::input, "{} index {} is past its {}", kind, index, count);
+    return index;
+}
 
 vec3 to_vec3(const aiVector3D& vector) { return {vector.x, vector.y, vector.z}; }
 
@@ -69,7 +73,8 @@ Geometry read_geometry(const aiMesh& mesh, bool keep_normals) {
         if (face.mNumIndices < 3) continue;
         const std::span<const unsigned> corners{face.mIndices, face.mNumIndices};
         points.clear();
-        for (const unsigned corner : corners) points.push_back(geometry.positions.at(corner));
+        for (const unsigned corner : corners)
+            points.push_back(geometry.positions[checked(corner, mesh.mNumVertices, "vertex")]);
         for (const uvec3& t : triangulate(points))
             geometry.triangles.emplace_back(corners[t.x], corners[t.y], corners[t.z]);
     }
@@ -155,7 +160,9 @@ private:
             const bool is_root = given == file_.mRootNode;
             if (!is_root || given->mNumMeshes > 0) {
                 index = add_node(given->mName, parent, is_root ? dmat4{1} : to_matrix(given->mTransformation));
-                model_.nodes.back().parts.assign(given->mMeshes, given->mMeshes + given->mNumMeshes);
+                for (const unsigned part : std::span{given->mMeshes, given->mNumMeshes}) {
+                    model_.nodes.back().parts.push_back(checked(part, file_.mNumMeshes, "mesh"));
+                }
                 nodes_by_name_.try_emplace(given->mName.C_Str(), *index);
             }
             for (unsigned i = given->mNumChildren; i-- > 0;) pending.emplace_back(given->mChildren[i], index);
@@ -204,8 +211,9 @@ const aiScene& parse(Assimp::Importer& importer, std::string_view bytes, Format 
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
+    // Assimp's validation is not asked for: it refuses a whole file over an empty mesh or a flawed animation.
     const std::string extension = extensions.at(static_cast<std::size_t>(format));
-    const aiScene* file = importer.ReadFile(AI_MEMORYIO_MAGIC_FILENAME + extension, aiProcess_ValidateDataStructure);
+    const aiScene* file = importer.ReadFile(AI_MEMORYIO_MAGIC_FILENAME + extension, 0);
     if (file != nullptr && file->mRootNode != nullptr) return *file;
 
     std::string reason = importer.GetErrorString();

@@ -77,6 +77,9 @@ std::optional<MaterialRecord> read_material(const aiScene& file, const aiMateria
 /// The metres in a 3MF file's unit, if it names one; Assimp drops it.
 std::optional<double> read_3mf_unit(std::string_view bytes);
 
+/// A DAE file in UTF-8, without the white space around elements' text at which Assimp stops.
+std::string normalise_dae(std::string bytes);
+
 /// An STL file in a form that Assimp reads rightly. Refuses one that is cut short.
 std::string normalise_stl(std::string bytes);
 

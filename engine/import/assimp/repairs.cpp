@@ -1,4 +1,5 @@
-// What Assimp leaves undone for STL and 3MF.
+// What Assimp leaves undone for DAE, STL and 3MF.
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <memory>
@@ -65,6 +66,19 @@ std::optional<double> read_3mf_unit(std::string_view bytes) {
         if (name == *unit) return metres;
     }
     fail(ErrorKind::input, "\"{}\" is not a unit of 3MF", utf8_name(unit->substr(0, 40)));
+}
+
+std::string normalise_dae(std::string bytes) {
+    const std::string xml = decode_text(std::move(bytes));
+    std::string tight;
+    tight.reserve(xml.size());
+    for (std::string_view rest = xml; !rest.empty();) {
+        const std::size_t open = std::min(rest.find('<'), rest.size());
+        const std::size_t end = std::min(rest.find('>', open), rest.size() - 1) + 1;
+        tight.append(trimmed(rest.substr(0, open))).append(rest.substr(open, end - open));
+        rest.remove_prefix(end);
+    }
+    return tight;
 }
 
 std::string normalise_stl(std::string bytes) {
