@@ -10,7 +10,7 @@ INLINE float3 node_uv(NodeContext context) {
 }
 
 INLINE float3 node_position(NodeContext context) {
-    return context.parameter->x != 0 ? context.point->position : context.point->object_position;
+    return select(context.point->object_position, context.point->position, (uint3)(context.parameter->x) != 0);
 }
 
 INLINE float3 node_normal(NodeContext context) { return context.point->basis.z; }

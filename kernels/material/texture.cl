@@ -11,7 +11,7 @@ INLINE int wrap_texel(int i, int size, uint wrap) {
 /// Into [0, 1]. Whatever is not a number becomes 0.
 INLINE float wrap_coordinate(float u, uint wrap) {
     if (wrap == WRAP_REPEAT) u -= floor(u);
-    if (wrap == WRAP_MIRROR) u = 1.0f - fabs(u - 2.0f * floor(0.5f * u) - 1.0f);
+    if (wrap & WRAP_MIRROR) u = 1.0f - fabs(u - 2.0f * floor(0.5f * u) - 1.0f);
     return fmin(fmax(u, 0.0f), 1.0f);
 }
 
@@ -27,10 +27,11 @@ INLINE float4 rgba8_texel(__global const uint4* texels, uint index) {
     return convert_float4(as_uchar4(((__global const uint*)texels)[index]));
 }
 
+/// It tests bits, since comparisons would become a switch on a 2-bit integer, which Oclgrind gets wrong.
 INLINE float4 other_texel(__global const uint4* texels, uint index, uint format) {
-    if (format == TEXELS_RGBA32F) return as_float4(texels[index]);
-    if (format == TEXELS_GREY8)
+    if (!(format & (TEXELS_GREY8 ^ TEXELS_RGBA16)))
         return (float4)((float3)(((__global const uchar*)texels)[index] * (1.0f / 255.0f)), 1.0f);
+    if (format & (TEXELS_RGBA16 ^ TEXELS_RGBA32F)) return as_float4(texels[index]);
     return convert_float4(((__global const ushort4*)texels)[index]) * (1.0f / 65535.0f);
 }
 

@@ -40,14 +40,14 @@ class FarAway(OddTest):
         glow = wall({"emission": 9, "double_sided": True}, 0.3, at=(0, 0.6, 0.5))
         pictures = []
         for offset in (np.zeros(3), np.round(FAR)):
-            fog = {"absorption": 0.5, "bounds": [(offset - (2, 2, 0)).tolist(), (offset + (0, 2, 1)).tolist()]}
+            fog = {"absorption": 0.5, "bounds": [(offset - (2, 2, 0)).tolist(), np.add(offset, (0, 2, 1)).tolist()]}
             objects = moved([parallel_camera(), wall(WHITE), *beads, glow], offset.tolist())
             pictures.append(self.shoot(objects, size=16, spp=16, bounces=4, fog=fog))
         self.assertGreater(pictures[0].mean(), 0.1)
         self.assertLess(np.abs(pictures[1] - pictures[0]).mean(), 1e-3)
 
     def test_positions_are_still_given_in_world_space(self) -> None:
-        centre = [1000, -2000, 4000]
+        centre = [1000.0, -2000.0, 4000.0]
         world = unlit(node("divide", a=node("position", space="world"), b=centre))
         pixels = self.shoot(moved([parallel_camera(), wall(world)], centre), spp=16, options="--aov position,depth")
         x, y = pixel_centres(4)
