@@ -4,6 +4,7 @@ add_executable(angara_cli
     compare_command.cpp
     denoise_command.cpp
     devices_command.cpp
+    info_command.cpp
     main.cpp
     render_command.cpp)
 target_link_libraries(angara_cli PRIVATE angara_apps)

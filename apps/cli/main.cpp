@@ -5,6 +5,7 @@ namespace {
 
 void add_commands(const Command& program) {
     add_render(program);
+    add_info(program);
     add_denoise(program);
     add_compare(program);
     add_average(program);

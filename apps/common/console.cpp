@@ -12,6 +12,7 @@
 
 #include "base/environment.h"
 #include "base/error.h"
+#include "base/printable.h"
 
 namespace angara::cli {
 namespace {
@@ -103,7 +104,7 @@ void Console::exit(int status, std::string_view message) {
     // Never unlocked, so that no other thread has a later word.
     mutex_.lock();
     replace_bar({});
-    write_error(message);
+    write_error(engine::printable_lines(message));
     if (!message.empty()) write_error("\n");
     std::fflush(nullptr);
     std::_Exit(status);

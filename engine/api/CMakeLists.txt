@@ -1,7 +1,7 @@
 # What every program on top of the engine needs.
 angara_module(api
     SOURCES
-        benchmark.cpp library.cpp log_buffer.cpp report.cpp shot.cpp version.cpp
+        benchmark.cpp info.cpp library.cpp log_buffer.cpp report.cpp shot.cpp version.cpp
         finished.cpp frame_runner.cpp
         live_benchmark.cpp live_render.cpp preview.cpp tev.cpp
     PUBLIC angara_import angara_controller angara_render angara_device angara_scene

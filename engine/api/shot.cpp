@@ -117,7 +117,8 @@ Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& o
     if (imported.tonemap) output.tonemap = parse_tonemap(*imported.tonemap);
     const RenderSettings settings = overridden(imported, overrides);
     if (const auto* map = std::get_if<std::filesystem::path>(&overrides.sky.source)) imported.files.push_back(*map);
-    return {std::move(imported.scene), settings, overridden(output, overrides), std::move(imported.files)};
+    return {std::move(imported.scene), settings, overridden(output, overrides), std::move(imported.files),
+            std::move(imported.ignored)};
 }
 
 Shot load_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {

@@ -63,6 +63,8 @@ struct Shot {
     OutputOptions output;
     /// Every file that was read for it.
     std::vector<std::filesystem::path> files;
+    /// What those files hold that is not rendered.
+    std::vector<std::string> ignored;
 };
 
 OutputOptions overridden(OutputOptions output, const Overrides& overrides);

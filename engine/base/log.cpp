@@ -2,6 +2,8 @@
 
 #include <mutex>
 
+#include "base/printable.h"
+
 namespace angara::engine {
 
 struct Log::Sink {
@@ -18,7 +20,7 @@ Log::Log(LogCallback callback, LogLevel most_detailed) : most_detailed_(most_det
 void Log::write(LogLevel level, std::string_view message) const {
     if (!enabled(level)) return;
     const std::lock_guard lock{sink_->mutex};
-    sink_->callback(level, message);
+    sink_->callback(level, printable_lines(message));
 }
 
 } // namespace angara::engine

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <unordered_map>
 
 #include "base/error.h"
 #include "base/hash.h"
@@ -14,15 +13,6 @@ constexpr std::uint32_t id_count = 1U << 24;
 
 std::uint32_t hashed_id(std::string_view name) {
     return static_cast<std::uint32_t>(digest(name).low % (id_count - 1)) + 1;
-}
-
-std::string escaped(std::string_view name) {
-    std::string text;
-    for (const char letter : name) {
-        if (letter == '/' || letter == '[' || letter == '#' || letter == '\\') text += '\\';
-        text += letter;
-    }
-    return text;
 }
 
 } // namespace
@@ -53,23 +43,6 @@ std::vector<Identity> assign_ids(std::vector<std::string> names) {
         taken[identity.id] = true;
     }
     return identities;
-}
-
-std::vector<std::string> distinct_names(const std::vector<std::string_view>& names) {
-    struct Namesakes {
-        std::size_t count = 0, named = 0;
-    };
-    std::unordered_map<std::string_view, Namesakes> groups;
-    for (const std::string_view name : names) ++groups[name].count;
-
-    std::vector<std::string> distinct;
-    distinct.reserve(names.size());
-    for (const std::string_view name : names) {
-        Namesakes& group = groups[name];
-        distinct.push_back(escaped(name));
-        if (name.empty() || group.count > 1) distinct.back() += fmt::format("[{}]", group.named++);
-    }
-    return distinct;
 }
 
 } // namespace angara::engine

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "scene/paths.h"
 #include "scene/scene.h"
 
 namespace angara::engine {

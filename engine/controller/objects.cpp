@@ -4,34 +4,11 @@
 #include <tbb/parallel_sort.h>
 
 #include "base/error.h"
-#include "controller/ids.h"
+#include "scene/paths.h"
 #include "scene/scene.h"
 
 namespace angara::engine {
 namespace {
-
-std::vector<std::string> node_paths(const Scene& scene) {
-    const std::size_t count = scene.nodes.size();
-    // The roots come first, as the children of nothing.
-    std::vector<std::vector<std::uint32_t>> families(count + 1);
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const auto& parent = scene.nodes[i].parent;
-        families[parent ? *parent + 1 : 0].push_back(i);
-    }
-
-    std::vector<std::string> paths(count);
-    for (std::size_t family = 0; family <= count; ++family) {
-        const std::vector<std::uint32_t>& children = families[family];
-        if (children.empty()) continue;
-        std::vector<std::string_view> names;
-        names.reserve(children.size());
-        for (const std::uint32_t child : children) names.emplace_back(scene.nodes[child].name);
-        const std::string prefix = family == 0 ? "/" : paths[family - 1] + "/";
-        const std::vector<std::string> distinct = distinct_names(names);
-        for (std::size_t i = 0; i < children.size(); ++i) paths[children[i]] = prefix + distinct[i];
-    }
-    return paths;
-}
 
 void sort_by_path(std::vector<Placement>& placements) {
     tbb::parallel_sort(placements, [](const Placement& a, const Placement& b) { return a.path < b.path; });

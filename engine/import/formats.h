@@ -1,4 +1,4 @@
-// One reader for each kind of file. `import_scene` chooses among them, and validates what they return.
+// One reader for each kind of file.
 #pragma once
 
 #include "import/source_file.h"
@@ -9,6 +9,15 @@ Scene read_gltf(SourceFile& source);
 Scene read_obj(SourceFile& source);
 Scene read_ply(SourceFile& source);
 Scene read_with_assimp(SourceFile& source);
+
+/// What `import_sky_map` does.
+std::shared_ptr<const Bitmap> read_sky_map(const SourceFile& source);
+
+/// By its extension; any other file is taken for a model.
+bool is_scene_file(const std::filesystem::path& path);
+
+/// These two return valid scenes. The first chooses among the readers above.
+ImportedScene read_model(SourceFile& source);
 ImportedScene read_scene_file(SourceFile& source);
 
 } // namespace angara::engine

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <set>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
 #include "image/letter_case.h"
+#include "import/json_text.h"
 
 namespace angara::engine {
 namespace {
@@ -29,16 +29,15 @@ std::size_t edit_distance(const std::string& a, const std::string& b) {
     return row.back();
 }
 
-/// Whoever reads the document may then recurse without running out of stack.
-void check_depth(const nlohmann::json& value, int depth) {
-    constexpr int max_depth = 200;
-    if (!value.is_structured()) return;
-    if (depth == max_depth) fail(ErrorKind::input, "the JSON is nested more than {} deep", max_depth);
-    for (const nlohmann::json& child : value) check_depth(child, depth + 1);
+/// Every value holds its path, so a path must stay short whatever the keys are.
+std::string shortened(std::string path) {
+    constexpr std::size_t longest = 200;
+    return path.size() > longest ? "..." + path.substr(path.size() - longest) : std::move(path);
 }
 
 } // namespace
 
+bool Json::is_null() const { return value_ && value_->is_null(); }
 bool Json::is_number() const { return value_ && value_->is_number(); }
 bool Json::is_text() const { return value_ && value_->is_string(); }
 bool Json::is_array() const { return value_ && value_->is_array(); }
@@ -62,7 +61,7 @@ void Json::expect(bool matches, std::string_view what) const {
 Json Json::operator[](std::string_view key) const {
     Json member;
     member.key_ = key;
-    member.path_ = path_.empty() ? member.key_ : path_ + "." + member.key_;
+    member.path_ = shortened(path_.empty() ? member.key_ : path_ + "." + member.key_);
     if (!value_) return member;
     expect(is_object(), "an object");
     if (const auto found = value_->find(key); found != value_->end()) member.value_ = &*found;
@@ -160,9 +159,11 @@ std::size_t Json::choice(const std::vector<std::string_view>& names) const {
 }
 
 void Json::allow_keys(const std::vector<std::string_view>& keys) const {
-    for (const Json& member : members()) {
-        if (std::find(keys.begin(), keys.end(), member.key_) != keys.end()) continue;
-        member.refuse("unknown key; " + suggest(member.key_, keys));
+    if (!value_) return;
+    expect(is_object(), "an object");
+    for (auto member = value_->begin(); member != value_->end(); ++member) {
+        if (std::find(keys.begin(), keys.end(), member.key()) != keys.end()) continue;
+        (*this)[member.key()].refuse("unknown key; " + suggest(member.key(), keys));
     }
 }
 
@@ -173,8 +174,10 @@ std::string suggest(std::string_view name, const std::vector<std::string_view>& 
         return edit_distance(lower_case(std::string{name.substr(0, compared)}),
                              lower_case(std::string{other.substr(0, compared)}));
     };
-    const auto nearest =
-        std::min_element(names.begin(), names.end(), [&](auto a, auto b) { return distance(a) < distance(b); });
+    constexpr std::size_t most_compared = 10000;
+    std::vector<std::size_t> distances(std::min(names.size(), most_compared));
+    for (std::size_t i = 0; i < distances.size(); ++i) distances[i] = distance(names[i]);
+    const auto nearest = names.begin() + (std::min_element(distances.begin(), distances.end()) - distances.begin());
     constexpr std::size_t most_listed = 12;
     const bool list = names.size() > 1 && names.size() <= most_listed;
     return fmt::format("did you mean \"{}\"?{}", *nearest,
@@ -182,30 +185,16 @@ std::string suggest(std::string_view name, const std::vector<std::string_view>& 
 }
 
 nlohmann::json parse_json(std::string_view text) {
+    check_json_depth(text);
     try {
-        nlohmann::json root = nlohmann::json::parse(text, nullptr, true, true);
-        check_depth(root, 0);
-        return root;
+        return nlohmann::json::parse(text, nullptr, true, true);
     } catch (const nlohmann::json::exception& error) {
         // The message starts with the library's code, and may end by quoting megabytes.
         const std::string_view message = error.what();
-        fail(ErrorKind::input, "not valid JSON: {:.200}", message.substr(message.find(']') + 2));
+        const bool is_misencoded = message.find("ill-formed UTF-8") != std::string_view::npos;
+        fail(ErrorKind::input, "not valid JSON: {}{}", message.substr(message.find(']') + 2, 200),
+             is_misencoded ? "; save the file as UTF-8" : "");
     }
-}
-
-void refuse_repeated_keys(std::string_view text) {
-    using Event = nlohmann::json::parse_event_t;
-    std::vector<std::set<std::string>> open_objects;
-    const auto visit = [&](int, Event event, const nlohmann::json& value) {
-        if (event == Event::object_start) open_objects.emplace_back();
-        if (event == Event::object_end) open_objects.pop_back();
-        if (event == Event::key && !open_objects.back().insert(value.get<std::string>()).second) {
-            fail(ErrorKind::input, "an object has the key \"{}\" twice; remove one", value.get<std::string>());
-        }
-        // The parser searches a list again for each object that stays in it.
-        return event != Event::object_end;
-    };
-    std::ignore = nlohmann::json::parse(text, visit, true, true);
 }
 
 } // namespace angara::engine

@@ -21,6 +21,7 @@ public:
 
     /// Whether the value is there.
     explicit operator bool() const { return value_ != nullptr; }
+    bool is_null() const;
     bool is_number() const;
     bool is_text() const;
     bool is_array() const;
@@ -79,8 +80,5 @@ std::string suggest(std::string_view name, const std::vector<std::string_view>& 
 
 /// Allows a byte-order mark and comments. Throws an input error with the line and column of a mistake.
 nlohmann::json parse_json(std::string_view text);
-
-/// Throws where an object in valid JSON has a key twice; `parse_json` keeps the last without a word.
-void refuse_repeated_keys(std::string_view text);
 
 } // namespace angara::engine

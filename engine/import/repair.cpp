@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace angara::engine {
 namespace {
@@ -37,6 +38,40 @@ void zero_non_finite(std::vector<Vector>& values) {
     }
 }
 
+/// The default material is grey, and would darken the colours of a scan.
+void show_vertex_colors(Scene& scene) {
+    const auto white = static_cast<std::uint32_t>(scene.materials.size());
+    for (Mesh& mesh : scene.meshes) {
+        for (MeshPart& part : mesh.parts) {
+            if (part.material || part.geometry->colors.empty()) continue;
+            if (scene.materials.size() == white) scene.materials.push_back(matte_material("vertex colours", vec3{1}));
+            part.material = white;
+        }
+    }
+}
+
+void view_first_camera(Scene& scene) {
+    for (std::uint32_t i = 0; i < scene.nodes.size() && !scene.view; ++i) {
+        if (scene.nodes[i].camera) scene.view = i;
+    }
+}
+
+/// The controller spells out every object's path, which deep nesting, long names and instances multiply.
+void check_path_lengths(const Scene& scene) {
+    constexpr std::uint64_t limit = std::uint64_t{4} << 30;
+    std::vector<std::uint64_t> lengths;
+    lengths.reserve(scene.nodes.size());
+    std::uint64_t total = 0;
+    for (const Node& node : scene.nodes) {
+        lengths.push_back((node.parent ? lengths[*node.parent] : 0) + node.name.size() + 1);
+        total += lengths.back() * (node.instances.size() + 1);
+        if (total > limit)
+            fail(ErrorKind::input,
+                 "the paths of its objects take more than {}; nest them less deeply, or shorten their names",
+                 format_bytes(limit));
+    }
+}
+
 } // namespace
 
 void repair(Geometry& geometry) {
@@ -56,6 +91,13 @@ void repair(Geometry& geometry) {
     }
     for (auto& uvs : geometry.uvs) zero_non_finite(uvs);
     zero_non_finite(geometry.colors);
+}
+
+void complete(Scene& scene) {
+    validate(scene);
+    check_path_lengths(scene);
+    show_vertex_colors(scene);
+    view_first_camera(scene);
 }
 
 } // namespace angara::engine

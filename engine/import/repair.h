@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/mesh.h"
+#include "scene/scene.h"
 
 namespace angara::engine {
 
@@ -8,5 +8,9 @@ namespace angara::engine {
 /// of its triangles. Tangents are dropped if any is unusable, and other values that are not finite become 0.
 /// Throws an input error for an index out of range.
 void repair(Geometry& geometry);
+
+/// The last step of every import: validates the scene, shows vertex colours where there is no material, and without a
+/// view takes the first camera.
+void complete(Scene& scene);
 
 } // namespace angara::engine

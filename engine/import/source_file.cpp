@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/printable.h"
 #include "image/letter_case.h"
 
 namespace angara::engine {
@@ -65,6 +66,12 @@ SourceFile SourceFile::nested(fs::path path, ImportOptions options) const {
     return other;
 }
 
+fs::path SourceFile::identity() const {
+    std::error_code error;
+    const fs::path canonical = fs::canonical(shared_->access.admit(path_).value_or(""), error);
+    return error ? path_ : canonical;
+}
+
 std::optional<fs::path> SourceFile::locate(std::string_view name, const fs::path& folder) const {
     constexpr std::size_t longest_path = 4096;
     constexpr int most_folders = 64;
@@ -97,8 +104,8 @@ std::string SourceFile::read(const fs::path& file, std::uint64_t max_size) const
 
 void SourceFile::warn(const std::string& message) const {
     constexpr std::size_t most_warnings = 1000;
-    if (options_.strict) throw Error(ErrorKind::input, message);
-    const std::string line = fmt::format("{}: {}", path_.string(), message);
+    if (options_.strict) throw Error(ErrorKind::input, printable(message));
+    const std::string line = printable(fmt::format("{}: {}", path_.string(), message));
     const std::lock_guard lock{shared_->mutex};
     if (shared_->warnings.size() == most_warnings || !shared_->warnings.insert(line).second) return;
     options_.log.write(LogLevel::warning, line);

@@ -23,6 +23,8 @@ public:
     SourceFile nested(std::filesystem::path path, ImportOptions options) const;
 
     const std::filesystem::path& path() const { return path_; }
+    /// The same for all paths that lead to this file.
+    std::filesystem::path identity() const;
     const ImportOptions& options() const { return options_; }
 
     /// The regular file that `name` means, despite Windows separators, letter case or its author's own folders.

@@ -6,6 +6,7 @@
 
 #include "controller/compiled_scene.h"
 #include "controller/scene_controller.h"
+#include "scene/paths.h"
 #include "scene/shapes.h"
 #include "support/scene_builder.h"
 

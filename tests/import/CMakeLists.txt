@@ -8,3 +8,5 @@ angara_test(import
 angara_test(gltf
     SOURCES gltf_animation_test.cpp gltf_compression_test.cpp gltf_test.cpp
     LIBRARIES angara_import draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+
+angara_test(save SOURCES save_test.cpp LIBRARIES angara_import angara_controller)

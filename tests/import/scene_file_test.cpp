@@ -8,6 +8,8 @@
 #include "import/scene_file/vocabulary.h"
 #include "importing.h"
 #include "scene/input_map.h"
+#include "scene/pose.h"
+#include "scene/variants.h"
 
 using namespace angara;
 using namespace angara::engine;
@@ -80,7 +82,7 @@ TEST_CASE_METHOD(SceneFile, "scene file: settings, sky and fog") {
     CHECK(scene.cameras.at(1).projection == Projection::equirectangular);
     CHECK(near(scene.sky.value().color, {2, 2 * 0.21586f, 0}));
     CHECK(scene.sky->rotation == Approx(pi / 2));
-    CHECK(scene.sky->daylight.value().sun_direction == vec3{0, 1, 0});
+    CHECK(scene.sky->daylight.value().sun_direction == vec3{0, 5, 0});
     CHECK(std::exp(-2 * scene.fog.value().medium.absorption.x) == Approx(0.25));
     CHECK(scene.fog->bounds.value().high == vec3{1, 2, 3});
 }
@@ -138,6 +140,38 @@ TEST_CASE_METHOD(SceneFile, "scene file: placements share a model's geometry, an
     CHECK(scene.materials.size() == 4);
 }
 
+TEST_CASE_METHOD(SceneFile, "scene file: a placed model keeps its variants, classes and animations") {
+    // One track goes from (0, 0, 0) to (0, 1, 0) in a second, and drives both the node and its material's emission.
+    scratch.write("toy.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+      "extensions": {"KHR_materials_variants": {"variants": [{"name": "night"}]}},
+      "nodes": [{"name": "toy", "mesh": 0}], "materials": [{"name": "Dark"}, {"name": "Day"}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 1,
+        "extensions": {"KHR_materials_variants": {"mappings": [{"material": 0, "variants": [0]}]}}}]}],
+      "animations": [{"samplers": [{"input": 1, "output": 2}], "channels": [
+        {"sampler": 0, "target": {"node": 0, "path": "translation"}}, {"sampler": 0, "target": {"path": "pointer",
+          "extensions": {"KHR_animation_pointer": {"pointer": "/materials/1/emissiveFactor"}}}}]}],
+      "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
+        {"bufferView": 0, "byteOffset": 20, "componentType": 5126, "count": 2, "type": "SCALAR"},
+        {"bufferView": 0, "byteOffset": 8, "componentType": 5126, "count": 2, "type": "VEC3"}],
+      "bufferViews": [{"buffer": 0, "byteLength": 36}],
+      "buffers": [{"byteLength": 36, "uri": "data:;base64,AAAAAAAAgD8AAAAAAAAAAAAAAAAAAAAAAACAPwAAAAAAAAAA"}]})");
+    Scene scene = objects(R"({"model": "parts/chair.obj"}, {"model": "toy.gltf", "class": "plaything"},
+        {"model": "toy.gltf"}, {"model": "toy.gltf", "position": [0, 5, 0], "materials": {"Dark": {"ior": 2}}})");
+    const auto material_of_last = [](const Scene& of) {
+        return of.materials.at(of.meshes.at(of.nodes.back().mesh.value()).parts.at(0).material.value());
+    };
+    CHECK(std::ranges::count(scene.nodes, "plaything", &Node::category) == 1);
+
+    const Scene posed = pose_scene(scene, 0.5);
+    CHECK(near(axis(posed, posed.nodes.size() - 1, 3), {0, 5.5f, 0}));
+    CHECK(near(axis(posed, posed.nodes.size() - 3, 3), {0, 0.5f, 0}));
+    CHECK(near(material_of_last(posed).source(Input::emission).factor, {0, 0.5f, 0}));
+
+    CHECK(scene.variants == std::vector<std::string>{"night"});
+    apply_variant(scene, "night");
+    CHECK((material_of_last(scene).name == "Dark" && material_of_last(scene).source(Input::ior).factor.x == 2));
+}
+
 TEST_CASE_METHOD(SceneFile, "scene file: a texture is read as its input needs, and makes no graph") {
     const Material wood = material(R"("base_color": {"texture": "wood.png", "uv_scale": 2, "wrap": "mirror"},
         "normal": {"texture": "wood.png"}, "opacity": {"texture": "wood.png", "part": "a"}, "emission": "ember",
@@ -191,7 +225,7 @@ TEST_CASE_METHOD(SceneFile, "scene file: a mistake names its place and the neare
     CHECK_THROWS_WITH(objects(R"({"model": "parts/chair.obj", "materials": {"seat": {}}})"),
                       Contains(R"(mean "Seat")"));
     CHECK_THROWS_WITH(objects(R"({"model": "gone.glb"})"), Contains("objects[0].model") && Contains("gone.glb"));
-    CHECK_THROWS_WITH(objects(R"({"model": "room.json"})"), Contains("cannot place another"));
+    CHECK_THROWS_WITH(objects(R"({"model": "room.json"})"), Contains("leads back to this file"));
     CHECK_THROWS_WITH(objects(R"({"position": [1, 2]})"), Contains("objects[0].position: expected a list of 3"));
     CHECK_THROWS_WITH(objects(R"({"camera": {}, "light": {"type": "sun"}})"), Contains("cannot be combined"));
     CHECK_THROWS_WITH(objects(R"({"shape": {"type": "sphere", "radius": -1}})"), Contains("radius: must be above 0"));

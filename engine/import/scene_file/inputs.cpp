@@ -13,35 +13,59 @@
 namespace angara::engine::scene_file {
 namespace {
 
-Texture read_texture(const Json& json, bool srgb, BitmapLoader& bitmaps) {
-    Texture texture{bitmaps.from_file(json["texture"].text()), json["srgb"].boolean(srgb)};
-    texture.uv_set = static_cast<int>(json["uv_set"].integer(0, 1, 0));
-    texture.transform = uv_transform(read_pair(json["uv_scale"], vec2{1}), glm::radians(json["uv_rotation"].number(0)),
-                                     read_pair(json["uv_offset"], vec2{0}));
-    texture.wrap_u = texture.wrap_v = choose<Wrap>(json["wrap"], "wrap", Wrap::repeat);
-    texture.filter = choose<TextureFilter>(json["filter"], "texture_filter", TextureFilter::linear);
+std::shared_ptr<const Bitmap> read_bitmap(const Json& json, InputContext& context) {
+    if (!json.is_object()) return context.bitmaps.from_file(read_file_name(json));
+    check_keys(json, "image");
+    return context.images.bitmaps[context.images.names.find(json["image"].text(), json["image"])];
+}
+
+glm::mat3x2 read_uv_transform(const Json& json, const glm::mat3x2& fallback) {
+    const bool has_parts = json["uv_scale"] || json["uv_rotation"] || json["uv_offset"];
+    if (const Json rows = json["uv_matrix"]) {
+        if (has_parts) rows.refuse("cannot be combined with uv_scale, uv_rotation or uv_offset");
+        if (rows.size() != 2) rows.refuse("expected two rows of three numbers");
+        const auto u = rows.element(0).vector<vec3>(), v = rows.element(1).vector<vec3>();
+        return {u.x, v.x, u.y, v.y, u.z, v.z};
+    }
+    if (!has_parts) return fallback;
+    return uv_transform(read_pair(json["uv_scale"], vec2{1}), glm::radians(json["uv_rotation"].number(0)),
+                        read_pair(json["uv_offset"], vec2{0}));
+}
+
+/// Changes the keys that `json` gives, but for the bitmap.
+Texture read_mapping(const Json& json, Texture texture) {
+    texture.srgb = json["srgb"].boolean(texture.srgb);
+    texture.uv_set = static_cast<int>(json["uv_set"].integer(0, 1, texture.uv_set));
+    texture.transform = read_uv_transform(json, texture.transform);
+    const Json wrap = json["wrap"];
+    if (wrap.is_array() && wrap.size() != 2) wrap.refuse("expected one mode, or one each for U and V");
+    texture.wrap_u = choose<Wrap>(wrap.is_array() ? wrap.element(0) : wrap, "wrap", texture.wrap_u);
+    texture.wrap_v = choose<Wrap>(wrap.is_array() ? wrap.element(1) : wrap, "wrap", texture.wrap_v);
+    texture.filter = choose<TextureFilter>(json["filter"], "texture_filter", texture.filter);
     return texture;
 }
 
-InputSource read_texture_input(const Json& json, const InputInfo& input, BitmapLoader& bitmaps) {
+InputSource read_texture_input(const Json& json, const InputInfo& input, InputSource source, InputContext& context) {
     check_keys(json, "texture");
-    const auto part =
-        choose<TexelPart>(json["part"], "part", input.kind == InputKind::scalar ? TexelPart::r : TexelPart::rgb);
-    if (part == TexelPart::bump && input.input != Input::normal && input.input != Input::clearcoat_normal) {
+    // A factor alone must not fail once the model's texture has gone missing.
+    if (json["texture"] || !(source.texture || json["factor"])) {
+        const TexelPart part = choose<TexelPart>(json["part"], "part", default_part(input));
+        source = default_texture_source(input, part);
+        source.texture->bitmap = read_bitmap(json["texture"], context);
+    }
+    source.part = choose<TexelPart>(json["part"], "part", source.part);
+    if (source.part == TexelPart::bump && input.input != Input::normal && input.input != Input::clearcoat_normal) {
         json["part"].refuse("only normal and clearcoat_normal take a bump map");
     }
-    // Directions are stored with 0.5 for 0.
-    const bool is_direction = input.kind == InputKind::vector && part == TexelPart::rgb;
-    return {read_triple(json["factor"], vec3{is_direction ? 2.0f : 1.0f}),
-            read_texture(json, input.kind == InputKind::color, bitmaps), part,
-            read_triple(json["offset"], vec3{is_direction ? -1.0f : 0.0f})};
+    return {read_triple(json["factor"], source.factor), read_mapping(json, source.texture.value_or(Texture{})),
+            source.part, read_triple(json["offset"], source.offset)};
 }
 
 /// Gathers the nodes of one graph. A named map that it uses twice becomes one node.
 class GraphReader {
 public:
-    GraphReader(const Json& maps, bool is_color, BitmapLoader& bitmaps)
-        : maps_(maps), is_color_(is_color), bitmaps_(bitmaps) {}
+    GraphReader(const Json& maps, bool is_color, InputContext& context)
+        : maps_(maps), is_color_(is_color), context_(context) {}
 
     InputMap read(const Json& json) {
         graph_.output = add(json, 0);
@@ -50,9 +74,13 @@ public:
 
 private:
     int add(const Json& json, int depth) {
-        constexpr int max_depth = 256;
+        constexpr int max_depth = 600;
+        constexpr std::size_t max_nodes = 1000000;
         if (depth > max_depth) json.refuse(fmt::format("the graph is more than {} nodes deep", max_depth));
-        if (is_triple(json)) return graph_.add_constant(read_triple(json));
+        if (++context_.nodes > max_nodes)
+            json.refuse(fmt::format("the file's graphs have more than {} nodes together", max_nodes));
+        const std::string name = open_names_.empty() ? "" : open_names_.back();
+        if (is_triple(json)) return graph_.add({.op = MapOp::constant, .name = name, .value = read_triple(json)});
         if (json.is_text()) return add_named(json, depth);
 
         MapNode node{choose_variety<MapOp>(json, "node", "node")};
@@ -65,14 +93,14 @@ private:
                 operand.refuse("is missing; give a number, a colour, a node or a map's name");
             }
         }
-        if (!open_names_.empty()) node.name = open_names_.back();
+        node.name = name;
         read_parameter(json, info.parameter, node);
         if (info.parameter == MapParameter::texture && !node.texture.bitmap) return graph_.add_constant(vec3{1});
         return graph_.add(std::move(node));
     }
 
     int add_named(const Json& reference, int depth) {
-        const std::string name = reference.text();
+        const std::string name = read_name(reference);
         if (const auto known = named_.find(name); known != named_.end()) return known->second;
         if (const auto open = std::find(open_names_.begin(), open_names_.end(), name); open != open_names_.end()) {
             reference.refuse(
@@ -92,7 +120,7 @@ private:
         case MapParameter::space: node.space = choose<MapSpace>(json["space"], "space", MapSpace::object); break;
         case MapParameter::matrix: node.matrix = read_matrix(json["matrix"]); break;
         case MapParameter::texture:
-            node.texture = read_texture(json, is_color_, bitmaps_);
+            node.texture = read_mapping(json, {read_bitmap(json["texture"], context_), is_color_});
             node.part = choose<TexelPart>(json["part"], "part", TexelPart::rgb);
             if (node.part == TexelPart::bump) json["part"].refuse("in a graph, feed the texture to a bump node");
             break;
@@ -106,7 +134,7 @@ private:
 
     const Json& maps_;
     bool is_color_;
-    BitmapLoader& bitmaps_;
+    InputContext& context_;
     InputMap graph_;
     std::map<std::string, int> named_;
     std::vector<std::string> open_names_;
@@ -114,20 +142,34 @@ private:
 
 } // namespace
 
-InputSource read_input(const Json& json, const InputInfo& input, const Json& maps, BitmapLoader& bitmaps) {
+InputSource default_texture_source(const InputInfo& input, TexelPart part) {
+    // Directions are stored with 0.5 for 0.
+    const bool is_direction = input.kind == InputKind::vector && part == TexelPart::rgb;
+    return {vec3{is_direction ? 2.0f : 1.0f}, Texture{nullptr, input.kind == InputKind::color}, part,
+            vec3{is_direction ? -1.0f : 0.0f}};
+}
+
+InputSource read_input(const Json& json, const InputInfo& input, const InputSource& old, InputContext& context) {
+    const bool is_color = input.kind == InputKind::color;
     if (is_triple(json)) {
         if (input.kind == InputKind::scalar) return {vec3{json.number()}};
-        return {input.kind == InputKind::color ? read_color(json) : read_triple(json)};
+        return {is_color ? read_color(json) : read_triple(json)};
     }
-    if (json.is_object() && !json["node"]) return read_texture_input(json, input, bitmaps);
-    InputMap graph = GraphReader{maps, input.kind == InputKind::color, bitmaps}.read(json);
+    if (json.is_object() && json["output"]) {
+        check_keys(json, "graph");
+        const Json maps = json["maps"];
+        return {.factor = read_triple(json["factor"], vec3{1}),
+                .graph = std::make_shared<const InputMap>(GraphReader{maps, is_color, context}.read(json["output"]))};
+    }
+    if (json.is_object() && !json["node"]) return read_texture_input(json, input, old, context);
+    InputMap graph = GraphReader{context.maps, is_color, context}.read(json);
     // A named colour needs no program.
     if (const MapNode& output = graph.nodes[graph.output]; output.op == MapOp::constant) return {output.value};
     return {.graph = std::make_shared<const InputMap>(std::move(graph))};
 }
 
-void check_maps(const Json& maps, BitmapLoader& bitmaps) {
-    for (const Json& map : maps.members()) GraphReader{maps, false, bitmaps}.read(map);
+void check_maps(InputContext& context) {
+    for (const Json& map : context.maps.members()) GraphReader{context.maps, false, context}.read(map);
 }
 
 } // namespace angara::engine::scene_file

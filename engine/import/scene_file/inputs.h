@@ -1,14 +1,31 @@
 #pragma once
 
 #include "import/bitmap_loader.h"
-#include "import/json.h"
+#include "import/scene_file/addresses.h"
 
 namespace angara::engine::scene_file {
 
-/// What feeds one input of a material: a value, a texture, a node, or the name of one of `maps`.
-InputSource read_input(const Json& json, const InputInfo& input, const Json& maps, BitmapLoader& bitmaps);
+/// What the inputs of one file can refer to.
+struct InputContext {
+    Json maps;
+    BitmapLoader bitmaps;
+    /// Those that the scene held already.
+    Images images;
+    /// Of the graphs read so far.
+    std::size_t nodes = 0;
+};
+
+/// What feeds one input of a material: a value, a texture, a graph, a node, or the name of a map. The keys of a texture
+/// without "texture" itself change `old`.
+InputSource read_input(const Json& json, const InputInfo& input, const InputSource& old, InputContext& context);
+
+/// What the keys of a texture mean where they are left out.
+inline TexelPart default_part(const InputInfo& input) {
+    return input.kind == InputKind::scalar ? TexelPart::r : TexelPart::rgb;
+}
+InputSource default_texture_source(const InputInfo& input, TexelPart part);
 
 /// Finds the mistakes in every named map, used or not.
-void check_maps(const Json& maps, BitmapLoader& bitmaps);
+void check_maps(InputContext& context);
 
 } // namespace angara::engine::scene_file

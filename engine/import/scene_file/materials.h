@@ -3,8 +3,7 @@
 #include <map>
 #include <string>
 
-#include "import/bitmap_loader.h"
-#include "import/json.h"
+#include "import/scene_file/inputs.h"
 
 namespace angara::engine::scene_file {
 
@@ -14,6 +13,9 @@ public:
     /// Reads the named materials and maps of `root`, and the default material.
     Materials(const Json& root, SourceFile& source, Scene& scene);
 
+    /// `material`, changed by the keys of this object.
+    Material read(const Json& json, Material material);
+
     /// The scene's index for a material's name, or for an object that changes `base`.
     std::uint32_t add(const Json& json, Material base = {});
     std::uint32_t add(Material material);
@@ -22,11 +24,9 @@ public:
     void finish();
 
 private:
-    Material read(const Json& json, Material material);
-
-    Json maps_, definitions_;
+    Json definitions_;
     Scene& scene_;
-    BitmapLoader bitmaps_;
+    InputContext context_;
     std::map<std::string, Material> named_;
     std::map<std::string, std::uint32_t> indices_;
 };

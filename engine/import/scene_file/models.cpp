@@ -1,20 +1,62 @@
 #include "import/scene_file/models.h"
 
-#include "image/letter_case.h"
-#include "import/scene_file/values.h"
+#include <algorithm>
+#include <span>
+
+#include "import/formats.h"
+#include "scene/rig.h"
 
 namespace angara::engine::scene_file {
+namespace {
+
+bool animates_materials(const Scene& model) {
+    return model.rig && std::ranges::any_of(model.rig->animations, [](const Animation& animation) {
+               return std::ranges::count(animation.channels, Animated::input, &Channel::what) > 0;
+           });
+}
+
+void check_overrides(const Json& overrides, const Scene& model, const Addresses& names) {
+    std::set<std::string_view> shared;
+    for (const Material& material : model.materials) shared.insert(material.name);
+    for (const Json& member : overrides.members()) {
+        if (!shared.contains(member.key())) names.find(member.key(), member);
+    }
+}
+
+/// "Paint[1]" means one of the materials named "Paint", and "Paint" all of them.
+Json override_for(const Json& object, const Material& material, const std::string& address) {
+    for (const Json& json : {object["materials"][address], object["materials"][material.name]}) {
+        if (json) return json;
+    }
+    return object["material"];
+}
+
+/// By halves, since each `append_rig` copies what is there.
+Scene merge_rigs(std::span<const Scene> rigs) {
+    if (rigs.size() == 1) return rigs[0];
+    Scene merged = merge_rigs(rigs.first(rigs.size() / 2));
+    append_rig(merged, merge_rigs(rigs.subspan(rigs.size() / 2)), {});
+    return merged;
+}
+
+} // namespace
+
+Models::Models(const SourceFile& source, Library& library, Materials& materials, Scene& scene)
+    : source_(source), library_(library), materials_(materials), scene_(scene) {
+    for (std::uint32_t i = 0; i < scene.variants.size(); ++i) variants_.emplace(scene.variants[i], i);
+}
 
 void Models::place(const Json& object, std::uint32_t parent) {
-    Model& model = load(object["model"]);
-    const std::string overrides = object["material"].dump() + "\n" + object["materials"].dump();
-    const auto [first_mesh, is_new] = model.first_meshes.try_emplace(overrides, scene_.meshes.size());
-    if (is_new) add_meshes(model, object);
+    Model& model = load(object);
+    const auto [entry, is_new] =
+        model.dressings.try_emplace(object["material"].dump() + "\n" + object["materials"].dump());
+    if (is_new) entry->second = dress(model, object);
+    const Dressing dressing = entry->second;
 
     const auto first_node = static_cast<std::uint32_t>(scene_.nodes.size());
     for (Node node : model.scene.nodes) {
         node.parent = node.parent ? first_node + *node.parent : parent;
-        if (node.mesh) *node.mesh += first_mesh->second;
+        if (node.mesh) *node.mesh += dressing.first_mesh;
         if (node.light) {
             scene_.lights.push_back(model.scene.lights[*node.light]);
             node.light = scene_.lights.size() - 1;
@@ -25,42 +67,71 @@ void Models::place(const Json& object, std::uint32_t parent) {
         }
         scene_.nodes.push_back(std::move(node));
     }
+    if (model.scene.rig) append_rig(rigs_.emplace_back(), model.scene, {first_node, dressing.first_material});
 }
 
-Models::Model& Models::load(const Json& name) {
-    const std::filesystem::path path = locate_file(name, source_);
-    if (lower_case(path.extension().string()) == ".json") name.refuse("a scene file cannot place another");
-    std::error_code error;
-    const std::filesystem::path key = std::filesystem::canonical(path, error);
-    if (error) name.refuse(error.message());
-    if (!models_.contains(key)) models_[key].scene = import_scene(path, source_.options()).scene;
-    return models_[key];
+void Models::finish() {
+    if (!rigs_.empty()) append_rig(scene_, merge_rigs(rigs_), {});
 }
 
-void Models::add_meshes(Model& model, const Json& object) {
-    std::vector<std::string_view> names;
-    names.reserve(model.scene.materials.size());
-    for (const Material& material : model.scene.materials) names.emplace_back(material.name);
-    object["materials"].allow_keys(names);
+Models::Model& Models::load(const Json& object) {
+    Model*& known = by_name_[object["model"].dump() + object["import"].dump()];
+    if (known) return *known;
+    const SourceFile file = named_source(source_, object["model"], object["import"]);
+    const Scene& scene = library_.scene(file).scene;
+    if (!models_.contains(&scene)) {
+        Model model{scene, is_scene_file(file.path()), Addresses::of_materials(scene)};
+        for (const std::string& name : scene.variants) {
+            const auto [variant, is_new] = variants_.try_emplace(name, scene_.variants.size());
+            if (is_new) scene_.variants.push_back(name);
+            model.variants.push_back(variant->second);
+        }
+        models_.emplace(&scene, std::move(model));
+    }
+    known = &models_.at(&scene);
+    return *known;
+}
 
-    std::map<std::optional<std::uint32_t>, std::optional<std::uint32_t>> chosen;
+Models::Dressing Models::dress(Model& model, const Json& object) {
+    check_overrides(object["materials"], model.scene, model.material_names);
+    const Dressing dressing{static_cast<std::uint32_t>(scene_.meshes.size()),
+                            static_cast<std::uint32_t>(scene_.materials.size())};
+    const auto count = static_cast<std::uint32_t>(model.scene.materials.size());
+    std::map<std::uint32_t, std::optional<std::uint32_t>> chosen;
+    // An animation finds its materials by their places, so all are copied, in order.
+    for (std::uint32_t i = 0, copies = animates_materials(model.scene) ? count : 0; i < copies; ++i) {
+        const Material& own = model.scene.materials[i];
+        const Json json = override_for(object, own, model.material_names[i]);
+        if (!json.is_text()) {
+            chosen[i] = materials_.add(json ? materials_.read(json, own) : own);
+        } else {
+            // A material that is replaced is no longer animated.
+            materials_.add(own);
+        }
+    }
+    const auto choose = [&](std::uint32_t index) {
+        if (!chosen.contains(index)) chosen[index] = material_for(model, index, object);
+        return chosen[index];
+    };
     for (Mesh mesh : model.scene.meshes) {
         for (MeshPart& part : mesh.parts) {
-            if (!chosen.contains(part.material)) chosen[part.material] = material_for(model, part.material, object);
-            part.material = chosen[part.material];
+            part.material = choose(part.material.value_or(count));
+            for (VariantMaterial& variant : part.variants)
+                variant = {model.variants.at(variant.variant), choose(variant.material).value()};
         }
         scene_.meshes.push_back(std::move(mesh));
     }
+    return dressing;
 }
 
-std::optional<std::uint32_t> Models::material_for(Model& model, std::optional<std::uint32_t> index,
-                                                  const Json& object) {
-    const Material& own = index ? model.scene.materials[*index] : scene_.default_material;
-    if (const Json one = object["materials"][own.name]; one && index) return materials_.add(one, own);
-    if (const Json all = object["material"]) return materials_.add(all, own);
-    if (!index) return std::nullopt;
-    if (!model.materials.contains(*index)) model.materials[*index] = materials_.add(own);
-    return model.materials[*index];
+std::optional<std::uint32_t> Models::material_for(Model& model, std::uint32_t index, const Json& object) {
+    const bool is_default = index == model.scene.materials.size();
+    const Scene& owner = model.has_default ? model.scene : scene_;
+    const Material& own = is_default ? owner.default_material : model.scene.materials[index];
+    if (const Json json = override_for(object, own, model.material_names[index])) return materials_.add(json, own);
+    if (is_default && !model.has_default) return std::nullopt;
+    if (!model.materials.contains(index)) model.materials[index] = materials_.add(own);
+    return model.materials[index];
 }
 
 } // namespace angara::engine::scene_file

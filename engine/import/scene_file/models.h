@@ -2,36 +2,53 @@
 
 #include <map>
 
+#include "import/scene_file/library.h"
 #include "import/scene_file/materials.h"
 
 namespace angara::engine::scene_file {
 
-/// Places model files in a scene. Each is read once, and all its placements share its geometry.
+/// Places models and other scene files in a scene. All placements of one share its geometry.
 class Models {
 public:
-    Models(SourceFile& source, Materials& materials, Scene& scene)
-        : source_(source), materials_(materials), scene_(scene) {}
+    Models(const SourceFile& source, Library& library, Materials& materials, Scene& scene);
 
     /// Copies the nodes of the object's `model` under `parent`, with the object's `material` and `materials`.
     void place(const Json& object, std::uint32_t parent);
 
+    /// Gives the scene the animations and skins of all placements.
+    void finish();
+
 private:
-    struct Model {
-        Scene scene;
-        /// From the model's indices to the scene's, for the materials that some placement left as they are.
-        std::map<std::uint32_t, std::uint32_t> materials;
-        /// Where its meshes start in the scene, for each distinct set of overrides.
-        std::map<std::string, std::uint32_t> first_meshes;
+    /// Where the meshes and materials for one set of overrides start in the scene.
+    struct Dressing {
+        std::uint32_t first_mesh = 0, first_material = 0;
     };
 
-    Model& load(const Json& name);
-    void add_meshes(Model& model, const Json& object);
-    std::optional<std::uint32_t> material_for(Model& model, std::optional<std::uint32_t> index, const Json& object);
+    struct Model {
+        const Scene& scene;
+        /// A scene file has a default material of its own, which stands after the others.
+        bool has_default;
+        Addresses material_names;
+        /// From the model's indices to the scene's: its variants, and the materials that a placement left as they are.
+        std::vector<std::uint32_t> variants;
+        std::map<std::uint32_t, std::uint32_t> materials;
+        std::map<std::string, Dressing> dressings;
+    };
 
-    SourceFile& source_;
+    Model& load(const Json& object);
+    Dressing dress(Model& model, const Json& object);
+    std::optional<std::uint32_t> material_for(Model& model, std::uint32_t index, const Json& object);
+
+    const SourceFile& source_;
+    Library& library_;
     Materials& materials_;
     Scene& scene_;
-    std::map<std::filesystem::path, Model> models_;
+    std::map<const Scene*, Model> models_;
+    /// By an object's "model" and "import", since finding a file takes longer than placing it.
+    std::map<std::string, Model*> by_name_;
+    std::map<std::string, std::uint32_t> variants_;
+    /// Scenes that hold only the rig of one placement.
+    std::vector<Scene> rigs_;
 };
 
 } // namespace angara::engine::scene_file

@@ -1,5 +1,7 @@
 #include "import/scene_file/objects.h"
 
+#include <utility>
+
 #include <glm/ext/matrix_transform.hpp>
 
 #include "import/orientation.h"
@@ -19,13 +21,12 @@ void refuse_together(const Json& object, std::string_view key, const Names& othe
 
 void check_object(const Json& object) {
     check_keys(object, "object");
-    refuse_together(object, "matrix", {"position", "rotation", "scale", "look_at"});
-    refuse_together(object, "look_at", {"rotation"});
     refuse_together(object, "shape", {"model", "light", "camera"});
     refuse_together(object, "model", {"light", "camera"});
     refuse_together(object, "light", {"camera"});
-    if (object["up"] && !object["look_at"]) object["up"].refuse("needs \"look_at\"");
-    if (object["materials"] && !object["model"]) object["materials"].refuse("needs a \"model\"");
+    for (const std::string_view key : {"materials", "import"}) {
+        if (object[key] && !object["model"]) object[key].refuse("needs a \"model\"");
+    }
     if (object["material"] && !object["model"] && !object["shape"])
         object["material"].refuse("needs a \"shape\" or a \"model\"");
 }
@@ -37,25 +38,34 @@ dmat4 turn(const dvec3& degrees) {
 }
 
 /// Turns the object's front to -Z, which is where that of a camera or lamp is already.
-dmat4 front_to_minus_z(const Json& object) {
-    if (object["camera"] || object["light"]) return dmat4{1};
-    const std::string shape = object["shape"]["type"].text("");
+dmat4 front_to_minus_z(const Json& object, const Node& node) {
+    if (node.camera || node.light) return dmat4{1};
+    const std::string shape = object["shape"]["type"].text(object["plane"] ? "plane" : "");
     return turn({shape == "plane" || shape == "disc" ? 90 : 0, 180, 0});
 }
 
-dvec3 to_target(const Json& object) {
-    const dvec3 offset = object["look_at"].vector<dvec3>() - object["position"].vector<dvec3>(dvec3{0});
+dvec3 read_position(const Json& object, const Node& node) {
+    return object["position"].vector<dvec3>(dvec3{node.transform[3]});
+}
+
+dvec3 to_target(const Json& object, const Node& node) {
+    const dvec3 offset = object["look_at"].vector<dvec3>() - read_position(object, node);
     if (offset == dvec3{0}) object["look_at"].refuse("is the object's own position");
     return offset;
 }
 
-dmat4 read_transform(const Json& object) {
+dmat4 read_transform(const Json& object, const Node& node) {
+    refuse_together(object, "matrix", {"position", "rotation", "scale", "look_at"});
+    refuse_together(object, "look_at", {"rotation"});
+    if (object["up"] && !object["look_at"]) object["up"].refuse("needs \"look_at\"");
     if (object["matrix"]) return read_matrix(object["matrix"]);
-    const auto position = object["position"].vector<dvec3>(dvec3{0});
-    const dmat4 placed =
-        object["look_at"]
-            ? facing(position, to_target(object), object["up"].vector<dvec3>(dvec3{0, 1, 0})) * front_to_minus_z(object)
-            : glm::translate(dmat4{1}, position) * turn(object["rotation"].vector<dvec3>(dvec3{0}));
+    const dvec3 position = read_position(object, node);
+    if (!object["rotation"] && !object["look_at"] && !object["scale"])
+        return {node.transform[0], node.transform[1], node.transform[2], {position, 1}};
+    const dmat4 placed = object["look_at"]
+                             ? facing(position, to_target(object, node), object["up"].vector<dvec3>(dvec3{0, 1, 0})) *
+                                   front_to_minus_z(object, node)
+                             : glm::translate(dmat4{1}, position) * turn(object["rotation"].vector<dvec3>(dvec3{0}));
     return glm::scale(placed, dvec3{read_triple(object["scale"], vec3{1})});
 }
 
@@ -63,25 +73,29 @@ Light read_light(const Json& json, const std::string& name) {
     Light light{name, choose_variety<LightType>(json, "type", "light")};
     light.emission = read_color(json["color"], vec3{1}) * read_not_negative(json["intensity"], 1);
     const bool needs_radius = light.type == LightType::disc || light.type == LightType::sphere;
-    light.radius = needs_radius ? read_positive(json["radius"], 0.5f) : read_not_negative(json["radius"], 0);
-    light.size = read_size(json["size"]);
+    light.radius = read_not_negative(json["radius"], needs_radius ? 0.5f : 0);
+    light.size = read_pair(json["size"], vec2{1});
+    if (light.size.x < 0 || light.size.y < 0) json["size"].refuse("must not be negative");
     light.outer_angle = read_angle(json["outer_angle"], light.outer_angle);
     light.inner_angle = read_angle(json["inner_angle"], 0);
     if (light.inner_angle > light.outer_angle) json["inner_angle"].refuse("must not exceed outer_angle");
     light.angle = read_angle(json["angle"], 0);
     light.visible = json["visible"].boolean(false);
-    light.light_group = json["light_group"].text("");
+    light.light_group = read_name(json["light_group"]);
     return light;
 }
 
-Camera read_camera(const Json& object, const std::string& name) {
+Camera read_camera(const Json& object, const Node& node, const std::string& name) {
     const Json json = object["camera"];
     check_keys(json, "camera");
     Camera camera{name, choose<Projection>(json["projection"], "projection", Projection::perspective)};
-    if (const Json fov = json["fov"]) camera.fov = glm::radians(read_within(fov, 0.001f, 179, 0));
+    if (const Json fov = json["fov"]) {
+        if (fov.real() <= 0 || fov.real() >= 180) fov.refuse("must lie above 0 and below 180");
+        camera.fov = to_radians(fov.real());
+    }
     camera.height = read_positive(json["height"], camera.height);
     camera.aperture_radius = read_not_negative(json["aperture_radius"], 0);
-    const double target_distance = object["look_at"] ? glm::length(to_target(object)) : 1;
+    const double target_distance = object["look_at"] ? glm::length(to_target(object, node)) : 1;
     camera.focus_distance = read_positive(json["focus_distance"], static_cast<float>(target_distance));
     camera.shift = json["shift"].vector<vec2>(vec2{0});
     return camera;
@@ -89,29 +103,31 @@ Camera read_camera(const Json& object, const std::string& name) {
 
 class ObjectReader {
 public:
-    ObjectReader(SourceFile& source, Materials& materials, Scene& scene)
-        : materials_(materials), scene_(scene), models_(source, materials, scene) {}
+    ObjectReader(const SourceFile& source, Library& library, Materials& materials, Scene& scene)
+        : materials_(materials), scene_(scene), models_(source, library, materials, scene) {}
+
+    void read(const Json& objects) {
+        add_all(objects, std::nullopt);
+        models_.finish();
+    }
+
+private:
+    void add_all(const Json& objects, std::optional<std::uint32_t> parent) {
+        for (std::size_t i = 0; i < objects.size(); ++i) add(objects.element(i), parent);
+    }
 
     void add(const Json& object, std::optional<std::uint32_t> parent) {
         check_object(object);
         const auto index = static_cast<std::uint32_t>(scene_.nodes.size());
-        Node node{object["name"].text(""), parent, read_transform(object)};
+        Node node{read_name(object["name"]), parent};
+        change_node(object, node, scene_);
         if (object["shape"]) node.mesh = add_shape(object, node.name);
-        if (object["light"]) {
-            node.light = scene_.lights.size();
-            scene_.lights.push_back(read_light(object["light"], node.name));
-        }
-        if (object["camera"]) {
-            node.camera = scene_.cameras.size();
-            scene_.cameras.push_back(read_camera(object, node.name));
-            if (!scene_.view) scene_.view = index;
-        }
+        if (node.camera && !std::exchange(has_camera_, true)) scene_.view = index;
         scene_.nodes.push_back(std::move(node));
         if (object["model"]) models_.place(object, index);
-        for (const Json& child : object["children"].elements()) add(child, index);
+        add_all(object["children"], index);
     }
 
-private:
     /// Equal shapes share their geometry, and with equal materials their mesh.
     std::uint32_t add_shape(const Json& object, const std::string& name) {
         const Json shape = object["shape"], material = object["material"];
@@ -136,15 +152,36 @@ private:
     Materials& materials_;
     Scene& scene_;
     Models models_;
+    bool has_camera_ = false;
     std::map<std::string, std::shared_ptr<const Geometry>> geometries_;
     std::map<std::pair<std::string, std::string>, std::uint32_t> meshes_;
 };
 
 } // namespace
 
-void read_objects(const Json& objects, SourceFile& source, Materials& materials, Scene& scene) {
-    ObjectReader reader{source, materials, scene};
-    for (const Json& object : objects.elements()) reader.add(object, std::nullopt);
+void change_node(const Json& object, Node& node, Scene& scene) {
+    // Other nodes may share the old lamp or camera.
+    if (const Json light = object["light"]; light.is_null()) {
+        node.light.reset();
+    } else if (light) {
+        scene.lights.push_back(read_light(light, node.light ? scene.lights[*node.light].name : node.name));
+        node.light = scene.lights.size() - 1;
+    }
+    if (const Json camera = object["camera"]; camera.is_null()) {
+        node.camera.reset();
+    } else if (camera) {
+        Camera changed = read_camera(object, node, node.camera ? scene.cameras[*node.camera].name : node.name);
+        if (node.camera) changed.aspect = scene.cameras[*node.camera].aspect;
+        node.camera = scene.cameras.size();
+        scene.cameras.push_back(std::move(changed));
+    }
+    node.transform = read_transform(object, node);
+    node.category = read_name(object["class"], node.category);
+    node.moves = object["moves"].boolean(node.moves);
+}
+
+void read_objects(const Json& objects, const SourceFile& source, Library& library, Materials& materials, Scene& scene) {
+    ObjectReader{source, library, materials, scene}.read(objects);
 }
 
 } // namespace angara::engine::scene_file

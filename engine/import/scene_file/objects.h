@@ -1,10 +1,14 @@
 #pragma once
 
+#include "import/scene_file/library.h"
 #include "import/scene_file/materials.h"
 
 namespace angara::engine::scene_file {
 
-/// Adds a node for each object and its children, and sets the view to the first camera among them.
-void read_objects(const Json& objects, SourceFile& source, Materials& materials, Scene& scene);
+/// Adds the objects to the scene. The first of them that is a camera becomes the view.
+void read_objects(const Json& objects, const SourceFile& source, Library& library, Materials& materials, Scene& scene);
+
+/// Applies the keys that objects share with their edits: the transform, "light", "camera", "class" and "moves".
+void change_node(const Json& object, Node& node, Scene& scene);
 
 } // namespace angara::engine::scene_file

@@ -1,5 +1,8 @@
 #include "import/scene_file/shape.h"
 
+#include <cmath>
+#include <numbers>
+
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
 #include "scene/shapes.h"
@@ -28,11 +31,26 @@ vec3 read_box_size(const Json& json, const vec3& fallback) {
     return size;
 }
 
+int read_segments(const Json& shape) { return static_cast<int>(shape["segments"].integer(3, 1024, 96)); }
+
+/// A rounded corner has as many rings for each turn as a ring has segments.
+double count_rings(const std::vector<ProfileCorner>& profile, int segments) {
+    double rings = 3.0 * static_cast<double>(profile.size());
+    for (std::size_t i = 1; i + 1 < profile.size(); ++i) {
+        if (profile[i].rounding == 0) continue;
+        const double cosine = glm::dot(glm::normalize(profile[i].point - profile[i - 1].point),
+                                       glm::normalize(profile[i + 1].point - profile[i].point));
+        // A repeated point has no direction, and counts as the sharpest turn.
+        rings += segments * std::acos(cosine >= -1 ? std::min(cosine, 1.0) : -1) / (2 * std::numbers::pi);
+    }
+    return rings;
+}
+
 } // namespace
 
 Geometry read_shape(const Json& json) {
     const auto type = choose_variety<ShapeType>(json, "type", "shape");
-    const int segments = static_cast<int>(json["segments"].integer(3, 1024, 96));
+    const int segments = read_segments(json);
     const float radius = read_positive(json["radius"], 0.5f);
     const float rounding = read_not_negative(json["rounding"], type == ShapeType::backdrop ? 1 : 0);
     switch (type) {
@@ -48,6 +66,26 @@ Geometry read_shape(const Json& json) {
     case ShapeType::backdrop: break;
     }
     return make_backdrop(read_box_size(json["size"], {10, 5, 10}), rounding);
+}
+
+std::uint64_t shape_bytes(const Json& json) {
+    const int segments = read_segments(json);
+    const float rounding = read_not_negative(json["rounding"], 0);
+    const auto lathe = [&](double rings) {
+        constexpr std::size_t vertex_bytes = 2 * sizeof(vec3) + sizeof(vec2) + 2 * sizeof(uvec3);
+        return static_cast<std::uint64_t>(rings * (segments + 1) * vertex_bytes);
+    };
+    switch (choose_variety<ShapeType>(json, "type", "shape")) {
+    case ShapeType::sphere:
+    case ShapeType::torus: return lathe(0.5 * segments + 1);
+    case ShapeType::cylinder: return lathe(rounding > 0 ? 0.5 * segments + 8 : 6);
+    case ShapeType::lathe: return lathe(count_rings(read_profile(json["profile"], rounding), segments));
+    case ShapeType::box: return rounding > 0 ? 65536 : 2048;
+    case ShapeType::plane: return 512;
+    case ShapeType::disc:
+    case ShapeType::backdrop: break;
+    }
+    return lathe(2);
 }
 
 } // namespace angara::engine::scene_file

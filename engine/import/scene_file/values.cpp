@@ -53,6 +53,11 @@ float read_positive(const Json& json, std::optional<float> fallback) {
     return value;
 }
 
+double read_positive_real(const Json& json) {
+    read_positive(json);
+    return json.real();
+}
+
 float read_within(const Json& json, float low, float high, float fallback) {
     const float value = json.number(fallback);
     if (value < low || value > high) json.refuse(fmt::format("must lie between {} and {}", low, high));
@@ -65,8 +70,23 @@ float read_not_negative(const Json& json, float fallback) {
     return value;
 }
 
+float to_radians(double degrees) { return static_cast<float>(glm::radians(degrees)); }
+
 float read_angle(const Json& json, float fallback) {
-    return json ? glm::radians(read_within(json, 0, 180, 0)) : fallback;
+    if (!json) return fallback;
+    read_within(json, 0, 180, 0);
+    return to_radians(json.real());
+}
+
+std::string read_name(const Json& json, std::string_view fallback) {
+    std::string name = json.text(fallback);
+    if (json) check_name(json, name);
+    return name;
+}
+
+void check_name(const Json& place, std::string_view name) {
+    constexpr std::size_t longest = 1024;
+    if (name.size() > longest) place.refuse(fmt::format("a name may have {} bytes", longest));
 }
 
 dmat4 read_matrix(const Json& json) {
@@ -79,9 +99,21 @@ dmat4 read_matrix(const Json& json) {
     return matrix;
 }
 
+std::string read_file_name(const Json& json) {
+    constexpr std::string_view controls = "\b\f\n\r\t", letters = "bfnrt";
+    std::string name;
+    for (const char letter : json.text()) {
+        const std::size_t escape = controls.find(letter);
+        name += escape == std::string_view::npos ? std::string{letter} : std::string{'\\', letters[escape]};
+    }
+    return name;
+}
+
 std::filesystem::path locate_file(const Json& name, const SourceFile& source) {
-    const auto path = source.locate(name.text());
-    if (!path) name.refuse(fmt::format("there is no file \"{}\"; paths start at the scene file's folder", name.text()));
+    const std::string text = read_file_name(name);
+    const auto path = source.locate(text);
+    if (!path)
+        name.refuse(fmt::format("there is no regular file \"{}\"; paths start at the scene file's folder", text));
     return *path;
 }
 

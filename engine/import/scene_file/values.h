@@ -21,14 +21,23 @@ vec2 read_pair(const Json& json, const vec2& fallback);
 vec2 read_size(const Json& json);
 
 float read_positive(const Json& json, std::optional<float> fallback = {});
+double read_positive_real(const Json& json);
 float read_within(const Json& json, float low, float high, float fallback);
 float read_not_negative(const Json& json, float fallback);
+/// From degrees. It rounds once, so that every float can be written.
+float to_radians(double degrees);
 /// From the file's degrees, between 0 and 180, to radians. `fallback` is in radians.
 float read_angle(const Json& json, float fallback);
+
+/// The name of an object, a material, a class or a light group. Copies multiply it, so its length is limited.
+std::string read_name(const Json& json, std::string_view fallback = {});
+void check_name(const Json& place, std::string_view name);
 
 /// Three rows of four numbers.
 dmat4 read_matrix(const Json& json);
 
+/// A file's name, with the backslashes that JSON took for escapes: "maps\new.png" holds no line feed.
+std::string read_file_name(const Json& json);
 /// The file that `name` names, which must exist.
 std::filesystem::path locate_file(const Json& name, const SourceFile& source);
 

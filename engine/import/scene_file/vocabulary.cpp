@@ -11,7 +11,7 @@ Names operator+(Names first, const Names& second) {
 }
 
 Names texture_keys() {
-    return {"texture", "part", "srgb", "uv_set", "uv_scale", "uv_rotation", "uv_offset", "wrap", "filter"};
+    return {"texture", "part", "srgb", "uv_set", "uv_scale", "uv_rotation", "uv_offset", "uv_matrix", "wrap", "filter"};
 }
 
 Names parameter_keys(MapParameter parameter) {
@@ -30,23 +30,30 @@ Names parameter_keys(MapParameter parameter) {
 std::map<std::string, Names> make_vocabulary() {
     const Names medium{"absorption", "scattering", "anisotropy", "color", "distance"};
     const Names light{"type", "color", "intensity", "visible", "light_group"};
+    const Names placed{"position", "rotation", "scale", "look_at", "up", "matrix", "light", "camera", "class", "moves"};
     std::map<std::string, Names> words{
         {"scene",
          {"$schema", "version", "description", "render", "sky", "fog", "maps", "materials", "default_material",
-          "objects"}},
+          "objects", "include", "import", "edits"}},
+        {"import", {"up", "scale", "light_units", "max_texture_size"}},
+        {"axis", {"x", "y", "z"}},
+        {"light_units", {"automatic", "uniform", "blender"}},
+        {"edits", {"render", "sky", "fog", "objects", "materials", "meshes", "new_materials", "new_objects"}},
+        {"object_edit", placed + Names{"mesh"}},
+        {"new_object", placed + Names{"name", "plane", "material"}},
+        {"new_material", {"name", "material"}},
         {"render",
          {"size", "spp", "time_limit", "noise_threshold", "seed", "max_bounces", "clamp", "filter", "transparent",
-          "exposure", "tonemap", "camera", "aovs", "depth_miss", "ao_distance"}},
+          "exposure", "tonemap", "camera", "aovs", "depth_miss", "ao_distance", "crop", "denoiser"}},
+        {"denoiser", {"regression", "oidn"}},
         {"pixel_filter", {"box", "gaussian", "blackman-harris"}},
         {"tonemap", {"neutral", "agx", "aces", "srgb"}},
-        {"sky", {"color", "intensity", "map", "daylight", "rotation", "light_group"}},
+        {"sky", {"color", "intensity", "map", "daylight", "studio", "rotation", "light_group"}},
         {"daylight", {"sun_direction", "turbidity", "ground_albedo"}},
         {"medium", medium},
         {"fog", medium + Names{"bounds"}},
 
-        {"object",
-         {"name", "position", "rotation", "scale", "look_at", "up", "matrix", "shape", "model", "light", "camera",
-          "material", "materials", "children"}},
+        {"object", placed + Names{"name", "shape", "model", "import", "material", "materials", "children"}},
         {"camera", {"projection", "fov", "height", "aperture_radius", "focus_distance", "shift"}},
         {"projection", {"perspective", "orthographic", "equirectangular"}},
         {"light_type", {"point", "spot", "sun", "rectangle", "disc", "sphere"}},
@@ -71,6 +78,8 @@ std::map<std::string, Names> make_vocabulary() {
           "light_group", "holdout", "shadow_catcher"}},
         {"alpha_mode", {"opaque", "mask", "blend"}},
         {"texture", texture_keys() + Names{"factor", "offset"}},
+        {"image", {"image"}},
+        {"graph", {"maps", "output", "factor"}},
         {"part", {"rgb", "r", "g", "b", "a", "bump"}},
         {"wrap", {"repeat", "clamp", "mirror"}},
         {"texture_filter", {"linear", "nearest"}},

@@ -26,6 +26,11 @@ Enum choose(const Json& text, const std::string& kind, std::optional<Enum> fallb
     return !text && fallback ? *fallback : static_cast<Enum>(text.choice(vocabulary().at(kind)));
 }
 
+template <typename Enum>
+std::string_view name_of(Enum value, const std::string& kind) {
+    return vocabulary().at(kind).at(static_cast<std::size_t>(value));
+}
+
 /// For an object whose `key` says which variety of `kind` it is: checks its keys, and returns that variety.
 template <typename Enum>
 Enum choose_variety(const Json& object, std::string_view key, const std::string& kind) {

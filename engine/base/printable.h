@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace angara::engine {
+
+/// Valid UTF-8 that a terminal only shows: each byte of a control character, of one that breaks the line or reorders
+/// it, or of no character at all, becomes "\xNN". Doing it twice changes nothing more.
+std::string printable(std::string_view text);
+
+/// The same, but lines stay. All but the first are indented, so that none can pass for a message of its own.
+std::string printable_lines(std::string_view text);
+
+} // namespace angara::engine

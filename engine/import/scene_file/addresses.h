@@ -1,0 +1,44 @@
+// How a scene file names the parts of a scene that came from elsewhere: as IDs do, and as `printable` spells that.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "import/json.h"
+#include "scene/scene.h"
+
+namespace angara::engine::scene_file {
+
+/// The distinct names of the items of a list.
+class Addresses {
+public:
+    static Addresses of_nodes(const Scene& scene);
+    static Addresses of_meshes(const Scene& scene);
+    /// The default material comes last.
+    static Addresses of_materials(const Scene& scene);
+    static Addresses of_names(const std::vector<std::string_view>& names);
+
+    const std::string& operator[](std::size_t index) const { return names_.at(index); }
+    /// Refuses any other name at `place`, and suggests the nearest.
+    std::uint32_t find(const std::string& name, const Json& place) const;
+
+private:
+    explicit Addresses(std::vector<std::string> distinct);
+
+    std::vector<std::string> names_;
+    std::unordered_map<std::string, std::uint32_t> indices_;
+};
+
+/// The bitmaps that a scene's materials read, in the order of first use.
+struct Images {
+    explicit Images(const Scene& scene);
+
+    std::vector<std::shared_ptr<const Bitmap>> bitmaps;
+    Addresses names;
+};
+
+} // namespace angara::engine::scene_file

@@ -1,0 +1,44 @@
+// The parts of a scene as a scene file spells them. Reading them back gives the same bits.
+#pragma once
+
+#include <functional>
+
+#include <nlohmann/json.hpp>
+
+#include "scene/scene.h"
+
+namespace angara::engine::scene_file {
+
+using Written = nlohmann::ordered_json;
+
+/// The value of a key "texture" or "map".
+using BitmapNamer = std::function<Written(const Bitmap&)>;
+
+/// With the fewest digits that give the float back.
+Written describe(float value);
+/// One number where the components are equal.
+Written describe(const vec2& pair);
+Written describe(const vec3& triple);
+/// Three rows of four numbers.
+Written describe(const dmat4& matrix);
+
+template <typename Vector>
+Written describe_components(const Vector& vector) {
+    Written list = Written::array();
+    for (int i = 0; i < Vector::length(); ++i) list.push_back(describe(vector[i]));
+    return list;
+}
+
+Written describe(const Light& light);
+Written describe(const Camera& camera);
+Written describe(const Medium& medium);
+Written describe(const Fog& fog);
+Written describe(const Sky& sky, const BitmapNamer& name_map);
+
+/// The keys that turn `old` into `material`.
+Written describe_changes(const Material& old, const Material& material, const BitmapNamer& name_texture);
+
+/// The members of `values` that `old` lacks or has otherwise.
+Written changed_members(const Written& old, const Written& values);
+
+} // namespace angara::engine::scene_file

@@ -1,0 +1,158 @@
+#include "import/scene_file/describe.h"
+#include "import/scene_file/inputs.h"
+#include "import/scene_file/vocabulary.h"
+#include "scene/input_map.h"
+
+namespace angara::engine::scene_file {
+namespace {
+
+Written describe_mapping(const Texture& texture, TexelPart part) {
+    const glm::mat3x2& m = texture.transform;
+    const Written wrap_u = name_of(texture.wrap_u, "wrap"), wrap_v = name_of(texture.wrap_v, "wrap");
+    return {{"part", name_of(part, "part")},
+            {"srgb", texture.srgb},
+            {"uv_set", texture.uv_set},
+            {"uv_matrix", Written::array({describe_components(vec3{m[0].x, m[1].x, m[2].x}),
+                                          describe_components(vec3{m[0].y, m[1].y, m[2].y})})},
+            {"wrap", wrap_u == wrap_v ? wrap_u : Written::array({wrap_u, wrap_v})},
+            {"filter", name_of(texture.filter, "texture_filter")}};
+}
+
+Written describe_texture_keys(const InputSource& source, const Texture& texture) {
+    Written json = describe_mapping(texture, source.part);
+    json["factor"] = describe(source.factor);
+    json["offset"] = describe(source.offset);
+    return json;
+}
+
+/// Nests a graph's nodes. Those that are shared, named or very deep become maps.
+class GraphWriter {
+public:
+    GraphWriter(const InputMap& graph, bool is_color, const BitmapNamer& name_texture)
+        : graph_(graph), is_color_(is_color), name_texture_(name_texture), uses_(graph.nodes.size()) {}
+
+    Written write(const vec3& factor) {
+        count_uses(graph_.output, 0);
+        Written output = operand(graph_.output, "", 0);
+        if (maps_.empty() && output.is_object() && factor == vec3{1}) return output;
+        Written json{{"output", output}};
+        if (!maps_.empty()) json["maps"] = maps_;
+        if (factor != vec3{1}) json["factor"] = describe(factor);
+        return json;
+    }
+
+private:
+    void count_uses(int index, int depth) {
+        constexpr int max_depth = 1000;
+        if (index < 0 || static_cast<std::size_t>(index) >= uses_.size() || depth > max_depth)
+            fail(ErrorKind::input, "a graph is too deep, or lacks its node {}", index);
+        if (uses_[index]++ > 0) return;
+        for (const int next : graph_.nodes[index].operands) {
+            if (next != no_operand) count_uses(next, depth + 1);
+        }
+    }
+
+    /// The nodes of a map have its name, `outer`.
+    Written operand(int index, const std::string& outer, int depth) {
+        constexpr int max_nesting = 32;
+        const MapNode& node = graph_.nodes[index];
+        const bool has_own_name = !node.name.empty() && node.name != outer;
+        if (uses_[index] == 1 && !has_own_name && depth < max_nesting) return describe_node(node, depth);
+        if (const auto known = names_.find(index); known != names_.end()) return known->second;
+
+        // A text that starts with # would be a colour.
+        const std::string stem = node.name.empty() || node.name[0] == '#' ? "node" + node.name : node.name;
+        std::string name = stem;
+        for (int number = 2; maps_.contains(name); ++number) name = fmt::format("{} {}", stem, number);
+        names_[index] = name;
+        maps_[name] = nullptr;
+        Written described = describe_node(node, 0);
+        maps_[name] = std::move(described);
+        return name;
+    }
+
+    Written describe_node(const MapNode& node, int depth) {
+        const MapOpInfo& info = info_of(node.op);
+        Written json{{"node", info.name}};
+        switch (info.parameter) {
+        case MapParameter::none: break;
+        case MapParameter::value: return describe(node.value);
+        case MapParameter::uv_set: json["uv_set"] = node.uv_set; break;
+        case MapParameter::space: json["space"] = name_of(node.space, "space"); break;
+        case MapParameter::shuffle: json["components"] = node.shuffle; break;
+        case MapParameter::matrix:
+            for (int i = 0; i < 3; ++i) json["matrix"].push_back(describe_components(glm::transpose(node.matrix)[i]));
+            break;
+        case MapParameter::texture:
+            json["texture"] = name_texture_(*node.texture.bitmap);
+            json.update(changed_members(describe_mapping({nullptr, is_color_}, TexelPart::rgb),
+                                        describe_mapping(node.texture, node.part)));
+            break;
+        }
+        for (std::size_t i = 0; i < info.operand_count(); ++i) {
+            if (node.operands.at(i) == no_operand) continue;
+            json[std::string{info.operands.at(i).name}] = operand(node.operands.at(i), node.name, depth + 1);
+        }
+        return json;
+    }
+
+    const InputMap& graph_;
+    bool is_color_;
+    const BitmapNamer& name_texture_;
+    std::vector<int> uses_;
+    std::map<int, std::string> names_;
+    Written maps_ = Written::object();
+};
+
+/// Null for an input that the material lacks.
+Written describe_input(const Material& material, const InputInfo& input, const BitmapNamer& name_texture) {
+    if (!material.inputs.contains(input.input)) return nullptr;
+    const InputSource source = material.source(input.input);
+    if (source.graph)
+        return GraphWriter{*source.graph, input.kind == InputKind::color, name_texture}.write(source.factor);
+    if (!source.texture) return input.kind == InputKind::scalar ? describe(source.factor.x) : describe(source.factor);
+
+    InputSource usual = default_texture_source(input, source.part);
+    usual.part = default_part(input);
+    Written json{{"texture", name_texture(*source.texture->bitmap)}};
+    json.update(changed_members(describe_texture_keys(usual, usual.texture.value()),
+                                describe_texture_keys(source, *source.texture)));
+    return json;
+}
+
+Written describe_material(const Material& material, const BitmapNamer& name_texture) {
+    Written json = Written::object();
+    for (const InputInfo& input : material_inputs)
+        json[std::string{input.name}] = describe_input(material, input, name_texture);
+    json.update(Written{{"alpha_mode", name_of(material.alpha_mode, "alpha_mode")},
+                        {"alpha_cutoff", describe(material.alpha_cutoff)},
+                        {"double_sided", material.double_sided},
+                        {"unlit", material.unlit},
+                        {"holdout", material.holdout},
+                        {"shadow_catcher", material.shadow_catcher},
+                        {"interior", material.interior ? describe(*material.interior) : Written{}},
+                        {"priority", material.priority},
+                        {"subsurface_radius", describe(material.subsurface_radius)},
+                        {"light_group", material.light_group}});
+    return json;
+}
+
+} // namespace
+
+Written describe_changes(const Material& old, const Material& material, const BitmapNamer& name_texture) {
+    const Written before = describe_material(old, name_texture), after = describe_material(material, name_texture);
+    Written changes = changed_members(before, after);
+    for (const InputInfo& input : material_inputs) {
+        const std::string key{input.name};
+        const InputSource from = old.source(input.input), to = material.source(input.input);
+        if (!changes.contains(key) || from.graph || to.graph || !from.texture || !to.texture) continue;
+        if (before[key]["texture"] != after[key]["texture"]) continue;
+        changes[key] =
+            changed_members(describe_texture_keys(from, *from.texture), describe_texture_keys(to, *to.texture));
+    }
+    // An opacity alone would make the material blend.
+    if (changes.contains("opacity")) changes["alpha_mode"] = after["alpha_mode"];
+    return changes;
+}
+
+} // namespace angara::engine::scene_file

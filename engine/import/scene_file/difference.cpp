@@ -1,0 +1,222 @@
+#include "import/scene_file/difference.h"
+
+#include <cmath>
+#include <cstring>
+
+#include "base/error.h"
+#include "import/scene_file/addresses.h"
+#include "import/scene_file/vocabulary.h"
+#include "scene/shapes.h"
+#include "scene/staging.h"
+
+namespace angara::engine::scene_file {
+namespace {
+
+/// By their bits, since a position may be NaN.
+template <typename Value>
+bool same(const std::vector<Value>& a, const std::vector<Value>& b) {
+    return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size() * sizeof(Value)) == 0);
+}
+
+bool same(const Geometry& a, const Geometry& b) {
+    return same(a.positions, b.positions) && same(a.triangles, b.triangles) && same(a.normals, b.normals) &&
+           same(a.tangents, b.tangents) && same(a.uvs[0], b.uvs[0]) && same(a.uvs[1], b.uvs[1]) &&
+           same(a.colors, b.colors);
+}
+
+bool same(const Bitmap& a, const Bitmap& b) {
+    return &a == &b ||
+           (a.width == b.width && a.channels == b.channels && a.type == b.type && same(a.samples, b.samples));
+}
+
+template <typename Named>
+void check_kept(const std::vector<Named>& old, const std::vector<Named>& items, std::string_view kind) {
+    for (std::size_t i = 0; i < old.size(); ++i) {
+        if (i < items.size() && items[i].name == old[i].name) continue;
+        fail(ErrorKind::input, "the source's {} \"{}\" is not in the edited scene; reload the source", kind,
+             old[i].name);
+    }
+}
+
+[[noreturn]] void refuse(std::string_view name, std::string_view what) {
+    fail(ErrorKind::input, "\"{}\": a scene file cannot hold {}", name, what);
+}
+
+template <typename Value>
+Written or_null(const std::optional<Value>& value) {
+    return value ? describe(*value) : Written{};
+}
+
+Written describe_render(const RenderSettings& settings, float exposure, std::string_view tonemap) {
+    const Window crop = settings.crop.value_or(Window{});
+    return {{"size", {settings.width, settings.height}},
+            {"crop", settings.crop ? Written{crop.x, crop.y, crop.width, crop.height} : Written{}},
+            {"spp", settings.samples},
+            {"time_limit", settings.time_limit ? Written(*settings.time_limit) : Written{}},
+            {"noise_threshold", or_null(settings.noise_threshold)},
+            {"seed", settings.seed},
+            {"max_bounces", settings.max_bounces},
+            {"clamp", or_null(settings.clamp)},
+            {"filter", name_of(settings.filter, "pixel_filter")},
+            {"transparent", settings.transparent},
+            {"aovs", settings.aovs},
+            {"depth_miss", std::isinf(settings.depth_miss) ? Written("inf") : describe(settings.depth_miss)},
+            {"ao_distance", describe(settings.ao_distance)},
+            {"denoiser", settings.denoiser ? Written(name_of(*settings.denoiser, "denoiser")) : Written{}},
+            {"exposure", describe(exposure)},
+            {"tonemap", tonemap}};
+}
+
+Written describe_node(const Node& node, const Scene& scene) {
+    return {{"matrix", describe(node.transform)},
+            {"light", node.light ? describe(scene.lights[*node.light]) : Written{}},
+            {"camera", node.camera ? describe(scene.cameras[*node.camera]) : Written{}},
+            {"class", node.category},
+            {"moves", node.moves}};
+}
+
+class Difference {
+public:
+    Difference(const Scene& old, const Scene& scene, const FileNamers& files)
+        : old_(old), scene_(scene), files_(files), images_(old), material_names_(Addresses::of_materials(scene)) {}
+
+    void add_sky_and_fog(Written& edits) const {
+        const auto sky = [&](const Scene& scene) { return scene.sky ? describe(*scene.sky, files_.sky) : Written{}; };
+        // A scene without any light would get the studio's.
+        const Written wanted = has_light(scene_) ? sky(scene_) : Written{{"color", 0}};
+        if (wanted != sky(old_)) edits["sky"] = wanted;
+        if (or_null(scene_.fog) != or_null(old_.fog)) edits["fog"] = or_null(scene_.fog);
+    }
+
+    void add_objects(Written& edits) const {
+        const Addresses paths = Addresses::of_nodes(old_);
+        for (std::size_t i = 0; i < old_.nodes.size(); ++i) {
+            const Node &old = old_.nodes[i], &node = scene_.nodes[i];
+            if (node.parent != old.parent || node.instances != old.instances || (node.mesh && node.mesh != old.mesh))
+                refuse(paths[i], "another parent, mesh or instances");
+            Written changes = node_changes(old, node);
+            if (old.mesh && !node.mesh) changes["mesh"] = nullptr;
+            if (!changes.empty()) append(edits["objects"], paths[i], std::move(changes));
+        }
+        for (std::size_t i = old_.nodes.size(); i < scene_.nodes.size(); ++i)
+            edits["new_objects"].push_back(new_object(scene_.nodes[i]));
+    }
+
+    void add_meshes(Written& edits) const {
+        const Addresses names = Addresses::of_meshes(old_);
+        for (std::size_t i = 0; i < old_.meshes.size(); ++i) {
+            const std::vector<MeshPart>&old = old_.meshes[i].parts, &parts = scene_.meshes[i].parts;
+            const auto same_geometry = [](const MeshPart& a, const MeshPart& b) {
+                return same(*a.geometry, *b.geometry);
+            };
+            if (!std::ranges::equal(old, parts, same_geometry)) refuse(names[i], "changed geometry");
+            if (std::ranges::equal(old, parts, {}, &MeshPart::material, &MeshPart::material)) continue;
+            Written materials;
+            for (const MeshPart& part : parts) materials.push_back(material_of(part));
+            append(edits["meshes"], names[i], std::move(materials));
+        }
+    }
+
+    void add_materials(Written& edits) const {
+        std::map<const Bitmap*, Written> named;
+        const BitmapNamer name_texture = [&](const Bitmap& bitmap) {
+            Written& name = named[&bitmap];
+            if (name.is_null()) name = find_texture(bitmap);
+            return name;
+        };
+        const Addresses names = Addresses::of_materials(old_);
+        const std::size_t count = old_.materials.size();
+        for (std::size_t i = 0; i <= count; ++i) {
+            Written changes = i < count
+                                  ? describe_changes(old_.materials[i], scene_.materials[i], name_texture)
+                                  : describe_changes(old_.default_material, scene_.default_material, name_texture);
+            if (!changes.empty()) append(edits["materials"], names[i], std::move(changes));
+        }
+        for (std::size_t i = count; i < scene_.materials.size(); ++i) {
+            const Material& material = scene_.materials[i];
+            edits["new_materials"].push_back(
+                {{"name", material.name}, {"material", describe_changes({}, material, name_texture)}});
+        }
+    }
+
+private:
+    /// Without the search that `object[key]` makes: the keys are distinct, and there may be very many.
+    static void append(Written& object, const std::string& key, Written value) {
+        if (object.is_null()) object = Written::object();
+        object.get_ref<Written::object_t&>().emplace_back(key, std::move(value));
+    }
+
+    Written node_changes(const Node& old, const Node& node) const {
+        const bool is_plain = !old.light && !old.camera && !node.light && !node.camera;
+        if (is_plain && node.transform == old.transform && node.category == old.category && node.moves == old.moves)
+            return Written::object();
+        Written changes = changed_members(describe_node(old, old_), describe_node(node, scene_));
+        if (changes.contains("matrix") && glm::dmat3{node.transform} == glm::dmat3{old.transform}) {
+            changes.erase("matrix");
+            changes["position"] = {node.transform[3].x, node.transform[3].y, node.transform[3].z};
+        }
+        return changes;
+    }
+
+    Written new_object(const Node& node) const {
+        if (node.parent || !node.instances.empty()) refuse(node.name, "a new object with a parent or instances");
+        Written json{{"name", node.name}};
+        json.update(node_changes({}, node));
+        if (!node.mesh) return json;
+
+        const std::vector<MeshPart>& parts = scene_.meshes[*node.mesh].parts;
+        const bool is_quad =
+            *node.mesh >= old_.meshes.size() && parts.size() == 1 && parts[0].geometry->positions.size() == 4;
+        const vec3 corner = is_quad ? glm::abs(parts[0].geometry->positions[0]) : vec3{0};
+        const vec2 size{2 * corner.x, 2 * corner.z};
+        if (!is_quad || !same(*parts[0].geometry, make_plane(size))) refuse(node.name, "a new mesh that is no plane");
+        json["plane"] = describe(size);
+        json["material"] = material_of(parts[0]);
+        return json;
+    }
+
+    Written material_of(const MeshPart& part) const {
+        return part.material ? Written(material_names_[*part.material]) : Written{};
+    }
+
+    /// The source was read anew, so its bitmaps are known by their texels.
+    Written find_texture(const Bitmap& bitmap) const {
+        for (std::size_t i = 0; i < images_.bitmaps.size(); ++i) {
+            if (same(*images_.bitmaps[i], bitmap)) return {{"image", images_.names[i]}};
+        }
+        return files_.texture(bitmap);
+    }
+
+    const Scene &old_, &scene_;
+    const FileNamers& files_;
+    Images images_;
+    Addresses material_names_;
+};
+
+} // namespace
+
+Written describe_edits(const ImportedScene& source, const EditedScene& edited, const FileNamers& files) {
+    const Scene &old = source.scene, &scene = edited.scene;
+    check_kept(old.nodes, scene.nodes, "object");
+    check_kept(old.meshes, scene.meshes, "mesh");
+    check_kept(old.materials, scene.materials, "material");
+
+    Written before = describe_render(source.settings, source.exposure.value_or(0), source.tonemap.value_or("neutral"));
+    // Without a size, the camera would suggest one.
+    if (!source.has_size) before.erase("size");
+    Written render =
+        changed_members(before, describe_render(edited.settings, edited.exposure, name_of(edited.tonemap, "tonemap")));
+    if (scene.view != old.view)
+        render["camera"] = scene.view ? Written(Addresses::of_nodes(scene)[*scene.view]) : Written{};
+
+    Written edits = Written::object();
+    if (!render.empty()) edits["render"] = render;
+    const Difference difference{old, scene, files};
+    difference.add_sky_and_fog(edits);
+    difference.add_objects(edits);
+    difference.add_materials(edits);
+    difference.add_meshes(edits);
+    return edits;
+}
+
+} // namespace angara::engine::scene_file

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "import/scene_file/describe.h"
+#include "import/scene_file/save.h"
+
+namespace angara::engine::scene_file {
+
+/// How a file names the bitmaps that the source does not hold.
+struct FileNamers {
+    BitmapNamer texture, sky;
+};
+
+/// The "edits" that turn `source` into `edited`. Throws an input error for a change that they cannot say.
+Written describe_edits(const ImportedScene& source, const EditedScene& edited, const FileNamers& files);
+
+} // namespace angara::engine::scene_file

@@ -1,0 +1,124 @@
+#include "import/scene_file/settings.h"
+
+#include "import/formats.h"
+#include "import/scene_file/addresses.h"
+#include "import/scene_file/values.h"
+#include "import/scene_file/vocabulary.h"
+#include "scene/staging.h"
+
+namespace angara::engine::scene_file {
+namespace {
+
+/// Null takes away what an included file has set.
+template <typename Value, typename Read>
+void change(std::optional<Value>& value, const Json& json, const Read& read) {
+    if (json.is_null()) {
+        value.reset();
+    } else if (json) {
+        value = read(json);
+    }
+}
+
+Window read_crop(const Json& json) {
+    if (json.size() != 4) json.refuse("expected [x, y, width, height]");
+    const auto at = [&](int i) { return static_cast<int>(json.element(i).integer(i / 2, RenderSettings::max_size)); };
+    return {at(0), at(1), at(2), at(3)};
+}
+
+void read_render(const Json& json, ImportedScene& imported) {
+    check_keys(json, "render");
+    RenderSettings& settings = imported.settings;
+    if (const Json size = json["size"]) {
+        if (size.size() != 2) size.refuse("expected [width, height]");
+        settings.width = static_cast<int>(size.element(0).integer(1, RenderSettings::max_size));
+        settings.height = static_cast<int>(size.element(1).integer(1, RenderSettings::max_size));
+        imported.has_size = true;
+    }
+    change(settings.crop, json["crop"], read_crop);
+    settings.samples = static_cast<int>(json["spp"].integer(1, RenderSettings::max_samples, settings.samples));
+    settings.seed = json["seed"].integer(0, std::numeric_limits<std::uint32_t>::max(), settings.seed);
+    settings.max_bounces =
+        static_cast<int>(json["max_bounces"].integer(0, RenderSettings::max_bounce_limit, settings.max_bounces));
+    settings.filter = choose<PixelFilter>(json["filter"], "pixel_filter", settings.filter);
+    settings.transparent = json["transparent"].boolean(settings.transparent);
+    if (json["aovs"]) settings.aovs.clear();
+    for (const Json& name : json["aovs"].elements()) settings.aovs.push_back(name.text());
+    const Json miss = json["depth_miss"];
+    settings.depth_miss = miss.is_text() && miss.text() == "inf" ? std::numeric_limits<float>::infinity()
+                                                                 : miss.number(settings.depth_miss);
+    settings.ao_distance = read_positive(json["ao_distance"], settings.ao_distance);
+    const auto positive = [](const Json& value) { return read_positive(value); };
+    change(settings.time_limit, json["time_limit"], read_positive_real);
+    change(settings.noise_threshold, json["noise_threshold"], positive);
+    change(settings.clamp, json["clamp"], positive);
+    change(settings.denoiser, json["denoiser"], [](const Json& name) { return choose<Denoiser>(name, "denoiser"); });
+    if (json["exposure"]) imported.exposure = json["exposure"].number();
+    if (json["tonemap"]) imported.tonemap = name_of(choose<std::size_t>(json["tonemap"], "tonemap"), "tonemap");
+}
+
+Daylight read_daylight(const Json& json) {
+    check_keys(json, "daylight");
+    Daylight daylight;
+    const auto direction = json["sun_direction"].vector<vec3>(daylight.sun_direction);
+    if (direction == vec3{0}) json["sun_direction"].refuse("must not be zero");
+    daylight.sun_direction = direction;
+    daylight.turbidity = read_within(json["turbidity"], 1, 10, daylight.turbidity);
+    daylight.ground_albedo = read_color(json["ground_albedo"], daylight.ground_albedo);
+    return daylight;
+}
+
+Sky read_sky(const Json& json, const SourceFile& source) {
+    check_keys(json, "sky");
+    const bool is_studio = json["studio"].boolean(false);
+    if (is_studio ? json["map"] || json["daylight"] : json["map"] && json["daylight"])
+        json.refuse("\"map\", \"daylight\" and \"studio\" cannot be combined");
+    Sky sky = is_studio ? studio_sky() : Sky{};
+    sky.color = read_color(json["color"], vec3{1}) * read_not_negative(json["intensity"], 1);
+    if (const Json map = json["map"]) sky.map = read_sky_map(source.nested(locate_file(map, source), source.options()));
+    if (json["daylight"]) sky.daylight = read_daylight(json["daylight"]);
+    if (json["rotation"]) sky.rotation = to_radians(json["rotation"].real());
+    sky.light_group = read_name(json["light_group"]);
+    return sky;
+}
+
+Fog read_fog(const Json& json) {
+    check_keys(json, "fog");
+    Fog fog{read_medium(json)};
+    if (const Json corners = json["bounds"]) {
+        if (corners.size() != 2) corners.refuse("expected two opposite corners, each [x, y, z]");
+        Bounds bounds;
+        for (const Json& corner : corners.elements()) bounds.grow(corner.vector<vec3>());
+        fog.bounds = bounds;
+    }
+    return fog;
+}
+
+/// By its name, or its path.
+std::uint32_t find_camera(const Json& name, const Scene& scene) {
+    if (name.text().starts_with('/')) {
+        const std::uint32_t node = Addresses::of_nodes(scene).find(name.text(), name);
+        if (!scene.nodes[node].camera) name.refuse("that object is no camera");
+        return node;
+    }
+    Names names;
+    std::vector<std::uint32_t> nodes;
+    for (std::uint32_t i = 0; i < scene.nodes.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        if (!node.camera) continue;
+        names.emplace_back(node.name.empty() ? scene.cameras[*node.camera].name : node.name);
+        nodes.push_back(i);
+    }
+    return nodes[name.choice(names)];
+}
+
+} // namespace
+
+void read_settings(const Json& json, const SourceFile& source, ImportedScene& imported) {
+    Scene& scene = imported.scene;
+    read_render(json["render"], imported);
+    change(scene.sky, json["sky"], [&](const Json& sky) { return read_sky(sky, source); });
+    change(scene.fog, json["fog"], read_fog);
+    change(scene.view, json["render"]["camera"], [&](const Json& name) { return find_camera(name, scene); });
+}
+
+} // namespace angara::engine::scene_file
