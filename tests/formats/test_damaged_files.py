@@ -29,7 +29,7 @@ def collada(nodes: str) -> bytes:
 class DamagedFiles(TileTest):
     def assert_refused(self, name: str, cause: str, scene: str | None = None) -> None:
         with self.subTest(name):
-            result = self.angara(f"render {scene or name} -o out.png --strict", status=2, preexec_fn=cap)
+            result = self.angara(f"render {scene or name} -o out.png --strict --quiet", status=2, preexec_fn=cap)
             self.assertRegex(result.stderr, f"{re.escape(name)}.*({cause})")
             self.assertEqual(len(result.stderr.splitlines()), 1, result.stderr)
 
