@@ -1,5 +1,5 @@
 # Texture and model files that other programs wrote, whole and damaged, given to the program.
-foreach(topic texture_files damaged_files)
+foreach(topic texture_files damaged_files models)
     add_test(NAME formats_${topic} COMMAND ${ANGARA_TEST_PYTHON} -B -m unittest -v test_${topic}
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_property(TEST formats_${topic} PROPERTY TIMEOUT 1800)

@@ -1,6 +1,7 @@
 // Assimp 5.2 aborts, crashes, hangs or allocates without bound on some damaged files, so it runs in a child process.
 #include <algorithm>
 #include <map>
+#include <numbers>
 
 #include "image/letter_case.h"
 #include "import/assimp/model.h"
@@ -102,6 +103,23 @@ void add_nodes(Model& model, const dmat4& frame, Scene& scene) {
     }
 }
 
+/// These formats' lamps are OpenGL's, which do not fade: a colour of 1 shows a white surface as white. Each is given
+/// the intensity that does so at the model's centre. Only Blender writes far higher colours, and means watts.
+void give_lamps_units(Scene& scene) {
+    constexpr float pi = std::numbers::pi_v<float>, least_watts = 10;
+    if (scene.lights.empty()) return;
+    const Bounds bounds = scene_bounds(scene);
+    const std::vector<dmat4> to_world = world_transforms(scene);
+    for (std::size_t i = 0; i < scene.nodes.size() && !bounds.empty(); ++i) {
+        if (!scene.nodes[i].light) continue;
+        Light& light = scene.lights.at(*scene.nodes[i].light);
+        if (light.type == LightType::sun) continue;
+        const float distance =
+            std::max(glm::distance(vec3{to_world[i][3]}, bounds.centre()), glm::length(bounds.size()) / 4);
+        light.emission *= max_component(light.emission) < least_watts ? pi * distance * distance : 1 / (4 * pi);
+    }
+}
+
 } // namespace
 } // namespace assimp
 
@@ -116,6 +134,7 @@ Scene read_with_assimp(SourceFile& source) {
     if (scene.meshes.empty()) source.warn("it has no faces");
     scene.cameras = std::move(model.cameras);
     scene.lights = std::move(model.lights);
+    assimp::give_lamps_units(scene);
     bitmaps.finish(scene);
     for (Material& material : scene.materials) infer_texture_parts(material);
     return scene;
