@@ -15,9 +15,26 @@ typedef struct {
 #define SCENE_MEMBER(name) __global const uint4* name;
     SCENE_BUFFERS(SCENE_MEMBER)
     __constant SceneLayout* layout;
+    /// With MOTION_BLUR: from 0 as the shutter opens to 1 as it closes.
+    float time;
 } Scene;
 
 #define SCENE_ARGUMENT(name) name,
 /// Initialises a Scene within a KERNEL.
 #define THIS_SCENE                                                                                                     \
     { SCENE_BUFFERS(SCENE_ARGUMENT) & frame->scene }
+
+/// The same, as it is at `time`. Only programs built with MOTION_BLUR evaluate that.
+#ifdef MOTION_BLUR
+#define SCENE_AT(time)                                                                                                 \
+    { SCENE_BUFFERS(SCENE_ARGUMENT) & frame->scene, time }
+#else
+#define SCENE_AT(time) THIS_SCENE
+#endif
+
+/// Leaves the scene's time for a later kernel.
+INLINE void keep_time(const Scene* scene, __global float* times, uint index) {
+#ifdef MOTION_BLUR
+    times[index] = scene->time;
+#endif
+}

@@ -12,6 +12,7 @@ find_package(embree 3 REQUIRED)
 angara_module(controller
     SOURCES
         attributes.cpp bvh.cpp emitters.cpp ids.cpp instances.cpp known_geometry.cpp materials.cpp meshes.cpp
-        names.cpp objects.cpp origin.cpp scene_controller.cpp triangle_splits.cpp view.cpp
+        motion_arena.cpp motion_vectors.cpp names.cpp objects.cpp origin.cpp
+        scene_controller.cpp triangle_splits.cpp view.cpp
     PUBLIC angara_scene angara_light angara_textures
     PRIVATE angara_bsdf_tables angara_inputmap embree TBB::tbb)

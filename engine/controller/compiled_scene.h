@@ -32,6 +32,8 @@ struct CompiledScene {
 
     /// Whether it has something that only the full variant of the shading kernel handles.
     bool needs_full_shading = false;
+    /// Whether something moves while the shutter is open. That implies full shading.
+    bool has_blur = false;
     /// Whether some object has a material of that kind.
     bool has_holdout = false, has_catcher = false;
     /// Defines `evaluate_graph`; empty where no material has a graph.

@@ -41,7 +41,7 @@ vec3 mean_radiance(const EmissiveSurface& emission, const uvec3& corners) {
 
 std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::vector<Placement>& objects,
                                                const std::vector<PlacedSurface>& surfaces,
-                                               const CompiledMaterials& materials) {
+                                               const CompiledMaterials& materials, MotionArena& motion) {
     std::vector<EmissiveSurface> emissive;
     for (std::uint32_t s = 0; s < surfaces.size(); ++s) {
         const PlacedSurface& surface = surfaces[s];
@@ -50,7 +50,8 @@ std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::ve
         const InputSource& emission = materials.materials[material].emission;
         emissive.push_back({surface.part->geometry, objects[surface.object].transform, emission.factor, emission.offset,
                             emission.texture, emission.part, material_at(scene, material).double_sided, s,
-                            surface.first_triangle, surface.first_emitter, surface.flattened});
+                            surface.first_triangle, surface.first_emitter, surface.flattened,
+                            motion.add_light_track(objects[surface.object])});
     }
     return emissive;
 }
@@ -75,7 +76,8 @@ std::vector<EmissiveTriangle> emissive_triangles(const std::vector<EmissiveSurfa
                                                    mean_radiance(surface, corners),
                                                    surface.double_sided,
                                                    surface.index | swapped,
-                                                   surface.first_triangle + static_cast<std::uint32_t>(i)};
+                                                   surface.first_triangle + static_cast<std::uint32_t>(i),
+                                                   surface.track.keys.empty() ? nullptr : &surface.track};
         });
     });
     return emitters;

@@ -21,6 +21,7 @@ struct EmissiveSurface {
     /// As in PlacedSurface.
     std::uint32_t first_triangle = 0, first_emitter = 0;
     bool flattened = false;
+    LightTrack track;
 
     bool operator==(const EmissiveSurface&) const = default;
 };
@@ -28,9 +29,9 @@ struct EmissiveSurface {
 /// In the order of their `first_emitter`.
 std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::vector<Placement>& objects,
                                                const std::vector<PlacedSurface>& surfaces,
-                                               const CompiledMaterials& materials);
+                                               const CompiledMaterials& materials, MotionArena& motion);
 
-/// Each one's `instance` is its surface.
+/// Each one's `instance` is its surface, to whose track it points.
 std::vector<EmissiveTriangle> emissive_triangles(const std::vector<EmissiveSurface>& surfaces);
 
 } // namespace angara::engine

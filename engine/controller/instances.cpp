@@ -1,7 +1,5 @@
 #include "controller/instances.h"
 
-#include <cmath>
-
 #include <glm/matrix.hpp>
 
 namespace angara::engine {
@@ -9,23 +7,11 @@ namespace {
 
 constexpr std::uint32_t world_group = 0;
 
-/// Whether a ray keeps its precision on the way into the object's space.
-bool is_well_conditioned(const dmat4& transform) {
-    const glm::dmat3 linear{transform};
-    const double longest = std::max({glm::length(linear[0]), glm::length(linear[1]), glm::length(linear[2])});
-    return longest > 1e-12 && longest < 1e12 && std::abs(glm::determinant(linear)) > 1e-8 * longest * longest * longest;
-}
-
 /// No ray enters a collapsed instance, and a flattened copy would take memory for nothing.
 bool can_be_instance(const dmat4& transform) { return is_well_conditioned(transform) || collapses(transform); }
 
 dmat4 to_object_space(const dmat4& transform) {
     return is_well_conditioned(transform) ? glm::inverse(transform) : dmat4{1};
-}
-
-void store_rows(const dmat4& matrix, gpu::float4* rows) {
-    const glm::mat4 m{matrix};
-    for (int i = 0; i < 3; ++i) rows[i] = {m[0][i], m[1][i], m[2][i], m[3][i]};
 }
 
 Bounds transformed(const Bounds& box, const dmat4& transform) {
@@ -40,8 +26,9 @@ Bounds transformed(const Bounds& box, const dmat4& transform) {
 
 class InstanceCompiler {
 public:
-    InstanceCompiler(const Scene& scene, const CompiledMeshes& meshes, const CompiledMaterials& materials)
-        : scene_(scene), meshes_(meshes), materials_(materials), base_(meshes.end) {
+    InstanceCompiler(const Scene& scene, const CompiledMeshes& meshes, const CompiledMaterials& materials,
+                     MotionArena& motion)
+        : scene_(scene), meshes_(meshes), materials_(materials), motion_(motion), base_(meshes.end) {
         instances_.emplace_back();
         boxes_.emplace_back();
     }
@@ -59,7 +46,9 @@ public:
             instance.root = group.root;
             instance.first_surface = static_cast<std::uint32_t>(first_surface);
             instance.handedness = mirrors(transform) ? -1 : 1;
-            boxes_.push_back(transformed(group.bounds, transform));
+            instance.track = motion_.add_track(object.keys);
+            Bounds& box = boxes_.emplace_back(transformed(group.bounds, transform));
+            for (const dmat4& key : object.keys) box.grow(transformed(group.bounds, key));
         }
         const std::uint32_t to_object = materials_.graph_inputs > 0 ? add_object_space(object.transform) : NO_INDEX;
 
@@ -116,6 +105,7 @@ private:
     const Scene& scene_;
     const CompiledMeshes& meshes_;
     const CompiledMaterials& materials_;
+    MotionArena& motion_;
     std::uint32_t base_;
     Arena arena_;
     std::vector<gpu::Instance> instances_;
@@ -158,8 +148,8 @@ Grouping group_objects(const Scene& scene, const std::vector<Placement>& objects
 
 CompiledInstances compile_instances(const Scene& scene, const std::vector<Placement>& objects,
                                     const std::vector<std::uint32_t>& group_of, const CompiledMeshes& meshes,
-                                    const CompiledMaterials& materials) {
-    InstanceCompiler compiler{scene, meshes, materials};
+                                    const CompiledMaterials& materials, MotionArena& motion) {
+    InstanceCompiler compiler{scene, meshes, materials, motion};
     for (const bool world : {true, false}) {
         for (std::uint32_t i = 0; i < objects.size(); ++i) {
             if ((group_of[i] == world_group) == world) compiler.add(i, objects[i], group_of[i]);

@@ -5,6 +5,7 @@
 
 #include "controller/materials.h"
 #include "controller/meshes.h"
+#include "controller/motion_arena.h"
 
 namespace angara::engine {
 
@@ -38,6 +39,6 @@ struct CompiledInstances {
 
 CompiledInstances compile_instances(const Scene& scene, const std::vector<Placement>& objects,
                                     const std::vector<std::uint32_t>& group_of, const CompiledMeshes& meshes,
-                                    const CompiledMaterials& materials);
+                                    const CompiledMaterials& materials, MotionArena& motion);
 
 } // namespace angara::engine

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,10 @@ struct Placement {
     dmat4 transform{1};
     /// Whether its node, or one above it, is expected to move.
     bool moves = false;
+    /// Into its node's instances.
+    std::optional<std::uint32_t> instance;
+    /// Its transform while the shutter is open, as in `Motion`. Empty where it is not blurred.
+    std::vector<dmat4> keys;
 };
 
 /// The path of the top-level node that a placement's path begins with.
@@ -33,6 +38,9 @@ struct Placements {
 };
 
 Placements place_nodes(const Scene& scene);
+
+/// Whether a ray keeps its precision on the way into the object's space.
+bool is_well_conditioned(const dmat4& transform);
 
 /// Whether the transform turns a front into a back.
 bool mirrors(const dmat4& transform);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "controller/objects.h"
+#include "scene/motion.h"
 
 namespace angara::engine {
 namespace {
@@ -61,6 +62,14 @@ Scene recentred(Scene scene, const vec3& origin) {
     }
     if (scene.fog && scene.fog->bounds)
         *scene.fog->bounds = {scene.fog->bounds->low - origin, scene.fog->bounds->high - origin};
+    if (!scene.motion) return scene;
+
+    Motion motion = *scene.motion;
+    for (Keys& keys : motion.keys) {
+        for (dmat4& key : keys) key = shift * key;
+    }
+    for (Scene& neighbour : motion.neighbours) neighbour = recentred(std::move(neighbour), origin);
+    scene.motion = std::make_shared<const Motion>(std::move(motion));
     return scene;
 }
 

@@ -9,6 +9,7 @@
 #include "controller/compiled_scene.h"
 #include "controller/emitters.h"
 #include "controller/known_geometry.h"
+#include "controller/motion_vectors.h"
 #include "controller/names.h"
 #include "controller/origin.h"
 #include "controller/view.h"
@@ -18,14 +19,14 @@ namespace {
 
 Segment whole(Arena arena) { return {0, std::make_shared<const Arena>(std::move(arena))}; }
 
-Segments lookup_tables() {
+Segment lookup_tables() {
     Arena arena;
     auto* srgb = arena.at<float>(arena.allocate<float>(256));
     for (int i = 0; i < 256; ++i) srgb[i] = srgb_to_linear(static_cast<float>(i) / 255);
     static_assert(LOOKUP_SRGB == 0 && LOOKUP_BSDF == Arena::units_for(256 * sizeof(float)));
     const std::span<const float> tables = bsdf_tables();
     arena.append(std::vector<float>(tables.begin(), tables.end()));
-    return {whole(std::move(arena))};
+    return whole(std::move(arena));
 }
 
 /// Puts the materials' names in the order of their records, which is that of first use. Unused ones come last.
@@ -41,12 +42,13 @@ void order_by_use(const CompiledMaterials& materials, CompiledScene& compiled) {
     }
 }
 
-std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& placed, const LightGroups& groups) {
+std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& placed, const LightGroups& groups,
+                                       MotionArena& motion) {
     std::vector<PlacedLight> lights;
     lights.reserve(placed.lamps.size());
     for (const Placement& lamp : placed.lamps) {
         const Light& light = scene.lights[lamp.item];
-        lights.push_back({light, lamp.transform, groups.index(light.light_group)});
+        lights.push_back({light, lamp.transform, groups.index(light.light_group), motion.add_light_track(lamp)});
     }
     return lights;
 }
@@ -61,7 +63,7 @@ float brightest_light(const Scene& scene, std::span<const PlacedLight> lights, c
     for (const Material& material : scene.materials) {
         if (material.unlit) brightest = std::max(brightest, max_component(material.source(Input::base_color).factor));
     }
-    for (const auto& [light, transform, group] : lights) {
+    for (const auto& [light, transform, group, track] : lights) {
         float gain = 1;
         if (light.type == LightType::sun) gain = highlight_gain;
         if (light.type == LightType::point || light.type == LightType::spot) {
@@ -86,6 +88,16 @@ Bounds fog_bounds(const Fog& fog, Bounds geometry, const Placements& placed) {
     return geometry;
 }
 
+/// Returns whether anything is blurred. Then kernels read the camera's keys even if it stands still.
+bool add_camera_blur(const Scene& scene, const Placements& placed, MotionArena& arena, gpu::MotionLayout& layout) {
+    std::vector<gpu::CameraRecord> keys = camera_keys(scene, placed);
+    if (keys.empty() && !arena.has_tracks()) return false;
+    if (keys.empty()) keys.assign(2, camera_record(scene, placed.view));
+    layout.camera_keys = arena.append(keys);
+    layout.camera_segments = static_cast<std::uint32_t>(keys.size() - 1);
+    return true;
+}
+
 bool same_pattern(const Sky& a, const Sky& b) {
     const auto fields = [](const Daylight& d) { return std::tie(d.sun_direction, d.turbidity, d.ground_albedo); };
     if (a.map != b.map || a.daylight.has_value() != b.daylight.has_value()) return false;
@@ -95,7 +107,7 @@ bool same_pattern(const Sky& a, const Sky& b) {
 bool same_lamp(const PlacedLight& a, const PlacedLight& b) {
     const auto fields = [](const PlacedLight& lamp) {
         const Light& light = lamp.light;
-        return std::tie(lamp.transform, lamp.group, light.type, light.emission, light.radius, light.size,
+        return std::tie(lamp.transform, lamp.group, lamp.track, light.type, light.emission, light.radius, light.size,
                         light.inner_angle, light.outer_angle, light.angle, light.visible);
     };
     return fields(a) == fields(b);
@@ -143,7 +155,7 @@ struct SceneController::Parts {
     BakedGraphs baked;
     TextureTable textures;
     std::shared_ptr<const LightTables> lights;
-    Segments lookup = lookup_tables();
+    Segment lookup = lookup_tables();
     std::optional<Sky> sky_source;
     std::shared_ptr<const CompiledSky> sky;
 
@@ -207,12 +219,13 @@ std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given
 
     order_by_use(materials, *compiled);
 
+    MotionArena motion{static_cast<std::uint32_t>(Arena::units_for(last_->lookup.arena->bytes().size()))};
     const CompiledInstances instances =
-        compile_instances(scene, placed.objects, grouping.group_of, last_->meshes, materials);
-    const std::vector<PlacedLight> lamps = placed_lights(scene, placed, groups);
+        compile_instances(scene, placed.objects, grouping.group_of, last_->meshes, materials, motion);
+    const std::vector<PlacedLight> lamps = placed_lights(scene, placed, groups, motion);
     const LightTables& tables =
-        last_->update_lights({emissive_surfaces(scene, placed.objects, instances.surfaces, materials), lamps, sky.sun,
-                              scene.sky ? groups.index(scene.sky->light_group) : 0},
+        last_->update_lights({emissive_surfaces(scene, placed.objects, instances.surfaces, materials, motion), lamps,
+                              sky.sun, scene.sky ? groups.index(scene.sky->light_group) : 0},
                              sky);
     const CompiledLights& lights = tables.compiled;
     // Not the tree's box, which is padded and depends on the tree's shape.
@@ -226,7 +239,9 @@ std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given
     compiled->layout = {instances.layout, materials.layout, compile_view(scene, placed, materials), lights.layout,
                         sky.layout};
     compiled->layout.geometry.origin = pack(origin);
-    compiled->needs_full_shading = materials.needs_full_shading || lights.has_lamp_shapes;
+    compiled->has_blur = add_camera_blur(scene, placed, motion, compiled->layout.motion);
+    add_motion_vectors(scene, placed, instances.surfaces, motion, compiled->layout.motion);
+    compiled->needs_full_shading = materials.needs_full_shading || lights.has_lamp_shapes || compiled->has_blur;
     compiled->has_holdout = materials.has_holdout;
     compiled->has_catcher = materials.has_catcher;
     compiled->graph_source = std::move(materials.graph_source);
@@ -239,7 +254,8 @@ std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given
     buffer(SceneBuffer::materials) = {update(last_->materials, whole(std::move(materials.arena)))};
     buffer(SceneBuffer::lights) = {{0, {last_->lights, &lights.arena}}};
     buffer(SceneBuffer::sky) = {{0, {last_->sky, &last_->sky->arena}}};
-    buffer(SceneBuffer::lookup) = last_->lookup;
+    buffer(SceneBuffer::lookup) = {last_->lookup};
+    if (scene.motion) buffer(SceneBuffer::lookup).push_back(std::move(motion).finish());
 
     log_.print(LogLevel::stage, "Prepared {} objects and {} emissive triangles in {:.2f} s", placed.objects.size(),
                tables.triangles, watch.seconds());

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
 
 #include <glm/matrix.hpp>
+
+#include "scene/motion.h"
 
 namespace angara::engine {
 namespace {
@@ -72,18 +75,13 @@ std::uint64_t solids_around(const Scene& scene, const Placements& placed, const 
     return stack;
 }
 
-} // namespace
-
-gpu::CameraRecord compile_view(const Scene& scene, const Placements& placed, const CompiledMaterials& materials) {
-    const Node& node = scene.nodes.at(scene.view.value());
-    const Camera& camera = scene.cameras.at(node.camera.value());
-    const dvec3 forward = -glm::normalize(dvec3{placed.view[2]});
-    const dvec3 right = glm::normalize(glm::cross(forward, dvec3{placed.view[1]}));
+gpu::CameraRecord make_record(const Node& node, const Camera& camera, const dmat4& transform) {
+    const dvec3 forward = -glm::normalize(dvec3{transform[2]});
+    const dvec3 right = glm::normalize(glm::cross(forward, dvec3{transform[1]}));
     if (!std::isfinite(right.x))
         fail(ErrorKind::input, "camera \"{}\" has no direction: its node's scale is zero", node.name);
 
-    const std::uint64_t solids = solids_around(scene, placed, materials);
-    return {pack(vec3{placed.view[3]}),
+    return {pack(vec3{transform[3]}),
             pack(right),
             pack(glm::cross(right, forward)),
             pack(forward),
@@ -91,8 +89,44 @@ gpu::CameraRecord compile_view(const Scene& scene, const Placements& placed, con
             static_cast<std::uint32_t>(camera.projection),
             camera.projection == Projection::perspective ? 2 * std::tan(camera.fov / 2) : camera.height,
             camera.aperture_radius,
-            camera.focus_distance,
-            {static_cast<std::uint32_t>(solids), static_cast<std::uint32_t>(solids >> 32)}};
+            camera.focus_distance};
+}
+
+bool same_lens(const Camera& a, const Camera& b) {
+    const auto fields = [](const Camera& c) {
+        return std::tie(c.fov, c.height, c.aperture_radius, c.focus_distance, c.shift);
+    };
+    return fields(a) == fields(b);
+}
+
+} // namespace
+
+gpu::CameraRecord camera_record(const Scene& scene, const dmat4& transform) {
+    const Node& node = scene.nodes.at(scene.view.value());
+    return make_record(node, scene.cameras.at(node.camera.value()), transform);
+}
+
+std::vector<gpu::CameraRecord> camera_keys(const Scene& scene, const Placements& placed) {
+    if (!scene.motion || scene.motion->lenses.empty()) return {};
+    const std::vector<Camera>& lenses = scene.motion->lenses;
+    const Keys& keys = scene.motion->keys.at(scene.view.value());
+    if (keys.empty() && std::ranges::adjacent_find(lenses, std::not_fn(same_lens)) == lenses.end()) return {};
+
+    std::vector<gpu::CameraRecord> records;
+    for (const Camera& lens : lenses) {
+        const double time = static_cast<double>(records.size()) / static_cast<double>(lenses.size() - 1);
+        records.push_back(
+            make_record(scene.nodes[*scene.view], lens, keys.empty() ? placed.view : transform_at(keys, time)));
+    }
+    return records;
+}
+
+gpu::CameraRecord compile_view(const Scene& scene, const Placements& placed, const CompiledMaterials& materials) {
+    gpu::CameraRecord record = camera_record(scene, placed.view);
+    const std::uint64_t solids = solids_around(scene, placed, materials);
+    record.solids[0] = static_cast<std::uint32_t>(solids);
+    record.solids[1] = static_cast<std::uint32_t>(solids >> 32);
+    return record;
 }
 
 } // namespace angara::engine

@@ -118,7 +118,6 @@ std::vector<std::string> aov_names() {
 
 void check_aov_name(std::string_view name) {
     if (name == "all" || std::ranges::find(aovs, name, &Aov::name) != aovs.end()) return;
-    if (name == "motion") fail(ErrorKind::input, "this release cannot render the AOV \"{}\"; leave it out", name);
     fail(ErrorKind::input, "unknown AOV \"{}\"; use all, or some of {}", name, fmt::join(aov_names(), ", "));
 }
 

@@ -30,6 +30,15 @@ ProgramSource integrator_program(std::string name, std::initializer_list<std::st
             std::move(flags)};
 }
 
+/// The variant for a scene with blur, where it has any. Others never pay for its compilation or its registers.
+ProgramSource for_scene(const CompiledScene& scene, ProgramSource program) {
+    if (scene.has_blur) {
+        program.name += "-blur";
+        program.flags += " -DMOTION_BLUR";
+    }
+    return program;
+}
+
 // They are separate so that they compile side by side, and a scene waits for none that it does not use.
 ProgramSource paths() { return integrator_program("paths", {"reset", "plan", "generate", "accumulate"}); }
 // Left alone, traversal takes 80 registers for its rare alpha test, and too few warps are left to hide its loads.
@@ -55,7 +64,8 @@ ProgramSource aov_surface() { return aov_program("aov-surface", {"camera_sample"
 ProgramSource aov_many_rays() { return aov_program("aov-many-rays", {"occlusion", "cryptomatte"}); }
 
 Stage graph_stage(const CompiledScene& scene) {
-    return {integrator_program("inputmap", {"evaluate_inputs"}, {}, scene.graph_source), "evaluate_inputs"};
+    return {for_scene(scene, integrator_program("inputmap", {"evaluate_inputs"}, {}, scene.graph_source)),
+            "evaluate_inputs"};
 }
 
 ProgramSource aov_guides(bool full_shading) {
@@ -64,7 +74,7 @@ ProgramSource aov_guides(bool full_shading) {
 }
 
 void add_guide_stages(std::vector<PlaneStage>& stages, const CompiledScene& scene, std::uint32_t rays) {
-    const ProgramSource program = aov_guides(scene.needs_full_shading);
+    const ProgramSource program = for_scene(scene, aov_guides(scene.needs_full_shading));
     const auto add = [&](const char* kernel) { stages.push_back({{program, kernel}, rays, false, true}); };
     add("begin_guides");
     for (int step = 0; step < GUIDE_STEPS; ++step) {
@@ -81,19 +91,20 @@ void add_guide_stages(std::vector<PlaneStage>& stages, const CompiledScene& scen
 Stage reset_stage() { return {paths(), "reset"}; }
 
 std::vector<Stage> step_stages(const CompiledScene& scene, const AovPlan& aovs) {
-    const ProgramSource small = paths(), traversal = trace();
-    std::vector<Stage> stages{{small, "plan", true}, {small, "generate"}, {traversal, "intersect"}};
+    const ProgramSource small = paths(), traversal = for_scene(scene, trace());
+    std::vector<Stage> stages{{small, "plan", true}, {for_scene(scene, small), "generate"}, {traversal, "intersect"}};
     if (!scene.graph_source.empty()) stages.push_back(graph_stage(scene));
     if (aovs.light_passes) {
-        const ProgramSource layered = passes();
-        stages.push_back({shade_passes(), "shade"});
+        const ProgramSource layered = for_scene(scene, passes());
+        stages.push_back({for_scene(scene, shade_passes()), "shade"});
         stages.push_back({layered, scene.layout.materials.has_open_media != 0 ? "shadow_through_media" : "shadow"});
         stages.push_back({layered, "accumulate"});
         return stages;
     }
-    stages.push_back({scene.needs_full_shading ? shade_full() : shade(), "shade"});
-    stages.push_back(scene.layout.materials.has_open_media != 0 ? Stage{media(), "shadow_through_media"}
-                                                                : Stage{traversal, "shadow"});
+    stages.push_back({for_scene(scene, scene.needs_full_shading ? shade_full() : shade()), "shade"});
+    stages.push_back(scene.layout.materials.has_open_media != 0
+                         ? Stage{for_scene(scene, media()), "shadow_through_media"}
+                         : Stage{traversal, "shadow"});
     stages.push_back({small, "accumulate"});
     return stages;
 }
@@ -102,11 +113,12 @@ std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& 
     std::vector<PlaneStage> stages;
     const bool surface = aovs.wants(AovSource::surface), many = aovs.wants(AovSource::many_rays);
     if (surface || many)
-        stages.push_back({{aov_surface(), "camera_sample"}, many ? MANY_RAYS : std::uint32_t{FEW_RAYS}});
+        stages.push_back(
+            {{for_scene(scene, aov_surface()), "camera_sample"}, many ? MANY_RAYS : std::uint32_t{FEW_RAYS}});
     if (surface && !scene.graph_source.empty()) stages.push_back({graph_stage(scene), FEW_RAYS, true});
-    if (surface) stages.push_back({{aov_surface(), "surface_planes"}, FEW_RAYS});
-    if (aovs.wants(gpu::AOV_ao)) stages.push_back({{aov_many_rays(), "occlusion_plane"}, MANY_RAYS});
-    if (aovs.wants(gpu::AOV_cryptomatte)) stages.push_back({{aov_many_rays(), "matte_planes"}});
+    if (surface) stages.push_back({{for_scene(scene, aov_surface()), "surface_planes"}, FEW_RAYS});
+    if (aovs.wants(gpu::AOV_ao)) stages.push_back({{for_scene(scene, aov_many_rays()), "occlusion_plane"}, MANY_RAYS});
+    if (aovs.wants(gpu::AOV_cryptomatte)) stages.push_back({{for_scene(scene, aov_many_rays()), "matte_planes"}});
     if (aovs.wants(AovSource::centre)) stages.push_back({{aov_centre(), "centre_planes"}});
     if (aovs.wants(AovSource::guides)) add_guide_stages(stages, scene, aovs.guide_rays);
     return stages;

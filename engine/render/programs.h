@@ -42,7 +42,7 @@ std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& 
 /// Those of a frame's steps and, `with_planes`, of its planes, each once.
 std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const AovPlan& aovs, bool with_planes);
 
-/// Every program that does not depend on a scene's graphs.
+/// Every program that does not depend on a scene's graphs, but for the variants with motion blur.
 std::vector<ProgramSource> fixed_programs();
 
 } // namespace angara::engine

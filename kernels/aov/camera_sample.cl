@@ -9,15 +9,16 @@ PLANE_KERNEL(camera_sample) {
     const uint queued = get_global_id(0);
     if (queued == 0) counters->rays = pass->pixel_count;
     if (queued >= pass->pixel_count) return;
-    const Scene scene = THIS_SCENE;
     const Pool pool = THIS_POOL;
     const Pixel pixel = THIS_PIXEL;
+    const Scene scene = PIXEL_SCENE;
 
     float3 origin, direction;
-    pixel_ray(&pixel, work, &origin, &direction);
+    pixel_ray(&scene, &pixel, work, &origin, &direction);
     const Ray ray = {origin, direction, 0.0f, INFINITY, sample_key(pixel_sampler(&pixel), scatter_set(0))};
     const Hit hit = first_surface(&scene, ray);
     store_hit(&pool, queued, hit);
+    keep_time(&scene, pool.hit_time, queued);
     pool.direction[queued] = (float4)(direction, 0.0f);
 
     if (is_wanted(&pixel, AOV_cryptomatte)) {

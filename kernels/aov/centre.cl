@@ -1,4 +1,4 @@
-// Depth and IDs, from one ray through the middle of the pixel and of the lens.
+// Depth, IDs and motion, from one ray through the middle of the pixel and of the lens, at the frame's own time.
 #pragma once
 
 #include "material/binding.cl"
@@ -8,11 +8,13 @@
 #include "aov/first_surface.cl"
 #undef coverage
 
+#include "aov/motion.cl"
 #include "integrator/camera.cl"
 
 typedef struct {
     float distance, depth;
     IdentityRecord object, material;
+    float4 motion;
 } CentreHit;
 
 INLINE float aov_depth(const CentreHit* at) { return at->depth; }
@@ -21,6 +23,15 @@ INLINE float aov_object_id(const CentreHit* at) { return at->object.id; }
 INLINE float aov_mesh_id(const CentreHit* at) { return at->object.mesh_id; }
 INLINE float aov_material_id(const CentreHit* at) { return at->material.id; }
 INLINE float aov_group_id(const CentreHit* at) { return at->object.group_id; }
+INLINE float4 aov_motion(const CentreHit* at) { return at->motion; }
+
+/// As many of the values as the AOV has channels.
+INLINE void store_planes(const Pixel* pixel, uint aov, float4 values) {
+    __constant AovLayout* aovs = &pixel->frame->aovs;
+#pragma unroll 1
+    for (uint i = 0; i < aovs->count[aov]; ++i, values = values.yzwx)
+        *plane_value(pixel, aovs->first[aov] + i) = values.x;
+}
 
 PLANE_KERNEL(centre_planes) {
     if (get_global_id(0) >= pass->pixel_count) return;
@@ -28,7 +39,7 @@ PLANE_KERNEL(centre_planes) {
     const Pixel pixel = THIS_PIXEL;
 
     float3 origin, direction;
-    camera_ray(frame, convert_float2(frame_position(&pixel)) + 0.5f, (float2)(0.0f), &origin, &direction);
+    camera_ray(&scene, frame, convert_float2(frame_position(&pixel)) + 0.5f, (float2)(0.0f), &origin, &direction);
     const Ray ray = {origin, direction, 0.0f, INFINITY, 0};
     const Hit hit = first_surface(&scene, ray);
 
@@ -39,8 +50,7 @@ PLANE_KERNEL(centre_planes) {
         at.object = object_identity(&pixel, surface_hit(&scene, hit));
         at.material = material_identity(&pixel, &scene, surface_hit(&scene, hit));
     }
-#define STORE_AOV(identifier, name, channels, view)                                                                    \
-    if (is_wanted(&pixel, AOV_##identifier))                                                                           \
-        *plane_value(&pixel, frame->aovs.first[AOV_##identifier]) = aov_##identifier(&at);
+    if (is_wanted(&pixel, AOV_motion)) at.motion = motion_vectors(&scene, frame, hit, direction);
+#define STORE_AOV(identifier, name, channels, view) store_planes(&pixel, AOV_##identifier, aov_##identifier(&at));
     CENTRE_AOVS(STORE_AOV)
 }

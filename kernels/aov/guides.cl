@@ -26,6 +26,7 @@ PLANE_KERNEL(begin_guides) {
     if (queued >= pass->pixel_count) return;
     const Pool pool = THIS_POOL;
     const Pixel pixel = THIS_PIXEL;
+    const Scene scene = PIXEL_SCENE;
     if (pass->ray == 0) {
         for (uint i = 0; i < 2 * GUIDE_CHANNELS; ++i) *guide_sum(&pixel, i) = 0.0f;
         *guide_scratch(&pixel, 0) = *guide_scratch(&pixel, 1) = 0.0f;
@@ -38,7 +39,7 @@ PLANE_KERNEL(begin_guides) {
                  .sampler = pixel_sampler(&pixel),
                  .receiver_normal = NO_DIRECTION,
                  .radiance_scale = 1.0f};
-    pixel_ray(&pixel, work, &path.origin, &path.direction);
+    pixel_ray(&scene, &pixel, work, &path.origin, &path.direction);
     set_solids(&pool, &path, upsample(frame->scene.camera.solids[1], frame->scene.camera.solids[0]));
     pool.radiance[queued] = 0.0f;
     pool.shadow_origin[queued] = 0.0f;
@@ -48,12 +49,13 @@ PLANE_KERNEL(begin_guides) {
 PLANE_KERNEL(trace_guides) {
     const uint queued = get_global_id(0);
     if (queued >= pass->pixel_count) return;
-    const Scene scene = THIS_SCENE;
     const Pool pool = THIS_POOL;
     if (as_uint(pool.origin[queued].w) == NO_INDEX) return;
     const Path path = load_path(&pool, queued);
+    const Scene scene = SCENE_AT(sample_time(path.sampler));
     const Ray ray = {path.origin, path.direction, path.state & PATH_RESUMED ? just_past(pool.resume[queued]) : 0.0f,
                      INFINITY, sample_key(path.sampler, scatter_set(path.state))};
+    keep_time(&scene, pool.hit_time, queued);
     store_hit(&pool, queued, trace(&scene, ray, false));
 }
 
@@ -77,9 +79,9 @@ INLINE bool is_clear(const Vertex* vertex) {
 PLANE_KERNEL(shade_guides) {
     const uint queued = get_global_id(0);
     if (queued >= pass->pixel_count) return;
-    const Scene scene = THIS_SCENE;
     const Pool pool = THIS_POOL;
     const Pixel pixel = THIS_PIXEL;
+    const Scene scene = PIXEL_SCENE;
     if (as_uint(pool.origin[queued].w) == NO_INDEX) return;
     const Step step = {&scene, &pool, frame, queued};
     Path path = load_path(&pool, queued);
@@ -123,9 +125,9 @@ PLANE_KERNEL(shade_guides) {
 PLANE_KERNEL(shadow_guides) {
     const uint queued = get_global_id(0);
     if (queued >= pass->pixel_count) return;
-    const Scene scene = THIS_SCENE;
     const Pool pool = THIS_POOL;
     const Pixel pixel = THIS_PIXEL;
+    const Scene scene = PIXEL_SCENE;
     const float4 origin = pool.shadow_origin[queued], direction = pool.shadow_direction[queued];
     if (!(origin.w > 0.0f)) return;
     const Ray ray = {origin.xyz, direction.xyz, 0.0f, origin.w, sample_key(pixel_sampler(&pixel), light_set(0))};

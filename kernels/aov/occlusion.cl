@@ -6,9 +6,9 @@
 PLANE_KERNEL(occlusion_plane) {
     const uint queued = get_global_id(0);
     if (queued >= pass->pixel_count) return;
-    const Scene scene = THIS_SCENE;
     const Pool pool = THIS_POOL;
     const Pixel pixel = THIS_PIXEL;
+    const Scene scene = PIXEL_SCENE;
 
     const Hit hit = load_hit(&pool, queued);
     bool open = false;

@@ -44,6 +44,9 @@ INLINE Sampler pixel_sampler(const Pixel* pixel) {
     return make_sampler(pixel->frame->seed, at.y * pixel->frame->width + at.x, pixel->pass->ray);
 }
 
+/// Initialises a Scene at the time of that path, after a Pixel named `pixel`.
+#define PIXEL_SCENE SCENE_AT(sample_time(pixel_sampler(&pixel)))
+
 /// Full coverage is exactly 1, which a device's division does not promise.
 INLINE float mean_of(float sum, uint count) { return sum == count ? 1.0f : sum / count; }
 

@@ -60,9 +60,9 @@ INLINE void add_sample(const Pixel* pixel, uint aov, float3 value) {
 PLANE_KERNEL(surface_planes) {
     const uint queued = get_global_id(0);
     if (queued >= pass->pixel_count) return;
-    const Scene scene = THIS_SCENE;
     const Pool pool = THIS_POOL;
     const Pixel pixel = THIS_PIXEL;
+    const Scene scene = PIXEL_SCENE;
 
     SurfaceSample at = {frame, load_hit(&pool, queued), pool.direction[queued].xyz};
     const bool met = at.hit.leaf != NO_INDEX;

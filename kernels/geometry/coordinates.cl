@@ -1,6 +1,7 @@
 // The attributes of a triangle that textures and opacity need.
 #pragma once
 
+#include "geometry/affine.cl"
 #include "scene.cl"
 
 typedef struct {
@@ -53,10 +54,26 @@ INLINE Coordinates coordinates_at(const Scene* scene, __global const Surface* su
     return coordinates;
 }
 
-INLINE float3 transform_vector(__global const float4* rows, float3 v) {
-    return (float3)(dot(rows[0].xyz, v), dot(rows[1].xyz, v), dot(rows[2].xyz, v));
+INLINE bool is_blurred(const Scene* scene, uint instance) {
+#ifdef MOTION_BLUR
+    return instance != WORLD_INSTANCE && instance_at(scene, instance)->track != NO_INDEX;
+#else
+    return false;
+#endif
 }
 
-INLINE float3 transform_point(__global const float4* rows, float3 p) {
-    return transform_vector(rows, p) + (float3)(rows[0].w, rows[1].w, rows[2].w);
+/// At the scene's time, for any instance but the world.
+INLINE Affine instance_to_world(const Scene* scene, uint instance) {
+#ifdef MOTION_BLUR
+    if (is_blurred(scene, instance))
+        return follow_track(scene->lookup, instance_at(scene, instance)->track, scene->time);
+#endif
+    return load_affine(instance_at(scene, instance)->to_world);
+}
+
+INLINE Affine world_to_instance(const Scene* scene, uint instance) {
+#ifdef MOTION_BLUR
+    if (is_blurred(scene, instance)) return invert(instance_to_world(scene, instance));
+#endif
+    return load_affine(instance_at(scene, instance)->to_object);
 }

@@ -23,8 +23,8 @@ typedef struct {
 
 INLINE float3 normal_to_world(const Scene* scene, uint instance, float3 n) {
     if (instance == WORLD_INSTANCE) return n;
-    __global const float4* rows = instance_at(scene, instance)->to_object;
-    return unit(rows[0].xyz * n.x + rows[1].xyz * n.y + rows[2].xyz * n.z);
+    const Affine rows = world_to_instance(scene, instance);
+    return unit(rows.x.xyz * n.x + rows.y.xyz * n.y + rows.z.xyz * n.z);
 }
 
 /// A direction that is safe to normalise, whatever the size of the triangle.
@@ -62,13 +62,14 @@ INLINE SurfacePoint surface_point(const Scene* scene, Hit hit) {
     // Rounding errors grow with the coordinates across the plane, and with the size of the triangle.
     float3 magnitude = fmax(fabs(leaf.a.xyz), fmax(fabs(leaf.b.xyz), fabs(leaf.c.xyz)));
     if (hit.instance != WORLD_INSTANCE) {
-        __global const float4* rows = instance_at(scene, hit.instance)->to_world;
+        const Affine rows = instance_to_world(scene, hit.instance);
         point.position = transform_point(rows, point.position);
         point.edge_b = transform_vector(rows, point.edge_b);
         point.edge_c = transform_vector(rows, point.edge_c);
         const float4 extent = (float4)(magnitude, 1.0f);
-        magnitude =
-            2.0f * fmax(dot(fabs(rows[0]), extent), fmax(dot(fabs(rows[1]), extent), dot(fabs(rows[2]), extent)));
+        magnitude = 2.0f * fmax(dot(fabs(rows.x), extent), fmax(dot(fabs(rows.y), extent), dot(fabs(rows.z), extent)));
+        // Its matrix is mixed and inverted in floats.
+        if (is_blurred(scene, hit.instance)) magnitude *= 4.0f;
     }
     point.clearance =
         0x1p-21f * (dot(fabs(point.geometric_normal), magnitude) + max3(fmax(fabs(point.edge_b), fabs(point.edge_c))));
@@ -101,7 +102,7 @@ INLINE Basis tangent_space(const Scene* scene, Hit hit, const SurfacePoint* poin
                               decode_direction(attributes->tangent_c & ~1u), hit.weights);
         handedness = attributes->tangent_a & 1 ? -1.0f : 1.0f;
         if (hit.instance != WORLD_INSTANCE) {
-            tangent = transform_vector(instance_at(scene, hit.instance)->to_world, tangent);
+            tangent = transform_vector(instance_to_world(scene, hit.instance), tangent);
             handedness *= instance_at(scene, hit.instance)->handedness;
         }
     } else {

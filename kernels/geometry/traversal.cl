@@ -147,11 +147,11 @@ INLINE void visit_instance(const Scene* scene, Walk* walk, uint* stack) {
         walk->next = stack[walk->top--];
     } else {
         walk->instance = walk->next & BVH_PAYLOAD;
-        __global const Instance* placed = instance_at(scene, walk->instance);
-        origin = transform_point(placed->to_object, origin);
-        direction = transform_vector(placed->to_object, direction);
+        const Affine to_object = world_to_instance(scene, walk->instance);
+        origin = transform_point(to_object, origin);
+        direction = transform_vector(to_object, direction);
         stack[++walk->top] = BVH_LEAVE_INSTANCE;
-        walk->next = placed->root;
+        walk->next = instance_at(scene, walk->instance)->root;
     }
     walk->here = local_ray(origin, direction);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/affine.cl"
 #include "scene.cl"
 
 /// An offset from the pixel's centre, distributed as the filter is, so that every sample has the same weight.
@@ -9,9 +10,32 @@ INLINE float filter_offset(__global const Work* work, float u) {
     return mix(work->filter[below], work->filter[below + 1], position - below);
 }
 
+#ifdef MOTION_BLUR
+INLINE CameraRecord moving_camera(const Scene* scene) {
+    __constant MotionLayout* motion = &scene->layout->motion;
+    float share;
+    __global const CameraRecord* keys = ARENA(CameraRecord, scene->lookup, motion->camera_keys) +
+                                        key_before(motion->camera_segments, scene->time, &share);
+#define MIXED(name) mix(keys[0].name, keys[1].name, share)
+    const float3 forward = unit_or(MIXED(forward).xyz, keys->forward.xyz);
+    const float3 right = unit_or(cross(forward, MIXED(up).xyz), keys->right.xyz);
+    const CameraRecord camera = {MIXED(position),         (float4)(right, 0.0f),  (float4)(cross(right, forward), 0.0f),
+                                 (float4)(forward, 0.0f), MIXED(shift),           keys->projection,
+                                 MIXED(height),           MIXED(aperture_radius), MIXED(focus_distance)};
+#undef MIXED
+    return camera;
+}
+#endif
+
 /// The ray through `raster`, in pixels from the frame's top left, and through the point of the lens that `u` chooses.
-INLINE void camera_ray(__constant Frame* frame, float2 raster, float2 u, float3* origin, float3* direction) {
-    __constant CameraRecord* camera = &frame->scene.camera;
+INLINE void camera_ray(const Scene* scene, __constant Frame* frame, float2 raster, float2 u, float3* origin,
+                       float3* direction) {
+#ifdef MOTION_BLUR
+    const CameraRecord moved = moving_camera(scene);
+    const CameraRecord* camera = &moved;
+#else
+    __constant CameraRecord* camera = &scene->layout->camera;
+#endif
     const Basis view = {camera->right.xyz, camera->up.xyz, camera->forward.xyz};
     const float2 size = (float2)(frame->width, frame->height);
     *origin = camera->position.xyz;

@@ -14,7 +14,8 @@ INLINE GraphPoint graph_point(const Scene* scene, Hit hit, const SurfacePoint* s
     point.uv0 = surface->coordinates.uv0;
     point.uv1 = surface->coordinates.uv1;
 
-    __global const float4* to_object = ARENA(float4, scene->geometry, surface->surface->to_object);
+    Affine to_object = load_affine(ARENA(float4, scene->geometry, surface->surface->to_object));
+    if (is_blurred(scene, hit.instance)) to_object = world_to_instance(scene, hit.instance);
     point.object_position = transform_point(to_object, surface->position);
     point.object_dx = transform_vector(to_object, point.basis.x);
     point.object_dy = transform_vector(to_object, point.basis.y);
@@ -34,8 +35,8 @@ INLINE GraphPoint graph_point(const Scene* scene, Hit hit, const SurfacePoint* s
 KERNEL(evaluate_inputs) {
     const uint queued = get_global_id(0);
     if (queued >= counters->rays) return;
-    const Scene scene = THIS_SCENE;
     const Pool pool = THIS_POOL;
+    const Scene scene = SCENE_AT(pool.hit_time[queued]);
 
     const Hit hit = load_hit(&pool, queued);
     if (hit.leaf == NO_INDEX) return;

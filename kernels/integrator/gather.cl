@@ -8,7 +8,8 @@
 #include "medium/medium.cl"
 
 INLINE Lights scene_lights(const Scene* scene) {
-    const Lights lights = {&scene->layout->lights, scene->lights, &scene->layout->sky, scene->sky};
+    const Lights lights = {&scene->layout->lights, scene->lights, &scene->layout->sky, scene->sky,
+                           scene->lookup,          scene->time};
     return lights;
 }
 

@@ -25,7 +25,8 @@ KERNEL(generate) {
     path.sampler = make_sampler(frame->seed, y * frame->width + x, unit.first_sample + within % unit.sample_count);
     const float4 u = sample_set(path.sampler, CAMERA_SET);
     const float2 raster = (float2)(x, y) + (0.5f + (float2)(filter_offset(work, u.x), filter_offset(work, u.y)));
-    camera_ray(frame, raster, u.zw, &path.origin, &path.direction);
+    const Scene scene = SCENE_AT(sample_time(path.sampler));
+    camera_ray(&scene, frame, raster, u.zw, &path.origin, &path.direction);
     path.throughput = 1.0f;
     path.pdf = 0.0f;
     path.state = PATH_FROM_CAMERA;

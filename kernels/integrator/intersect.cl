@@ -7,18 +7,15 @@
 KERNEL(intersect) {
     const uint queued = get_global_id(0);
     if (queued >= counters->rays) return;
-    const Scene scene = THIS_SCENE;
     const Pool pool = THIS_POOL;
 
     const uint index = counters->copy * frame->capacity + queued;
+    const Scene scene = SCENE_AT(sample_time(load_sampler(&pool, index)));
     const float4 origin = pool.origin[index], direction = pool.direction[index];
     const uint state = as_uint(direction.w);
     Ray ray = {origin.xyz, direction.xyz, 0.0f, INFINITY, 0};
     if (state & PATH_RESUMED) ray.near = just_past(pool.resume[as_uint(origin.w)]);
-    if (frame->scene.materials.has_blend) {
-        const uint4 history = pool.history[index];
-        const Sampler sampler = {history.x, history.y};
-        ray.key = sample_key(sampler, scatter_set(state));
-    }
+    if (frame->scene.materials.has_blend) ray.key = sample_key(load_sampler(&pool, index), scatter_set(state));
+    keep_time(&scene, pool.hit_time, queued);
     store_hit(&pool, queued, trace(&scene, ray, false));
 }

@@ -57,6 +57,16 @@ INLINE uint path_bounces(uint state) { return (state & PATH_BOUNCES) / PATH_ONE_
 INLINE uint light_set(uint state) { return 2 * path_steps(state) + 1; }
 INLINE uint scatter_set(uint state) { return 2 * path_steps(state) + 2; }
 
+/// When in the shutter's opening a path travels. Its set lies beyond those of all steps.
+INLINE float sample_time(Sampler sampler) { return sample_set(sampler, scatter_set(PATH_STEPS) + 1).x; }
+
+/// `index` counts through both copies of the ray arrays.
+INLINE Sampler load_sampler(const Pool* pool, uint index) {
+    const uint4 history = pool->history[index];
+    const Sampler sampler = {history.x, history.y};
+    return sampler;
+}
+
 INLINE void store_hit(const Pool* pool, uint ray, Hit hit) {
     pool->hit[ray] = (float4)(hit.distance, hit.weights, as_float(hit.leaf));
     pool->hit_instance[ray] = hit.instance;

@@ -16,8 +16,8 @@ INLINE void queue_shadow_ray(const Pool* pool, uint index, const ShadowRay* ray,
 KERNEL(shade) {
     const uint queued = get_global_id(0);
     if (queued >= counters->rays) return;
-    const Scene scene = THIS_SCENE;
     const Pool pool = THIS_POOL;
+    const Scene scene = SCENE_AT(pool.hit_time[queued]);
     const Step step = {&scene, &pool, frame, queued};
     const uint copy = counters->copy;
 
@@ -31,7 +31,9 @@ KERNEL(shade) {
             path.receiver_normal = one_sided ? encode_direction(vertex.bsdf.basis.z) : NO_DIRECTION;
             ShadowRay shadow;
             if (sample_light(&step, &path, &vertex, &shadow)) {
-                queue_shadow_ray(&pool, atomic_inc(&counters->shadow_rays), &shadow, &path);
+                const uint index = atomic_inc(&counters->shadow_rays);
+                queue_shadow_ray(&pool, index, &shadow, &path);
+                keep_time(&scene, pool.shadow_time, index);
             }
         }
         goes_on = extend_path(&step, &path, &vertex);

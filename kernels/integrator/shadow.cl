@@ -6,7 +6,7 @@
 KERNEL(shadow) {
     const uint queued = get_global_id(0);
     if (queued >= counters->shadow_rays) return;
-    const Scene scene = THIS_SCENE;
     const Pool pool = THIS_POOL;
+    const Scene scene = SCENE_AT(pool.shadow_time[queued]);
     if (trace(&scene, load_shadow_ray(&pool, queued), true).leaf == NO_INDEX) deliver_light(&pool, queued, 1.0f);
 }

@@ -11,8 +11,8 @@
 KERNEL(shadow_through_media) {
     const uint queued = get_global_id(0);
     if (queued >= counters->shadow_rays) return;
-    const Scene scene = THIS_SCENE;
     const Pool pool = THIS_POOL;
+    const Scene scene = SCENE_AT(pool.shadow_time[queued]);
 
     Ray ray = load_shadow_ray(&pool, queued);
     SolidStack solids = pool.shadow_solids[queued];

@@ -5,11 +5,27 @@
 #include "light/point.cl"
 #include "light/sphere.cl"
 
-INLINE __global const Lamp* lamp_at(const Lights* lights, uint index) {
-    return ARENA(Lamp, lights->arena, lights->layout->lamps) + index;
+/// The result may point to `moved`.
+INLINE LampPointer lamp_at(const Lights* lights, uint index, Lamp* moved) {
+    __global const Lamp* lamp = ARENA(Lamp, lights->arena, lights->layout->lamps) + index;
+#ifdef MOTION_BLUR
+    *moved = *lamp;
+    if (lamp->track == NO_INDEX) return moved;
+    const Affine way = follow_track(lights->tracks, lamp->track, lights->time);
+    moved->position.xyz = transform_point(way, lamp->position.xyz);
+    moved->half_x.xyz = transform_vector(way, lamp->half_x.xyz);
+    moved->half_y.xyz = transform_vector(way, lamp->half_y.xyz);
+    const float3 axis = unit_or(transform_vector(way, lamp->axis.xyz), lamp->axis.xyz);
+    // A panel's axis is its normal, and the other shapes have none.
+    const float3 normal = unit_or(cross(moved->half_x.xyz, moved->half_y.xyz), axis);
+    moved->axis.xyz = dot(normal, axis) < 0.0f ? -normal : normal;
+    return moved;
+#else
+    return lamp;
+#endif
 }
 
-INLINE LightSample lamp_shape_sample(__global const Lamp* lamp, float3 position, float2 u) {
+INLINE LightSample lamp_shape_sample(LampPointer lamp, float3 position, float2 u) {
 #ifdef FULL_SHADING
     if (lamp->shape == LAMP_SPHERE) return sphere_lamp_sample(lamp, position, u);
     if (lamp->shape != LAMP_POINT) return panel_lamp_sample(lamp, position, u);
@@ -17,7 +33,7 @@ INLINE LightSample lamp_shape_sample(__global const Lamp* lamp, float3 position,
     return point_lamp_sample(lamp, position);
 }
 
-INLINE LightSample lamp_sample(__global const Lamp* lamp, float3 position, float2 u) {
+INLINE LightSample lamp_sample(LampPointer lamp, float3 position, float2 u) {
     LightSample sample = lamp_shape_sample(lamp, position, u);
     sample.group = lamp->group;
     if (!(max3(sample.radiance) > 0.0f)) sample.pdf = 0.0f;
@@ -27,12 +43,12 @@ INLINE LightSample lamp_sample(__global const Lamp* lamp, float3 position, float
 #ifdef FULL_SHADING
 
 /// For a lamp with a size, which `wi` meets.
-INLINE float lamp_pdf(__global const Lamp* lamp, float3 position, float3 wi) {
+INLINE float lamp_pdf(LampPointer lamp, float3 position, float3 wi) {
     return lamp->shape == LAMP_SPHERE ? sphere_lamp_pdf(lamp, position) : panel_lamp_pdf(lamp, position, wi);
 }
 
 /// How far along a ray a lamp with a size lies. Not positive for a miss.
-INLINE float lamp_distance(__global const Lamp* lamp, float3 origin, float3 direction) {
+INLINE float lamp_distance(LampPointer lamp, float3 origin, float3 direction) {
     return lamp->shape == LAMP_SPHERE ? sphere_lamp_distance(lamp, origin, direction)
                                       : panel_lamp_distance(lamp, origin, direction);
 }

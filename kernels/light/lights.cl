@@ -36,7 +36,8 @@ INLINE LightSample light_tree_sample(const Lights* lights, LightReceiver receive
     const uint seed = as_uint(u.x) * 0x9e3779b1u + as_uint(u.y) * 0x85ebca6bu + as_uint(u.z);
     const TreeChoice choice = light_tree_choose(lights, receiver, root, u.z, seed);
     if (choice.probability == 0.0f) return no_light_sample();
-    LightSample sample = choice.is_lamp ? lamp_sample(lamp_at(lights, choice.index), receiver.position, u.xy)
+    Lamp moved;
+    LightSample sample = choice.is_lamp ? lamp_sample(lamp_at(lights, choice.index, &moved), receiver.position, u.xy)
                                         : triangle_light_sample(lights, choice.index, receiver.position, u.xy);
     sample.pdf *= choice.probability;
     return sample;
@@ -92,15 +93,16 @@ INLINE void meet_distant_lights(const Lights* lights, LightReceiver receiver, fl
 #pragma unroll 1
     for (uint i = 0; i < lights->layout->sun_count; ++i) {
         __global const SunLight* sun = sun_at(lights, i);
-        if (!sun_covers(sun, direction) || (from_camera && !sun->visible)) continue;
-        const float share = shares.suns > 0.0f ? native_divide(sun_weight(sun, receiver), shares.suns_weight) : 0.0f;
+        if (!sun_covers(lights, sun, direction) || (from_camera && !sun->visible)) continue;
+        const float share =
+            shares.suns > 0.0f ? native_divide(sun_weight(lights, sun, receiver), shares.suns_weight) : 0.0f;
         light_met(sink, sun->emission.xyz, shares.suns * share * cone_pdf(sun->direction.w), sun->group, INFINITY);
     }
 }
 
 #ifdef FULL_SHADING
 
-INLINE float lamp_light_pdf(const Lights* lights, LightReceiver receiver, __global const Lamp* lamp, float3 wi) {
+INLINE float lamp_light_pdf(const Lights* lights, LightReceiver receiver, LampPointer lamp, float3 wi) {
     const float pdf = lamp_pdf(lamp, receiver.position, wi);
     const LightShares shares = light_shares(lights, receiver);
     return pdf * shares.tree * light_tree_probability(lights, receiver, shares.root, lamp->leaf);
@@ -130,7 +132,8 @@ INLINE void meet_lamps(const Lights* lights, LightReceiver receiver, float3 orig
             stack[size++] = 2 * link;
             continue;
         }
-        __global const Lamp* lamp = lamp_at(lights, link);
+        Lamp moved;
+        LampPointer lamp = lamp_at(lights, link, &moved);
         const float met = lamp_distance(lamp, origin, direction);
         if (!(met > 0.0f && met < reach) || (from_camera && !lamp->visible)) continue;
         const float pdf = need_pdf ? lamp_light_pdf(lights, receiver, lamp, direction) : 0.0f;

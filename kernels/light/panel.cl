@@ -18,7 +18,7 @@ typedef struct {
     float area;
 } PanelView;
 
-INLINE PanelView view_panel(__global const Lamp* lamp, float3 position) {
+INLINE PanelView view_panel(LampPointer lamp, float3 position) {
     const float3 centre = lamp->position.xyz - position, x = lamp->half_x.xyz, y = lamp->half_y.xyz;
     const float3 axis = lamp->axis.xyz;
     const bool is_disc = lamp->shape == LAMP_DISC;
@@ -43,17 +43,17 @@ INLINE float panel_view_pdf(const PanelView* view, float cosine) {
 }
 
 /// Where `offset`, from the centre and in the plane, lies on a panel that reaches from -1 to 1.
-INLINE float2 panel_coordinates(__global const Lamp* lamp, float3 offset) {
+INLINE float2 panel_coordinates(LampPointer lamp, float3 offset) {
     const float3 across_x = cross(lamp->half_y.xyz, lamp->axis.xyz), across_y = cross(lamp->axis.xyz, lamp->half_x.xyz);
     return (float2)(dot(offset, across_x), dot(offset, across_y)) / dot(lamp->half_x.xyz, across_x);
 }
 
-INLINE float panel_lamp_pdf(__global const Lamp* lamp, float3 position, float3 wi) {
+INLINE float panel_lamp_pdf(LampPointer lamp, float3 position, float3 wi) {
     const PanelView view = view_panel(lamp, position);
     return panel_view_pdf(&view, -dot(lamp->axis.xyz, wi));
 }
 
-INLINE LightSample panel_lamp_sample(__global const Lamp* lamp, float3 position, float2 u) {
+INLINE LightSample panel_lamp_sample(LampPointer lamp, float3 position, float2 u) {
     const PanelView view = view_panel(lamp, position);
     const float3 centre = lamp->position.xyz - position;
     const bool is_disc = lamp->shape == LAMP_DISC;
@@ -80,7 +80,7 @@ INLINE LightSample panel_lamp_sample(__global const Lamp* lamp, float3 position,
 }
 
 /// Not positive for a miss, and from behind.
-INLINE float panel_lamp_distance(__global const Lamp* lamp, float3 origin, float3 direction) {
+INLINE float panel_lamp_distance(LampPointer lamp, float3 origin, float3 direction) {
     const float3 offset = origin - lamp->position.xyz;
     const float cosine = -dot(lamp->axis.xyz, direction);
     const float distance = dot(lamp->axis.xyz, offset) / cosine;

@@ -4,12 +4,12 @@
 #include "light/types.cl"
 
 /// What a lamp sends against `wi`, with the falloff of KHR_lights_punctual if it is a spot.
-INLINE float3 lamp_emission(__global const Lamp* lamp, float3 wi) {
+INLINE float3 lamp_emission(LampPointer lamp, float3 wi) {
     const float4 axis = lamp->axis, emission = lamp->emission;
     return emission.xyz * sqr(saturate(emission.w - dot(axis.xyz, wi) * axis.w));
 }
 
-INLINE LightSample point_lamp_sample(__global const Lamp* lamp, float3 position) {
+INLINE LightSample point_lamp_sample(LampPointer lamp, float3 position) {
     const float3 offset = lamp->position.xyz - position;
     const float distance2 = dot(offset, offset);
     const float inverse = native_rsqrt(distance2);

@@ -17,11 +17,11 @@ INLINE float sphere_crossing(float radius, float along, float beside2) {
     return along > half_chord ? along - half_chord : along + half_chord;
 }
 
-INLINE float sphere_lamp_pdf(__global const Lamp* lamp, float3 position) {
+INLINE float sphere_lamp_pdf(LampPointer lamp, float3 position) {
     return usable_light_pdf(cone_pdf(sphere_versine(lamp->position, position)));
 }
 
-INLINE LightSample sphere_lamp_sample(__global const Lamp* lamp, float3 position, float2 u) {
+INLINE LightSample sphere_lamp_sample(LampPointer lamp, float3 position, float2 u) {
     const float4 sphere = lamp->position;
     const float3 offset = sphere.xyz - position;
     const float distance2 = dot(offset, offset);
@@ -35,7 +35,7 @@ INLINE LightSample sphere_lamp_sample(__global const Lamp* lamp, float3 position
 }
 
 /// Not positive for a miss.
-INLINE float sphere_lamp_distance(__global const Lamp* lamp, float3 origin, float3 direction) {
+INLINE float sphere_lamp_distance(LampPointer lamp, float3 origin, float3 direction) {
     const float4 sphere = lamp->position;
     const float3 offset = sphere.xyz - origin;
     const float along = dot(offset, direction);

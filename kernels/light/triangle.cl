@@ -19,7 +19,15 @@ INLINE TriangleView view_triangle(const Lights* lights, uint index, float3 posit
     // A TriangleLight, in three loads.
     __global const uint4* words = lights->arena + lights->layout->triangles + 3 * index;
     const uint4 word0 = words[0], word1 = words[1], word2 = words[2];
-    const float3 v0 = as_float4(word0).xyz, v1 = as_float4(word1).xyz, v2 = as_float4(word2).xyz;
+    float3 v0 = as_float4(word0).xyz, v1 = as_float4(word1).xyz, v2 = as_float4(word2).xyz;
+#ifdef MOTION_BLUR
+    const uint tracks = lights->layout->triangle_tracks;
+    const uint track = tracks == NO_INDEX ? NO_INDEX : ARENA(uint, lights->arena, tracks)[index];
+    if (track != NO_INDEX) {
+        const Affine way = follow_track(lights->tracks, track, lights->time);
+        v0 = transform_point(way, v0), v1 = transform_point(way, v1), v2 = transform_point(way, v2);
+    }
+#endif
 
     TriangleView view;
     view.leaf = word0.w & ~TRIANGLE_LIGHT_DOUBLE_SIDED;

@@ -1,7 +1,7 @@
 // What the kinds of light have in common.
 #pragma once
 
-#include "math.cl"
+#include "geometry/affine.cl"
 #include "shared/light.h"
 
 typedef struct {
@@ -9,7 +9,17 @@ typedef struct {
     __global const uint4* arena;
     __constant SkyLayout* sky_layout;
     __global const uint4* sky;
+    /// With MOTION_BLUR: the arena of their tracks, and the time along those.
+    __global const uint4* tracks;
+    float time;
 } Lights;
+
+/// With MOTION_BLUR, to a copy that has been moved to its time.
+#ifdef MOTION_BLUR
+typedef const Lamp* LampPointer;
+#else
+typedef __global const Lamp* LampPointer;
+#endif
 
 /// The point that is lit. A pdf holds only for the very receiver that light_sample() would have been given.
 typedef struct {

@@ -11,7 +11,8 @@
     X(object_id, "object-id", ".id", id)                                                                               \
     X(mesh_id, "mesh-id", ".id", id)                                                                                   \
     X(material_id, "material-id", ".id", id)                                                                           \
-    X(group_id, "group-id", ".id", id)
+    X(group_id, "group-id", ".id", id)                                                                                 \
+    X(motion, "motion", "forward.u forward.v backward.u backward.v", range)
 
 // The mean over the first camera samples of the function aov_IDENTIFIER in aov/surface.cl.
 #define SURFACE_AOVS(X)                                                                                                \

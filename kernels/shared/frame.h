@@ -5,6 +5,7 @@
 #include "shared/geometry.h"
 #include "shared/light.h"
 #include "shared/material.h"
+#include "shared/motion.h"
 
 // The arenas of a compiled scene, which come first among a kernel's arguments.
 #define SCENE_BUFFERS(X) X(geometry) X(materials) X(lights) X(sky) X(lookup) X(texels0) X(texels1) X(texels2) X(texels3)
@@ -18,7 +19,7 @@
     X(__global uint4* restrict, pool_memory)                                                                           \
     X(__global ulong* restrict, film)
 
-// The lookup arena: sRGB's 256 values, then the BSDF's tables.
+// The lookup arena: sRGB's 256 values, the BSDF's tables, and then what shared/motion.h describes.
 #define LOOKUP_SRGB 0
 #define LOOKUP_BSDF 64
 
@@ -46,6 +47,7 @@ typedef struct {
     CameraRecord camera;
     LightLayout lights;
     SkyLayout sky;
+    MotionLayout motion;
 } SceneLayout;
 
 typedef struct {

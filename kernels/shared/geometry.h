@@ -63,6 +63,7 @@ typedef struct {
     float4 to_object[3];
     uint root, first_surface;
     float handedness; ///< -1 where the transform mirrors
+    uint track;       ///< of to_world
     float4 to_world[3];
 } Instance;
 

@@ -1,4 +1,6 @@
 // The lights of a compiled scene. Offsets are into the sky's arena or the lights' arena.
+//
+// A light is stored as it is at the frame's own time. Its track (shared/motion.h) leads from there to other times.
 #pragma once
 
 #include "shared/types.h"
@@ -35,7 +37,7 @@ typedef struct {
     /// xyz is radiance, or irradiance for a sun without a size. w is its weight among the suns.
     float4 emission;
     float sin_radius;
-    uint group, visible, unused;
+    uint group, visible, track;
 } SunLight;
 
 /// In TriangleLight::leaf.
@@ -69,6 +71,7 @@ typedef struct {
     uint leaf;
     /// From the centre of a rectangle or disc to its edge.
     float4 half_x, half_y;
+    uint track;
 } Lamp;
 
 // What a subtree holds. Without one of the first two, which mark leaves, its link is to a node.
@@ -109,7 +112,8 @@ typedef struct {
     uint triangles, lamps;
     uint suns, sun_count;
     uint sky_group;
-    uint unused;
+    /// A track for each triangle, or NO_INDEX where all stand still.
+    uint triangle_tracks;
 } LightLayout;
 
 SHARED_END

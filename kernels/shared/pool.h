@@ -28,7 +28,9 @@
 #define FULL_POOL_FIELDS(X)                                                                                            \
     X(float4, walk_extinction, 1) /* by slot, where PATH_WALKING */                                                    \
     X(float4, walk_scattering, 1)                                                                                      \
-    X(ulong, shadow_solids, 1) /* by shadow ray */
+    X(ulong, shadow_solids, 1) /* by shadow ray */                                                                     \
+    X(float, hit_time, 1)      /* by ray, with motion blur */                                                          \
+    X(float, shadow_time, 1)   /* by shadow ray, with motion blur */
 
 /// After those comes one float4 array, by ray, for each graph of the material that has the most.
 #define POOL_FIELDS(X) BASE_POOL_FIELDS(X) FULL_POOL_FIELDS(X)

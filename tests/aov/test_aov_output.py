@@ -54,7 +54,6 @@ class Files(LayerTest):
 
     def test_a_name_that_cannot_be_rendered_is_refused(self) -> None:
         self.write_scene([probe()])
-        for name, message in (("depht", "depth, distance"), ("motion", "cannot render")):
-            self.assertIn(message, self.angara(f"render scene.json -o out.exr --aov normal,{name}", 2).stderr)
+        self.assertIn("depth, distance", self.angara("render scene.json -o out.exr --aov normal,depht", 2).stderr)
         self.write_scene([probe()], render={"aovs": ["depht"]})
         self.assertIn("depht", self.angara("render scene.json -o out.exr", 2).stderr)

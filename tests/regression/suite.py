@@ -18,6 +18,8 @@ ROOT = Path(__file__).resolve().parents[2]
 SCENES = ROOT / "scenes" / "regression"
 REFERENCES = ROOT / "reference_images"
 
+# What a scene file cannot say.
+OPTIONS = {"motion": ("--frames", "2", "--fps", "2", "--shutter", "1")}
 # Apart from the seeds that checks use, since the test takes a render to be independent of its reference.
 REFERENCE_SEEDS = range(1_000_000, 1_000_016)
 IMAGES_DIFFER = 5
@@ -47,7 +49,8 @@ class Angara:
         return result
 
     def render(self, scene: Path, seed: int, output: Path) -> Path:
-        self.run("render", scene, "-o", output, "--seed", str(seed), "--device", self.device, "--strict")
+        options = OPTIONS.get(scene.stem, ())
+        self.run("render", scene, "-o", output, "--seed", str(seed), "--device", self.device, "--strict", *options)
         return output
 
 

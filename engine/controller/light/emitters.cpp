@@ -51,6 +51,15 @@ bool make_panel(gpu::Lamp& lamp, std::uint32_t shape, const vec2& half_size, con
     return true;
 }
 
+/// Makes a light's cluster hold at another time too.
+void sweep(Cluster& cluster, const Cluster& later) {
+    if (cluster.intensity == 0 || later.intensity == 0) return;
+    const Cluster earlier = cluster;
+    cluster = merge(earlier, later);
+    cluster.intensity = earlier.intensity;
+    cluster.flags = earlier.flags;
+}
+
 } // namespace
 
 vec3 light_axis(const dmat4& transform) {
@@ -60,7 +69,7 @@ vec3 light_axis(const dmat4& transform) {
 }
 
 gpu::SunLight make_sun(const vec3& direction, const vec3& irradiance, float angle, bool visible, std::uint32_t group) {
-    gpu::SunLight sun{pack(direction), pack(irradiance, grey(irradiance)), 0, group, visible ? 1U : 0U, 0};
+    gpu::SunLight sun{pack(direction), pack(irradiance, grey(irradiance)), 0, group, visible ? 1U : 0U, NO_INDEX};
     if (angle < least_sun_angle) return sun;
     const float radius = 0.5f * std::min(angle, pi), half_sine = std::sin(0.5f * radius);
     sun.sin_radius = std::sin(radius);
@@ -75,6 +84,7 @@ std::optional<gpu::Lamp> make_lamp(const PlacedLight& placed) {
     if (light.type == LightType::spot && axis == vec3{0}) return std::nullopt;
     gpu::Lamp lamp{pack(vec3{placed.transform[3]}), pack(axis), pack(light.emission, 1), LAMP_POINT, placed.group,
                    light.visible ? 1U : 0U};
+    lamp.track = placed.track.offset;
     if (light.type == LightType::sphere) {
         const auto scale = static_cast<float>(std::cbrt(std::abs(glm::determinant(glm::dmat3{placed.transform}))));
         if (!(light.radius * scale > least_radius)) return std::nullopt;
@@ -129,6 +139,34 @@ Cluster bound_triangle(const EmissiveTriangle& triangle) {
     if (triangle.double_sided) {
         cluster.height = std::abs(cluster.height);
         cluster.flags |= CLUSTER_DOUBLE_SIDED;
+    }
+    return cluster;
+}
+
+Cluster bound_sweep(const PlacedLight& placed, const gpu::Lamp& lamp) {
+    Cluster cluster = bound_lamp(lamp);
+    for (const dmat4& key : placed.track.keys) {
+        std::optional<gpu::Lamp> moved = make_lamp({placed.light, key * placed.transform});
+        if (!moved) continue;
+        // Kernels keep a sphere's radius.
+        moved->position.w = lamp.position.w;
+        sweep(cluster, bound_lamp(*moved));
+    }
+    // No ray finds a spot that the tree overlooks, and between keys it may point out of their cone.
+    if (!placed.track.keys.empty() && (cluster.flags & CLUSTER_BEAM) != 0) {
+        cluster.flags &= ~CLUSTER_BEAM;
+        cluster.spread = pi;
+    }
+    return cluster;
+}
+
+Cluster bound_sweep(const EmissiveTriangle& triangle) {
+    Cluster cluster = bound_triangle(triangle);
+    if (triangle.track == nullptr) return cluster;
+    for (const dmat4& key : triangle.track->keys) {
+        EmissiveTriangle moved = triangle;
+        for (vec3& vertex : moved.vertices) vertex = transform_point(key, vertex);
+        sweep(cluster, bound_triangle(moved));
     }
     return cluster;
 }

@@ -19,4 +19,8 @@ vec3 light_axis(const dmat4& transform);
 Cluster bound_lamp(const gpu::Lamp& lamp);
 Cluster bound_triangle(const EmissiveTriangle& triangle);
 
+/// Bounds that hold all along the light's track.
+Cluster bound_sweep(const PlacedLight& placed, const gpu::Lamp& lamp);
+Cluster bound_sweep(const EmissiveTriangle& triangle);
+
 } // namespace angara::engine

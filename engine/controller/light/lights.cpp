@@ -1,5 +1,7 @@
 #include "controller/light/lights.h"
 
+#include <algorithm>
+
 #include <tbb/parallel_for.h>
 
 #include "controller/light/emitters.h"
@@ -17,6 +19,7 @@ std::vector<gpu::SunLight> make_suns(std::span<const PlacedLight> lights, const 
         const vec3 axis = light_axis(placed.transform);
         if (light.type != LightType::sun || axis == vec3{0}) continue;
         suns.push_back(make_sun(-axis, light.emission, light.angle, light.visible, placed.group));
+        suns.back().track = placed.track.offset;
     }
     std::erase_if(suns, [](const gpu::SunLight& sun) { return !(sun.emission.w > 0); });
 
@@ -27,21 +30,29 @@ std::vector<gpu::SunLight> make_suns(std::span<const PlacedLight> lights, const 
     return suns;
 }
 
-std::vector<gpu::Lamp> make_lamps(std::span<const PlacedLight> lights) {
-    std::vector<gpu::Lamp> lamps;
+struct Lamps {
+    std::vector<gpu::Lamp> records;
+    std::vector<Cluster> clusters;
+};
+
+Lamps make_lamps(std::span<const PlacedLight> lights) {
+    Lamps lamps;
     for (const PlacedLight& placed : lights) {
         if (placed.light.type == LightType::sun) continue;
-        if (const auto lamp = make_lamp(placed)) lamps.push_back(*lamp);
+        const std::optional<gpu::Lamp> lamp = make_lamp(placed);
+        if (!lamp) continue;
+        lamps.records.push_back(*lamp);
+        lamps.clusters.push_back(bound_sweep(placed, *lamp));
     }
     return lamps;
 }
 
-std::vector<TreeLeaf> make_leaves(std::span<const EmissiveTriangle> triangles, std::span<const gpu::Lamp> lamps) {
+std::vector<TreeLeaf> make_leaves(std::span<const EmissiveTriangle> triangles, std::span<const Cluster> lamps) {
     std::vector<TreeLeaf> leaves(triangles.size() + lamps.size());
     tbb::parallel_for(std::size_t{0}, triangles.size(), [&](std::size_t i) {
-        leaves[i] = {bound_triangle(triangles[i]), static_cast<std::uint32_t>(i)};
+        leaves[i] = {bound_sweep(triangles[i]), static_cast<std::uint32_t>(i)};
     });
-    for (std::uint32_t i = 0; i < lamps.size(); ++i) leaves[triangles.size() + i] = {bound_lamp(lamps[i]), i};
+    for (std::uint32_t i = 0; i < lamps.size(); ++i) leaves[triangles.size() + i] = {lamps[i], i};
     std::erase_if(leaves, [](const TreeLeaf& leaf) { return leaf.cluster.intensity == 0; });
     return leaves;
 }
@@ -53,6 +64,15 @@ std::uint32_t store_triangles(std::span<const EmissiveTriangle> triangles, Arena
         const auto& [a, b, c] = triangle.vertices;
         *stored++ = {a.x, a.y, a.z, NO_INDEX, b.x, b.y, b.z, triangle.instance, c.x, c.y, c.z, triangle.triangle};
     }
+    return offset;
+}
+
+std::uint32_t store_tracks(std::span<const EmissiveTriangle> triangles, Arena& arena) {
+    if (std::ranges::none_of(triangles, &EmissiveTriangle::track)) return NO_INDEX;
+    const std::uint32_t offset = arena.allocate<std::uint32_t>(triangles.size());
+    std::ranges::transform(triangles, arena.at<std::uint32_t>(offset), [](const EmissiveTriangle& triangle) {
+        return triangle.track != nullptr ? triangle.track->offset : NO_INDEX;
+    });
     return offset;
 }
 
@@ -75,8 +95,8 @@ void number_leaves(std::span<const TreeLeaf> leaves, CompiledLights& compiled) {
 CompiledLights compile_lights(std::span<const EmissiveTriangle> triangles, std::span<const PlacedLight> lights,
                               const CompiledSky& sky, std::uint32_t sky_group) {
     const std::vector<gpu::SunLight> suns = make_suns(lights, sky, sky_group);
-    const std::vector<gpu::Lamp> lamps = make_lamps(lights);
-    std::vector<TreeLeaf> leaves = make_leaves(triangles, lamps);
+    const auto [lamps, lamp_clusters] = make_lamps(lights);
+    std::vector<TreeLeaf> leaves = make_leaves(triangles, lamp_clusters);
     const std::size_t node_count = tree_node_count(leaves.size());
 
     CompiledLights compiled;
@@ -92,6 +112,7 @@ CompiledLights compile_lights(std::span<const EmissiveTriangle> triangles, std::
     layout.triangles = store_triangles(triangles, arena);
     layout.nodes = arena.allocate<gpu::LightNode>(node_count);
     layout.node_count = static_cast<std::uint32_t>(node_count);
+    layout.triangle_tracks = store_tracks(triangles, arena);
 
     build_light_tree(leaves, {arena.at<gpu::LightNode>(layout.nodes), node_count});
     number_leaves(leaves, compiled);

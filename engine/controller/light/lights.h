@@ -8,6 +8,15 @@
 
 namespace angara::engine {
 
+/// How a light moves while the shutter is open.
+struct LightTrack {
+    /// As in shared/motion.h.
+    std::uint32_t offset = NO_INDEX;
+    /// From its place at the frame's own time. Empty where it stands still.
+    std::vector<dmat4> keys;
+    bool operator==(const LightTrack&) const = default;
+};
+
 struct EmissiveTriangle {
     /// World space, counter-clockwise from the emitting side. May be degenerate.
     vec3 vertices[3];
@@ -16,12 +25,15 @@ struct EmissiveTriangle {
     bool double_sided = false;
     /// Handed back in a LightSample.
     std::uint32_t instance = 0, triangle = 0;
+    /// Null where it stands still.
+    const LightTrack* track = nullptr;
 };
 
 struct PlacedLight {
     Light light;
     dmat4 transform{1};
     std::uint32_t group = 0;
+    LightTrack track;
 };
 
 struct CompiledLights {

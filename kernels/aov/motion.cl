@@ -1,0 +1,51 @@
+// Where the point that a pixel sees appears in the next frame, and in the previous one.
+#pragma once
+
+#include "aov/planes.cl"
+
+/// In pixels from the frame's middle, with Y up; not a number where the camera has no picture of it. The point's w is 0
+/// for a direction.
+INLINE float2 project(__constant Frame* frame, __global const CameraRecord* camera, float4 point) {
+    const Basis view = {camera->right.xyz, camera->up.xyz, camera->forward.xyz};
+    const float3 p = to_local(view, point.xyz - point.w * camera->position.xyz);
+    if (camera->projection == PROJECTION_EQUIRECTANGULAR)
+        return atan2pi(p.xy, (float2)(p.z, length(p.xz))) * (float2)(0.5f * frame->width, frame->height);
+    const float divisor = camera->projection == PROJECTION_ORTHOGRAPHIC ? point.w : p.z;
+    return divisor > 0.0f ? (p.xy / (divisor * camera->height) - camera->shift) * frame->height : (float2)(NAN);
+}
+
+/// The hit's point in world space: in this frame (0), the next (1) or the previous one (2).
+INLINE float3 point_in_frame(const Scene* scene, Hit hit, uint which) {
+    __global const LeafTriangle* leaf = ARENA(LeafTriangle, scene->geometry, hit.leaf);
+    __global const Surface* surface = surface_hit(scene, hit);
+    __global const SurfaceMotion* motion =
+        ARENA(SurfaceMotion, scene->lookup, scene->layout->motion.surfaces) + (surface - surface_at(scene, 0));
+    float3 point = INTERPOLATE(leaf->a.xyz, leaf->b.xyz, leaf->c.xyz, hit.weights);
+    if (which == 0 || motion->transforms[which - 1] == NO_INDEX)
+        return hit.instance == WORLD_INSTANCE ? point : transform_point(instance_to_world(scene, hit.instance), point);
+
+    if (motion->vertices[which - 1] != NO_INDEX) {
+        __global const float* vertices = ARENA(float, scene->lookup, motion->vertices[which - 1]) +
+                                         9 * (size_t)(as_uint(leaf->a.w) - surface->first_triangle);
+        point = INTERPOLATE(vload3(0, vertices), vload3(1, vertices), vload3(2, vertices), hit.weights);
+    }
+    return transform_point(load_affine(ARENA(float4, scene->lookup, motion->transforms[which - 1])), point);
+}
+
+/// Forward in xy, backward in zw.
+INLINE float4 motion_vectors(const Scene* scene, __constant Frame* frame, Hit hit, float3 direction) {
+    if (scene->layout->motion.frame_cameras == NO_INDEX) return 0.0f;
+    __global const CameraRecord* cameras = ARENA(CameraRecord, scene->lookup, scene->layout->motion.frame_cameras);
+    float2 seen[3];
+    // The same instructions for each frame, so that what stands still gives exactly 0.
+#pragma unroll 1
+    for (uint which = 0; which < 3; ++which) {
+        const float4 point =
+            hit.leaf == NO_INDEX ? (float4)(direction, 0.0f) : (float4)(point_in_frame(scene, hit, which), 1.0f);
+        seen[which] = project(frame, cameras + which, point);
+    }
+    float4 vectors = (float4)(seen[1], seen[2]) - seen[0].xyxy;
+    // The short way round a panorama.
+    if (cameras->projection == PROJECTION_EQUIRECTANGULAR) vectors.xz -= rint(vectors.xz / frame->width) * frame->width;
+    return isfinite(vectors) ? vectors : (float4)(0.0f);
+}
