@@ -21,8 +21,8 @@ fi
 
 # glibc and the C++ runtime come from the machine: its OpenCL driver may need newer ones than ours.
 system_libraries='/(libc|libm|libmvec|libdl|librt|libpthread|libresolv|libutil|libstdc\+\+|libgcc_s)\.so'
-# So do OpenGL and MPI, which must match its graphics driver and its mpirun.
-system_libraries+='|/(libGL|libGLX|libEGL|libOpenGL|libGLdispatch|libmpi|libmpi_cxx|libmpich|libopen-pal|libopen-rte)\.so'
+# So does MPI, which must match its mpirun. OpenGL's vendor-neutral loader is packed: the module needs it on a server too.
+system_libraries+='|/(libmpi|libmpi_cxx|libmpich|libopen-pal|libopen-rte)\.so'
 needed=$(cd "$build_dir" && for part in "${parts[@]}"; do ldd "./${part##*/}"; done)
 if grep 'not found' <<<"$needed" >&2; then exit 1; fi
 mapfile -t libraries < <(awk '$2 == "=>" { print $3 }' <<<"$needed" | grep -Ev "$system_libraries" | sort -u)
