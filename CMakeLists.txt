@@ -14,8 +14,11 @@ find_package(TBB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(engine)
+# What `./dev build` makes: each program that can be built here adds itself.
+add_custom_target(programs)
 add_subdirectory(apps/common)
 add_subdirectory(apps/cli)
+add_subdirectory(apps/viewer)
 add_subdirectory(tools)
 
 if(ANGARA_BUILD_TESTS)

@@ -6,6 +6,8 @@ add_executable(angara_cli
     devices_command.cpp
     info_command.cpp
     main.cpp
-    render_command.cpp)
+    render_command.cpp
+    view_command.cpp)
 target_link_libraries(angara_cli PRIVATE angara_apps)
 set_target_properties(angara_cli PROPERTIES OUTPUT_NAME angara RUNTIME_OUTPUT_DIRECTORY ${angara_BINARY_DIR})
+add_dependencies(programs angara_cli)

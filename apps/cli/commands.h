@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "common/parser.h"
 
 namespace angara::cli {
@@ -12,5 +14,10 @@ void add_average(const Command& program);
 void add_bench(const Command& program);
 void add_devices(const Command& program);
 void add_cache(const Command& program);
+/// Only lists it in the help: `become_viewer` takes its arguments unparsed.
+void add_view(const Command& program);
+
+/// Replaces the process with angara-view from the same folder. Call it before `run_program` blocks signals.
+[[noreturn]] void become_viewer(std::span<char*> arguments);
 
 } // namespace angara::cli

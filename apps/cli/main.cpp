@@ -6,6 +6,7 @@ namespace {
 void add_commands(const Command& program) {
     add_render(program);
     add_info(program);
+    add_view(program);
     add_denoise(program);
     add_compare(program);
     add_average(program);
@@ -18,6 +19,7 @@ void add_commands(const Command& program) {
 } // namespace angara::cli
 
 int main(int argc, char** argv) {
+    if (argc > 1 && argv[1] == std::string_view{"view"}) angara::cli::become_viewer({argv + 2, argv + argc});
     angara::cli::run_program("angara", "Angara, a path tracer for every OpenCL device in a machine",
                              angara::cli::add_commands, argc, argv);
 }

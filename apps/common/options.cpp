@@ -16,6 +16,10 @@ void add_output_options(const Group& group, std::vector<std::filesystem::path>& 
         .value("-o,--output", "FILE", "Linear .exr or .pfm, tone-mapped .png, .jpg or .tif; may repeat",
                [&](Text text) { outputs.push_back(parse_path(text)); })
         .required();
+    add_look_options(group, set);
+}
+
+void add_look_options(const Group& group, engine::Overrides& set) {
     group.value("--exposure", "STOPS", "Brighten PNG and JPEG (0)",
                 [&](Text text) { set.exposure = parse_number(text); });
     group.value("--tonemap", "NAME", "neutral, agx, aces or srgb (neutral)",

@@ -1,7 +1,7 @@
 # All of the viewer that needs no window.
 add_library(angara_viewer_logic STATIC
     logic/background.cpp logic/catalogue.cpp logic/document.cpp logic/file_watch.cpp logic/history.cpp
-    logic/notices.cpp logic/patterns.cpp logic/picking.cpp logic/pose.cpp logic/preview.cpp logic/session.cpp
+    logic/notices.cpp logic/patterns.cpp logic/picking.cpp logic/pose.cpp logic/live_view.cpp logic/session.cpp
     logic/viewpoint.cpp)
 target_link_libraries(angara_viewer_logic PUBLIC angara_apps PRIVATE TBB::tbb)
 
@@ -25,3 +25,4 @@ target_link_libraries(angara_view PRIVATE angara_viewer_logic PkgConfig::WINDOWI
 # Panels spend their time in ImGui, and compile a third sooner so.
 target_compile_options(angara_view PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(angara_view PROPERTIES OUTPUT_NAME angara-view RUNTIME_OUTPUT_DIRECTORY ${angara_BINARY_DIR})
+add_dependencies(programs angara_view)

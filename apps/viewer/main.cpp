@@ -34,7 +34,7 @@ void run(ViewCommand& command, cli::Console& console) {
         if (window.take_close_request()) workspace.files().quit();
         workspace.files().open(window.take_dropped_files());
         window.draw([&] { workspace.draw(); });
-        session.preview().hidden = window.is_minimised();
+        session.live().hidden = window.is_minimised();
         if (session.update() || workspace.is_animating()) window.invalidate();
         window.set_title(window_title(session));
     }

@@ -1,5 +1,7 @@
 #include "viewer/logic/history.h"
 
+#include <utility>
+
 namespace angara::viewer {
 namespace {
 

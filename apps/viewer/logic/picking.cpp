@@ -36,8 +36,8 @@ std::optional<Crossing> cross_triangle(const Ray& ray, const Geometry& geometry,
     const dvec3 to_second = dvec3{geometry.positions[corners.y]} - first;
     const dvec3 to_third = dvec3{geometry.positions[corners.z]} - first;
     const dvec3 p = glm::cross(ray.direction, to_third), q = glm::cross(offset, to_second);
-    const dvec3 solved = dvec3{glm::dot(offset, p), glm::dot(ray.direction, q), glm::dot(to_third, q)} /
-                         glm::dot(to_second, p);
+    const dvec3 solved =
+        dvec3{glm::dot(offset, p), glm::dot(ray.direction, q), glm::dot(to_third, q)} / glm::dot(to_second, p);
     constexpr double slack = 1e-9;
     if (!(solved.x >= -slack && solved.y >= -slack && solved.x + solved.y <= 1 + slack && solved.z > 0)) return {};
     return Crossing{solved.z, {1 - solved.x - solved.y, solved.x, solved.y}};

@@ -31,6 +31,8 @@ Pose pose_of(const dmat4& transform) {
     glm::extractEulerAngleZYX(dmat4{turn}, radians.z, radians.y, radians.x);
     pose.degrees = glm::degrees(radians);
     for (int axis = 0; axis < 3; ++axis) {
+        // Else it might show as -0.
+        if (std::abs(pose.degrees[axis]) < 1e-12) pose.degrees[axis] = 0;
         pose.scale[axis] = stretch[axis][axis];
         if (pose.scale[axis] != 0) pose.shear[axis] = stretch[axis] / pose.scale[axis];
     }

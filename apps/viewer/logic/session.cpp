@@ -44,7 +44,7 @@ bool is_sky_file(const fs::path& file) {
 Session::Session(SessionOptions options, std::function<void()> wake)
     : wake_(std::move(wake)), notices_(options.console, [this] { announce(); }),
       import_(with_log(std::move(options.import), notices_.log())), overrides_(std::move(options.overrides)),
-      preview_(with_log(std::move(options.renderer), notices_.log()), [this] { announce(); }),
+      live_(with_log(std::move(options.renderer), notices_.log()), [this] { announce(); }),
       background_([this] { announce(); }) {
     overrides_.crop.reset();
 }
@@ -71,16 +71,16 @@ bool Session::update() {
         }
     }
     if (document_) {
-        const std::uint64_t revision = preview_.revision();
-        preview_.follow(*document_);
-        news |= preview_.revision() != revision;
+        const std::uint64_t revision = live_.revision();
+        live_.follow(*document_);
+        news |= live_.revision() != revision;
     }
     // The notice of a compilation lasts as long as the wait for it.
-    if (!preview_.render().is_preparing()) news |= notices_.expire();
+    if (!live_.render().is_preparing()) news |= notices_.expire();
     return news;
 }
 
-double Session::patience() const { return preview_.is_moving() ? 0.05 : watch_interval; }
+double Session::patience() const { return live_.is_moving() ? 0.05 : watch_interval; }
 
 void Session::open(const fs::path& file) { is_sky_file(file) ? load_sky(file) : load(file, Load::open); }
 
@@ -112,7 +112,7 @@ void Session::load(const fs::path& file, Load kind) {
             notices_.log().print(LogLevel::notice, "Reloaded {}", file.string());
         } else {
             owns_file_ = false;
-            preview_.denoise = loaded->shot().settings.denoiser.has_value();
+            live_.denoise = loaded->shot().settings.denoiser.has_value();
         }
         document_ = loaded;
         file_ = source_ = file;
@@ -152,7 +152,7 @@ void Session::save_scene(const fs::path& target) {
     const Shot& shot = document_->shot();
     EditedScene edited{shot.scene, shot.settings, shot.output.exposure, shot.output.tonemap};
     edited.settings.denoiser.reset();
-    if (preview_.denoise) edited.settings.denoiser = shot.settings.denoiser.value_or(Denoiser::regression);
+    if (live_.denoise) edited.settings.denoiser = shot.settings.denoiser.value_or(Denoiser::regression);
 
     const auto finish = [this, target, saved = document_, step = document_->history().position()] {
         notices_.log().print(LogLevel::notice, "Saved {}", target.string());
@@ -174,15 +174,16 @@ void Session::save_scene(const fs::path& target) {
 }
 
 void Session::save_picture(const fs::path& target) {
-    const std::shared_ptr<const LivePicture> picture = preview_.current_picture();
+    const std::shared_ptr<const LivePicture> picture = live_.current_picture();
     if (!picture) {
         error = "there is no picture at the whole resolution yet; let the render run, and save it again";
         return;
     }
     const Shot& shot = document_->shot();
     const auto write = [this, target, picture, settings = shot.settings, output = shot.output,
-                        shown = preview_.layer.view] {
-        RenderResult result{.image = *picture->image, .samples_per_pixel = picture->samples, .workers = picture->workers};
+                        shown = live_.layer.view] {
+        RenderResult result{
+            .image = *picture->image, .samples_per_pixel = picture->samples, .workers = picture->workers};
         stamp_header(result, settings);
         std::erase_if(result.image.views, [&](const View& view) { return view.name != shown; });
         const auto postponed = cli::postpone_signals();

@@ -4,8 +4,8 @@
 
 #include "viewer/logic/background.h"
 #include "viewer/logic/file_watch.h"
+#include "viewer/logic/live_view.h"
 #include "viewer/logic/notices.h"
-#include "viewer/logic/preview.h"
 
 namespace angara::viewer {
 
@@ -41,7 +41,7 @@ public:
 
     /// Null until a file has loaded.
     Document* document() { return document_.get(); }
-    Preview& preview() { return preview_; }
+    LiveView& live() { return live_; }
     const Notices& notices() const { return notices_; }
     const Background& background() const { return background_; }
 
@@ -76,7 +76,7 @@ private:
     FileWatch watch_;
     engine::Stopwatch since_watch_;
 
-    Preview preview_;
+    LiveView live_;
     Background background_;
 };
 

@@ -57,7 +57,8 @@ double Viewpoint::span_at(const dvec3& local) const {
 Ray Viewpoint::ray(const dvec2& place) const {
     if (camera.projection == Projection::equirectangular) {
         const double around = 2 * pi * (place.x - 0.5), down = pi * place.y;
-        return {eye, axes * dvec3{std::sin(around) * std::sin(down), std::cos(down), -std::cos(around) * std::sin(down)}};
+        return {eye,
+                axes * dvec3{std::sin(around) * std::sin(down), std::cos(down), -std::cos(around) * std::sin(down)}};
     }
     const dvec2 plane = ((place - 0.5) * dvec2{aspect, -1} + dvec2{camera.shift}) * span_at({0, 0, -1});
     if (camera.projection == Projection::orthographic) return {eye + axes * dvec3{plane, 0}, -axes[2]};

@@ -6,7 +6,8 @@ namespace angara::viewer {
 namespace {
 
 /// On the keys from 1 on.
-constexpr std::array<std::string_view, 7> quick_layers{"", "albedo", "normal", "depth", "object-id", "direct", "indirect"};
+constexpr std::array<std::string_view, 7> quick_layers{"",          "albedo", "normal",  "depth",
+                                                       "object-id", "direct", "indirect"};
 
 void expose(Document& document, float stops) {
     const engine::OutputOptions& output = document.shot().output;
@@ -17,7 +18,7 @@ void expose(Document& document, float stops) {
 
 std::vector<Command> Workspace::commands() {
     Document* document = session_.document();
-    Preview* preview = &session_.preview();
+    LiveView* live = &session_.live();
     const bool is_open = document != nullptr;
     const std::string undone = is_open ? document->history().undo_label() : "";
     const std::string redone = is_open ? document->history().redo_label() : "";
@@ -49,13 +50,13 @@ std::vector<Command> Workspace::commands() {
         toggle("Panels", "H", shows_panels_),
         grouped({"View", "Brighter", "]", [document] { expose(*document, 0.5f); }, is_open}),
         {"View", "Darker", "[", [document] { expose(*document, -0.5f); }, is_open},
-        toggle("Denoise", "N", preview->denoise),
-        toggle("Pause", "Space", preview->paused),
+        toggle("Denoise", "N", live->denoise),
+        toggle("Pause", "Space", live->paused),
     };
     for (std::size_t i = 0; i < quick_layers.size(); ++i) {
         const Layer layer{std::string{quick_layers[i]}, std::string{quick_layers[i]}};
         table.push_back({"View", "Show " + (i == 0 ? "the picture" : layer.view), std::to_string(i + 1),
-                         [preview, layer] { preview->layer = layer; }, is_open, preview->layer == layer, i == 0});
+                         [live, layer] { live->layer = layer; }, is_open, live->layer == layer, i == 0});
     }
     table.push_back({"Help", "Mouse and keys", "F1", [this] { shows_help_ = true; }});
     return table;

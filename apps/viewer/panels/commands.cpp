@@ -59,10 +59,15 @@ void help_for_menus(const std::vector<Command>& commands, std::initializer_list<
 
 } // namespace
 
-float draw_menus(const std::vector<Command>& commands) {
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.9f), em(0.4f)});
+float draw_menus(const std::vector<Command>& commands, float tools_x, const std::function<void()>& tools) {
+    const float margin = em(0.35f), height = ImGui::GetFrameHeight() + 2 * margin;
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y + margin});
     const bool is_shown = ImGui::BeginMainMenuBar();
-    for (auto command = commands.begin(); is_shown && command != commands.end();) {
+    ImGui::PopStyleVar();
+    if (!is_shown) return height;
+
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.9f), em(0.4f)});
+    for (auto command = commands.begin(); command != commands.end();) {
         const std::string_view menu = command->menu;
         const bool is_open = ImGui::BeginMenu(command->menu);
         for (; command != commands.end() && command->menu == menu; ++command) {
@@ -73,9 +78,16 @@ float draw_menus(const std::vector<Command>& commands) {
         }
         if (is_open) ImGui::EndMenu();
     }
-    if (is_shown) ImGui::EndMainMenuBar();
     ImGui::PopStyleVar();
-    return ImGui::GetFrameHeight();
+
+    const float start = std::max(tools_x, ImGui::GetCursorPosX());
+    ImGui::SetCursorPos({start, margin});
+    ImGui::BeginChild("tools", {std::max(ImGui::GetWindowWidth() - start, 1.0f), ImGui::GetFrameHeight()}, false,
+                      ImGuiWindowFlags_NoScrollbar);
+    tools();
+    ImGui::EndChild();
+    ImGui::EndMainMenuBar();
+    return height;
 }
 
 void run_shortcuts(const std::vector<Command>& commands) {
@@ -87,17 +99,18 @@ void run_shortcuts(const std::vector<Command>& commands) {
 bool draw_help(const std::vector<Command>& commands) {
     if (!begin_dialog("Mouse and keys", 56)) return true;
     ImGui::BeginGroup();
-    for (const auto& [gesture, meaning] : gestures) help_row(gesture, meaning, 9);
+    for (const auto& [gesture, meaning] : gestures) help_row(gesture, meaning, 9.5f);
     ImGui::EndGroup();
-    ImGui::SameLine(em(22));
+    ImGui::SameLine(em(23.5f));
     ImGui::BeginGroup();
     help_for_menus(commands, {"File", "Edit"});
     ImGui::EndGroup();
-    ImGui::SameLine(em(39));
+    ImGui::SameLine(em(40));
     ImGui::BeginGroup();
     help_for_menus(commands, {"View"});
     ImGui::EndGroup();
-    const bool closes = escape_pressed() || (!ImGui::IsWindowAppearing() && (is_pressed("F1") || ImGui::IsMouseClicked(0)));
+    const bool closes =
+        escape_pressed() || (!ImGui::IsWindowAppearing() && (is_pressed("F1") || ImGui::IsMouseClicked(0)));
     end_dialog(closes);
     return !closes;
 }

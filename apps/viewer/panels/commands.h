@@ -18,8 +18,8 @@ struct Command {
     bool starts_group = false;
 };
 
-/// Those of one menu follow each other. Returns the bar's height.
-float draw_menus(const std::vector<Command>& commands);
+/// Those of one menu follow each other. `tools` fills the bar from `tools_x` on. Returns the bar's height.
+float draw_menus(const std::vector<Command>& commands, float tools_x, const std::function<void()>& tools);
 void run_shortcuts(const std::vector<Command>& commands);
 /// A dialog. Returns whether it is still open.
 bool draw_help(const std::vector<Command>& commands);

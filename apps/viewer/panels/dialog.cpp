@@ -8,7 +8,9 @@ namespace angara::viewer {
 namespace {
 
 /// The key that opened a dialog does not answer it.
-bool pressed(ImGuiKey key) { return !ImGui::IsWindowAppearing() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false); }
+bool pressed(ImGuiKey key) {
+    return !ImGui::IsWindowAppearing() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false);
+}
 
 } // namespace
 
@@ -21,7 +23,8 @@ bool begin_dialog(const char* title, float width) {
     const float wide = ImMin(em(width), screen.x);
     ImGui::SetNextWindowSizeConstraints({wide, 0}, {wide, screen.y});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(1.1f), em(0.9f)});
-    const bool is_open = ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
+    const bool is_open = ImGui::BeginPopupModal(
+        title, nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
     ImGui::PopStyleVar();
     if (!is_open) return false;
     heading(title);

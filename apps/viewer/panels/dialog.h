@@ -23,7 +23,8 @@ public:
     enum class Answer { undecided, chosen, cancelled };
 
     /// For saving, the first of the `extensions` is added to a name without one, and replacing a file is confirmed.
-    FileDialog(std::string title, const std::filesystem::path& suggestion, std::vector<std::string> extensions, bool saves);
+    FileDialog(std::string title, const std::filesystem::path& suggestion, std::vector<std::string> extensions,
+               bool saves);
 
     Answer draw();
     std::filesystem::path file() const;

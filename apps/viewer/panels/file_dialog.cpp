@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <fmt/ranges.h>
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include "base/environment.h"
@@ -14,7 +15,8 @@ namespace angara::viewer {
 namespace fs = std::filesystem;
 
 FileDialog::FileDialog(std::string title, const fs::path& suggestion, std::vector<std::string> extensions, bool saves)
-    : title_(std::move(title)), extensions_(std::move(extensions)), saves_(saves), name_(suggestion.filename().string()) {
+    : title_(std::move(title)), extensions_(std::move(extensions)), saves_(saves),
+      name_(suggestion.filename().string()) {
     enter(suggestion.has_parent_path() ? suggestion.parent_path() : ".");
 }
 
@@ -51,7 +53,8 @@ bool FileDialog::draw_entries() {
         for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
             const Entry& entry = entries_[i];
             const std::string label = entry.name + (entry.is_file ? "" : "/");
-            if (ImGui::Selectable(label.c_str(), entry.name == name_, ImGuiSelectableFlags_AllowDoubleClick)) clicked = entry;
+            if (ImGui::Selectable(label.c_str(), entry.name == name_, ImGuiSelectableFlags_AllowDoubleClick))
+                clicked = entry;
         }
     }
     ImGui::EndChild();
@@ -90,7 +93,8 @@ FileDialog::Answer FileDialog::draw() {
     // ImGui hides a new dialog for a frame to measure it, and gives no focus meanwhile.
     if (!ImGui::IsWindowAppearing() && std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-FLT_MIN);
-    if (ImGui::InputTextWithHint("##name", "A name or a path", &name_, ImGuiInputTextFlags_AutoSelectAll)) objection_.clear();
+    if (ImGui::InputTextWithHint("##name", "A name or a path", &name_, ImGuiInputTextFlags_AutoSelectAll))
+        objection_.clear();
     ImGui::TextColored(ImColor{colors::selection}, "%s", objection_.c_str());
 
     submitted |= colored_button(saves_ ? "Save" : "Open", colors::accent) || enter_pressed();

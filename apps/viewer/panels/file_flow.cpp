@@ -1,6 +1,7 @@
 #include "viewer/panels/file_flow.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace angara::viewer {
 
@@ -19,7 +20,9 @@ void FileFlow::open(const std::vector<fs::path>& files) {
 
 void FileFlow::choose_and_open() {
     dialog_.emplace("Open a scene, a model or a sky", session_.file().parent_path() / "",
-                    std::vector<std::string>{".json", ".glb", ".gltf", ".obj", ".fbx", ".dae", ".ply", ".stl", ".3mf", ".hdr", ".exr"}, false);
+                    std::vector<std::string>{".json", ".glb", ".gltf", ".obj", ".fbx", ".dae", ".ply", ".stl", ".3mf",
+                                             ".hdr", ".exr"},
+                    false);
     on_file_ = [this](const fs::path& file) { open({file}); };
 }
 
@@ -36,8 +39,10 @@ void FileFlow::save_scene(bool under_new_name) {
 }
 
 void FileFlow::save_picture() {
-    const fs::path suggestion = last_picture_.empty() ? fs::path{session_.file()}.replace_extension(".png") : last_picture_;
-    dialog_.emplace("Save the picture", suggestion, std::vector<std::string>{".png", ".jpg", ".jpeg", ".exr", ".pfm"}, true);
+    const fs::path suggestion =
+        last_picture_.empty() ? fs::path{session_.file()}.replace_extension(".png") : last_picture_;
+    dialog_.emplace("Save the picture", suggestion,
+                    std::vector<std::string>{".png", ".jpg", ".jpeg", ".tif", ".exr", ".pfm"}, true);
     on_file_ = [this](const fs::path& target) { session_.save_picture(last_picture_ = target); };
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include <glm/trigonometric.hpp>
 #include <imgui_internal.h>
 
 #include "image/bitmap.h"
@@ -46,7 +47,8 @@ bool swatch(const std::string& id, vec3& linear, float width) {
 
 /// Shows how far a value has come in its range, behind the field that follows.
 void draw_gauge(float share) {
-    const ImVec2 low = ImGui::GetCursorScreenPos(), high{low.x + ImGui::CalcItemWidth(), low.y + ImGui::GetFrameHeight()};
+    const ImVec2 low = ImGui::GetCursorScreenPos(),
+                 high{low.x + ImGui::CalcItemWidth(), low.y + ImGui::GetFrameHeight()};
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const float rounding = ImGui::GetStyle().FrameRounding;
     list.AddRectFilled(low, high, colors::field, rounding);
@@ -107,16 +109,16 @@ bool Form::angle(const std::string& label, float& radians, const Range& degrees)
 bool Form::numbers(const std::string& label, float* values, int count, const Range& range) {
     float largest = 0;
     for (int i = 0; i < count; ++i) largest = std::max(largest, std::abs(values[i]));
-    return note(label, ImGui::DragScalarN(row(label).c_str(), ImGuiDataType_Float, values, count,
-                                          drag_speed(largest, range), &range.low, &range.high, "%.4g",
-                                          ImGuiSliderFlags_AlwaysClamp));
+    return note(label,
+                ImGui::DragScalarN(row(label).c_str(), ImGuiDataType_Float, values, count, drag_speed(largest, range),
+                                   &range.low, &range.high, "%.4g", ImGuiSliderFlags_AlwaysClamp));
 }
 
 bool Form::precise(const std::string& label, glm::dvec3& value, float speed, const char* format) {
     constexpr double low = -1e15, high = 1e15;
-    return note(label, ImGui::DragScalarN(row(label).c_str(), ImGuiDataType_Double, &value.x, 3, speed / em(1), &low,
-                                          &high, format,
-                                          ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat));
+    return note(label,
+                ImGui::DragScalarN(row(label).c_str(), ImGuiDataType_Double, &value.x, 3, speed / em(1), &low, &high,
+                                   format, ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat));
 }
 
 bool Form::integers(const std::string& label, int* values, int count, int low, int high) {
@@ -164,11 +166,16 @@ void Form::fact(const std::string& label, const std::string& text) {
 
 bool section(const char* title, bool starts_open) {
     ImGui::Spacing();
-    ImGui::PushFont(heading_font());
+    const ImVec2 start{ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y + ImGui::GetStyle().FramePadding.y};
+    // ImGui's own arrow is as tall as the text, so both are hidden and drawn anew.
+    ImGui::PushStyleColor(ImGuiCol_Text, 0);
     ImGui::PushStyleColor(ImGuiCol_Header, IM_COL32(48, 48, 48, 255));
     const bool is_open = ImGui::CollapsingHeader(title, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
-    ImGui::PopStyleColor();
-    ImGui::PopFont();
+    ImGui::PopStyleColor(2);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    ImGui::RenderArrow(&list, {start.x + em(0.2f), start.y + em(0.2f)}, colors::faint,
+                       is_open ? ImGuiDir_Down : ImGuiDir_Right, 0.6f);
+    list.AddText(heading_font(), 0, {start.x + em(1.3f), start.y}, colors::text, title);
     return is_open;
 }
 

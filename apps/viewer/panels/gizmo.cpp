@@ -1,6 +1,7 @@
 #include "viewer/panels/gizmo.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <glm/matrix.hpp>
 
@@ -22,7 +23,8 @@ struct Segment {
 
     float distance_to(const vec2& at) const {
         const vec2 along = to - from;
-        return glm::distance(at, from + along * std::clamp(glm::dot(at - from, along) / glm::dot(along, along), 0.0f, 1.0f));
+        return glm::distance(
+            at, from + along * std::clamp(glm::dot(at - from, along) / glm::dot(along, along), 0.0f, 1.0f));
     }
 };
 
@@ -38,7 +40,7 @@ std::optional<Segment> segment(const Viewpoint& view, const FrameArea& area, con
 std::optional<Segment> arrow(const Viewpoint& view, const FrameArea& area, const dvec3& centre, int axis) {
     const dvec3 reach = axis_direction(axis) * (view.span_at(view.to_local(centre)) * em(4.5f) / area.size.y);
     const std::optional<Segment> shaft = segment(view, area, centre + 0.25 * reach, centre + reach);
-    return shaft && glm::distance(shaft->from, shaft->to) > em(0.8f) ? shaft : std::nullopt;
+    return shaft && glm::distance(shaft->from, shaft->to) > em(1.2f) ? shaft : std::nullopt;
 }
 
 std::optional<int> axis_under_pointer(const Viewpoint& view, const FrameArea& area, const dvec3& centre) {
@@ -57,7 +59,8 @@ void draw_corners(const Viewpoint& view, const FrameArea& area, const Corners& b
     for (int corner = 0; corner < 8; ++corner) {
         for (const int axis_bit : {1, 2, 4}) {
             const auto line = segment(view, area, box[corner], glm::mix(box[corner], box[corner ^ axis_bit], 0.18));
-            if (line) ImGui::GetWindowDrawList()->AddLine(point(line->from), point(line->to), colors::selection, em(1) / 12);
+            if (line)
+                ImGui::GetWindowDrawList()->AddLine(point(line->from), point(line->to), colors::selection, em(1) / 12);
         }
     }
 }

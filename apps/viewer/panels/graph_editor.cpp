@@ -27,8 +27,9 @@ bool operand_rows(Form& form, InputMap& graph, int index, bool is_color, int dep
 /// An operand that is a node with operands of its own.
 bool branch(Form& form, InputMap& graph, const std::string& label, int index, bool is_color, int depth) {
     const MapNode& node = graph.nodes[index];
-    const std::string name = node.op == MapOp::texture ? std::filesystem::path{node.texture.bitmap->name}.filename().string()
-                                                       : title_of(info_of(node.op).name);
+    const std::string name = node.op == MapOp::texture
+                                 ? std::filesystem::path{node.texture.bitmap->name}.filename().string()
+                                 : title_of(info_of(node.op).name);
     if (info_of(node.op).operand_count() == 0) {
         form.fact(label, name);
         return false;
@@ -69,6 +70,8 @@ bool operand_rows(Form& form, InputMap& graph, int index, bool is_color, int dep
 
 } // namespace
 
-bool graph_rows(Form& form, InputMap& graph, bool is_color) { return operand_rows(form, graph, graph.output, is_color, 0); }
+bool graph_rows(Form& form, InputMap& graph, bool is_color) {
+    return operand_rows(form, graph, graph.output, is_color, 0);
+}
 
 } // namespace angara::viewer

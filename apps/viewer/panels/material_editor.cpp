@@ -10,9 +10,9 @@ namespace {
 using namespace engine;
 
 /// The others are the layers.
-constexpr std::array main_inputs{Input::base_color,   Input::metallic, Input::roughness, Input::specular,
+constexpr std::array main_inputs{Input::base_color,     Input::metallic, Input::roughness,    Input::specular,
                                  Input::specular_color, Input::ior,      Input::transmission, Input::emission,
-                                 Input::opacity,      Input::normal};
+                                 Input::opacity,        Input::normal};
 
 Range range_of(Input input) {
     switch (input) {
@@ -27,7 +27,8 @@ Range range_of(Input input) {
 bool value_row(Form& form, const std::string& label, const InputInfo& info, InputSource& source) {
     if (info.input == Input::emission) return form.light(label, source.factor);
     if (info.kind == InputKind::color) return form.color(label, source.factor);
-    if (info.kind == InputKind::vector && source.part != TexelPart::bump) return form.numbers(label, &source.factor.x, 3);
+    if (info.kind == InputKind::vector && source.part != TexelPart::bump)
+        return form.numbers(label, &source.factor.x, 3);
     if (!form.number(label, source.factor.x, source.texture ? Range{} : range_of(info.input))) return false;
     source.factor = vec3{source.factor.x};
     return true;
@@ -70,7 +71,8 @@ void input_rows(Form& form, Material& material, const InputInfo& info, float siz
     } else if (value_row(form, label, info, source)) {
         // Only now, since naming a layer's input selects the larger kernel.
         material.inputs[info.input] = source;
-        if (info.input == Input::opacity && material.alpha_mode == AlphaMode::opaque) material.alpha_mode = AlphaMode::blend;
+        if (info.input == Input::opacity && material.alpha_mode == AlphaMode::opaque)
+            material.alpha_mode = AlphaMode::blend;
     }
     form.note(label + " source", source_menu(material, info.input, size));
 

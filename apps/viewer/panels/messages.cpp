@@ -11,7 +11,8 @@ void banner(const char* title, ImU32 color, const std::string& text, ImVec2& cor
     ImGui::SetNextWindowSize({width, 0});
     ImGui::PushStyleColor(ImGuiCol_WindowBg, color);
     ImGui::PushStyleColor(ImGuiCol_Button, IM_COL32(0, 0, 0, 90));
-    ImGui::Begin(title, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+    ImGui::Begin(title, nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
     heading(title);
     // A compiler's log is on standard error whole.
     ImGui::TextWrapped("%.1000s", text.c_str());
@@ -38,7 +39,7 @@ void draw_notices(const std::vector<Notice>& notices, ImVec2 bottom_left, float 
 
 } // namespace
 
-void draw_messages(Session& session, ImVec2 corner, ImVec2 size) {
+std::string draw_messages(Session& session, ImVec2 corner, ImVec2 size) {
     const float gap = em(0.6f), width = std::max(size.x - 2 * gap, em(8));
     draw_notices(session.notices().latest(), {corner.x + gap, corner.y + size.y - gap}, width);
 
@@ -48,16 +49,18 @@ void draw_messages(Session& session, ImVec2 corner, ImVec2 size) {
             if (ImGui::Button("Dismiss")) session.error.clear();
         });
     }
-    if (const std::string failure = session.preview().render().error(); !failure.empty())
-        banner("Cannot render", colors::error, failure, corner, width);
+    const std::string failure = session.live().render().error();
+    if (!failure.empty()) banner("Cannot render", colors::error, failure, corner, width);
     if (session.is_stale) {
-        const std::string text = session.file().filename().string() + ", or a file that it uses, has changed on disk, and you have unsaved edits.";
+        const std::string text = session.file().filename().string() +
+                                 ", or a file that it uses, has changed on disk, and you have unsaved edits.";
         banner("Changed on disk", colors::warning, text, corner, width, [&] {
             if (ImGui::Button("Reload and lose the edits")) session.reload();
             ImGui::SameLine();
             if (ImGui::Button("Keep editing")) session.is_stale = false;
         });
     }
+    return session.error + failure + (session.is_stale ? "stale" : "");
 }
 
 } // namespace angara::viewer

@@ -33,7 +33,8 @@ void describe_object(const Document& document, const Mesh& mesh) {
     Form form;
     form.fact("Path", identity.name);
     form.fact("ID", std::to_string(identity.id));
-    form.fact("Triangles", instances > 0 ? fmt::format("{} × {} instances", triangles, instances) : std::to_string(triangles));
+    form.fact("Triangles",
+              instances > 0 ? fmt::format("{} × {} instances", triangles, instances) : std::to_string(triangles));
 }
 
 void edit_surface(Document& document, std::uint32_t mesh_index) {

@@ -1,6 +1,7 @@
 #include "viewer/panels/outliner.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <imgui_internal.h>
 #include <imgui_stdlib.h>
@@ -37,7 +38,8 @@ void Outliner::draw(Document& document, float room_below) {
 
     ImGui::BeginChild("rows", {0, -room_below});
     const float height = ImGui::GetTextLineHeightWithSpacing();
-    if (const auto row = reveal ? std::ranges::find(rows_, selected_, &OutlineRow::node) : rows_.end(); row != rows_.end()) {
+    if (const auto row = reveal ? std::ranges::find(rows_, selected_, &OutlineRow::node) : rows_.end();
+        row != rows_.end()) {
         const float top = height * (row - rows_.begin()) - ImGui::GetScrollY();
         if (top < 0 || top + height > ImGui::GetWindowHeight()) ImGui::SetScrollFromPosY(top);
     }
@@ -58,14 +60,16 @@ bool Outliner::follow(const Document& document) {
         if (expanded_.size() != scene.nodes.size()) {
             expanded_.assign(scene.nodes.size(), false);
             // Exporters wrap a model in a chain of groups.
-            for (auto* level = &document.catalogue().roots; level->size() == 1; level = &document.catalogue().children[level->front()])
+            for (auto* level = &document.catalogue().roots; level->size() == 1;
+                 level = &document.catalogue().children[level->front()])
                 expanded_[level->front()] = true;
         }
     }
     const bool is_new = document.selection && document.selection->node != selected_;
     selected_ = document.selection ? std::optional{document.selection->node} : std::nullopt;
     if (is_new) {
-        for (auto node = scene.nodes[*selected_].parent; node; node = scene.nodes[*node].parent) expanded_[*node] = true;
+        for (auto node = scene.nodes[*selected_].parent; node; node = scene.nodes[*node].parent)
+            expanded_[*node] = true;
     }
     if (std::exchange(rows_are_stale_, false) || is_new)
         rows_ = search_.empty() ? outline(document.catalogue(), expanded_) : search(scene, search_);

@@ -8,6 +8,7 @@ void frame_rows(Form& form, RenderSettings& settings) {
     if (form.integers("Size", &size.x, 2, 1, RenderSettings::max_size)) {
         settings.width = size.x;
         settings.height = size.y;
+        settings.crop.reset();
     }
     form.choice("Pixel filter", settings.filter, {"Box", "Gaussian", "Blackman-Harris"});
     form.toggle("Transparent sky", settings.transparent);

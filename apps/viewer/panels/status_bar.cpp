@@ -14,13 +14,13 @@ std::string format_time(double seconds) {
 }
 
 std::string state_of(Session& session, const LivePicture* picture) {
-    const Preview& preview = session.preview();
+    const LiveView& live = session.live();
     if (!session.background().activity().empty()) return session.background().activity() + "…";
-    if (!preview.render().error().empty()) return "Stopped";
-    if (preview.is_moving()) return "Moving";
-    if (picture == nullptr || preview.render().is_preparing()) return "Preparing…";
+    if (!live.render().error().empty()) return "Stopped";
+    if (live.is_moving()) return "Moving";
+    if (picture == nullptr || live.render().is_preparing()) return "Preparing…";
     if (picture->converged) return "Done";
-    return preview.paused ? "Paused" : "Rendering";
+    return live.paused ? "Paused" : "Rendering";
 }
 
 void text_at_right(const std::string& text) {
@@ -34,7 +34,7 @@ void text_at_right(const std::string& text) {
 
 void draw_status(Session& session, const std::optional<dvec2>& pointer) {
     const RenderSettings& settings = session.document()->shot().settings;
-    const std::shared_ptr<const LivePicture> picture = session.preview().render().picture();
+    const std::shared_ptr<const LivePicture> picture = session.live().render().picture();
     const float share = !picture ? 0 : picture->converged ? 1 : 1.0f * picture->samples / settings.samples;
     const ImVec2 corner = ImGui::GetWindowPos();
     const ImVec2 end{corner.x + share * ImGui::GetWindowWidth(), corner.y + em(0.12f)};
@@ -47,7 +47,7 @@ void draw_status(Session& session, const std::optional<dvec2>& pointer) {
         ImGui::Text("%d / %d samples     %s     %d × %d", picture->samples, settings.samples,
                     format_time(picture->seconds).c_str(), picture->display.width, picture->display.height);
     }
-    const std::string values = picture && pointer ? values_at(*picture, session.preview().layer, *pointer) : "";
+    const std::string values = picture && pointer ? values_at(*picture, session.live().layer, *pointer) : "";
     text_at_right(values.empty() ? "F1 shows the keys" : values);
 }
 

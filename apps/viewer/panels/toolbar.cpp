@@ -12,12 +12,12 @@ void field_label(const char* text) {
 
 void next_group() { ImGui::SameLine(0, em(1)); }
 
-void choose_layer(Preview& preview) {
+void choose_layer(LiveView& live) {
     const auto name = [](const Layer& layer) { return layer.view.empty() ? "Picture" : layer.view.c_str(); };
     ImGui::SetNextItemWidth(em(8));
-    if (!ImGui::BeginCombo("##layer", name(preview.layer), ImGuiComboFlags_HeightLargest)) return;
-    for (const Layer& layer : preview.layers()) {
-        if (ImGui::Selectable(name(layer), layer == preview.layer)) preview.layer = layer;
+    if (!ImGui::BeginCombo("##layer", name(live.layer), ImGuiComboFlags_HeightLargest)) return;
+    for (const Layer& layer : live.layers()) {
+        if (ImGui::Selectable(name(layer), layer == live.layer)) live.layer = layer;
     }
     ImGui::EndCombo();
 }
@@ -27,7 +27,8 @@ void choose_look(Document& document) {
     int tonemap = static_cast<int>(document.shot().output.tonemap);
     field_label("Exposure");
     ImGui::SetNextItemWidth(em(3.6f));
-    bool changed = ImGui::DragFloat("##exposure", &exposure, 0.3f / em(1), -30, 30, "%+.2f", ImGuiSliderFlags_AlwaysClamp);
+    bool changed =
+        ImGui::DragFloat("##exposure", &exposure, 0.3f / em(1), -30, 30, "%+.2f", ImGuiSliderFlags_AlwaysClamp);
     ImGui::SameLine();
     ImGui::SetNextItemWidth(em(5.6f));
     changed |= ImGui::Combo("##tonemap", &tonemap, "Neutral\0AgX\0ACES\0sRGB\0");
@@ -38,15 +39,15 @@ void choose_look(Document& document) {
 } // namespace
 
 void draw_toolbar(Session& session) {
-    Preview& preview = session.preview();
+    LiveView& live = session.live();
     field_label("Show");
-    choose_layer(preview);
+    choose_layer(live);
     next_group();
     choose_look(*session.document());
     next_group();
-    ImGui::Checkbox(" Denoise", &preview.denoise);
+    ImGui::Checkbox(" Denoise", &live.denoise);
     next_group();
-    ImGui::Checkbox(" Pause", &preview.paused);
+    ImGui::Checkbox(" Pause", &live.paused);
 }
 
 } // namespace angara::viewer

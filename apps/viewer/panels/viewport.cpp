@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <GLFW/glfw3.h>
 
@@ -51,13 +52,15 @@ void draw_invitation(ImVec2 corner, ImVec2 room, const std::string& text) {
 
 void Viewport::draw(Session& session, ImVec2 size, bool has_keyboard) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    ImGui::InvisibleButton("picture", size, ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
-                                                ImGuiButtonFlags_MouseButtonMiddle);
+    ImGui::InvisibleButton("picture", size,
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                               ImGuiButtonFlags_MouseButtonMiddle);
     Document* document = session.document();
     pointer_.reset();
     if (document == nullptr) {
         const std::string activity = session.background().activity();
-        return draw_invitation(corner, size, activity.empty() ? "Drop a model here, or open one with Ctrl+O" : activity + "…");
+        return draw_invitation(corner, size,
+                               activity.empty() ? "Drop a model here, or open one with Ctrl+O" : activity + "…");
     }
     area_ = fit_frame(corner, size, engine::aspect_of(document->shot().settings));
     if (ImGui::IsItemHovered()) pointer_ = area_.place_of(ImGui::GetMousePos());
@@ -73,7 +76,7 @@ void Viewport::draw(Session& session, ImVec2 size, bool has_keyboard) {
 void Viewport::draw_picture(Session& session) {
     const ImVec2 low = area_.point_of({0, 0}), high = area_.point_of({1, 1});
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    const std::shared_ptr<const engine::LivePicture> picture = session.preview().render().picture();
+    const std::shared_ptr<const engine::LivePicture> picture = session.live().render().picture();
     if (!picture) return list.AddRectFilled(low, high, IM_COL32_BLACK);
 
     if (const std::optional<engine::vec3>& color = session.document()->shot().output.background) {

@@ -1,6 +1,7 @@
 #include "viewer/panels/workspace.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "viewer/panels/bars.h"
 #include "viewer/panels/editors.h"
@@ -52,7 +53,10 @@ void Workspace::draw() {
     const bool has_keyboard = !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     const std::vector<Command> table = commands();
     if (has_keyboard) run_shortcuts(table);
-    const float top = draw_menus(table);
+    Document* document = session_.document();
+    const float top = draw_menus(table, em(outliner_width_ + 0.4f), [&] {
+        if (document != nullptr) draw_toolbar(session_);
+    });
 
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const float status_height = em(1.7f), height = screen.y - top - status_height;
@@ -63,7 +67,6 @@ void Workspace::draw() {
         draw_outliner({0, top}, {left, height});
         draw_properties({screen.x - right, top}, {right, height});
     }
-    Document* document = session_.document();
     {
         const Pane pane{"status", {0, top + height}, {screen.x, status_height}, colors::bar, {em(0.6f), em(0.38f)}};
         if (document != nullptr) draw_status(session_, viewport_.pointer());
@@ -76,7 +79,7 @@ void Workspace::draw() {
 
 void Workspace::draw_outliner(ImVec2 corner, ImVec2 size) {
     const Pane pane{"outliner", corner, size, colors::panel};
-    const std::shared_ptr<const engine::LivePicture> picture = session_.preview().render().picture();
+    const std::shared_ptr<const engine::LivePicture> picture = session_.live().render().picture();
     outliner_.draw(*session_.document(), picture ? devices_height(*picture) : 0);
     if (picture) draw_devices(*picture);
 }
@@ -94,13 +97,7 @@ void Workspace::draw_properties(ImVec2 corner, ImVec2 size) {
 }
 
 void Workspace::draw_centre(ImVec2 corner, ImVec2 size, bool has_keyboard) {
-    if (session_.document() != nullptr) {
-        const float height = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
-        const Pane pane{"toolbar", corner, {size.x, height}, colors::canvas};
-        draw_toolbar(session_);
-        corner.y += height;
-        size.y -= height;
-    }
+    banners_are_new_ = false;
     const float edge = has_panels() ? em(0.4f) : 0;
     if (size.x <= 2 * edge || size.y <= 0) return;
     const Pane pane{"viewport", corner, size, colors::canvas, {0, 0}};
@@ -111,7 +108,8 @@ void Workspace::draw_centre(ImVec2 corner, ImVec2 size, bool has_keyboard) {
         ImGui::SetCursorPos({edge, 0});
     }
     viewport_.draw(session_, {size.x - 2 * edge, size.y}, has_keyboard);
-    draw_messages(session_, corner, size);
+    const std::string banners = draw_messages(session_, corner, size);
+    banners_are_new_ = std::exchange(banners_, banners) != banners;
 }
 
 } // namespace angara::viewer

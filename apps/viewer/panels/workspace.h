@@ -16,7 +16,8 @@ public:
     void draw();
 
     FileFlow& files() { return files_; }
-    bool is_animating() const { return viewport_.is_flying(); }
+    /// Whether it needs another frame although nothing happens.
+    bool is_animating() const { return viewport_.is_flying() || banners_are_new_; }
 
 private:
     std::vector<Command> commands();
@@ -33,6 +34,9 @@ private:
     float outliner_width_ = 14, properties_width_ = 21;
     bool shows_panels_ = true, shows_help_ = false;
     std::optional<Selection> last_selection_;
+    /// ImGui takes a frame to measure a banner before it shows it.
+    std::string banners_;
+    bool banners_are_new_ = false;
 };
 
 } // namespace angara::viewer

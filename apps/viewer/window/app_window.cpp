@@ -20,7 +20,8 @@ constexpr int frames_to_settle = 3;
 [[noreturn]] void fail_to_open(const char* what) {
     const char* reason = nullptr;
     glfwGetError(&reason);
-    engine::fail(ErrorKind::device, "{} ({}); `angara render SCENE -o FILE` needs no display, and its --preview FILE shows how far it is",
+    engine::fail(ErrorKind::device,
+                 "{} ({}); `angara render SCENE -o FILE` needs no display, and its --preview FILE shows how far it is",
                  what, reason != nullptr ? reason : "no reason given");
 }
 

@@ -16,10 +16,10 @@ struct Layer {
 };
 
 /// The live render of a document, and the decision when to begin it again.
-class Preview {
+class LiveView {
 public:
     /// As for `LiveRender`.
-    Preview(engine::RendererOptions options, std::function<void()> changed)
+    LiveView(engine::RendererOptions options, std::function<void()> changed)
         : render_(std::move(options), std::move(changed)) {}
 
     /// Passes on what has changed in the document and in the members below. Call it again soon while `is_moving`.
@@ -49,7 +49,8 @@ private:
     std::set<std::string> aovs_;
 };
 
-/// The linear values of a layer at a place of the frame, with their channels' names; for an ID, also what it stands for.
+/// The linear values of a layer at a place of the frame, with their channels' names; for an ID, also what it stands
+/// for.
 std::string values_at(const engine::LivePicture& picture, const Layer& layer, const dvec2& place);
 
 } // namespace angara::viewer

@@ -1,4 +1,4 @@
-#include "viewer/logic/preview.h"
+#include "viewer/logic/live_view.h"
 
 #include <algorithm>
 
@@ -24,7 +24,7 @@ std::string name_behind(const CompiledScene& scene, const std::string& aov, std:
 
 } // namespace
 
-void Preview::follow(const Document& document) {
+void LiveView::follow(const Document& document) {
     const Shot& shot = document.shot();
     render_.set_look({shot.output.exposure, shot.output.tonemap, layer.view, denoise});
     render_.set_paused(paused || hidden);
@@ -47,16 +47,16 @@ void Preview::follow(const Document& document) {
     since_restart_ = {};
 }
 
-std::shared_ptr<const LivePicture> Preview::current_picture() const {
+std::shared_ptr<const LivePicture> LiveView::current_picture() const {
     std::shared_ptr<const LivePicture> picture = render_.picture();
     const bool is_current = picture && picture->revision == revision_ && picture->reduction == 1 && picture->image;
     return is_current ? picture : nullptr;
 }
 
-std::vector<Layer> Preview::layers() const {
+std::vector<Layer> LiveView::layers() const {
     std::vector<Layer> all{{}};
     const std::shared_ptr<const LivePicture> picture = render_.picture();
-    if (!picture || !picture->scene) return all;
+    if (!picture) return all;
     for (const std::string& aov : aov_names()) {
         const AovPlan plan{*picture->scene, {.aovs = {aov}}};
         for (const View& view : plan.views) all.push_back({aov, view.name});
@@ -67,7 +67,8 @@ std::vector<Layer> Preview::layers() const {
 std::string values_at(const LivePicture& picture, const Layer& layer, const dvec2& place) {
     if (!picture.image || !(place.x >= 0 && place.x < 1 && place.y >= 0 && place.y < 1)) return {};
     const Image& image = *picture.image;
-    const auto x = static_cast<std::size_t>(place.x * image.width), y = static_cast<std::size_t>(place.y * image.height);
+    const auto x = static_cast<std::size_t>(place.x * image.width),
+               y = static_cast<std::size_t>(place.y * image.height);
     const auto found = std::ranges::find(image.views, layer.view, &View::name);
     const View view = found == image.views.end() ? View{"", ViewKind::light, {"R", "G", "B", "A"}} : *found;
 
