@@ -7,6 +7,8 @@ add_executable(angara_cli
     info_command.cpp
     main.cpp
     render_command.cpp
+    render_files.cpp
+    render_job.cpp
     view_command.cpp)
 target_link_libraries(angara_cli PRIVATE angara_apps)
 set_target_properties(angara_cli PROPERTIES OUTPUT_NAME angara RUNTIME_OUTPUT_DIRECTORY ${angara_BINARY_DIR})

@@ -87,8 +87,17 @@ void add_sampling_options(const Group& group, engine::Overrides& set) {
 void add_camera_options(const Group& group, engine::Overrides& set) {
     group.value("--camera", "NAME", "A camera of the scene (the first; else a framed view)",
                 [&](Text text) { set.camera = text; });
-    group.value("--look-from", "X,Y,Z", "Move the camera", [&](Text text) { set.aim.look_from = parse_point(text); });
+    const Option from = group.value("--look-from", "X,Y,Z", "Move the camera",
+                                    [&](Text text) { set.aim.look_from = parse_point(text); });
     group.value("--look-at", "X,Y,Z", "Turn the camera", [&](Text text) { set.aim.look_at = parse_point(text); });
+    group
+        .value("--elevation", "DEGREES", "Frame the model from this far above the horizon (20)",
+               [&](Text text) {
+                   if (std::abs(parse_number(text)) > 90)
+                       engine::fail(ErrorKind::input, "expected an angle from -90 to 90");
+                   set.aim.elevation = parse_angle(text);
+               })
+        .excludes(from);
     group.value("--fov", "DEGREES", "The vertical field of view",
                 [&](Text text) { set.aim.fov = parse_field_of_view(text); });
     group.value("--aperture", "RADIUS", "Of the lens, in metres; 0 keeps everything sharp",

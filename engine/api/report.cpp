@@ -46,6 +46,29 @@ void stamp_header(RenderResult& result, const RenderSettings& settings) {
     header["angara.devices"] = devices;
 }
 
+void add_to_totals(RenderResult& totals, const RenderResult& frame) {
+    totals.image.window = frame.image.window;
+    totals.samples += frame.samples;
+    totals.samples_per_pixel = std::max(totals.samples_per_pixel, frame.samples_per_pixel);
+    totals.limited_samples += frame.limited_samples;
+    totals.invalid_samples += frame.invalid_samples;
+    totals.compile_seconds += frame.compile_seconds;
+    totals.render_seconds += frame.render_seconds;
+    totals.denoise_seconds += frame.denoise_seconds;
+    totals.workers.resize(frame.workers.size());
+    for (std::size_t index = 0; index < frame.workers.size(); ++index) {
+        const WorkerStatistics& worker = frame.workers[index];
+        WorkerStatistics& sum = totals.workers[index];
+        sum.device = worker.device;
+        sum.samples += worker.samples;
+        sum.rays += worker.rays;
+        sum.shadow_rays += worker.shadow_rays;
+        sum.memory = std::max(sum.memory, worker.memory);
+        sum.failed = sum.failed || worker.failed;
+        append_report(sum.queue, worker.queue);
+    }
+}
+
 std::string statistics_json(const RenderResult& result, const StageTimes& times) {
     Json workers = Json::array();
     std::uint64_t rays = 0, shadow_rays = 0;

@@ -12,6 +12,9 @@ namespace angara::engine {
 /// one model, so such renders give identical files.
 void stamp_header(RenderResult& result, const RenderSettings& settings);
 
+/// Adds a frame's counts and times to those of a batch.
+void add_to_totals(RenderResult& totals, const RenderResult& frame);
+
 /// Wall-clock seconds of what the renderer does not see.
 struct StageTimes {
     /// Reading the files, and compiling the scene.

@@ -138,15 +138,16 @@ dmat4 looking(const dvec3& from, const dvec3& at) {
     return pose(level_axes(from - at), from);
 }
 
-dmat4 aimed_pose(const Scene& scene, const Aim& aim, float fov, double aspect) {
-    if (aim.look_from) return looking(*aim.look_from, aim.look_at ? *aim.look_at : model_centre(scene));
-    if (scene.view) {
+dmat4 aimed_pose(const Scene& scene, const Aim& aim, float fov, double aspect, const Scene& subject) {
+    if (aim.look_from) return looking(*aim.look_from, aim.look_at ? *aim.look_at : model_centre(subject));
+    if (scene.view && !aim.elevation) {
         const dmat4 own = world_transforms(scene)[*scene.view];
         return aim.look_at ? looking(dvec3{own[3]}, *aim.look_at) : own;
     }
-    const dmat3 axes = level_axes(direction_of(three_quarters));
+    const double elevation = aim.elevation ? glm::degrees(*aim.elevation) : three_quarters.elevation;
+    const dmat3 axes = level_axes(direction_of({three_quarters.azimuth, elevation}));
     const dvec2 slope = framing_fill * std::tan(0.5 * fov) * dvec2{aspect, 1};
-    return pose(axes, framing_eye(scene, axes, slope, aim.look_at));
+    return pose(axes, framing_eye(subject, axes, slope, aim.look_at));
 }
 
 void set_lens(Camera& camera, const dmat4& to_world, const Scene& scene, const Aim& aim) {
@@ -211,18 +212,20 @@ void choose_camera(Scene& scene, std::string_view name) {
     fail(ErrorKind::input, "there is no camera \"{}\"; the scene has {}", name, names);
 }
 
-void aim_camera(Scene& scene, const Aim& aim, double aspect) {
-    if (scene.view && !(aim.look_from || aim.look_at || aim.fov || aim.aperture_radius || aim.focus_distance)) return;
+void aim_camera(Scene& scene, const Aim& aim, double aspect, const Scene& subject) {
+    const bool is_placed = aim.look_from || aim.look_at || aim.elevation;
+    if (scene.view && !(is_placed || aim.fov || aim.aperture_radius || aim.focus_distance)) return;
 
-    Camera camera = scene.view ? scene.cameras[*scene.nodes[*scene.view].camera] : Camera{};
-    if (!scene.view && !aim.look_from) camera.fov = framing_fov;
+    const bool has_own = scene.view && !aim.elevation;
+    Camera camera = has_own ? scene.cameras[*scene.nodes[*scene.view].camera] : Camera{};
+    if (!has_own && !aim.look_from) camera.fov = framing_fov;
     if (aim.fov) {
         camera.projection = Projection::perspective;
         camera.fov = *aim.fov;
     }
     if (aim.look_at) camera.shift = vec2{0};
-    const dmat4 to_world = aimed_pose(scene, aim, camera.fov, aspect);
-    set_lens(camera, to_world, scene, aim);
+    const dmat4 to_world = aimed_pose(scene, aim, camera.fov, aspect, subject);
+    set_lens(camera, to_world, subject, aim);
 
     // Other nodes may share the camera, and the view's node may have children, so both are new.
     camera.name = "staged camera";
@@ -232,10 +235,10 @@ void aim_camera(Scene& scene, const Aim& aim, double aspect) {
     scene.cameras.push_back(camera);
 }
 
-bool add_shadow_ground(Scene& scene) {
+bool add_shadow_ground(Scene& scene, const Scene& subject) {
     // In diagonals of the model: wide enough for a low sun's shadow, and clear of a flat underside.
     constexpr float width = 50, gap = 1e-4f;
-    const Bounds bounds = scene_bounds(scene);
+    const Bounds bounds = scene_bounds(subject);
     const float size = bounds.empty() ? 0 : glm::length(bounds.size());
     if (!(size > 0 && std::isfinite(width * size))) return false;
     const dvec3 centre{bounds.centre().x, bounds.low.y - gap * size, bounds.centre().z};

@@ -23,16 +23,20 @@ struct Aim {
     /// centre of the model.
     std::optional<float> aperture_radius;
     std::optional<float> focus_distance;
+    /// Radians above the horizon. It frames the model also where the scene has a view.
+    std::optional<float> elevation;
 };
 
 /// Leaves the scene with a view: its own, changed by `aim`, or else one that shows the whole model from three quarters
 /// and fills an image of this width over height. Existing nodes and cameras stay as they are. Throws an input error for
-/// an impossible aim.
-void aim_camera(Scene& scene, const Aim& aim, double aspect);
+/// an impossible aim. The meshes of `subject` stand for the model.
+void aim_camera(Scene& scene, const Aim& aim, double aspect, const Scene& subject);
+inline void aim_camera(Scene& scene, const Aim& aim, double aspect) { aim_camera(scene, aim, aspect, scene); }
 
 /// Lays a wide, matte shadow catcher just under the model. Returns false, and adds nothing, where there is no model or
 /// the view lies below it. Aim the camera first, or the ground is framed too.
-bool add_shadow_ground(Scene& scene);
+bool add_shadow_ground(Scene& scene, const Scene& subject);
+inline bool add_shadow_ground(Scene& scene) { return add_shadow_ground(scene, scene); }
 
 /// Whether the scene has a sky, a lamp or a surface that emits.
 bool has_light(const Scene& scene);

@@ -1,0 +1,32 @@
+// The files of `angara render`: their names, and what can be known to go wrong with them before the work.
+#pragma once
+
+#include "api/file_pattern.h"
+#include "cli/render_job.h"
+
+namespace angara::cli {
+
+/// Of one frame.
+struct FrameFiles {
+    std::vector<std::filesystem::path> images;
+    /// Only where each frame has its own.
+    std::optional<std::filesystem::path> stats;
+
+    FrameFiles(const RenderCommand& command, const engine::FrameName& name);
+
+    /// Whether an earlier run has written them all.
+    bool exist() const;
+};
+
+bool has_stats_for_each_frame(const RenderCommand& command);
+
+/// Before any scene is read. Throws an input or an output error.
+void check_outputs(const RenderCommand& command);
+
+/// Throws an input error where two variants would get the same file.
+void check_variants(const RenderCommand& command, const std::vector<std::string>& variants);
+
+/// Makes the folders that a pattern names, and throws an output error where a file cannot be written.
+void prepare_files(const RenderCommand& command, const FrameFiles& files);
+
+} // namespace angara::cli
