@@ -62,7 +62,10 @@ Invocation parse(CLI::App& app, void (*declare)(const Command&), int argc, const
     } catch (const CLI::ParseError& error) {
         engine::fail(ErrorKind::input, "{}; see `{} --help`", error.what(), full_name(chosen_command(app)));
     }
-    if (!invocation.action) engine::fail(ErrorKind::input, "name a command\n\n{}", app.help());
+    if (!invocation.action) {
+        engine::fail(ErrorKind::input, "name a command from `{} --help`\n\n{}", full_name(chosen_command(app)),
+                     app.help());
+    }
     return invocation;
 }
 
