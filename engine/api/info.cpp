@@ -12,6 +12,7 @@
 #include "controller/scene_controller.h"
 #include "import/scene_file/addresses.h"
 #include "import/scene_file/vocabulary.h"
+#include "render/renderer.h"
 #include "scene/paths.h"
 
 namespace angara::engine {

@@ -41,6 +41,7 @@ RenderSettings overridden(const ImportedScene& imported, const Overrides& overri
     settings.filter = overrides.filter.value_or(settings.filter);
     if (overrides.transparent || overrides.background || overrides.shadow_ground) settings.transparent = true;
     settings.aovs.insert(settings.aovs.end(), overrides.aovs.begin(), overrides.aovs.end());
+    if (overrides.background) settings.aovs.emplace_back("shadow");
     if (overrides.denoiser) settings.denoiser = overrides.denoiser;
     if (overrides.denoise_debug) settings.denoise_debug = true;
     settings.depth_miss = overrides.depth_miss.value_or(settings.depth_miss);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "film/denoise_channels.h"
+#include "image/shadow.h"
 
 namespace angara::engine {
 namespace {
@@ -43,6 +44,7 @@ void set_denoised_color(Image& image, ColorPlanes color) {
         std::swap(std::ranges::find(image.channels, name, &Channel::name)->values, color.at(i));
         if (!image.find(noisy_name(name))) image.channels.push_back({noisy_name(name), std::move(color.at(i))});
     }
+    denoise_shadow(image);
 }
 
 void remove_guides(Image& image) {

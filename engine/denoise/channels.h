@@ -17,7 +17,8 @@ DenoiseInput find_denoise_input(const Image& image, std::string_view name = "the
 
 using ColorPlanes = std::array<std::vector<float>, 3>;
 
-/// Makes `color` the image's R, G and B. The originals stay as noisy.R, noisy.G and noisy.B.
+/// Makes `color` the image's R, G and B. The originals stay as noisy.R, noisy.G and noisy.B. A caught shadow is
+/// denoised too.
 void set_denoised_color(Image& image, ColorPlanes color);
 
 /// Removes the channels of the AOV "denoise".

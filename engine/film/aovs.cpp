@@ -117,7 +117,7 @@ std::vector<std::string> aov_names() {
 }
 
 void check_aov_name(std::string_view name) {
-    if (name == "all" || std::ranges::find(aovs, name, &Aov::name) != aovs.end()) return;
+    if (name == "all" || name == "shadow" || std::ranges::find(aovs, name, &Aov::name) != aovs.end()) return;
     fail(ErrorKind::input, "unknown AOV \"{}\"; use all, or some of {}", name, fmt::join(aov_names(), ", "));
 }
 
@@ -145,6 +145,7 @@ AovPlan::AovPlan(const CompiledScene& scene, const RenderSettings& settings)
     }
     layout.catcher = scene.has_catcher ? layout.layers : NO_INDEX;
     if (scene.has_catcher) add_tally(*this, "catcher");
+    shadow_apart = scene.has_catcher && (asked("shadow") || wants(gpu::AOV_denoise));
     regression = settings.denoiser == Denoiser::regression;
     if (wants(gpu::AOV_denoise)) guide_rays = guide_rays_for(settings);
     if (settings.noise_threshold || wants(gpu::AOV_denoise)) {

@@ -40,6 +40,8 @@ struct AovPlan {
     std::uint32_t guide_rays = 0;
     /// Whether the regression denoiser follows.
     bool regression = false;
+    /// Whether the image tells a catcher's shadow from the rest of alpha.
+    bool shadow_apart = false;
     std::vector<SumChannel> sums;
     /// The first of three sums, after all layers, that hold the colour of the samples that are `is_in_second_half`.
     /// NO_INDEX where nothing needs to know the noise.

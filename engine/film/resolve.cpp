@@ -8,6 +8,7 @@
 
 #include "film/denoise_channels.h"
 #include "image/develop.h"
+#include "image/shadow.h"
 #include "shared/film.h"
 
 namespace angara::engine {
@@ -23,16 +24,20 @@ float arrived_share(std::span<const Channel> tally, std::size_t pixel, float wit
     return unshadowed > 0 ? std::min(tally[arrived_sum].values[pixel] / unshadowed, 1.0f) : without_light;
 }
 
-Channel alpha_of(std::span<Channel> means, std::uint32_t catcher) {
-    Channel alpha{"A", std::move(means[transparency_sum].values)};
-    for (float& value : alpha.values) value = 1 - value;
-    if (catcher == NO_INDEX) return alpha;
-    const std::span<const Channel> tally = layer_at(means, catcher);
-    for (std::size_t i = 0; i < alpha.values.size(); ++i) {
-        const float shadow = tally[catcher_coverage_sum].values[i] * (1 - arrived_share(tally, i, 1));
-        alpha.values[i] = std::min(alpha.values[i] + shadow, 1.0f);
-    }
-    return alpha;
+Channel shadow_of(std::span<const Channel> tally) {
+    Channel shadow{shadow_channel, tally[catcher_coverage_sum].values};
+    for (std::size_t i = 0; i < shadow.values.size(); ++i) shadow.values[i] *= 1 - arrived_share(tally, i, 1);
+    return shadow;
+}
+
+void add_alpha(Image& image, std::span<Channel> means, const AovPlan& plan) {
+    std::vector<float>& alpha =
+        image.channels.emplace_back(Channel{"A", std::move(means[transparency_sum].values)}).values;
+    for (float& value : alpha) value = 1 - value;
+    if (plan.layout.catcher == NO_INDEX) return;
+    Channel shadow = shadow_of(layer_at(means, plan.layout.catcher));
+    for (std::size_t i = 0; i < alpha.size(); ++i) alpha[i] = std::min(alpha[i] + shadow.values[i], 1.0f);
+    if (plan.shadow_apart) image.channels.push_back(std::move(shadow));
 }
 
 Channel visibility_of(std::span<const Channel> tally) {
@@ -77,7 +82,7 @@ Image resolve(const Film& film, const AovPlan& plan, std::vector<Channel> planes
         make_noise(noise, means, film);
     }
     add(std::span{means}.first(transparency_sum));
-    image.channels.push_back(alpha_of(means, plan.layout.catcher));
+    add_alpha(image, means, plan);
     for (std::uint32_t layer = 0; layer < plan.layout.layers; ++layer) {
         if (layer == plan.layout.first[gpu::AOV_visibility]) {
             image.channels.push_back(visibility_of(layer_at(means, layer)));

@@ -5,6 +5,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include "image/shadow.h"
+
 namespace angara::engine {
 namespace {
 
@@ -32,10 +34,16 @@ Bitmap develop(const Image& image, const OutputOptions& options, bool always_alp
     Bitmap bitmap{"", image.window.width, image.window.height, channels};
     bitmap.samples.resize(red->values.size() * channels);
     const float gain = std::exp2(options.exposure);
+    const Channel* shadow = options.background ? image.find(shadow_channel) : nullptr;
     const std::size_t width = bitmap.width;
     tbb::parallel_for(0, bitmap.height, [&](int y) {
         for (std::size_t i = y * width; i < (y + 1) * width; ++i) {
-            const vec4 linear{red->values[i], green->values[i], blue->values[i], alpha ? alpha->values[i] : 1};
+            vec4 linear{red->values[i], green->values[i], blue->values[i], alpha ? alpha->values[i] : 1};
+            if (shadow != nullptr) {
+                const float caught = shadow->values[i], uncovered = 1 - linear.a + caught;
+                if (caught > 0 && uncovered > 0)
+                    linear.a += uncovered * faded_shadow(caught / uncovered, i - y * width, y, image) - caught;
+            }
             std::copy_n(develop_pixel(linear, gain, options).begin(), channels, &bitmap.samples[i * channels]);
         }
     });

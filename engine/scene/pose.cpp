@@ -108,7 +108,7 @@ Choice choose(const Scene& scene, const std::optional<std::string>& wanted) {
 
 /// By node: what the channels have set.
 struct Changes {
-    std::map<std::uint32_t, Placement> placements;
+    std::map<std::uint32_t, NodePose> placements;
     std::map<std::uint32_t, Values> weights;
 };
 
@@ -120,7 +120,7 @@ void play(const Channel& channel, double time, Scene& scene, Changes& changes) {
     };
     // A spline may overshoot.
     const auto amount = [&] { return vec3{glm::max(triple(), 0.0)}; };
-    const auto placement = [&]() -> Placement& {
+    const auto placement = [&]() -> NodePose& {
         return changes.placements.try_emplace(target, scene.rig->placements.at(target)).first->second;
     };
     switch (channel.what) {

@@ -72,7 +72,7 @@ void normalize_directions(std::vector<Vector>& values, const std::vector<Vector>
 
 } // namespace
 
-dmat4 Placement::matrix() const {
+dmat4 NodePose::matrix() const {
     const glm::dquat turn = glm::normalize(glm::dquat{rotation.w, rotation.x, rotation.y, rotation.z});
     return glm::scale(glm::translate(dmat4{1}, translation) * glm::mat4_cast(turn), scale);
 }

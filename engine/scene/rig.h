@@ -12,7 +12,7 @@
 namespace angara::engine {
 
 /// A transform in the parts that animations change: scale, then rotation, then translation.
-struct Placement {
+struct NodePose {
     dvec3 translation{0};
     /// A quaternion, with w last. Its length does not matter.
     glm::dvec4 rotation{0, 0, 0, 1};
@@ -94,7 +94,7 @@ struct Rig {
     /// Several may have one name, and are then played together.
     std::vector<Animation> animations;
     /// By node: the transform of each that a channel translates, rotates or scales.
-    std::map<std::uint32_t, Placement> placements;
+    std::map<std::uint32_t, NodePose> placements;
     /// By node.
     std::map<std::uint32_t, Deformer> deformers;
 };

@@ -7,6 +7,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "base/error.h"
+#include "scene/hull.h"
 #include "scene/shapes.h"
 
 namespace angara::engine {
@@ -45,38 +46,9 @@ dmat4 pose(const dmat3& axes, const dvec3& eye) {
     return transform;
 }
 
-bool is_finite(const vec3& point) { return std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z); }
-
 dvec3 model_centre(const Scene& scene) {
     const Bounds bounds = scene_bounds(scene);
     return bounds.empty() ? dvec3{0} : dvec3{bounds.centre()};
-}
-
-/// Points whose convex hull holds a mesh: its vertices, or the corners of its box where `uses` copies of them are too
-/// many to visit.
-std::vector<vec3> hull_points(const Mesh& mesh, std::size_t uses) {
-    constexpr std::size_t most_visits = std::size_t{1} << 23;
-    std::vector<vec3> points;
-    if (uses == 0) return points;
-    for (const MeshPart& part : mesh.parts) {
-        std::vector<bool> seen(part.geometry->positions.size());
-        for (const uvec3& triangle : part.geometry->triangles) {
-            for (const std::uint32_t vertex : {triangle.x, triangle.y, triangle.z}) {
-                const vec3& point = part.geometry->positions[vertex];
-                if (!seen[vertex] && is_finite(point)) points.push_back(point);
-                seen[vertex] = true;
-            }
-        }
-    }
-    if (uses == 1 || points.size() * uses <= most_visits) return points;
-
-    Bounds box;
-    for (const vec3& point : points) box.grow(point);
-    points.clear();
-    for (int corner = 0; corner < 8; ++corner) {
-        points.push_back(glm::mix(box.low, box.high, glm::bvec3{corner & 1, corner & 2, corner & 4}));
-    }
-    return points;
 }
 
 /// The four sides of a view pyramid, each pushed inwards until it touches the model. In the camera's axes, an eye sees
@@ -96,23 +68,11 @@ struct Pyramid {
 };
 
 Pyramid pyramid_around(const Scene& scene, const dmat3& axes, const dvec2& slope) {
-    std::vector<std::size_t> uses(scene.meshes.size());
-    for (const Node& node : scene.nodes) {
-        if (node.mesh) uses[*node.mesh] += std::max<std::size_t>(node.instances.size(), 1);
-    }
-    std::vector<std::vector<vec3>> hulls(uses.size());
-    for (std::size_t mesh = 0; mesh < uses.size(); ++mesh) hulls[mesh] = hull_points(scene.meshes[mesh], uses[mesh]);
-
     Pyramid pyramid{slope};
-    const std::vector<dmat4> to_world = world_transforms(scene), once{dmat4{1}};
-    for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
-        const Node& node = scene.nodes[index];
-        if (!node.mesh) continue;
-        for (const dmat4& instance : node.instances.empty() ? once : node.instances) {
-            const dmat4 to_axes = dmat4{glm::transpose(axes)} * to_world[index] * instance;
-            for (const vec3& point : hulls[*node.mesh]) pyramid.grow(dvec3{to_axes * glm::dvec4{point, 1}});
-        }
-    }
+    for_each_hull(scene, [&](const dmat4& to_world, std::span<const vec3> points) {
+        const dmat4 to_axes = dmat4{glm::transpose(axes)} * to_world;
+        for (const vec3& point : points) pyramid.grow(dvec3{to_axes * glm::dvec4{point, 1}});
+    });
     return pyramid;
 }
 

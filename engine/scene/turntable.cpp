@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "scene/hull.h"
 #include "scene/pose.h"
 
 namespace angara::engine {
@@ -22,35 +23,16 @@ Scene scene_of(std::vector<vec3> points, const dvec3& origin) {
     return scene;
 }
 
-void add_corners(std::vector<vec3>& points, const Bounds& box) {
-    for (int corner = 0; corner < 8 && !box.empty(); ++corner)
-        points.push_back(glm::mix(box.low, box.high, glm::bvec3{corner & 1, corner & 2, corner & 4}));
-}
-
-/// Of a part that is placed many times, the corners of its box will do.
-std::vector<vec3> points_of(const Geometry& geometry, std::size_t copies) {
-    std::vector<vec3> points;
-    Bounds box;
-    for (const vec3& point : geometry.positions) {
-        if (!std::isfinite(point.x + point.y + point.z)) continue;
-        points.push_back(point);
-        box.grow(point);
-    }
-    if (copies > 1 && points.size() * copies > std::size_t{1} << 23) {
-        points.clear();
-        add_corners(points, box);
-    }
-    return points;
-}
-
 } // namespace
 
 Scene animation_envelope(const Scene& scene, const std::optional<std::string>& animation) {
     const double duration = animation_duration(scene, animation);
     const int steps = duration > 0 ? 48 : 0;
     std::vector<vec3> points;
-    for (int step = 0; step <= steps; ++step)
-        add_corners(points, scene_bounds(pose_scene(scene, duration * step / std::max(steps, 1), animation)));
+    for (int step = 0; step <= steps; ++step) {
+        const Bounds box = scene_bounds(pose_scene(scene, duration * step / std::max(steps, 1), animation));
+        for (const vec3& corner : corners_of(box)) points.push_back(corner);
+    }
     return scene_of(std::move(points), dvec3{0});
 }
 
@@ -61,23 +43,14 @@ Scene turning_envelope(const Scene& scene, const dvec3& pivot) {
     const double bottom = bounds.low.y, thickness = (bounds.high.y - bottom) / slices;
 
     std::array<double, slices> radii{};
-    const std::vector<dmat4> to_world = world_transforms(scene), once{dmat4{1}};
-    for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
-        const Node& node = scene.nodes[index];
-        if (!node.mesh) continue;
-        for (const MeshPart& part : scene.meshes[*node.mesh].parts) {
-            const std::vector<vec3> points = points_of(*part.geometry, node.instances.size());
-            for (const dmat4& instance : node.instances.empty() ? once : node.instances) {
-                const dmat4 transform = to_world[index] * instance;
-                for (const vec3& point : points) {
-                    const dvec3 at{transform * glm::dvec4{point, 1}};
-                    const double slice = thickness > 0 ? (at.y - bottom) / thickness : 0;
-                    double& radius = radii.at(static_cast<std::size_t>(slice > 0 ? std::min(slice, slices - 1.0) : 0));
-                    radius = std::max(radius, std::hypot(at.x - pivot.x, at.z - pivot.z));
-                }
-            }
+    for_each_hull(scene, [&](const dmat4& to_world, std::span<const vec3> points) {
+        for (const vec3& point : points) {
+            const dvec3 at{to_world * glm::dvec4{point, 1}};
+            const double slice = thickness > 0 ? (at.y - bottom) / thickness : 0;
+            double& radius = radii.at(static_cast<std::size_t>(slice > 0 ? std::min(slice, slices - 1.0) : 0));
+            radius = std::max(radius, std::hypot(at.x - pivot.x, at.z - pivot.z));
         }
-    }
+    });
 
     std::vector<vec3> rings;
     for (int level = 0; level <= slices; ++level) {

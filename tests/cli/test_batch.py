@@ -167,8 +167,9 @@ class Catalogues(Batch):
         scene = Gltf().quad([(-1, 0, 1), (1, 0, 1), (1, 0, -1), (-1, 0, -1)])
         colors = {"Deep red": (0.6, 0.1, 0.1), "../blue": (0.1, 0.2, 0.5)}
         mappings = []
+        # PBR Neutral takes off the 4% that a smooth surface reflects besides its colour.
         for variant, color in enumerate(colors.values()):
-            surface = {"baseColorFactor": [*color, 1], "metallicFactor": 0}
+            surface = {"baseColorFactor": [*color, 1], "metallicFactor": 0, "roughnessFactor": 0.1}
             mappings.append({"material": scene.add("materials", pbrMetallicRoughness=surface), "variants": [variant]})
         scene.parts["meshes"][0]["primitives"][0]["extensions"] = {"KHR_materials_variants": {"mappings": mappings}}
         extensions = {"KHR_materials_variants": {"variants": [{"name": name} for name in colors]}}
@@ -181,6 +182,23 @@ class Catalogues(Batch):
             self.assert_close(picture[0, 0], 1, 0)
         self.assertIn("{variant}", self.batch(f"{job} -o #.png", 2))
         self.assertIn("Deep red", self.batch("scene.gltf --variant green -o out.png", 2))
+
+    def test_a_shop_picture_has_a_smooth_shadow_and_a_border_of_exactly_white(self) -> None:
+        self.write_objects("ball.json", {"shape": {"type": "sphere"}})
+        job = "ball.json --size 48x48 --elevation 30 --ground shadow --background white --max-bounces 0"
+        self.batch(f"{job} --spp 512 -o clean.exr")
+        self.batch(f"{job} --spp 16 --denoise -o shop.png -o shop.exr")
+        picture = self.pixels("shop.png")
+        self.assert_close(np.concatenate([picture[[0, -1]], picture[:, [0, -1]].swapaxes(0, 1)]), 1, 0)
+
+        def channel(file: str, name: str) -> Any:
+            return self.pixels(file)[:, :, self.spec(file).channelnames.index(name)]
+
+        truth, smooth = channel("clean.exr", "shadow.A"), channel("shop.exr", "shadow.A")
+        self.assertLess((smooth - truth).std(), 0.6 * (channel("shop.exr", "noisy.shadow.A") - truth).std())
+        self.assert_close(smooth.mean() / truth.mean(), 1, 0.05)
+        contact = (truth > 0.3) & (channel("clean.exr", "A") == truth)
+        self.assertLess(picture[contact].min(), 0.75)
 
     def test_a_bad_file_is_reported_and_the_rest_are_rendered(self) -> None:
         self.write_objects("ball.json", {"shape": {"type": "sphere"}})

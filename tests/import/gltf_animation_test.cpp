@@ -209,7 +209,7 @@ TEST_CASE_METHOD(Animating, "animation: a model that is appended twice bends in 
     Scene scene{.meshes = model.meshes};
     for (const double x : {10, 20}) {
         const auto root = static_cast<std::uint32_t>(scene.nodes.size());
-        scene.nodes.push_back({.transform = Placement{{x, 0, 0}}.matrix()});
+        scene.nodes.push_back({.transform = NodePose{{x, 0, 0}}.matrix()});
         for (Node node : model.nodes) {
             node.parent = node.parent ? *node.parent + root + 1 : root;
             scene.nodes.push_back(node);

@@ -42,8 +42,7 @@ std::optional<std::vector<dmat4>> read_instances(const Document& document, const
     const auto translations = read("TRANSLATION", vec3{0}), scales = read("SCALE", vec3{1});
     const auto rotations = read("ROTATION", vec4{0, 0, 0, 1});
     std::vector<dmat4> instances(*count);
-    for (std::size_t i = 0; i < *count; ++i)
-        instances[i] = Placement{translations[i], rotations[i], scales[i]}.matrix();
+    for (std::size_t i = 0; i < *count; ++i) instances[i] = NodePose{translations[i], rotations[i], scales[i]}.matrix();
     return instances;
 }
 
@@ -247,7 +246,7 @@ NodeTable read_nodes(const Document& document, SourceFile& source, Scene& scene)
     return NodeReader{document, source, scene}.read();
 }
 
-Placement read_placement(const Json& node) {
+NodePose read_placement(const Json& node) {
     const std::optional<dmat4> matrix = read_matrix(node["matrix"]);
     if (!matrix) {
         return {node["translation"].vector<dvec3>(dvec3{0}),

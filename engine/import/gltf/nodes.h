@@ -25,6 +25,6 @@ struct NodeTable {
 NodeTable read_nodes(const Document& document, SourceFile& source, Scene& scene);
 
 /// A node's transform in parts, also where the file gives a matrix.
-Placement read_placement(const Json& node);
+NodePose read_placement(const Json& node);
 
 } // namespace angara::engine::gltf

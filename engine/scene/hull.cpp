@@ -1,0 +1,58 @@
+#include "scene/hull.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace angara::engine {
+namespace {
+
+bool is_finite(const vec3& point) { return std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z); }
+
+std::vector<vec3> hull_points(const Mesh& mesh, std::size_t uses) {
+    constexpr std::size_t most_visits = std::size_t{1} << 23;
+    std::vector<vec3> points;
+    if (uses == 0) return points;
+    for (const MeshPart& part : mesh.parts) {
+        std::vector<bool> seen(part.geometry->positions.size());
+        for (const uvec3& triangle : part.geometry->triangles) {
+            for (const std::uint32_t vertex : {triangle.x, triangle.y, triangle.z}) {
+                const vec3& point = part.geometry->positions[vertex];
+                if (!seen[vertex] && is_finite(point)) points.push_back(point);
+                seen[vertex] = true;
+            }
+        }
+    }
+    if (uses == 1 || points.size() * uses <= most_visits) return points;
+
+    Bounds box;
+    for (const vec3& point : points) box.grow(point);
+    return corners_of(box);
+}
+
+} // namespace
+
+std::vector<vec3> corners_of(const Bounds& box) {
+    std::vector<vec3> corners;
+    for (int corner = 0; corner < 8 && !box.empty(); ++corner)
+        corners.push_back(glm::mix(box.low, box.high, glm::bvec3{corner & 1, corner & 2, corner & 4}));
+    return corners;
+}
+
+void for_each_hull(const Scene& scene, const std::function<void(const dmat4&, std::span<const vec3>)>& visit) {
+    std::vector<std::size_t> uses(scene.meshes.size());
+    for (const Node& node : scene.nodes) {
+        if (node.mesh) uses.at(*node.mesh) += std::max<std::size_t>(node.instances.size(), 1);
+    }
+    std::vector<std::vector<vec3>> hulls(uses.size());
+    for (std::size_t mesh = 0; mesh < uses.size(); ++mesh) hulls[mesh] = hull_points(scene.meshes[mesh], uses[mesh]);
+
+    const std::vector<dmat4> to_world = world_transforms(scene);
+    for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
+        const Node& node = scene.nodes[index];
+        if (!node.mesh) continue;
+        if (node.instances.empty()) visit(to_world[index], hulls[*node.mesh]);
+        for (const dmat4& instance : node.instances) visit(to_world[index] * instance, hulls[*node.mesh]);
+    }
+}
+
+} // namespace angara::engine
