@@ -4,12 +4,8 @@ find_library(STB_LIBRARY stb REQUIRED)
 
 angara_module(image
     SOURCES bitmap.cpp compare.cpp compare_average.cpp compare_layers.cpp compare_report.cpp
-<<<<<<< HEAD
-        decode.cpp develop.cpp exr.cpp image.cpp jpeg.cpp oiio.cpp output.cpp pfm.cpp png.cpp shrink.cpp stb.cpp
-        tonemap.cpp view.cpp
-=======
-        decode.cpp develop.cpp exr.cpp image.cpp jpeg.cpp output.cpp pfm.cpp png.cpp shadow.cpp tonemap.cpp view.cpp
->>>>>>> 5cb4d07 (Smooth a caught shadow, and fade it out on a plain background)
+        decode.cpp develop.cpp exr.cpp image.cpp jpeg.cpp oiio.cpp output.cpp pfm.cpp png.cpp shadow.cpp shrink.cpp
+        stb.cpp tonemap.cpp view.cpp
     PUBLIC angara_base
     PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR TBB::tbb ZLIB::ZLIB ${STB_LIBRARY} ${CMAKE_DL_LIBS})
 
