@@ -11,6 +11,7 @@ void add_info(const Command& program);
 void add_denoise(const Command& program);
 void add_compare(const Command& program);
 void add_average(const Command& program);
+void add_dataset(const Command& program);
 void add_bench(const Command& program);
 void add_devices(const Command& program);
 void add_cache(const Command& program);

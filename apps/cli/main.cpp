@@ -10,6 +10,7 @@ void add_commands(const Command& program) {
     add_denoise(program);
     add_compare(program);
     add_average(program);
+    add_dataset(program);
     add_bench(program);
     add_devices(program);
     add_cache(program);

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include <fmt/core.h>
+
+#include "base/hash.h"
+
+namespace angara::engine {
+
+/// With both ends.
+struct Range {
+    double low = 0, high = 0;
+};
+
+/// The random numbers of one view. Each is a hash of the seed, the view and its purpose, so it depends neither on the
+/// other views nor on which other numbers are drawn.
+struct Chance {
+    std::uint32_t seed = 0;
+    std::size_t view = 0;
+
+    std::uint64_t bits(std::string_view purpose, std::size_t item = 0) const {
+        return digest(fmt::format("{} {} {} {}", seed, view, purpose, item)).low;
+    }
+
+    double uniform(const Range& range, std::string_view purpose, std::size_t item = 0) const {
+        return range.low + (range.high - range.low) * (static_cast<double>(bits(purpose, item) >> 11) * 0x1p-53);
+    }
+};
+
+} // namespace angara::engine
