@@ -55,7 +55,7 @@ Values sample(const Track& track, double time, bool is_rotation) {
     return values;
 }
 
-Values sample(const Channel& channel, double time) {
+Values sample(const AnimationChannel& channel, double time) {
     Values values = sample(*channel.track, time, channel.what == Animated::rotation);
     if (channel.gain) {
         const double gain = sample(*channel.gain, time, false).at(0);
@@ -66,7 +66,7 @@ Values sample(const Channel& channel, double time) {
 
 double duration_of(const Animation& animation) {
     float last = 0;
-    for (const Channel& channel : animation.channels) {
+    for (const AnimationChannel& channel : animation.channels) {
         last = std::max({last, channel.track->times.back(), channel.gain ? channel.gain->times.back() : 0});
     }
     return last;
@@ -74,13 +74,15 @@ double duration_of(const Animation& animation) {
 
 Choice default_choice(const Scene& scene) {
     if (!scene.rig) return {};
-    const auto key = [](const Channel& channel) { return std::tuple{channel.target, channel.what, channel.input}; };
+    const auto key = [](const AnimationChannel& channel) {
+        return std::tuple{channel.target, channel.what, channel.input};
+    };
     std::set<std::tuple<std::uint32_t, Animated, Input>> driven;
-    const auto is_driven = [&](const Channel& channel) { return driven.contains(key(channel)); };
+    const auto is_driven = [&](const AnimationChannel& channel) { return driven.contains(key(channel)); };
     Choice choice;
     for (const Animation& animation : scene.rig->animations) {
         if (std::any_of(animation.channels.begin(), animation.channels.end(), is_driven)) continue;
-        for (const Channel& channel : animation.channels) driven.insert(key(channel));
+        for (const AnimationChannel& channel : animation.channels) driven.insert(key(channel));
         choice.push_back(&animation);
     }
     return choice;
@@ -112,7 +114,7 @@ struct Changes {
     std::map<std::uint32_t, Values> weights;
 };
 
-void play(const Channel& channel, double time, Scene& scene, Changes& changes) {
+void play(const AnimationChannel& channel, double time, Scene& scene, Changes& changes) {
     const Values values = sample(channel, time);
     const std::uint32_t target = channel.target;
     const auto triple = [&] {
@@ -196,7 +198,7 @@ Scene pose_scene(const Scene& scene, double time, const std::optional<std::strin
     if (choice.empty()) return posed;
     Changes changes;
     for (const Animation* chosen : choice) {
-        for (const Channel& channel : chosen->channels) play(channel, time, posed, changes);
+        for (const AnimationChannel& channel : chosen->channels) play(channel, time, posed, changes);
     }
     for (const auto& [index, placement] : changes.placements) {
         posed.nodes.at(index).transform = placement.matrix();

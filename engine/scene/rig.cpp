@@ -81,7 +81,7 @@ void append_rig(Scene& scene, const Scene& model, RigOffsets offsets) {
     if (!model.rig) return;
     Rig rig = scene.rig ? *scene.rig : Rig{};
     for (const Animation& animation : model.rig->animations) {
-        for (Channel& channel : rig.animations.emplace_back(animation).channels) {
+        for (AnimationChannel& channel : rig.animations.emplace_back(animation).channels) {
             channel.target += channel.what == Animated::input ? offsets.materials : offsets.nodes;
         }
     }

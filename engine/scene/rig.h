@@ -38,7 +38,7 @@ struct Track {
 /// `fov` and `emission` are those of the node's camera and lamp. `input` is the factor of a material's input.
 enum class Animated { translation, rotation, scale, weights, fov, emission, input };
 
-struct Channel {
+struct AnimationChannel {
     /// A node, or for `Animated::input` a material.
     std::uint32_t target = 0;
     Animated what = Animated::translation;
@@ -50,7 +50,7 @@ struct Channel {
 
 struct Animation {
     std::string name;
-    std::vector<Channel> channels;
+    std::vector<AnimationChannel> channels;
 };
 
 /// What a weight of 1 adds to each vertex. Each list is empty, or as long as the geometry's.

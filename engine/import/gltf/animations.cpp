@@ -96,14 +96,14 @@ public:
     AnimationReader(const Context& context, const Json& json)
         : context_(context), document_(context.document), json_(json) {}
 
-    std::vector<Channel> read(SourceFile& source) {
+    std::vector<AnimationChannel> read(SourceFile& source) {
         for (const Json& channel : json_["channels"].elements()) {
             const std::optional<Target> target = read_target(channel["target"]);
             sampler_ = channel["sampler"];
             if (target && !add(*target))
                 source.ignore(fmt::format("the animation of {:.80}*{:.80}", target->list, target->property));
         }
-        std::vector<Channel> channels;
+        std::vector<AnimationChannel> channels;
         channels.reserve(channels_.size());
         for (auto& entry : channels_) channels.push_back(std::move(entry.second));
         return channels;
@@ -125,9 +125,9 @@ private:
         return last_component(*whole, factor);
     }
 
-    Channel& channel(std::uint32_t target, Animated what, Input input = {}) {
-        document_.reserve(1, 4 * sizeof(Channel));
-        return channels_.try_emplace({target, what, input}, Channel{target, what, nullptr, nullptr, input})
+    AnimationChannel& channel(std::uint32_t target, Animated what, Input input = {}) {
+        document_.reserve(1, 4 * sizeof(AnimationChannel));
+        return channels_.try_emplace({target, what, input}, AnimationChannel{target, what, nullptr, nullptr, input})
             .first->second;
     }
 
@@ -176,7 +176,7 @@ private:
         const Json light = document_["extensions"]["KHR_lights_punctual"]["lights"].element(target.index);
         const float scale = context_.nodes.light_scale;
         for (const std::uint32_t node : context_.lights.at(target.index)) {
-            Channel& emission = channel(node, Animated::emission);
+            AnimationChannel& emission = channel(node, Animated::emission);
             start_product(emission, light["color"].vector<vec3>(vec3{1}), light["intensity"].number(1) * scale);
             (is_color ? emission.track : emission.gain) = is_color ? track(3) : last_of_track(1, scale);
         }
@@ -187,10 +187,10 @@ private:
         const Json json = document_["materials"].element(target.index);
         if (!context_.meshes.materials.contains(target.index)) return true;
         const std::uint32_t material = context_.meshes.materials.at(target.index);
-        const auto input = [&](Input which) -> Channel& { return channel(material, Animated::input, which); };
+        const auto input = [&](Input which) -> AnimationChannel& { return channel(material, Animated::input, which); };
         const bool is_color = target.property == "/emissiveFactor";
         if (is_color || target.property == "/extensions/KHR_materials_emissive_strength/emissiveStrength") {
-            Channel& emission = input(Input::emission);
+            AnimationChannel& emission = input(Input::emission);
             start_product(emission, json["emissiveFactor"].vector<vec3>(vec3{0}),
                           json["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"].number(1));
             (is_color ? emission.track : emission.gain) = track(is_color ? 3 : 1);
@@ -209,7 +209,7 @@ private:
     }
 
     /// Gives a new channel the colour and the strength that hold where the other alone is animated.
-    static void start_product(Channel& channel, const vec3& color, float strength) {
+    static void start_product(AnimationChannel& channel, const vec3& color, float strength) {
         if (channel.track) return;
         channel.track = constant(color);
         channel.gain = constant(std::vector<float>{strength});
@@ -221,7 +221,7 @@ private:
     Json sampler_;
     /// By sampler and width.
     std::map<std::pair<std::size_t, std::size_t>, TrackPointer> tracks_;
-    std::map<std::tuple<std::uint32_t, Animated, Input>, Channel> channels_;
+    std::map<std::tuple<std::uint32_t, Animated, Input>, AnimationChannel> channels_;
 };
 
 } // namespace
@@ -249,7 +249,7 @@ std::shared_ptr<const Rig> read_rig(const Document& document, const NodeTable& n
             document.reserve(0, 0);
             source.warn(fmt::format("animation \"{}\" cannot be played: {}", animation.name, error.what()));
         }
-        for (const Channel& channel : animation.channels) {
+        for (const AnimationChannel& channel : animation.channels) {
             if (channel.what == Animated::weights && morphed.insert(channel.target).second) {
                 // Posing gives the node a copy of its mesh.
                 for (const auto& part : rig.deformers.at(channel.target).parts) reserve_copy(document, *part);

@@ -23,7 +23,7 @@ constexpr std::uint64_t object_bytes = 1024;
 std::uint64_t bytes_of(const Rig& rig) {
     std::uint64_t bytes = rig.placements.size() * 2 * sizeof(dmat4);
     for (const Animation& animation : rig.animations)
-        bytes += sizeof animation + animation.name.size() + animation.channels.size() * sizeof(Channel);
+        bytes += sizeof animation + animation.name.size() + animation.channels.size() * sizeof(AnimationChannel);
     for (const auto& [node, deformer] : rig.deformers) {
         bytes += sizeof deformer + deformer.joints.size() * sizeof(Joint) +
                  (deformer.weights.size() + 2 * deformer.parts.size()) * sizeof(double);

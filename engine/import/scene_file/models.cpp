@@ -11,7 +11,7 @@ namespace {
 
 bool animates_materials(const Scene& model) {
     return model.rig && std::ranges::any_of(model.rig->animations, [](const Animation& animation) {
-               return std::ranges::count(animation.channels, Animated::input, &Channel::what) > 0;
+               return std::ranges::count(animation.channels, Animated::input, &AnimationChannel::what) > 0;
            });
 }
 
