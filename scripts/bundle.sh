@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# Packs BUILD_DIR/angara and the libraries that it needs as BUILD_DIR/angara.tar.xz. --full adds the OpenImageIO module,
-# the viewer and the MPI program, where they have been built. XZ_LEVEL is for the libraries (2).
+# Packs BUILD_DIR/angara, its manual and the libraries that it needs as BUILD_DIR/angara.tar.xz. --full adds the
+# OpenImageIO module, the viewer and the MPI program, where they have been built. XZ_LEVEL is for the libraries (2).
 set -euo pipefail
 export LC_ALL=C
+umask 022
 
 build_dir=$(realpath "${1:?Usage: bundle.sh BUILD_DIR [--full]}")
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
-mkdir -p "$stage"/angara/{bin,lib,share/licenses}
+mkdir -p "$stage"/angara/{lib,share/licenses}
 
 # Each as its place in the bundle.
 parts=(bin/angara)
@@ -52,13 +53,15 @@ if [[ ! -f $packed ]]; then
     mv "$packed.part" "$packed"
 fi
 
+# The second archive holds what `cmake --install` does for each part.
+rm -r "$stage/angara"
+declare -A components=([angara]=cli [angara-view]=view [angara-mpi]=mpi [angara-oiio.so]=oiio)
 for part in "${parts[@]}"; do
+    DESTDIR='' cmake --install "$build_dir" --prefix "$stage/angara" --component "${components[${part##*/}]}" --strip >/dev/null
     file=$stage/angara/$part
-    mkdir -p "${file%/*}"
-    strip -o "$file" "$build_dir/${part##*/}"
-    patchelf --set-rpath "\$ORIGIN/$(realpath --relative-to "${file%/*}" "$stage/angara/lib")" "$file"
+    patchelf --set-rpath "\$ORIGIN/$(realpath -m --relative-to "${file%/*}" "$stage/angara/lib")" "$file"
 done
 bundle=$build_dir/angara.tar.xz
-{ cat "$packed" && archive "${parts[@]/#/angara/}" | xz -1 -T0; } >"$bundle.part"
+{ cat "$packed" && archive angara | xz -1 -T0; } >"$bundle.part"
 mv "$bundle.part" "$bundle"
 echo "The bundle is $bundle ($(du -h "$bundle" | cut -f1))"

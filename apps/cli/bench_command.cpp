@@ -52,6 +52,9 @@ void add_bench(const Command& program) {
     command.group("Reports")
         .flag("--live", "Instead, how soon the viewer answers a change", [&] { bench.live = true; })
         .excludes(json);
+    command.footer("Examples:\n"
+                   "  angara bench room.gltf\n"
+                   "  angara bench a.glb b.glb --size 1920x1080 --device gpu --json");
 }
 
 } // namespace angara::cli

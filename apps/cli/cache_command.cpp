@@ -79,11 +79,18 @@ void run(CacheClearCommand& command, Console& console) {
 
 void add_cache(const Command& program) {
     const Command cache = program.add("cache", "List, fill or empty the cache of compiled kernels");
+    cache.footer("Examples:\n"
+                 "  angara cache list\n"
+                 "  angara cache warm room.json\n"
+                 "  angara cache clear");
 
     const Command list = cache.add("list", "List the programs");
     CacheListCommand& list_values = list.runs<CacheListCommand>(run);
     add_cache_directory(list.group("Options"), list_values.cache);
     add_system_cache(list.group("Options"), list_values.cache);
+    list.footer("Examples:\n"
+                "  angara cache list\n"
+                "  angara cache list --cache-dir /opt/angara-cache");
 
     const Command warm = cache.add("warm", "Compile ahead of time");
     CacheWarmCommand& warm_values = warm.runs<CacheWarmCommand>(run);
@@ -93,11 +100,16 @@ void add_cache(const Command& program) {
     warm_options.flag("--shared", "Let every user read the cache, for --system-cache",
                       [&] { warm_values.renderer.cache.readable_by_all = true; });
     warm.add_log_options("Options");
+    warm.footer("Examples:\n"
+                "  angara cache warm room.json\n"
+                "  angara cache warm --shared --cache-dir /opt/angara-cache");
 
     const Command clear = cache.add("clear", "Remove the cache's own files");
     CacheClearCommand& clear_values = clear.runs<CacheClearCommand>(run);
     add_cache_directory(clear.group("Options"), clear_values.cache);
     clear.add_log_options("Options");
+    clear.footer("Examples:\n"
+                 "  angara cache clear");
 }
 
 } // namespace angara::cli

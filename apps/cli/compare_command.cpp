@@ -106,7 +106,9 @@ void add_compare(const Command& program) {
                 [&](Text text) { compare.page = parse_path(text); });
     group.flag("--json", "The figures as JSON", [&] { compare.json = true; });
     add_thresholds(command.group("Thresholds"), compare.options);
-    command.footer("The exit status is 5 where the images differ.");
+    command.footer("The exit status is 5 where the images differ. Examples:\n"
+                   "  angara compare new.exr old.exr\n"
+                   "  angara compare new.exr reference.exr --layers color,depth --diff diff.png");
 }
 
 void add_average(const Command& program) {
@@ -120,6 +122,8 @@ void add_average(const Command& program) {
         .value("-o,--output", "FILE", "An EXR with their mean and standard deviation",
                [&](Text text) { average.output = parse_path(text); })
         .required();
+    command.footer("Examples:\n"
+                   "  angara average seed1.exr seed2.exr seed3.exr seed4.exr -o reference.exr");
 }
 
 } // namespace angara::cli

@@ -54,6 +54,9 @@ void add_denoise(const Command& program) {
     add_denoiser_options(command.group("Denoising"), denoise.overrides);
     add_device_options(command.group("Devices"), denoise.renderer);
     command.add_log_options("Reports");
+    command.footer("Examples:\n"
+                   "  angara render room.gltf --aov denoise -o noisy.exr\n"
+                   "  angara denoise noisy.exr -o clean.exr -o clean.png");
 }
 
 } // namespace angara::cli

@@ -41,6 +41,9 @@ void add_devices(const Command& program) {
     const Command devices = program.add("devices", "List the OpenCL devices");
     DevicesCommand& devices_values = devices.runs<DevicesCommand>(run);
     devices.group("Options").flag("--json", "As JSON", [&] { devices_values.json = true; });
+    devices.footer("Examples:\n"
+                   "  angara devices\n"
+                   "  angara devices --json");
 }
 
 } // namespace angara::cli

@@ -32,6 +32,9 @@ void add_info(const Command& program) {
                  [&](Text text) { info.overrides.size = parse_size(text); });
     command.add_log_options("Report");
     add_scene_options(command.group("Light and input"), info.overrides.sky, info.import_options);
+    command.footer("Examples:\n"
+                   "  angara info model.glb\n"
+                   "  angara info room.json --size 3840x2160 --json");
 }
 
 } // namespace angara::cli

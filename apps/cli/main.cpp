@@ -14,6 +14,10 @@ void add_commands(const Command& program) {
     add_bench(program);
     add_devices(program);
     add_cache(program);
+    program.footer("Each command has a --help of its own. Examples:\n"
+                   "  angara render model.glb -o model.png\n"
+                   "  angara info model.glb\n"
+                   "  angara devices");
 }
 
 } // namespace

@@ -20,7 +20,7 @@ void become_viewer(std::span<char*> arguments) {
     const std::string reason = std::generic_category().message(errno);
     Console{}.exit(static_cast<int>(ErrorKind::input),
                    fmt::format("error: cannot start {}: {}; the viewer is a program of its own, which `./dev build` "
-                               "builds and `./dev bundle --full` packs",
+                               "builds, and the package angara-view and the full bundle hold",
                                viewer, reason));
 }
 

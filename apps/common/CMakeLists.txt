@@ -1,7 +1,8 @@
 find_package(CLI11 2 REQUIRED)
 
 # What the programs share: options, the console and signals.
-add_library(angara_apps STATIC console.cpp import_options.cpp options.cpp parser.cpp signals.cpp values.cpp)
+add_library(angara_apps STATIC
+    completion.cpp console.cpp import_options.cpp manual_page.cpp options.cpp parser.cpp signals.cpp values.cpp)
 target_include_directories(angara_apps PUBLIC ${angara_SOURCE_DIR}/apps)
 target_link_libraries(angara_apps PUBLIC angara_api PRIVATE CLI11::CLI11)
 # Parsing runs once, and CLI11 takes twice as long to compile with full optimisation.

@@ -7,7 +7,7 @@ namespace angara::cli {
 void add_import_options(const Group& group, engine::ImportOptions& import) {
     using engine::LightUnits;
     using engine::UpAxis;
-    group.value("--light-units", "NAME", "uniform, or blender for lamps from its exporter", [&](Text text) {
+    group.value("--light-units", "uniform|blender", "The second suits lamps from Blender's exporter", [&](Text text) {
         import.light_units = parse_choice<LightUnits>(text, {{"uniform", LightUnits::uniform},
                                                              { "blender",
                                                                LightUnits::blender }});

@@ -22,7 +22,7 @@ void add_output_options(const Group& group, std::vector<std::filesystem::path>& 
 void add_look_options(const Group& group, engine::Overrides& set) {
     group.value("--exposure", "STOPS", "Brighten PNG and JPEG (0)",
                 [&](Text text) { set.exposure = parse_number(text); });
-    group.value("--tonemap", "NAME", "neutral, agx, aces or srgb (neutral)",
+    group.value("--tonemap", "neutral|agx|aces|srgb", "For PNG and JPEG (neutral)",
                 [&](Text text) { set.tonemap = engine::parse_tonemap(text); });
     group.value("--background", "COLOUR", "Hide the sky behind white, black, #rrggbb or r,g,b",
                 [&](Text text) { set.background = parse_display_color(text); });
@@ -40,7 +40,7 @@ void add_frame_options(const Group& group, engine::Overrides& set) {
 }
 
 void add_denoiser_options(const Group& group, engine::Overrides& set) {
-    group.value("--denoiser", "NAME", "regression, or oidn for Open Image Denoise (the first)", [&](Text text) {
+    group.value("--denoiser", "regression|oidn", "Angara's own, or Open Image Denoise (the first)", [&](Text text) {
         set.denoiser = parse_choice<Denoiser>(text, {{"regression", Denoiser::regression}, {"oidn", Denoiser::oidn}});
     });
     group.flag("--denoise-debug", "Add the regression's features and bandwidths to EXR", [&] {
@@ -77,7 +77,7 @@ void add_sampling_options(const Group& group, engine::Overrides& set) {
                 [&](Text text) { set.max_bounces = parse_integer(text, 0, RenderSettings::max_bounce_limit); });
     group.value("--clamp", "VALUE", "Limit each sample, trading light for less noise",
                 [&](Text text) { set.clamp = parse_positive(text); });
-    group.value("--filter", "NAME", "box, gaussian or blackman-harris (the last)", [&](Text text) {
+    group.value("--filter", "box|gaussian|blackman-harris", "Of the pixels (the last)", [&](Text text) {
         set.filter = parse_choice<PixelFilter>(text, {{"box", PixelFilter::box},
                                                       {"gaussian", PixelFilter::gaussian},
                                                       {"blackman-harris", PixelFilter::blackman_harris}});
@@ -127,7 +127,7 @@ void add_system_cache(const Group& group, engine::CacheOptions& cache) {
 }
 
 void add_device_options(const Group& group, engine::RendererOptions& renderer) {
-    group.value("--device", "CHOICE", "auto, gpu, cpu, all, or indices such as 0,1 (auto)",
+    group.value("--device", "auto|gpu|cpu|all|N,...", "Indices are those of `angara devices` (auto)",
                 [&](Text text) { renderer.devices = text; });
     group.value("--memory-limit", "BYTES", "The most to use on each device, such as 512M",
                 [&](Text text) { renderer.memory_limit = parse_bytes(text); });

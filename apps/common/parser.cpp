@@ -9,6 +9,8 @@
 #include <CLI/Formatter.hpp>
 
 #include "angara/version.h"
+#include "base/text.h"
+#include "common/help.h"
 #include "common/signals.h"
 #include "common/values.h"
 
@@ -40,6 +42,37 @@ std::string full_name(const CLI::App& command) {
     return (command.get_parent() == nullptr ? "" : full_name(*command.get_parent()) + " ") + command.get_name();
 }
 
+CommandHelp describe(const CLI::App& command) {
+    CommandHelp help{full_name(command), command.get_description(), command.get_footer()};
+    for (const CLI::Option* option : command.get_options()) {
+        if (option == command.get_help_ptr()) continue;
+        OptionHelp entry{.form = std::string{engine::trimmed(option->get_option_text())},
+                         .help = option->get_description(),
+                         .heading = option->get_group(),
+                         .is_required = option->get_required(),
+                         .repeats = option->get_expected_max() > 1};
+        for (const std::string& name : option->get_snames()) entry.names.push_back("-" + name);
+        for (const std::string& name : option->get_lnames()) entry.names.push_back("--" + name);
+        if (option->get_positional()) entry.names.push_back(option->get_name());
+        (option->get_positional() ? help.arguments : help.options).push_back(std::move(entry));
+    }
+    for (const CLI::App* each : command.get_subcommands({})) help.commands.push_back(describe(*each));
+    return help;
+}
+
+void add_generate(CLI::App& app, Invocation& invocation) {
+    const auto choose = [&](Text text) {
+        using Writer = std::string (*)(const CommandHelp&);
+        const auto write =
+            parse_choice<Writer>(text, {{"man", manual_page}, {"bash", bash_completion}, {"zsh", zsh_completion}});
+        invocation.action = [page = write(describe(app))](Console&) { print(page); };
+        // As --help does, this ends the parsing.
+        throw CLI::Success{};
+    };
+    Group{&app, "Options"}.value("--generate", "man|bash|zsh", "Print the manual page, or a shell's completion",
+                                 choose);
+}
+
 /// Frame after frame takes buffers of the same sizes, and memory that is fresh from the kernel is slow to touch.
 void keep_freed_memory() {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
@@ -52,10 +85,12 @@ Invocation parse(CLI::App& app, void (*declare)(const Command&), int argc, const
     app.set_version_flag("--version", fmt::format("angara {}", version()), "Print the version and exit");
     app.require_subcommand(0, 1);
     app.get_formatter()->column_width(28);
+    add_generate(app, invocation);
     declare({&app, &invocation});
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {
+        if (app.count("--generate") > 0 && invocation.action) return invocation;
         std::ostringstream text;
         app.exit(request, text);
         return {[help = text.str()](Console&) { print(help); }};
@@ -84,7 +119,8 @@ Option Group::flag(const std::string& names, const char* help, const std::functi
 }
 
 Command Command::add(const char* name, const char* help) const {
-    return {parser->add_subcommand(name, help), invocation};
+    // It would inherit its parent's footer.
+    return {parser->add_subcommand(name, help)->footer(std::string{}), invocation};
 }
 
 Option Command::argument(const char* name, const char* help, const Setter& set) const {

@@ -32,7 +32,8 @@ struct Group {
     CLI::App* command;
     std::string heading;
 
-    /// Where the option is repeated, `set` gets each value in turn.
+    /// Where the option is repeated, `set` gets each value in turn. `form` also decides what a shell completes: files
+    /// for FILE, folders for DIR, and the words of "on|off".
     Option value(const std::string& names, const char* form, const char* help, const Setter& set) const;
     Option flag(const std::string& names, const char* help, const std::function<void()>& set) const;
 };
@@ -64,7 +65,7 @@ struct Command {
     Group group(std::string heading) const { return {parser, std::move(heading)}; }
     /// --verbose and --quiet.
     void add_log_options(std::string heading) const;
-    /// Ends its help.
+    /// Ends its help and its part of the manual page. Every command has examples there, each on an indented line.
     void footer(const char* text) const;
 
 private:

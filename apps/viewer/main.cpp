@@ -58,7 +58,9 @@ void declare(const cli::Command& program) {
                                   [&](Text text) { view.ui_scale = cli::parse_positive(text); });
     program.add_log_options("Reports");
     program.footer("The options are those of `angara render`; --crop and --time-limit have no effect here.\n"
-                   "F1 in the window shows the keys.");
+                   "F1 in the window shows the keys. Examples:\n"
+                   "  angara view model.glb\n"
+                   "  angara view room.json --env sky.hdr --denoise");
 }
 
 } // namespace

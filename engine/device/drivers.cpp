@@ -9,6 +9,7 @@
 
 #include "base/environment.h"
 #include "base/text.h"
+#include "device/pocl_folder.h"
 
 namespace angara::engine {
 namespace {
@@ -48,9 +49,13 @@ std::vector<cl_device_id> Platform::devices() const {
     return ids;
 }
 
-std::vector<Platform> registered_platforms() { return platforms_from(clGetPlatformIDs, false); }
+std::vector<Platform> registered_platforms() {
+    prepare_pocl_folder();
+    return platforms_from(clGetPlatformIDs, false);
+}
 
 std::vector<Platform> load_driver(const std::string& library) {
+    if (library.find("pocl") != std::string::npos) prepare_pocl_folder();
     void* handle = ::dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
     if (handle == nullptr) return {};
     using FindFunction = void* (*)(const char*);

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <vector>
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include "image/bitmap_wire.h"
 #include "image/oiio/module.h"
@@ -58,11 +60,26 @@ struct Loaded {
     std::string problem;
 };
 
+/// The name by which libangara was loaded; empty where this code is part of a program.
+std::string_view library_file() {
+    Dl_info symbol{};
+    void* map = nullptr;
+    if (::dladdr1(&signatures, &symbol, &map, RTLD_DL_LINKMAP) == 0) return "";
+    return static_cast<const link_map*>(map)->l_name;
+}
+
 Loaded load() {
     std::error_code error;
-    const auto folder = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
-    if (error) return {nullptr, "/proc does not say where the program is"};
-    for (const auto& path : {folder / oiio_module_file, folder.parent_path() / "lib/angara" / oiio_module_file}) {
+    const std::string_view library_name = library_file();
+    const auto folder = (library_name.empty() ? std::filesystem::read_symlink("/proc/self/exe", error)
+                                              : std::filesystem::canonical(library_name, error))
+                            .parent_path();
+    if (error) return {nullptr, "the system does not say where the program is"};
+    std::vector<std::filesystem::path> places{folder, folder.parent_path() / "lib/angara"};
+    // As from /usr/lib/x86_64-linux-gnu.
+    if (folder.parent_path().filename() == "lib") places.push_back(folder.parent_path() / "angara");
+    for (const std::filesystem::path& place : places) {
+        const std::filesystem::path path = place / oiio_module_file;
         if (!std::filesystem::exists(path, error)) continue;
         void* library = ::dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
         const void* entry = library != nullptr ? ::dlsym(library, oiio_module_symbol) : nullptr;
@@ -78,9 +95,8 @@ const OiioModule& module_for(std::string_view subject) {
     static const Loaded loaded = load();
     if (loaded.module == nullptr) {
         fail(ErrorKind::input,
-             "{} needs the OpenImageIO module, but {}; build with libopenimageio-dev and libwebp-dev installed, take "
-             "the "
-             "bundle of `./dev bundle --full`, or use PNG or EXR",
+             "{} needs the OpenImageIO module, but {}; install the package angara-oiio, build with "
+             "libopenimageio-dev and libwebp-dev, take the bundle of `./dev bundle --full`, or use PNG or EXR",
              subject, loaded.problem);
     }
     return *loaded.module;

@@ -1,5 +1,5 @@
 angara_test(staging SOURCES staging_test.cpp LIBRARIES angara_scene)
-angara_test(library SOURCES library_test.cpp LIBRARIES angara::angara)
+angara_test(library SOURCES library_test.cpp library_edit_test.cpp LIBRARIES angara::angara)
 
 # Debian's numpy and OpenImageIO belong to the system's Python, which need not be the first on the path.
 find_program(ANGARA_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)

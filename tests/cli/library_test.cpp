@@ -1,16 +1,14 @@
 // The public API, through its own headers alone.
 
-#include "angara/angara.h"
+#include "cli/library_support.h"
 
-#include <algorithm>
 #include <fstream>
 #include <future>
-
-#include <catch2/catch.hpp>
 
 #include "support/scratch.h"
 
 using namespace angara;
+using namespace angara::test;
 
 namespace {
 
@@ -34,25 +32,6 @@ constexpr std::string_view lamp_gltf = R"({
 })";
 
 constexpr std::string_view triangle_obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
-constexpr RenderSettings small{.width = 12, .height = 8, .samples = 4};
-
-Renderer& shared_renderer() {
-    static Renderer renderer;
-    return renderer;
-}
-
-bool is_everywhere(std::span<const float> values, float expected) {
-    return !values.empty() && std::ranges::all_of(values, [&](float value) { return value == Approx(expected); });
-}
-
-std::optional<ErrorKind> failure_of(const std::function<void()>& call) {
-    try {
-        call();
-    } catch (const Error& error) {
-        return error.kind();
-    }
-    return std::nullopt;
-}
 
 } // namespace
 
@@ -139,4 +118,60 @@ TEST_CASE("two renderers in one process render one framed scene at once, to the 
     CHECK(std::ranges::max(image.channel("R")) > std::ranges::min(image.channel("R")));
     CHECK(std::ranges::equal(image.channel("R"), other_image.channel("R")));
     CHECK_FALSE(log.take().empty());
+}
+
+TEST_CASE("what a callback throws or misuses leaves the renderer whole") {
+    const test::Scratch scratch;
+    const auto file = scratch.write("a.obj", "mtllib absent.mtl\n" + std::string{triangle_obj});
+    const Scene scene = Scene::load(file, {.log = [](LogLevel, std::string_view) { throw std::logic_error{"log"}; }});
+    const RenderSettings endless{.width = 256, .height = 256, .samples = RenderSettings::max_samples};
+    Renderer& renderer = shared_renderer();
+    CHECK_THROWS_AS(renderer.render(scene, endless, [](const Progress&) -> bool { throw std::logic_error{"mine"}; }),
+                    std::logic_error);
+    const auto render_within = [&](const Progress&) { return renderer.render(scene, small).has_value(); };
+    CHECK(failure_of([&] { renderer.render(scene, endless, render_within); }) == ErrorKind::input);
+    CHECK(renderer.render(scene, small));
+}
+
+TEST_CASE("confined loading reads nothing outside its folder") {
+    const test::Scratch scratch;
+    scratch.write("outside.obj", triangle_obj);
+    const auto picture = scratch.write("outside.pfm", std::string{"Pf\n2 1\n-1\n"} + std::string(8, '\0'));
+    const auto file = scratch.write("job/scene.json", R"({"version": 1, "objects": [{"model": "../outside.obj"}]})");
+    const LoadOptions narrow{.confine = scratch / "job"}, wide{.confine = scratch.path()};
+    CHECK(failure_of([&] { Scene::load(file, narrow); }) == ErrorKind::input);
+    CHECK(failure_of([&] { Bitmap::load(picture, narrow); }) == ErrorKind::input);
+    CHECK(Scene::load(file, wide).bounds().value().high == Point{1, 1, 0});
+    CHECK(Bitmap::load(picture, wide).width() == 2);
+}
+
+TEST_CASE("load options turn and scale a model") {
+    const test::Scratch scratch;
+    const auto file = scratch.write("a.obj", triangle_obj);
+    const Box box = Scene::load(file, {.up = Axis::z, .scale = 2}).bounds().value();
+    CHECK(box.high.x == Approx(2));
+    CHECK(box.low.z == Approx(-2));
+    CHECK(failure_of([&] { Scene::load(file, {.scale = 0}); }) == ErrorKind::input);
+}
+
+TEST_CASE("an edited glTF file shows its variant, and returns to its own materials") {
+    const test::Scratch scratch;
+    std::string text{lamp_gltf};
+    const auto insert_after = [&](std::string_view mark, std::string_view addition) {
+        text.insert(text.find(mark) + mark.size(), addition);
+    };
+    insert_after(R"("version": "2.0"},)",
+                 R"("extensions": {"KHR_materials_variants": {"variants": [{"name": "dim"}]}},)");
+    insert_after(R"("material": 0)",
+                 R"(, "extensions": {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}})");
+    insert_after(R"("emissiveStrength": 4}}})", R"(, {"name": "ember", "emissiveFactor": [0.5, 0, 0]})");
+    Scene scene = Scene::load(scratch.write("lamp.gltf", text));
+    CHECK(scene.variants() == std::vector<std::string>{"dim"});
+    scene.set_variant("dim");
+    CHECK(is_everywhere(rendered(scene), 0.5f));
+    scene.set_material(scene.find_material("ember"), glowing(7));
+    CHECK(is_everywhere(rendered(scene), 7));
+    CHECK(failure_of([&] { scene.set_variant("bright"); }) == ErrorKind::input);
+    scene.set_variant("");
+    CHECK(is_everywhere(rendered(scene), 1));
 }

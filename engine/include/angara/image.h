@@ -8,18 +8,24 @@
 #include <string_view>
 #include <vector>
 
+#include "angara/detail.h"
 #include "angara/settings.h"
+#include "angara/transform.h"
 
 namespace angara {
 
 /// What is not set is as the scene file says, or else as on the command line.
 struct SaveOptions {
-    /// PNG and JPEG: in stops.
+    /// PNG, JPEG and TIFF: in stops.
     std::optional<float> exposure;
-    /// PNG and JPEG: "neutral", "agx", "aces" or "srgb".
+    /// PNG, JPEG and TIFF: "neutral", "agx", "aces" or "srgb".
     std::optional<std::string> tonemap;
     /// EXR: stores colours as half floats.
     bool half = false;
+    /// EXR: "none", "zip", "piz", "dwaa" and so on.
+    std::optional<std::string> compression;
+    /// PNG, JPEG and TIFF: lays a transparent picture over this colour, which is sRGB-encoded, from 0 to 1.
+    std::optional<Vec3> background;
 };
 
 /// A rendered frame: linear Rec. 709, with premultiplied alpha. Copies share the pixels.
@@ -41,10 +47,9 @@ public:
     void save(const std::filesystem::path& path, const SaveOptions& options = {}) const;
 
 private:
-    friend class Renderer;
-    struct State;
-    explicit Image(std::shared_ptr<const State> state);
-    std::shared_ptr<const State> state_;
+    friend struct detail::Access;
+    Image() = default;
+    std::shared_ptr<const detail::ImageState> state_;
 };
 
 } // namespace angara

@@ -17,6 +17,8 @@ struct LogMessage {
 class LogBuffer {
 public:
     LogBuffer();
+    LogBuffer(const LogBuffer&) = default;
+    LogBuffer& operator=(const LogBuffer&) = default;
 
     /// Adds to the buffer. It may outlive the buffer, and serve several renderers at once.
     LogCallback callback() const;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "angara/detail.h"
 #include "angara/image.h"
 #include "angara/log.h"
 #include "angara/scene.h"
@@ -36,9 +37,12 @@ struct RendererOptions {
     /// Without a callback, messages are dropped.
     LogCallback log;
     LogLevel log_level = LogLevel::notice;
+    /// The most bytes to use on each device, and in the cache's folder.
+    std::optional<std::uint64_t> memory_limit, cache_limit;
 };
 
-/// The chosen devices, with their kernels. Keep it between frames. One thread at a time may use it.
+/// The chosen devices, with their kernels. Keep it between frames: it builds and uploads only what has changed. It
+/// renders one frame at a time.
 class Renderer {
 public:
     /// Kernels start to load in the background. Throws a device error where there is no such device.
@@ -48,14 +52,14 @@ public:
     Renderer(Renderer&&) noexcept;
     Renderer& operator=(Renderer&&) noexcept;
 
-    /// Returns nothing where `progress` cancelled. Throws an input error for a setting outside its range, and a device
-    /// error once every device has failed.
+    /// Returns nothing where `progress` cancelled. Throws an input error for a setting outside its range or while
+    /// another frame is under way, a device error once every device has failed, and whatever `progress` throws.
     std::optional<Image> render(const Scene& scene, const RenderSettings& settings,
                                 const ProgressCallback& progress = {});
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    friend struct detail::Access;
+    std::unique_ptr<detail::RendererState> state_;
 };
 
 } // namespace angara

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "angara/transform.h"
+
+namespace angara {
+
+enum class Projection { perspective, orthographic, equirectangular };
+
+/// A camera at its object's origin that looks down the object's -Z axis, with +Y up.
+struct Camera {
+    Projection projection = Projection::perspective;
+    /// Perspective: the vertical field of view, in degrees.
+    double fov = 40;
+    /// Orthographic: the height of the view.
+    float height = 2;
+    /// Of the lens; 0 keeps everything sharp.
+    float aperture_radius = 0;
+    /// Along the view axis.
+    float focus_distance = 1;
+    /// Moves the view right and up without turning it, in frame heights.
+    Vec2 shift;
+};
+
+} // namespace angara

@@ -1,0 +1,14 @@
+// What the classes hold. It is no part of the API.
+#pragma once
+
+namespace angara::detail {
+
+struct Access;
+struct BitmapState;
+struct ImageState;
+struct MaterialState;
+struct MeshState;
+struct RendererState;
+struct SceneState;
+
+} // namespace angara::detail

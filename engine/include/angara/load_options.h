@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "angara/log.h"
+
+namespace angara {
+
+enum class Axis { x, y, z };
+
+/// `blender` undoes the factor that Blender's glTF exporter puts on lamps. `automatic` does so for its files.
+enum class LightUnits { automatic, uniform, blender };
+
+struct LoadOptions {
+    /// The name of a camera or of its object. Where empty, the file's own choice.
+    std::string camera;
+    /// Makes every warning about the file an error.
+    bool strict = false;
+    /// Without a callback, messages are dropped.
+    LogCallback log;
+    LogLevel log_level = LogLevel::notice;
+    /// Where not empty, no file outside this folder is read, whatever a file names or links to.
+    std::filesystem::path confine;
+    /// For a model whose file does not say: the axis that points up, and the metres in one of its units.
+    std::optional<Axis> up;
+    std::optional<double> scale;
+    LightUnits light_units = LightUnits::automatic;
+    /// A scene's textures with a longer side are scaled down.
+    std::optional<int> max_texture_size;
+};
+
+} // namespace angara

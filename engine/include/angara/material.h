@@ -1,0 +1,86 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "angara/bitmap.h"
+#include "angara/detail.h"
+#include "angara/transform.h"
+
+namespace angara {
+
+/// What an input takes from a texel.
+enum class TexelPart { rgb, r, g, b, a };
+
+enum class Wrap { repeat, clamp, mirror };
+enum class TextureFilter { linear, nearest };
+
+/// A bitmap, and how it lies on a surface.
+struct Texture {
+    Bitmap bitmap;
+    /// Multiplies the texel. A direction's texel is first decoded, as in a normal map.
+    Vec3 factor{1, 1, 1};
+    /// By default `r` for a number, and else `rgb`.
+    std::optional<TexelPart> part;
+    /// Whether integer samples are sRGB-encoded. By default they are for a colour.
+    std::optional<bool> srgb;
+    /// In this order, as in KHR_texture_transform.
+    Vec2 uv_scale{1, 1};
+    double uv_rotation = 0;
+    Vec2 uv_offset;
+    Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+    TextureFilter filter = TextureFilter::linear;
+};
+
+/// What fills a solid. Coefficients are for one metre.
+struct Medium {
+    Vec3 absorption, scattering;
+    /// From -1 (backwards) to 1 (forwards).
+    float anisotropy = 0;
+};
+
+enum class MaterialFlag {
+    /// The back emits too.
+    double_sided,
+    /// Shows its base colour whatever the light.
+    unlit,
+    /// A hole in the picture; and one that holds, in its alpha, the shadows that fall on it.
+    holdout,
+    shadow_catcher,
+};
+
+/// A surface; by default, a rough grey dielectric. It is a value: changing it changes no copy and no scene.
+///
+/// Inputs have the names and units of a scene file, such as "base_color", "metallic", "roughness", "emission" and
+/// "normal". An unknown name or an impossible value throws an input error, and changes nothing.
+class Material {
+public:
+    Material();
+
+    /// These replace whatever fed the input. One number for a colour is a grey. Feeding "opacity" makes an opaque
+    /// material blend.
+    Material& set(std::string_view input, float value);
+    Material& set(std::string_view input, const Vec3& value);
+    Material& set_texture(std::string_view input, const Texture& texture);
+
+    /// Multiplies a number or a colour, and keeps its texture or input map.
+    Material& multiply(std::string_view input, const Vec3& factor);
+
+    /// Nothing where a texture or an input map feeds it. A number fills all three components.
+    std::optional<Vec3> value(std::string_view input) const;
+
+    Material& set_flag(MaterialFlag flag, bool on = true);
+    /// Cuts the surface away where "opacity" is below this, instead of blending.
+    Material& set_alpha_cutoff(float cutoff);
+    /// Makes the surface the boundary of a solid, which refracts. Without a medium it is a thin sheet.
+    Material& set_interior(const std::optional<Medium>& medium);
+    /// Of its emission, for the AOV "light-groups".
+    Material& set_light_group(std::string_view name);
+
+private:
+    friend struct detail::Access;
+    std::shared_ptr<const detail::MaterialState> state_;
+};
+
+} // namespace angara

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "angara/detail.h"
+#include "angara/transform.h"
+
+namespace angara {
+
+/// Each list after `triangles` is empty, or as long as `positions`.
+struct MeshData {
+    std::vector<Vec3> positions;
+    /// Indices into `positions`, counter-clockwise from the front.
+    std::vector<std::array<std::uint32_t, 3>> triangles;
+    /// Of any length. Without them, shading is flat.
+    std::vector<Vec3> normals;
+    /// (0, 0) is the top left of a texture.
+    std::vector<Vec2> uvs;
+    /// Linear RGBA, which multiplies the base colour and the opacity.
+    std::vector<Vec4> colors;
+    /// As in glTF, and only with `normals`. Without them, tangents follow the UVs.
+    std::vector<Vec4> tangents;
+};
+
+/// Triangles that never change. Copies share them, and so do the objects that show them.
+class Mesh {
+public:
+    /// Throws an input error for an index out of range, a list of the wrong length or a value that is not finite.
+    explicit Mesh(const MeshData& data);
+
+    /// These have normals and UVs, and their centre at the origin. A plane faces +Y.
+    static Mesh sphere(float radius);
+    static Mesh box(const Vec3& size);
+    static Mesh plane(float size_x, float size_z);
+
+private:
+    friend struct detail::Access;
+    Mesh() = default;
+    std::shared_ptr<const detail::MeshState> state_;
+};
+
+} // namespace angara
