@@ -33,7 +33,7 @@ class Annotations(DatasetTest):
             for frame in frames:
                 mask = self.sixteen_bits("set/" + frame["instance_file_path"])
                 annotations = coco.loadAnns(coco.getAnnIds(imgIds=[frame["view"]]))
-                self.assertEqual([a["instance_id"] for a in annotations], sorted(set(mask.flat) - {0}))
+                self.assertEqual([a["instance_id"] for a in annotations], np.unique(mask[mask > 0]).tolist())
                 self.assertGreater(len(annotations), 0)
                 for annotation in annotations:
                     own = mask == annotation["instance_id"]
@@ -53,7 +53,7 @@ class Annotations(DatasetTest):
             mask = self.sixteen_bits("set/" + frame["instance_file_path"])
             layers = self.pixels("set/" + frame["layers_file_path"])
             np.testing.assert_array_equal(mask > 0, layers[..., names.index("Z")] > 0)
-            for number in set(mask.flat) - {0}:
+            for number in np.unique(mask[mask > 0]):
                 x = np.median(layers[..., names.index("position.X")][mask == number])
                 self.assert_close(x, middles[instances[number - 1]["name"]], 0.41)
 

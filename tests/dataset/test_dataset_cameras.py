@@ -95,7 +95,7 @@ class Reprojection(DatasetTest):
         self.write(scene)
         self.write_json("poses.json", {"camera_angle_x": 1, "frames": [{"transform_matrix": FRONT}]})
         (frame,) = self.dataset("--poses poses.json --size 2x2 --depth-miss -1")["frames"]
-        self.assert_close(self.depth(frame), [[65.5, 65.6], [-1, -1]])
+        self.assert_close(self.depth(frame), [[65.5, 65.6], [-1.0, -1.0]])
         self.assert_close(self.sixteen_bits("set/depth_mm/000000.png"), [[65500, 0], [0, 0]], 0)
         self.assertIn("beyond 65.535 m", self.log)
 
@@ -156,11 +156,11 @@ class Poses(DatasetTest):
         self.assert_same_files("first", "second")
 
     def test_each_frame_may_have_its_own_intrinsics(self) -> None:
-        own = {"fl_x": 9, "fl_y": 14, "cx": 3, "cy": 11.5, "w": 10, "h": 20}
+        own: Item = {"fl_x": 9, "fl_y": 14, "cx": 3, "cy": 11.5, "w": 10, "h": 20}
         frames = [{"transform_matrix": FRONT}, {"transform_matrix": FRONT[:3]} | own]
         transforms = self.posed({"fl_x": 8, "w": 16, "h": 12, "k1": 0, "frames": frames})
         self.assertNotIn("fl_x", transforms)
-        shared = {"fl_x": 8, "fl_y": 8, "cx": 8, "cy": 6, "w": 16, "h": 12}
+        shared: Item = {"fl_x": 8, "fl_y": 8, "cx": 8, "cy": 6, "w": 16, "h": 12}
         for frame, lens in zip(transforms["frames"], (shared, own), strict=True):
             self.assertEqual({key: frame[key] for key in lens}, lens)
             depth = self.pixels("set/" + frame["float_depth_file_path"])[..., 0].astype(np.float64)

@@ -50,7 +50,7 @@ class DatasetTest(SceneTest):
 
     def sixteen_bits(self, name: str) -> npt.NDArray[np.int64]:
         self.assertEqual(str(self.spec(name).format), "uint16")
-        return np.rint(self.pixels(name).astype(np.float64) * 65535).astype(np.int64).squeeze()
+        return np.asarray(np.rint(self.pixels(name).astype(np.float64) * 65535), dtype=np.int64).squeeze()
 
     def contents(self, folder: str) -> dict[str, bytes]:
         root = self.folder / folder
