@@ -1,0 +1,148 @@
+#include "fuzz/targets.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "controller/compiled_scene.h"
+#include "controller/scene_controller.h"
+#include "image/decode.h"
+#include "image/shrink.h"
+#include "import/import.h"
+#include "property/reach.h"
+#include "scene/pose.h"
+#include "scene/staging.h"
+#include "scene/variants.h"
+#include "support/scratch.h"
+
+namespace {
+
+/// A few bytes may rightly ask for hundreds of megabytes, and filling those would take most of the time.
+constexpr std::size_t largest_allocation = 8 << 20;
+std::atomic<bool> is_rationed = false;
+
+} // namespace
+
+void* operator new(std::size_t size) {
+    void* memory = is_rationed && size > largest_allocation ? nullptr : std::malloc(std::max<std::size_t>(size, 1));
+    if (memory == nullptr) throw std::bad_alloc{};
+    return memory;
+}
+void* operator new[](std::size_t size) { return operator new(size); }
+// Not inlined, or g++ would take them for a mismatch.
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete[](void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete[](void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+
+namespace angara::test {
+namespace {
+
+using namespace engine;
+namespace fs = std::filesystem;
+
+const fs::path home = ANGARA_SOURCE_DIR "/tests/fuzz";
+
+const Scratch& folder() {
+    static const Scratch scratch;
+    if (!fs::exists(scratch / "t.png")) fs::copy(home / "companions", scratch.path());
+    return scratch;
+}
+
+bool is_small(const Scene& scene) {
+    std::uint64_t items = 0;
+    for (const Node& node : scene.nodes) {
+        if (!node.mesh) continue;
+        for (const MeshPart& part : scene.meshes[*node.mesh].parts) {
+            const std::size_t size = 1 + part.geometry->triangles.size() + part.geometry->positions.size();
+            items += size * std::max<std::size_t>(node.instances.size(), 1);
+        }
+    }
+    return items < 5000;
+}
+
+void prepare(Scene scene) {
+    if (!is_small(scene)) return;
+    if (!scene.variants.empty()) apply_variant(scene, scene.variants.back());
+    if (scene.rig) scene = pose_scene(scene, 0.4 * animation_duration(scene));
+    aim_camera(scene, {}, 1.5);
+    if (!has_light(scene)) add_shadow_ground(scene);
+    check_reach(*SceneController{}.compile(scene));
+}
+
+void import_file(const fs::path& name, std::string_view bytes) {
+    ImportOptions options;
+    options.confine = folder().path();
+    options.max_texture_size = 4;
+    prepare(import_scene(folder().write(name, bytes), options).scene);
+}
+
+void import_pair(const fs::path& name, const fs::path& other, std::string_view bytes) {
+    const std::size_t end = std::min(bytes.find('\0'), bytes.size());
+    folder().write(other, bytes.substr(std::min(end + 1, bytes.size())));
+    import_file(name, bytes.substr(0, end));
+}
+
+void gltf(std::string_view input) {
+    if (!input.starts_with("glTF")) return import_pair("model.gltf", "data.bin", input);
+    folder().write("data.bin", "");
+    import_file("model.glb", input);
+}
+
+void text(std::string_view input) {
+    const std::string_view rest = input.substr(std::min<std::size_t>(input.size(), 1));
+    // What one input wrote must not reach the next.
+    for (const char* name : {"model.obj", "model.mtl", "model.ply", "scene.json"}) fs::remove(folder() / name);
+    if (input.starts_with('s')) return import_file("scene.json", rest);
+    if (input.starts_with('p')) return import_file("model.ply", rest);
+    import_pair("model.obj", "model.mtl", rest);
+}
+
+void image(std::string_view input) {
+    const auto bitmap = std::make_shared<const Bitmap>(decode_bitmap(input, "image").bitmap);
+    Scene scene;
+    scene.sky = Sky{.map = bitmap};
+    try {
+        validate(scene);
+    } catch (const Error& error) {
+        fail(ErrorKind::internal, "the decoder's result is not valid: {}", error.what());
+    }
+    if (bitmap->samples.size() > 1 << 14 || std::max(bitmap->width, bitmap->height) < 2) return;
+    for (const Content content : {Content::color, Content::data})
+        shrink(*bitmap, std::max(bitmap->width, bitmap->height) * 2 / 3, content);
+    prepare(scene);
+}
+
+struct Ration {
+    Ration() { is_rationed = true; }
+    ~Ration() { is_rationed = false; }
+    Ration(const Ration&) = delete;
+    Ration& operator=(const Ration&) = delete;
+};
+
+} // namespace
+
+bool run_target(std::string_view target, std::string_view input) {
+    const Ration ration;
+    try {
+        (target == "gltf" ? gltf : target == "text" ? text : image)(input);
+        return true;
+    } catch (const Error& error) {
+        if (error.kind() != ErrorKind::input && error.kind() != ErrorKind::device) throw;
+    } catch (const std::bad_alloc&) {
+    }
+    return false;
+}
+
+std::vector<fs::path> stored_inputs(std::string_view kind, std::string_view target) {
+    const fs::path place = home / kind / target;
+    std::vector<fs::path> files;
+    if (fs::exists(place)) files.assign(fs::directory_iterator{place}, {});
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+} // namespace angara::test

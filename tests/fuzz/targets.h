@@ -1,0 +1,26 @@
+// What is fuzzed. Each target takes any bytes, and either accepts them or refuses them as the program would.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace angara::test {
+
+/// Returns whether the input was accepted. Throws for any error but an input error or a lack of memory, and for a
+/// result that is not valid.
+///
+/// | Target | Input |
+/// |---|---|
+/// | "gltf" | A GLB file; or a .gltf file, a null byte and its data.bin |
+/// | "text" | 's' and a scene file; 'p' and a PLY file; or any other byte, an OBJ file, a null byte and its model.mtl |
+/// | "image" | An image file |
+///
+/// The files of tests/fuzz/companions lie beside it, and nothing else can be read.
+bool run_target(std::string_view target, std::string_view input);
+
+/// Sorted, from tests/fuzz/`kind`/`target`. The kinds are "seeds" and "findings".
+std::vector<std::filesystem::path> stored_inputs(std::string_view kind, std::string_view target);
+
+} // namespace angara::test
