@@ -26,8 +26,12 @@ std::atomic<bool> is_rationed = false;
 
 } // namespace
 
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    return is_rationed && size > largest_allocation ? nullptr : std::malloc(std::max<std::size_t>(size, 1));
+}
+void* operator new[](std::size_t size, const std::nothrow_t& tag) noexcept { return operator new(size, tag); }
 void* operator new(std::size_t size) {
-    void* memory = is_rationed && size > largest_allocation ? nullptr : std::malloc(std::max<std::size_t>(size, 1));
+    void* memory = operator new(size, std::nothrow);
     if (memory == nullptr) throw std::bad_alloc{};
     return memory;
 }
