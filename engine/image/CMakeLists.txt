@@ -1,13 +1,15 @@
+find_package(JPEG REQUIRED)
 find_package(OpenEXR 3 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
 angara_module(image
     SOURCES bitmap.cpp compare.cpp compare_average.cpp compare_layers.cpp compare_report.cpp
-        decode.cpp develop.cpp exr.cpp image.cpp jpeg.cpp oiio.cpp output.cpp pfm.cpp png.cpp shadow.cpp shrink.cpp
-        stb.cpp tonemap.cpp view.cpp
+        decode.cpp develop.cpp exr.cpp image.cpp jpeg.cpp jpeg_decoder.cpp oiio.cpp output.cpp pfm.cpp png.cpp
+        shadow.cpp shrink.cpp stb.cpp tonemap.cpp view.cpp
     PUBLIC angara_base
-    PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR TBB::tbb ZLIB::ZLIB ${STB_LIBRARY} ${CMAKE_DL_LIBS})
+    PRIVATE JPEG::JPEG nlohmann_json::nlohmann_json OpenEXR::OpenEXR TBB::tbb ZLIB::ZLIB ${STB_LIBRARY}
+        ${CMAKE_DL_LIBS})
 
 # The module that reads TIFF, DDS, WebP and more. Programs look for it beside themselves, and work without it.
 find_package(PkgConfig)

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "image/exr.h"
+#include "image/jpeg_decoder.h"
 #include "image/oiio.h"
 #include "image/pfm.h"
 #include "image/stb.h"
@@ -46,6 +47,7 @@ Bitmap decode_any(std::string_view bytes, const std::string& name) {
     if (is_exr(bytes)) return interleave(decode_exr(bytes, name), name);
     if (is_pfm(bytes)) return interleave(decode_pfm(bytes, name), name);
     try {
+        if (is_jpeg(bytes)) return decode_jpeg(bytes);
         return needs_oiio(bytes) ? decode_with_oiio(bytes) : decode_with_stb(bytes);
     } catch (const Error& error) {
         fail(error.kind(), "{}: {}", name, error.what());

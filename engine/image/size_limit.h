@@ -25,4 +25,10 @@ inline void check_image_size(std::string_view name, std::int64_t width, std::int
 /// For a decoder whose caller names the file.
 inline void check_image_size(std::int64_t width, std::int64_t height) { check_image_size("", width, height); }
 
+/// `densest` is the most pixels that the format packs into a byte.
+inline void check_file_holds(std::size_t size, std::int64_t width, std::int64_t height, int densest) {
+    if (width * height <= densest * static_cast<std::int64_t>(size)) return;
+    fail(ErrorKind::input, "the image is cut short: {} bytes cannot hold {} x {} pixels", size, width, height);
+}
+
 } // namespace angara::engine

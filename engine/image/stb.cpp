@@ -25,6 +25,7 @@ void* grow_buffer(void* buffer, std::size_t size) {
 #define STBI_REALLOC(buffer, size) grow_buffer(buffer, size)
 #define STBI_FREE(buffer) std::free(buffer)
 #define STBI_NO_STDIO
+#define STBI_NO_JPEG
 #define STBI_NO_PIC
 #define STB_IMAGE_STATIC
 #define STB_IMAGE_IMPLEMENTATION
@@ -72,7 +73,6 @@ private:
 };
 
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
-bool is_jpeg(std::string_view bytes) { return bytes.starts_with("\xFF\xD8"); }
 
 /// A bitmap without its samples.
 Bitmap read_header(std::string_view bytes) {
@@ -88,18 +88,14 @@ Bitmap read_header(std::string_view bytes) {
     }
     Bitmap bitmap;
     if (stbi_info_from_memory(data, size, &bitmap.width, &bitmap.height, &bitmap.channels) == 0) {
-        if (is_png(bytes) || is_jpeg(bytes))
-            fail(ErrorKind::input, "its header is damaged or of a rare kind; save it again");
+        if (is_png(bytes)) fail(ErrorKind::input, "its header is damaged or of a rare kind; save it again");
         fail(ErrorKind::input, "not an image in a known format, such as PNG, JPEG, EXR, HDR or TIFF");
     }
     // A BMP whose rows run from the top reports a negative height.
     const std::int64_t width = bitmap.width, height = std::abs(std::int64_t{bitmap.height});
     check_image_size(width, height);
-    // JPEG spends a bit or more on each block of 64 pixels, and deflate packs a one-bit PNG 1,032 times at most.
-    const std::int64_t densest = is_jpeg(bytes) ? 64 * 8 : 1032 * 8;
-    if (width * height > densest * size) {
-        fail(ErrorKind::input, "the image is cut short: {} bytes cannot hold {} x {} pixels", size, width, height);
-    }
+    // Deflate packs a one-bit PNG 1,032 times at most.
+    check_file_holds(bytes.size(), width, height, 1032 * 8);
     if (stbi_is_16_bit_from_memory(data, size) != 0) bitmap.type = SampleType::uint16;
     if (stbi_is_hdr_from_memory(data, size) != 0) bitmap.type = SampleType::float32;
     // Four channels and a filter byte for each row, twice over since stb doubles its buffers.
@@ -134,8 +130,8 @@ Bitmap decode(std::string_view bytes, Reader::AtEnd at_end) {
 } // namespace
 
 Bitmap decode_with_stb(std::string_view bytes) {
-    // These two are most textures, and their decoders are well tried and notice a file's end themselves.
-    if (is_png(bytes) || is_jpeg(bytes)) return decode(bytes, Reader::AtEnd::report);
+    // Most textures are PNG, whose decoder is well tried and notices a file's end itself.
+    if (is_png(bytes)) return decode(bytes, Reader::AtEnd::report);
     return isolated(decoding_allowance(bytes.size()), [&] { return decode(bytes, Reader::AtEnd::refuse); });
 }
 

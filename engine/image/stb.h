@@ -6,7 +6,7 @@
 
 namespace angara::engine {
 
-/// Decodes PNG, JPEG, Radiance HDR, TGA, BMP, GIF, PSD or binary PNM. Errors leave the file's name out.
+/// Decodes PNG, Radiance HDR, TGA, BMP, GIF, PSD or binary PNM. Errors leave the file's name out.
 Bitmap decode_with_stb(std::string_view bytes);
 
 } // namespace angara::engine

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "base/text.h"
 
 namespace angara::engine {
 namespace {
@@ -56,22 +55,6 @@ void view_first_camera(Scene& scene) {
     }
 }
 
-/// The controller spells out every object's path, which deep nesting, long names and instances multiply.
-void check_path_lengths(const Scene& scene) {
-    constexpr std::uint64_t limit = std::uint64_t{4} << 30;
-    std::vector<std::uint64_t> lengths;
-    lengths.reserve(scene.nodes.size());
-    std::uint64_t total = 0;
-    for (const Node& node : scene.nodes) {
-        lengths.push_back((node.parent ? lengths[*node.parent] : 0) + node.name.size() + 1);
-        total += lengths.back() * (node.instances.size() + 1);
-        if (total > limit)
-            fail(ErrorKind::input,
-                 "the paths of its objects take more than {}; nest them less deeply, or shorten their names",
-                 format_bytes(limit));
-    }
-}
-
 } // namespace
 
 void repair(Geometry& geometry) {
@@ -95,7 +78,6 @@ void repair(Geometry& geometry) {
 
 void complete(Scene& scene) {
     validate(scene);
-    check_path_lengths(scene);
     show_vertex_colors(scene);
     view_first_camera(scene);
 }

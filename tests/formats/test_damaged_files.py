@@ -74,6 +74,15 @@ class DamagedFiles(TileTest):
         for name, data in files.items():
             self.assert_texture_refused(self.put(name, data), "cut short")
 
+    def test_a_jpeg_with_a_table_too_long_data_missing_or_scans_without_end_is_refused(self) -> None:
+        jpeg = (self.folder / self.save("small.jpg", NOISE, jpeg__progressive=1)).read_bytes()
+        table = b"\xff\xc4" + struct.pack(">HB", 19 + 16 * 255, 0) + b"\xff" * 16 + bytes(16 * 255)
+        self.assert_texture_refused(self.put("table.jpg", jpeg[:2] + table + jpeg[2:]), "damaged")
+        self.assert_texture_refused(self.put("gap.jpg", jpeg[:-50] + jpeg[-2:]), "cut short")
+        start = jpeg.index(b"\xff\xda")
+        scan = jpeg[start : jpeg.index(b"\xff\xc4", start)]
+        self.assert_texture_refused(self.put("scans.jpg", jpeg[:start] + 200 * scan + jpeg[start:]), "100 progressive")
+
     def test_a_png_that_unpacks_to_more_than_its_pixels_is_refused(self) -> None:
         self.assert_texture_refused(self.put("bomb.png", png(4, 4, 0, zlib.compress(bytes(32 << 20)))), "unpacks")
 

@@ -53,6 +53,16 @@ class TextureFiles(TileTest):
             }
         )
 
+    def test_jpeg_is_read_in_grey_in_cmyk_progressive_and_without_its_end_marker(self) -> None:
+        rgb, best = top_half(ORANGE, "uint8"), {"compression": "jpeg:100", "jpeg__subsampling": "4:4:4"}
+        whole = (self.folder / self.save("a.jpg", rgb, **best)).read_bytes()
+        # No cyan, half of magenta, three quarters of yellow, and 55/255 of black.
+        cmyk = (Path(__file__).parents[1] / "fuzz/seeds/image/progressive-cmyk.jpg").read_bytes()
+        colored = ["a.jpg", self.put("endless.jpg", whole[:-2]), self.put("cmyk.jpg", cmyk)]
+        colored.append(self.save("progressive.jpg", rgb, jpeg__progressive=1, **best))
+        grey = {self.save("grey.jpg", top_half(100, "uint8"), **best): linear(100 / 255)}
+        self.assert_top_halves(dict.fromkeys(colored, linear(ORANGE / 255)) | grey)
+
     @unittest.skipUnless(HAS_MODULE, NO_MODULE)
     def test_the_modules_formats_show_their_colours_the_right_way_up(self) -> None:
         orange, rgb = linear(ORANGE / 255), top_half(ORANGE, "uint8")

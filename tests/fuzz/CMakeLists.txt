@@ -10,12 +10,10 @@ if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
     # Neither the mutator nor the checks should count as coverage.
     set_property(SOURCE mutator.cpp PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
     target_compile_options(angara_reach PRIVATE -fno-sanitize=fuzzer-no-link)
-    set_property(SOURCE ${angara_SOURCE_DIR}/engine/image/stb.cpp TARGET_DIRECTORY angara_image
-        PROPERTY COMPILE_OPTIONS -fsanitize-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/third_party.ignore)
     foreach(target gltf text image)
         add_executable(fuzz_${target} libfuzzer.cpp ../support/scratch.cpp)
         target_compile_definitions(fuzz_${target} PRIVATE ANGARA_FUZZ_TARGET="${target}")
-        target_link_libraries(fuzz_${target} PRIVATE angara_fuzz_targets)
+        target_link_libraries(fuzz_${target} PRIVATE angara_fuzz_targets TBB::tbb)
         target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
     endforeach()
 endif()
