@@ -23,7 +23,8 @@ struct Plane {
 /// The planes that halve the scene's cube again and again. A tree is likely to part its boxes near the coarse ones.
 class Grid {
 public:
-    explicit Grid(const Bounds& scene) : low_(scene.low), cell_(std::ldexp(max_component(scene.size()), -grid_bits)) {}
+    explicit Grid(const Bounds& scene)
+        : low_(scene.low), cell_(std::ldexp(double{max_component(scene.size())}, -grid_bits)) {}
 
     Plane best_plane(const Bounds& box) const {
         Plane best;
