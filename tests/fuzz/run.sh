@@ -19,7 +19,8 @@ esac
 grep -rhoE '"[-#/_[:alnum:]]{1,40}"' "${sources[@]}" | sort -u >"$build_dir/$target.dict"
 
 mkdir -p "$build_dir/corpus/$target" "$build_dir/found"
-export ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=64 UBSAN_OPTIONS=print_stacktrace=1
+export ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=64:quarantine_size_mb=32
+export UBSAN_OPTIONS=print_stacktrace=1
 exec "$build_dir/tests/fuzz/fuzz_$target" -dict="$build_dir/$target.dict" -max_total_time="$seconds" -max_len=8192 \
     -timeout=30 -entropic_scale_per_exec_time=1 -print_final_stats=1 -artifact_prefix="$build_dir/found/$target-" \
     "${@:5}" "$build_dir/corpus/$target" "tests/fuzz/seeds/$target"
