@@ -37,7 +37,8 @@ angara_package(oiio angara-oiio "The module that reads TIFF, DDS, WebP and more 
 angara_package(library libangara0 "The shared library." SECTION libs DEPENDS ${driver} SUGGESTS angara-oiio)
 angara_package(dev libangara-dev "The library's headers and CMake package."
     SECTION libdevel DEPENDS "libangara0 ${same}")
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+# For packages of programs that use the library. CPack's own way stumbles over the module, which has no version.
+file(CONFIGURE OUTPUT debian/shlibs CONTENT "libangara 0 libangara0 (>= ${angara_VERSION})\n")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_CONTROL_EXTRA ${angara_BINARY_DIR}/debian/shlibs)
 
 include(CPack)
