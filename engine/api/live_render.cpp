@@ -47,9 +47,13 @@ Bitmap with_alpha(const Bitmap& rgb) {
     return rgba;
 }
 
+OutputOptions output_of(const LiveLook& look) {
+    return {.exposure = look.exposure, .tonemap = look.tonemap, .background = look.background};
+}
+
 Bitmap draw(const Image& image, const LiveLook& look) {
     const auto view = std::ranges::find(image.views, look.view, &View::name);
-    if (view == image.views.end()) return develop(image, {look.exposure, look.tonemap}, true);
+    if (view == image.views.end()) return develop(image, output_of(look), true);
     return with_alpha(draw_view(image, *view, std::exp2(look.exposure), look.tonemap));
 }
 
@@ -138,7 +142,7 @@ struct LiveRender::State {
         // A paused render needs the image for a new look.
         if (wanted.view.empty() && !draft.scene->has_catcher && !read([&] { return paused; })) {
             watcher.take_film = [&](const Film& film, const AovPlan&) {
-                display = develop_film(film, {wanted.exposure, wanted.tonemap});
+                display = develop_film(film, output_of(wanted));
             };
         }
         RenderResult result = renderer->render(draft.scene, settings, watcher);
@@ -239,15 +243,27 @@ struct LiveRender::State {
         });
         if (!shown.image) return false;
         const bool denoise = wanted.denoise && shown.image->find(noise_channel_names().front()) != nullptr;
-        if (denoise && !denoised && devices_are_idle) {
-            Image image = *shown.image;
-            denoiser == Denoiser::oidn ? denoise_with_oidn(image) : renderer->denoise(image, false);
-            denoised = std::make_shared<const Image>(std::move(image));
-        }
+        if (denoise && !denoised && devices_are_idle) denoised = std::make_shared<const Image>(denoise_shown());
         LivePicture next = shown;
         if (denoise && denoised) next.image = denoised;
         hand_over(next, aside([image = next.image, wanted] { return draw(*image, wanted); }));
         return denoise && !denoised;
+    }
+
+    Image denoise_shown() {
+        if (denoiser == Denoiser::regression) {
+            Image image = *shown.image;
+            renderer->denoise(image, false);
+            return image;
+        }
+        // On a processor it takes seconds, and cannot be interrupted.
+        return aside([this, noisy = shown.image, revision = shown.revision] {
+            const std::lock_guard one_at_a_time{oidn_mutex};
+            if (read([&] { return stopping || revisions != revision; })) throw Outdated{};
+            Image image = *noisy;
+            denoise_with_oidn(image);
+            return image;
+        });
     }
 
     void hand_over(LivePicture next, Bitmap display) {
@@ -279,7 +295,8 @@ struct LiveRender::State {
     /// A revision, and why it failed.
     std::pair<std::uint64_t, std::string> failure;
 
-    /// Of `aside`; they use the lock until they end.
+    std::mutex oidn_mutex;
+    /// Of `aside`; they use the locks until they end.
     std::vector<std::future<void>> strays;
     std::thread thread;
 };

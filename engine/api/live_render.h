@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ struct LiveLook {
     std::string view;
     /// It needs a denoiser or the AOV "denoise" among the settings.
     bool denoise = false;
+    /// As in `OutputOptions`.
+    std::optional<vec3> background;
     bool operator==(const LiveLook&) const = default;
 };
 

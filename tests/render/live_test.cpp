@@ -85,6 +85,16 @@ TEST_CASE("a live render converges to the bits of a plain one, and a new look ke
     picture_where(live, [](const LivePicture& picture) { return picture.display.samples[0] == std::byte{0}; });
 }
 
+TEST_CASE("a live render lies on the background of its look") {
+    LiveRender live{options(), {}};
+    live.set_look({.background = vec3{0, 0.2f, 1}});
+    const RenderSettings settings{.width = 16, .height = 16, .samples = 1, .transparent = true};
+    const auto picture = live.wait_for(live.restart(ball_under(1), settings), true, patience);
+    REQUIRE(picture);
+    CHECK(picture->display.samples[1] == std::byte{51});
+    CHECK(picture->display.samples[3] == std::byte{255});
+}
+
 TEST_CASE("a paused live render rests after its first picture, and goes on later") {
     LiveRender live{options(), {}};
     live.set_paused(true);

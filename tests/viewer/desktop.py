@@ -1,7 +1,9 @@
 """The real viewer on an X server of its own, with xdotool as its user. Nothing sleeps and hopes: each step polls."""
 
+import contextlib
 import os
 import select
+import signal
 import subprocess
 import time
 from collections.abc import Callable
@@ -39,6 +41,17 @@ class Patch:
     @property
     def centre(self) -> Point:
         return int(np.median(self.columns)), int(np.median(self.rows))
+
+
+def status_of(task: Path) -> list[str]:
+    """The fields of its file "stat" that follow its name."""
+    return (task / "stat").read_text().rpartition(")")[2].split()
+
+
+def is_done(screen: Screen) -> bool:
+    """The progress bar then reaches the right edge and is green, also when a dialog dims it."""
+    red, green, blue = screen[:, -1].astype(np.int16).T
+    return bool(((green > red + 10) & (green > blue + 10)).any())
 
 
 class DesktopTest(ProgramTest):
@@ -93,12 +106,13 @@ class DesktopTest(ProgramTest):
         return Patch(self.screen(), color, columns)
 
     def see(self, what: str, color: Color, columns: slice, fits: Callable[[Patch], object] = bool) -> Patch:
-        """Waits for a patch that fits, and has stopped changing."""
+        """Waits for a patch that fits and has stopped changing, in a picture that has all its samples."""
         seen = [self.patch(color, columns)]
 
         def is_there() -> bool:
-            seen.append(self.patch(color, columns))
-            return bool(seen[-1] and seen[-1].area == seen[-2].area and fits(seen[-1]))
+            screen = self.screen()
+            seen.append(now := Patch(screen, color, columns))
+            return bool(is_done(screen) and now and now.area == seen[-2].area and fits(now))
 
         self.until(what, is_there)
         self.keep(what.replace(" ", "-"))
@@ -113,6 +127,12 @@ class DesktopTest(ProgramTest):
 
     def click(self, at: Point) -> None:
         self.user(f"mousemove {at[0]} {at[1]} click 1")
+
+    def double_click(self, at: Point) -> None:
+        """The viewer is held meanwhile, so that no load on the machine can come between the clicks."""
+        self.viewer.send_signal(signal.SIGSTOP)
+        self.user(f"mousemove {at[0]} {at[1]} click --repeat 2 --delay 0 1")
+        self.viewer.send_signal(signal.SIGCONT)
 
     def drag(self, start: Point, by: Point, button: int = 1) -> None:
         moves = " ".join(f"mousemove {start[0] + by[0] * i // 4} {start[1] + by[1] * i // 4}" for i in range(1, 5))
@@ -154,13 +174,20 @@ class DesktopTest(ProgramTest):
 
     def busy_ticks(self) -> int:
         """The processor time that the viewer has used, in hundredths of a second."""
-        fields = Path(f"/proc/{self.viewer.pid}/stat").read_text().rpartition(")")[2].split()
+        fields = status_of(Path(f"/proc/{self.viewer.pid}"))
         return int(fields[11]) + int(fields[12])
 
     def until_idle(self) -> None:
+        """On a crowded machine a busy thread may get no time, but it does not sleep."""
+        threads = Path(f"/proc/{self.viewer.pid}/task")
+        ticks: list[int] = []
+
         def is_idle() -> bool:
-            before = self.busy_ticks()
-            time.sleep(1)
-            return self.busy_ticks() - before <= 1
+            ticks.append(self.busy_ticks())
+            with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+                if all(status_of(thread)[0] == "S" for thread in threads.iterdir()):
+                    return len(ticks) > 5 and ticks[-1] - ticks[-6] <= 1
+            ticks.clear()
+            return False
 
         self.until("the viewer to rest", is_idle)

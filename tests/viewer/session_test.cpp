@@ -185,6 +185,16 @@ TEST_CASE_METHOD(Viewing, "exposure, tone mapping and going back to an AOV keep 
     CHECK_FALSE(session.is_modified());
 }
 
+TEST_CASE_METHOD(Viewing, "after an AOV has failed, going back to the picture renders again") {
+    LiveView& live = session.live();
+    live.layer = {"unknown", "unknown"};
+    session.update();
+    CHECK_FALSE(live.render().wait_for(live.revision(), false, std::chrono::minutes{15}));
+    CHECK_THAT(live.render().error(), Catch::Contains("unknown"));
+    live.layer = {};
+    CHECK(converge()->samples == 8);
+}
+
 TEST_CASE_METHOD(Viewing, "a click picks the object whose ID the renderer gives that pixel") {
     Camera lens = document().scene().cameras[0];
     lens.projection = GENERATE(Projection::perspective, Projection::orthographic, Projection::equirectangular);

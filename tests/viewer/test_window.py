@@ -33,9 +33,12 @@ def scene(left: tuple[float, ...] = (1, 0, 0)) -> str:
 
 
 class Window(DesktopTest):
-    def open_scene(self, options: str = "") -> Patch:
+    def start_scene(self, options: str = "") -> None:
         (self.folder / "scene.json").write_text(scene())
         self.launch(f"scene.json {options}")
+
+    def open_scene(self) -> Patch:
+        self.start_scene()
         return self.see("the red ball", RED, PICTURE)
 
     def dim_the_red_ball(self, ball: Patch) -> None:
@@ -72,6 +75,13 @@ class Window(DesktopTest):
         self.until("a flight to the left", lambda: not (now := self.patch(RED, PICTURE)) or now.centre[0] > x + 20)
         self.user("keyup a")
         go_home()
+        self.double_click((x, y))
+        self.drag((300, above[1]), (534, 0))
+        # It has turned about its nearest point, and so has come a fifth nearer.
+        self.see(
+            "an orbit about it", RED, PICTURE, lambda now: abs(now.centre[0] - x) < 10 and now.area > 1.3 * ball.area
+        )
+        go_home()
         self.user("key ctrl+f type righ")
         self.user("key Return f")
         self.see("the found ball framed", GREEN, PICTURE, lambda green: green.area > 5 * ball.area)
@@ -103,7 +113,10 @@ class Window(DesktopTest):
         # The middle of the ball faces the camera, 11 degrees to the right of +Z, and a normal shows as (n + 1) / 2.
         self.until("the normals", lambda: np.allclose(self.screen()[y, x], (152, 128, 252), atol=25))
         self.keep("normals")
-        self.user("key 1")
+        self.click((28, 16))
+        self.see("the open menu", ACCENT, OUTLINER)
+        # While it is open, it takes all keys but this one.
+        self.user("mousemove 120 400 key Escape 1")
         self.see("the picture again", DIM_RED, PICTURE)
         self.user("key F1")
         self.until("the help", lambda: not self.patch(DIM_RED, PICTURE))
@@ -177,7 +190,8 @@ class Window(DesktopTest):
         self.assertEqual(self.title(), "*two balls.json - Angara")
 
     def test_it_rests_while_minimised_and_ends_on_a_signal(self) -> None:
-        self.open_scene("--spp 1000000")
+        self.start_scene("--spp 1000000")
+        self.until("the red ball", lambda: self.patch(RED, PICTURE))
         self.set_minimised(True)
         self.until_idle()
         rested = self.busy_ticks()
@@ -188,8 +202,7 @@ class Window(DesktopTest):
 
     def test_a_dense_screen_doubles_the_controls(self) -> None:
         self.set_dpi(192)
-        (self.folder / "scene.json").write_text(scene())
-        self.launch("scene.json")
+        self.start_scene()
         tab = self.see("the chosen tab", ACCENT, slice(610, WIDTH), lambda lit: np.ptp(lit.rows) < 100)
         # 17 pixels of text and 3 above and below it, at 96 dots an inch.
         self.assertAlmostEqual(int(np.ptp(tab.rows)) + 1, 2 * 23, delta=2)

@@ -1,6 +1,7 @@
 #include "viewer/logic/live_view.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "controller/compiled_scene.h"
 #include "film/aovs.h"
@@ -26,16 +27,20 @@ std::string name_behind(const CompiledScene& scene, const std::string& aov, std:
 
 void LiveView::follow(const Document& document) {
     const Shot& shot = document.shot();
-    render_.set_look({shot.output.exposure, shot.output.tonemap, layer.view, denoise});
+    render_.set_look({shot.output.exposure, shot.output.tonemap, layer.view, denoise, shot.output.background});
     render_.set_paused(paused || hidden);
 
+    // What failed may have been an AOV or the denoiser, so the way back must not need them.
+    const std::pair wanted{layer, denoise};
+    const bool retries = std::exchange(wanted_, wanted) != wanted && !render_.error().empty();
+    if (std::exchange(document_, document.id()) != document.id() || retries) aovs_.clear();
     const std::size_t aovs = aovs_.size();
     aovs_.insert(shot.settings.aovs.begin(), shot.settings.aovs.end());
     if (!layer.aov.empty() && !aovs_.contains("all")) aovs_.insert(layer.aov);
     if (denoise) aovs_.insert("denoise");
     const bool changed = document.version() != version_;
     const bool settled = moving_ && since_restart_.seconds() > stillness;
-    if (!changed && !settled && aovs_.size() == aovs) return;
+    if (!changed && !settled && !retries && aovs_.size() == aovs) return;
 
     // The guides cost paths of their own.
     if (!denoise && std::ranges::count(shot.settings.aovs, "denoise") == 0) aovs_.erase("denoise");
@@ -58,6 +63,8 @@ std::vector<Layer> LiveView::layers() const {
     const std::shared_ptr<const LivePicture> picture = render_.picture();
     if (!picture) return all;
     for (const std::string& aov : aov_names()) {
+        // Nothing plays in the viewer.
+        if (aov == "motion") continue;
         const AovPlan plan{*picture->scene, {.aovs = {aov}}};
         for (const View& view : plan.views) all.push_back({aov, view.name});
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <utility>
 
 #include "api/live_render.h"
 #include "base/stopwatch.h"
@@ -42,10 +43,12 @@ public:
 
 private:
     engine::LiveRender render_;
-    std::uint64_t version_ = 0, revision_ = 0;
+    std::uint64_t document_ = 0, version_ = 0, revision_ = 0;
     bool moving_ = false;
+    /// `layer` and `denoise`, as they were last followed.
+    std::pair<Layer, bool> wanted_;
     engine::Stopwatch since_restart_;
-    /// All that were looked at, so that going back to one keeps the samples.
+    /// All that were looked at in this document, so that going back to one keeps the samples.
     std::set<std::string> aovs_;
 };
 

@@ -47,6 +47,7 @@ Session::Session(SessionOptions options, std::function<void()> wake)
       live_(with_log(std::move(options.renderer), notices_.log()), [this] { announce(); }),
       background_([this] { announce(); }) {
     overrides_.crop.reset();
+    overrides_.time_limit.reset();
 }
 
 void Session::announce() {

@@ -26,7 +26,7 @@ void edit_camera(Document& document, std::uint32_t node) {
 
 void edit_view(Document& document) {
     const Scene& scene = document.scene();
-    if (ImGui::BeginCombo(Form{}.row("Look through").c_str(), name_of(scene, *scene.view).c_str())) {
+    if (begin_choice(Form{}.row("Look through"), name_of(scene, *scene.view))) {
         for (std::uint32_t node = 0; node < scene.nodes.size(); ++node) {
             if (!scene.nodes[node].camera) continue;
             const std::string label = fmt::format("{}##{}", name_of(scene, node), node);

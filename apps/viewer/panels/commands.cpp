@@ -97,20 +97,24 @@ void run_shortcuts(const std::vector<Command>& commands) {
 }
 
 bool draw_help(const std::vector<Command>& commands) {
-    if (!begin_dialog("Mouse and keys", 56)) return true;
+    constexpr float three_columns = 56, one_column = 24;
+    const bool is_wide = ImGui::GetIO().DisplaySize.x >= em(three_columns);
+    const auto next_column = [&](float x) { is_wide ? ImGui::SameLine(em(x)) : ImGui::Separator(); };
+    if (!begin_dialog("Mouse and keys", is_wide ? three_columns : one_column)) return true;
     ImGui::BeginGroup();
     for (const auto& [gesture, meaning] : gestures) help_row(gesture, meaning, 9.5f);
     ImGui::EndGroup();
-    ImGui::SameLine(em(23.5f));
+    next_column(23.5f);
     ImGui::BeginGroup();
     help_for_menus(commands, {"File", "Edit"});
     ImGui::EndGroup();
-    ImGui::SameLine(em(40));
+    next_column(40);
     ImGui::BeginGroup();
     help_for_menus(commands, {"View"});
     ImGui::EndGroup();
-    const bool closes =
-        escape_pressed() || (!ImGui::IsWindowAppearing() && (is_pressed("F1") || ImGui::IsMouseClicked(0)));
+    // A click on the scroll bar makes that active.
+    const bool clicked = ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::IsAnyItemActive();
+    const bool closes = escape_pressed() || (!ImGui::IsWindowAppearing() && (is_pressed("F1") || clicked));
     end_dialog(closes);
     return !closes;
 }

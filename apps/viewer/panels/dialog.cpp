@@ -40,6 +40,12 @@ void end_dialog(bool closes) {
 bool enter_pressed() { return pressed(ImGuiKey_Enter) || pressed(ImGuiKey_KeyPadEnter); }
 bool escape_pressed() { return pressed(ImGuiKey_Escape); }
 
+void close_popups_on_escape() {
+    if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) || ImGui::GetTopMostPopupModal() != nullptr) return;
+    if (!ImGui::GetIO().WantTextInput && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape), false))
+        ImGui::ClosePopupToLevel(0, true);
+}
+
 Unsaved ask_about_edits(const std::string& file) {
     Unsaved answer = Unsaved::undecided;
     if (!begin_dialog("Save your edits?", 22)) return answer;

@@ -13,6 +13,8 @@ bool begin_dialog(const char* title, float width);
 void end_dialog(bool closes);
 bool enter_pressed();
 bool escape_pressed();
+/// Lets Esc close a menu, a list or a colour picker. Call it before any window.
+void close_popups_on_escape();
 
 enum class Unsaved { undecided, save, discard, cancel };
 Unsaved ask_about_edits(const std::string& file);

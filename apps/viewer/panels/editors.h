@@ -25,8 +25,11 @@ void edit_lamp(Document& document, std::uint32_t light);
 /// `size` is that of the mesh, for new patterns.
 void edit_material(Document& document, std::uint32_t material, float size);
 
+/// What a value stands for. A colour lies between 0 and 1, and light has no upper end.
+enum class Meaning { number, color, light };
+
 /// The rows of a graph's values, as a tree from its output. Returns whether one changed.
-bool graph_rows(Form& form, engine::InputMap& graph, bool is_color);
+bool graph_rows(Form& form, engine::InputMap& graph, Meaning meaning);
 void medium_rows(Form& form, engine::Medium& medium);
 
 } // namespace angara::viewer

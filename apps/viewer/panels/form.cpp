@@ -53,21 +53,43 @@ void draw_gauge(float share) {
     const float rounding = ImGui::GetStyle().FrameRounding;
     list.AddRectFilled(low, high, colors::field, rounding);
     list.PushClipRect(low, {glm::mix(low.x, high.x, std::clamp(share, 0.0f, 1.0f)), high.y}, true);
-    list.AddRectFilled(low, high, IM_COL32(56, 82, 118, 255), rounding);
+    list.AddRectFilled(low, high, colors::gauge, rounding);
     list.PopClipRect();
 }
 
 /// On one line, which ends in dots where it is too long.
 void clipped_text(const std::string& text, float width) {
-    const ImVec2 low = ImGui::GetCursorScreenPos(), high{low.x + width, low.y + ImGui::GetFrameHeight()};
-    const ImVec2 start{low.x, low.y + ImGui::GetStyle().FramePadding.y};
-    const char *first = text.data(), *end = first + text.size();
-    ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), start, high, high.x, high.x, first, end, nullptr);
-    ImGui::Dummy({width, high.y - low.y});
-    if (ImGui::CalcTextSize(first, end).x > width) tooltip(text);
+    const ImVec2 low = ImGui::GetCursorScreenPos();
+    draw_clipped(text, {low.x, low.y + ImGui::GetStyle().FramePadding.y}, low.x + width);
+    ImGui::Dummy({width, ImGui::GetFrameHeight()});
+    if (ImGui::CalcTextSize(text.c_str()).x > width) tooltip(text);
 }
 
 } // namespace
+
+bool begin_choice(const std::string& id, const std::string& chosen) {
+    const ImVec2 low = ImGui::GetCursorScreenPos();
+    const float arrow = low.x + ImGui::CalcItemWidth() - em(1.25f);
+    const ImVec2 padding = ImGui::GetStyle().FramePadding;
+    // ImGui's own arrow is as tall as the field. The list is another window, so this one's is kept.
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const bool is_open =
+        ImGui::BeginCombo(id.c_str(), "", ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLargest);
+    const ImVec4 room{low.x, low.y, arrow, low.y + ImGui::GetFrameHeight()};
+    list.AddText(nullptr, 0, {low.x + padding.x, low.y + padding.y}, colors::text, chosen.c_str(), nullptr, 0, &room);
+    ImGui::RenderArrow(&list, {arrow, low.y + padding.y + em(0.2f)}, colors::faint, ImGuiDir_Down, 0.6f);
+    return is_open;
+}
+
+bool choose(const std::string& id, int& index, std::span<const char* const> names) {
+    if (!begin_choice(id, names[index])) return false;
+    const int before = index;
+    for (int item = 0; item < std::ssize(names); ++item) {
+        if (ImGui::Selectable(names[item], item == before)) index = item;
+    }
+    ImGui::EndCombo();
+    return index != before;
+}
 
 std::string Form::row(const std::string& label) {
     const float column = std::max(em(label_width), 0.38f * ImGui::GetWindowWidth());
@@ -155,7 +177,14 @@ bool Form::light(const std::string& label, vec3& value) {
 }
 
 bool Form::toggle(const std::string& label, bool& value) {
-    return note(label, ImGui::Checkbox(row(label).c_str(), &value));
+    const std::string id = row(label);
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, value ? colors::gauge : colors::bar);
+    ImGui::PushStyleColor(ImGuiCol_Border, IM_COL32(96, 96, 96, 255));
+    ImGui::PushStyleVar(ImGuiStyleVar_FrameBorderSize, value ? 0 : em(0.06f));
+    const bool changed = ImGui::Checkbox(id.c_str(), &value);
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor(2);
+    return note(label, changed);
 }
 
 void Form::fact(const std::string& label, const std::string& text) {
@@ -189,6 +218,11 @@ void hint(const std::string& text) {
     ImGui::PushStyleColor(ImGuiCol_Text, colors::faint);
     ImGui::TextWrapped("%s", text.c_str());
     ImGui::PopStyleColor();
+}
+
+void draw_clipped(const std::string& text, ImVec2 start, float right) {
+    ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), start, {right, start.y + ImGui::GetFrameHeight()}, right,
+                              right, text.data(), text.data() + text.size(), nullptr);
 }
 
 void tooltip(const std::string& text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,11 @@ struct Range {
 };
 
 inline constexpr Range unit_range{0, 1}, not_negative{0}, above_zero{1e-6f};
+
+/// A drop-down list. Where it returns true, give it items and call `ImGui::EndCombo`.
+bool begin_choice(const std::string& id, const std::string& chosen);
+/// A whole one. Returns whether the user has chosen another item.
+bool choose(const std::string& id, int& index, std::span<const char* const> names);
 
 /// Rows of a label and a field. Each returns whether the user has changed its value in this frame.
 class Form {
@@ -38,7 +44,7 @@ public:
     template <typename Enum>
     bool choice(const std::string& label, Enum& value, std::initializer_list<const char*> names) {
         int index = static_cast<int>(value);
-        const bool chosen = ImGui::Combo(row(label).c_str(), &index, names.begin(), static_cast<int>(names.size()));
+        const bool chosen = choose(row(label), index, names);
         value = static_cast<Enum>(index);
         return note(label, chosen);
     }
@@ -70,6 +76,8 @@ bool section(const char* title, bool starts_open = true);
 void heading(std::string_view text);
 /// Faint and wrapped.
 void hint(const std::string& text);
+/// Takes no room, and ends in dots where it would pass `right`.
+void draw_clipped(const std::string& text, ImVec2 start, float right);
 /// For the last item.
 void tooltip(const std::string& text);
 bool colored_button(const char* label, ImU32 color);

@@ -24,6 +24,11 @@ Range range_of(Input input) {
     }
 }
 
+Meaning meaning_of(const InputInfo& info) {
+    if (info.input == Input::emission) return Meaning::light;
+    return info.kind == InputKind::color ? Meaning::color : Meaning::number;
+}
+
 bool value_row(Form& form, const std::string& label, const InputInfo& info, InputSource& source) {
     if (info.input == Input::emission) return form.light(label, source.factor);
     if (info.kind == InputKind::color) return form.color(label, source.factor);
@@ -79,7 +84,7 @@ void input_rows(Form& form, Material& material, const InputInfo& info, float siz
     ImGui::Indent();
     if (source.graph) {
         InputMap graph = *source.graph;
-        if (graph_rows(form, graph, info.kind == InputKind::color))
+        if (graph_rows(form, graph, meaning_of(info)))
             material.inputs[info.input].graph = std::make_shared<const InputMap>(std::move(graph));
     } else if (source.texture) {
         const Bitmap& bitmap = *source.texture->bitmap;

@@ -15,7 +15,7 @@ void choose_part(Form& form, Document& document, const Mesh& mesh) {
     std::uint32_t& chosen = document.selection->part;
     const std::string name = material_label(document, mesh.parts[chosen]);
     if (mesh.parts.size() == 1) return form.fact("Name", name);
-    if (!ImGui::BeginCombo(form.row("Name").c_str(), name.c_str())) return;
+    if (!begin_choice(form.row("Name"), name)) return;
     for (std::uint32_t part = 0; part < mesh.parts.size(); ++part) {
         const std::string label = fmt::format("{}##{}", material_label(document, mesh.parts[part]), part);
         if (ImGui::Selectable(label.c_str(), part == chosen)) chosen = part;

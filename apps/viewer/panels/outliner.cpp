@@ -15,7 +15,10 @@ void draw_icon(const engine::Node& node, ImVec2 centre) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const float radius = em(0.3f);
     if (node.camera) {
-        list.AddNgonFilled(centre, 1.2f * radius, IM_COL32(130, 196, 150, 255), 3);
+        constexpr ImU32 green = IM_COL32(130, 196, 150, 255);
+        const auto at = [&](float x, float y) { return ImVec2{centre.x + x * radius, centre.y + y * radius}; };
+        list.AddRectFilled(at(-1.2f, -0.8f), at(0.5f, 0.8f), green, 0.3f * radius);
+        list.AddTriangleFilled(at(0.2f, 0), at(1.3f, -0.8f), at(1.3f, 0.8f), green);
     } else if (node.light) {
         list.AddCircleFilled(centre, radius, IM_COL32(236, 206, 110, 255));
     } else if (node.mesh) {
@@ -28,11 +31,22 @@ void draw_icon(const engine::Node& node, ImVec2 centre) {
 } // namespace
 
 void Outliner::draw(Document& document, float room_below) {
+    const float side = ImGui::GetFrameHeight(), gap = ImGui::GetStyle().ItemInnerSpacing.x;
+    const bool can_clear = !search_.empty();
     if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
-    ImGui::SetNextItemWidth(-FLT_MIN);
+    ImGui::SetNextItemWidth(can_clear ? -side - gap : -FLT_MIN);
     rows_are_stale_ |= ImGui::InputTextWithHint("##search", "Search objects and materials", &search_,
                                                 ImGuiInputTextFlags_AutoSelectAll);
     const bool entered = ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
+    if (can_clear) {
+        ImGui::SameLine(0, gap);
+        if (ImGui::Button("×", {side, side})) {
+            search_.clear();
+            rows_are_stale_ = true;
+            // So that the tree opens at what was found.
+            selected_.reset();
+        }
+    }
     const bool reveal = follow(document);
     if (entered && !rows_.empty()) document.selection = Selection{rows_.front().node};
 
@@ -79,6 +93,7 @@ bool Outliner::follow(const Document& document) {
 void Outliner::draw_row(Document& document, const OutlineRow& row) {
     const ImVec2 start = ImGui::GetCursorScreenPos();
     const float arrow = start.x + em(0.8f) * row.depth, icon = arrow + em(1);
+    const float right = start.x + ImGui::GetContentRegionAvail().x;
     const bool folds = search_.empty() && !document.catalogue().children[row.node].empty();
     const bool is_selected = row.node == selected_;
 
@@ -102,7 +117,7 @@ void Outliner::draw_row(Document& document, const OutlineRow& row) {
         ImGui::RenderArrow(&list, {arrow, start.y + em(0.2f)}, colors::faint, direction, 0.6f);
     }
     draw_icon(document.scene().nodes[row.node], {icon + em(0.4f), start.y + 0.5f * em(1)});
-    list.AddText({icon + em(1.1f), start.y}, colors::text, name_of(document.scene(), row.node).c_str());
+    draw_clipped(name_of(document.scene(), row.node), {icon + em(1.1f), start.y}, right);
 }
 
 } // namespace angara::viewer

@@ -7,6 +7,8 @@ namespace {
 
 using namespace engine;
 
+constexpr const char* done = "Done";
+
 std::string format_time(double seconds) {
     if (seconds < 60) return fmt::format("{:.1f} s", seconds);
     const auto whole = static_cast<long>(seconds);
@@ -18,16 +20,25 @@ std::string state_of(Session& session, const LivePicture* picture) {
     if (!session.background().activity().empty()) return session.background().activity() + "…";
     if (!live.render().error().empty()) return "Stopped";
     if (live.is_moving()) return "Moving";
-    if (picture == nullptr || live.render().is_preparing()) return "Preparing…";
-    if (picture->converged) return "Done";
+    if (picture == nullptr || picture->revision != live.revision()) return "Preparing…";
+    if (picture->converged) return done;
     return live.paused ? "Paused" : "Rendering";
 }
 
-void text_at_right(const std::string& text) {
+void text_at_right(const std::string& text, ImU32 color = colors::faint) {
     ImGui::SameLine();
     const float start = ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(text.c_str()).x;
     ImGui::SetCursorPosX(std::max(start, ImGui::GetCursorPosX()));
-    ImGui::TextDisabled("%s", text.c_str());
+    ImGui::TextColored(ImColor{color}, "%s", text.c_str());
+}
+
+/// Along the top of the current window.
+void draw_progress(float share, ImU32 color) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const ImVec2 corner = ImGui::GetWindowPos();
+    list.PushClipRectFullScreen();
+    list.AddRectFilled(corner, {corner.x + share * ImGui::GetWindowWidth(), corner.y + em(0.12f)}, color);
+    list.PopClipRect();
 }
 
 } // namespace
@@ -35,12 +46,14 @@ void text_at_right(const std::string& text) {
 void draw_status(Session& session, const std::optional<dvec2>& pointer) {
     const RenderSettings& settings = session.document()->shot().settings;
     const std::shared_ptr<const LivePicture> picture = session.live().render().picture();
-    const float share = !picture ? 0 : picture->converged ? 1 : 1.0f * picture->samples / settings.samples;
-    const ImVec2 corner = ImGui::GetWindowPos();
-    const ImVec2 end{corner.x + share * ImGui::GetWindowWidth(), corner.y + em(0.12f)};
-    ImGui::GetWindowDrawList()->AddRectFilled(corner, end, share < 1 ? colors::accent : IM_COL32(70, 140, 96, 255));
+    const std::string state = state_of(session, picture.get());
+    if (state == done) {
+        draw_progress(1, IM_COL32(70, 140, 96, 255));
+    } else if (picture && picture->revision == session.live().revision() && picture->reduction == 1) {
+        draw_progress(1.0f * picture->samples / settings.samples, colors::accent);
+    }
 
-    heading(state_of(session, picture.get()));
+    heading(state);
     if (picture) {
         ImGui::SameLine();
         ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), em(6)));
@@ -48,7 +61,7 @@ void draw_status(Session& session, const std::optional<dvec2>& pointer) {
                     format_time(picture->seconds).c_str(), picture->display.width, picture->display.height);
     }
     const std::string values = picture && pointer ? values_at(*picture, session.live().layer, *pointer) : "";
-    text_at_right(values.empty() ? "F1 shows the keys" : values);
+    values.empty() ? text_at_right("F1 shows the keys") : text_at_right(values, colors::text);
 }
 
 float devices_height(const LivePicture& picture) {
@@ -61,7 +74,9 @@ void draw_devices(const LivePicture& picture) {
     heading("Devices");
     ImGui::BeginChild("devices");
     for (const WorkerStatistics& worker : picture.workers) {
-        ImGui::TextUnformatted(worker.device.c_str());
+        const ImVec2 start = ImGui::GetCursorScreenPos(), size{ImGui::GetContentRegionAvail().x, em(1)};
+        draw_clipped(worker.device, start, start.x + size.x);
+        ImGui::Dummy(size);
         tooltip(worker.device);
         if (worker.failed) {
             ImGui::TextDisabled("Failed");

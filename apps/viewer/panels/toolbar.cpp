@@ -1,3 +1,5 @@
+#include <array>
+
 #include "viewer/panels/bars.h"
 #include "viewer/panels/form.h"
 
@@ -15,7 +17,7 @@ void next_group() { ImGui::SameLine(0, em(1)); }
 void choose_layer(LiveView& live) {
     const auto name = [](const Layer& layer) { return layer.view.empty() ? "Picture" : layer.view.c_str(); };
     ImGui::SetNextItemWidth(em(8));
-    if (!ImGui::BeginCombo("##layer", name(live.layer), ImGuiComboFlags_HeightLargest)) return;
+    if (!begin_choice("##layer", name(live.layer))) return;
     for (const Layer& layer : live.layers()) {
         if (ImGui::Selectable(name(layer), layer == live.layer)) live.layer = layer;
     }
@@ -29,11 +31,15 @@ void choose_look(Document& document) {
     ImGui::SetNextItemWidth(em(3.6f));
     bool changed =
         ImGui::DragFloat("##exposure", &exposure, 0.3f / em(1), -30, 30, "%+.2f", ImGuiSliderFlags_AlwaysClamp);
-    ImGui::SameLine();
+    next_group();
+    field_label("Tone");
     ImGui::SetNextItemWidth(em(5.6f));
-    changed |= ImGui::Combo("##tonemap", &tonemap, "Neutral\0AgX\0ACES\0sRGB\0");
-    tooltip("Tone mapping");
+    changed |= choose("##tonemap", tonemap, std::array{"Neutral", "AgX", "ACES", "sRGB"});
     if (changed) document.set_look(exposure, static_cast<engine::Tonemap>(tonemap));
+}
+
+void switch_button(const char* label, bool& is_on) {
+    if (colored_button(label, is_on ? colors::accent : colors::field)) is_on = !is_on;
 }
 
 } // namespace
@@ -45,9 +51,9 @@ void draw_toolbar(Session& session) {
     next_group();
     choose_look(*session.document());
     next_group();
-    ImGui::Checkbox(" Denoise", &live.denoise);
-    next_group();
-    ImGui::Checkbox(" Pause", &live.paused);
+    switch_button("Denoise", live.denoise);
+    ImGui::SameLine();
+    switch_button("Pause", live.paused);
 }
 
 } // namespace angara::viewer

@@ -79,11 +79,7 @@ void Viewport::draw_picture(Session& session) {
     const std::shared_ptr<const engine::LivePicture> picture = session.live().render().picture();
     if (!picture) return list.AddRectFilled(low, high, IM_COL32_BLACK);
 
-    if (const std::optional<engine::vec3>& color = session.document()->shot().output.background) {
-        list.AddRectFilled(low, high, ImColor{color->r, color->g, color->b});
-    } else {
-        draw_checkerboard(low, high);
-    }
+    draw_checkerboard(low, high);
     list.AddImage(texture_.of(picture, (high.x - low.x) * ImGui::GetIO().DisplayFramebufferScale.x), low, high);
 }
 

@@ -53,6 +53,7 @@ void Workspace::draw() {
     const bool has_keyboard = !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     const std::vector<Command> table = commands();
     if (has_keyboard) run_shortcuts(table);
+    close_popups_on_escape();
     Document* document = session_.document();
     const float top = draw_menus(table, em(outliner_width_ + 0.4f), [&] {
         if (document != nullptr) draw_toolbar(session_);

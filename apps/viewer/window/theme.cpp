@@ -74,9 +74,9 @@ ImGuiStyle make_style(float scale) {
     paint(colors::panel, {ImGuiCol_WindowBg});
     paint(colors::bar, {ImGuiCol_MenuBarBg, ImGuiCol_PopupBg});
     paint(colors::field, {ImGuiCol_FrameBg, ImGuiCol_Border, ImGuiCol_Separator});
-    paint(IM_COL32(66, 66, 66, 255),
-          {ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_HeaderHovered,
-           ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrab, ImGuiCol_TabHovered});
+    paint(IM_COL32(66, 66, 66, 255), {ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive,
+                                      ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrab});
+    paint(colors::gauge, {ImGuiCol_TabHovered});
     paint(IM_COL32(86, 86, 86, 255), {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_ScrollbarGrabHovered});
     paint(colors::accent, {ImGuiCol_Header, ImGuiCol_TabActive, ImGuiCol_TabUnfocusedActive, ImGuiCol_PlotHistogram,
                            ImGuiCol_TextSelectedBg, ImGuiCol_NavHighlight});
