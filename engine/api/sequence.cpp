@@ -24,7 +24,11 @@ Sequence::Sequence(const std::filesystem::path& path, const ImportOptions& impor
     choose_variants(import.log);
 
     Scene& scene = shot_.scene;
-    if (plays_ && !list_animations(scene).empty()) envelope_ = animation_envelope(scene, options_.animation);
+    // An envelope takes many poses, and the file's own camera has no use for one.
+    const bool is_staged = !scene.view || aim_.elevation || aim_.look_from || aim_.aperture_radius ||
+                           options_.turntable || overrides.shadow_ground;
+    if (is_staged && plays_ && !list_animations(scene).empty())
+        envelope_ = animation_envelope(scene, options_.animation);
     if (options_.turntable) {
         if (const Bounds bounds = scene_bounds(subject(scene)); !bounds.empty()) pivot_ = bounds.centre();
         envelope_ = turning_envelope(subject(scene), pivot_);

@@ -69,10 +69,8 @@ std::string encode_view(const Image& image, const View& view, ImageFormat format
 
 void write_views(const std::filesystem::path& path, const Image& image, ImageFormat format,
                  const OutputOptions& options) {
-    for (const View& view : image.views) {
-        const auto beside = std::filesystem::path{path}.replace_extension("." + view.name + path.extension().string());
-        write_file_atomically(beside, encode_view(image, view, format, options));
-    }
+    for (const View& view : image.views)
+        write_file_atomically(view_path(path, view), encode_view(image, view, format, options));
 }
 
 } // namespace

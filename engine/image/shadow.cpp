@@ -62,7 +62,7 @@ Plane filtered(const Plane& shares, const Plane& weights, const Grid& grid, int 
 } // namespace
 
 void denoise_shadow(Image& image) {
-    if (image.find(shadow_channel) == nullptr) return;
+    if (image.find(shadow_channel) == nullptr || image.find("A") == nullptr) return;
     const std::string noisy_name = std::string{"noisy."} + shadow_channel;
     if (image.find(noisy_name) != nullptr) return;
     image.channels.push_back({noisy_name, image.find(shadow_channel)->values});

@@ -115,4 +115,8 @@ Image view_as_rgb(const Image& image, const View& view) {
     return rgb;
 }
 
+std::filesystem::path view_path(const std::filesystem::path& picture, const View& view) {
+    return std::filesystem::path{picture}.replace_extension("." + view.name + picture.extension().string());
+}
+
 } // namespace angara::engine

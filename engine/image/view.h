@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "image/bitmap.h"
 #include "image/image.h"
 #include "image/tonemap.h"
@@ -11,5 +13,8 @@ Bitmap draw_view(const Image& image, const View& view, float gain, Tonemap tonem
 
 /// Its first three channels as R, G and B, with their values unchanged; one channel becomes grey.
 Image view_as_rgb(const Image& image, const View& view);
+
+/// Its file beside a picture: "shot.depth.png" for "shot.png".
+std::filesystem::path view_path(const std::filesystem::path& picture, const View& view);
 
 } // namespace angara::engine

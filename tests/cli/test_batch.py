@@ -37,6 +37,9 @@ class Batch(ProgramTest):
     def content(self, name: str) -> bytes:
         return (self.folder / name).read_bytes()
 
+    def channel(self, file: str, name: str) -> Any:
+        return self.pixels(file)[:, :, self.spec(file).channelnames.index(name)]
+
 
 class Animations(Batch):
     def test_time_is_the_frame_over_the_rate(self) -> None:
@@ -47,6 +50,29 @@ class Animations(Batch):
             self.assert_close(self.pixels(f"f_{frame:03}.exr")[:, :, 0], np.arange(16) < lit)
         self.assertEqual(len(self.files()), 5)
 
+    def test_the_shutter_blurs_an_edge_over_its_way_and_leaves_ids_sharp(self) -> None:
+        self.write(sliding(Gltf().camera().wall(x=(-9, 0), emission=(1, 1, 1))))
+        self.batch("scene.gltf --frames 1 --fps 2 --shutter 2 --spp 256 --aov object-id -o out.exr")
+        # The shutter is open for the whole second, in which the edge goes from 8 to 12.
+        ramp = np.clip((12 - (np.arange(16) + 0.5)) / 4, 0, 1)
+        self.assert_close(self.pixels("out.exr")[:, :, 0].mean(axis=0), ramp, 0.01)
+        self.assert_close(self.channel("out.exr", "object-id.id") > 0, np.arange(16) < 10)
+
+    def test_motion_vectors_reach_one_frame_whatever_the_step_and_the_shutter(self) -> None:
+        self.write(sliding(Gltf().camera().wall(emission=(1, 1, 1))))
+        self.batch("scene.gltf --frames 0:4:2 --fps 4 --shutter 0.5 --aov motion -o #.exr")
+        # One pixel a frame, from frame 0 to frame 4.
+        for frame, forward, backward in ((0, 1, 0), (2, 1, -1), (4, 0, -1)):
+            for name, pixels in (("forward.u", forward), ("backward.u", backward), ("forward.v", 0), ("backward.v", 0)):
+                self.assert_close(self.channel(f"{frame}.exr", name), pixels, 1e-3)
+
+    def test_one_framing_holds_a_whole_animation(self) -> None:
+        self.write(sliding(Gltf().wall(x=(0, 0.1), y=(0, 0.1), albedo=0.5)))
+        self.batch("scene.gltf --frames 0:1 --fps 1 --size 64x32 --transparent -o #.exr")
+        first, last = (np.flatnonzero(self.channel(f"{frame}.exr", "A").any(axis=0)) for frame in (0, 1))
+        self.assertTrue(0 < first.min() < first.max() < 24, first)
+        self.assertTrue(40 < last.min() < last.max() < 63, last)
+
     def test_a_named_animation_plays_to_its_end(self) -> None:
         self.write(busy_room())
         self.batch("scene.gltf --animation slide --fps 3 -o out/#.png")
@@ -55,8 +81,8 @@ class Animations(Batch):
 
     def test_a_frame_of_a_batch_has_the_bits_of_that_frame_alone(self) -> None:
         self.write(busy_room())
-        for job in ("--fps 4", "--turntable 5", "--fps 4 --noise-threshold 0.2 --spp 40"):
-            frame = f"scene.gltf {job} --aov depth,object-id"
+        for job in ("--fps 4", "--turntable 5", "--fps 4 --noise-threshold 0.2 --spp 40", "--fps 4 --shutter 0.5"):
+            frame = f"scene.gltf {job} --aov depth,object-id,motion"
             self.batch(f"{frame} --frames 0:4 --device 0,0 -o all#.exr")
             self.batch(f"{frame} --frames 3 --device 0 -o alone.exr")
             self.assertEqual(self.content("all3.exr"), self.content("alone.exr"))
@@ -139,6 +165,15 @@ class Continuing(Batch):
         self.assertEqual([self.content(name) for name in names], whole)
         self.assertIn("kept 5", self.batch(job))
 
+    def test_a_tiff_is_kept_only_if_it_is_whole(self) -> None:
+        self.write(busy_room())
+        job = "scene.gltf --frames 0:1 --skip-existing -o #.tif"
+        self.batch(job)
+        whole = self.content("1.tif")
+        (self.folder / "1.tif").write_bytes(whole[: len(whole) // 2])
+        self.assertIn("kept 1", self.batch(job))
+        self.assertEqual(self.content("1.tif"), whole)
+
 
 class Catalogues(Batch):
     def write_objects(self, name: str, *objects: Any) -> None:
@@ -153,6 +188,13 @@ class Catalogues(Batch):
             self.assert_close(
                 self.pixels(f"{view}.exr")[:, :, :3].reshape(4, 4, 4, 4, 3).mean(axis=(1, 3)), first, 0.03
             )
+
+    def test_the_side_that_faces_the_camera_moves_to_the_right(self) -> None:
+        self.write_objects("ball.json", {"shape": {"type": "sphere"}})
+        self.batch("ball.json --turntable 360 --frames 90 --elevation 0 --aov motion,depth -o out.exr")
+        # The point turns by a degree at a radius of 0.5, and the view is 30 degrees high.
+        pixels = 0.5 * np.radians(1) / self.channel("out.exr", "Z")[8, 8] * 8 / np.tan(np.radians(15))
+        self.assert_close(self.channel("out.exr", "forward.u")[8, 8] / pixels, 1, 0.02)
 
     def test_one_framing_holds_every_view_and_is_filled(self) -> None:
         self.write_objects("rod.json", {"shape": {"type": "box", "size": [4, 0.3, 0.3]}, "position": [7, 0, 2]})
@@ -190,14 +232,10 @@ class Catalogues(Batch):
         self.batch(f"{job} --spp 16 --denoise -o shop.png -o shop.exr")
         picture = self.pixels("shop.png")
         self.assert_close(np.concatenate([picture[[0, -1]], picture[:, [0, -1]].swapaxes(0, 1)]), 1, 0)
-
-        def channel(file: str, name: str) -> Any:
-            return self.pixels(file)[:, :, self.spec(file).channelnames.index(name)]
-
-        truth, smooth = channel("clean.exr", "shadow.A"), channel("shop.exr", "shadow.A")
-        self.assertLess((smooth - truth).std(), 0.6 * (channel("shop.exr", "noisy.shadow.A") - truth).std())
+        truth, smooth = self.channel("clean.exr", "shadow.A"), self.channel("shop.exr", "shadow.A")
+        self.assertLess((smooth - truth).std(), 0.6 * (self.channel("shop.exr", "noisy.shadow.A") - truth).std())
         self.assert_close(smooth.mean() / truth.mean(), 1, 0.05)
-        contact = (truth > 0.3) & (channel("clean.exr", "A") == truth)
+        contact = (truth > 0.3) & (self.channel("clean.exr", "A") == truth)
         self.assertLess(picture[contact].min(), 0.75)
 
     def test_a_bad_file_is_reported_and_the_rest_are_rendered(self) -> None:
