@@ -24,6 +24,7 @@ if(PROJECT_IS_TOP_LEVEL)
     add_subdirectory(apps/common)
     add_subdirectory(apps/cli)
     add_subdirectory(apps/viewer)
+    add_subdirectory(apps/mpi)
     add_subdirectory(examples/library)
     add_subdirectory(tools)
 

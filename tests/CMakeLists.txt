@@ -6,6 +6,6 @@ target_link_libraries(angara_test_main PUBLIC Catch2::Catch2 angara_base)
 target_compile_options(angara_test_main PRIVATE -O0)
 target_compile_definitions(angara_test_main PUBLIC ANGARA_SOURCE_DIR="${angara_SOURCE_DIR}")
 
-foreach(folder base image scene import device bsdf light inputmap controller scheduler render cli formats features motion dataset regression aov denoise odd viewer property fuzz install)
+foreach(folder base image scene import device bsdf light inputmap controller scheduler render cli formats features motion dataset farm regression aov denoise odd viewer property fuzz install)
     add_subdirectory(${folder})
 endforeach()

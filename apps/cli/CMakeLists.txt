@@ -1,3 +1,7 @@
+# The command that angara-mpi has too.
+add_library(angara_render_command STATIC checkpoint_keeper.cpp render_command.cpp render_files.cpp render_job.cpp)
+target_link_libraries(angara_render_command PUBLIC angara_apps)
+
 add_executable(angara_cli
     bench_command.cpp
     cache_command.cpp
@@ -8,10 +12,8 @@ add_executable(angara_cli
     devices_command.cpp
     info_command.cpp
     main.cpp
-    render_command.cpp
-    render_files.cpp
-    render_job.cpp
+    merge_command.cpp
     view_command.cpp)
-target_link_libraries(angara_cli PRIVATE angara_apps angara_dataset)
+target_link_libraries(angara_cli PRIVATE angara_render_command angara_dataset)
 set_target_properties(angara_cli PROPERTIES OUTPUT_NAME angara RUNTIME_OUTPUT_DIRECTORY ${angara_BINARY_DIR})
 add_dependencies(programs angara_cli)

@@ -50,7 +50,7 @@ void add_denoise(const Command& program) {
     command
         .argument("IMAGE", "An EXR rendered with --aov denoise", [&](Text text) { denoise.input = parse_path(text); })
         .required();
-    add_output_options(command.group("Image"), denoise.outputs, denoise.overrides);
+    add_output_options(command.group("Image"), denoise.outputs, denoise.overrides).required();
     add_denoiser_options(command.group("Denoising"), denoise.overrides);
     add_device_options(command.group("Devices"), denoise.renderer);
     command.add_log_options("Reports");

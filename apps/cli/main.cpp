@@ -7,6 +7,7 @@ void add_commands(const Command& program) {
     add_render(program);
     add_info(program);
     add_view(program);
+    add_merge(program);
     add_denoise(program);
     add_compare(program);
     add_average(program);

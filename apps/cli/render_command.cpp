@@ -50,11 +50,30 @@ void add_report_options(const Group& group, RenderCommand& render) {
                 [&](Text text) { render.renderer.dump_kernels = parse_path(text); });
 }
 
+SampleRange parse_sample_range(Text text) {
+    const std::vector<Text> parts = split(text, ':');
+    if (parts.size() != 2) fail(ErrorKind::input, "expected A:B, such as 0:63 for the first 64 samples");
+    const auto first = static_cast<std::uint32_t>(parse_integer(parts[0], 0, RenderSettings::max_samples - 1));
+    return {first, static_cast<std::uint32_t>(parse_integer(parts[1], first, RenderSettings::max_samples - 1) + 1)};
+}
+
+void add_checkpoint_options(const Group& group, CheckpointOptions& set) {
+    const Option file = group.value("--checkpoint", "FILE", "Keep the exact film, also on SIGINT or SIGTERM",
+                                    [&](Text text) { set.file = parse_path(text); });
+    group
+        .value("--checkpoint-every", "SECONDS", "Between two checkpoints (60)",
+               [&](Text text) { set.interval = parse_not_negative(text); })
+        .needs(file);
+    group.flag("--resume", "Go on with the checkpoint, if it exists", [&] { set.resume = true; }).needs(file);
+    group.value("--sample-range", "A:B", "Only these of the --spp samples, counted from 0",
+                [&](Text text) { set.range = parse_sample_range(text); });
+}
+
+void run(RenderCommand& command, Console& console) { run_render(command, console, nullptr); }
+
 } // namespace
 
-void add_render(const Command& program) {
-    const Command command = program.add("render", "Render a scene to image files");
-    RenderCommand& render = command.runs<RenderCommand>(run_render);
+void add_render_options(const Command& command, RenderCommand& render) {
     command
         .arguments("SCENE", "Models or scene files; {name} in a file's name",
                    [&](Text text) { render.scenes.push_back(parse_path(text)); })
@@ -67,13 +86,20 @@ void add_render(const Command& program) {
     add_camera_options(command.group("Camera"), render.overrides);
     add_scene_options(command.group("Light and input"), render.overrides.sky, render.import_options);
     add_batch_options(command.group("Many frames"), render);
+    add_checkpoint_options(command.group("Checkpoints"), render.checkpoint);
     add_device_options(command.group("Devices"), render.renderer);
     command.add_log_options("Reports");
     add_report_options(command.group("Reports"), render);
+}
+
+void add_render(const Command& program) {
+    const Command command = program.add("render", "Render a scene to image files");
+    add_render_options(command, command.runs<RenderCommand>(run));
     command.footer("Defaults are in parentheses; a scene file may set others. Examples:\n"
                    "  angara render model.glb -o model.png\n"
                    "  angara render room.gltf --env sky.hdr --size 1920x1080 --spp 1024 -o room.exr\n"
                    "  angara render part.stl --look-from -1,2,3 --background white -o part.jpg\n"
+                   "  angara render room.gltf --spp 8192 --checkpoint room.film --resume -o room.exr\n"
                    "  angara render walk.glb --frames 0:47 --shutter 0.5 -o 'walk/####.exr'\n"
                    "  angara render shoe.glb --turntable 36 --variant all -o 'out/{variant}_##.png'");
 }

@@ -27,6 +27,7 @@ bool is_stream(const fs::path& path) {
 std::vector<fs::path> patterns_of(const RenderCommand& command) {
     std::vector<fs::path> patterns = command.outputs;
     if (has_stats_for_each_frame(command)) patterns.push_back(*command.stats);
+    if (command.checkpoint.file) patterns.push_back(*command.checkpoint.file);
     return patterns;
 }
 
@@ -47,7 +48,8 @@ void check_distinct(const RenderCommand& command, const FrameFiles& frame) {
     if (const auto* sky = std::get_if<fs::path>(&command.overrides.sky.source)) files.push_back(*sky);
     const std::size_t inputs = files.size();
     files.insert(files.end(), frame.images.begin(), frame.images.end());
-    for (const auto& file : {frame.stats ? frame.stats : command.stats, command.profile, command.preview.file}) {
+    for (const auto& file :
+         {frame.stats ? frame.stats : command.stats, frame.checkpoint, command.profile, command.preview.file}) {
         if (file) files.push_back(*file);
     }
 
@@ -74,11 +76,12 @@ void make_folder(const fs::path& folder) {
 FrameFiles::FrameFiles(const RenderCommand& command, const FrameName& name) {
     for (const fs::path& pattern : command.outputs) images.push_back(fill_pattern(pattern, name));
     if (has_stats_for_each_frame(command)) stats = fill_pattern(*command.stats, name);
+    if (command.checkpoint.file) checkpoint = fill_pattern(*command.checkpoint.file, name);
 }
 
 bool FrameFiles::exist() const {
     std::error_code error;
-    return std::ranges::all_of(images, is_whole_image) && (!stats || fs::exists(*stats, error));
+    return !images.empty() && std::ranges::all_of(images, is_whole_image) && (!stats || fs::exists(*stats, error));
 }
 
 bool has_stats_for_each_frame(const RenderCommand& command) {
@@ -101,6 +104,7 @@ void check_outputs(const RenderCommand& command) {
     }
     if (command.preview.file) check_output(*command.preview.file, {});
     if (command.stats && !has_stats_for_each_frame(command)) check_writable(*command.stats);
+    if (const auto& file = command.checkpoint.file; file && !is_pattern(command, *file)) check_writable(*file);
     if (command.profile) check_writable(*command.profile);
     if (const fs::path& folder = command.renderer.dump_kernels; !folder.empty()) {
         make_folder(folder);
@@ -122,9 +126,20 @@ void prepare_files(const RenderCommand& command, const FrameFiles& files) {
         make_folder(files.images[index].parent_path());
         check_output(files.images[index], overridden({}, command.overrides));
     }
-    if (!files.stats) return;
-    make_folder(files.stats->parent_path());
-    check_writable(*files.stats);
+    const bool is_own = command.checkpoint.file && is_pattern(command, *command.checkpoint.file);
+    for (const auto& file : {files.stats, is_own ? files.checkpoint : std::nullopt}) {
+        if (!file) continue;
+        make_folder(file->parent_path());
+        check_writable(*file);
+    }
+}
+
+void write_images(const std::vector<fs::path>& files, const Image& image, const OutputOptions& output, const Log& log) {
+    for (const fs::path& file : files) {
+        write_image(file, image, output);
+        const bool beside = !image.views.empty() && output_format(file) != ImageFormat::exr;
+        log.print(LogLevel::notice, "Wrote {}{}", file.string(), beside ? ", and a file for each AOV beside it" : "");
+    }
 }
 
 } // namespace angara::cli

@@ -11,10 +11,11 @@ struct FrameFiles {
     std::vector<std::filesystem::path> images;
     /// Only where each frame has its own.
     std::optional<std::filesystem::path> stats;
+    std::optional<std::filesystem::path> checkpoint;
 
     FrameFiles(const RenderCommand& command, const engine::FrameName& name);
 
-    /// Whether an earlier run has written them all.
+    /// Whether an earlier run has written them all. A checkpoint does not count, since it may be unfinished.
     bool exist() const;
 };
 
@@ -28,5 +29,9 @@ void check_variants(const RenderCommand& command, const std::vector<std::string>
 
 /// Makes the folders that a pattern names, and throws an output error where a file cannot be written.
 void prepare_files(const RenderCommand& command, const FrameFiles& files);
+
+/// Writes the image to each file, and says so. Call it with signals postponed.
+void write_images(const std::vector<std::filesystem::path>& files, const engine::Image& image,
+                  const engine::OutputOptions& output, const engine::Log& log);
 
 } // namespace angara::cli

@@ -4,10 +4,12 @@
 
 #include <fmt/ranges.h>
 
+#include "api/fingerprints.h"
 #include "api/frame_runner.h"
 #include "api/report.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "cli/frame_throttle.h"
 #include "cli/render_files.h"
 #include "common/background_renderer.h"
 #include "common/signals.h"
@@ -28,28 +30,46 @@ void write_profile(const fs::path& path, const RenderResult& result, const Log& 
     write_file_atomically(path, format_trace(reports));
 }
 
-void log_summary(const RenderResult& result, const Log& log) {
-    log.print(LogLevel::notice, "Rendered {}x{} with {} sample{} a pixel in {:.2f} s ({:.3g} Msamples/s)",
-              result.image.window.width, result.image.window.height, result.samples_per_pixel,
-              result.samples_per_pixel == 1 ? "" : "s", result.render_seconds,
+void log_summary(const RenderResult& result, const RenderSettings& settings, const Log& log) {
+    if (result.samples == 0) return;
+    const Window window = settings.crop.value_or(Window{0, 0, settings.width, settings.height});
+    log.print(LogLevel::notice, "Rendered {}x{} with {} sample{} a pixel in {:.2f} s ({:.3g} Msamples/s)", window.width,
+              window.height, result.samples_per_pixel, result.samples_per_pixel == 1 ? "" : "s", result.render_seconds,
               1e-6 * result.samples / result.render_seconds);
+}
+
+const fs::path& main_output(const RenderCommand& command) {
+    return command.outputs.empty() ? command.checkpoint.file.value() : command.outputs.front();
+}
+
+/// Of each scene, where the options alone tell.
+std::optional<std::size_t> known_frame_count(const SequenceOptions& options) {
+    if (options.variant == "all") return {};
+    if (options.frames) return options.frames->count();
+    if (options.turntable) return *options.turntable;
+    return options.whole_animation ? std::nullopt : std::optional<std::size_t>{1};
 }
 
 class RenderJob {
 public:
-    RenderJob(const RenderCommand& command, Console& console)
-        : command_(command), console_(console), log_(command.renderer.log), controller_(log_),
-          starting_renderer_(start_renderer(command.renderer)),
-          preview_(std::in_place, command.preview, command.outputs.front().filename().string(), log_) {}
+    RenderJob(const RenderCommand& command, Console& console, Farm* farm)
+        : command_(command), console_(console), farm_(farm), leads_(farm == nullptr || farm->leads()),
+          log_(command.renderer.log), controller_(log_), starting_renderer_(start_renderer(command.renderer)),
+          preview_(std::in_place, leads_ ? command.preview : PreviewOptions{}, main_output(command).filename().string(),
+                   log_) {}
 
     [[noreturn]] void run() {
         open_next_scene();
         is_batch_ = frames_in_scene() > 1 || command_.scenes.size() > 1;
-        run_frames([&] { return next_frame(); }, frames_in_scene() * command_.scenes.size(),
-                   [&]() -> Renderer& { return renderer(); });
+        if (leads_ || is_batch_) {
+            render_frames();
+        } else {
+            assist();
+        }
         console_.end_progress();
+        if (farm_ != nullptr) farm_->finish(tally_);
         if (!postponed_) postponed_ = postpone_signals();
-        report();
+        if (leads_) report();
         preview_.reset();
         if (renderer_ != nullptr && !renderer_->finish_compiling(std::chrono::milliseconds{200})) {
             // Else a slow device would begin the same compilation in every run, and never get to help.
@@ -57,9 +77,9 @@ public:
             postponed_.unlock();
             renderer_->finish_compiling(command_.renderer.cache.stall_timeout);
         }
-        if (!failed_.empty()) {
-            fail(failure_kind_, "{} of {} scenes could not be rendered: {}", failed_.size(), command_.scenes.size(),
-                 fmt::join(failed_, ", "));
+        if (leads_ && !tally_.failed.empty()) {
+            fail(tally_.failure_kind, "{} of {} scenes could not be rendered: {}", tally_.failed.size(),
+                 command_.scenes.size(), fmt::join(tally_.failed, ", "));
         }
         // From here, so that a signal that came too late does not disown the files, and a large scene is not freed
         // first.
@@ -67,6 +87,27 @@ public:
     }
 
 private:
+    void render_frames() {
+        std::size_t expected = frames_in_scene() * command_.scenes.size();
+        if (shares_frames()) {
+            expected = std::max<std::size_t>(expected / farm_->size(), 2);
+            const std::size_t workers = renderer().fast_workers().size();
+            throttle_.emplace(expected > workers ? workers : 1);
+        }
+        run_frames([&] { return next_frame(); }, expected, [&]() -> Renderer& { return renderer(); });
+    }
+
+    /// Samples for the process that leads the job's one frame.
+    void assist() {
+        const int frame = sequence_.value().frames().first;
+        const std::optional<std::string>& variant = sequence_->variants().front();
+        const FrameTask task{controller_.compile(sequence_->scene(frame, variant)), sequence_->settings(frame)};
+        renderer().prepare(*task.scene, task.settings);
+        renderer().assist(task.scene, task.settings, *farm_->follow(record(task, frame, variant)));
+    }
+
+    bool shares_frames() const { return farm_ != nullptr && is_batch_; }
+
     /// Only once there is a frame, so that a bad file is reported as such on a machine without a device.
     Renderer& renderer() {
         const Stopwatch watch;
@@ -87,6 +128,12 @@ private:
         while (!sequence_ && opened_ < command_.scenes.size()) {
             ++opened_;
             begun_in_scene_ = 0;
+            fingerprint_.reset();
+            if (const auto count = known_frame_count(command_.sequence); count && shares_frames()) {
+                // Only a process that gets a frame of it reads it.
+                claimed_ = farm_->claim_frame(opened_);
+                if (*claimed_ >= *count) continue;
+            }
             const Stopwatch watch;
             attempt([&] {
                 sequence_.emplace(scene_path(), command_.import_options, command_.overrides, command_.sequence);
@@ -112,20 +159,53 @@ private:
 
     void record_failure(const fs::path& scene, const Error& error) {
         const std::lock_guard lock{mutex_};
-        if (std::ranges::count(failed_, scene.string()) > 0) return;
+        if (std::ranges::count(tally_.failed, scene.string()) > 0) return;
         log_.warn("{} is left out: {}", scene.string(), error.what());
-        if (failed_.empty()) failure_kind_ = error.kind();
-        failed_.push_back(scene.string());
+        if (tally_.failed.empty()) tally_.failure_kind = error.kind();
+        tally_.failed.push_back(scene.string());
+    }
+
+    std::size_t next_index() {
+        if (!shares_frames()) return begun_in_scene_++;
+        return claimed_ ? *std::exchange(claimed_, {}) : farm_->claim_frame(opened_);
     }
 
     std::optional<FrameTask> next_frame() {
+        FrameThrottle::Place place = throttle_ ? throttle_->wait_for_place() : nullptr;
         std::optional<FrameTask> task;
-        while (!task) {
-            if (begun_in_scene_ >= frames_in_scene()) open_next_scene();
-            if (!sequence_) break;
-            attempt([&] { task = prepare_frame(begun_in_scene_++); });
+        while (!task && (sequence_ || opened_ < command_.scenes.size())) {
+            if (const std::size_t index = sequence_ ? next_index() : 0; index < frames_in_scene()) {
+                attempt([&] { task = prepare_frame(index); });
+            } else {
+                open_next_scene();
+            }
         }
+        if (task && place) task->watcher.progress = FrameThrottle::held_until_nearly_done(std::move(place));
         return task;
+    }
+
+    FilmRecord record(const FrameTask& task, int frame, const std::optional<std::string>& variant) {
+        if (!fingerprint_)
+            fingerprint_.emplace(sequence_->files(), command_.import_options, command_.overrides, command_.sequence);
+        FilmRecord made = record_of(*task.scene, fingerprint_->of_frame(*task.scene, frame, variant), task.settings);
+        made.output = sequence_->output();
+        return made;
+    }
+
+    /// Gives the frame its checkpoint and its other processes. Returns null where it needs no keeper.
+    std::shared_ptr<CheckpointKeeper> link(FrameTask& task, const FrameFiles& files, int frame,
+                                           const std::optional<std::string>& variant) {
+        std::shared_ptr<CheckpointKeeper> keeper;
+        if (CheckpointOptions options = command_.checkpoint; options.file || options.range) {
+            options.file = files.checkpoint;
+            task.links.keeper = keeper =
+                std::make_shared<CheckpointKeeper>(options, record(task, frame, variant), log_);
+        }
+        if (farm_ != nullptr && !is_batch_) {
+            renderer().prepare(*task.scene, task.settings);
+            task.links.remotes = farm_->wait_for_followers(record(task, frame, variant));
+        }
+        return keeper;
     }
 
     /// Returns nothing for one that is finished already.
@@ -139,7 +219,7 @@ private:
         const double share = 1.0 / static_cast<double>(frames_in_scene() * command_.scenes.size());
         if (command_.skip_existing && files.exist()) {
             const std::lock_guard lock{mutex_};
-            ++skipped_;
+            ++tally_.skipped;
             share_skipped_ += share;
             return {};
         }
@@ -156,8 +236,15 @@ private:
             };
         }
         preview_->watch(task.watcher, sequence_->output());
-        task.finish = [this, files, share, build_seconds, output = sequence_->output()](RenderResult& result) {
+        if (files.images.empty()) task.watcher.take_film = [](Film&, const AovPlan&) {};
+        task.finish = [this, files, share, build_seconds, settings = task.settings, output = sequence_->output(),
+                       keeper = link(task, files, frame, variant)](RenderResult& result) {
+            if (!is_batch_) {
+                console_.end_progress();
+                log_summary(result, settings, log_);
+            }
             write_frame(result, files, output, {.build = build_seconds}, share);
+            if (keeper) keeper->check_written();
         };
         if (command_.scenes.size() > 1)
             task.fail = [this, scene = scene_path()](const Error& error) { record_failure(scene, error); };
@@ -166,51 +253,46 @@ private:
 
     void write_frame(const RenderResult& result, const FrameFiles& files, const OutputOptions& output, StageTimes times,
                      double share) {
-        if (!is_batch_) {
-            console_.end_progress();
-            log_summary(result, log_);
-        }
-        preview_->show(result.image, output);
+        if (!files.images.empty()) preview_->show(result.image, output);
         auto postponed = postpone_signals();
         const Stopwatch watch;
-        for (const fs::path& image : files.images) {
-            write_image(image, result.image, output);
-            const bool beside = !result.image.views.empty() && output_format(image) != ImageFormat::exr;
-            log_.print(LogLevel::notice, "Wrote {}{}", image.string(),
-                       beside ? ", and a file for each AOV beside it" : "");
-        }
+        write_images(files.images, result.image, output, log_);
         times.write = watch.seconds();
         times.total =
             times.build + result.compile_seconds + result.render_seconds + result.denoise_seconds + times.write;
         if (files.stats) write_file_atomically(*files.stats, statistics_json(result, times));
 
         const std::lock_guard lock{mutex_};
-        add_to_totals(totals_, result);
-        write_seconds_ += times.write;
-        ++written_;
-        share_written_ += share;
-        if (is_batch_) {
-            console_.show_progress(std::min(share_written_ / (1 - share_skipped_), 1.0), watch_.seconds());
-        } else {
+        add_to_totals(tally_.totals, result);
+        tally_.write_seconds += times.write;
+        ++tally_.written;
+        // The lead of a farm takes its own part to be like the others'.
+        share_written_ += share * static_cast<double>(farm_ != nullptr ? farm_->size() : 1);
+        if (!is_batch_) {
             postponed_ = std::move(postponed);
+        } else if (leads_) {
+            console_.show_progress(std::min(share_written_ / (1 - share_skipped_), 1.0), watch_.seconds());
         }
     }
 
     void report() {
-        if (command_.profile) write_profile(*command_.profile, totals_, log_);
-        times_.write = write_seconds_;
+        if (command_.profile) write_profile(*command_.profile, tally_.totals, log_);
+        times_.write = tally_.write_seconds;
         times_.total = watch_.seconds();
         if (command_.stats && !has_stats_for_each_frame(command_))
-            write_file_atomically(*command_.stats, statistics_json(totals_, times_));
-        if (is_batch_ || skipped_ > 0) {
-            log_.print(LogLevel::notice, "Rendered {} frame{} in {:.1f} s{}", written_, written_ == 1 ? "" : "s",
-                       times_.total, skipped_ > 0 ? fmt::format(", and kept {} that existed", skipped_) : "");
+            write_file_atomically(*command_.stats, statistics_json(tally_.totals, times_));
+        if (is_batch_ || tally_.skipped > 0) {
+            log_.print(LogLevel::notice, "Rendered {} frame{} in {:.1f} s{}", tally_.written,
+                       tally_.written == 1 ? "" : "s", times_.total,
+                       tally_.skipped > 0 ? fmt::format(", and kept {} that existed", tally_.skipped) : "");
         }
         log_.print(LogLevel::stage, "Done in {:.2f} s", times_.total);
     }
 
     const RenderCommand& command_;
     Console& console_;
+    Farm* const farm_;
+    const bool leads_;
     const Log log_;
     const Stopwatch watch_;
     bool is_batch_ = false;
@@ -221,30 +303,34 @@ private:
     std::future<Renderer*> starting_renderer_;
     Renderer* renderer_ = nullptr;
     std::optional<Sequence> sequence_;
+    std::optional<SceneFingerprint> fingerprint_;
     std::size_t opened_ = 0, begun_in_scene_ = 0;
+    /// A frame of the open scene that the farm has given, and that has not begun.
+    std::optional<std::size_t> claimed_;
+    std::optional<FrameThrottle> throttle_;
     StageTimes times_;
 
     std::optional<Preview> preview_;
     /// Guards what follows.
     std::mutex mutex_;
-    RenderResult totals_;
-    std::size_t written_ = 0, skipped_ = 0;
-    double write_seconds_ = 0, share_written_ = 0, share_skipped_ = 0;
-    std::vector<std::string> failed_;
-    ErrorKind failure_kind_ = ErrorKind::input;
+    Tally tally_;
+    double share_written_ = 0, share_skipped_ = 0;
 };
 
 } // namespace
 
-void run_render(RenderCommand& command, Console& console) {
+void run_render(RenderCommand& command, Console& console, Farm* farm) {
+    if (command.outputs.empty() && !command.checkpoint.file)
+        fail(ErrorKind::input, "--output is required, unless there is a --checkpoint");
     command.import_options.log = command.renderer.log = console.log();
     command.renderer.profile = command.profile.has_value();
     SequenceOptions& sequence = command.sequence;
-    sequence.whole_animation = sequence.animation && command.outputs.front().native().find('#') != std::string::npos;
+    sequence.whole_animation = sequence.animation && main_output(command).native().find('#') != std::string::npos;
     if (sequence.shutter > 0 && !sequence.has_frames())
         fail(ErrorKind::input, "--shutter needs something that moves; give --frames or --turntable");
-    check_outputs(command);
-    RenderJob{command, console}.run();
+    // The others may lack the folders of what only the lead writes.
+    if (farm == nullptr || farm->leads()) check_outputs(command);
+    RenderJob{command, console, farm}.run();
 }
 
 } // namespace angara::cli

@@ -2,7 +2,9 @@
 
 #include "api/preview.h"
 #include "api/sequence.h"
-#include "common/console.h"
+#include "cli/checkpoint_keeper.h"
+#include "cli/farm.h"
+#include "common/parser.h"
 
 namespace angara::cli {
 
@@ -17,10 +19,14 @@ struct RenderCommand {
     std::optional<std::filesystem::path> stats;
     std::optional<std::filesystem::path> profile;
     engine::PreviewOptions preview;
+    CheckpointOptions checkpoint;
     bool skip_existing = false;
 };
 
-/// Renders every frame of every scene, and exits.
-void run_render(RenderCommand& command, Console& console);
+/// The arguments and options that `angara render` and `angara-mpi render` share.
+void add_render_options(const Command& command, RenderCommand& render);
+
+/// Renders every frame of every scene, and exits. `farm` is null for a process that is alone.
+void run_render(RenderCommand& command, Console& console, Farm* farm);
 
 } // namespace angara::cli

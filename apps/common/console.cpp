@@ -101,13 +101,23 @@ void Console::end_progress() {
 }
 
 void Console::exit(int status, std::string_view message) {
-    // Never unlocked, so that no other thread has a later word.
+    // It stays locked, so that no other thread has a later word.
     mutex_.lock();
     replace_bar({});
     write_error(engine::printable_lines(message));
     if (!message.empty()) write_error("\n");
     std::fflush(nullptr);
+    if (const auto farewell = farewell_) {
+        // It may wait for threads that still write.
+        mutex_.unlock();
+        farewell(status);
+    }
     std::_Exit(status);
+}
+
+void Console::on_exit(std::function<void(int)> farewell) {
+    const std::lock_guard lock{mutex_};
+    farewell_ = std::move(farewell);
 }
 
 void Console::write_line(std::string_view line) {

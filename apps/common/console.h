@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -30,6 +31,8 @@ public:
     /// Writes the message, unless it is empty, and ends the process at once. Nothing is destroyed: a slow device may
     /// still be compiling, which cannot be interrupted, and drivers take long to shut down.
     [[noreturn]] void exit(int status, std::string_view message = {});
+    /// `exit` calls it with the status, after its message.
+    void on_exit(std::function<void(int)> farewell);
 
 private:
     void write_line(std::string_view line);
@@ -38,6 +41,7 @@ private:
     const bool is_terminal_;
     LogLevel level_ = LogLevel::notice;
     std::mutex mutex_;
+    std::function<void(int)> farewell_;
     /// What the terminal's last line shows.
     std::string bar_;
     /// In seconds of sampling.

@@ -11,12 +11,12 @@ void use_a_denoiser(engine::Overrides& set) { set.denoiser = set.denoiser.value_
 
 } // namespace
 
-void add_output_options(const Group& group, std::vector<std::filesystem::path>& outputs, engine::Overrides& set) {
-    group
-        .value("-o,--output", "FILE", "Linear .exr or .pfm, tone-mapped .png, .jpg or .tif; may repeat",
-               [&](Text text) { outputs.push_back(parse_path(text)); })
-        .required();
+Option add_output_options(const Group& group, std::vector<std::filesystem::path>& outputs, engine::Overrides& set) {
+    const Option output =
+        group.value("-o,--output", "FILE", "Linear .exr or .pfm, tone-mapped .png, .jpg or .tif; may repeat",
+                    [&](Text text) { outputs.push_back(parse_path(text)); });
     add_look_options(group, set);
+    return output;
 }
 
 void add_look_options(const Group& group, engine::Overrides& set) {

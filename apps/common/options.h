@@ -7,7 +7,8 @@
 
 namespace angara::cli {
 
-void add_output_options(const Group& group, std::vector<std::filesystem::path>& outputs, engine::Overrides& set);
+/// Returns -o, for the command to require.
+Option add_output_options(const Group& group, std::vector<std::filesystem::path>& outputs, engine::Overrides& set);
 /// Those of the output options that do not name a file.
 void add_look_options(const Group& group, engine::Overrides& set);
 void add_frame_options(const Group& group, engine::Overrides& set);

@@ -1,5 +1,6 @@
 #include "common/signals.h"
 
+#include <atomic>
 #include <csignal>
 #include <mutex>
 #include <thread>
@@ -10,6 +11,7 @@ namespace {
 /// A signal closes the gate first, or writers that overlap would keep it waiting for ever.
 std::mutex gate;
 std::shared_mutex postponement;
+std::atomic<int> pending = 0;
 
 } // namespace
 
@@ -26,11 +28,14 @@ void exit_on_signals(Console& console) {
     std::thread{[signals, &console] {
         int number = 0;
         sigwait(&signals, &number);
+        pending = number;
         const std::lock_guard closed{gate};
         const std::lock_guard lock{postponement};
         console.exit(128 + number, number == SIGINT ? "Stopped by SIGINT" : "Stopped by SIGTERM");
     }}.detach();
 }
+
+int pending_signal() { return pending; }
 
 std::shared_lock<std::shared_mutex> postpone_signals() {
     const std::lock_guard open{gate};

@@ -10,6 +10,9 @@ namespace angara::cli {
 /// starts: threads inherit the signal mask, which also keeps the signals from handlers that drivers install.
 void exit_on_signals(Console& console);
 
+/// The number of such a signal, once one has come; else 0.
+int pending_signal();
+
 /// Makes such a signal wait until the result is destroyed, so that it leaves no temporary file behind.
 [[nodiscard]] std::shared_lock<std::shared_mutex> postpone_signals();
 

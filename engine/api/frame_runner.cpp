@@ -63,7 +63,8 @@ private:
         bool worker_failed = false;
         for (;; worker_failed = true) {
             try {
-                result = renderer_.render(task.scene, task.settings, watcher, worker_failed ? std::nullopt : worker);
+                task.links.lone_worker = worker_failed ? std::nullopt : worker;
+                result = renderer_.render(task.scene, task.settings, watcher, task.links);
                 break;
             } catch (const Error& error) {
                 if (error.kind() == ErrorKind::device && worker && !worker_failed) continue;

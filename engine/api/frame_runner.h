@@ -18,6 +18,8 @@ struct FrameTask {
     std::function<void(RenderResult&)> finish;
     /// Where it is set, it is told why no device can render the frame, and the batch goes on.
     std::function<void(const Error&)> fail;
+    /// Its lone worker is the runner's to choose.
+    FrameLinks links;
 };
 
 /// Gives the next frame, or nothing at the end. It is called on one thread at a time, while earlier frames render, so

@@ -1,10 +1,9 @@
 #include "api/report.h"
 
-#include <set>
-
 #include <nlohmann/json.hpp>
 
 #include "angara/version.h"
+#include "base/text.h"
 
 namespace angara::engine {
 namespace {
@@ -30,11 +29,19 @@ Json worker_json(const WorkerStatistics& worker) {
 
 } // namespace
 
-void stamp_header(RenderResult& result, const RenderSettings& settings) {
+std::set<std::string> device_models(std::span<const WorkerStatistics> workers) {
     std::set<std::string> models;
-    for (const WorkerStatistics& worker : result.workers) {
-        if (worker.samples > 0) models.insert(worker.device);
+    for (const WorkerStatistics& worker : workers) {
+        if (worker.samples == 0) continue;
+        // A remote worker lists its devices.
+        for (const std::string_view model : split(worker.device, ';')) models.emplace(trimmed(model));
     }
+    return models;
+}
+
+void stamp_header(RenderResult& result, const RenderSettings& settings) {
+    std::set<std::string> models = device_models(result.workers);
+    models.insert(result.earlier_devices.begin(), result.earlier_devices.end());
     std::string devices;
     for (const std::string& model : models) devices += (devices.empty() ? "" : "; ") + model;
 

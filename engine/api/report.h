@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -7,6 +8,9 @@
 #include "render/renderer.h"
 
 namespace angara::engine {
+
+/// Of the workers that have sampled.
+std::set<std::string> device_models(std::span<const WorkerStatistics> workers);
 
 /// Records in the image's header how it was made. Nothing there depends on how the work was shared among devices of
 /// one model, so such renders give identical files.

@@ -20,8 +20,4 @@ struct Identity {
 /// again; that never displaces a third.
 std::vector<Identity> assign_ids(std::vector<std::string> names);
 
-/// Makes names distinct: one that is empty or repeated gets its position among its namesakes, as in "leg[2]". The
-/// characters that paths give a meaning, / [ # and \, are escaped by a backslash.
-std::vector<std::string> distinct_names(const std::vector<std::string_view>& names);
-
 } // namespace angara::engine

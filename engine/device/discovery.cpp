@@ -46,6 +46,12 @@ DeviceInfo read_info(const Platform& platform, const cl::Device& device) {
     info.memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
     info.largest_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
     info.compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
+    if (contains(device.getInfo<CL_DEVICE_EXTENSIONS>(), "cl_khr_device_uuid")) {
+        std::array<cl_uchar, CL_UUID_SIZE_KHR> uuid{};
+        if (device.getInfo(CL_DEVICE_UUID_KHR, &uuid) == CL_SUCCESS) {
+            for (const cl_uchar byte : uuid) info.uuid += fmt::format("{:02x}", byte);
+        }
+    }
     info.is_nvidia = contains(info.platform, "NVIDIA");
     info.handle = device();
     info.loaded_directly = platform.loaded_directly;

@@ -18,6 +18,8 @@ struct DeviceInfo {
     DeviceType type = DeviceType::other;
     std::uint64_t memory = 0, largest_buffer = 0;
     std::uint32_t compute_units = 0;
+    /// Tells it from another of its model, in any process. Empty where the driver has none.
+    std::string uuid;
     /// Its compiler takes inline PTX.
     bool is_nvidia = false;
     /// The cl_device_id.

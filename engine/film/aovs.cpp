@@ -61,7 +61,7 @@ std::string layer_name(std::string group) {
     return "light_" + (group.empty() ? "default" : group.substr(0, longest));
 }
 
-std::vector<View> light_group_views(const CompiledScene& scene) {
+std::vector<View> light_group_views(const FilmTraits& scene) {
     std::vector<View> views;
     for (const std::string& group : scene.light_groups) {
         std::string name = layer_name(group);
@@ -72,7 +72,7 @@ std::vector<View> light_group_views(const CompiledScene& scene) {
     return views;
 }
 
-std::vector<View> views_of(std::size_t index, const CompiledScene& scene) {
+std::vector<View> views_of(std::size_t index, const FilmTraits& scene) {
     if (index == gpu::AOV_cryptomatte) return matte_views();
     if (index == gpu::AOV_light_groups) return light_group_views(scene);
     if (index == gpu::AOV_denoise) return {{"denoise", ViewKind::share, guide_channel_names()}};
@@ -121,11 +121,12 @@ void check_aov_name(std::string_view name) {
     fail(ErrorKind::input, "unknown AOV \"{}\"; use all, or some of {}", name, fmt::join(aov_names(), ", "));
 }
 
-AovPlan::AovPlan(const CompiledScene& scene, const RenderSettings& settings)
-    : scale(film_scale(scene.brightest)), sums{{"R", scale},
-                                               {"G", scale},
-                                               {"B", scale},
-                                               {"transparency", FILM_ALPHA_SCALE, 1}} {
+FilmTraits film_traits(const CompiledScene& scene) {
+    return {film_scale(scene.brightest), scene.has_holdout, scene.has_catcher, scene.light_groups};
+}
+
+AovPlan::AovPlan(const FilmTraits& scene, const RenderSettings& settings)
+    : scale(scene.scale), sums{{"R", scale}, {"G", scale}, {"B", scale}, {"transparency", FILM_ALPHA_SCALE, 1}} {
     const auto asked = [&](std::string_view name) {
         return std::ranges::find(settings.aovs, name) != settings.aovs.end();
     };

@@ -24,9 +24,19 @@ std::vector<std::string> aov_names();
 /// Throws an input error for a name that is neither an AOV's nor "all".
 void check_aov_name(std::string_view name);
 
+/// What of a scene decides the shape of its film.
+struct FilmTraits {
+    float scale = 1;
+    bool has_holdout = false, has_catcher = false;
+    std::vector<std::string> light_groups;
+};
+
+FilmTraits film_traits(const CompiledScene& scene);
+
 /// What a frame produces besides its picture, and where in the film that lies.
 struct AovPlan {
-    AovPlan(const CompiledScene& scene, const RenderSettings& settings);
+    AovPlan(const FilmTraits& scene, const RenderSettings& settings);
+    AovPlan(const CompiledScene& scene, const RenderSettings& settings) : AovPlan(film_traits(scene), settings) {}
 
     /// `aov` is one of gpu::AOV_.
     bool wants(std::size_t aov) const { return layout.first[aov] != NO_INDEX; }

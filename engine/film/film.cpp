@@ -44,35 +44,72 @@ void Film::add(Sums sums) {
     for_each_index(sums.values.size(), [&](std::size_t i) { to[i] += sums.values[i]; });
 }
 
+void Film::add(Film other) {
+    std::ranges::move(other.runs_, std::back_inserter(runs_));
+    if (other.sums_.values.empty()) return;
+    for (std::size_t c = 0; c < channels_.size(); ++c) {
+        const int shift = std::clamp(std::ilogb(channels_[c].scale) - std::ilogb(other.channels_[c].scale), -63, 63);
+        if (shift == 0) continue;
+        for_each_index(pixel_count(), [&](std::size_t pixel) {
+            std::uint64_t& sum = other.sums_.values[pixel * channels_.size() + c];
+            sum = shift < 0 ? sum >> -shift : std::min(sum, UINT64_MAX >> 1 >> shift) << shift;
+        });
+    }
+    add(std::move(other.sums_));
+}
+
+void Film::open_run_at(std::uint32_t first) {
+    std::ranges::sort(runs_, {}, &SampleRun::first);
+    SampleRun open{first};
+    std::vector<SampleRun> closed;
+    for (SampleRun& run : runs_) {
+        const auto [least, most] = run.range();
+        if (most == 0) continue;
+        if (open.own.empty() && run.first == first + open.shared) {
+            open.shared += least == most ? least : run.shared;
+            if (least != most) open.own = std::move(run.own);
+        } else {
+            closed.push_back(std::move(run));
+        }
+    }
+    runs_ = std::move(closed);
+    runs_.push_back(std::move(open));
+}
+
 void Film::count(std::uint32_t first_pixel, std::uint32_t pixel_count, std::uint32_t samples) {
+    SampleRun& run = runs_.back();
     if (pixel_count == this->pixel_count()) {
-        shared_samples_ += samples;
+        run.shared += samples;
         return;
     }
-    own_samples_.resize(this->pixel_count());
-    for (std::uint32_t& held : std::span{own_samples_}.subspan(first_pixel, pixel_count)) held += samples;
+    run.own.resize(this->pixel_count());
+    for (std::uint32_t& held : std::span{run.own}.subspan(first_pixel, pixel_count)) held += samples;
 }
 
 void Film::count(std::span<const std::uint32_t> pixels, std::uint32_t samples) {
-    own_samples_.resize(pixel_count());
-    for (const std::uint32_t pixel : pixels) own_samples_[pixel] += samples;
+    std::vector<std::uint32_t>& own = runs_.back().own;
+    own.resize(pixel_count());
+    for (const std::uint32_t pixel : pixels) own[pixel] += samples;
 }
 
 void Film::release() {
     sums_ = {};
-    shared_samples_ = 0;
-    own_samples_ = std::vector<std::uint32_t>{};
+    runs_ = std::vector<SampleRun>(1);
     planes_.clear();
 }
 
 std::pair<std::uint32_t, std::uint32_t> Film::sample_range() const {
-    if (own_samples_.empty()) return {shared_samples_, shared_samples_};
-    std::uint32_t least = own_samples_.front(), most = least;
-    for (const std::uint32_t own : own_samples_) {
-        least = std::min(least, own);
-        most = std::max(most, own);
-    }
-    return {shared_samples_ + least, shared_samples_ + most};
+    if (runs_.size() == 1) return runs_.front().range();
+    SampleRun all{.own = std::vector<std::uint32_t>(pixel_count())};
+    for_each_index(pixel_count(), [&](std::size_t pixel) { all.own[pixel] = samples(pixel); });
+    return all.range();
+}
+
+std::uint32_t Film::samples_in_second_half(std::size_t pixel) const {
+    std::uint32_t total = 0;
+    for (const SampleRun& run : runs_)
+        total += gpu::samples_in_second_half(run.first + run.samples(pixel)) - gpu::samples_in_second_half(run.first);
+    return total;
 }
 
 std::size_t Film::row_index(std::size_t pixel) const {

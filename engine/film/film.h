@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "film/sample_run.h"
 #include "image/image.h"
 
 namespace angara::engine {
@@ -44,7 +45,18 @@ public:
 
     /// May keep the memory of `sums`, and add later ones there.
     void add(Sums sums);
-    /// Records that a run of pixels has gained `samples` each.
+    /// Adds a film of the same shape, whose scales may differ. Its samples must be others than this one's.
+    void add(Film other);
+    /// Hands over the sums, which may be empty, and begins them anew.
+    Sums take_sums() { return std::exchange(sums_, {}); }
+
+    /// The run that `count` extends, and those that are complete. At first there is one, from sample 0.
+    const SampleRun& open_run() const { return runs_.back(); }
+    const std::vector<SampleRun>& runs() const { return runs_; }
+    void set_runs(std::vector<SampleRun> runs) { runs_ = std::move(runs); }
+    /// Opens the run that begins at `first`, joined with those that continue it; or else a new one.
+    void open_run_at(std::uint32_t first);
+    /// Records that some pixels have gained `samples` each.
     void count(std::uint32_t first_pixel, std::uint32_t pixel_count, std::uint32_t samples);
     void count(std::span<const std::uint32_t> pixels, std::uint32_t samples);
     /// Frees all that it holds. Only its shape may be asked for afterwards.
@@ -66,8 +78,13 @@ public:
 
     /// These count pixels in the order of the sums.
     std::uint32_t samples(std::size_t pixel) const {
-        return shared_samples_ + (own_samples_.empty() ? 0 : own_samples_[pixel]);
+        std::uint32_t total = 0;
+        for (const SampleRun& run : runs_) total += run.samples(pixel);
+        return total;
     }
+    std::uint32_t samples_in_second_half(std::size_t pixel) const;
+    /// Empty until something is added.
+    std::span<const std::uint64_t> all_sums() const { return sums_.values; }
     /// All channels of one, as they are stored. The film must not be empty.
     const std::uint64_t* sums(std::size_t pixel) const { return &sums_.values[pixel * channels_.size()]; }
     double sum(std::size_t pixel, std::size_t channel) const {
@@ -82,9 +99,8 @@ private:
     std::vector<SumChannel> channels_;
     /// Empty until something is added.
     Sums sums_;
-    /// What all pixels have, and what each has besides: empty for as long as they gain samples together.
-    std::uint32_t shared_samples_ = 0;
-    std::vector<std::uint32_t> own_samples_;
+    /// Never empty.
+    std::vector<SampleRun> runs_{1};
     std::vector<Channel> planes_;
 };
 

@@ -46,15 +46,15 @@ Channel visibility_of(std::span<const Channel> tally) {
     return visibility;
 }
 
-/// Turns the second half's part of the mean into a difference between the halves that has the mean's own variance. A
-/// single sample counts for one half, and the other is black; neighbours take turns.
+/// Turns the second half's part of the mean into a difference between the halves that has the mean's own variance.
+/// Where all samples are of one half, as a single one is, the other is black; neighbours take turns.
 void make_noise(std::span<Channel> second_half, std::span<const Channel> color, const Film& film) {
     const std::vector<std::string> names = noise_channel_names();
-    const std::vector<float> counts = film.sample_counts();
     const std::size_t width = film.window().width;
-    tbb::parallel_for(std::size_t{0}, counts.size(), [&](std::size_t i) {
-        const auto samples = static_cast<std::uint32_t>(counts[i]);
-        const double share = samples > 1 ? 1.0 * gpu::samples_in_second_half(samples) / samples : 0;
+    tbb::parallel_for(std::uint32_t{0}, film.pixel_count(), [&](std::uint32_t pixel) {
+        const std::size_t i = film.row_index(pixel);
+        const std::uint32_t samples = film.samples(pixel), second = film.samples_in_second_half(pixel);
+        const double share = second < samples ? 1.0 * second / samples : 0;
         const double turn = (i % width + i / width) % 2 == 0 ? 1 : -1;
         const double scale = share > 0 ? 1 / std::sqrt(share * (1 - share)) : 0;
         for (std::size_t c = 0; c < names.size(); ++c) {

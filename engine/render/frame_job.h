@@ -23,6 +23,8 @@ struct FrameJob {
     const AovPlan aovs;
     const Stopwatch watch;
     PlaneDuty planes;
+    /// Held while a remote worker's sums are fetched.
+    std::mutex collecting;
 
     /// Guards the film's contents and all that follows it.
     std::mutex mutex;

@@ -1,18 +1,33 @@
 #include "render/frame_run.h"
 
 #include <algorithm>
+#include <list>
 
 #include "film/adaptive.h"
+#include "render/film_keeper.h"
+#include "render/remote_worker.h"
 
 namespace angara::engine {
 namespace {
 
 class FrameRun {
 public:
-    FrameRun(std::shared_ptr<FrameJob> job, const Team& team, std::vector<double>& speeds, const FrameWatcher& watcher)
+    FrameRun(std::shared_ptr<FrameJob> job, const Team& team, std::vector<double>& speeds, const FrameWatcher& watcher,
+             const FrameLinks& links)
         : job_(std::move(job)), settings_(job_->settings), wanted_(settings_.samples), team_(team), speeds_(speeds),
-          watcher_(watcher),
-          goals_(settings_.noise_threshold ? first_goals(*settings_.noise_threshold) : SampleGoals{wanted_}) {}
+          watcher_(watcher), keeper_(links.keeper.get()) {
+        for (const auto& remote : links.remotes) remotes_.emplace_back(team_.size() + remotes_.size(), remote);
+        std::optional<SampleGoals> earlier_goals;
+        if (keeper_ != nullptr) {
+            FilmKeeper::Start start = keeper_->restore(job_->film, job_->result.workers);
+            wanted_ = start.samples;
+            earlier_goals = std::move(start.goals);
+            job_->result.earlier_devices = std::move(start.earlier_devices);
+            if (!job_->film.planes().empty()) job_->planes.finish();
+        }
+        goals_ = settings_.noise_threshold ? earlier_goals.value_or(first_goals(*settings_.noise_threshold))
+                                           : SampleGoals{wanted_};
+    }
 
     /// Also when the watcher throws, the workers must stop.
     ~FrameRun() {
@@ -26,6 +41,7 @@ public:
     FrameStatus run() {
         for (RoundPlan plan = next_round(); plan.sample_count() > 0; plan = next_round()) {
             if (round_ && plan.lag == 0 && seconds_left().value_or(1) <= 0) break;
+            if (round_ && keeper_ != nullptr && keeper_->is_due(true)) keep(false);
             if (round_ && watcher_.show_film) watcher_.show_film(unfinished());
             if (const FrameStatus status = run_round(plan); status != FrameStatus::done) return status;
             // The scheduler found that no further pass fits in the time.
@@ -35,6 +51,7 @@ public:
             if (worker != nullptr) worker->stand_by(job_);
         }
         const FrameStatus status = wait_for(job_->planes);
+        if (status == FrameStatus::done && keeper_ != nullptr) keep(true);
         const std::lock_guard lock{job_->mutex};
         job_->result.samples_per_pixel = static_cast<int>(job_->film.sample_range().second);
         return status;
@@ -55,6 +72,11 @@ private:
     UnfinishedFrame unfinished() const {
         const std::lock_guard lock{job_->mutex};
         return {job_->film, job_->aovs, job_->planes.status() == FrameStatus::done, job_->result.workers};
+    }
+
+    void keep(bool is_finished) {
+        keeper_->keep(unfinished(), goals_, is_finished);
+        kept_paths_ = progress().done;
     }
 
     /// Empty once every pixel has its samples.
@@ -81,7 +103,9 @@ private:
             plan.work.more.empty() ? plan.work.pixel_count : plan.work.more.back().pixel_count;
         later_paths_ = last_pixels * (wanted_ - end_);
         paused_ = false;
-        round_ = std::make_shared<Round>(plan, team_.size(), speeds_);
+        const std::uint32_t first_sample = plan.work.first_sample;
+        plan.shift(job_->film.open_run().first);
+        round_ = std::make_shared<Round>(plan, team_.size() + remotes_.size(), speeds_);
         for (std::size_t index = 0; index < team_.size(); ++index) {
             if (team_[index] != nullptr) {
                 team_[index]->join_round(job_, round_);
@@ -89,23 +113,32 @@ private:
                 round_->scheduler.fail(index);
             }
         }
+        for (RemoteWorker& remote : remotes_) remote.join_round(job_, round_);
 
         const FrameStatus status = wait_for(round_->scheduler);
         speeds_ = round_->scheduler.speeds();
-        if (!paused_) reached_ = plan.work.first_sample + round_->scheduler.samples_per_pixel();
+        if (!paused_) reached_ = first_sample + round_->scheduler.samples_per_pixel();
         return status;
+    }
+
+    Progress progress() const {
+        const FrameProgress paths = round_ ? round_->scheduler.progress() : FrameProgress{};
+        return {earlier_paths_ + paths.done, earlier_paths_ + paths.total + later_paths_, sampling_seconds()};
     }
 
     template <typename Work>
     FrameStatus wait_for(Work& work) {
         for (;;) {
             const FrameStatus status = work.wait(watcher_.interval);
-            const FrameProgress paths = round_->scheduler.progress();
-            const Progress progress{earlier_paths_ + paths.done, earlier_paths_ + paths.total + later_paths_,
-                                    sampling_seconds()};
-            if (watcher_.progress && !watcher_.progress(progress)) return FrameStatus::cancelled;
+            const Progress now = progress();
+            if (watcher_.progress && !watcher_.progress(now)) return FrameStatus::cancelled;
             if (status != FrameStatus::running) return status;
-            if (!paused_ && paths.done > 0 && watcher_.wants_film && watcher_.wants_film()) {
+            const bool is_to_keep = keeper_ != nullptr && keeper_->is_due(now.done > kept_paths_);
+            if (!round_ || round_->scheduler.status() == FrameStatus::done) {
+                // Only the planes are left.
+                if (is_to_keep) keep(false);
+            } else if (!paused_ &&
+                       (is_to_keep || (now.done > earlier_paths_ && watcher_.wants_film && watcher_.wants_film()))) {
                 paused_ = true;
                 round_->scheduler.pause();
             }
@@ -114,10 +147,13 @@ private:
 
     const std::shared_ptr<FrameJob> job_;
     const RenderSettings& settings_;
-    const std::uint32_t wanted_;
+    /// Like all counts of samples here, from the start of the film's open run.
+    std::uint32_t wanted_;
     const Team& team_;
     std::vector<double>& speeds_;
     const FrameWatcher& watcher_;
+    FilmKeeper* const keeper_;
+    std::list<RemoteWorker> remotes_;
 
     SampleGoals goals_;
     /// The samples that every pixel has, unless its goal is lower; and the same for when the round is complete.
@@ -126,13 +162,14 @@ private:
     bool paused_ = false;
     /// Before this round, and after it if no pixel converges.
     std::uint64_t earlier_paths_ = 0, later_paths_ = 0;
+    std::uint64_t kept_paths_ = 0;
 };
 
 } // namespace
 
 FrameStatus run_frame(const std::shared_ptr<FrameJob>& job, const Team& team, std::vector<double>& speeds,
-                      const FrameWatcher& watcher) {
-    return FrameRun{job, team, speeds, watcher}.run();
+                      const FrameWatcher& watcher, const FrameLinks& links) {
+    return FrameRun{job, team, speeds, watcher, links}.run();
 }
 
 } // namespace angara::engine

@@ -10,6 +10,7 @@
 #include "film/resolve.h"
 #include "render/frame_run.h"
 #include "render/programs.h"
+#include "render/remote_worker.h"
 #include "render/worker.h"
 
 namespace angara::engine {
@@ -88,17 +89,18 @@ Renderer::Renderer(RendererOptions options) : state_(std::make_unique<State>(std
 Renderer::~Renderer() { state_->cache.stop_waiting(); }
 
 RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene, const RenderSettings& settings,
-                              const FrameWatcher& watcher, std::optional<std::size_t> lone_worker) {
+                              const FrameWatcher& watcher, const FrameLinks& links) {
     validate(settings);
     if (settings.denoiser == Denoiser::oidn) check_oidn();
     const RendererOptions& options = state_->options;
     std::vector<std::uint64_t> strengths;
-    const Team team = state_->team(lone_worker);
+    const Team team = state_->team(links.lone_worker);
     std::vector<std::unique_lock<std::mutex>> turns;
     for (Worker* worker : team) {
         if (worker != nullptr) turns.push_back(worker->take_turn());
     }
     for (const Worker* worker : team) strengths.push_back(worker != nullptr ? strength_of(worker->info()) : 0);
+    strengths.resize(team.size() + links.remotes.size());
     const auto job = std::make_shared<FrameJob>(scene, settings, strengths);
     std::size_t index = 0;
     for (const Worker& worker : state_->workers) {
@@ -107,7 +109,10 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
     }
 
     std::vector<double> unshared_speeds;
-    const FrameStatus status = run_frame(job, team, lone_worker ? unshared_speeds : state_->speeds, watcher);
+    const FrameStatus status =
+        run_frame(job, team, links.lone_worker ? unshared_speeds : state_->speeds, watcher, links);
+    // The next frame may be sampled while this one is resolved.
+    const double sampling_ended = job->watch.seconds();
     turns.clear();
     std::unique_lock lock{job->mutex};
     if (status == FrameStatus::all_workers_failed) std::rethrow_exception(job->failure);
@@ -116,13 +121,14 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
     result.cancelled = status == FrameStatus::cancelled;
     const bool has_image = !result.cancelled && !watcher.take_film;
     if (!result.cancelled && watcher.take_film) watcher.take_film(job->film, job->aovs);
+    result.image.window = job->film.window();
     if (has_image) {
         result.image = resolve(job->film, job->aovs, job->film.take_planes());
         describe_scene(result.image, *scene, job->aovs, options.log);
     }
     job->film.release();
-    result.compile_seconds = job->sampling_began.value_or(job->watch.seconds());
-    result.render_seconds = job->watch.seconds() - result.compile_seconds;
+    result.compile_seconds = job->sampling_began.value_or(sampling_ended);
+    result.render_seconds = sampling_ended - result.compile_seconds;
     report_lost_light(result, options.log);
     lock.unlock();
 
@@ -138,6 +144,20 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
         if (std::ranges::count(settings.aovs, "denoise") == 0) remove_guides(result.image);
     }
     return result;
+}
+
+void Renderer::assist(const std::shared_ptr<const CompiledScene>& scene, const RenderSettings& settings,
+                      RemoteLead& lead) {
+    const Team team = state_->team({});
+    follow_lead(std::make_shared<FrameJob>(scene, settings, std::vector<std::uint64_t>(team.size())), team, lead);
+}
+
+void Renderer::prepare(const CompiledScene& scene, const RenderSettings& settings) {
+    const Team team = state_->team({});
+    std::vector<std::future<void>> builds;
+    for (const std::size_t index : fast_workers())
+        builds.push_back(team[index]->build(frame_programs(scene, {scene, settings}, false)));
+    for (const std::future<void>& build : builds) build.wait();
 }
 
 void Renderer::denoise(Image& image, bool debug_layers, std::span<WorkerStatistics> statistics) {

@@ -19,6 +19,9 @@ namespace angara::engine {
 struct AovPlan;
 struct CompiledScene;
 class Film;
+class FilmKeeper;
+class Remote;
+class RemoteLead;
 
 struct RendererOptions {
     /// As for `select_devices`.
@@ -63,6 +66,8 @@ struct RenderResult {
     /// After that, with any compilation that it needed.
     double denoise_seconds = 0;
     std::vector<WorkerStatistics> workers;
+    /// The device models behind the samples that the film began with.
+    std::vector<std::string> earlier_devices;
 };
 
 /// A frame between two rounds of sampling. Its pixels may differ in their counts.
@@ -87,6 +92,16 @@ struct FrameWatcher {
     std::function<void(Film&, const AovPlan&)> take_film;
 };
 
+/// What ties a frame to other runs and other machines.
+struct FrameLinks {
+    /// The only worker that takes part.
+    std::optional<std::size_t> lone_worker;
+    /// Where it is set, it decides which samples are rendered.
+    std::shared_ptr<FilmKeeper> keeper;
+    /// Further workers, after the renderer's own.
+    std::vector<std::shared_ptr<Remote>> remotes;
+};
+
 /// Throws an input error for a setting outside its range.
 void validate(const RenderSettings& settings);
 
@@ -108,7 +123,13 @@ public:
     /// Several threads may render at once: a frame waits until its workers are free, which are all unless it has a
     /// `lone_worker`. They are free again before it is resolved and denoised.
     RenderResult render(const std::shared_ptr<const CompiledScene>& scene, const RenderSettings& settings,
-                        const FrameWatcher& watcher, std::optional<std::size_t> lone_worker = {});
+                        const FrameWatcher& watcher, const FrameLinks& links = {});
+
+    /// Does what `lead` orders for a frame that another renderer leads, until that is over.
+    void assist(const std::shared_ptr<const CompiledScene>& scene, const RenderSettings& settings, RemoteLead& lead);
+
+    /// Builds the programs that sample this frame, on the fast workers. A failure is left for the frame to meet.
+    void prepare(const CompiledScene& scene, const RenderSettings& settings);
 
     /// The workers that are worth giving a whole frame: the GPUs, where there are any.
     std::vector<std::size_t> fast_workers() const;

@@ -16,10 +16,16 @@ std::uint32_t RoundPlan::sample_count() const {
     return samples;
 }
 
+void RoundPlan::shift(std::uint32_t samples) {
+    work.first_sample += samples;
+    for (WorkUnit& run : work.more) run.first_sample += samples;
+}
+
 RoundPlan plan_round(const Film& film, std::span<const std::uint32_t> goals, std::uint32_t end) {
     const std::uint32_t pixel_count = film.pixel_count();
     const auto goal_of = [&](std::uint32_t pixel) { return goals.empty() ? end : std::min(goals[pixel], end); };
-    const auto [least, most] = film.sample_range();
+    const SampleRun& held = film.open_run();
+    const auto [least, most] = held.range();
     if (goals.empty() && least == most) return {{pixel_count, least, std::max(end, least) - least}};
 
     // The few counts at which the set of pixels changes.
@@ -27,8 +33,8 @@ RoundPlan plan_round(const Film& film, std::span<const std::uint32_t> goals, std
     tbb::parallel_for(tbb::blocked_range<std::uint32_t>{0, pixel_count}, [&](const auto& range) {
         std::vector<std::uint32_t>& borders = found.local();
         for (std::uint32_t pixel = range.begin(); pixel != range.end(); ++pixel) {
-            if (film.samples(pixel) >= goal_of(pixel)) continue;
-            for (const std::uint32_t border : {film.samples(pixel), goal_of(pixel)}) {
+            if (held.samples(pixel) >= goal_of(pixel)) continue;
+            for (const std::uint32_t border : {held.samples(pixel), goal_of(pixel)}) {
                 if (std::ranges::find(borders, border) == borders.end()) borders.push_back(border);
             }
         }
@@ -41,7 +47,7 @@ RoundPlan plan_round(const Film& film, std::span<const std::uint32_t> goals, std
     plan.work.least_samples = std::max(plan.lag, 1U);
 
     const auto takes_part = [&](std::uint32_t pixel, std::size_t run) {
-        return film.samples(pixel) <= levels[run] && goal_of(pixel) > levels[run];
+        return held.samples(pixel) <= levels[run] && goal_of(pixel) > levels[run];
     };
     std::vector<WorkUnit> runs(levels.size() - 1);
     tbb::parallel_for(std::size_t{0}, runs.size(), [&](std::size_t run) {

@@ -17,10 +17,13 @@ struct RoundPlan {
 
     /// Of all its runs together.
     std::uint32_t sample_count() const;
+    /// Moves all to later samples.
+    void shift(std::uint32_t samples);
 };
 
 /// Takes each pixel from its count to its goal, but not beyond `end`. Without `goals`, all go to `end`. A time limit
-/// cannot end the round before the pixels that are behind have caught up.
+/// cannot end the round before the pixels that are behind have caught up. Samples count from the start of the film's
+/// open run.
 RoundPlan plan_round(const Film& film, std::span<const std::uint32_t> goals, std::uint32_t end);
 
 /// A round as its workers share it.

@@ -1,7 +1,9 @@
-add_library(angara_fuzz_targets OBJECT mutator.cpp targets.cpp)
+# The reader of poses comes by itself, since its library would bring the whole renderer into the sanitizers' build.
+set(dataset ${angara_SOURCE_DIR}/engine/api/dataset)
+add_library(angara_fuzz_targets OBJECT mutator.cpp targets.cpp ${dataset}/pinhole.cpp ${dataset}/poses.cpp)
 target_include_directories(angara_fuzz_targets PUBLIC ..)
 target_compile_definitions(angara_fuzz_targets PUBLIC ANGARA_SOURCE_DIR="${angara_SOURCE_DIR}")
-target_link_libraries(angara_fuzz_targets PUBLIC angara_import angara_reach nlohmann_json::nlohmann_json)
+target_link_libraries(angara_fuzz_targets PUBLIC angara_film angara_import angara_reach nlohmann_json::nlohmann_json)
 
 angara_test(fuzz_replay SOURCES replay_test.cpp LIBRARIES angara_fuzz_targets)
 
@@ -10,7 +12,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
     # Neither the mutator nor the checks should count as coverage.
     set_property(SOURCE mutator.cpp PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
     target_compile_options(angara_reach PRIVATE -fno-sanitize=fuzzer-no-link)
-    foreach(target gltf text image)
+    foreach(target gltf text image records)
         add_executable(fuzz_${target} libfuzzer.cpp ../support/scratch.cpp)
         target_compile_definitions(fuzz_${target} PRIVATE ANGARA_FUZZ_TARGET="${target}")
         target_link_libraries(fuzz_${target} PRIVATE angara_fuzz_targets TBB::tbb)

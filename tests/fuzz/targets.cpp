@@ -1,14 +1,18 @@
 #include "fuzz/targets.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <new>
 
+#include "api/dataset/poses.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "controller/compiled_scene.h"
 #include "controller/scene_controller.h"
+#include "film/checkpoint_file.h"
 #include "image/decode.h"
 #include "image/shrink.h"
 #include "import/import.h"
@@ -120,6 +124,31 @@ void image(std::string_view input) {
     prepare(scene);
 }
 
+template <typename Value>
+std::string bytes_of(const Value& value) {
+    return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+void records(std::string_view input) {
+    const std::size_t end = input.find('\0');
+    if (end == std::string_view::npos) {
+        read_poses(folder().write("transforms.json", input), {}, {});
+        return;
+    }
+    // With the right checksum, or nothing behind that would be reached.
+    std::string file = "ANGARACP" + bytes_of(std::array{1U, static_cast<std::uint32_t>(end)});
+    file.append(input.substr(0, end)).append(input.substr(end + 1));
+    CheckpointSum parts{{}};
+    parts.add(decode_checkpoint(file + bytes_of(digest(file)), "part"), "part");
+    const Checkpoint sum = parts.finish();
+    image_of(sum);
+    try {
+        decode_checkpoint(encode_checkpoint(sum.record, sum.film, sum.goals, true), "sum");
+    } catch (const Error& error) {
+        fail(ErrorKind::internal, "what was written cannot be read: {}", error.what());
+    }
+}
+
 struct Ration {
     Ration() { is_rationed = true; }
     ~Ration() { is_rationed = false; }
@@ -132,7 +161,7 @@ struct Ration {
 bool run_target(std::string_view target, std::string_view input) {
     const Ration ration;
     try {
-        (target == "gltf" ? gltf : target == "text" ? text : image)(input);
+        (target == "gltf" ? gltf : target == "text" ? text : target == "image" ? image : records)(input);
         return true;
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::input && error.kind() != ErrorKind::device) throw;

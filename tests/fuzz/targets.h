@@ -16,6 +16,7 @@ namespace angara::test {
 /// | "gltf" | A GLB file; or a .gltf file, a null byte and its data.bin |
 /// | "text" | 's' and a scene file; 'p' and a PLY file; or any other byte, an OBJ file, a null byte and its model.mtl |
 /// | "image" | An image file |
+/// | "records" | A checkpoint's header, a null byte and its blocks; or, without a null byte, a file of poses |
 ///
 /// The files of tests/fuzz/companions lie beside it, and nothing else can be read.
 bool run_target(std::string_view target, std::string_view input);

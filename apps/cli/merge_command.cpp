@@ -1,0 +1,100 @@
+#include "api/report.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "cli/commands.h"
+#include "cli/render_files.h"
+#include "common/options.h"
+#include "common/signals.h"
+#include "common/values.h"
+#include "denoise/channels.h"
+#include "denoise/oidn.h"
+#include "film/checkpoint_file.h"
+
+namespace angara::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace engine;
+
+struct MergeCommand {
+    std::vector<fs::path> parts, outputs;
+    std::optional<fs::path> checkpoint;
+    Overrides overrides;
+    RendererOptions renderer;
+};
+
+void check_files(const MergeCommand& command) {
+    if (command.outputs.empty() && !command.checkpoint)
+        fail(ErrorKind::input, "--output is required, unless there is a --checkpoint");
+    std::vector<fs::path> others = command.parts;
+    if (command.checkpoint) others.push_back(*command.checkpoint);
+    const auto postponed = postpone_signals();
+    for (const fs::path& output : command.outputs) {
+        check_output(output, overridden({}, command.overrides));
+        for (const fs::path& other : others) {
+            if (std::error_code error; output == other || fs::equivalent(output, other, error))
+                fail(ErrorKind::input, "{} is named twice and would be overwritten", output.string());
+        }
+    }
+    if (command.checkpoint) check_writable(*command.checkpoint);
+}
+
+Image finished_image(const Checkpoint& sum, const MergeCommand& command) {
+    const FilmRecord& record = sum.record;
+    const std::optional<Denoiser> denoiser = command.overrides.denoiser;
+    if (denoiser && std::ranges::count(record.settings.aovs, "denoise") == 0)
+        fail(ErrorKind::input, "the parts lack what denoising needs; render them with --denoise or --aov denoise");
+    if (command.overrides.background && !record.settings.transparent)
+        command.renderer.log.warn("the parts show the sky, which hides the background; render them with --transparent");
+
+    RenderResult result{.image = image_of(sum),
+                        .samples_per_pixel = static_cast<int>(sum.film.sample_range().second),
+                        .earlier_devices = {record.devices.begin(), record.devices.end()}};
+    stamp_header(result, record.settings);
+    if (denoiser == Denoiser::oidn) denoise_with_oidn(result.image);
+    if (denoiser == Denoiser::regression)
+        Renderer{command.renderer}.denoise(result.image, command.overrides.denoise_debug);
+    if (!record.keeps_guides) remove_guides(result.image);
+    return std::move(result.image);
+}
+
+void run(MergeCommand& command, Console& console) {
+    const Log log = command.renderer.log = console.log();
+    check_files(command);
+    CheckpointSum parts{log};
+    for (const fs::path& part : command.parts)
+        parts.add(decode_checkpoint(read_file(part), part.string()), part.string());
+    const Checkpoint sum = parts.finish();
+    const Image image = command.outputs.empty() ? Image{} : finished_image(sum, command);
+
+    const auto postponed = postpone_signals();
+    write_images(command.outputs, image, overridden(sum.record.output, command.overrides), log);
+    if (command.checkpoint) {
+        write_file_atomically(*command.checkpoint, encode_checkpoint(sum.record, sum.film, sum.goals, true));
+        log.print(LogLevel::notice, "Wrote {}", command.checkpoint->string());
+    }
+    console.exit(0);
+}
+
+} // namespace
+
+void add_merge(const Command& program) {
+    const Command command = program.add("merge", "Add up checkpoints to an image");
+    MergeCommand& merge = command.runs<MergeCommand>(run);
+    command
+        .arguments("PART", "Checkpoints of one frame, with different samples",
+                   [&](Text text) { merge.parts.push_back(parse_path(text)); })
+        .required();
+    add_output_options(command.group("Image"), merge.outputs, merge.overrides);
+    command.group("Image").value("--checkpoint", "FILE", "Write the sum as a checkpoint",
+                                 [&](Text text) { merge.checkpoint = parse_path(text); });
+    add_denoising_options(command.group("Denoising"), merge.overrides);
+    add_device_options(command.group("Devices"), merge.renderer);
+    command.add_log_options("Reports");
+    command.footer("Example:\n"
+                   "  angara render room.gltf --spp 512 --denoise --sample-range 0:255 --checkpoint a.film\n"
+                   "  angara render room.gltf --spp 512 --denoise --sample-range 256:511 --checkpoint b.film\n"
+                   "  angara merge a.film b.film --denoise -o room.exr");
+}
+
+} // namespace angara::cli

@@ -1,0 +1,99 @@
+#include "mpi/mpi_farm.h"
+
+#include <algorithm>
+
+#include "api/fingerprints.h"
+#include "api/report.h"
+#include "mpi/remote_rank.h"
+
+namespace angara::mpi {
+namespace {
+
+using namespace engine;
+
+Message message_of(const cli::Tally& tally) {
+    const RenderResult& totals = tally.totals;
+    Message message = Message::of(totals.image.window, totals.samples, totals.samples_per_pixel, totals.limited_samples,
+                                  totals.invalid_samples, totals.compile_seconds, totals.render_seconds,
+                                  totals.denoise_seconds, tally.written, tally.skipped, tally.write_seconds,
+                                  tally.failure_kind, totals.workers.size(), tally.failed.size());
+    for (const WorkerStatistics& worker : totals.workers) put_statistics(message, worker);
+    for (const std::string& scene : tally.failed) message.put(scene);
+    return message;
+}
+
+void add_tally(cli::Tally& sum, Message message) {
+    cli::Tally tally;
+    RenderResult& totals = tally.totals;
+    std::size_t workers = 0, failures = 0;
+    message.take_into(totals.image.window, totals.samples, totals.samples_per_pixel, totals.limited_samples,
+                      totals.invalid_samples, totals.compile_seconds, totals.render_seconds, totals.denoise_seconds,
+                      tally.written, tally.skipped, tally.write_seconds, tally.failure_kind, workers, failures);
+    // They come after those that the sum has.
+    totals.workers.resize(sum.totals.workers.size());
+    for (std::size_t worker = 0; worker < totals.workers.size(); ++worker)
+        totals.workers[worker].device = sum.totals.workers[worker].device;
+    for (; workers > 0; --workers) totals.workers.push_back(take_statistics(message));
+    if (tally.written > 0) add_to_totals(sum.totals, totals);
+
+    sum.written += tally.written;
+    sum.skipped += tally.skipped;
+    sum.write_seconds += tally.write_seconds;
+    if (sum.failed.empty()) sum.failure_kind = tally.failure_kind;
+    for (; failures > 0; --failures) {
+        if (auto scene = message.take<std::string>(); std::ranges::count(sum.failed, scene) == 0)
+            sum.failed.push_back(std::move(scene));
+    }
+}
+
+} // namespace
+
+MpiFarm::MpiFarm(Post& post, Log log) : post_(post), log_(std::move(log)) {
+    post_.open([claims = claims_](Message claim) { return Message::of(claims->next(claim.take<std::size_t>())); });
+}
+
+std::size_t MpiFarm::claim_frame(std::size_t scene) {
+    if (leads()) return claims_->next(scene);
+    post_.send(0, Tag::claim, Message::of(scene));
+    return post_.receive(0, Tag::frame).take<std::size_t>();
+}
+
+std::vector<std::shared_ptr<Remote>> MpiFarm::wait_for_followers(const FilmRecord& frame) {
+    std::vector<std::shared_ptr<Remote>> remotes;
+    for (int rank = 1; rank < post_.size(); ++rank) {
+        std::string build, settings;
+        SceneDigests scene;
+        float scale = 0;
+        post_.receive(rank, Tag::hello).take_into(build, settings, scene.source, scene.compiled, scale);
+        if (build != build_name())
+            fail(ErrorKind::input, "rank {} runs Angara {}, and rank 0 runs {}", rank, build, build_name());
+        if (settings != settings_text(frame.settings) || !scene.agree_with(frame.scene) || scale != frame.traits.scale)
+            fail(ErrorKind::input, "rank {} has another scene or other settings than rank 0; compare their files",
+                 rank);
+        remotes.push_back(std::make_shared<RemoteRank>(post_, rank));
+    }
+    log_.print(LogLevel::stage, "All {} ranks are ready", post_.size());
+    return remotes;
+}
+
+std::unique_ptr<RemoteLead> MpiFarm::follow(const FilmRecord& frame) {
+    post_.send(0, Tag::hello,
+               Message::of(build_name(), settings_text(frame.settings), frame.scene.source, frame.scene.compiled,
+                           frame.traits.scale));
+    return std::make_unique<LeadRank>(post_);
+}
+
+void MpiFarm::finish(cli::Tally& tally) {
+    if (leads()) {
+        for (int rank = 1; rank < post_.size(); ++rank) dismiss(post_, rank);
+        for (int rank = 1; rank < post_.size(); ++rank) add_tally(tally, post_.receive(rank, Tag::tally));
+        for (int rank = 1; rank < post_.size(); ++rank) post_.send(rank, Tag::tally);
+    } else {
+        // It stays until all are done, so that it is not missed, and so that it would miss rank 0.
+        post_.send(0, Tag::tally, message_of(tally));
+        post_.receive(0, Tag::tally);
+    }
+    post_.close();
+}
+
+} // namespace angara::mpi

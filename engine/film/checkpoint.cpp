@@ -1,0 +1,198 @@
+#include "film/checkpoint.h"
+
+#include <algorithm>
+
+#include <fmt/ranges.h>
+
+#include "base/error.h"
+#include "film/header.h"
+#include "film/resolve.h"
+#include "shared/planes.h"
+
+namespace angara::engine {
+namespace {
+
+template <typename Value>
+std::string text_of(const std::optional<Value>& value) {
+    return value ? fmt::format("{}", *value) : "none";
+}
+
+/// The settings that two films must share, by their options' names.
+std::vector<std::pair<std::string_view, std::string>> decisive_settings(const RenderSettings& settings) {
+    const Window crop = settings.crop.value_or(Window{0, 0, settings.width, settings.height});
+    std::vector<std::string> aovs = settings.aovs;
+    std::erase(aovs, "shadow");
+    std::ranges::sort(aovs);
+    constexpr std::array filters{"box", "gaussian", "blackman-harris"};
+    return {{"--size", fmt::format("{}x{}", settings.width, settings.height)},
+            {"--crop", fmt::format("{},{},{},{}", crop.x, crop.y, crop.width, crop.height)},
+            {"--seed (with the frame's share)", std::to_string(settings.seed)},
+            {"--max-bounces", std::to_string(settings.max_bounces)},
+            {"--clamp", text_of(settings.clamp)},
+            {"--filter", filters.at(static_cast<std::size_t>(settings.filter))},
+            {"--transparent", settings.transparent ? "on" : "off"},
+            {"--noise-threshold", text_of(settings.noise_threshold)},
+            {"--aov (which --denoise adds to)", aovs.empty() ? "none" : fmt::format("{}", fmt::join(aovs, ","))},
+            {"--depth-miss", fmt::format("{}", settings.depth_miss)},
+            {"--ao-distance", fmt::format("{}", settings.ao_distance)}};
+}
+
+std::optional<SampleRange> overlap(SampleRange a, SampleRange b) {
+    const SampleRange both{std::max(a.first, b.first), std::min(a.end, b.end)};
+    return both.first < both.end ? std::optional{both} : std::nullopt;
+}
+
+std::string text_of(SampleRange range) { return fmt::format("{}:{}", range.first, range.end - 1); }
+
+/// Those of the samples in `all` that some pixel lacks.
+void warn_of_gaps(std::vector<SampleRange> held, SampleRange all, const Log& log) {
+    std::ranges::sort(held, {}, &SampleRange::first);
+    held.push_back({all.end, all.end});
+    std::vector<std::string> gaps;
+    for (const SampleRange range : held) {
+        if (all.first < range.first) gaps.push_back(text_of(SampleRange{all.first, range.first}));
+        all.first = std::max(all.first, range.end);
+    }
+    if (!gaps.empty())
+        log.warn("there is a gap: the samples {} are missing, so the image is noisier", fmt::join(gaps, ", "));
+}
+
+/// What all pixels have.
+std::vector<SampleRange> complete_ranges(const Film& film) {
+    std::vector<SampleRange> ranges;
+    for (const SampleRun& run : film.runs()) {
+        if (const std::uint32_t least = run.range().first) ranges.push_back({run.first, run.first + least});
+    }
+    return ranges;
+}
+
+} // namespace
+
+FilmRecord record_of(const CompiledScene& scene, SceneDigests digests, const RenderSettings& settings) {
+    FilmRecord record{std::move(digests), settings, std::ranges::count(settings.aovs, "denoise") > 0,
+                      film_traits(scene)};
+    const AovPlan plan{record.traits, settings};
+    const std::vector<std::string> names = aov_names();
+    record.settings.denoiser.reset();
+    record.settings.aovs.clear();
+    for (std::size_t aov = 0; aov < names.size(); ++aov) {
+        if (plan.wants(aov)) record.settings.aovs.push_back(names[aov]);
+    }
+    if (plan.shadow_apart) record.settings.aovs.emplace_back("shadow");
+    record.plane_rays = {static_cast<std::uint32_t>(std::min(settings.samples, MANY_RAYS)), plan.guide_rays};
+
+    Image header{settings.width, settings.height};
+    describe_scene(header, scene, plan, {});
+    record.attributes = std::move(header.attributes);
+    return record;
+}
+
+std::string settings_text(const RenderSettings& settings) { return fmt::format("{}", decisive_settings(settings)); }
+
+void check_same_frame(const FilmRecord& first, std::string_view first_name, const FilmRecord& second,
+                      std::string_view second_name, const Log& log) {
+    // First, since the size also decides how a scene is framed.
+    const auto ours = decisive_settings(first.settings), theirs = decisive_settings(second.settings);
+    if (const auto [a, b] = std::ranges::mismatch(ours, theirs); a != ours.end()) {
+        fail(ErrorKind::input, "{} has other settings than {}: {} is {}, not {}", second_name, first_name, b->first,
+             b->second, a->second);
+    }
+    if (!first.scene.agree_with(second.scene) || first.traits.has_catcher != second.traits.has_catcher ||
+        first.traits.light_groups != second.traits.light_groups) {
+        fail(ErrorKind::input, "{} is of another scene than {}: the files, the camera, the sky or the frame differ",
+             second_name, first_name);
+    }
+    if (!std::ranges::includes(first.builds, second.builds)) {
+        log.warn("{} is from another build of Angara ({}) than {} ({}), so the bits may differ from a single render's",
+                 second_name, fmt::join(second.builds, ", "), first_name, fmt::join(first.builds, ", "));
+    }
+}
+
+void resume_film(Film& film, const FilmRecord& record, Checkpoint earlier, std::string_view name, SampleRange wanted,
+                 const Log& log) {
+    check_same_frame(record, "this render", earlier.record, name, log);
+    if (earlier.record.plane_rays == record.plane_rays) film.set_planes(earlier.film.take_planes());
+    film.add(std::move(earlier.film));
+    film.open_run_at(wanted.first);
+    if (film.runs().size() == 1) return;
+
+    SampleRange all = wanted;
+    for (const SampleRun& run : std::span{film.runs()}.first(film.runs().size() - 1)) {
+        if (const auto both = overlap({run.first, run.end()}, wanted)) {
+            fail(ErrorKind::input,
+                 "the samples overlap: {} holds {} of the {} that are asked for; choose others with --sample-range",
+                 name, text_of(*both), text_of(wanted));
+        }
+        all = {std::min(all.first, run.first), std::max(all.end, run.end())};
+    }
+    std::vector<SampleRange> held = complete_ranges(film);
+    held.push_back(wanted);
+    warn_of_gaps(std::move(held), all, log);
+}
+
+void CheckpointSum::add(Checkpoint part, const std::string& name) {
+    if (sum_) check_same_frame(sum_->record, first_name_, part.record, name, log_);
+    std::uint32_t lowest = UINT32_MAX;
+    for (const SampleRun& run : part.film.runs()) {
+        const SampleRange range{run.first, run.end()};
+        for (const auto& [other, holder] : held_) {
+            if (const auto both = overlap(range, other))
+                fail(ErrorKind::input, "the samples overlap: {} and {} both hold {}", holder, name, text_of(*both));
+        }
+        held_.emplace_back(range, name);
+        lowest = std::min(lowest, run.first);
+    }
+    if (!sum_) {
+        sum_ = std::move(part);
+        first_name_ = name;
+        lowest_sample_ = lowest;
+        return;
+    }
+
+    // Where the parts differ, what they are decides between them, and not which came first.
+    FilmRecord& record = sum_->record;
+    const bool is_lowest = lowest < lowest_sample_;
+    const auto worth = [](const Checkpoint& checkpoint, bool breaks_tie) {
+        return std::tuple{!checkpoint.film.planes().empty(), checkpoint.record.plane_rays, breaks_tie};
+    };
+    if (worth(part, is_lowest) > worth(*sum_, !is_lowest)) {
+        sum_->film.set_planes(part.film.take_planes());
+        record.plane_rays = part.record.plane_rays;
+    }
+    if (is_lowest) record.output = part.record.output;
+    lowest_sample_ = std::min(lowest_sample_, lowest);
+    record.settings.samples = std::max(record.settings.samples, part.record.settings.samples);
+    if (part.record.settings.aovs.size() > record.settings.aovs.size())
+        record.settings.aovs = part.record.settings.aovs;
+    record.keeps_guides = record.keeps_guides || part.record.keeps_guides;
+    record.builds.merge(part.record.builds);
+    record.devices.merge(part.record.devices);
+    sum_->film.add(std::move(part.film));
+}
+
+Checkpoint CheckpointSum::finish() {
+    Checkpoint sum = std::move(sum_.value());
+    const FilmRecord& record = sum.record;
+    sum.film.open_run_at(0);
+    if (record.devices.size() > 1) {
+        log_.warn("the parts are from more than one device model ({}), so the bits may differ from a single render's",
+                  fmt::join(record.devices, ", "));
+    }
+    // With a threshold, pixels are meant to differ; with a time limit, the number of samples is only a bound.
+    if (record.settings.noise_threshold) return sum;
+    std::uint32_t end = record.settings.time_limit ? 0 : record.settings.samples;
+    for (const auto& [range, name] : held_) end = std::max(end, range.end);
+    warn_of_gaps(complete_ranges(sum.film), {0, end}, log_);
+    return sum;
+}
+
+Image image_of(const Checkpoint& checkpoint) {
+    const AovPlan plan{checkpoint.record.traits, checkpoint.record.settings};
+    if (checkpoint.film.planes().size() != plan.planes.size())
+        fail(ErrorKind::input, "every part was stopped before its AOVs were traced; finish one with --resume");
+    Image image = resolve(checkpoint.film, plan, checkpoint.film.planes());
+    image.attributes = checkpoint.record.attributes;
+    return image;
+}
+
+} // namespace angara::engine

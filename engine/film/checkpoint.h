@@ -1,0 +1,94 @@
+// A film with all that it takes to go on with it, to add others to it, and to make its image without the scene.
+#pragma once
+
+#include <set>
+
+#include "base/log.h"
+#include "film/adaptive.h"
+#include "image/output.h"
+
+namespace angara::engine {
+
+/// Two frames show the same scene if either digest agrees. The first outlasts a change of build or processor, the
+/// second an edit of a file that no pixel can tell.
+struct SceneDigests {
+    /// Of the files and the options that made the scene.
+    std::string source;
+    /// Of what the kernels read.
+    std::string compiled;
+
+    bool agree_with(const SceneDigests& other) const { return source == other.source || compiled == other.compiled; }
+};
+
+/// The camera rays behind a film's planes, which follow the number of samples.
+struct PlaneRays {
+    std::uint32_t aovs = 0, guides = 0;
+    auto operator<=>(const PlaneRays&) const = default;
+};
+
+/// What a film is of, and what made it.
+struct FilmRecord {
+    SceneDigests scene;
+    /// Its AOVs are those of the film, each by its own name. It has no denoiser.
+    RenderSettings settings;
+    /// Whether the AOV "denoise" is for the image too.
+    bool keeps_guides = false;
+    FilmTraits traits;
+    PlaneRays plane_rays;
+    std::set<std::string> builds, devices;
+    /// For the image's header, and its files.
+    std::map<std::string, Attribute> attributes;
+    OutputOptions output;
+};
+
+/// All but the builds, the devices and the output.
+FilmRecord record_of(const CompiledScene& scene, SceneDigests digests, const RenderSettings& settings);
+
+struct Checkpoint {
+    FilmRecord record;
+    /// It lacks its planes where it was stopped before they were traced.
+    Film film;
+    /// Only with a noise threshold.
+    SampleGoals goals;
+};
+
+/// Samples by their index: `end` is the first that is left out.
+struct SampleRange {
+    std::uint32_t first = 0, end = 0;
+};
+
+/// Equal for two records whose settings agree.
+std::string settings_text(const RenderSettings& settings);
+
+/// Throws an input error where the two are of other scenes or settings, and warns where they are of other builds.
+void check_same_frame(const FilmRecord& first, std::string_view first_name, const FilmRecord& second,
+                      std::string_view second_name, const Log& log);
+
+/// Adds what an earlier run has left to an empty film, and opens the run that `wanted` asks for. Throws an input error
+/// where that would repeat a sample.
+void resume_film(Film& film, const FilmRecord& record, Checkpoint earlier, std::string_view name, SampleRange wanted,
+                 const Log& log);
+
+/// Adds up checkpoints. The order of the parts does not show in the sum.
+class CheckpointSum {
+public:
+    explicit CheckpointSum(Log log) : log_(std::move(log)) {}
+
+    /// Throws an input error where it is of another frame than the earlier ones, or repeats their samples.
+    void add(Checkpoint part, const std::string& name);
+
+    /// After at least one part. Warns of missing samples.
+    Checkpoint finish();
+
+private:
+    const Log log_;
+    std::optional<Checkpoint> sum_;
+    std::vector<std::pair<SampleRange, std::string>> held_;
+    std::string first_name_;
+    std::uint32_t lowest_sample_ = 0;
+};
+
+/// With its header. Throws an input error where the film lacks its planes.
+Image image_of(const Checkpoint& checkpoint);
+
+} // namespace angara::engine

@@ -1,0 +1,364 @@
+#include "film/checkpoint_file.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include <glm/gtc/type_ptr.hpp>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "shared/film.h"
+
+namespace angara::engine {
+namespace {
+
+using Json = nlohmann::json;
+
+static_assert(std::endian::native == std::endian::little && BAND_HEIGHT == 8, "the format says so");
+
+constexpr std::string_view magic = "ANGARACP";
+constexpr std::uint32_t format_version = 1;
+constexpr int deepest_header = 8;
+constexpr std::array filter_names{"box", "gaussian", "blackman-harris"};
+constexpr std::array tonemap_names{"neutral", "agx", "aces", "srgb"};
+
+void require(bool condition, std::string_view what) {
+    if (!condition) fail(ErrorKind::input, "it is damaged: its {} cannot be right", what);
+}
+
+template <typename Value>
+void append(std::string& bytes, std::span<const Value> values) {
+    bytes.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+}
+
+/// Removes them from the front of `bytes`.
+template <typename Value>
+std::vector<Value> take(std::string_view& bytes, std::size_t count) {
+    require(count <= bytes.size() / sizeof(Value), "length");
+    std::vector<Value> values(count);
+    if (count > 0) std::memcpy(values.data(), bytes.data(), count * sizeof(Value));
+    bytes.remove_prefix(count * sizeof(Value));
+    return values;
+}
+
+/// JSON has no infinity, and text must be UTF-8, which names need not be: so each byte stands as one character.
+Json written(float value) { return std::isinf(value) ? Json(value > 0 ? "inf" : "-inf") : Json(value); }
+
+Json written(const std::string& bytes) {
+    std::string text;
+    for (const char c : bytes) {
+        const auto byte = static_cast<unsigned char>(c);
+        if (byte >= 0x80) text += static_cast<char>(0xc0 | byte >> 6);
+        text += static_cast<char>(byte >= 0x80 ? byte & 0xbf : byte);
+    }
+    return text;
+}
+
+Json written(const vec3& color) { return {color.r, color.g, color.b}; }
+
+template <typename Value>
+Json written(const std::optional<Value>& value) {
+    if (!value) return nullptr;
+    if constexpr (std::is_arithmetic_v<Value>)
+        return *value;
+    else
+        return written(*value);
+}
+
+template <typename Texts>
+Json written_texts(const Texts& texts) {
+    Json list = Json::array();
+    for (const std::string& text : texts) list.push_back(written(text));
+    return list;
+}
+
+float read_float(const Json& json) {
+    if (json == "inf" || json == "-inf") return json == "inf" ? INFINITY : -INFINITY;
+    const auto value = json.get<double>();
+    require(std::abs(value) <= std::numeric_limits<float>::max(), "header");
+    return static_cast<float>(value);
+}
+
+std::optional<float> read_positive(const Json& json) {
+    if (json.is_null()) return {};
+    require(read_float(json) > 0 && std::isfinite(read_float(json)), "settings");
+    return read_float(json);
+}
+
+std::int64_t read_integer(const Json& json, std::int64_t least, std::int64_t most) {
+    require(json.is_number_integer() && json.get<std::int64_t>() >= least && json.get<std::int64_t>() <= most,
+            "header");
+    return json.get<std::int64_t>();
+}
+
+std::string read_text(const Json& json) {
+    std::string bytes;
+    unsigned lead = 0;
+    for (const char c : json.get<std::string>()) {
+        const auto byte = static_cast<unsigned char>(c);
+        if (byte < 0xc0) bytes += static_cast<char>(byte < 0x80 ? byte : (lead & 3) << 6 | (byte & 0x3f));
+        lead = byte;
+    }
+    return bytes;
+}
+
+template <typename Texts>
+Texts read_texts(const Json& json) {
+    Texts texts;
+    for (const Json& text : json) texts.insert(texts.end(), read_text(text));
+    return texts;
+}
+
+vec3 read_color(const Json& json) { return {read_float(json.at(0)), read_float(json.at(1)), read_float(json.at(2))}; }
+
+template <typename Choice>
+Choice read_choice(const Json& json, std::span<const char* const> names) {
+    const auto found = std::ranges::find(names, json.get<std::string>());
+    require(found != names.end(), "settings");
+    return static_cast<Choice>(found - names.begin());
+}
+
+Json written(const RenderSettings& settings, const Window& window) {
+    return {{"size", {settings.width, settings.height}},
+            {"window", {window.x, window.y, window.width, window.height}},
+            {"samples", settings.samples},
+            {"time_limit", written(settings.time_limit)},
+            {"noise_threshold", written(settings.noise_threshold)},
+            {"seed", settings.seed},
+            {"max_bounces", settings.max_bounces},
+            {"clamp", written(settings.clamp)},
+            {"filter", filter_names.at(static_cast<std::size_t>(settings.filter))},
+            {"transparent", settings.transparent},
+            {"aovs", settings.aovs},
+            {"depth_miss", written(settings.depth_miss)},
+            {"ao_distance", settings.ao_distance}};
+}
+
+RenderSettings read_settings(const Json& json) {
+    const auto integer = [](const Json& value, int least, int most) {
+        return static_cast<int>(read_integer(value, least, most));
+    };
+    RenderSettings settings;
+    settings.width = integer(json.at("size").at(0), 1, RenderSettings::max_size);
+    settings.height = integer(json.at("size").at(1), 1, RenderSettings::max_size);
+    const Json& window = json.at("window");
+    const int x = integer(window.at(0), 0, settings.width - 1), y = integer(window.at(1), 0, settings.height - 1);
+    settings.crop = {x, y, integer(window.at(2), 1, settings.width - x), integer(window.at(3), 1, settings.height - y)};
+    settings.samples = integer(json.at("samples"), 1, RenderSettings::max_samples);
+    if (!json.at("time_limit").is_null()) settings.time_limit = json.at("time_limit").get<double>();
+    settings.noise_threshold = read_positive(json.at("noise_threshold"));
+    settings.seed = read_integer(json.at("seed"), 0, UINT32_MAX);
+    settings.max_bounces = integer(json.at("max_bounces"), 0, RenderSettings::max_bounce_limit);
+    settings.clamp = read_positive(json.at("clamp"));
+    settings.filter = read_choice<PixelFilter>(json.at("filter"), filter_names);
+    settings.transparent = json.at("transparent");
+    settings.aovs = read_texts<std::vector<std::string>>(json.at("aovs"));
+    for (const std::string& name : settings.aovs) check_aov_name(name);
+    settings.depth_miss = read_float(json.at("depth_miss"));
+    settings.ao_distance = read_float(json.at("ao_distance"));
+    return settings;
+}
+
+Json written(const OutputOptions& output) {
+    return {{"exposure", output.exposure},
+            {"tonemap", tonemap_names.at(static_cast<std::size_t>(output.tonemap))},
+            {"background", written(output.background)},
+            {"backdrop", written(output.backdrop)}};
+}
+
+OutputOptions read_output(const Json& json) {
+    OutputOptions output{read_float(json.at("exposure")), read_choice<Tonemap>(json.at("tonemap"), tonemap_names)};
+    if (!json.at("background").is_null()) output.background = read_color(json.at("background"));
+    output.backdrop = read_color(json.at("backdrop"));
+    return output;
+}
+
+Json written_attribute(const Attribute& attribute) {
+    if (const auto* text = std::get_if<std::string>(&attribute)) return written(*text);
+    if (const auto* whole = std::get_if<int>(&attribute)) return *whole;
+    if (const auto* number = std::get_if<float>(&attribute)) return *number;
+    Json matrix = Json::array();
+    for (const float value : std::span{glm::value_ptr(std::get<glm::mat4>(attribute)), 16})
+        matrix.push_back(written(std::isnan(value) ? 0 : value));
+    return matrix;
+}
+
+Attribute read_attribute(const Json& json) {
+    if (json.is_string()) return read_text(json);
+    if (json.is_number_integer()) return static_cast<int>(read_integer(json, INT32_MIN, INT32_MAX));
+    if (json.is_number()) return read_float(json);
+    glm::mat4 matrix{0};
+    for (int i = 0; i < 16; ++i) matrix[i / 4][i % 4] = read_float(json.at(i));
+    return matrix;
+}
+
+Json written(const FilmRecord& record, const Window& window) {
+    Json attributes = Json::object();
+    for (const auto& [name, value] : record.attributes) attributes[name] = written_attribute(value);
+    return {{"scene", {{"source", record.scene.source}, {"compiled", record.scene.compiled}}},
+            {"settings", written(record.settings, window)},
+            {"builds", written_texts(record.builds)},
+            {"devices", written_texts(record.devices)},
+            {"keeps_guides", record.keeps_guides},
+            {"scale_exponent", std::ilogb(record.traits.scale)},
+            {"has_catcher", record.traits.has_catcher},
+            {"light_groups", written_texts(record.traits.light_groups)},
+            {"plane_rays", {record.plane_rays.aovs, record.plane_rays.guides}},
+            {"attributes", attributes},
+            {"look", written(record.output)}};
+}
+
+FilmRecord read_record(const Json& json) {
+    FilmRecord record;
+    record.scene = {json.at("scene").at("source"), json.at("scene").at("compiled")};
+    record.settings = read_settings(json.at("settings"));
+    record.builds = read_texts<std::set<std::string>>(json.at("builds"));
+    record.devices = read_texts<std::set<std::string>>(json.at("devices"));
+    record.keeps_guides = json.at("keeps_guides");
+    record.traits.scale = std::ldexp(1.0f, static_cast<int>(read_integer(json.at("scale_exponent"), -126, 127)));
+    record.traits.has_catcher = json.at("has_catcher");
+    record.traits.light_groups = read_texts<std::vector<std::string>>(json.at("light_groups"));
+    require(record.traits.light_groups.size() <= 1024, "light groups");
+    record.plane_rays.aovs = read_integer(json.at("plane_rays").at(0), 0, UINT32_MAX);
+    record.plane_rays.guides = read_integer(json.at("plane_rays").at(1), 0, UINT32_MAX);
+    for (const auto& [name, value] : json.at("attributes").items()) record.attributes[name] = read_attribute(value);
+    record.output = read_output(json.at("look"));
+    return record;
+}
+
+template <typename Channels>
+Json names_of(const Channels& channels) {
+    Json names = Json::array();
+    for (const auto& channel : channels) names.push_back(channel.name);
+    return names;
+}
+
+std::vector<SampleRun> read_runs(const Json& list, std::string_view& blocks, std::size_t pixels) {
+    constexpr std::uint32_t most = RenderSettings::max_samples;
+    std::vector<SampleRun> runs;
+    std::uint32_t end = 0;
+    for (const Json& json : list) {
+        SampleRun& run = runs.emplace_back();
+        run.first = read_integer(json.at("first"), end, most);
+        run.shared = read_integer(json.at("count"), 0, most - run.first);
+        if (json.at("uneven")) run.own = take<std::uint32_t>(blocks, pixels);
+        require(std::ranges::all_of(run.own, [&](std::uint32_t own) { return own <= most - run.first - run.shared; }),
+                "counts of samples");
+        end = run.end();
+    }
+    require(!runs.empty(), "counts of samples");
+    return runs;
+}
+
+SampleGoals read_goals(const Json& json, std::string_view& blocks, const Film& film) {
+    SampleGoals goals;
+    goals.until = read_integer(json.at("until"), 2, 4 * std::int64_t{RenderSettings::max_samples});
+    if (json.at("uneven")) goals.of_pixel = take<std::uint32_t>(blocks, film.pixel_count());
+    const auto is_possible = [&](std::uint32_t goal) { return goal >= 2 && goal <= goals.until; };
+    require(std::ranges::all_of(goals.of_pixel, is_possible) && film.runs().size() == 1 && film.open_run().first == 0,
+            "goals");
+    return goals;
+}
+
+Checkpoint read_contents(const Json& header, std::string_view blocks) {
+    const FilmRecord record = read_record(header);
+    AovPlan plan{record.traits, record.settings};
+    Checkpoint checkpoint{record,
+                          {record.settings.width, record.settings.height, record.settings.crop.value(), plan.sums}};
+    Film& film = checkpoint.film;
+    const std::size_t pixels = film.pixel_count();
+    film.set_runs(read_runs(header.at("runs"), blocks, pixels));
+    if (record.settings.noise_threshold) checkpoint.goals = read_goals(header.at("goals"), blocks, film);
+
+    require(header.at("sums") == names_of(plan.sums), "sums");
+    const auto sums =
+        std::make_shared<std::vector<std::uint64_t>>(take<std::uint64_t>(blocks, pixels * plan.sums.size()));
+    film.add(Sums{0, *sums, sums});
+    if (!header.at("planes").empty()) {
+        require(header.at("planes") == names_of(plan.planes), "planes");
+        for (Channel& plane : plan.planes) plane.values = take<float>(blocks, pixels);
+        film.set_planes(std::move(plan.planes));
+    }
+    require(blocks.empty(), "length");
+    return checkpoint;
+}
+
+Checkpoint decode(std::string_view bytes) {
+    if (bytes.empty()) fail(ErrorKind::input, "it is damaged: it is empty");
+    if (!bytes.starts_with(magic.substr(0, bytes.size())))
+        fail(ErrorKind::input, "it is not a checkpoint of Angara's, or its start is damaged");
+    require(bytes.size() >= magic.size() + sizeof(Digest), "length");
+    std::string_view sum = bytes.substr(bytes.size() - sizeof(Digest));
+    bytes.remove_suffix(sizeof(Digest));
+    const bool is_whole = take<Digest>(sum, 1).front() == digest(bytes);
+
+    bytes.remove_prefix(magic.size());
+    const std::vector<std::uint32_t> fields = take<std::uint32_t>(bytes, 2);
+    if (fields[0] != format_version) {
+        fail(ErrorKind::input, "{}it has version {} of the format, and this Angara reads version {}; use a later one",
+             is_whole ? "" : "it is damaged, or ", fields[0], format_version);
+    }
+    if (!is_whole) fail(ErrorKind::input, "it is damaged or cut short: the checksum is wrong");
+    const std::vector<char> text = take<char>(bytes, fields[1]);
+    const auto is_shallow = [](int depth, Json::parse_event_t, const Json&) {
+        require(depth <= deepest_header, "header");
+        return true;
+    };
+    try {
+        return read_contents(Json::parse(text.data(), text.data() + text.size(), is_shallow), bytes);
+    } catch (const Json::exception& error) {
+        fail(ErrorKind::input, "it is damaged: its header cannot be right ({})", error.what());
+    }
+}
+
+} // namespace
+
+std::string encode_checkpoint(const FilmRecord& record, const Film& film, const SampleGoals& goals, bool with_planes) {
+    std::vector<const SampleRun*> runs;
+    for (const SampleRun& run : film.runs()) runs.push_back(&run);
+    std::ranges::sort(runs, {}, [](const SampleRun* run) { return std::pair{run->first, run->end()}; });
+    const std::span<const Channel> planes = with_planes ? std::span{film.planes()} : std::span<const Channel>{};
+
+    Json header = written(record, film.window());
+    std::vector<std::span<const std::uint32_t>> counts;
+    for (const SampleRun* run : runs) {
+        const auto [least, most] = run->range();
+        header["runs"].push_back(
+            {{"first", run->first}, {"count", least == most ? least : run->shared}, {"uneven", least != most}});
+        if (least != most) counts.emplace_back(run->own);
+    }
+    if (record.settings.noise_threshold) {
+        header["goals"] = {{"until", goals.until}, {"uneven", !goals.of_pixel.empty()}};
+        counts.emplace_back(goals.of_pixel);
+    }
+    header["sums"] = names_of(film.channels());
+    header["planes"] = names_of(planes);
+    const std::string text = header.dump();
+
+    const std::size_t sum_bytes = film.pixel_count() * film.channels().size() * sizeof(std::uint64_t);
+    std::string bytes{magic};
+    bytes.reserve(64 + text.size() + sum_bytes + (counts.size() + planes.size()) * film.pixel_count() * sizeof(float));
+    append<std::uint32_t>(bytes, std::array{format_version, static_cast<std::uint32_t>(text.size())});
+    bytes += text;
+    for (const std::span<const std::uint32_t> block : counts) append(bytes, block);
+    if (film.all_sums().empty())
+        bytes.append(sum_bytes, '\0');
+    else
+        append(bytes, film.all_sums());
+    for (const Channel& plane : planes) append<float>(bytes, plane.values);
+    append<Digest>(bytes, std::array{digest(bytes)});
+    return bytes;
+}
+
+Checkpoint decode_checkpoint(std::string_view bytes, std::string_view name) {
+    try {
+        return decode(bytes);
+    } catch (const Error& error) {
+        fail(error.kind(), "cannot use {}: {}", name, error.what());
+    }
+}
+
+} // namespace angara::engine
