@@ -25,7 +25,7 @@ struct MergeCommand {
 
 void check_files(const MergeCommand& command) {
     if (command.outputs.empty() && !command.checkpoint)
-        fail(ErrorKind::input, "--output is required, unless there is a --checkpoint");
+        fail(ErrorKind::input, "--output is required, unless there is a --checkpoint; see `angara merge --help`");
     std::vector<fs::path> others = command.parts;
     if (command.checkpoint) others.push_back(*command.checkpoint);
     const auto postponed = postpone_signals();
@@ -91,7 +91,7 @@ void add_merge(const Command& program) {
     add_denoising_options(command.group("Denoising"), merge.overrides);
     add_device_options(command.group("Devices"), merge.renderer);
     command.add_log_options("Reports");
-    command.footer("Example:\n"
+    command.footer("Examples:\n"
                    "  angara render room.gltf --spp 512 --denoise --sample-range 0:255 --checkpoint a.film\n"
                    "  angara render room.gltf --spp 512 --denoise --sample-range 256:511 --checkpoint b.film\n"
                    "  angara merge a.film b.film --denoise -o room.exr");

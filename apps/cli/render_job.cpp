@@ -321,7 +321,7 @@ private:
 
 void run_render(RenderCommand& command, Console& console, Farm* farm) {
     if (command.outputs.empty() && !command.checkpoint.file)
-        fail(ErrorKind::input, "--output is required, unless there is a --checkpoint");
+        fail(ErrorKind::input, "--output is required, unless there is a --checkpoint; see `angara render --help`");
     command.import_options.log = command.renderer.log = console.log();
     command.renderer.profile = command.profile.has_value();
     SequenceOptions& sequence = command.sequence;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
-#include <set>
 #include <tuple>
 
 #include <fmt/format.h>
@@ -77,12 +77,16 @@ Choice default_choice(const Scene& scene) {
     const auto key = [](const AnimationChannel& channel) {
         return std::tuple{channel.target, channel.what, channel.input};
     };
-    std::set<std::tuple<std::uint32_t, Animated, Input>> driven;
-    const auto is_driven = [&](const AnimationChannel& channel) { return driven.contains(key(channel)); };
+    std::map<std::tuple<std::uint32_t, Animated, Input>, const Track*> driven;
+    // Copies of a model share their materials, and drive them with the same tracks.
+    const auto clashes = [&](const AnimationChannel& channel) {
+        const auto earlier = driven.find(key(channel));
+        return earlier != driven.end() && (channel.what != Animated::input || earlier->second != channel.track.get());
+    };
     Choice choice;
     for (const Animation& animation : scene.rig->animations) {
-        if (std::any_of(animation.channels.begin(), animation.channels.end(), is_driven)) continue;
-        for (const AnimationChannel& channel : animation.channels) driven.insert(key(channel));
+        if (std::ranges::any_of(animation.channels, clashes)) continue;
+        for (const AnimationChannel& channel : animation.channels) driven.emplace(key(channel), channel.track.get());
         choice.push_back(&animation);
     }
     return choice;

@@ -65,7 +65,7 @@ struct Scene {
 /// Each node's transform to world space.
 std::vector<dmat4> world_transforms(const Scene& scene);
 
-/// The box around all finite vertices, in world space.
+/// The box around the triangles' finite vertices, in world space.
 Bounds scene_bounds(const Scene& scene);
 
 /// Throws an input error that names the first index out of range, attribute of the wrong length, or value that is not

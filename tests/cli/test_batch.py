@@ -227,13 +227,13 @@ class Catalogues(Batch):
 
     def test_a_shop_picture_has_a_smooth_shadow_and_a_border_of_exactly_white(self) -> None:
         self.write_objects("ball.json", {"shape": {"type": "sphere"}})
-        job = "ball.json --size 48x48 --elevation 30 --ground shadow --background white --max-bounces 0"
-        self.batch(f"{job} --spp 512 -o clean.exr")
+        job = "ball.json --size 128x128 --elevation 30 --ground shadow --background white --max-bounces 0"
+        self.batch(f"{job} --spp 256 -o clean.exr")
         self.batch(f"{job} --spp 16 --denoise -o shop.png -o shop.exr")
         picture = self.pixels("shop.png")
         self.assert_close(np.concatenate([picture[[0, -1]], picture[:, [0, -1]].swapaxes(0, 1)]), 1, 0)
         truth, smooth = self.channel("clean.exr", "shadow.A"), self.channel("shop.exr", "shadow.A")
-        self.assertLess((smooth - truth).std(), 0.6 * (self.channel("shop.exr", "noisy.shadow.A") - truth).std())
+        self.assertLess((smooth - truth).std(), 0.5 * (self.channel("shop.exr", "noisy.shadow.A") - truth).std())
         self.assert_close(smooth.mean() / truth.mean(), 1, 0.05)
         contact = (truth > 0.3) & (self.channel("clean.exr", "A") == truth)
         self.assertLess(picture[contact].min(), 0.75)

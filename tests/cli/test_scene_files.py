@@ -83,13 +83,14 @@ class Info(SceneFileTest):
         name = b"\x1b[2J\x07\xc2\x9b\xe9\xe2\x80\xae"
         self.put("part.obj", b"o " + name + b"\nusemtl " + name + b"\n" + TRIANGLE.encode())
         texture = {"base_color": {"texture": "\x1b[1m"}}
-        self.scene(default_material=texture, objects=[{"model": "part.obj"}, BALL | {"name": "x\nerror: forged"}])
+        balls = [BALL | {"name": "x\nerror: forged"}, BALL | {"name": "\x1b]0;\x07\x9b\u202e"}]
+        self.scene(default_material=texture, objects=[{"model": "part.obj"}, *balls])
         self.scene("bad.json", **{"\x1b[0m\nerror: forged": 1})
         results = [self.angara(f"info scene.json {form}") for form in ("", "--json")]
         for text in (*(result.stdout + result.stderr for result in results), self.refusal("bad.json")):
             self.assertTrue(text.replace("\n", "").isprintable(), ascii(text))
             self.assertNotIn("\nerror: forged", text)
-        self.assertIn(r"\x1b[2J\x07\xc2\x9b", results[0].stdout)
+        self.assertIn(r"\x1b]0;\x07\xc2\x9b", results[0].stdout)
 
 
 class Includes(SceneFileTest):

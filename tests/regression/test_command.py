@@ -97,7 +97,7 @@ class Compare(ProgramTest):
         before = self.files()
         for arguments, status, words in (
             ("compare a.exr absent.exr", 2, "absent.exr"),
-            ("compare a.exr text.exr", 2, "text.exr: not a readable"),
+            ("compare a.exr text.exr", 2, "text.exr: not an image"),
             ("compare c.png a.exr", 2, "a.exr holds linear light"),
             ("compare a.exr b.exr --layers depth", 2, "the reference has color"),
             ("compare a.exr b.exr --outliers 5", 2, "from 0 to 1"),

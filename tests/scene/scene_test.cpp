@@ -54,8 +54,9 @@ bool normals_follow_winding(const Geometry& geometry) {
 
 } // namespace
 
-TEST_CASE("bounds follow parents and instances, and pass over vertices that are not finite") {
-    Scene scene = scene_with({{{0, 0, 0}, {1, 1, 1}, {std::nanf(""), 50, 0}}});
+TEST_CASE("bounds follow parents and instances, and pass over vertices that are unused or not finite") {
+    Scene scene = scene_with(
+        {.positions = {{0, 0, 0}, {1, 1, 1}, {std::nanf(""), 50, 0}, {90, 90, 90}}, .triangles = {{0, 1, 2}}});
     scene.nodes = {{.transform = glm::scale(dmat4{1}, dvec3{2})},
                    {.parent = 0,
                     .transform = glm::translate(dmat4{1}, {1, 0, 0}),

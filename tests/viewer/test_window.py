@@ -114,9 +114,10 @@ class Window(DesktopTest):
         self.until("the normals", lambda: np.allclose(self.screen()[y, x], (152, 128, 252), atol=25))
         self.keep("normals")
         self.click((28, 16))
+        self.user("mousemove 120 400")
         self.see("the open menu", ACCENT, OUTLINER)
         # While it is open, it takes all keys but this one.
-        self.user("mousemove 120 400 key Escape 1")
+        self.user("key Escape 1")
         self.see("the picture again", DIM_RED, PICTURE)
         self.user("key F1")
         self.until("the help", lambda: not self.patch(DIM_RED, PICTURE))
