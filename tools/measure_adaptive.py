@@ -41,7 +41,7 @@ def main() -> None:
     parser.add_argument("scenes", type=Path, help="a folder with the benchmark's scenes.json")
     parser.add_argument("--device", default="gpu")
     parser.add_argument("--size", default="1280x720")
-    parser.add_argument("--spp", type=int, default=512, help="of the uniform render; the adaptive may take 4 times that")
+    parser.add_argument("--spp", type=int, default=512, help="of the uniform render; the adaptive may take 4 times it")
     args = parser.parse_args()
     for name, scene in json.loads((args.scenes / "scenes.json").read_text()).items():
         command = [str(args.program.resolve()), "render", scene["file"], "--env", scene["env"], "--quiet"]

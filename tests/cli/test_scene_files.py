@@ -201,8 +201,12 @@ class Limits(SceneFileTest):
         (self.folder / "folder.obj").mkdir()
         for name in ("pipe.obj", "device.obj", "loop.obj", "folder.obj"):
             self.assertIn(name, self.refusal(name))
-            for keys in ({"include": name}, {"sky": {"map": name}}, {"default_material": {"ior": {"texture": name}}}):
-                self.scene(**keys)
+            for key, value in {
+                "include": name,
+                "sky": {"map": name},
+                "default_material": {"ior": {"texture": name}},
+            }.items():
+                self.scene(**{key: value})
                 self.assertIn(name, self.refusal("scene.json --strict"))
 
 

@@ -5,6 +5,7 @@ import struct
 import subprocess
 import unittest
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ def top_half(color: npt.ArrayLike, dtype: str) -> npt.NDArray[Any]:
 
 
 class TextureFiles(TileTest):
-    def assert_top_halves(self, expected: dict[str, npt.ArrayLike]) -> None:
+    def assert_top_halves(self, expected: Mapping[str, npt.ArrayLike]) -> None:
         tiles = self.render_tiles([f"map_Ke {name}" for name in expected])
         for tile, (name, color) in zip(tiles, expected.items(), strict=True):
             with self.subTest(name):
