@@ -95,10 +95,9 @@ void CheckpointKeeper::keep(const UnfinishedFrame& frame, const SampleGoals& goa
         log_.print(is_finished || pending_signal() != 0 ? LogLevel::notice : LogLevel::stage, "Wrote {}",
                    file.string());
     } catch (const Error& error) {
-        if (is_finished)
-            failure_ = std::current_exception();
-        else
-            log_.warn("{}; any earlier checkpoint stays as it was", error.what());
+        // At once, since a failure to write the images would hide this one.
+        log_.warn("{}; any earlier checkpoint stays as it was", error.what());
+        if (is_finished) failure_ = std::current_exception();
     }
     since_kept_ = {};
     if (is_finished || pending_signal() != 0) postponed_.unlock();

@@ -32,6 +32,10 @@ public:
     /// One does: it writes a shared frame, and the reports.
     virtual bool leads() const = 0;
 
+    /// Every process's first call, which waits for all, so that none writes before the lead has accepted the command.
+    /// Throws an input error where they differ in their builds or in `job`.
+    virtual void begin(const std::string& job) = 0;
+
     /// Counts up for each scene, so that no two processes get the same frame.
     virtual std::size_t claim_frame(std::size_t scene) = 0;
 

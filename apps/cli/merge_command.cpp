@@ -47,7 +47,7 @@ Image finished_image(const Checkpoint& sum, const MergeCommand& command) {
     if (command.overrides.background && !record.settings.transparent)
         command.renderer.log.warn("the parts show the sky, which hides the background; render them with --transparent");
 
-    RenderResult result{.image = image_of(sum),
+    RenderResult result{.image = image_of(sum, denoiser || command.overrides.background),
                         .samples_per_pixel = static_cast<int>(sum.film.sample_range().second),
                         .earlier_devices = {record.devices.begin(), record.devices.end()}};
     stamp_header(result, record.settings);

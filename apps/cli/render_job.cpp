@@ -9,7 +9,6 @@
 #include "api/report.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "cli/frame_throttle.h"
 #include "cli/render_files.h"
 #include "common/background_renderer.h"
 #include "common/signals.h"
@@ -61,6 +60,7 @@ public:
     [[noreturn]] void run() {
         open_next_scene();
         is_batch_ = frames_in_scene() > 1 || command_.scenes.size() > 1;
+        if (farm_ != nullptr) farm_->begin(job_description());
         if (leads_ || is_batch_) {
             render_frames();
         } else {
@@ -87,14 +87,18 @@ public:
     }
 
 private:
+    /// Of several scenes, a process reads only those that it renders.
+    std::string job_description() const {
+        if (command_.scenes.size() > 1) return fmt::format("{} scenes", command_.scenes.size());
+        return fmt::format("{} frames of {}", frames_in_scene(), sequence_.value().contents());
+    }
+
     void render_frames() {
         std::size_t expected = frames_in_scene() * command_.scenes.size();
-        if (shares_frames()) {
-            expected = std::max<std::size_t>(expected / farm_->size(), 2);
-            const std::size_t workers = renderer().fast_workers().size();
-            throttle_.emplace(expected > workers ? workers : 1);
-        }
-        run_frames([&] { return next_frame(); }, expected, [&]() -> Renderer& { return renderer(); });
+        if (shares_frames()) expected = std::max<std::size_t>(expected / farm_->size(), 2);
+        const auto started_renderer = [&]() -> Renderer& { return renderer(); };
+        run_frames([&] { return next_frame(); }, expected, started_renderer,
+                   shares_frames() ? Pace::on_demand : Pace::ahead);
     }
 
     /// Samples for the process that leads the job's one frame.
@@ -171,7 +175,6 @@ private:
     }
 
     std::optional<FrameTask> next_frame() {
-        FrameThrottle::Place place = throttle_ ? throttle_->wait_for_place() : nullptr;
         std::optional<FrameTask> task;
         while (!task && (sequence_ || opened_ < command_.scenes.size())) {
             if (const std::size_t index = sequence_ ? next_index() : 0; index < frames_in_scene()) {
@@ -180,13 +183,12 @@ private:
                 open_next_scene();
             }
         }
-        if (task && place) task->watcher.progress = FrameThrottle::held_until_nearly_done(std::move(place));
         return task;
     }
 
     FilmRecord record(const FrameTask& task, int frame, const std::optional<std::string>& variant) {
         if (!fingerprint_)
-            fingerprint_.emplace(sequence_->files(), command_.import_options, command_.overrides, command_.sequence);
+            fingerprint_.emplace(sequence_->contents(), command_.import_options, command_.overrides, command_.sequence);
         FilmRecord made = record_of(*task.scene, fingerprint_->of_frame(*task.scene, frame, variant), task.settings);
         made.output = sequence_->output();
         return made;
@@ -307,7 +309,6 @@ private:
     std::size_t opened_ = 0, begun_in_scene_ = 0;
     /// A frame of the open scene that the farm has given, and that has not begun.
     std::optional<std::size_t> claimed_;
-    std::optional<FrameThrottle> throttle_;
     StageTimes times_;
 
     std::optional<Preview> preview_;

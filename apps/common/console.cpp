@@ -37,10 +37,11 @@ std::string format_duration(double seconds) {
 }
 
 double fraction_done(const Progress& progress, const RenderSettings& settings) {
+    if (!settings.time_limit) return progress.total > 0 ? 1.0 * progress.done / progress.total : 0;
     // Under a time limit `progress.total` is a forecast, which would make the bar go back and forth.
     const Window window = settings.crop.value_or(Window{0, 0, settings.width, settings.height});
     const double by_samples = progress.done / (1.0 * window.width * window.height * settings.samples);
-    return std::min(1.0, std::max(by_samples, settings.time_limit ? progress.seconds / *settings.time_limit : 0));
+    return std::min(1.0, std::max(by_samples, progress.seconds / *settings.time_limit));
 }
 
 std::string format_status(double fraction, double seconds) {

@@ -35,6 +35,8 @@ std::vector<std::string> names_of(const std::vector<DeviceInfo>& devices) {
 /// This rank's part of the chosen devices, as indices with commas.
 std::string own_devices(Post& post, const std::string& choice, const Log& log) {
     const std::vector<DeviceInfo> devices = select_devices(choice, post.rank() == 0 ? log : Log{});
+    if (post.rank() != 0 && choice == "auto" && devices.front().type == DeviceType::cpu)
+        log.print(LogLevel::notice, "Rank {} finds no GPU, and renders on the CPU", post.rank());
     const auto [texts, place] = post.exchange_on_machine(fmt::format("{}", fmt::join(names_of(devices), "\n")));
     std::vector<std::vector<std::string>> seen;
     for (const std::string& text : texts) {
@@ -72,7 +74,7 @@ void add_commands(const cli::Command& program) {
                                  [&](cli::Text text) { values.rank_timeout = cli::parse_positive(text); });
     command.footer("The ranks share the samples of one frame, or the frames of several. Examples:\n"
                    "  mpirun -n 4 --bind-to none angara-mpi render room.gltf --spp 8192 -o room.exr\n"
-                   "  srun --mpi=pmix angara-mpi render walk.glb --frames 0:479 --skip-existing -o 'walk/####.exr'");
+                   "  srun --mpi=pmix -K angara-mpi render walk.glb --frames 0:479 --skip-existing -o 'walk/####.exr'");
 }
 
 } // namespace

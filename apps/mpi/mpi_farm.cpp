@@ -46,10 +46,30 @@ void add_tally(cli::Tally& sum, Message message) {
     }
 }
 
+[[noreturn]] void refuse_other_job(int rank) {
+    fail(ErrorKind::input, "rank {} has another scene or other settings than rank 0; compare their files", rank);
+}
+
 } // namespace
 
 MpiFarm::MpiFarm(Post& post, Log log) : post_(post), log_(std::move(log)) {
     post_.open([claims = claims_](Message claim) { return Message::of(claims->next(claim.take<std::size_t>())); });
+}
+
+void MpiFarm::begin(const std::string& job) {
+    if (!leads()) {
+        post_.send(0, Tag::begin, Message::of(build_name(), job));
+        post_.receive(0, Tag::begin);
+        return;
+    }
+    for (int rank = 1; rank < post_.size(); ++rank) {
+        std::string build, its_job;
+        post_.receive(rank, Tag::begin).take_into(build, its_job);
+        if (build != build_name())
+            fail(ErrorKind::input, "rank {} runs Angara {}, and rank 0 runs {}", rank, build, build_name());
+        if (its_job != job) refuse_other_job(rank);
+    }
+    for (int rank = 1; rank < post_.size(); ++rank) post_.send(rank, Tag::begin);
 }
 
 std::size_t MpiFarm::claim_frame(std::size_t scene) {
@@ -61,15 +81,12 @@ std::size_t MpiFarm::claim_frame(std::size_t scene) {
 std::vector<std::shared_ptr<Remote>> MpiFarm::wait_for_followers(const FilmRecord& frame) {
     std::vector<std::shared_ptr<Remote>> remotes;
     for (int rank = 1; rank < post_.size(); ++rank) {
-        std::string build, settings;
+        std::string settings;
         SceneDigests scene;
         float scale = 0;
-        post_.receive(rank, Tag::hello).take_into(build, settings, scene.source, scene.compiled, scale);
-        if (build != build_name())
-            fail(ErrorKind::input, "rank {} runs Angara {}, and rank 0 runs {}", rank, build, build_name());
+        post_.receive(rank, Tag::hello).take_into(settings, scene.source, scene.compiled, scale);
         if (settings != settings_text(frame.settings) || !scene.agree_with(frame.scene) || scale != frame.traits.scale)
-            fail(ErrorKind::input, "rank {} has another scene or other settings than rank 0; compare their files",
-                 rank);
+            refuse_other_job(rank);
         remotes.push_back(std::make_shared<RemoteRank>(post_, rank));
     }
     log_.print(LogLevel::stage, "All {} ranks are ready", post_.size());
@@ -77,9 +94,9 @@ std::vector<std::shared_ptr<Remote>> MpiFarm::wait_for_followers(const FilmRecor
 }
 
 std::unique_ptr<RemoteLead> MpiFarm::follow(const FilmRecord& frame) {
-    post_.send(0, Tag::hello,
-               Message::of(build_name(), settings_text(frame.settings), frame.scene.source, frame.scene.compiled,
-                           frame.traits.scale));
+    post_.send(
+        0, Tag::hello,
+        Message::of(settings_text(frame.settings), frame.scene.source, frame.scene.compiled, frame.traits.scale));
     return std::make_unique<LeadRank>(post_);
 }
 

@@ -16,6 +16,7 @@ public:
 
     std::size_t size() const override { return static_cast<std::size_t>(post_.size()); }
     bool leads() const override { return post_.rank() == 0; }
+    void begin(const std::string& job) override;
     std::size_t claim_frame(std::size_t scene) override;
     std::vector<std::shared_ptr<engine::Remote>> wait_for_followers(const engine::FilmRecord& frame) override;
     std::unique_ptr<engine::RemoteLead> follow(const engine::FilmRecord& frame) override;

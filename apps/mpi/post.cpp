@@ -138,10 +138,14 @@ struct Post::State {
     }
 
     void end_job(int status) {
+        // The main thread may be within a call of MPI.
+        if (status > 128 && !is_open) return;
         if (status > 128 && std::this_thread::get_id() != thread.get_id()) {
             if (rank != 0) send(0, Tag::stopped, {});
             std::unique_lock lock{mutex};
-            arrived.wait_for(lock, stopping_time, [&] { return rank == 0 && stopped_ranks == size - 1; });
+            arrived.wait_for(lock, stopping_time, [&] { return rank == 0 ? stopped_ranks == size - 1 : is_complete; });
+            // The signal came while rank 0 was writing the last files.
+            if (rank != 0 && is_complete) std::_Exit(0);
         }
         // The launcher passes on the last words only while the job lives.
         std::this_thread::sleep_for(200ms);
@@ -153,7 +157,7 @@ struct Post::State {
     const double patience;
     int rank = 0, size = 1;
     std::thread thread;
-    std::atomic<bool> closing = false;
+    std::atomic<bool> is_open = false, closing = false;
 
     /// Held for every MPI call once the thread runs.
     std::mutex calls;
@@ -171,6 +175,7 @@ struct Post::State {
     std::list<Transfer> outbox;
     std::map<std::pair<int, Tag>, std::deque<Message>> inbox;
     int stopped_ranks = 0;
+    bool is_complete = false;
 };
 
 Post::Post(cli::Console& console, double patience) : state_(std::make_shared<State>(console, patience)) {
@@ -178,6 +183,9 @@ Post::Post(cli::Console& console, double patience) : state_(std::make_shared<Sta
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &state_->rank);
     MPI_Comm_size(MPI_COMM_WORLD, &state_->size);
+    console.on_exit([state = state_](int status) {
+        if (!state->closing) state->end_job(status);
+    });
     if (level < MPI_THREAD_SERIALIZED) engine::fail(ErrorKind::device, "this MPI library does not allow threads");
 }
 
@@ -207,9 +215,7 @@ std::pair<std::vector<std::string>, std::size_t> Post::exchange_on_machine(const
 void Post::open(ClaimHandler on_claim) {
     state_->on_claim = std::move(on_claim);
     state_->thread = std::thread{[state = state_] { state->run(); }};
-    state_->console.on_exit([state = state_](int status) {
-        if (!state->closing) state->end_job(status);
-    });
+    state_->is_open = true;
 }
 
 void Post::send(int to, Tag tag, Message message) { state_->send(to, tag, std::move(message)); }
@@ -229,6 +235,9 @@ void Post::close() {
     const std::lock_guard lock{state_->calls};
     state_->is_closed = true;
     MPI_Finalize();
+    const std::lock_guard mail{state_->mutex};
+    state_->is_complete = true;
+    state_->arrived.notify_all();
 }
 
 } // namespace angara::mpi

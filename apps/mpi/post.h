@@ -8,7 +8,7 @@
 
 namespace angara::mpi {
 
-enum class Tag { hello, order, answer, claim, frame, tally, alive, stop, stopped };
+enum class Tag { begin, hello, order, answer, claim, frame, tally, alive, stop, stopped };
 
 /// Messages between rank 0 and the others, for any thread. One thread of its own makes the MPI calls, and sleeps where
 /// MPI's would spin. It also ties the ranks' ends together: a signal to one stops all, in good order, and an error or

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include "angara/version.h"
-#include "base/file.h"
 #include "base/hash.h"
 #include "controller/compiled_scene.h"
 #include "device/embedded_kernels.h"
@@ -51,7 +50,6 @@ void describe(Description& text, const Overrides& overrides) {
     text.add("elevation", overrides.aim.elevation);
     if (const auto* color = std::get_if<vec3>(&overrides.sky.source)) text.add("env", dvec3{*color});
     if (std::holds_alternative<StudioSky>(overrides.sky.source)) text.add("env", std::string{"studio"});
-    if (const auto* map = std::get_if<std::filesystem::path>(&overrides.sky.source)) text.add("env", read_file(*map));
     text.add("env-strength", overrides.sky.strength);
     text.add("env-rotate", overrides.sky.rotation);
     if (overrides.shadow_ground) text.add("ground", std::string{"shadow"});
@@ -80,12 +78,8 @@ std::string compiled_digest(const CompiledScene& scene) {
 
 } // namespace
 
-SceneFingerprint::SceneFingerprint(const std::vector<std::filesystem::path>& files, const ImportOptions& import,
+SceneFingerprint::SceneFingerprint(const std::set<std::string>& contents, const ImportOptions& import,
                                    const Overrides& overrides, const SequenceOptions& sequence) {
-    // With their names, or two textures could change places unnoticed.
-    std::set<std::string> contents;
-    for (const std::filesystem::path& file : files)
-        contents.insert(file.filename().string() + '/' + digest(read_file(file)).hex());
     Description text;
     for (const std::string& content : contents) text.add("file", content);
     describe(text, import);

@@ -9,9 +9,9 @@ namespace angara::engine {
 /// The digests of a sequence's frames. Neither depends on where the files lie.
 class SceneFingerprint {
 public:
-    /// Reads the files again. The options are those that they were loaded with.
-    SceneFingerprint(const std::vector<std::filesystem::path>& files, const ImportOptions& import,
-                     const Overrides& overrides, const SequenceOptions& sequence);
+    /// The options are those that the files were loaded with.
+    SceneFingerprint(const std::set<std::string>& contents, const ImportOptions& import, const Overrides& overrides,
+                     const SequenceOptions& sequence);
 
     SceneDigests of_frame(const CompiledScene& scene, int frame, const std::optional<std::string>& variant) const;
 

@@ -16,17 +16,20 @@ std::size_t lanes_for_each_worker(const RenderSettings& settings) {
     return std::int64_t{settings.width} * settings.height <= 1920 * 1080 ? 4 : 2;
 }
 
+using Turn = std::unique_lock<std::mutex>;
+
 class Runner {
 public:
     Runner(const FrameSource& source, FrameTask first, Renderer& renderer)
         : source_(source), renderer_(renderer), first_(std::move(first)) {}
 
-    /// Without a worker, all share each frame.
-    void run_lane(std::optional<std::size_t> worker) {
+    /// Without a worker, all share each frame. The lanes of one `turn` take a frame only when the last is nearly done.
+    void run_lane(std::optional<std::size_t> worker, std::mutex* turn = nullptr) {
         try {
             for (bool goes_on = true; goes_on;) {
+                Turn held = turn != nullptr ? Turn{*turn} : Turn{};
                 std::optional<FrameTask> task = next();
-                goes_on = task && run(*task, worker);
+                goes_on = task && run(*task, worker, held);
             }
         } catch (...) {
             stopping_ = true;
@@ -54,9 +57,11 @@ private:
     }
 
     /// Returns false where the worker failed at a frame that the others could render.
-    bool run(FrameTask& task, std::optional<std::size_t> worker) {
+    bool run(FrameTask& task, std::optional<std::size_t> worker, Turn& turn) {
         FrameWatcher watcher = task.watcher;
         watcher.progress = [&](const Progress& progress) {
+            // In time for the next frame to be prepared.
+            if (progress.done > 0 && progress.done >= progress.total / 5 * 4) turn = {};
             return !stopping_ && (!task.watcher.progress || task.watcher.progress(progress));
         };
         RenderResult result;
@@ -73,6 +78,7 @@ private:
                 return true;
             }
         }
+        turn = {};
         if (result.cancelled) return true;
         stamp_header(result, task.settings);
         task.finish(result);
@@ -92,7 +98,8 @@ private:
 
 } // namespace
 
-void run_frames(const FrameSource& source, std::size_t expected_frames, const std::function<Renderer&()>& renderer) {
+void run_frames(const FrameSource& source, std::size_t expected_frames, const std::function<Renderer&()>& renderer,
+                Pace pace) {
     std::optional<FrameTask> first = source();
     if (!first) return;
     const std::size_t lanes_each = lanes_for_each_worker(first->settings);
@@ -100,10 +107,12 @@ void run_frames(const FrameSource& source, std::size_t expected_frames, const st
     Runner runner{source, std::move(*first), renderer()};
     if (expected_frames > 1) {
         const bool whole_frames = expected_frames > workers.size();
+        std::vector<std::mutex> turns(whole_frames ? workers.size() : 1);
         std::vector<std::jthread> lanes;
         for (std::size_t lane = 0; lane < (whole_frames ? lanes_each * workers.size() : 2); ++lane) {
             const auto worker = whole_frames ? std::optional{workers[lane % workers.size()]} : std::nullopt;
-            lanes.emplace_back([&runner, worker] { runner.run_lane(worker); });
+            std::mutex* turn = pace == Pace::on_demand ? &turns[lane % turns.size()] : nullptr;
+            lanes.emplace_back([&runner, worker, turn] { runner.run_lane(worker, turn); });
         }
     }
     runner.finish();

@@ -26,10 +26,19 @@ struct FrameTask {
 /// it is the place to load, pose and compile.
 using FrameSource = std::function<std::optional<FrameTask>()>;
 
+/// When the source is asked for a frame.
+enum class Pace {
+    /// Some frames ahead, which keeps the devices busiest.
+    ahead,
+    /// Only when a device is nearly free for it, so that another process with the same source can take it first.
+    on_demand,
+};
+
 /// Renders all frames, a few at a time, so that the devices are busy while others are prepared, denoised and written.
 /// Where `expected_frames` is more than there are devices, each takes whole frames. The renderer is first asked for
 /// once there is a frame. The first exception ends the batch, and is thrown when the frames that were being written
 /// are.
-void run_frames(const FrameSource& source, std::size_t expected_frames, const std::function<Renderer&()>& renderer);
+void run_frames(const FrameSource& source, std::size_t expected_frames, const std::function<Renderer&()>& renderer,
+                Pace pace = Pace::ahead);
 
 } // namespace angara::engine

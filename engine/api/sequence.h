@@ -39,7 +39,7 @@ public:
     const FrameRange& frames() const { return frames_; }
     /// At least one; empty for the file's own materials.
     const std::vector<std::optional<std::string>>& variants() const { return variants_; }
-    const std::vector<std::filesystem::path>& files() const { return shot_.files; }
+    const std::set<std::string>& contents() const { return shot_.contents; }
     const OutputOptions& output() const { return shot_.output; }
 
     Scene scene(int frame, const std::optional<std::string>& variant) const;

@@ -5,6 +5,7 @@
 #include <future>
 
 #include "base/error.h"
+#include "import/formats.h"
 #include "render/renderer.h"
 
 namespace angara::engine {
@@ -49,12 +50,10 @@ RenderSettings overridden(const ImportedScene& imported, const Overrides& overri
     return settings;
 }
 
-/// The sky that replaces the scene's, if any.
-std::optional<Sky> load_sky(const SkyOverrides& sky, const ImportOptions& options) {
+/// The sky that replaces the scene's, if any. `map` is its file, where it has one.
+std::optional<Sky> load_sky(const SkyOverrides& sky, const std::optional<SourceFile>& map) {
     if (const auto* color = std::get_if<vec3>(&sky.source)) return Sky{.color = *color};
-    if (const auto* file = std::get_if<std::filesystem::path>(&sky.source)) {
-        return Sky{.map = import_sky_map(*file, options)};
-    }
+    if (map) return Sky{.map = read_sky_map(*map)};
     if (std::holds_alternative<StudioSky>(sky.source)) return studio_sky();
     return std::nullopt;
 }
@@ -100,8 +99,10 @@ OutputOptions overridden(OutputOptions output, const Overrides& overrides) {
 }
 
 Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {
+    std::optional<SourceFile> map;
+    if (const auto* file = std::get_if<std::filesystem::path>(&overrides.sky.source)) map.emplace(*file, options);
     // A large sky map takes as long to decode as a model.
-    auto sky = std::async(std::launch::async, [&] { return load_sky(overrides.sky, options); });
+    auto sky = std::async(std::launch::async, [&] { return load_sky(overrides.sky, map); });
     ImportedScene imported = import_scene(path, options);
     if (overrides.camera) {
         try {
@@ -117,9 +118,13 @@ Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& o
     output.exposure = imported.exposure.value_or(output.exposure);
     if (imported.tonemap) output.tonemap = parse_tonemap(*imported.tonemap);
     const RenderSettings settings = overridden(imported, overrides);
-    if (const auto* map = std::get_if<std::filesystem::path>(&overrides.sky.source)) imported.files.push_back(*map);
-    return {std::move(imported.scene), settings, overridden(output, overrides), std::move(imported.files),
-            std::move(imported.ignored)};
+    if (map) {
+        imported.files.push_back(map->path());
+        for (const std::string& content : map->contents()) imported.contents.insert("--env " + content);
+    }
+    return {std::move(imported.scene),     settings,
+            overridden(output, overrides), std::move(imported.files),
+            std::move(imported.ignored),   std::move(imported.contents)};
 }
 
 Shot load_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {

@@ -65,6 +65,8 @@ struct Shot {
     std::vector<std::filesystem::path> files;
     /// What those files hold that is not rendered.
     std::vector<std::string> ignored;
+    /// As in `ImportedScene`, with the sky map of the overrides.
+    std::set<std::string> contents;
 };
 
 OutputOptions overridden(OutputOptions output, const Overrides& overrides);

@@ -1,6 +1,7 @@
 #include "film/checkpoint.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/ranges.h>
 
@@ -78,7 +79,7 @@ FilmRecord record_of(const CompiledScene& scene, SceneDigests digests, const Ren
     for (std::size_t aov = 0; aov < names.size(); ++aov) {
         if (plan.wants(aov)) record.settings.aovs.push_back(names[aov]);
     }
-    if (plan.shadow_apart) record.settings.aovs.emplace_back("shadow");
+    if (std::ranges::count(settings.aovs, "shadow") > 0) record.settings.aovs.emplace_back("shadow");
     record.plane_rays = {static_cast<std::uint32_t>(std::min(settings.samples, MANY_RAYS)), plan.guide_rays};
 
     Image header{settings.width, settings.height};
@@ -102,15 +103,20 @@ void check_same_frame(const FilmRecord& first, std::string_view first_name, cons
         fail(ErrorKind::input, "{} is of another scene than {}: the files, the camera, the sky or the frame differ",
              second_name, first_name);
     }
-    if (!std::ranges::includes(first.builds, second.builds)) {
+    if (first.builds != second.builds) {
         log.warn("{} is from another build of Angara ({}) than {} ({}), so the bits may differ from a single render's",
                  second_name, fmt::join(second.builds, ", "), first_name, fmt::join(first.builds, ", "));
     }
 }
 
-void resume_film(Film& film, const FilmRecord& record, Checkpoint earlier, std::string_view name, SampleRange wanted,
+void resume_film(Film& film, FilmRecord& record, Checkpoint earlier, std::string_view name, SampleRange wanted,
                  const Log& log) {
     check_same_frame(record, "this render", earlier.record, name, log);
+    if (std::cmp_greater(earlier.film.sample_range().second, record.settings.samples)) {
+        // The samples stay, and so must the planes that suit them.
+        record.settings.samples = std::max(record.settings.samples, earlier.record.settings.samples);
+        if (!earlier.film.planes().empty()) record.plane_rays = std::max(record.plane_rays, earlier.record.plane_rays);
+    }
     if (earlier.record.plane_rays == record.plane_rays) film.set_planes(earlier.film.take_planes());
     film.add(std::move(earlier.film));
     film.open_run_at(wanted.first);
@@ -140,8 +146,12 @@ void CheckpointSum::add(Checkpoint part, const std::string& name) {
                 fail(ErrorKind::input, "the samples overlap: {} and {} both hold {}", holder, name, text_of(*both));
         }
         held_.emplace_back(range, name);
-        lowest = std::min(lowest, run.first);
+        if (range.first < range.end) lowest = std::min(lowest, run.first);
     }
+    // A time limit alone sets no number.
+    if (const RenderSettings& asked = part.record.settings;
+        !asked.time_limit || asked.samples < RenderSettings::max_samples)
+        planned_ = std::max(planned_, static_cast<std::uint32_t>(asked.samples));
     if (!sum_) {
         sum_ = std::move(part);
         first_name_ = name;
@@ -178,20 +188,23 @@ Checkpoint CheckpointSum::finish() {
         log_.warn("the parts are from more than one device model ({}), so the bits may differ from a single render's",
                   fmt::join(record.devices, ", "));
     }
-    // With a threshold, pixels are meant to differ; with a time limit, the number of samples is only a bound.
+    // With a threshold, pixels are meant to differ.
     if (record.settings.noise_threshold) return sum;
-    std::uint32_t end = record.settings.time_limit ? 0 : record.settings.samples;
+    std::uint32_t end = planned_;
     for (const auto& [range, name] : held_) end = std::max(end, range.end);
     warn_of_gaps(complete_ranges(sum.film), {0, end}, log_);
     return sum;
 }
 
-Image image_of(const Checkpoint& checkpoint) {
-    const AovPlan plan{checkpoint.record.traits, checkpoint.record.settings};
+Image image_of(const Checkpoint& checkpoint, bool needs_shadow) {
+    const FilmRecord& record = checkpoint.record;
+    AovPlan plan{record.traits, record.settings};
+    plan.shadow_apart = record.traits.has_catcher &&
+                        (needs_shadow || record.keeps_guides || std::ranges::count(record.settings.aovs, "shadow") > 0);
     if (checkpoint.film.planes().size() != plan.planes.size())
         fail(ErrorKind::input, "every part was stopped before its AOVs were traced; finish one with --resume");
     Image image = resolve(checkpoint.film, plan, checkpoint.film.planes());
-    image.attributes = checkpoint.record.attributes;
+    image.attributes = record.attributes;
     return image;
 }
 

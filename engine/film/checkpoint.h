@@ -65,8 +65,8 @@ void check_same_frame(const FilmRecord& first, std::string_view first_name, cons
                       std::string_view second_name, const Log& log);
 
 /// Adds what an earlier run has left to an empty film, and opens the run that `wanted` asks for. Throws an input error
-/// where that would repeat a sample.
-void resume_film(Film& film, const FilmRecord& record, Checkpoint earlier, std::string_view name, SampleRange wanted,
+/// where that would repeat a sample. Where that run had more samples than `record` asks for, the record follows it.
+void resume_film(Film& film, FilmRecord& record, Checkpoint earlier, std::string_view name, SampleRange wanted,
                  const Log& log);
 
 /// Adds up checkpoints. The order of the parts does not show in the sum.
@@ -85,10 +85,11 @@ private:
     std::optional<Checkpoint> sum_;
     std::vector<std::pair<SampleRange, std::string>> held_;
     std::string first_name_;
-    std::uint32_t lowest_sample_ = 0;
+    std::uint32_t lowest_sample_ = 0, planned_ = 0;
 };
 
-/// With its header. Throws an input error where the film lacks its planes.
-Image image_of(const Checkpoint& checkpoint);
+/// With its header. A denoiser and a background colour need a catcher's shadow as a channel of its own. Throws an input
+/// error where the film lacks its planes.
+Image image_of(const Checkpoint& checkpoint, bool needs_shadow);
 
 } // namespace angara::engine

@@ -68,6 +68,7 @@ ImportedScene import_scene(const std::filesystem::path& path, const ImportOption
         ImportedScene imported = is_scene_file(path) ? read_scene_file(source) : read_model(source);
         source.report_ignored();
         imported.files = source.files();
+        imported.contents = source.contents();
         imported.ignored = source.ignored();
         return imported;
     });

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,9 @@ struct ImportedScene {
     std::vector<std::filesystem::path> files;
     /// What its files hold that is not rendered, each once.
     std::vector<std::string> ignored;
+    /// For each file, its path from the scene's folder and a digest of the bytes that were read. Checkpoints depend on
+    /// the form of these texts.
+    std::set<std::string> contents;
 };
 
 /// Reads a model or a scene file into a valid scene. Adds no camera and no light, but sets `view` to the file's chosen

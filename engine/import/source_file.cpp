@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/hash.h"
 #include "base/printable.h"
 #include "image/letter_case.h"
 
@@ -53,6 +54,7 @@ struct SourceFile::Shared {
     const FileAccess access;
     std::mutex mutex;
     std::set<fs::path> files;
+    std::set<std::pair<fs::path, Digest>> contents;
     std::set<std::string> warnings, ignored;
 };
 
@@ -97,8 +99,10 @@ std::optional<fs::path> SourceFile::locate(std::string_view name, const fs::path
 
 std::string SourceFile::read(const fs::path& file, std::uint64_t max_size) const {
     std::string bytes = shared_->access.read(file, max_size);
+    const Digest content = digest(bytes);
     const std::lock_guard lock{shared_->mutex};
     shared_->files.insert(file);
+    shared_->contents.emplace(file, content);
     return bytes;
 }
 
@@ -125,6 +129,19 @@ void SourceFile::report_ignored() const {
 std::vector<fs::path> SourceFile::files() const {
     const std::lock_guard lock{shared_->mutex};
     return {shared_->files.begin(), shared_->files.end()};
+}
+
+std::set<std::string> SourceFile::contents() const {
+    const auto whole = [](const fs::path& path) {
+        std::error_code error;
+        return fs::absolute(path, error).lexically_normal();
+    };
+    const fs::path folder = whole(path_).parent_path();
+    std::set<std::string> lines;
+    const std::lock_guard lock{shared_->mutex};
+    for (const auto& [file, content] : shared_->contents)
+        lines.insert((whole(file).lexically_relative(folder) / content.hex()).string());
+    return lines;
 }
 
 std::vector<std::string> SourceFile::ignored() const {

@@ -46,6 +46,8 @@ public:
     /// What was read and what was left out, sorted and each once.
     std::vector<std::filesystem::path> files() const;
     std::vector<std::string> ignored() const;
+    /// As in `ImportedScene`.
+    std::set<std::string> contents() const;
 
 private:
     struct Shared;

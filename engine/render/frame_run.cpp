@@ -40,6 +40,7 @@ public:
 
     FrameStatus run() {
         for (RoundPlan plan = next_round(); plan.sample_count() > 0; plan = next_round()) {
+            if (planes_failed()) break;
             if (round_ && plan.lag == 0 && seconds_left().value_or(1) <= 0) break;
             if (round_ && keeper_ != nullptr && keeper_->is_due(true)) keep(false);
             if (round_ && watcher_.show_film) watcher_.show_film(unfinished());
@@ -51,13 +52,16 @@ public:
             if (worker != nullptr) worker->stand_by(job_);
         }
         const FrameStatus status = wait_for(job_->planes);
-        if (status == FrameStatus::done && keeper_ != nullptr) keep(true);
+        if (status != FrameStatus::cancelled && keeper_ != nullptr) keep(status == FrameStatus::done);
         const std::lock_guard lock{job_->mutex};
         job_->result.samples_per_pixel = static_cast<int>(job_->film.sample_range().second);
         return status;
     }
 
 private:
+    /// Remotes do not trace them, so there can be no image then, though sampling could go on.
+    bool planes_failed() const { return job_->planes.status() == FrameStatus::all_workers_failed; }
+
     double sampling_seconds() const {
         const std::lock_guard lock{job_->mutex};
         return job_->sampling_began ? job_->watch.seconds() - *job_->sampling_began : 0;
@@ -123,7 +127,10 @@ private:
 
     Progress progress() const {
         const FrameProgress paths = round_ ? round_->scheduler.progress() : FrameProgress{};
-        return {earlier_paths_ + paths.done, earlier_paths_ + paths.total + later_paths_, sampling_seconds()};
+        // A paused round ends early, and the frame does not.
+        const std::uint64_t total = paused_ ? total_at_pause_ : earlier_paths_ + paths.total + later_paths_;
+        const std::uint64_t done = earlier_paths_ + paths.done;
+        return {done, std::max(done, total), sampling_seconds()};
     }
 
     template <typename Work>
@@ -137,9 +144,10 @@ private:
             if (!round_ || round_->scheduler.status() == FrameStatus::done) {
                 // Only the planes are left.
                 if (is_to_keep) keep(false);
-            } else if (!paused_ &&
-                       (is_to_keep || (now.done > earlier_paths_ && watcher_.wants_film && watcher_.wants_film()))) {
+            } else if (!paused_ && (is_to_keep || planes_failed() ||
+                                    (now.done > earlier_paths_ && watcher_.wants_film && watcher_.wants_film()))) {
                 paused_ = true;
+                total_at_pause_ = now.total;
                 round_->scheduler.pause();
             }
         }
@@ -162,7 +170,7 @@ private:
     bool paused_ = false;
     /// Before this round, and after it if no pixel converges.
     std::uint64_t earlier_paths_ = 0, later_paths_ = 0;
-    std::uint64_t kept_paths_ = 0;
+    std::uint64_t kept_paths_ = 0, total_at_pause_ = 0;
 };
 
 } // namespace

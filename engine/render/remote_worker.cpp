@@ -50,6 +50,10 @@ void RemoteWorker::join_round(std::shared_ptr<FrameJob> job, std::shared_ptr<Rou
 }
 
 void RemoteWorker::render(FrameJob& job, Round& round) {
+    {
+        const std::lock_guard lock{job.mutex};
+        if (!job.sampling_began) job.sampling_began = job.watch.seconds();
+    }
     std::uint64_t finished = 0;
     do {
         const std::uint64_t committed = finished;

@@ -79,6 +79,13 @@ class Resuming(FarmTest):
             self.assert_same_image(f"out{view}.exr", f"whole{view}.exr")
         self.assertIn("####", self.frame(f"--turntable 2 {KEEP}", 2))
 
+    def test_resuming_with_fewer_samples_loses_nothing(self) -> None:
+        self.frame(f"--spp 70 {KEEP} -o whole.exr")
+        self.assertIn("they all stay", self.frame(f"--spp 4 {KEEP} -o out.exr"))
+        self.assert_same_image("out.exr", "whole.exr")
+        self.angara("merge a.film --denoise -o merged.exr")
+        self.assert_same_image("merged.exr", "whole.exr")
+
     def test_a_full_disk_leaves_the_earlier_checkpoint_and_still_tries_the_image(self) -> None:
         # Above what the driver writes for itself.
         limit = 12 << 20
@@ -106,6 +113,18 @@ class Refusals(FarmTest):
         self.assertRegex(self.frame(f"--spp 8 {KEEP} -o out.exr {options}", 2), f"error: (?=.*a.film).*{reason}")
         self.assertEqual(self.content("a.film"), earlier)
         self.assertNotIn("out.exr", self.files())
+
+    def test_files_of_one_name_that_change_places_are_another_scene(self) -> None:
+        for folder, x in (("a", 1), ("b", 2)):
+            (self.folder / folder).mkdir()
+            (self.folder / folder / "part.obj").write_text(f"v 0 0 0\nv {x} 0 0\nv 0 1 0\nf 1 2 3\n")
+        objects = '[{"model": "a/part.obj"}, {"model": "b/part.obj", "position": [0, 1, 0]}]'
+        (self.folder / "two.json").write_text(f'{{"version": 1, "objects": {objects}}}')
+        job = "render two.json --size 8x8 --checkpoint two.film --resume"
+        self.angara(f"{job} --spp 1")
+        for old, new in ("ac", "ba", "cb"):
+            (self.folder / old).rename(self.folder / new)
+        self.assertIn("another scene", self.angara(f"{job} --spp 2", 2).stderr)
 
     def test_other_settings_are_named(self) -> None:
         changes = "--size 60x40", "--crop 0,0,45,35", "--seed 1", "--max-bounces 2", "--clamp 3", "--filter box"

@@ -64,3 +64,18 @@ class Merging(FarmTest):
     def test_denoising_needs_its_guides(self) -> None:
         self.angara("render scene.gltf --size 8x8 --spp 2 --checkpoint p.film")
         self.assertIn("--aov denoise", self.merge("p", status=2))
+
+    def test_a_time_limit_hides_no_gap(self) -> None:
+        self.part("t", "--sample-range 0:4 --time-limit 3600")
+        for names in ("tb", "bt"):
+            self.assertRegex(self.merge(names), "warning: .*gap.* 23:36")
+
+    def test_a_caught_shadow_follows_the_options_of_the_merge(self) -> None:
+        (self.folder / "ball.json").write_text('{"version": 1, "objects": [{"shape": {"type": "sphere"}}]}')
+        shot = "render ball.json --size 24x24 --spp 8 --ground shadow"
+        for sampled, merged in (("", "--background #8080ff"), ("--denoise", "")):
+            self.angara(f"{shot} {sampled} --checkpoint p.film")
+            self.merge("p", f"{merged} -o out.jpg -o out.exr")
+            self.angara(f"{shot} {merged} -o whole.jpg -o whole.exr")
+            self.assertEqual(self.content("out.jpg"), self.content("whole.jpg"))
+            self.assertEqual(self.spec("out.exr").channelnames, self.spec("whole.exr").channelnames)

@@ -7,18 +7,20 @@ import subprocess
 from pathlib import Path
 
 from farm import ENDLESS, FRAME, FarmTest
-from harness import PROGRAM, TIMEOUT
+from harness import PROGRAM, TIMEOUT, noisy_scene
 
 MPIRUN = (
-    "mpirun -n 3 --bind-to none --oversubscribe --allow-run-as-root "
+    "mpirun --bind-to none --oversubscribe --allow-run-as-root "
     "--mca btl self,vader --mca oob_tcp_if_include lo --mca odls_base_sigkill_timeout 2"
 )
 KEEP = "--checkpoint a.film --resume"
 
 
 class Ranks(FarmTest):
-    def launch(self, options: str) -> "subprocess.Popen[str]":
-        command = [*MPIRUN.split(), f"{PROGRAM}-mpi", "render", *options.split()]
+    def launch(self, options: str, first_rank: str = "") -> "subprocess.Popen[str]":
+        """`first_rank` holds options of mpirun for rank 0 alone."""
+        rank = [f"{PROGRAM}-mpi", "render", *options.split()]
+        command = [*MPIRUN.split(), "-n", "1", *first_rank.split(), *rank, ":", "-n", "2", *rank]
         process = subprocess.Popen(
             command, cwd=self.folder, env=self.environment, text=True, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE
         )
@@ -26,8 +28,8 @@ class Ranks(FarmTest):
         self.addCleanup(process.terminate)
         return process
 
-    def job(self, options: str, status: int = 0) -> str:
-        return self.finish(self.launch(options), status).stderr
+    def job(self, options: str, status: int = 0, first_rank: str = "") -> str:
+        return self.finish(self.launch(options, first_rank), status).stderr
 
     @staticmethod
     def process_of(rank: int, launcher: "subprocess.Popen[str]") -> int:
@@ -101,3 +103,21 @@ class Ranks(FarmTest):
         log = self.job("bad.gltf scene.gltf --size 8x8 --spp 1 -o {name}.exr", 2)
         self.assertIn("1 of 2 scenes could not be rendered", log)
         self.assertIn("scene.exr", self.files())
+
+    def test_no_rank_writes_for_a_command_that_is_refused(self) -> None:
+        (self.folder / "keep.exr").write_text("mine")
+        self.assertIn("several frames", self.job("scene.gltf --size 8x8 --spp 1 --frames 0:9 -o keep.exr", 2))
+        self.assertEqual(self.content("keep.exr"), b"mine")
+
+    def test_a_rank_with_a_stale_copy_of_the_scene_is_refused(self) -> None:
+        (self.folder / "stale").mkdir()
+        (self.folder / "scene.gltf").rename(self.folder / "stale/scene.gltf")
+        self.write(noisy_scene())
+        for frames in ("", "--turntable 4"):
+            log = self.job(f"scene.gltf --size 8x8 --spp 1 {frames} -o out#.exr", 2, f"--wdir {self.folder}/stale")
+            self.assertIn("rank 1 has another scene", log)
+        self.assertEqual(list(self.folder.rglob("*.exr")), [])
+
+    def test_the_job_ends_at_once_when_no_device_is_left_for_the_aovs(self) -> None:
+        self.job(f"{FRAME} {ENDLESS} {KEEP} -o out.exr", 3, "-x ANGARA_FAULT=0:start")
+        self.assertNotIn("out.exr", self.files())

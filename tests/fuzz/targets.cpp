@@ -141,7 +141,7 @@ void records(std::string_view input) {
     CheckpointSum parts{{}};
     parts.add(decode_checkpoint(file + bytes_of(digest(file)), "part"), "part");
     const Checkpoint sum = parts.finish();
-    image_of(sum);
+    image_of(sum, true);
     try {
         decode_checkpoint(encode_checkpoint(sum.record, sum.film, sum.goals, true), "sum");
     } catch (const Error& error) {

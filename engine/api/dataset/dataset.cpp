@@ -56,10 +56,8 @@ int listed(const std::optional<Enum>& choice) {
 }
 
 std::string describe_scene(const Shot& shot, const ImportOptions& import, const Overrides& overrides) {
-    std::vector<std::string> files = digests_of(shot.files, import);
-    std::ranges::sort(files);
     const Sky sky = shot.scene.sky.value_or(Sky{.color = vec3{0}});
-    return fmt::format("{}", std::tuple{files, static_cast<int>(import.light_units), listed(import.up),
+    return fmt::format("{}", std::tuple{shot.contents, static_cast<int>(import.light_units), listed(import.up),
                                         import.scale.value_or(0), import.max_texture_size.value_or(0),
                                         overrides.sky.source.index(), listed(sky.color), sky.rotation,
                                         overrides.shadow_ground});
