@@ -42,8 +42,9 @@ std::uint64_t DeviceScene::update(Device& device, const CompiledScene& scene) {
         }
         for (const Segment& segment : wanted) {
             const std::span<const std::byte> bytes = segment.arena->bytes();
-            const auto there = std::ranges::equal_range(held, segment.offset, {}, &Segment::offset);
-            if (bytes.empty() || std::ranges::find(there, segment) != there.end()) continue;
+            const auto first = std::ranges::lower_bound(held, segment.offset, {}, &Segment::offset);
+            const auto end = std::ranges::upper_bound(held, segment.offset, {}, &Segment::offset);
+            if (bytes.empty() || std::find(first, end, segment) != end) continue;
             device.queue().write(buffer, bytes, start_of(segment));
             sent += bytes.size();
         }

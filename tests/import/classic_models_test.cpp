@@ -105,9 +105,9 @@ TEST_CASE_METHOD(Models, "the up axis and scale apply where the file does not sa
     options.up = UpAxis::z;
     options.scale = 10;
     const std::string points = "0 0 0\n2 0 0\n0 1 3\n3 0 1 2\n";
+    const std::string ply_text = "element vertex 3\n" + xyz + "element face 1\n" + indices + "end_header\n" + points;
     for (const Scene& scene :
-         {model("a.stl", stl_text), model("a.obj", "v 0 0 0\nv 2 0 0\nv 0 1 3\nf 1 2 3"),
-          ply("element vertex 3\n" + xyz + "element face 1\n" + indices + "end_header\n" + points)}) {
+         {model("a.stl", stl_text), model("a.obj", "v 0 0 0\nv 2 0 0\nv 0 1 3\nf 1 2 3"), ply(ply_text)}) {
         CHECK(near(scene_bounds(scene).high, {20, 30, 0}));
         CHECK(near(scene_bounds(scene).low, {0, 0, -10}));
     }

@@ -70,7 +70,7 @@ struct Saving : Importing {
     /// Returns the text, having checked that it gives the edited scene without any option.
     std::string save(const fs::path& target) {
         save_scene_file(target, source, options, edited);
-        const std::string text = read_file(target);
+        std::string text = read_file(target);
         INFO(text);
         loaded = import_scene(target, {.strict = true});
         const bool is_same = compiled_bytes(loaded.scene) == compiled_bytes(scene);
@@ -117,7 +117,7 @@ TEST_CASE_METHOD(Saving, "any number in an edit survives saving to the bit") {
             {"", type, triple(), any(), {any(), any()}, any(), 1 + any(), any(), random() % 2 == 0, "key"});
     }
     scene.cameras[0] = {"", static_cast<Projection>(random() % 3), any(), any(), any(), any(), {any(), any()}};
-    for (Material* material : {&scene.materials[0], &scene.default_material}) {
+    for (Material* material : {&scene.materials.front(), &scene.default_material}) {
         for (const InputInfo& input : material_inputs)
             material->set(input.input, input.kind == InputKind::scalar ? vec3{any()} : triple());
         material->interior = Medium{triple(), triple(), any()};

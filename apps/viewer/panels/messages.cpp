@@ -26,12 +26,13 @@ void draw_notices(const std::vector<Notice>& notices, ImVec2 bottom_left, float 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const ImVec2 padding{em(0.6f), em(0.3f)};
     const float wrap = width - 2 * padding.x;
-    for (auto notice = notices.rbegin(); notice != notices.rend(); ++notice) {
-        const std::string text = notice->text.substr(0, 400);
+    for (std::size_t index = notices.size(); index-- > 0;) {
+        const Notice& notice = notices[index];
+        const std::string text = notice.text.substr(0, 400);
         const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap);
         const ImVec2 low{bottom_left.x, bottom_left.y - size.y - 2 * padding.y};
         list.AddRectFilled(low, {low.x + size.x + 2 * padding.x, bottom_left.y},
-                           notice->is_warning ? colors::warning : IM_COL32(54, 54, 54, 235), em(0.3f));
+                           notice.is_warning ? colors::warning : IM_COL32(54, 54, 54, 235), em(0.3f));
         list.AddText(nullptr, 0, {low.x + padding.x, low.y + padding.y}, colors::text, text.c_str(), nullptr, wrap);
         bottom_left.y = low.y - padding.y;
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include <imgui.h>
 
 namespace angara::viewer {
@@ -21,6 +23,6 @@ void apply_theme(float scale, float density);
 ImFont* heading_font();
 
 /// A length in lines of text, which is how everything scales.
-inline float em(float lines) { return static_cast<float>(static_cast<int>(lines * ImGui::GetFontSize() + 0.5f)); }
+inline float em(float lines) { return std::round(lines * ImGui::GetFontSize()); }
 
 } // namespace angara::viewer
