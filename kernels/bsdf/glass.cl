@@ -54,7 +54,8 @@ INLINE LobeValue glass_eval(Glass glass, float3 wo, float3 wi) {
     const float3 sum = wo + wi * (reflects ? 1.0f : glass.eta);
     const float inverse_length = native_rsqrt(dot(sum, sum));
     const float3 h = sum * copysign(inverse_length, sum.z);
-    const float cos_o = dot(wo, h), cos_i = dot(wi, h);
+    // In a grazing reflection the directions nearly cancel, and rounding could give a product with h either sign.
+    const float cos_o = reflects ? 0.5f * dot(sum, h) : dot(wo, h), cos_i = reflects ? cos_o : dot(wi, h);
     if (!(cos_o > 0.0f && cos_i * wi.z > 0.0f)) return lobe_value(0.0f, 0.0f);
 
     // A refraction crowds the directions by this much more than a reflection does.
