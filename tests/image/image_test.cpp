@@ -159,9 +159,11 @@ TEST_CASE("every tone mapping rises from black to white and keeps grey grey") {
 
 TEST_CASE("a 16-bit PNG keeps its 16 bits") {
     // One grey pixel of 0x1234, in a stored deflate block.
-    const std::string png = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x10\0\0\0\0\x6a\xee\x47\x16"
-                            "\0\0\0\x0eIDAT\x78\x01\x01\x03\0\xfc\xff\0\x12\x34\0\x5b\0\x47"
-                            "\x4d\xa8\xc3\x85\0\0\0\0IEND\xae\x42\x60\x82"s;
+    std::string png = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x10\0\0\0\0\x6a\xee\x47\x16"
+                      "\0\0\0\x0eIDAT\x78\x01\x01\x03\0\xfc\xff\0\x12\x34\0\x5b\0\x47"
+                      "\x4d\xa8\xc3\x85\0\0\0\0IEND\xae\x42\x60\x82"s;
+    const bool starts_with_empty_chunk = GENERATE(false, true);
+    if (starts_with_empty_chunk) png.insert(33, "\0\0\0\0IDAT\x35\xaf\x06\x1e"s);
     const Bitmap bitmap = decode_bitmap(png, "deep.jpg").bitmap;
     CHECK(bitmap.type == SampleType::uint16);
     CHECK(bitmap.texel(0, 0) == vec4{vec3{0x1234 / 65535.0f}, 1});
