@@ -122,7 +122,7 @@ class Refusals(FarmTest):
         (self.folder / "two.json").write_text(f'{{"version": 1, "objects": {objects}}}')
         job = "render two.json --size 8x8 --checkpoint two.film --resume"
         self.angara(f"{job} --spp 1")
-        for old, new in ("ac", "ba", "cb"):
+        for old, new in (("a", "c"), ("b", "a"), ("c", "b")):
             (self.folder / old).rename(self.folder / new)
         self.assertIn("another scene", self.angara(f"{job} --spp 2", 2).stderr)
 

@@ -92,9 +92,13 @@ class Ranks(FarmTest):
         self.assertIn("rank 1 has not answered", self.finish(launcher, 3).stderr)
 
     def test_a_signal_to_one_rank_stops_all_with_a_checkpoint(self) -> None:
-        launcher = self.endless_job()
+        launcher = self.launch(f"{FRAME} {ENDLESS} {KEEP} --checkpoint-every 9999 -o out.exr")
+        assert launcher.stderr
+        self.assertTrue(any("%" in line for line in launcher.stderr))
+        self.assertNotIn("a.film", self.files())
         os.kill(self.process_of(1, launcher), signal.SIGTERM)
         self.assertIn("Wrote a.film", self.finish(launcher, 128 + signal.SIGTERM).stderr)
+        self.assertGreater(self.samples_in("a.film"), 0)
         self.assert_resumes()
 
     def test_a_bad_file_gives_its_status_and_the_other_files_are_rendered(self) -> None:
