@@ -39,9 +39,14 @@ RenderSettings reduced(RenderSettings settings, int reduction) {
     return settings;
 }
 
+Bitmap blank_bitmap(int width, int height) {
+    Bitmap rgba{"", width, height, 4};
+    rgba.samples.resize(std::size_t{4} * width * height, std::byte{255});
+    return rgba;
+}
+
 Bitmap with_alpha(const Bitmap& rgb) {
-    Bitmap rgba{"", rgb.width, rgb.height, 4};
-    rgba.samples.resize(rgb.samples.size() / 3 * 4, std::byte{255});
+    Bitmap rgba = blank_bitmap(rgb.width, rgb.height);
     for (std::size_t pixel = 0; 3 * pixel < rgb.samples.size(); ++pixel)
         std::copy_n(&rgb.samples[3 * pixel], 3, &rgba.samples[4 * pixel]);
     return rgba;
@@ -139,10 +144,14 @@ struct LiveRender::State {
         if (wanted.view.empty()) settings.aovs.clear();
         FrameWatcher watcher{[&](const Progress&) { return !read([&] { return stopping; }); }};
         Bitmap display;
+        std::future<Bitmap> blank;
         // A paused render needs the image for a new look.
         if (wanted.view.empty() && !draft.scene->has_catcher && !read([&] { return paused; })) {
+            // New memory takes a while to touch, and the devices are at work meanwhile.
+            blank = std::async(std::launch::async, blank_bitmap, settings.width, settings.height);
             watcher.take_film = [&](const Film& film, const AovPlan&) {
-                display = develop_film(film, output_of(wanted));
+                display = blank.get();
+                develop_film(film, output_of(wanted), display.samples);
             };
         }
         RenderResult result = renderer->render(draft.scene, settings, watcher);

@@ -96,26 +96,33 @@ Image resolve(const Film& film, const AovPlan& plan, std::vector<Channel> planes
     return image;
 }
 
-Bitmap develop_film(const Film& film, const OutputOptions& options) {
+void develop_film(const Film& film, const OutputOptions& options, std::span<std::byte> rgba) {
     const std::size_t width = film.window().width, height = film.window().height;
-    Bitmap bitmap{"", film.window().width, film.window().height, 4};
-    bitmap.samples.resize(4 * width * height);
-    const float gain = std::exp2(options.exposure);
     const vec4 scale{vec3{film.channels()[red_sum].scale}, film.channels()[transparency_sum].scale};
     tbb::parallel_for(std::size_t{0}, height, std::size_t{BAND_HEIGHT}, [&](std::size_t top) {
-        const std::size_t bottom = std::min(top + BAND_HEIGHT, height);
-        for (std::size_t x = 0, pixel = top * width; x < width; ++x) {
-            for (std::size_t y = top; y < bottom; ++y, ++pixel) {
-                const auto sum = [sums = film.sums(pixel)](std::size_t c) {
+        const std::size_t bottom = std::min(top + BAND_HEIGHT, height), end = bottom * width;
+        ColorRun colors;
+        ColorRun::Values alpha{};
+        for (std::size_t first = top * width, x = 0, y = top; first < end; first += ColorRun::size) {
+            const std::size_t count = std::min(ColorRun::size, end - first);
+            for (std::size_t i = 0; i < count; ++i) {
+                const auto sum = [sums = film.sums(first + i)](std::size_t c) {
                     return static_cast<float>(static_cast<std::int64_t>(sums[c]));
                 };
-                vec4 mean = vec4{sum(0), sum(1), sum(2), sum(3)} / static_cast<float>(film.samples(pixel)) / scale;
-                mean.a = 1 - mean.a;
-                std::memcpy(&bitmap.samples[4 * (y * width + x)], develop_pixel(mean, gain, options).data(), 4);
+                const vec4 mean =
+                    vec4{sum(0), sum(1), sum(2), sum(3)} / (static_cast<float>(film.samples(first + i)) * scale);
+                colors.set(i, vec3{mean});
+                alpha[i] = 1 - mean.a;
+            }
+            const DevelopedRun pixels = develop_run(colors, alpha, options);
+            for (const auto& pixel : std::span{pixels}.first(count)) {
+                std::memcpy(&rgba[4 * (y * width + x)], pixel.data(), 4);
+                if (++y < bottom) continue;
+                y = top;
+                ++x;
             }
         }
     });
-    return bitmap;
 }
 
 } // namespace angara::engine

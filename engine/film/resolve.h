@@ -10,7 +10,7 @@ namespace angara::engine {
 Image resolve(const Film& film, const AovPlan& plan, std::vector<Channel> planes);
 
 /// As `develop` with alpha would make it of the resolved picture, but in one pass. The film has no shadow catcher, and
-/// no pixel without samples.
-Bitmap develop_film(const Film& film, const OutputOptions& options);
+/// no pixel without samples. `rgba` has four bytes for each of its pixels.
+void develop_film(const Film& film, const OutputOptions& options, std::span<std::byte> rgba);
 
 } // namespace angara::engine

@@ -11,6 +11,10 @@ angara_module(image
     PRIVATE JPEG::JPEG nlohmann_json::nlohmann_json OpenEXR::OpenEXR TBB::tbb ZLIB::ZLIB ${STB_LIBRARY}
         ${CMAKE_DL_LIBS})
 
+# These let loops with selections and square roots become vector instructions, and change no value.
+set_source_files_properties(develop.cpp tonemap.cpp PROPERTIES
+    COMPILE_OPTIONS "-ftree-vectorize;-fno-math-errno;-fno-trapping-math")
+
 # The module that reads TIFF, DDS, WebP and more. Programs look for it beside themselves, and work without it.
 find_package(PkgConfig)
 if(PkgConfig_FOUND)

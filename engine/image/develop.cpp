@@ -18,14 +18,25 @@ bool is_opaque(const Channel* alpha) {
 
 } // namespace
 
-std::array<std::byte, 4> develop_pixel(const vec4& linear, float gain, const OutputOptions& options) {
-    const float a = linear.a > 0 ? std::min(linear.a, 1.0f) : 0;
-    vec3 color = a > 0 ? apply_tonemap(options.tonemap, vec3{linear} * (gain / a)) : vec3{0};
-    // Blended in encoded values, as a browser blends the transparent PNG.
-    if (options.background) color = glm::mix(*options.background, color, a);
+DevelopedRun develop_run(ColorRun colors, ColorRun::Values alpha, const OutputOptions& options) {
+    const float gain = std::exp2(options.exposure);
+    for (std::size_t i = 0; i < ColorRun::size; ++i) {
+        alpha[i] = alpha[i] > 0 ? glm::min(alpha[i], 1.0f) : 0;
+        colors.set(i, colors.get(i) * (alpha[i] > 0 ? gain / alpha[i] : 0));
+    }
+    apply_tonemap(options.tonemap, colors);
+    if (options.background) {
+        // Blended in encoded values, as a browser blends the transparent PNG.
+        const vec3 background = *options.background;
+        for (std::size_t i = 0; i < ColorRun::size; ++i) colors.set(i, glm::mix(background, colors.get(i), alpha[i]));
+        alpha.fill(1);
+    }
     // NOLINTNEXTLINE(bugprone-incorrect-roundings): the value is never negative, and lrint is a call.
     const auto quantise = [](float value) { return static_cast<std::byte>(static_cast<int>(value * 255 + 0.5f)); };
-    return {quantise(color.r), quantise(color.g), quantise(color.b), quantise(options.background ? 1 : a)};
+    DevelopedRun pixels{};
+    for (std::size_t i = 0; i < ColorRun::size; ++i)
+        pixels[i] = {quantise(colors.r[i]), quantise(colors.g[i]), quantise(colors.b[i]), quantise(alpha[i])};
+    return pixels;
 }
 
 Bitmap develop(const Image& image, const OutputOptions& options, bool always_alpha) {
@@ -33,18 +44,26 @@ Bitmap develop(const Image& image, const OutputOptions& options, bool always_alp
     const int channels = !always_alpha && (options.background || is_opaque(alpha)) ? 3 : 4;
     Bitmap bitmap{"", image.window.width, image.window.height, channels};
     bitmap.samples.resize(red->values.size() * channels);
-    const float gain = std::exp2(options.exposure);
     const Channel* shadow = options.background ? image.find(shadow_channel) : nullptr;
     const std::size_t width = bitmap.width;
+    const auto coverage = [&](std::size_t x, int y) {
+        const float whole = alpha ? alpha->values[y * width + x] : 1;
+        const float caught = shadow ? shadow->values[y * width + x] : 0, uncovered = 1 - whole + caught;
+        if (!(caught > 0 && uncovered > 0)) return whole;
+        return whole + (uncovered * faded_shadow(caught / uncovered, x, y, image) - caught);
+    };
     tbb::parallel_for(0, bitmap.height, [&](int y) {
-        for (std::size_t i = y * width; i < (y + 1) * width; ++i) {
-            vec4 linear{red->values[i], green->values[i], blue->values[i], alpha ? alpha->values[i] : 1};
-            if (shadow != nullptr) {
-                const float caught = shadow->values[i], uncovered = 1 - linear.a + caught;
-                if (caught > 0 && uncovered > 0)
-                    linear.a += uncovered * faded_shadow(caught / uncovered, i - y * width, y, image) - caught;
+        ColorRun colors;
+        ColorRun::Values covered{};
+        for (std::size_t left = 0; left < width; left += ColorRun::size) {
+            const std::size_t first = y * width + left, count = std::min(ColorRun::size, width - left);
+            for (std::size_t i = 0; i < count; ++i) {
+                colors.set(i, {red->values[first + i], green->values[first + i], blue->values[first + i]});
+                covered[i] = coverage(left + i, y);
             }
-            std::copy_n(develop_pixel(linear, gain, options).begin(), channels, &bitmap.samples[i * channels]);
+            const DevelopedRun pixels = develop_run(colors, covered, options);
+            for (std::size_t i = 0; i < count; ++i)
+                std::copy_n(pixels[i].begin(), channels, &bitmap.samples[(first + i) * channels]);
         }
     });
     return bitmap;

@@ -21,25 +21,35 @@ const std::array<float, curve_steps + 2> srgb_curve = [] {
     return values;
 }();
 
-float encode(float display) {
-    const float place = std::sqrt(std::clamp(display, 0.0f, 1.0f)) * curve_steps;
+float place_on_curve(float display) { return std::sqrt(glm::clamp(display, 0.0f, 1.0f)) * curve_steps; }
+
+float encode_place(float place) {
     const auto below = static_cast<int>(place);
     return srgb_curve[below] + (srgb_curve[below + 1] - srgb_curve[below]) * (place - below);
+}
+
+float encode(float display) { return encode_place(place_on_curve(display)); }
+
+void encode(ColorRun& colors) {
+    for (ColorRun::Values* values : {&colors.r, &colors.g, &colors.b}) {
+        for (float& value : *values) value = place_on_curve(value);
+        for (float& value : *values) value = encode_place(value);
+    }
 }
 
 vec3 encode(const vec3& display) { return {encode(display.r), encode(display.g), encode(display.b)}; }
 
 // The Khronos PBR Neutral specification, with its names.
-vec3 neutral(vec3 color) {
+[[gnu::always_inline]] inline vec3 neutral(vec3 color) {
     constexpr float f90 = 0.04f, knee = 0.8f - f90, desaturation = 0.15f;
-    const float lowest = std::min({color.r, color.g, color.b});
+    const float lowest = glm::min(color.r, glm::min(color.g, color.b));
     color -= lowest < 2 * f90 ? lowest - lowest * lowest / (4 * f90) : f90;
     const float peak = max_component(color);
-    if (peak <= knee) return encode(color);
-
     const float new_peak = 1 - (1 - knee) * (1 - knee) / (peak + 1 - 2 * knee);
     const float kept = 1 / (desaturation * (peak - new_peak) + 1);
-    return encode(glm::mix(vec3{new_peak}, color * (new_peak / peak), kept));
+    const float scale = new_peak / peak;
+    const auto compress = [&](float value) { return peak <= knee ? value : glm::mix(new_peak, value * scale, kept); };
+    return {compress(color.r), compress(color.g), compress(color.b)};
 }
 
 // Troy Sobotka's AgX, with Benjamin Wrensch's polynomial for its sigmoid. The sigmoid's output is display-encoded.
@@ -58,18 +68,17 @@ vec3 agx(const vec3& color) {
 }
 
 // Stephen Hill's fit of the ACES 1 rendering and sRGB output transforms.
-vec3 aces(const vec3& color) {
-    static const glm::mat3 to_aces{0.59719f, 0.07600f, 0.02840f, 0.35458f, 0.90834f,
-                                   0.13383f, 0.04823f, 0.01566f, 0.83777f};
-    static const glm::mat3 from_aces{1.60475f,  -0.10208f, -0.00327f, -0.53108f, 1.10813f,
-                                     -0.07276f, -0.07367f, -0.00605f, 1.07602f};
+[[gnu::always_inline]] inline vec3 aces(const vec3& color) {
+    const glm::mat3 to_aces{0.59719f, 0.07600f, 0.02840f, 0.35458f, 0.90834f, 0.13383f, 0.04823f, 0.01566f, 0.83777f};
+    const glm::mat3 from_aces{1.60475f,  -0.10208f, -0.00327f, -0.53108f, 1.10813f,
+                              -0.07276f, -0.07367f, -0.00605f, 1.07602f};
     // ACES shows middle grey at 0.1; glTF viewers undo that with this factor.
     const vec3 v = to_aces * (color / 0.6f);
-    return encode(from_aces * ((v * (v + 0.0245786f) - 0.000090537f) / (v * (0.983729f * v + 0.432951f) + 0.238081f)));
+    return from_aces * ((v * (v + 0.0245786f) - 0.000090537f) / (v * (0.983729f * v + 0.432951f) + 0.238081f));
 }
 
 /// The upper limit is white under every curve, and its square is finite.
-float displayable(float value) { return value > 0 ? std::min(value, 1e15f) : 0; }
+float displayable(float value) { return value > 0 ? glm::min(value, 1e15f) : 0; }
 
 } // namespace
 
@@ -84,12 +93,28 @@ Tonemap parse_tonemap(std::string_view name) {
 vec3 apply_tonemap(Tonemap tonemap, const vec3& linear) {
     const vec3 color{displayable(linear.r), displayable(linear.g), displayable(linear.b)};
     switch (tonemap) {
-    case Tonemap::neutral: return neutral(color);
+    case Tonemap::neutral: return encode(neutral(color));
     case Tonemap::agx: return agx(color);
-    case Tonemap::aces: return aces(color);
+    case Tonemap::aces: return encode(aces(color));
     case Tonemap::srgb: break;
     }
     return encode(color);
+}
+
+void apply_tonemap(Tonemap tonemap, ColorRun& colors) {
+    for (ColorRun::Values* values : {&colors.r, &colors.g, &colors.b}) {
+        for (float& value : *values) value = displayable(value);
+    }
+    const auto map = [&](const auto& curve) {
+        for (std::size_t i = 0; i < ColorRun::size; ++i) colors.set(i, curve(colors.get(i)));
+    };
+    switch (tonemap) {
+    case Tonemap::neutral: map([](const vec3& color) { return neutral(color); }); break;
+    case Tonemap::agx: map(agx); return;
+    case Tonemap::aces: map([](const vec3& color) { return aces(color); }); break;
+    case Tonemap::srgb: break;
+    }
+    encode(colors);
 }
 
 } // namespace angara::engine

@@ -10,9 +10,6 @@
 namespace angara::engine {
 namespace {
 
-/// The device has the later ones to do while the host looks at the first.
-constexpr std::uint64_t batches_in_flight = 3;
-
 /// A GPU needs many times its resident threads to hide each kernel's tail; a CPU wants the pool in its caches.
 std::uint64_t best_pool_size(const DeviceInfo& device) {
     return std::uint64_t{device.compute_units} * (device.type == DeviceType::cpu ? 4096 : 16384);
@@ -27,7 +24,8 @@ std::span<const std::byte> bytes_of(const T& value) {
 
 PathTracer::PathTracer(Device& device, const RendererOptions& options)
     : device_(device), pool_size_(options.pool_size), interactive_(options.interactive),
-      steps_in_batch_(options.interactive ? 1 : 4), log_(options.log) {}
+      steps_in_batch_(options.interactive ? 1 : 4), batches_in_flight_(options.interactive ? 2 : 3), log_(options.log) {
+}
 
 void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs,
                              const Film& film) {
@@ -125,7 +123,7 @@ std::uint64_t PathTracer::room() const {
     // Once all paths have finished, the device no longer reads the ring's oldest entry.
     if (busy() && given_units_ - seen_.first_fresh_unit >= WORK_RING) return 0;
     // A step starts no more paths than the pool holds.
-    const std::uint64_t enough = capacity_ * steps_in_batch_ * batches_in_flight;
+    const std::uint64_t enough = capacity_ * steps_in_batch_ * batches_in_flight_;
     const std::uint64_t waiting = given_paths_ - counts_.started_paths;
     return waiting < enough ? enough + capacity_ - waiting : 0;
 }
@@ -169,7 +167,7 @@ void PathTracer::advance() {
         for (const Launch& launch : step_) queue.launch(*launch.kernel, launch.items, GROUP_SIZE);
     }
     batches_.push_back(queue.read_async(counters_, sizeof(gpu::Counters)));
-    if (batches_.size() < batches_in_flight) return;
+    if (batches_.size() < batches_in_flight_) return;
 
     gpu::Counters now{};
     std::memcpy(&now, batches_.front().wait().data(), sizeof now);

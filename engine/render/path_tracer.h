@@ -63,7 +63,8 @@ private:
     Device& device_;
     std::uint32_t pool_size_;
     bool interactive_;
-    std::uint64_t steps_in_batch_;
+    /// The device has the later batches to do while the host looks at the first. A restart waits for them all.
+    std::uint64_t steps_in_batch_, batches_in_flight_;
     Log log_;
     DeviceScene scene_;
 #define ANGARA_MEMBER(type, name) Buffer name##_;

@@ -157,6 +157,16 @@ TEST_CASE("every tone mapping rises from black to white and keeps grey grey") {
     }
 }
 
+TEST_CASE("a run of colours is tone-mapped as each is alone") {
+    const Tonemap tonemap = parse_tonemap(GENERATE("neutral", "agx", "aces", "srgb"));
+    ColorRun linear;
+    for (std::size_t i = 0; i < ColorRun::size; ++i) linear.set(i, vec3{i % 7, i % 5, i % 3} * (1e-4f * i * i));
+    linear.set(1, {-1, std::nanf(""), HUGE_VALF});
+    ColorRun shown = linear;
+    apply_tonemap(tonemap, shown);
+    for (std::size_t i = 0; i < ColorRun::size; ++i) CHECK(shown.get(i) == apply_tonemap(tonemap, linear.get(i)));
+}
+
 TEST_CASE("a 16-bit PNG keeps its 16 bits") {
     // One grey pixel of 0x1234, in a stored deflate block.
     std::string png = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x10\0\0\0\0\x6a\xee\x47\x16"

@@ -7,6 +7,8 @@
 #include "api/draft_size.h"
 #include "api/live_render.h"
 #include "controller/scene_controller.h"
+#include "film/resolve.h"
+#include "image/develop.h"
 #include "scene/shapes.h"
 #include "support/scene_builder.h"
 #include "support/test_device.h"
@@ -93,6 +95,21 @@ TEST_CASE("a live render lies on the background of its look") {
     REQUIRE(picture);
     CHECK(picture->display.samples[1] == std::byte{51});
     CHECK(picture->display.samples[3] == std::byte{255});
+}
+
+TEST_CASE("a draft that is developed straight from the film equals the resolved picture") {
+    const RenderSettings settings{.width = 37, .height = 13, .samples = 3, .transparent = true};
+    const OutputOptions output{.exposure = 0.5f};
+    std::vector<std::byte> direct(std::size_t{4} * settings.width * settings.height), resolved;
+    FrameWatcher watcher;
+    watcher.take_film = [&](const Film& film, const AovPlan& plan) {
+        develop_film(film, output, direct);
+        resolved = develop(resolve(film, plan, {}), output, true).samples;
+    };
+    Renderer{options()}.render(SceneController{{}}.compile(ball_under(1)), settings, watcher);
+    REQUIRE(resolved.size() == direct.size());
+    CHECK(std::ranges::count(direct, std::byte{255}) > 10);
+    for (std::size_t i = 0; i < direct.size(); ++i) CHECK(std::abs(int(direct[i]) - int(resolved[i])) <= 1);
 }
 
 TEST_CASE("a paused live render rests after its first picture, and goes on later") {
