@@ -19,10 +19,20 @@
 // LeafTriangle's flags.
 #define TRIANGLE_LAST 1u     /* it ends its leaf */
 #define TRIANGLE_FILTERED 2u /* its material may be transparent, or have no surface */
+#define TRIANGLE_SOLID 4u    /* its material has an interior */
 
 // Surface's flags.
 #define SURFACE_NORMALS 1u
 #define SURFACE_TANGENTS 2u
+#define SURFACE_BACKED 4u /* other faces lie back to back with it, so its own back is never seen */
+
+// When two faces are flush. A ray's clearance is CLEARANCE_SHARE of the coordinates and of the triangle's size. Files
+// with six digits move a vertex by MODELLING_SHARE of its coordinates; that counts up to a share of the triangle's
+// size.
+#define FLUSH_COSINE 0.99f
+#define CLEARANCE_SHARE 0x1p-21f
+#define MODELLING_SHARE 0x1p-16f
+#define MODELLING_SHARE_OF_SIZE 0x1p-12f
 
 /// In the surface index of an emissive triangle: its second and third vertex have changed places, since its instance
 /// mirrors it.
@@ -76,7 +86,7 @@ typedef struct {
     uint first_emitter; ///< its first triangle among the emissive ones, or NO_INDEX
     uint object;        ///< into CompiledScene::objects
     uint to_object;     ///< the offset of three rows that lead from world space to its object's
-    uint unused;
+    float rounding;     ///< of its vertices in the file, where they lie much further out than in world space
 } Surface;
 
 typedef struct {
@@ -84,6 +94,9 @@ typedef struct {
     uint attributes, instances, surfaces;
     /// What kernels call world space counts from this point of the scene's. It is 0 unless the scene lies far out.
     float4 origin;
+    /// How much further than usual traversal looks for flush faces: behind a sheet, and behind a solid's boundary.
+    float sheet_reach, solid_reach;
+    uint unused[2];
 } GeometryLayout;
 
 SHARED_END

@@ -14,6 +14,7 @@
     X(uint4, history, 2)           /* by ray: the sampler's two words, the last normal, the radiance scale */          \
     X(float4, hit, 1)              /* by ray: distance, barycentrics, leaf triangle */                                 \
     X(uint, hit_instance, 1)       /* by ray */                                                                        \
+    X(uint, hit_contact, 1)        /* by ray, where HIT_IN_CONTACT */                                                  \
     X(float4, shadow_origin, 1)    /* by shadow ray; w: its length */                                                  \
     X(float4, shadow_direction, 1) /* by shadow ray; w: the key for transparent hits */                                \
     X(float4, shadow_light, 1)     /* by shadow ray; w: the slot */                                                    \
