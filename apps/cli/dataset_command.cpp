@@ -128,6 +128,8 @@ void add_image_options(const Group& group, Overrides& set) {
     group.flag("--transparent", "Hide the sky, leaving alpha 0", [&] { set.transparent = true; });
     group.value("--background", "COLOUR", "Hide the sky behind white, black, #rrggbb or r,g,b",
                 [&](Text text) { set.background = parse_display_color(text); });
+    group.flag("--transparent-glass", "Hide the sky, and make clear glass see-through in alpha",
+               [&] { set.transparent_glass = true; });
     group.value("--exposure", "STOPS", "Brighten PNG and JPEG (0)",
                 [&](Text text) { set.exposure = parse_number(text); });
     group.value("--tonemap", "NAME", "neutral, agx, aces or srgb (neutral)",

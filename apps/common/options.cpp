@@ -26,6 +26,8 @@ void add_look_options(const Group& group, engine::Overrides& set) {
                 [&](Text text) { set.tonemap = engine::parse_tonemap(text); });
     group.value("--background", "COLOUR", "Hide the sky behind white, black, #rrggbb or r,g,b",
                 [&](Text text) { set.background = parse_display_color(text); });
+    group.flag("--transparent-glass", "Hide the sky, and make clear glass see-through in alpha",
+               [&] { set.transparent_glass = true; });
     group.flag("--half", "Store EXR colours as half floats", [&] { set.half = true; });
     group.value("--compression", "NAME", "For EXR: none, zip, piz, dwaa ... (zip)",
                 [&](Text text) { set.compression = text; });
@@ -77,6 +79,10 @@ void add_sampling_options(const Group& group, engine::Overrides& set) {
                 [&](Text text) { set.max_bounces = parse_integer(text, 0, RenderSettings::max_bounce_limit); });
     group.value("--clamp", "VALUE", "Limit each sample, trading light for less noise",
                 [&](Text text) { set.clamp = parse_positive(text); });
+    group.value("--clamp-indirect", "VALUE", "The same, for light that has bounced more than once",
+                [&](Text text) { set.clamp_indirect = parse_positive(text); });
+    group.value("--filter-glossy", "VALUE", "Blur caustics, trading sharpness for less noise; 1 is usual (0)",
+                [&](Text text) { set.filter_glossy = parse_not_negative(text); });
     group.value("--filter", "box|gaussian|blackman-harris", "Of the pixels (the last)", [&](Text text) {
         set.filter = parse_choice<PixelFilter>(text, {{"box", PixelFilter::box},
                                                       {"gaussian", PixelFilter::gaussian},

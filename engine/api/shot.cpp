@@ -39,8 +39,12 @@ RenderSettings overridden(const ImportedScene& imported, const Overrides& overri
     settings.seed = overrides.seed.value_or(settings.seed);
     settings.max_bounces = overrides.max_bounces.value_or(settings.max_bounces);
     if (overrides.clamp) settings.clamp = overrides.clamp;
+    if (overrides.clamp_indirect) settings.clamp_indirect = overrides.clamp_indirect;
+    if (overrides.filter_glossy) settings.filter_glossy = overrides.filter_glossy;
+    if (settings.filter_glossy == 0.0f) settings.filter_glossy.reset();
     settings.filter = overrides.filter.value_or(settings.filter);
-    if (overrides.transparent || overrides.background || overrides.shadow_ground) settings.transparent = true;
+    if (overrides.transparent || overrides.transparent_glass || overrides.background || overrides.shadow_ground)
+        settings.transparent = true;
     settings.aovs.insert(settings.aovs.end(), overrides.aovs.begin(), overrides.aovs.end());
     if (overrides.background) settings.aovs.emplace_back("shadow");
     if (overrides.denoiser) settings.denoiser = overrides.denoiser;
@@ -91,6 +95,7 @@ OutputOptions overridden(OutputOptions output, const Overrides& overrides) {
     output.exposure = overrides.exposure.value_or(output.exposure);
     output.tonemap = overrides.tonemap.value_or(output.tonemap);
     if (overrides.background) output.background = overrides.background;
+    if (overrides.transparent_glass) output.transparent_glass = true;
     // On black, a shadow would not show.
     if (overrides.shadow_ground) output.backdrop = vec3{1};
     if (overrides.half) output.half = true;

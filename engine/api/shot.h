@@ -33,7 +33,9 @@ struct Overrides {
     std::optional<float> noise_threshold;
     std::optional<std::uint32_t> seed;
     std::optional<int> max_bounces;
-    std::optional<float> clamp;
+    std::optional<float> clamp, clamp_indirect;
+    /// 0 turns a file's off.
+    std::optional<float> filter_glossy;
     std::optional<PixelFilter> filter;
     bool transparent = false;
     /// In addition to the file's.
@@ -52,6 +54,8 @@ struct Overrides {
     std::optional<Tonemap> tonemap;
     /// It hides the sky too.
     std::optional<vec3> background;
+    /// It hides the sky too.
+    bool transparent_glass = false;
     bool half = false;
     std::optional<std::string> compression;
 };
@@ -67,6 +71,8 @@ struct Shot {
     std::vector<std::string> ignored;
     /// As in `ImportedScene`, with the sky map of the overrides.
     std::set<std::string> contents;
+    /// Whether the sky that was chosen for it differs from the one of picture revision 0.
+    bool relit = false;
 };
 
 OutputOptions overridden(OutputOptions output, const Overrides& overrides);

@@ -36,6 +36,8 @@ struct CompiledScene {
     bool has_blur = false;
     /// Whether some object has a material of that kind.
     bool has_holdout = false, has_catcher = false;
+    /// Whether some object lets light through without blurring it.
+    bool has_clear_glass = false;
     /// Defines `evaluate_graph`; empty where no material has a graph.
     std::string graph_source;
     /// The most graphs that one material has.

@@ -146,6 +146,7 @@ AovPlan::AovPlan(const FilmTraits& scene, const RenderSettings& settings)
     }
     layout.catcher = scene.has_catcher ? layout.layers : NO_INDEX;
     if (scene.has_catcher) add_tally(*this, "catcher");
+    layout.see_through = NO_INDEX;
     shadow_apart = scene.has_catcher && (asked("shadow") || wants(gpu::AOV_denoise));
     regression = settings.denoiser == Denoiser::regression;
     if (wants(gpu::AOV_denoise)) guide_rays = guide_rays_for(settings);

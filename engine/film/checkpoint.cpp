@@ -30,6 +30,8 @@ std::vector<std::pair<std::string_view, std::string>> decisive_settings(const Re
             {"--seed (with the frame's share)", std::to_string(settings.seed)},
             {"--max-bounces", std::to_string(settings.max_bounces)},
             {"--clamp", text_of(settings.clamp)},
+            {"--clamp-indirect", text_of(settings.clamp_indirect)},
+            {"--filter-glossy", text_of(settings.filter_glossy)},
             {"--filter", filters.at(static_cast<std::size_t>(settings.filter))},
             {"--transparent", settings.transparent ? "on" : "off"},
             {"--noise-threshold", text_of(settings.noise_threshold)},

@@ -130,6 +130,8 @@ Json written(const RenderSettings& settings, const Window& window) {
             {"seed", settings.seed},
             {"max_bounces", settings.max_bounces},
             {"clamp", written(settings.clamp)},
+            {"clamp_indirect", written(settings.clamp_indirect)},
+            {"filter_glossy", written(settings.filter_glossy)},
             {"filter", filter_names.at(static_cast<std::size_t>(settings.filter))},
             {"transparent", settings.transparent},
             {"aovs", settings.aovs},
@@ -153,6 +155,8 @@ RenderSettings read_settings(const Json& json) {
     settings.seed = read_integer(json.at("seed"), 0, UINT32_MAX);
     settings.max_bounces = integer(json.at("max_bounces"), 0, RenderSettings::max_bounce_limit);
     settings.clamp = read_positive(json.at("clamp"));
+    settings.clamp_indirect = read_positive(json.value("clamp_indirect", Json{}));
+    settings.filter_glossy = read_positive(json.value("filter_glossy", Json{}));
     settings.filter = read_choice<PixelFilter>(json.at("filter"), filter_names);
     settings.transparent = json.at("transparent");
     settings.aovs = read_texts<std::vector<std::string>>(json.at("aovs"));
@@ -166,13 +170,17 @@ Json written(const OutputOptions& output) {
     return {{"exposure", output.exposure},
             {"tonemap", tonemap_names.at(static_cast<std::size_t>(output.tonemap))},
             {"background", written(output.background)},
-            {"backdrop", written(output.backdrop)}};
+            {"backdrop", written(output.backdrop)},
+            {"transparent_glass", output.transparent_glass},
+            {"shadow_strength", output.shadow_strength}};
 }
 
 OutputOptions read_output(const Json& json) {
     OutputOptions output{read_float(json.at("exposure")), read_choice<Tonemap>(json.at("tonemap"), tonemap_names)};
     if (!json.at("background").is_null()) output.background = read_color(json.at("background"));
     output.backdrop = read_color(json.at("backdrop"));
+    output.transparent_glass = json.value("transparent_glass", false);
+    output.shadow_strength = read_float(json.value("shadow_strength", Json(1)));
     return output;
 }
 

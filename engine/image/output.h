@@ -25,6 +25,10 @@ struct OutputOptions {
     int quality = 95;
     /// JPEG: what it lies on without a `background`.
     vec3 backdrop{0};
+    /// Whether clear glass is see-through in alpha. Under a `background` it always is.
+    bool transparent_glass = false;
+    /// Multiplies the opacity of a catcher's shadow.
+    float shadow_strength = 1;
 };
 
 enum class ImageFormat { exr, pfm, png, jpeg, tiff };

@@ -34,6 +34,8 @@ void validate(const RenderSettings& settings) {
     check_positive("the time limit", settings.time_limit.value_or(1));
     check_positive("the noise threshold", settings.noise_threshold.value_or(1));
     check_positive("the clamp", settings.clamp.value_or(1));
+    check_positive("the clamp of indirect light", settings.clamp_indirect.value_or(1));
+    check_positive("the glossy filter", settings.filter_glossy.value_or(1));
     check_positive("the distance of ambient occlusion", settings.ao_distance);
     if (std::isnan(settings.depth_miss)) fail(ErrorKind::input, "the depth of a miss is not a number");
     for (const std::string& name : settings.aovs) check_aov_name(name);

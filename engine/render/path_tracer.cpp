@@ -57,6 +57,8 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
                            whole(settings.max_bounces),
                            settings.transparent ? 1U : 0U,
                            settings.clamp.value_or(std::numeric_limits<float>::infinity()),
+                           settings.clamp_indirect.value_or(std::numeric_limits<float>::infinity()),
+                           settings.filter_glossy.value_or(0),
                            aovs.scale,
                            capacity_,
                            scene.graph_inputs,

@@ -53,6 +53,16 @@
 
 #define ALL_AOVS(X) CENTRE_AOVS(X) SURFACE_AOVS(X) MANY_RAY_AOVS(X) GUIDE_AOVS(X) LIGHT_AOVS(X) HOST_AOVS(X)
 
+// What camera rays find behind clear glass, when smooth transmission alone takes them to the sky or a shadow catcher.
+// These are the film's layers from AovLayout::see_through on.
+/// The part of the picture's colour that those rays brought, scaled like the picture.
+#define SEE_THROUGH_LIGHT 0u
+/// Their throughput, from 0 to 1 and scaled by FILM_ALPHA_SCALE: the share of a background that shows through.
+#define SEE_THROUGH_SHARE 1u
+/// A tally like that of AovLayout::catcher, for the catchers among their ends. Its coverage is the mean of the share.
+#define SEE_THROUGH_CATCHER 2u
+#define SEE_THROUGH_LAYERS 3u
+
 SHARED_BEGIN
 
 enum {
@@ -70,6 +80,8 @@ typedef struct {
     uint layers;
     /// The layer that tallies the light on shadow catchers, or NO_INDEX.
     uint catcher;
+    /// The first of the SEE_THROUGH_LAYERS, or NO_INDEX.
+    uint see_through;
 } AovLayout;
 
 SHARED_END

@@ -3,6 +3,7 @@
 
 #include "shared/aov.h"
 #include "shared/geometry.h"
+#include "shared/glass.h"
 #include "shared/light.h"
 #include "shared/material.h"
 #include "shared/motion.h"
@@ -48,6 +49,7 @@ typedef struct {
     LightLayout lights;
     SkyLayout sky;
     MotionLayout motion;
+    GlassLayout glass;
 } SceneLayout;
 
 typedef struct {
@@ -58,6 +60,8 @@ typedef struct {
     uint max_bounces;
     uint transparent;
     float clamp;
+    float clamp_indirect; ///< infinite when off, as `clamp` is
+    float filter_glossy;  ///< 0 when off
     float film_scale;
     uint capacity;     ///< paths in the pool
     uint graph_arrays; ///< of the pool

@@ -74,6 +74,16 @@ std::string describe_settings(const RenderSettings& settings, const OutputOption
                                         output.half, output.compression, output.quality, listed(output.backdrop)});
 }
 
+/// Stored data sets hold a digest of the descriptions, so a later setting is listed only where it is used.
+std::string describe_later_settings(const RenderSettings& settings, const OutputOptions& output) {
+    std::string text;
+    if (settings.clamp_indirect) text += fmt::format(" clamp-indirect={}", *settings.clamp_indirect);
+    if (settings.filter_glossy) text += fmt::format(" filter-glossy={}", *settings.filter_glossy);
+    if (output.transparent_glass) text += " transparent-glass";
+    if (output.shadow_strength != 1) text += fmt::format(" shadow-strength={}", output.shadow_strength);
+    return text;
+}
+
 std::string describe_options(const DatasetOptions& options, const ImportOptions& import) {
     const Variation& light = options.variation;
     int products = 0;
@@ -109,8 +119,9 @@ Dataset::Dataset(const fs::path& scene, const ImportOptions& import, Overrides o
     staged.cameras.emplace_back();
     if (has(Product::masks) || has(Product::coco)) instances_ = {staged, own_nodes, options_.instances};
 
-    recipe_ = digest(fmt::format("{} {} {} {}", version(), describe_scene(shot_, import, overrides),
-                                 describe_settings(shot_.settings, shot_.output), describe_options(options_, import)))
+    recipe_ = digest(fmt::format("{} {} {} {}{}", version(), describe_scene(shot_, import, overrides),
+                                 describe_settings(shot_.settings, shot_.output), describe_options(options_, import),
+                                 describe_later_settings(shot_.settings, shot_.output)))
                   .hex();
 }
 

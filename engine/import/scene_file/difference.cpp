@@ -57,6 +57,8 @@ Written describe_render(const RenderSettings& settings, float exposure, std::str
             {"seed", settings.seed},
             {"max_bounces", settings.max_bounces},
             {"clamp", or_null(settings.clamp)},
+            {"clamp_indirect", or_null(settings.clamp_indirect)},
+            {"filter_glossy", or_null(settings.filter_glossy)},
             {"filter", name_of(settings.filter, "pixel_filter")},
             {"transparent", settings.transparent},
             {"aovs", settings.aovs},

@@ -51,6 +51,8 @@ void read_render(const Json& json, ImportedScene& imported) {
     change(settings.time_limit, json["time_limit"], read_positive_real);
     change(settings.noise_threshold, json["noise_threshold"], positive);
     change(settings.clamp, json["clamp"], positive);
+    change(settings.clamp_indirect, json["clamp_indirect"], positive);
+    change(settings.filter_glossy, json["filter_glossy"], positive);
     change(settings.denoiser, json["denoiser"], [](const Json& name) { return choose<Denoiser>(name, "denoiser"); });
     if (json["exposure"]) imported.exposure = json["exposure"].number();
     if (json["tonemap"]) imported.tonemap = name_of(choose<std::size_t>(json["tonemap"], "tonemap"), "tonemap");

@@ -48,6 +48,10 @@ struct RenderSettings {
     std::optional<Denoiser> denoiser;
     /// The regression adds its features, their variances and the bandwidths that it chose as layers.
     bool denoise_debug = false;
+    /// Like `clamp`, but only for light that has bounced more than once.
+    std::optional<float> clamp_indirect;
+    /// Blurs glossy surfaces that a path meets after a blurry bounce, as Cycles' Filter Glossy does; 1 is usual.
+    std::optional<float> filter_glossy;
 
     static constexpr int max_samples = 1 << 20;
     static constexpr int max_bounce_limit = 1024;
