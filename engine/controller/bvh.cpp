@@ -9,6 +9,7 @@
 #include <tbb/parallel_invoke.h>
 
 #include "base/error.h"
+#include "controller/boxes.h"
 #include "controller/triangle_splits.h"
 
 namespace angara::engine {
@@ -17,8 +18,6 @@ namespace {
 constexpr unsigned max_leaf_size = 8;
 /// For each triangle. Neither 0.1 nor 0.8 traces the benchmark scenes faster.
 constexpr double extra_pieces = 0.3;
-/// Embree drops what lies beyond about 1.8e18.
-constexpr float max_coordinate = 1e18f;
 
 /// A node of Embree's making. Leaves have no children.
 struct BuildNode {
@@ -37,8 +36,6 @@ Bounds box_of(const RTCBuildPrimitive& p) {
 RTCBuildPrimitive primitive_of(const Bounds& box, std::size_t item) {
     return {box.low.x, box.low.y, box.low.z, 0, box.high.x, box.high.y, box.high.z, static_cast<unsigned>(item)};
 }
-
-float magnitude(const Bounds& box) { return max_component(glm::max(glm::abs(box.low), glm::abs(box.high))); }
 
 void* create_node(RTCThreadLocalAllocator allocator, unsigned /*children*/, void* /*triangles*/) {
     return new (rtcThreadLocalAlloc(allocator, sizeof(BuildNode), alignof(BuildNode))) BuildNode;
@@ -72,8 +69,7 @@ void* create_leaf(RTCThreadLocalAllocator allocator, const RTCBuildPrimitive* pr
         const Bounds box = box_of(primitives[i]);
         // Clipping, the box test and the triangle test all err in proportion to the whole triangle's coordinates.
         const Bounds whole = triangles != nullptr ? bounds_of(static_cast<const Triangle*>(triangles)[item]) : box;
-        const float padding = 0x1p-21f * magnitude(whole);
-        leaf->bounds.grow(Bounds{box.low - padding, box.high + padding});
+        leaf->bounds.grow(padded(box, 0x1p-21f * magnitude(whole)));
     }
     return leaf;
 }

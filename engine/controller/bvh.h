@@ -10,6 +10,9 @@
 
 namespace angara::engine {
 
+/// Embree drops what lies beyond about 1.8e18.
+inline constexpr float max_coordinate = 1e18f;
+
 using Triangle = std::array<vec3, 3>;
 
 inline Bounds bounds_of(const Triangle& triangle) {

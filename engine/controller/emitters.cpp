@@ -48,10 +48,11 @@ std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::ve
         if (surface.first_emitter == NO_INDEX) continue;
         const std::uint32_t material = material_index(scene, *surface.part);
         const InputSource& emission = materials.materials[material].emission;
+        // A light sample would reach a back that its twin hides from all other rays.
+        const bool double_sided = material_at(scene, material).double_sided && !surface.backed;
         emissive.push_back({surface.part->geometry, objects[surface.object].transform, emission.factor, emission.offset,
-                            emission.texture, emission.part, material_at(scene, material).double_sided, s,
-                            surface.first_triangle, surface.first_emitter, surface.flattened,
-                            motion.add_light_track(objects[surface.object])});
+                            emission.texture, emission.part, double_sided, s, surface.first_triangle,
+                            surface.first_emitter, surface.flattened, motion.add_light_track(objects[surface.object])});
     }
     return emissive;
 }

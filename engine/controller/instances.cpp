@@ -2,6 +2,9 @@
 
 #include <glm/matrix.hpp>
 
+#include "controller/boxes.h"
+#include "controller/flush_faces.h"
+
 namespace angara::engine {
 namespace {
 
@@ -14,14 +17,17 @@ dmat4 to_object_space(const dmat4& transform) {
     return is_well_conditioned(transform) ? glm::inverse(transform) : dmat4{1};
 }
 
-Bounds transformed(const Bounds& box, const dmat4& transform) {
-    Bounds result;
-    if (box.empty() || collapses(transform)) return result;
-    for (int corner = 0; corner < 8; ++corner) {
-        result.grow(
-            transform_point(transform, glm::mix(box.low, box.high, glm::bvec3{corner & 1, corner & 2, corner & 4})));
-    }
-    return result;
+/// About the largest coordinate that the group has in world space.
+float placed_magnitude(const CompiledGroup& group, const dmat4& transform) {
+    const vec3 corner{group.magnitude};
+    const Bounds box = transformed({-corner, corner}, transform);
+    return magnitude(box) < max_coordinate ? magnitude(box) : 0;
+}
+
+/// Whether it matters, beyond what traversal finds by itself, that the back of a surface lies against another.
+bool cares_for_backing(const Material& material, const CompiledMaterial& compiled) {
+    return !material.interior && (material.alpha_mode != AlphaMode::opaque || is_clear(material) ||
+                                  (compiled.emits && material.double_sided));
 }
 
 class InstanceCompiler {
@@ -50,23 +56,48 @@ public:
             Bounds& box = boxes_.emplace_back(transformed(group.bounds, transform));
             for (const dmat4& key : object.keys) box.grow(transformed(group.bounds, key));
         }
+        magnitude_ = std::max(magnitude_, placed_magnitude(group, flattened ? dmat4{1} : object.transform));
         const std::uint32_t to_object = materials_.graph_inputs > 0 ? add_object_space(object.transform) : NO_INDEX;
 
         for (const MeshPart& part : scene_.meshes[object.item].parts) {
             const CompiledGroup::Part& compiled = group.parts[surfaces_.size() - first_surface];
             const CompiledMaterial& material = materials_.materials[material_index(scene_, part)];
+            const ObjectPart which{index, static_cast<std::uint32_t>(&part - scene_.meshes[object.item].parts.data())};
+            const auto in_shell = materials_.shell_records.find(which);
             const std::uint32_t first_emitter = material.emits ? static_cast<std::uint32_t>(emitters_) : NO_INDEX;
             if (material.emits) emitters_ += part.geometry->triangles.size();
             if (emitters_ > BVH_PAYLOAD)
                 fail(ErrorKind::device, "the scene has more than {} emissive triangles", BVH_PAYLOAD);
-            surfaces_.push_back({material.offset, compiled.flags, compiled.first_triangle, compiled.extras,
-                                 first_emitter, index, to_object});
+            surfaces_.push_back({in_shell != materials_.shell_records.end() ? in_shell->second : material.offset,
+                                 compiled.flags, compiled.first_triangle, compiled.extras, first_emitter, index,
+                                 to_object, compiled.rounding});
+            rounding_ = std::max(rounding_, compiled.rounding);
             result_.surfaces.push_back({index, &part, compiled.first_triangle, first_emitter, flattened});
+        }
+    }
+
+    /// Call it once all objects are added.
+    void mark_backed_surfaces(const std::vector<Placement>& objects, const std::vector<std::uint32_t>& group_of) {
+        std::vector<bool> cares(materials_.materials.size());
+        for (std::uint32_t m = 0; m < cares.size(); ++m)
+            cares[m] = cares_for_backing(material_at(scene_, m), materials_.materials[m]);
+
+        std::optional<FlushFaces> faces;
+        for (std::size_t s = 0; s < surfaces_.size(); ++s) {
+            PlacedSurface& surface = result_.surfaces[s];
+            if (!cares[material_index(scene_, *surface.part)]) continue;
+            if (!faces) faces.emplace(scene_, objects, group_of, meshes_);
+            const MeshPart* first = scene_.meshes[objects[surface.object].item].parts.data();
+            surface.backed = faces->is_backed({surface.object, static_cast<std::uint32_t>(surface.part - first)});
+            if (surface.backed) surfaces_[s].flags |= SURFACE_BACKED;
         }
     }
 
     CompiledInstances finish() && {
         result_.layout.root = add_tree();
+        // Both leave room for a ray that meets the faces at a slant.
+        result_.layout.sheet_reach = 16 * rounding_;
+        result_.layout.solid_reach = 16 * (rounding_ + CLEARANCE_SHARE * magnitude_);
         result_.layout.attributes = meshes_.attributes;
         result_.layout.instances = base_ + arena_.append(instances_);
         result_.layout.surfaces = base_ + arena_.append(surfaces_);
@@ -112,6 +143,8 @@ private:
     std::vector<Bounds> boxes_;
     std::vector<gpu::Surface> surfaces_;
     std::uint64_t emitters_ = 0;
+    /// The largest of all surfaces.
+    float rounding_ = 0, magnitude_ = 0;
     CompiledInstances result_;
 };
 
@@ -126,8 +159,9 @@ Grouping group_objects(const Scene& scene, const std::vector<Placement>& objects
     const auto add_parts = [&](std::uint32_t group, std::uint32_t mesh, const dmat4& transform) {
         if (group == grouping.groups.size()) grouping.groups.emplace_back();
         for (const MeshPart& part : scene.meshes[mesh].parts) {
+            const Material& material = material_at(scene, material_index(scene, part));
             grouping.groups[group].parts.push_back(
-                {part.geometry, transform, is_filtered(material_at(scene, material_index(scene, part)))});
+                {part.geometry, transform, is_filtered(material), material.interior.has_value()});
         }
         return group;
     };
@@ -155,6 +189,7 @@ CompiledInstances compile_instances(const Scene& scene, const std::vector<Placem
             if ((group_of[i] == world_group) == world) compiler.add(i, objects[i], group_of[i]);
         }
     }
+    compiler.mark_backed_surfaces(objects, group_of);
     return std::move(compiler).finish();
 }
 

@@ -28,6 +28,8 @@ struct PlacedSurface {
     std::uint32_t first_triangle = 0, first_emitter = NO_INDEX;
     /// Its vertices were transformed on the host.
     bool flattened = false;
+    /// As SURFACE_BACKED.
+    bool backed = false;
 };
 
 struct CompiledInstances {

@@ -37,7 +37,7 @@ void KnownGeometry::admit(const Scene& scene) {
 
 Bounds KnownGeometry::bounds(const Mesh& mesh) const {
     Bounds box;
-    for (const MeshPart& part : mesh.parts) box.grow(bounds_.at(part.geometry));
+    for (const MeshPart& part : mesh.parts) box.grow(bounds(part));
     return box;
 }
 

@@ -16,6 +16,7 @@ public:
 
     /// Around the finite vertices of a mesh of that scene, in its own space.
     Bounds bounds(const Mesh& mesh) const;
+    const Bounds& bounds(const MeshPart& part) const { return bounds_.at(part.geometry); }
 
     /// As `scene_bounds`. It visits only the vertices of objects that differ from those of the last call.
     Bounds world_bounds(const Scene& scene, const std::vector<Placement>& objects);

@@ -46,7 +46,7 @@ std::uint32_t material_flags(const Material& material) {
            flag(has(Input::normal) || has(Input::clearcoat_normal) || has(Input::anisotropy), MATERIAL_NEEDS_TANGENT) |
            flag(normal.texture && normal.texture->uv_set != 0, MATERIAL_TANGENT_FROM_UV1) |
            flag(material.holdout, MATERIAL_HOLDOUT) | flag(material.shadow_catcher, MATERIAL_CATCHER) |
-           flag(has_no_surface(material), MATERIAL_NO_SURFACE) |
+           flag(has_no_surface(material), MATERIAL_NO_SURFACE) | flag(is_clear(material), MATERIAL_CLEAR) |
            flag(!equals(material, Input::subsurface, 0), MATERIAL_SUBSURFACE);
 }
 
@@ -88,6 +88,18 @@ public:
         }
     }
 
+    /// Its materials have been added.
+    void add_shell(const std::vector<Placement>& objects, Shell shell) {
+        for (const ObjectPart& part : shell.parts) {
+            const std::uint32_t index = material_index(scene_, mesh_part(scene_, objects, part));
+            if (index == shell.material || !bounds_shell(material_at(scene_, index))) continue;
+            const auto [entry, is_new] = variants_.try_emplace({index, shell.material});
+            if (is_new) entry->second = add_variant(index, shell.material);
+            result_.shell_records.emplace(part, entry->second);
+        }
+        result_.shells.push_back(std::move(shell));
+    }
+
     CompiledMaterials finish() && {
         result_.layout.solids = result_.arena.append(solids_);
         if (graphs_.empty()) return std::move(result_);
@@ -103,6 +115,14 @@ public:
     }
 
 private:
+    /// A solid has one index of refraction: with two, light would gain or lose energy on its way through.
+    std::uint32_t add_variant(std::uint32_t index, std::uint32_t filling) {
+        gpu::MaterialRecord record = *result_.arena.at<gpu::MaterialRecord>(result_.materials[index].offset);
+        record.solid = result_.materials[filling].solid;
+        if ((record.flags & MATERIAL_NO_SURFACE) == 0) record.ior = solids_[record.solid].ior;
+        return result_.arena.append(std::vector{record});
+    }
+
     std::uint32_t add_solid(const Material& material) {
         if (!material.interior) return NO_SOLID;
         if (solids_.size() > MAX_SOLIDS)
@@ -193,6 +213,8 @@ private:
     CompiledMaterials result_;
     std::uint32_t added_ = 0;
     std::vector<gpu::SolidRecord> solids_;
+    /// The offsets from `add_variant`, by its arguments.
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> variants_;
     std::vector<NamedGraph> graphs_;
     std::vector<std::uint32_t> graph_bindings_;
 };
@@ -206,16 +228,27 @@ bool has_no_surface(const Material& material) {
            equals(material, Input::base_color, 1) && equals(material, Input::emission, 0);
 }
 
+bool transmits(const Material& material) {
+    return !material.unlit && !equals(material, Input::metallic, 1) && !equals(material, Input::transmission, 0);
+}
+
+bool is_clear(const Material& material) {
+    const InputSource transmission = material.source(Input::transmission);
+    return transmits(material) && (transmission.graph || transmission.factor.x + transmission.offset.x >= 0.5f);
+}
+
 bool is_filtered(const Material& material) {
     return material.alpha_mode != AlphaMode::opaque || has_no_surface(material);
 }
 
 CompiledMaterials compile_materials(const Scene& scene, const std::vector<Placement>& objects,
-                                    const LightGroups& groups, TextureTable& textures, BakedGraphs& baked) {
+                                    std::vector<Shell> shells, const LightGroups& groups, TextureTable& textures,
+                                    BakedGraphs& baked) {
     MaterialCompiler compiler{scene, groups, textures, baked};
     for (const Placement& object : objects) {
         for (const MeshPart& part : scene.meshes[object.item].parts) compiler.add(material_index(scene, part));
     }
+    for (Shell& shell : shells) compiler.add_shell(objects, std::move(shell));
     return std::move(compiler).finish();
 }
 

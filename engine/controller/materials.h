@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "controller/baked_graphs.h"
 #include "controller/light_groups.h"
 #include "controller/objects.h"
+#include "controller/shells.h"
 #include "controller/textures.h"
 #include "scene/scene.h"
 #include "shared/material.h"
@@ -23,6 +25,15 @@ inline const Material& material_at(const Scene& scene, std::uint32_t index) {
 
 /// Whether it only bounds a medium.
 bool has_no_surface(const Material& material);
+
+/// Whether any light may pass through it without turning diffuse.
+bool transmits(const Material& material);
+
+/// Whether paths enter and leave a shell's solid through a part of this material.
+inline bool bounds_shell(const Material& material) { return material.interior || transmits(material); }
+
+/// Whether most of the light that it does not reflect may pass through it.
+bool is_clear(const Material& material);
 
 /// Whether traversal must ask it about each hit.
 bool is_filtered(const Material& material);
@@ -42,6 +53,10 @@ struct CompiledMaterials {
     gpu::MaterialLayout layout{};
     /// By material_index.
     std::vector<CompiledMaterial> materials;
+    std::vector<Shell> shells;
+    /// For the parts through which paths enter a shell that another material fills: the offset of a record like that of
+    /// their own material, but with the shell's solid.
+    std::map<ObjectPart, std::uint32_t> shell_records;
     /// As in CompiledGraphs.
     std::string graph_source;
     /// The most graphs that one material has.
@@ -52,6 +67,7 @@ struct CompiledMaterials {
 
 /// Leaves the fog's box for the caller to fill in.
 CompiledMaterials compile_materials(const Scene& scene, const std::vector<Placement>& objects,
-                                    const LightGroups& groups, TextureTable& textures, BakedGraphs& baked);
+                                    std::vector<Shell> shells, const LightGroups& groups, TextureTable& textures,
+                                    BakedGraphs& baked);
 
 } // namespace angara::engine

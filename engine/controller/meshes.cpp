@@ -53,13 +53,32 @@ void write_tree(const Bvh& bvh, std::span<const Triangle> triangles, CompiledGro
         const auto after = std::partition_point(group.parts.begin(), group.parts.end(),
                                                 [&](const auto& p) { return p.first_triangle <= index; });
         const auto part = static_cast<std::uint32_t>(after - group.parts.begin() - 1);
-        const std::uint32_t flags =
-            (bvh.entries[i].ends_leaf ? TRIANGLE_LAST : 0) | (group.source[part].filtered ? TRIANGLE_FILTERED : 0);
+        const std::uint32_t flags = (bvh.entries[i].ends_leaf ? TRIANGLE_LAST : 0) |
+                                    (group.source[part].filtered ? TRIANGLE_FILTERED : 0) |
+                                    (group.source[part].solid ? TRIANGLE_SOLID : 0);
         const Triangle& triangle = triangles[index];
         arena.at<gpu::LeafTriangle>(group.leaves.offset)[i] = {pack(triangle[0], std::bit_cast<float>(index)),
                                                                pack(triangle[1], std::bit_cast<float>(flags)),
                                                                pack(triangle[2], std::bit_cast<float>(part))};
     });
+}
+
+/// Of the points that rays can reach.
+float largest_coordinate(std::span<const vec3> points) {
+    float largest = 0;
+    for (const vec3& point : points) {
+        const float coordinate = max_component(glm::abs(point));
+        if (coordinate < max_coordinate) largest = std::max(largest, coordinate);
+    }
+    return largest;
+}
+
+/// As in gpu::Surface. Survey data has its vertices far out, and keeps their errors when it is moved to the origin.
+float stored_rounding(const GroupPart& part, float placed_magnitude) {
+    const glm::dmat3 axes{part.transform};
+    const double scale = std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
+    const auto magnitude = static_cast<float>(scale * largest_coordinate(part.geometry->positions));
+    return magnitude > 4 * placed_magnitude && magnitude < max_coordinate ? 0x1p-23f * magnitude : 0;
 }
 
 /// As if it came first in the buffer.
@@ -84,6 +103,11 @@ CompiledGroup build(const Group& source) {
                        attributes->at<gpu::TriangleAttributes>(0) + part.first_triangle,
                        part.extras != NO_INDEX ? tree->at<gpu::TriangleExtras>(part.extras) : nullptr);
     });
+    for (const Triangle& triangle : triangles)
+        group.magnitude = std::max(group.magnitude, largest_coordinate(triangle));
+    for (std::size_t p = 0; p < source.parts.size(); ++p)
+        group.parts[p].rounding = stored_rounding(source.parts[p], group.magnitude);
+
     const Bvh bvh = build_triangle_bvh(triangles);
     tree->reserve(Arena::units_for(tree->bytes().size()) * Arena::unit + std::span{bvh.nodes}.size_bytes() +
                   bvh.entries.size() * sizeof(gpu::LeafTriangle));

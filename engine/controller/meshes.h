@@ -17,6 +17,8 @@ struct GroupPart {
     dmat4 transform{1};
     /// Traversal must ask its material about each hit.
     bool filtered = false;
+    /// Its material has an interior.
+    bool solid = false;
     bool operator==(const GroupPart&) const = default;
 };
 
@@ -31,6 +33,7 @@ struct CompiledGroup {
     struct Part {
         /// As in gpu::Surface.
         std::uint32_t first_triangle = 0, extras = NO_INDEX, flags = 0;
+        float rounding = 0;
     };
 
     /// Values within `tree`'s arena.
@@ -42,6 +45,8 @@ struct CompiledGroup {
     std::vector<GroupPart> source;
     std::uint32_t root = BVH_NOTHING;
     Bounds bounds;
+    /// The largest coordinate of its triangles. Unlike `bounds`, it does not depend on the tree.
+    float magnitude = 0;
     std::vector<Part> parts;
     std::uint32_t first_triangle = 0;
     /// `tree` holds the triangles' extras too.

@@ -150,6 +150,7 @@ const Segment& update(Segment& last, Segment segment) {
 /// The parts that take long to make or to upload.
 struct SceneController::Parts {
     KnownGeometry geometry;
+    ShellFinder shells;
     CompiledMeshes meshes;
     Segment instances, materials;
     BakedGraphs baked;
@@ -209,7 +210,9 @@ std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given
                          [&] {
                              TextureTable textures{&last_->textures};
                              BakedGraphs baked{&last_->baked};
-                             materials = compile_materials(scene, placed.objects, groups, textures, baked);
+                             auto shells = last_->shells.find(scene, placed.objects, last_->geometry);
+                             materials =
+                                 compile_materials(scene, placed.objects, std::move(shells), groups, textures, baked);
                              last_->baked = std::move(baked);
                              const auto texels = textures.finish();
                              for (std::size_t i = 0; i < texels.size(); ++i)

@@ -4,9 +4,11 @@
 #include <cmath>
 #include <functional>
 #include <numbers>
+#include <set>
 
 #include <glm/matrix.hpp>
 
+#include "controller/boxes.h"
 #include "scene/motion.h"
 
 namespace angara::engine {
@@ -30,43 +32,64 @@ double winding_number(const Geometry& geometry, const dvec3& point) {
     return angle / (4 * std::numbers::pi);
 }
 
-/// The parts of one mesh that bound one solid.
-struct Shell {
-    std::vector<const Geometry*> parts;
+/// Above this winding number, a point is inside.
+constexpr double enclosed = 0.75;
+
+double volume_of(const Bounds& box) {
+    const dvec3 size{box.size()};
+    return size.x * size.y * size.z;
+}
+
+/// The parts of one mesh that have one solid material.
+struct SolidParts {
+    std::vector<std::uint32_t> parts;
     Bounds bounds;
 };
 
-std::map<std::uint32_t, Shell> shells_of(const Scene& scene, const Mesh& mesh, const CompiledMaterials& materials) {
-    std::map<std::uint32_t, Shell> shells;
-    for (const MeshPart& part : mesh.parts) {
-        const std::uint32_t solid = materials.materials[material_index(scene, part)].solid;
+std::map<std::uint32_t, SolidParts> solids_of(const Scene& scene, const Mesh& mesh,
+                                              const CompiledMaterials& materials) {
+    std::map<std::uint32_t, SolidParts> solids;
+    for (std::uint32_t p = 0; p < mesh.parts.size(); ++p) {
+        const std::uint32_t solid = materials.materials[material_index(scene, mesh.parts[p])].solid;
         if (solid == NO_SOLID) continue;
-        Shell& shell = shells[solid];
-        shell.parts.push_back(part.geometry.get());
-        for (const vec3& position : part.geometry->positions) shell.bounds.grow(position);
+        SolidParts& found = solids[solid];
+        found.parts.push_back(p);
+        for (const vec3& position : mesh.parts[p].geometry->positions) found.bounds.grow(position);
     }
-    return shells;
-}
-
-bool encloses(const Shell& shell, const dvec3& point) {
-    if (glm::clamp(vec3{point}, shell.bounds.low, shell.bounds.high) != vec3{point}) return false;
-    double winding = 0;
-    for (const Geometry* geometry : shell.parts) winding += winding_number(*geometry, point);
-    return winding > 0.75;
+    return solids;
 }
 
 /// As a SolidStack. The largest counts as entered first.
 std::uint64_t solids_around(const Scene& scene, const Placements& placed, const CompiledMaterials& materials) {
-    std::vector<std::map<std::uint32_t, Shell>> shells;
-    shells.reserve(scene.meshes.size());
-    for (const Mesh& mesh : scene.meshes) shells.push_back(shells_of(scene, mesh, materials));
+    const auto eye_in = [&](std::uint32_t object) {
+        return dvec3{glm::inverse(placed.objects[object].transform) * placed.view[3]};
+    };
+    const auto winding = [&](const ObjectPart& part) {
+        return winding_number(*mesh_part(scene, placed.objects, part).geometry, eye_in(part.object));
+    };
+    const auto holds = [](const Bounds& box, const vec3& point) { return overlap(box, {point, point}); };
 
     std::vector<std::pair<double, std::uint32_t>> around;
-    for (const Placement& object : placed.objects) {
-        for (const auto& [solid, shell] : shells[object.item]) {
-            if (!encloses(shell, dvec3{glm::inverse(object.transform) * placed.view[3]})) continue;
-            const dvec3 size{shell.bounds.size()};
-            around.emplace_back(-std::abs(glm::determinant(object.transform)) * size.x * size.y * size.z, solid);
+    std::set<ObjectPart> counted;
+    for (const Shell& shell : materials.shells) {
+        if (!holds(shell.bounds, vec3{placed.view[3]})) continue;
+        counted.insert(shell.parts.begin(), shell.parts.end());
+        double sum = 0;
+        for (const ObjectPart& part : shell.parts) sum += winding(part);
+        if (sum > enclosed) around.emplace_back(-volume_of(shell.bounds), materials.materials[shell.material].solid);
+    }
+
+    std::vector<std::map<std::uint32_t, SolidParts>> solids;
+    solids.reserve(scene.meshes.size());
+    for (const Mesh& mesh : scene.meshes) solids.push_back(solids_of(scene, mesh, materials));
+    for (std::uint32_t o = 0; o < placed.objects.size(); ++o) {
+        const Placement& object = placed.objects[o];
+        for (const auto& [solid, found] : solids[object.item]) {
+            if (!holds(found.bounds, vec3{eye_in(o)})) continue;
+            double sum = 0;
+            for (const std::uint32_t part : found.parts) sum += counted.contains({o, part}) ? 0 : winding({o, part});
+            if (sum > enclosed)
+                around.emplace_back(-std::abs(glm::determinant(object.transform)) * volume_of(found.bounds), solid);
         }
     }
     std::sort(around.begin(), around.end());

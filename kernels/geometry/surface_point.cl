@@ -16,6 +16,10 @@ typedef struct {
     float3 geometric_normal, normal;
     /// How far along the geometric normal a ray must start to be clear of rounding errors.
     float clearance;
+    /// How far off a face may lie that its author put in the same place.
+    float modelling_error;
+    /// As in Hit.
+    uint contact;
     /// How far the smooth surface that the normals describe lies off the front (x) and off the back (y).
     float2 bulge;
     Coordinates coordinates;
@@ -47,7 +51,8 @@ INLINE void interpolate_normal(const Scene* scene, Hit hit, SurfacePoint* point)
     point->bulge = (float2)(dot(weights, fmax(depth, 0.0f)), dot(weights, fmax(-depth, 0.0f)));
 }
 
-INLINE SurfacePoint surface_point(const Scene* scene, Hit hit) {
+/// What follows from the triangle's vertices alone.
+INLINE SurfacePoint flat_point(const Scene* scene, Hit hit) {
     const LeafTriangle leaf = *ARENA(LeafTriangle, scene->geometry, hit.leaf);
     SurfacePoint point;
     point.surface = surface_of(scene, hit.instance, as_uint(leaf.c.w));
@@ -71,9 +76,29 @@ INLINE SurfacePoint surface_point(const Scene* scene, Hit hit) {
         // Its matrix is mixed and inverted in floats.
         if (is_blurred(scene, hit.instance)) magnitude *= 4.0f;
     }
-    point.clearance =
-        0x1p-21f * (dot(fabs(point.geometric_normal), magnitude) + max3(fmax(fabs(point.edge_b), fabs(point.edge_c))));
+    const float size = max3(fmax(fabs(point.edge_b), fabs(point.edge_c)));
+    point.clearance = CLEARANCE_SHARE * (dot(fabs(point.geometric_normal), magnitude) + size);
+    point.modelling_error = fmin(MODELLING_SHARE * max3(magnitude), MODELLING_SHARE_OF_SIZE * size);
+    return point;
+}
 
+/// Keeps rays that leave the point from meeting the faces that lie flush with it.
+INLINE void clear_contact(SurfacePoint* point) {
+    float thickness = contact_thickness(point->contact);
+    // Traversal does not see a twin that is transparent.
+    if (point->surface->flags & SURFACE_BACKED)
+        thickness = fmax(thickness, point->modelling_error + 2.0f * point->surface->rounding);
+    point->clearance += thickness;
+    if (point->material->solid != NO_SOLID || contact_solid(point->contact) != NO_SOLID) return;
+    // A point that lay behind its twin would be lit by the twin's emission.
+    point->position += thickness * point->geometric_normal;
+    point->clearance += thickness;
+}
+
+INLINE SurfacePoint surface_point(const Scene* scene, Hit hit) {
+    SurfacePoint point = flat_point(scene, hit);
+    point.contact = hit.contact;
+    if (hit.contact != 0 || point.surface->flags & SURFACE_BACKED) clear_contact(&point);
     point.normal = point.geometric_normal;
     point.bulge = 0.0f;
     if (point.surface->flags & SURFACE_NORMALS) interpolate_normal(scene, hit, &point);

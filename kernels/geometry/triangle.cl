@@ -32,8 +32,17 @@ INLINE float edge_function(float3 p, float3 q) {
     return fma(p.x, q.y, -product) + fma(-p.y, q.x, product);
 }
 
-/// On a hit, at any distance, sets the distance and the weights of b and c.
-INLINE bool intersect_triangle(ShearedRay ray, float3 a, float3 b, float3 c, float3* hit) {
+typedef struct {
+    float distance;
+    /// Of b and c.
+    float2 weights;
+    bool front;
+    /// The largest distance along the ray's axis that went into the result, which its rounding error grows with.
+    float extent;
+} TriangleHit;
+
+/// Returns whether the ray's line meets the triangle, at any distance.
+INLINE bool intersect_triangle(ShearedRay ray, float3 a, float3 b, float3 c, TriangleHit* hit) {
     a = shear_vertex(ray, a);
     b = shear_vertex(ray, b);
     c = shear_vertex(ray, c);
@@ -42,6 +51,9 @@ INLINE bool intersect_triangle(ShearedRay ray, float3 a, float3 b, float3 c, flo
     if ((min3(weights) < 0.0f && max3(weights) > 0.0f) || sum == 0.0f) return false;
 
     const float3 w = weights * native_recip(sum);
-    *hit = (float3)(fma(w.x, a.z, fma(w.y, b.z, w.z * c.z)) * ray.shear.z, w.y, w.z);
+    hit->distance = fma(w.x, a.z, fma(w.y, b.z, w.z * c.z)) * ray.shear.z;
+    hit->weights = w.yz;
+    hit->front = (as_int(sum) ^ as_int(ray.shear.z)) < 0;
+    hit->extent = max3(fabs((float3)(a.z, b.z, c.z)));
     return true;
 }

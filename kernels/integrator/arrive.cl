@@ -71,11 +71,11 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
     const uint flags = material->flags;
     const bool front = dot(point.geometric_normal, path->direction) < 0.0f;
     const bool leaves_walk = path->state & PATH_WALKING && flags & MATERIAL_SUBSURFACE;
-    const bool solid = material->solid != NO_SOLID && !leaves_walk;
+    bool solid = material->solid != NO_SOLID && !leaves_walk;
 
     float outer_ior = 1.0f;
     if (solid) {
-        const Boundary boundary = cross_boundary(scene, vertex->near_solids, material->solid, front);
+        const Boundary boundary = cross_boundary(scene, vertex->near_solids, &point, front);
         if (!boundary.is_real || (flags & MATERIAL_NO_SURFACE && !is_bubble(scene, &boundary))) {
             // Shadow rays stop at a surface even where it is no interface, so no light sample competes beyond it.
             if (!(flags & MATERIAL_NO_SURFACE)) path->pdf = 0.0f;
@@ -86,6 +86,7 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
         }
         vertex->far_solids = boundary.beyond;
         outer_ior = solid_at(scene, boundary.outer)->ior;
+        solid = !boundary.is_sheet;
     }
 
 #ifdef LIGHT_PASSES

@@ -67,14 +67,20 @@ INLINE Sampler load_sampler(const Pool* pool, uint index) {
     return sampler;
 }
 
+/// In a stored hit's instance. Few hits have a contact, and the others do not pay for storing one.
+#define HIT_IN_CONTACT 0x80000000u
+
 INLINE void store_hit(const Pool* pool, uint ray, Hit hit) {
     pool->hit[ray] = (float4)(hit.distance, hit.weights, as_float(hit.leaf));
-    pool->hit_instance[ray] = hit.instance;
+    pool->hit_instance[ray] = hit.instance | (hit.contact != 0 ? HIT_IN_CONTACT : 0);
+    if (hit.contact != 0) pool->hit_contact[ray] = hit.contact;
 }
 
 INLINE Hit load_hit(const Pool* pool, uint ray) {
     const float4 stored = pool->hit[ray];
-    const Hit hit = {stored.x, stored.yz, as_uint(stored.w), pool->hit_instance[ray]};
+    const uint instance = pool->hit_instance[ray];
+    const Hit hit = {stored.x, stored.yz, as_uint(stored.w), instance & ~HIT_IN_CONTACT,
+                     instance & HIT_IN_CONTACT ? pool->hit_contact[ray] : 0};
     return hit;
 }
 

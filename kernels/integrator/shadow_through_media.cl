@@ -29,7 +29,7 @@ KERNEL(shadow_through_media) {
         const SurfacePoint point = surface_point(&scene, hit);
         if (!(point.material->flags & MATERIAL_NO_SURFACE)) return;
         const Boundary boundary =
-            cross_boundary(&scene, solids, point.material->solid, dot(point.geometric_normal, ray.direction) < 0.0f);
+            cross_boundary(&scene, solids, &point, dot(point.geometric_normal, ray.direction) < 0.0f);
         if (is_bubble(&scene, &boundary)) return;
         solids = boundary.beyond;
         covered = hit.distance;

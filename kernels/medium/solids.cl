@@ -1,7 +1,7 @@
 // Which solids a path is in. Schmidt and Budge 2002, "Simple Nested Dielectrics in Ray Traced Images".
 #pragma once
 
-#include "scene.cl"
+#include "geometry/surface_point.cl"
 
 /// Up to four solids of 16 bits each, the one entered last in the lowest. A fifth pushes out the oldest.
 typedef ulong SolidStack;
@@ -42,14 +42,29 @@ typedef struct {
     uint outer;
     /// False where the same solid fills both sides, so that there is no interface.
     bool is_real;
+    /// The solid has no thickness here: its faces lie back to back, and scatter as a thin sheet does.
+    bool is_sheet;
 } Boundary;
 
-INLINE Boundary cross_boundary(const Scene* scene, SolidStack stack, uint solid, bool entering) {
-    const SolidStack outside = entering ? stack : without_solid(stack, solid);
+/// Crosses the surface of a point's solid, and that of another solid which lies flush with it.
+INLINE Boundary cross_boundary(const Scene* scene, SolidStack stack, const SurfacePoint* point, bool entering) {
+    const uint solid = point->material->solid, twin = contact_solid(point->contact);
+    SolidStack others = stack;
+    if (twin != NO_SOLID) {
+        const bool same_side = point->contact & CONTACT_SAME_SIDE;
+        const bool has_surface = solid_at(scene, solid)->has_surface;
+        const bool is_outside = without_solid(stack, entering ? twin : solid) == stack;
+        if (!same_side && is_outside && (twin == solid || (has_surface && solid_at(scene, twin)->has_surface))) {
+            const Boundary sheet = {stack, filling_solid(scene, stack), has_surface, true};
+            return sheet;
+        }
+        others = same_side == entering ? stack << 16 | twin : without_solid(stack, twin);
+    }
+    const SolidStack beyond = entering ? others << 16 | solid : without_solid(others, solid);
     // A path leaves a solid that it never entered where the mesh is open.
-    const SolidStack inside = entering || outside == stack ? stack << 16 | solid : stack;
-    const uint outer = filling_solid(scene, outside);
-    const Boundary boundary = {entering ? inside : outside, outer, filling_solid(scene, inside) != outer};
+    const SolidStack inside = entering ? beyond : beyond == others ? stack << 16 | solid : stack;
+    const uint outer = filling_solid(scene, entering ? stack : beyond);
+    const Boundary boundary = {beyond, outer, filling_solid(scene, inside) != outer, false};
     return boundary;
 }
 

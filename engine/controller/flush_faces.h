@@ -1,0 +1,67 @@
+// Finds, on the host, the faces that lie flush with a given one.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "controller/meshes.h"
+#include "controller/shells.h"
+
+namespace angara::engine {
+
+/// A triangle in world space, counter-clockwise from the front.
+struct Face {
+    ObjectPart owner;
+    std::array<dvec3, 3> corners;
+    /// Unit, unless it has no area.
+    dvec3 normal;
+    /// At least those that kernels find for it; see `flush_tolerance`.
+    double clearance = 0, modelling_error = 0, rounding = 0;
+
+    bool has_area() const { return glm::dot(normal, normal) > 0.5; }
+};
+
+/// The widest gap at which two parallel faces are flush.
+double flush_tolerance(const Face& a, const Face& b);
+
+/// Whether the faces are parallel, and flush over some area.
+bool are_flush(const Face& a, const Face& b);
+
+/// It refers to its arguments.
+class FlushFaces {
+public:
+    FlushFaces(const Scene& scene, const std::vector<Placement>& objects, const std::vector<std::uint32_t>& group_of,
+               const CompiledMeshes& meshes);
+
+    Face face(const ObjectPart& owner, std::size_t triangle) const;
+
+    using Test = std::function<bool(const Face&)>;
+
+    /// Whether `test` holds for some other face that is flush with this one.
+    bool any_flush(const Face& face, const Test& test) const;
+
+    /// Whether faces for which `test` holds lie back to back with all of this one, judged at four points.
+    bool is_covered(const Face& face, const Test& test) const;
+
+    /// Whether faces lie back to back with the whole part, judged by some triangles from all over it.
+    bool is_backed(const ObjectPart& owner);
+
+private:
+    bool any_near(const Bounds& box, const Test& test) const;
+    bool any_in_group(std::uint32_t object, const Bounds& box, const Test& test) const;
+    const CompiledGroup::Part& compiled(const ObjectPart& owner) const;
+
+    const Scene& scene_;
+    const std::vector<Placement>& objects_;
+    const std::vector<std::uint32_t>& group_of_;
+    const CompiledMeshes& meshes_;
+    /// For each part of the world's group; and for each object, where its parts begin in its group.
+    std::vector<ObjectPart> world_parts_;
+    std::vector<std::uint32_t> first_part_;
+    /// Over the objects that are not in the world's group.
+    Bvh instances_;
+    /// The mesh and part of those that are backed wherever their mesh is placed.
+    std::set<std::pair<std::uint32_t, std::uint32_t>> self_backed_;
+};
+
+} // namespace angara::engine

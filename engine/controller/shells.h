@@ -1,0 +1,42 @@
+// Finds the solids whose surface is made of several mesh parts, in one object or in several.
+#pragma once
+
+#include <compare>
+#include <unordered_map>
+#include <vector>
+
+#include "controller/known_geometry.h"
+#include "controller/rim.h"
+
+namespace angara::engine {
+
+/// One part of one placed object.
+struct ObjectPart {
+    std::uint32_t object = 0, part = 0;
+    auto operator<=>(const ObjectPart&) const = default;
+};
+
+inline const MeshPart& mesh_part(const Scene& scene, const std::vector<Placement>& objects, const ObjectPart& which) {
+    return scene.meshes[objects[which.object].item].parts[which.part];
+}
+
+/// Parts that are joined along their open edges, and bound one solid together.
+struct Shell {
+    std::vector<ObjectPart> parts;
+    /// The material whose interior and index fill it: of those that have an interior, the one with the most area.
+    std::uint32_t material = 0;
+    /// In world space.
+    Bounds bounds;
+};
+
+/// Remembers the rims of the last scene's geometries.
+class ShellFinder {
+public:
+    /// `known` has admitted the scene.
+    std::vector<Shell> find(const Scene& scene, const std::vector<Placement>& objects, const KnownGeometry& known);
+
+private:
+    std::unordered_map<std::shared_ptr<const Geometry>, Rim> rims_;
+};
+
+} // namespace angara::engine
