@@ -58,6 +58,12 @@ void CheckpointKeeper::resume(Film& film, std::span<const WorkerStatistics> work
     std::set<std::string> builds = earlier.record.builds, devices = earlier.record.devices;
     if (earlier.record.settings.noise_threshold) start.goals = std::move(earlier.goals);
     resume_film(film, record_, std::move(earlier), name, range_, log_);
+    if (lacks_see_through() && options_.needs_see_through) {
+        fail(ErrorKind::input,
+             "{} has samples of an earlier picture revision, which cannot show the background through glass; go on "
+             "with --transparent alone, which keeps the glass opaque, or start another checkpoint",
+             name);
+    }
 
     const auto is_here = [&](const std::string& device) {
         return std::ranges::count(workers, device, &WorkerStatistics::device) > 0;

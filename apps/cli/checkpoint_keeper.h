@@ -16,6 +16,8 @@ struct CheckpointOptions {
     double interval = 60;
     bool resume = false;
     std::optional<engine::SampleRange> range;
+    /// Whether one of the frame's images needs the film's see-through layers.
+    bool needs_see_through = false;
 };
 
 /// Gives one frame its range of samples, and keeps its checkpoint: now and then, on a signal, and at the end.
@@ -31,6 +33,9 @@ public:
     /// Throws the output error that kept the finished film from being written. It waits for this call so that the
     /// images can be tried first.
     void check_written() const;
+
+    /// Whether the see-through layers are of no use, since the resumed samples are missing from them.
+    bool lacks_see_through() const { return record_.traits.lacks_see_through; }
 
 private:
     void resume(engine::Film& film, std::span<const engine::WorkerStatistics> workers, Start& start);

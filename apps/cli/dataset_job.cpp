@@ -68,8 +68,10 @@ private:
     }
 
     void choose_views() {
+        const FolderState folder =
+            command_.skip_existing ? folder_.state() : FolderState{std::vector(dataset_.size(), ViewState::missing)};
         for (std::size_t view = command_.shard; view < dataset_.size(); view += command_.shards) {
-            const ViewState state = command_.skip_existing ? folder_.state(view) : ViewState::missing;
+            const ViewState state = folder.views[view];
             if (state == ViewState::foreign) {
                 fail(ErrorKind::input,
                      "view {} in {} was made from other files, options or another version of Angara; give the same "
@@ -77,8 +79,17 @@ private:
                      view, command_.folder.string());
             }
             if (state == ViewState::missing) views_.push_back(view);
-            kept_ += state == ViewState::finished ? 1 : 0;
+            kept_ += state != ViewState::missing ? 1 : 0;
         }
+        if (!folder.has(ViewState::outdated)) return;
+        // Old views may be listed together, but never with new ones.
+        if (!views_.empty() || folder.has(ViewState::finished)) {
+            fail(ErrorKind::input,
+                 "{} holds views of an earlier picture revision, and their picture has changed since: {}. New views "
+                 "would not match them; write to another folder, or leave out --skip-existing to replace the views",
+                 command_.folder.string(), folder.changes);
+        }
+        log_.warn("the views are of an earlier picture revision, and would now look different: {}", folder.changes);
     }
 
     FrameTask prepare(std::size_t view) {

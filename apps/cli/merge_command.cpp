@@ -9,6 +9,7 @@
 #include "denoise/channels.h"
 #include "denoise/oidn.h"
 #include "film/checkpoint_file.h"
+#include "image/composite.h"
 
 namespace angara::cli {
 namespace {
@@ -39,13 +40,38 @@ void check_files(const MergeCommand& command) {
     if (command.checkpoint) check_writable(*command.checkpoint);
 }
 
+/// Asking for alpha takes away the parts' background.
+OutputOptions chosen_look(OutputOptions recorded, const Overrides& overrides) {
+    if (overrides.transparent || overrides.transparent_glass) recorded.background.reset();
+    if (overrides.transparent) recorded.transparent_glass = false;
+    return overridden(std::move(recorded), overrides);
+}
+
+void check_transparency(const FilmRecord& record, const MergeCommand& command, const OutputOptions& look,
+                        bool has_lost_see_through) {
+    const Log& log = command.renderer.log;
+    const Overrides& asked = command.overrides;
+    if (!record.settings.transparent) {
+        if (asked.background || asked.transparent || asked.transparent_glass)
+            log.warn("the parts show the sky, which hides the background; render them with --transparent");
+        return;
+    }
+    if (!shows_through_glass(command.outputs, look)) return;
+    if (has_lost_see_through) {
+        fail(ErrorKind::input,
+             "some parts have samples of an earlier picture revision, which cannot show the background through glass; "
+             "merge with --transparent, which keeps the glass opaque, or leave those parts out");
+    }
+    // Revision 0 does not say whether there is glass.
+    if (record.traits.lacks_see_through || (record.revision.number == 0 && look.transparent_glass))
+        log.warn("the parts have samples of an earlier picture revision, so any glass stays opaque");
+}
+
 Image finished_image(const Checkpoint& sum, const MergeCommand& command) {
     const FilmRecord& record = sum.record;
     const std::optional<Denoiser> denoiser = command.overrides.denoiser;
     if (denoiser && std::ranges::count(record.settings.aovs, "denoise") == 0)
         fail(ErrorKind::input, "the parts lack what denoising needs; render them with --denoise or --aov denoise");
-    if (command.overrides.background && !record.settings.transparent)
-        command.renderer.log.warn("the parts show the sky, which hides the background; render them with --transparent");
 
     RenderResult result{.image = image_of(sum, denoiser || command.overrides.background),
                         .samples_per_pixel = static_cast<int>(sum.film.sample_range().second),
@@ -65,10 +91,12 @@ void run(MergeCommand& command, Console& console) {
     for (const fs::path& part : command.parts)
         parts.add(decode_checkpoint(read_file(part), part.string()), part.string());
     const Checkpoint sum = parts.finish();
+    const OutputOptions look = chosen_look(sum.record.output, command.overrides);
+    check_transparency(sum.record, command, look, parts.has_lost_see_through());
     const Image image = command.outputs.empty() ? Image{} : finished_image(sum, command);
 
     const auto postponed = postpone_signals();
-    write_images(command.outputs, image, overridden(sum.record.output, command.overrides), log);
+    write_images(command.outputs, image, look, log);
     if (command.checkpoint) {
         write_file_atomically(*command.checkpoint, encode_checkpoint(sum.record, sum.film, sum.goals, true));
         log.print(LogLevel::notice, "Wrote {}", command.checkpoint->string());
@@ -86,6 +114,8 @@ void add_merge(const Command& program) {
                    [&](Text text) { merge.parts.push_back(parse_path(text)); })
         .required();
     add_output_options(command.group("Image"), merge.outputs, merge.overrides);
+    command.group("Image").flag("--transparent", "Drop the parts' background, and keep glass opaque in alpha",
+                                [&] { merge.overrides.transparent = true; });
     command.group("Image").value("--checkpoint", "FILE", "Write the sum as a checkpoint",
                                  [&](Text text) { merge.checkpoint = parse_path(text); });
     add_denoising_options(command.group("Denoising"), merge.overrides);

@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "api/corrections.h"
 #include "api/fingerprints.h"
 #include "api/frame_runner.h"
 #include "api/report.h"
@@ -13,6 +14,8 @@
 #include "common/background_renderer.h"
 #include "common/signals.h"
 #include "controller/scene_controller.h"
+#include "image/composite.h"
+#include "image/see_through.h"
 
 namespace angara::cli {
 namespace {
@@ -200,8 +203,11 @@ private:
         std::shared_ptr<CheckpointKeeper> keeper;
         if (CheckpointOptions options = command_.checkpoint; options.file || options.range) {
             options.file = files.checkpoint;
-            task.links.keeper = keeper =
-                std::make_shared<CheckpointKeeper>(options, record(task, frame, variant), log_);
+            options.needs_see_through = shows_through_glass(files.images, sequence_->output());
+            FilmRecord made = record(task, frame, variant);
+            made.revision =
+                revision_of({sequence_->scene(frame, variant), *task.scene, task.settings, sequence_->relit()});
+            task.links.keeper = keeper = std::make_shared<CheckpointKeeper>(options, std::move(made), log_);
         }
         if (farm_ != nullptr && !is_batch_) {
             renderer().prepare(*task.scene, task.settings);
@@ -245,6 +251,7 @@ private:
                 console_.end_progress();
                 log_summary(result, settings, log_);
             }
+            if (keeper && keeper->lacks_see_through()) remove_see_through(result.image);
             write_frame(result, files, output, {.build = build_seconds}, share);
             if (keeper) keeper->check_written();
         };

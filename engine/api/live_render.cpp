@@ -146,7 +146,8 @@ struct LiveRender::State {
         Bitmap display;
         std::future<Bitmap> blank;
         // A paused render needs the image for a new look.
-        if (wanted.view.empty() && !draft.scene->has_catcher && !read([&] { return paused; })) {
+        const bool needs_compositing = draft.scene->has_catcher || (draft.scene->has_clear_glass && wanted.background);
+        if (wanted.view.empty() && !needs_compositing && !read([&] { return paused; })) {
             // New memory takes a while to touch, and the devices are at work meanwhile.
             blank = std::async(std::launch::async, blank_bitmap, settings.width, settings.height);
             watcher.take_film = [&](const Film& film, const AovPlan&) {

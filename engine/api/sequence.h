@@ -40,6 +40,7 @@ public:
     /// At least one; empty for the file's own materials.
     const std::vector<std::optional<std::string>>& variants() const { return variants_; }
     const std::set<std::string>& contents() const { return shot_.contents; }
+    bool relit() const { return shot_.relit; }
     const OutputOptions& output() const { return shot_.output; }
 
     Scene scene(int frame, const std::optional<std::string>& variant) const;

@@ -11,6 +11,7 @@
 #include "controller/compiled_scene.h"
 #include "film/cryptomatte.h"
 #include "film/denoise_channels.h"
+#include "image/see_through.h"
 #include "shared/film.h"
 #include "shared/planes.h"
 
@@ -87,6 +88,15 @@ void add_tally(AovPlan& plan, const std::string& name) {
     ++plan.layout.layers;
 }
 
+/// In the order of SEE_THROUGH_LIGHT and the others.
+void add_see_through(AovPlan& plan) {
+    plan.layout.see_through = plan.layout.layers;
+    for (const char* name : see_through_light_channels) plan.sums.push_back({name, plan.scale});
+    for (const char* name : see_through_share_channels) plan.sums.push_back({name, FILM_ALPHA_SCALE});
+    plan.layout.layers += 2;
+    add_tally(plan, "glass.catcher");
+}
+
 void add_view(AovPlan& plan, std::size_t aov, const View& view) {
     const AovSource source = aovs.at(aov).source;
     if (aov == gpu::AOV_visibility) {
@@ -122,7 +132,8 @@ void check_aov_name(std::string_view name) {
 }
 
 FilmTraits film_traits(const CompiledScene& scene) {
-    return {film_scale(scene.brightest), scene.has_holdout, scene.has_catcher, scene.light_groups};
+    return {film_scale(scene.brightest), scene.has_holdout, scene.has_catcher, scene.light_groups,
+            scene.has_clear_glass};
 }
 
 AovPlan::AovPlan(const FilmTraits& scene, const RenderSettings& settings)
@@ -147,6 +158,7 @@ AovPlan::AovPlan(const FilmTraits& scene, const RenderSettings& settings)
     layout.catcher = scene.has_catcher ? layout.layers : NO_INDEX;
     if (scene.has_catcher) add_tally(*this, "catcher");
     layout.see_through = NO_INDEX;
+    if (settings.transparent && scene.has_clear_glass && !scene.lacks_see_through) add_see_through(*this);
     shadow_apart = scene.has_catcher && (asked("shadow") || wants(gpu::AOV_denoise));
     regression = settings.denoiser == Denoiser::regression;
     if (wants(gpu::AOV_denoise)) guide_rays = guide_rays_for(settings);

@@ -29,6 +29,9 @@ struct FilmTraits {
     float scale = 1;
     bool has_holdout = false, has_catcher = false;
     std::vector<std::string> light_groups;
+    bool has_clear_glass = false;
+    /// Set where the film has samples from before the see-through layers, and so does without them.
+    bool lacks_see_through = false;
 };
 
 FilmTraits film_traits(const CompiledScene& scene);
@@ -41,6 +44,7 @@ struct AovPlan {
     /// `aov` is one of gpu::AOV_.
     bool wants(std::size_t aov) const { return layout.first[aov] != NO_INDEX; }
     bool wants(AovSource source) const;
+    bool has_see_through() const { return layout.see_through != NO_INDEX; }
 
     gpu::AovLayout layout{};
     /// Whether the frame needs the programs that are built with LIGHT_PASSES.

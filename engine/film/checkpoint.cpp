@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "film/header.h"
+#include "film/reshape.h"
 #include "film/resolve.h"
 #include "shared/planes.h"
 
@@ -69,6 +70,19 @@ std::vector<SampleRange> complete_ranges(const Film& film) {
     return ranges;
 }
 
+bool has_see_through(const FilmRecord& record) { return AovPlan{record.traits, record.settings}.has_see_through(); }
+
+/// The later record knows what has changed its picture.
+void check_unchanged(const FilmRecord& earlier, std::string_view earlier_name, const FilmRecord& later,
+                     std::string_view later_name) {
+    const std::string changes = later.revision.changes_since(earlier.revision.number);
+    if (changes.empty()) return;
+    fail(ErrorKind::input,
+         "{} has picture revision {} and {} has {}, and between them this picture has changed: {}. Their samples "
+         "cannot be added; `angara merge` still makes an image of the checkpoints of either revision",
+         earlier_name, earlier.revision.number, later_name, later.revision.number, changes);
+}
+
 } // namespace
 
 FilmRecord record_of(const CompiledScene& scene, SceneDigests digests, const RenderSettings& settings) {
@@ -100,7 +114,12 @@ void check_same_frame(const FilmRecord& first, std::string_view first_name, cons
         fail(ErrorKind::input, "{} has other settings than {}: {} is {}, not {}", second_name, first_name, b->first,
              b->second, a->second);
     }
-    if (!first.scene.agree_with(second.scene) || first.traits.has_catcher != second.traits.has_catcher ||
+    const bool is_same_scene = first.scene.agree_with(second.scene);
+    if (is_same_scene) {
+        check_unchanged(first, first_name, second, second_name);
+        check_unchanged(second, second_name, first, first_name);
+    }
+    if (!is_same_scene || first.traits.has_catcher != second.traits.has_catcher ||
         first.traits.light_groups != second.traits.light_groups) {
         fail(ErrorKind::input, "{} is of another scene than {}: the files, the camera, the sky or the frame differ",
              second_name, first_name);
@@ -120,7 +139,8 @@ void resume_film(Film& film, FilmRecord& record, Checkpoint earlier, std::string
         if (!earlier.film.planes().empty()) record.plane_rays = std::max(record.plane_rays, earlier.record.plane_rays);
     }
     if (earlier.record.plane_rays == record.plane_rays) film.set_planes(earlier.film.take_planes());
-    film.add(std::move(earlier.film));
+    if (has_see_through(record) && !has_see_through(earlier.record)) record.traits.lacks_see_through = true;
+    film.add(with_channels(std::move(earlier.film), film.channels()));
     film.open_run_at(wanted.first);
     if (film.runs().size() == 1) return;
 
@@ -136,6 +156,15 @@ void resume_film(Film& film, FilmRecord& record, Checkpoint earlier, std::string
     std::vector<SampleRange> held = complete_ranges(film);
     held.push_back(wanted);
     warn_of_gaps(std::move(held), all, log);
+}
+
+void CheckpointSum::match_layers(Checkpoint& part) {
+    FilmRecord& record = sum_.value().record;
+    if (has_see_through(record) != has_see_through(part.record)) has_lost_see_through_ = true;
+    record.traits.has_clear_glass |= part.record.traits.has_clear_glass;
+    record.traits.lacks_see_through |= part.record.traits.lacks_see_through || has_lost_see_through_;
+    const AovPlan plan{record.traits, record.settings};
+    for (Film* film : {&sum_->film, &part.film}) *film = with_channels(std::move(*film), plan.sums);
 }
 
 void CheckpointSum::add(Checkpoint part, const std::string& name) {
@@ -179,6 +208,8 @@ void CheckpointSum::add(Checkpoint part, const std::string& name) {
     record.keeps_guides = record.keeps_guides || part.record.keeps_guides;
     record.builds.merge(part.record.builds);
     record.devices.merge(part.record.devices);
+    if (part.record.revision.number > record.revision.number) record.revision = part.record.revision;
+    match_layers(part);
     sum_->film.add(std::move(part.film));
 }
 

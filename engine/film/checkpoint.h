@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "film/adaptive.h"
+#include "film/revision.h"
 #include "image/output.h"
 
 namespace angara::engine {
@@ -39,9 +40,10 @@ struct FilmRecord {
     /// For the image's header, and its files.
     std::map<std::string, Attribute> attributes;
     OutputOptions output;
+    PictureRevision revision;
 };
 
-/// All but the builds, the devices and the output.
+/// All but the builds, the devices, the output and the revision.
 FilmRecord record_of(const CompiledScene& scene, SceneDigests digests, const RenderSettings& settings);
 
 struct Checkpoint {
@@ -60,12 +62,14 @@ struct SampleRange {
 /// Equal for two records whose settings agree.
 std::string settings_text(const RenderSettings& settings);
 
-/// Throws an input error where the two are of other scenes or settings, and warns where they are of other builds.
+/// Throws an input error where the two are of other scenes or settings, or a correction has changed the picture between
+/// them. Warns where they are of other builds.
 void check_same_frame(const FilmRecord& first, std::string_view first_name, const FilmRecord& second,
                       std::string_view second_name, const Log& log);
 
 /// Adds what an earlier run has left to an empty film, and opens the run that `wanted` asks for. Throws an input error
-/// where that would repeat a sample. Where that run had more samples than `record` asks for, the record follows it.
+/// where that would repeat a sample. Where that run had more samples than `record` asks for, the record follows it;
+/// so it does where that run lacked the see-through layers.
 void resume_film(Film& film, FilmRecord& record, Checkpoint earlier, std::string_view name, SampleRange wanted,
                  const Log& log);
 
@@ -80,12 +84,19 @@ public:
     /// After at least one part. Warns of missing samples.
     Checkpoint finish();
 
+    /// Whether some parts have the see-through layers and the sum has not.
+    bool has_lost_see_through() const { return has_lost_see_through_; }
+
 private:
+    /// Leaves both with the layers that both have.
+    void match_layers(Checkpoint& part);
+
     const Log log_;
     std::optional<Checkpoint> sum_;
     std::vector<std::pair<SampleRange, std::string>> held_;
     std::string first_name_;
     std::uint32_t lowest_sample_ = 0, planned_ = 0;
+    bool has_lost_see_through_ = false;
 };
 
 /// With its header. A denoiser and a background colour need a catcher's shadow as a channel of its own. Throws an input

@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "film/reshape.h"
 #include "shared/film.h"
 
 namespace angara::engine {
@@ -20,7 +21,7 @@ using Json = nlohmann::json;
 static_assert(std::endian::native == std::endian::little && BAND_HEIGHT == 8, "the format says so");
 
 constexpr std::string_view magic = "ANGARACP";
-constexpr std::uint32_t format_version = 1;
+constexpr std::uint32_t format_version = 2;
 constexpr int deepest_header = 8;
 constexpr std::array filter_names{"box", "gaussian", "blackman-harris"};
 constexpr std::array tonemap_names{"neutral", "agx", "aces", "srgb"};
@@ -155,8 +156,8 @@ RenderSettings read_settings(const Json& json) {
     settings.seed = read_integer(json.at("seed"), 0, UINT32_MAX);
     settings.max_bounces = integer(json.at("max_bounces"), 0, RenderSettings::max_bounce_limit);
     settings.clamp = read_positive(json.at("clamp"));
-    settings.clamp_indirect = read_positive(json.value("clamp_indirect", Json{}));
-    settings.filter_glossy = read_positive(json.value("filter_glossy", Json{}));
+    settings.clamp_indirect = read_positive(json.at("clamp_indirect"));
+    settings.filter_glossy = read_positive(json.at("filter_glossy"));
     settings.filter = read_choice<PixelFilter>(json.at("filter"), filter_names);
     settings.transparent = json.at("transparent");
     settings.aovs = read_texts<std::vector<std::string>>(json.at("aovs"));
@@ -179,9 +180,26 @@ OutputOptions read_output(const Json& json) {
     OutputOptions output{read_float(json.at("exposure")), read_choice<Tonemap>(json.at("tonemap"), tonemap_names)};
     if (!json.at("background").is_null()) output.background = read_color(json.at("background"));
     output.backdrop = read_color(json.at("backdrop"));
-    output.transparent_glass = json.value("transparent_glass", false);
-    output.shadow_strength = read_float(json.value("shadow_strength", Json(1)));
+    output.transparent_glass = json.at("transparent_glass");
+    output.shadow_strength = read_float(json.at("shadow_strength"));
+    require(output.shadow_strength >= 0 && std::isfinite(output.shadow_strength), "shadow strength");
     return output;
+}
+
+Json written(const PictureRevision& revision) {
+    Json corrections = Json::array();
+    for (const Correction& correction : revision.corrections)
+        corrections.push_back({{"revision", correction.revision}, {"reason", written(correction.reason)}});
+    return {{"number", revision.number}, {"corrections", corrections}};
+}
+
+PictureRevision read_revision(const Json& json) {
+    PictureRevision revision{static_cast<int>(read_integer(json.at("number"), 0, INT32_MAX))};
+    for (const Json& correction : json.at("corrections")) {
+        revision.corrections.push_back({static_cast<int>(read_integer(correction.at("revision"), 1, revision.number)),
+                                        read_text(correction.at("reason"))});
+    }
+    return revision;
 }
 
 Json written_attribute(const Attribute& attribute) {
@@ -213,6 +231,9 @@ Json written(const FilmRecord& record, const Window& window) {
             {"keeps_guides", record.keeps_guides},
             {"scale_exponent", std::ilogb(record.traits.scale)},
             {"has_catcher", record.traits.has_catcher},
+            {"has_clear_glass", record.traits.has_clear_glass},
+            {"lacks_see_through", record.traits.lacks_see_through},
+            {"picture_revision", written(record.revision)},
             {"light_groups", written_texts(record.traits.light_groups)},
             {"plane_rays", {record.plane_rays.aovs, record.plane_rays.guides}},
             {"attributes", attributes},
@@ -228,6 +249,9 @@ FilmRecord read_record(const Json& json) {
     record.keeps_guides = json.at("keeps_guides");
     record.traits.scale = std::ldexp(1.0f, static_cast<int>(read_integer(json.at("scale_exponent"), -126, 127)));
     record.traits.has_catcher = json.at("has_catcher");
+    record.traits.has_clear_glass = json.at("has_clear_glass");
+    record.traits.lacks_see_through = json.at("lacks_see_through");
+    record.revision = read_revision(json.at("picture_revision"));
     record.traits.light_groups = read_texts<std::vector<std::string>>(json.at("light_groups"));
     require(record.traits.light_groups.size() <= 1024, "light groups");
     record.plane_rays.aovs = read_integer(json.at("plane_rays").at(0), 0, UINT32_MAX);
@@ -294,6 +318,14 @@ Checkpoint read_contents(const Json& header, std::string_view blocks) {
     return checkpoint;
 }
 
+/// Gives the header of a version 1 what version 2 has added.
+void upgrade_from_version_1(Json& header) {
+    header.at("settings").update({{"clamp_indirect", nullptr}, {"filter_glossy", nullptr}});
+    header.at("look").update({{"transparent_glass", false}, {"shadow_strength", 1}});
+    header.update(
+        {{"has_clear_glass", false}, {"lacks_see_through", false}, {"picture_revision", written(PictureRevision{})}});
+}
+
 Checkpoint decode(std::string_view bytes) {
     if (bytes.empty()) fail(ErrorKind::input, "it is damaged: it is empty");
     if (!bytes.starts_with(magic.substr(0, bytes.size())))
@@ -305,8 +337,8 @@ Checkpoint decode(std::string_view bytes) {
 
     bytes.remove_prefix(magic.size());
     const std::vector<std::uint32_t> fields = take<std::uint32_t>(bytes, 2);
-    if (fields[0] != format_version) {
-        fail(ErrorKind::input, "{}it has version {} of the format, and this Angara reads version {}; use a later one",
+    if (fields[0] < 1 || fields[0] > format_version) {
+        fail(ErrorKind::input, "{}it has version {} of the format, and this Angara reads 1 to {}; use a later one",
              is_whole ? "" : "it is damaged, or ", fields[0], format_version);
     }
     if (!is_whole) fail(ErrorKind::input, "it is damaged or cut short: the checksum is wrong");
@@ -316,15 +348,15 @@ Checkpoint decode(std::string_view bytes) {
         return true;
     };
     try {
-        return read_contents(Json::parse(text.data(), text.data() + text.size(), is_shallow), bytes);
+        Json header = Json::parse(text.data(), text.data() + text.size(), is_shallow);
+        if (fields[0] == 1) upgrade_from_version_1(header);
+        return read_contents(header, bytes);
     } catch (const Json::exception& error) {
         fail(ErrorKind::input, "it is damaged: its header cannot be right ({})", error.what());
     }
 }
 
-} // namespace
-
-std::string encode_checkpoint(const FilmRecord& record, const Film& film, const SampleGoals& goals, bool with_planes) {
+std::string encode(const FilmRecord& record, const Film& film, const SampleGoals& goals, bool with_planes) {
     std::vector<const SampleRun*> runs;
     for (const SampleRun& run : film.runs()) runs.push_back(&run);
     std::ranges::sort(runs, {}, [](const SampleRun* run) { return std::pair{run->first, run->end()}; });
@@ -359,6 +391,14 @@ std::string encode_checkpoint(const FilmRecord& record, const Film& film, const 
     for (const Channel& plane : planes) append<float>(bytes, plane.values);
     append<Digest>(bytes, std::array{digest(bytes)});
     return bytes;
+}
+
+} // namespace
+
+std::string encode_checkpoint(const FilmRecord& record, const Film& film, const SampleGoals& goals, bool with_planes) {
+    if (!record.traits.lacks_see_through) return encode(record, film, goals, with_planes);
+    // A resumed render fills those layers, but only with its own samples.
+    return encode(record, with_channels(film, AovPlan{record.traits, record.settings}.sums), goals, with_planes);
 }
 
 Checkpoint decode_checkpoint(std::string_view bytes, std::string_view name) {

@@ -7,7 +7,9 @@
 #include <tbb/parallel_for.h>
 
 #include "film/denoise_channels.h"
+#include "image/composite.h"
 #include "image/develop.h"
+#include "image/see_through.h"
 #include "image/shadow.h"
 #include "shared/film.h"
 
@@ -24,8 +26,8 @@ float arrived_share(std::span<const Channel> tally, std::size_t pixel, float wit
     return unshadowed > 0 ? std::min(tally[arrived_sum].values[pixel] / unshadowed, 1.0f) : without_light;
 }
 
-Channel shadow_of(std::span<const Channel> tally) {
-    Channel shadow{shadow_channel, tally[catcher_coverage_sum].values};
+Channel shadow_of(std::span<const Channel> tally, const char* name) {
+    Channel shadow{name, tally[catcher_coverage_sum].values};
     for (std::size_t i = 0; i < shadow.values.size(); ++i) shadow.values[i] *= 1 - arrived_share(tally, i, 1);
     return shadow;
 }
@@ -35,9 +37,10 @@ void add_alpha(Image& image, std::span<Channel> means, const AovPlan& plan) {
         image.channels.emplace_back(Channel{"A", std::move(means[transparency_sum].values)}).values;
     for (float& value : alpha) value = 1 - value;
     if (plan.layout.catcher == NO_INDEX) return;
-    Channel shadow = shadow_of(layer_at(means, plan.layout.catcher));
+    Channel shadow =
+        shadow_of(layer_at(means, plan.layout.catcher), plan.shadow_apart ? shadow_channel : unlisted_shadow_channel);
     for (std::size_t i = 0; i < alpha.size(); ++i) alpha[i] = std::min(alpha[i] + shadow.values[i], 1.0f);
-    if (plan.shadow_apart) image.channels.push_back(std::move(shadow));
+    image.channels.push_back(std::move(shadow));
 }
 
 Channel visibility_of(std::span<const Channel> tally) {
@@ -86,6 +89,8 @@ Image resolve(const Film& film, const AovPlan& plan, std::vector<Channel> planes
     for (std::uint32_t layer = 0; layer < plan.layout.layers; ++layer) {
         if (layer == plan.layout.first[gpu::AOV_visibility]) {
             image.channels.push_back(visibility_of(layer_at(means, layer)));
+        } else if (plan.has_see_through() && layer == plan.layout.see_through + SEE_THROUGH_CATCHER) {
+            image.channels.push_back(shadow_of(layer_at(means, layer), see_through_shadow_channel));
         } else if (layer != plan.layout.catcher) {
             add(layer_at(means, layer));
         }

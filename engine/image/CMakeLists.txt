@@ -4,7 +4,7 @@ find_package(ZLIB REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
 angara_module(image
-    SOURCES bitmap.cpp compare.cpp compare_average.cpp compare_layers.cpp compare_report.cpp
+    SOURCES bitmap.cpp compare.cpp compare_average.cpp compare_layers.cpp compare_report.cpp composite.cpp
         decode.cpp develop.cpp exr.cpp image.cpp jpeg.cpp jpeg_decoder.cpp oiio.cpp output.cpp pfm.cpp png.cpp
         shadow.cpp shrink.cpp stb.cpp tonemap.cpp view.cpp
     PUBLIC angara_base

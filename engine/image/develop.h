@@ -15,4 +15,7 @@ DevelopedRun develop_run(ColorRun colors, ColorRun::Values alpha, const OutputOp
 /// The picture as 8-bit sRGB. It has straight alpha where it has neither a background nor full coverage, or on request.
 Bitmap develop(const Image& image, const OutputOptions& options, bool always_alpha = false);
 
+/// The same for a format without alpha: where there is no background, the picture lies on the backdrop.
+Bitmap develop_opaque(const Image& image, OutputOptions options);
+
 } // namespace angara::engine

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "image/composite.h"
 #include "image/develop.h"
 #include "image/exr.h"
 #include "image/jpeg.h"
@@ -55,11 +56,13 @@ std::string encode_bitmap(const Bitmap& bitmap, ImageFormat format, const Output
     return format == ImageFormat::tiff ? encode_tiff(bitmap) : encode_png(bitmap);
 }
 
-std::string encode(const Image& image, ImageFormat format, OutputOptions options) {
-    if (format == ImageFormat::exr) return encode_exr(image, options.half, options.compression);
-    if (format == ImageFormat::pfm) return encode_pfm(image);
-    if (format == ImageFormat::jpeg) options.background = options.background.value_or(options.backdrop);
-    return encode_bitmap(develop(image, options), format, options);
+std::string encode(const Image& image, ImageFormat format, const OutputOptions& options) {
+    if (format == ImageFormat::jpeg) return encode_bitmap(develop_opaque(image, options), format, options);
+    if (format == ImageFormat::png || format == ImageFormat::tiff)
+        return encode_bitmap(develop(image, options), format, options);
+    const std::optional<Image> composite = linear_composite(image, options);
+    const Image& linear = composite ? *composite : image;
+    return format == ImageFormat::exr ? encode_exr(linear, options.half, options.compression) : encode_pfm(linear);
 }
 
 std::string encode_view(const Image& image, const View& view, ImageFormat format, const OutputOptions& options) {

@@ -5,9 +5,11 @@
 
 #include <fmt/ranges.h>
 
-#include "angara/version.h"
+#include "api/corrections.h"
 #include "api/dataset/poses.h"
 #include "base/error.h"
+#include "controller/scene_controller.h"
+#include "image/composite.h"
 #include "import/file_access.h"
 #include "render/renderer.h"
 #include "scene/variants.h"
@@ -16,6 +18,9 @@ namespace angara::engine {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Every recipe begins with this. Whether a later release changes a view is for the picture revision to say.
+constexpr std::string_view first_release = "0.1.0";
 
 /// Random views are outside a model unless they are told otherwise, which for a room is rarely meant.
 void note_interior(const Scene& scene, const Log& log) {
@@ -119,10 +124,15 @@ Dataset::Dataset(const fs::path& scene, const ImportOptions& import, Overrides o
     staged.cameras.emplace_back();
     if (has(Product::masks) || has(Product::coco)) instances_ = {staged, own_nodes, options_.instances};
 
-    recipe_ = digest(fmt::format("{} {} {} {}{}", version(), describe_scene(shot_, import, overrides),
-                                 describe_settings(shot_.settings, shot_.output), describe_options(options_, import),
-                                 describe_later_settings(shot_.settings, shot_.output)))
-                  .hex();
+    const std::string choices =
+        fmt::format("{} {}{}", describe_settings(shot_.settings, shot_.output), describe_options(options_, import),
+                    describe_later_settings(shot_.settings, shot_.output));
+    const auto recipe_of = [&](const Shot& shot) {
+        return digest(fmt::format("{} {} {}", first_release, describe_scene(shot, import, overrides), choices)).hex();
+    };
+    recipe_ = recipe_of(shot_);
+    // A scene that is lit anew had no sky.
+    first_recipe_ = shot_.relit ? recipe_of({.contents = shot_.contents}) : recipe_;
 }
 
 Intrinsics Dataset::chosen_lens(const glm::ivec2& size, const std::optional<float>& fov) const {
@@ -169,13 +179,21 @@ RenderSettings Dataset::settings(std::size_t view) const {
     return settings;
 }
 
-std::string Dataset::fingerprint(std::size_t view) const {
+std::string Dataset::fingerprint(std::size_t view, int revision) const {
     const auto [lens, to_world] = camera(view);
-    std::string text = fmt::format("{} {} {} {} {} {} {} {} {}", recipe_, shot_.settings.seed, view, lens.width,
-                                   lens.height, lens.fx, lens.fy, lens.cx, lens.cy);
+    std::string text =
+        fmt::format("{} {} {} {} {} {} {} {} {}", revision == 0 ? first_recipe_ : recipe_, shot_.settings.seed, view,
+                    lens.width, lens.height, lens.fx, lens.fy, lens.cx, lens.cy);
     // As floats, since two machines' sines may differ in the last bit of a double.
     for (int cell = 0; cell < 16; ++cell) text += fmt::format(" {}", static_cast<float>(to_world[cell / 4][cell % 4]));
     return digest(text).hex();
+}
+
+PictureRevision Dataset::revision() const {
+    const std::shared_ptr<const CompiledScene> compiled = SceneController{{}}.compile(shot_.scene);
+    // No earlier revision could make glass see-through in alpha, so this can only be a background.
+    const bool has_background = shows_through_glass(output_format("view" + options_.extension), shot_.output);
+    return revision_of({shot_.scene, *compiled, shot_.settings, shot_.relit, has_background});
 }
 
 } // namespace angara::engine

@@ -6,6 +6,7 @@
 #include "api/dataset/lighting.h"
 #include "api/dataset/orbit.h"
 #include "api/shot.h"
+#include "film/revision.h"
 
 namespace angara::engine {
 
@@ -53,8 +54,11 @@ public:
     RenderSettings settings(std::size_t view) const;
 
     /// A hash of all that decides the view's files, but for the device. Neither the number of views nor the places of
-    /// the input files count.
-    std::string fingerprint(std::size_t view) const;
+    /// the input files count. It is the one that a build of this picture revision records.
+    std::string fingerprint(std::size_t view, int revision) const;
+
+    /// This build's, with the corrections that touch the views. It compiles the scene, which takes a while.
+    PictureRevision revision() const;
 
 private:
     Chance chance(std::size_t view) const { return {shot_.settings.seed, view}; }
@@ -67,8 +71,8 @@ private:
     /// Of random views.
     Intrinsics lens_;
     InstanceTable instances_;
-    /// The part of a fingerprint that all views share.
-    std::string recipe_;
+    /// The part of a fingerprint that all views share, and what it was in picture revision 0.
+    std::string recipe_, first_recipe_;
 };
 
 } // namespace angara::engine

@@ -12,6 +12,9 @@
 namespace angara::engine {
 namespace {
 
+/// Version 1 has neither this number nor a picture revision.
+constexpr int record_version = 2;
+
 using Value = nlohmann::ordered_json;
 
 /// In ASCII, which a reader gets right in any locale. A model's names need not be UTF-8.
@@ -115,7 +118,10 @@ Value identity_of(const InstanceTable& table, std::size_t number) {
 
 std::string record_json(const ViewRecord& record) {
     Document document;
-    document.add({{"fingerprint", record.fingerprint}, {"file_sizes", record.file_sizes}});
+    document.add({{"version", record_version},
+                  {"picture_revision", record.picture_revision},
+                  {"fingerprint", record.fingerprint},
+                  {"file_sizes", record.file_sizes}});
     document.begin_list("regions");
     for (const Region& region : record.regions)
         document.add_item({region.instance, list_of(region.box), region.area, region.runs});
@@ -126,6 +132,7 @@ std::optional<ViewRecord> parse_record(std::string_view text) {
     try {
         const Value json = Value::parse(text);
         ViewRecord record{json.at("fingerprint"), json.at("file_sizes")};
+        if (json.value("version", 1) > 1) record.picture_revision = json.at("picture_revision");
         for (const Value& region : json.at("regions")) {
             const Value& box = region.at(1);
             record.regions.push_back(

@@ -15,6 +15,7 @@ struct ViewRecord {
     /// In bytes, for each of `image_kinds`.
     std::vector<std::uintmax_t> file_sizes;
     std::vector<Region> regions;
+    int picture_revision = 0;
 };
 
 std::string record_json(const ViewRecord& record);

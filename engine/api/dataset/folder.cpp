@@ -6,6 +6,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "api/corrections.h"
 #include "base/error.h"
 #include "base/file.h"
 
@@ -52,11 +53,30 @@ DatasetFolder::DatasetFolder(fs::path path, const Dataset& dataset)
     for (const ImageKind& kind : kinds_) check_output(path_ / kind.path(0), dataset.shot().output);
 }
 
-ViewState DatasetFolder::state(std::size_t view) const {
-    const std::optional<ViewRecord> record = read_record(view);
-    if (!record) return ViewState::missing;
-    if (record->fingerprint != dataset_.fingerprint(view)) return ViewState::foreign;
-    return record->file_sizes == file_sizes(view) ? ViewState::finished : ViewState::missing;
+FolderState DatasetFolder::state() const {
+    FolderState folder{std::vector(dataset_.size(), ViewState::missing)};
+    std::vector<int> revisions(dataset_.size());
+    tbb::parallel_for(std::size_t{0}, dataset_.size(), [&](std::size_t view) {
+        const std::optional<ViewRecord> record = read_record(view);
+        if (!record) return;
+        const int revision = revisions[view] = record->picture_revision;
+        if (revision > current_revision() || record->fingerprint != dataset_.fingerprint(view, revision)) {
+            folder.views[view] = ViewState::foreign;
+        } else if (record->file_sizes == file_sizes(view)) {
+            folder.views[view] = ViewState::finished;
+        }
+    });
+
+    std::optional<PictureRevision> now;
+    for (std::size_t view = 0; view < revisions.size(); ++view) {
+        if (folder.views[view] != ViewState::finished || revisions[view] == current_revision()) continue;
+        if (!now) now = dataset_.revision();
+        if (std::string changes = now->changes_since(revisions[view]); !changes.empty()) {
+            folder.views[view] = ViewState::outdated;
+            folder.changes = std::move(changes);
+        }
+    }
+    return folder;
 }
 
 void DatasetFolder::make_way_for(std::span<const std::size_t> views) const {
@@ -73,8 +93,9 @@ void DatasetFolder::make_way_for(std::span<const std::size_t> views) const {
 
 ViewFindings DatasetFolder::write_view(std::size_t view, Image& image) const {
     ViewFindings found = write_view_images(dataset_, view, image, path_);
-    write_file_atomically(record_path(view),
-                          record_json({dataset_.fingerprint(view), file_sizes(view), found.regions}));
+    const int revision = current_revision();
+    write_file_atomically(record_path(view), record_json({dataset_.fingerprint(view, revision), file_sizes(view),
+                                                          found.regions, revision}));
     return found;
 }
 
@@ -119,11 +140,11 @@ std::vector<fs::path> DatasetFolder::subfolders() const {
 }
 
 std::vector<std::size_t> DatasetFolder::finished_views() const {
-    std::vector<ViewState> states(dataset_.size());
-    tbb::parallel_for(std::size_t{0}, states.size(), [&](std::size_t view) { states[view] = state(view); });
+    const FolderState folder = state();
+    const ViewState listed = folder.has(ViewState::finished) ? ViewState::finished : ViewState::outdated;
     std::vector<std::size_t> views;
-    for (std::size_t view = 0; view < states.size(); ++view) {
-        if (states[view] == ViewState::finished) views.push_back(view);
+    for (std::size_t view = 0; view < folder.views.size(); ++view) {
+        if (folder.views[view] == listed) views.push_back(view);
     }
     return views;
 }

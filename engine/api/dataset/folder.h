@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "api/dataset/documents.h"
 #include "api/dataset/view_images.h"
 
@@ -9,8 +11,19 @@ enum class ViewState {
     /// Also where a file of it is missing or cut short.
     missing,
     finished,
+    /// Finished, but before a correction that has changed its picture.
+    outdated,
     /// From another scene or with other settings.
     foreign,
+};
+
+struct FolderState {
+    /// Of every view.
+    std::vector<ViewState> views;
+    /// Why some are outdated.
+    std::string changes;
+
+    bool has(ViewState state) const { return std::ranges::find(views, state) != views.end(); }
 };
 
 /// A dataset on disk. A view's record is written after its images, and marks it as finished. The files that list all
@@ -22,7 +35,7 @@ public:
     /// input.
     DatasetFolder(std::filesystem::path path, const Dataset& dataset);
 
-    ViewState state(std::size_t view) const;
+    FolderState state() const;
 
     /// Before these views, in rising order, are written: removes their records, the temporary files that a killed run
     /// left of them, and the lists, which would be out of date.
@@ -30,7 +43,8 @@ public:
 
     ViewFindings write_view(std::size_t view, Image& image) const;
 
-    /// Lists the finished views in transforms.json and annotations.json. Returns how many there are.
+    /// Lists the finished views in transforms.json and annotations.json; where there are none, the outdated ones.
+    /// Returns how many there are.
     std::size_t write_lists() const;
 
 private:

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/file.h"
+#include "image/composite.h"
 #include "image/develop.h"
 #include "image/png.h"
 
@@ -45,7 +46,10 @@ void write_color(const fs::path& path, const Image& image, const Shot& shot) {
         const bool with_alpha = shot.settings.transparent && !shot.output.background;
         write_file_atomically(path, encode_png(develop(image, shot.output, with_alpha)));
     } else {
-        write_image(path, only(image, {"R", "G", "B", "A", "shadow.A"}), shot.output);
+        Image color = only(image, {"R", "G", "B", "A", "shadow.A"});
+        std::ranges::copy_if(image.channels, std::back_inserter(color.channels),
+                             [](const Channel& channel) { return is_compositing_channel(channel.name); });
+        write_image(path, color, shot.output);
     }
 }
 

@@ -8,6 +8,7 @@
 #include "api/library/scene_state.h"
 #include "api/report.h"
 #include "controller/scene_controller.h"
+#include "image/composite.h"
 
 namespace angara {
 
@@ -25,18 +26,21 @@ int Image::samples_per_pixel() const { return Access::state(*this).samples_per_p
 
 std::vector<std::string> Image::channel_names() const {
     std::vector<std::string> names;
-    for (const engine::Channel& each : Access::state(*this).image.channels) names.push_back(each.name);
+    for (const engine::Channel& each : Access::state(*this).image.channels) {
+        if (!engine::is_compositing_channel(each.name)) names.push_back(each.name);
+    }
     return names;
 }
 
 std::span<const float> Image::channel(std::string_view name) const {
     const engine::Channel* found = Access::state(*this).image.find(name);
-    if (!found) refuse("the image has no channel \"{}\"", name);
+    if (!found || engine::is_compositing_channel(name)) refuse("the image has no channel \"{}\"", name);
     return found->values;
 }
 
 void Image::save(const std::filesystem::path& path, const SaveOptions& options) const {
     engine::Overrides overrides{.exposure = options.exposure, .half = options.half, .compression = options.compression};
+    overrides.transparent_glass = options.transparent_glass;
     if (!std::isfinite(options.exposure.value_or(0))) refuse("the exposure is not finite");
     if (options.tonemap) overrides.tonemap = engine::parse_tonemap(*options.tonemap);
     if (const auto& color = options.background) {

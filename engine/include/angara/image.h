@@ -26,6 +26,8 @@ struct SaveOptions {
     std::optional<std::string> compression;
     /// PNG, JPEG and TIFF: lays a transparent picture over this colour, which is sRGB-encoded, from 0 to 1.
     std::optional<Vec3> background;
+    /// Makes clear glass see-through in the alpha of a transparent picture. Over a `background` it always is.
+    bool transparent_glass = false;
 };
 
 /// A rendered frame: linear Rec. 709, with premultiplied alpha. Copies share the pixels.
