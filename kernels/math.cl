@@ -13,6 +13,9 @@
 /// The struct array at `offset` in an arena. Offsets count 16-byte units, so an arena may hold 64 GiB.
 #define ARENA(Type, arena, offset) ((__global const Type*)((arena) + (offset)))
 
+/// Fails to compile unless the condition holds.
+#define STATIC_ASSERT(name, condition) typedef char name[(condition) ? 1 : -1]
+
 INLINE float sqr(float x) { return x * x; }
 INLINE float saturate(float x) { return clamp(x, 0.0f, 1.0f); }
 INLINE float safe_sqrt(float x) { return native_sqrt(fmax(x, 0.0f)); }

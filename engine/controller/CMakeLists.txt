@@ -11,7 +11,7 @@ angara_module(textures SOURCES textures.cpp PUBLIC angara_image PRIVATE TBB::tbb
 find_package(embree 3 REQUIRED)
 angara_module(controller
     SOURCES
-        attributes.cpp bvh.cpp emitters.cpp ids.cpp instances.cpp known_geometry.cpp materials.cpp meshes.cpp
+        attributes.cpp bvh.cpp emitters.cpp glass.cpp ids.cpp instances.cpp known_geometry.cpp materials.cpp meshes.cpp
         motion_arena.cpp motion_vectors.cpp names.cpp objects.cpp origin.cpp
         contacts.cpp flush_faces.cpp rim.cpp shells.cpp
         scene_controller.cpp triangle_splits.cpp view.cpp

@@ -40,6 +40,8 @@ struct CompiledScene {
     bool has_clear_glass = false;
     /// Defines `evaluate_graph`; empty where no material has a graph.
     std::string graph_source;
+    /// Whether light is sampled through a material that has a graph.
+    bool has_glass_graphs = false;
     /// The most graphs that one material has.
     std::uint32_t graph_inputs = 0;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "controller/glass.h"
 #include "controller/inputmap/graphs.h"
 
 namespace angara::engine {
@@ -47,6 +48,7 @@ std::uint32_t material_flags(const Material& material) {
            flag(normal.texture && normal.texture->uv_set != 0, MATERIAL_TANGENT_FROM_UV1) |
            flag(material.holdout, MATERIAL_HOLDOUT) | flag(material.shadow_catcher, MATERIAL_CATCHER) |
            flag(has_no_surface(material), MATERIAL_NO_SURFACE) | flag(is_clear(material), MATERIAL_CLEAR) |
+           flag(passes_light_samples(material), MATERIAL_PASSES_SAMPLES) |
            flag(!equals(material, Input::subsurface, 0), MATERIAL_SUBSURFACE);
 }
 

@@ -8,7 +8,8 @@
 #include "controller/bsdf_tables.h"
 #include "controller/compiled_scene.h"
 #include "controller/emitters.h"
-#include "controller/known_geometry.h"
+#include "controller/glass.h"
+#include "controller/light/emitters.h"
 #include "controller/motion_vectors.h"
 #include "controller/names.h"
 #include "controller/origin.h"
@@ -43,12 +44,14 @@ void order_by_use(const CompiledMaterials& materials, CompiledScene& compiled) {
 }
 
 std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& placed, const LightGroups& groups,
-                                       MotionArena& motion) {
+                                       const CompiledGlass& glass, MotionArena& motion) {
     std::vector<PlacedLight> lights;
     lights.reserve(placed.lamps.size());
     for (const Placement& lamp : placed.lamps) {
         const Light& light = scene.lights[lamp.item];
-        lights.push_back({light, lamp.transform, groups.index(light.light_group), motion.add_light_track(lamp)});
+        const bool is_bent = light.type == LightType::spot &&
+                             glass.has_lens_in_cone(vec3{lamp.transform[3]}, light_axis(lamp.transform), light.outer_angle);
+        lights.push_back({light, lamp.transform, groups.index(light.light_group), motion.add_light_track(lamp), is_bent});
     }
     return lights;
 }
@@ -63,7 +66,7 @@ float brightest_light(const Scene& scene, std::span<const PlacedLight> lights, c
     for (const Material& material : scene.materials) {
         if (material.unlit) brightest = std::max(brightest, max_component(material.source(Input::base_color).factor));
     }
-    for (const auto& [light, transform, group, track] : lights) {
+    for (const auto& [light, transform, group, track, is_bent] : lights) {
         float gain = 1;
         if (light.type == LightType::sun) gain = highlight_gain;
         if (light.type == LightType::point || light.type == LightType::spot) {
@@ -107,7 +110,7 @@ bool same_pattern(const Sky& a, const Sky& b) {
 bool same_lamp(const PlacedLight& a, const PlacedLight& b) {
     const auto fields = [](const PlacedLight& lamp) {
         const Light& light = lamp.light;
-        return std::tie(lamp.transform, lamp.group, lamp.track, light.type, light.emission, light.radius, light.size,
+        return std::tie(lamp.transform, lamp.group, lamp.track, lamp.is_bent, light.type, light.emission, light.radius, light.size,
                         light.inner_angle, light.outer_angle, light.angle, light.visible);
     };
     return fields(a) == fields(b);
@@ -225,7 +228,8 @@ std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given
     MotionArena motion{static_cast<std::uint32_t>(Arena::units_for(last_->lookup.arena->bytes().size()))};
     const CompiledInstances instances =
         compile_instances(scene, placed.objects, grouping.group_of, last_->meshes, materials, motion);
-    const std::vector<PlacedLight> lamps = placed_lights(scene, placed, groups, motion);
+    const CompiledGlass glass = compile_glass(scene, placed.objects, last_->geometry);
+    const std::vector<PlacedLight> lamps = placed_lights(scene, placed, groups, glass, motion);
     const LightTables& tables =
         last_->update_lights({emissive_surfaces(scene, placed.objects, instances.surfaces, materials, motion), lamps,
                               sky.sun, scene.sky ? groups.index(scene.sky->light_group) : 0},
@@ -242,6 +246,12 @@ std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given
     compiled->layout = {instances.layout, materials.layout, compile_view(scene, placed, materials), lights.layout,
                         sky.layout};
     compiled->layout.geometry.origin = pack(origin);
+    if (!glass.boxes.empty()) {
+        compiled->layout.glass = {materials.arena.append(glass.boxes), static_cast<std::uint32_t>(glass.boxes.size()),
+                                  glass.lenses};
+    }
+    compiled->has_clear_glass = glass.shows_background;
+    compiled->has_glass_graphs = glass.has_graphs;
     compiled->has_blur = add_camera_blur(scene, placed, motion, compiled->layout.motion);
     add_motion_vectors(scene, placed, instances.surfaces, motion, compiled->layout.motion);
     compiled->needs_full_shading = materials.needs_full_shading || lights.has_lamp_shapes || compiled->has_blur;

@@ -50,11 +50,15 @@ std::uint64_t path_state_bytes(const CompiledScene& scene, const AovPlan& aovs) 
     std::uint64_t bytes = 0;
 #define ANGARA_COUNT(type, name, arrays) bytes += sizeof(type) * (arrays);
     BASE_POOL_FIELDS(ANGARA_COUNT)
-    if (scene.needs_full_shading || aovs.light_passes) {
+    const bool has_glass = scene.layout.glass.count > 0;
+    if (scene.needs_full_shading || aovs.light_passes || has_glass) {
         FULL_POOL_FIELDS(ANGARA_COUNT)
     }
     if (aovs.light_passes) {
         PASS_POOL_FIELDS(ANGARA_COUNT)
+    }
+    if (has_glass) {
+        GLASS_POOL_FIELDS(ANGARA_COUNT)
     }
 #undef ANGARA_COUNT
     return bytes + (scene.graph_inputs + aovs.layout.layers) * sizeof(float4);

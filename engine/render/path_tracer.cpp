@@ -179,7 +179,7 @@ void PathTracer::advance() {
 
 void PathTracer::update_counts(const gpu::Counters& now) {
     counts_.started_paths += now.next_ticket - seen_.next_ticket;
-    counts_.finished_paths = counts_.started_paths - now.next_rays;
+    counts_.finished_paths = counts_.started_paths - now.next_rays - now.next_connections;
     counts_.rays += now.traced_rays - seen_.traced_rays;
     counts_.shadow_rays += now.traced_shadow_rays - seen_.traced_shadow_rays;
     counts_.limited_samples += now.limited_samples - seen_.limited_samples;

@@ -43,14 +43,30 @@ ProgramSource for_scene(const CompiledScene& scene, ProgramSource program) {
 ProgramSource paths() { return integrator_program("paths", {"reset", "plan", "generate", "accumulate"}); }
 // Left alone, traversal takes 80 registers for its rare alpha test, and too few warps are left to hide its loads.
 ProgramSource trace() { return integrator_program("trace", {"intersect", "shadow"}, "-cl-nv-maxrregcount=64"); }
-ProgramSource shade() { return integrator_program("shade", {"shade"}); }
-ProgramSource shade_full() { return integrator_program("shade-full", {"shade"}, "-DFULL_SHADING"); }
 ProgramSource media() { return integrator_program("media", {"shadow_through_media"}, "-DFULL_SHADING"); }
 
-constexpr const char* pass_flags = "-DFULL_SHADING -DLIGHT_PASSES";
-ProgramSource shade_passes() { return integrator_program("shade-passes", {"shade"}, pass_flags); }
+/// How much the kernels that shade can do.
+struct Shading {
+    const char *suffix, *flags;
+};
+
+constexpr Shading plain_shading{"", ""}, full_shading{"-full", "-DFULL_SHADING"},
+    pass_shading{"-passes", "-DFULL_SHADING -DLIGHT_PASSES"};
+
+ProgramSource shade(Shading shading, bool has_glass) {
+    return integrator_program(fmt::format("shade{}{}", shading.suffix, has_glass ? "-glass" : ""), {"shade"},
+                              fmt::format("{}{}", shading.flags, has_glass ? " -DCLEAR_GLASS" : ""));
+}
+
+/// `graphs` is the scene's source, where its clear glass has any.
+ProgramSource connect(Shading shading, std::string_view graphs = {}) {
+    return integrator_program(fmt::format("connect{}{}", shading.suffix, graphs.empty() ? "" : "-graphs"), {"connect"},
+                              fmt::format("{} -DCLEAR_GLASS{}", shading.flags, graphs.empty() ? "" : " -DGLASS_GRAPHS"),
+                              graphs);
+}
+
 ProgramSource passes() {
-    return integrator_program("passes", {"shadow", "shadow_through_media", "accumulate"}, pass_flags);
+    return integrator_program("passes", {"shadow", "shadow_through_media", "accumulate"}, pass_shading.flags);
 }
 
 ProgramSource aov_program(std::string name, std::initializer_list<std::string_view> files) {
@@ -68,9 +84,9 @@ Stage graph_stage(const CompiledScene& scene) {
             "evaluate_inputs"};
 }
 
-ProgramSource aov_guides(bool full_shading) {
-    return {full_shading ? "aov-guides-full" : "aov-guides", expanded("#include \"aov/guides.cl\"\n"),
-            full_shading ? "-DFULL_SHADING" : ""};
+ProgramSource aov_guides(bool is_full) {
+    return {is_full ? "aov-guides-full" : "aov-guides", expanded("#include \"aov/guides.cl\"\n"),
+            is_full ? "-DFULL_SHADING" : ""};
 }
 
 void add_guide_stages(std::vector<PlaneStage>& stages, const CompiledScene& scene, std::uint32_t rays) {
@@ -94,18 +110,20 @@ std::vector<Stage> step_stages(const CompiledScene& scene, const AovPlan& aovs) 
     const ProgramSource small = paths(), traversal = for_scene(scene, trace());
     std::vector<Stage> stages{{small, "plan", true}, {for_scene(scene, small), "generate"}, {traversal, "intersect"}};
     if (!scene.graph_source.empty()) stages.push_back(graph_stage(scene));
-    if (aovs.light_passes) {
-        const ProgramSource layered = for_scene(scene, passes());
-        stages.push_back({for_scene(scene, shade_passes()), "shade"});
-        stages.push_back({layered, scene.layout.materials.has_open_media != 0 ? "shadow_through_media" : "shadow"});
-        stages.push_back({layered, "accumulate"});
-        return stages;
+
+    Shading shading = scene.needs_full_shading ? full_shading : plain_shading;
+    if (aovs.light_passes) shading = pass_shading;
+    const bool has_glass = scene.layout.glass.count > 0, has_media = scene.layout.materials.has_open_media != 0;
+    stages.push_back({for_scene(scene, shade(shading, has_glass)), "shade"});
+
+    ProgramSource shadows = has_media ? media() : trace();
+    if (aovs.light_passes) shadows = passes();
+    stages.push_back({for_scene(scene, shadows), has_media ? "shadow_through_media" : "shadow"});
+    if (has_glass) {
+        const std::string_view graphs = scene.has_glass_graphs ? scene.graph_source : std::string_view{};
+        stages.push_back({for_scene(scene, connect(shading, graphs)), "connect"});
     }
-    stages.push_back({for_scene(scene, scene.needs_full_shading ? shade_full() : shade()), "shade"});
-    stages.push_back(scene.layout.materials.has_open_media != 0
-                         ? Stage{for_scene(scene, media()), "shadow_through_media"}
-                         : Stage{traversal, "shadow"});
-    stages.push_back({small, "accumulate"});
+    stages.push_back({aovs.light_passes ? for_scene(scene, passes()) : small, "accumulate"});
     return stages;
 }
 
@@ -142,8 +160,10 @@ std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const AovP
 std::vector<ProgramSource> fixed_programs() {
     std::vector<ProgramSource> programs = denoise_programs();
     programs.insert(programs.end(),
-                    {paths(), trace(), shade(), shade_full(), media(), shade_passes(), passes(), aov_centre(),
+                    {paths(), trace(), media(), passes(), aov_centre(),
                      aov_surface(), aov_many_rays(), aov_guides(false), aov_guides(true)});
+    for (const Shading shading : {plain_shading, full_shading, pass_shading})
+        programs.insert(programs.end(), {shade(shading, false), shade(shading, true), connect(shading)});
     return programs;
 }
 

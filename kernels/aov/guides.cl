@@ -100,14 +100,14 @@ PLANE_KERNEL(shade_guides) {
     if (arrival == PATH_SCATTERS) {
         length = *guide_scratch(&pixel, GUIDE_LENGTH) + fast_distance(vertex.position, path.origin);
         if (!in_medium(&vertex)) normal = vertex.bsdf.basis.z, albedo *= bsdf_albedo(&vertex.bsdf);
-        const bool one_sided = !in_medium(&vertex) && !bsdf_transmits(&vertex.bsdf);
-        path.receiver_normal = one_sided ? encode_direction(normal) : NO_DIRECTION;
+        path.receiver_normal = receiver_normal(&vertex);
+        const LightSample sample = sample_light(&scene, &path, &vertex);
         ShadowRay shadow;
         if (is_clear(&vertex)) {
             vertex.wants_light = false;
-            goes_on = extend_path(&step, &path, &vertex);
+            goes_on = extend_path(&step, &path, &vertex, arrival);
             *guide_scratch(&pixel, GUIDE_LENGTH) = length;
-        } else if (sample_light(&step, &path, &vertex, &shadow)) {
+        } else if (make_shadow_ray(&step, &path, &vertex, &sample, &shadow)) {
             pool.shadow_origin[queued] = (float4)(shadow.origin, shadow.length);
             pool.shadow_direction[queued] = (float4)(shadow.direction, luminance(shadow.light));
         }

@@ -77,6 +77,20 @@ INLINE BsdfValue bsdf_eval(const Bsdf* bsdf, float3 world_wi) {
     return sum;
 }
 
+/// The smooth transmission alone, with its whole weight. Fails where there is none.
+INLINE BsdfSample bsdf_pass_through(const Bsdf* bsdf) {
+    const Glass glass = bsdf->transmission;
+    if (!(bsdf->probability.transmission > 0.0f) || glass.alpha > 0.0f) return lobe_sample(0.0f, 0u, 0.0f);
+    BsdfSample sample = lobe_sample(-bsdf->wo, BSDF_TRANSMITTED | BSDF_DELTA, glass.transmitted);
+    if (bsdf->solid) {
+        const GlassSplit split = glass_split(glass, bsdf->wo.z);
+        sample = lobe_sample(-(float3)(bsdf->wo.xy, split.refracted_cosine), sample.flags, split.transmitted);
+        sample.eta = glass.eta;
+    }
+    sample.wi = unit(to_world(bsdf->basis, sample.wi));
+    return sample;
+}
+
 /// A walk through the lobes, each of which owns a stretch of [0, 1).
 typedef struct {
     /// How far the random number lies beyond the lobes that were passed.

@@ -16,8 +16,10 @@ INLINE void accumulate_layers(const Pool* pool, uint slot, __global ulong* sums,
 #pragma unroll 1
     for (uint layer = 0; layer < pool->frame->aovs.layers; ++layer, sums += LAYER_CHANNELS) {
         __global float4* held = path_layer(pool, slot, layer);
+        float3 scale = is_tally(pool, layer) ? tally_gain : gain;
+        if (layer == see_through_layer(pool, SEE_THROUGH_SHARE)) scale = FILM_ALPHA_SCALE;
         // fmax turns NaN into 0.
-        const float3 value = fmin(fmax(held->xyz * (is_tally(pool, layer) ? tally_gain : gain), 0.0f), SAMPLE_LIMIT);
+        const float3 value = fmin(fmax(held->xyz * scale, 0.0f), SAMPLE_LIMIT);
         *held = 0.0f;
         add_color(sums, value, dither);
     }

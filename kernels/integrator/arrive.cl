@@ -1,25 +1,18 @@
 // The first half of a step: follows the ray to where it scatters, and gathers the light that it finds.
 #pragma once
 
+#include "bsdf/blur.cl"
 #include "integrator/gather.cl"
-#include "integrator/vertex.cl"
-#include "material/evaluate.cl"
+#include "integrator/surface_vertex.cl"
 
 typedef enum {
     PATH_ENDS,
     /// The ray goes on in the next step, past a boundary that does not turn it.
     PATH_PASSES,
     PATH_SCATTERS,
+    /// It scatters at clear glass, and a light sample competes for the light that it finds by going through.
+    PATH_MEETS_GLASS,
 } Arrival;
-
-/// What the shading of one path works with.
-typedef struct {
-    const Scene* scene;
-    const Pool* pool;
-    __constant Frame* frame;
-    /// The path's position in the ray queue.
-    uint queued;
-} Step;
 
 INLINE void set_solids(const Pool* pool, Path* path, SolidStack solids) {
     path->state = solids != 0 ? path->state | PATH_IN_SOLID : path->state & ~PATH_IN_SOLID;
@@ -62,7 +55,45 @@ INLINE void cut_hole(const Step* step, Path* path, bool catches) {
     path->state |= PATH_CAUGHT;
     add_to_layer(step->pool, path->slot, step->frame->aovs.catcher, (float3)(0.0f, 0.0f, share));
 }
+
+/// The camera sees the sky or a shadow catcher through glass, where compositing may put a background instead.
+INLINE void see_through(const Step* step, Path* path, bool catches) {
+    if ((path->state & (PATH_SEES_THROUGH | PATH_BEYOND)) != PATH_SEES_THROUGH) return;
+    const float3 share = path->throughput / path->radiance_scale;
+    path->state |= PATH_BEYOND;
+    add_to_layer(step->pool, path->slot, see_through_layer(step->pool, SEE_THROUGH_SHARE), share);
+    if (!catches) return;
+    add_to_layer(step->pool, path->slot, see_through_layer(step->pool, SEE_THROUGH_CATCHER),
+                 (float3)(0.0f, 0.0f, mean3(share)));
+}
 #endif
+
+/// Whether light samples are followed through the surface, if it is smooth there.
+INLINE bool is_clear_glass(uint material_flags) {
+#ifdef CLEAR_GLASS
+    return material_flags & (MATERIAL_PASSES_SAMPLES | MATERIAL_NO_SURFACE);
+#else
+    return false;
+#endif
+}
+
+/// Lets the ray go on past the boundary of a solid that is no interface.
+INLINE void pass_boundary(const Step* step, Path* path, const SurfacePoint* point, float distance, const Vertex* vertex) {
+    const uint flags = point->material->flags;
+    if (!(flags & MATERIAL_NO_SURFACE)) {
+        // Shadow rays stop at any other surface even where it is no interface, so no light sample competes beyond it.
+        if (!is_clear_glass(flags)) path->pdf = 0.0f;
+#ifdef CLEAR_GLASS
+        if (path->pdf > 0.0f) {
+            note_glass(step->scene, step->pool, path, vertex->near_solids, point->position, true);
+            path->state |= PATH_BEHIND_GLASS;
+        }
+#endif
+    }
+    set_solids(step->pool, path, vertex->far_solids);
+    step->pool->resume[path->slot] = distance;
+    path->state |= PATH_RESUMED;
+}
 
 INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSink* sink, Vertex* vertex) {
     const Scene* scene = step->scene;
@@ -71,22 +102,10 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
     const uint flags = material->flags;
     const bool front = dot(point.geometric_normal, path->direction) < 0.0f;
     const bool leaves_walk = path->state & PATH_WALKING && flags & MATERIAL_SUBSURFACE;
-    bool solid = material->solid != NO_SOLID && !leaves_walk;
-
-    float outer_ior = 1.0f;
-    if (solid) {
-        const Boundary boundary = cross_boundary(scene, vertex->near_solids, &point, front);
-        if (!boundary.is_real || (flags & MATERIAL_NO_SURFACE && !is_bubble(scene, &boundary))) {
-            // Shadow rays stop at a surface even where it is no interface, so no light sample competes beyond it.
-            if (!(flags & MATERIAL_NO_SURFACE)) path->pdf = 0.0f;
-            set_solids(step->pool, path, boundary.beyond);
-            step->pool->resume[path->slot] = hit.distance;
-            path->state |= PATH_RESUMED;
-            return PATH_PASSES;
-        }
-        vertex->far_solids = boundary.beyond;
-        outer_ior = solid_at(scene, boundary.outer)->ior;
-        solid = !boundary.is_sheet;
+    const Interface interface = meet_interface(scene, &point, front, material->solid != NO_SOLID && !leaves_walk, vertex);
+    if (!interface.is_real) {
+        pass_boundary(step, path, &point, hit.distance, vertex);
+        return PATH_PASSES;
     }
 
 #ifdef LIGHT_PASSES
@@ -94,16 +113,17 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
         cut_hole(step, path, !(flags & MATERIAL_HOLDOUT));
         if (flags & MATERIAL_HOLDOUT) return PATH_ENDS;
     }
+    if (flags & MATERIAL_CATCHER) see_through(step, path, true);
 #endif
 
-    const bool last = is_spent(step, path);
+    // Light samples cross glass whatever the bounces, so the rays that compete with them must too.
+    const bool meets_glass = is_clear_glass(flags) && path->pdf > 0.0f;
+    const bool last = is_spent(step, path) && !meets_glass;
     const bool emits = flags & MATERIAL_UNLIT || (flags & MATERIAL_EMITS && (front || flags & MATERIAL_DOUBLE_SIDED));
     if (last && !emits) return PATH_ENDS;
     MaterialValues values = material_values(scene, material, &point.coordinates,
                                             step->pool->graph_values + step->queued, step->frame->capacity);
-    if (emits)
-        gather_emission(scene, sink, &point, hit.distance,
-                        flags & MATERIAL_UNLIT ? values.base_color : values.emission);
+    if (emits) gather_emission(sink, &point, hit.distance, flags & MATERIAL_UNLIT ? values.base_color : values.emission);
     if (last || flags & MATERIAL_UNLIT) return PATH_ENDS;
 
 #ifdef FULL_SHADING
@@ -114,19 +134,22 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
         prepare_walk(step, path, material, values.base_color);
     }
 #endif
-    const float side = front ? 1.0f : -1.0f;
-    BsdfContext context = bsdf_context(scene, hit, &point, &values, -path->direction, side);
-    context.solid = solid;
-    context.inside = solid && !front;
-    context.outer_ior = outer_ior;
-    vertex->bsdf = bsdf_prepare(&values, &context, ARENA(float, scene->lookup, LOOKUP_BSDF));
-    vertex->position = point.position;
-    vertex->normal = side * point.geometric_normal;
-    vertex->clearance = point.clearance;
-    vertex->bulge = front ? point.bulge : point.bulge.yx;
-    vertex->is_bounce = true;
-    vertex->wants_light = bsdf_is_rough(&vertex->bsdf);
-    return PATH_SCATTERS;
+    BsdfContext context = bsdf_context(scene, hit, &point, &values, -path->direction, front ? 1.0f : -1.0f);
+    prepare_vertex(scene, &point, front, &interface, &values, &context, vertex);
+    const float blur = glossy_blur(step->frame, least_pdf(step, path));
+    if (blur > 0.0f) {
+        // Sheets and panes make no caustics, and light is sampled through them as they are.
+        const bool stays_clear =
+            is_clear_glass(flags) && !(interface.is_solid && lens_around(scene, point.position) != NO_INDEX);
+        bsdf_blur(&vertex->bsdf, blur, stays_clear);
+    }
+    vertex->is_bounce = !(meets_glass && is_spent(step, path));
+    vertex->wants_light = vertex->is_bounce && bsdf_is_rough(&vertex->bsdf);
+    if (!meets_glass) return PATH_SCATTERS;
+#ifdef CLEAR_GLASS
+    note_glass(scene, step->pool, path, vertex->near_solids, point.position, interface.is_solid);
+#endif
+    return PATH_MEETS_GLASS;
 }
 
 /// Carries the path through whatever fills the ray. Returns whether it scatters on the way.
@@ -152,8 +175,8 @@ INLINE bool cross_medium(const Step* step, Path* path, Hit hit, LightSink* sink,
                                 true};
         medium = beneath;
     }
-    LightSink lamps = light_sink(step->pool, path, &medium, begin);
-    gather_lamps(step->scene, &lamps, hit.distance);
+    LightSink lamps = light_sink(step, path, &medium, begin);
+    gather_lamps(&lamps, hit.distance);
     sink->sum += lamps.sum;
 
     vertex->in_medium = false;
@@ -179,7 +202,8 @@ INLINE Arrival arrive(const Step* step, Path* path, Vertex* vertex) {
     const Hit hit = load_hit(step->pool, step->queued);
     vertex->near_solids = vertex->far_solids = path->state & PATH_IN_SOLID ? step->pool->solids[path->slot] : 0;
 
-    LightSink sink = light_sink(step->pool, path, 0, 0.0f);
+    LightSink sink = light_sink(step, path, 0, 0.0f);
+    const uint state = path->state;
     float transparency = 0.0f;
     Arrival arrival = PATH_ENDS;
     if (cross_medium(step, path, hit, &sink, vertex)) {
@@ -189,13 +213,20 @@ INLINE Arrival arrive(const Step* step, Path* path, Vertex* vertex) {
     } else if (path->state & PATH_FROM_CAMERA && step->frame->transparent) {
         transparency = saturate(mean3(path->throughput));
     } else {
-        gather_sky(step->scene, &sink);
+#ifdef LIGHT_PASSES
+        see_through(step, path, false);
+#endif
+        gather_sky(&sink);
     }
 #ifdef LIGHT_PASSES
     // Smoke casts a shadow, and the fog does not.
     const bool in_fog = vertex->in_medium && vertex->near_solids == 0;
-    if (path->state & PATH_FIRST_BOUNCE && arrival != PATH_PASSES && !in_fog)
-        tally_sky(step->scene, step->pool, path, hit.leaf == NO_INDEX && !vertex->in_medium);
+    const bool is_first_end = !(state & PATH_BEHIND_GLASS) && (arrival != PATH_PASSES || path->state & PATH_BEHIND_GLASS);
+    if (path->state & PATH_TALLIED && is_first_end && !in_fog) {
+        Path tallied = *path;
+        tallied.state = state;
+        tally_sky(step, &tallied, hit.leaf == NO_INDEX && !vertex->in_medium);
+    }
 #endif
     const float4 gathered = (float4)(sink.sum, transparency);
     if (gathered.x + gathered.y + gathered.z + gathered.w != 0.0f) step->pool->radiance[path->slot] += gathered;

@@ -3,7 +3,7 @@
 
 #include "geometry/surface_point.cl"
 #include "integrator/passes.cl"
-#include "integrator/path.cl"
+#include "integrator/step.cl"
 #include "light/lights.cl"
 #include "medium/medium.cl"
 
@@ -22,27 +22,53 @@ INLINE LightReceiver light_receiver(float3 position, uint normal) {
 }
 
 struct LightSink {
+    const Step* step;
     const Path* path;
+    /// The vertex whose light sample competes, and the bounces up to it and with it.
+    LightReceiver receiver;
+    uint bounces;
+    /// Whether a solid lies between that vertex and the ray.
+    bool is_refracted;
     /// What the ray crosses, and from how far on its lamps have not been counted yet.
     const Medium* medium;
     float counted;
+    /// How far along the ray the emissive surface lies; INFINITY for other lights.
+    float surface_distance;
     /// The light of this step.
     float3 sum;
-#ifdef LIGHT_PASSES
-    /// Null where the light is only measured.
-    const Pool* pool;
-    /// The AOV for light that the camera itself sees.
-    uint seen_as;
-#endif
+    /// Whether the light is only measured, and not for the picture.
+    bool is_measure;
 };
 
-INLINE LightSink light_sink(const Pool* pool, const Path* path, const Medium* medium, float counted) {
-    LightSink sink = {path, medium, counted, (float3)(0.0f)};
-#ifdef LIGHT_PASSES
-    sink.pool = pool;
-    sink.seen_as = AOV_emission;
+INLINE LightSink light_sink(const Step* step, const Path* path, const Medium* medium, float counted) {
+    LightSink sink = {step,    path,     light_receiver(path->origin, path->receiver_normal), path_bounces(path->state),
+                      false,   medium,   counted, INFINITY, (float3)(0.0f), false};
+#ifdef CLEAR_GLASS
+    if (path->state & PATH_BEHIND_GLASS) {
+        __global const Passage* passage = passage_of(step->pool, path->slot);
+        sink.receiver = light_receiver(passage->origin, passage->receiver_normal);
+        sink.bounces = path_bounces(passage->state);
+        sink.is_refracted = passage->is_refracted;
+    }
 #endif
     return sink;
+}
+
+/// Enters into the passes the light that a path has met in `state`, and returns what the picture gains of it.
+/// `is_tallied` is for light behind glass, since tally_sky has taken the glass for a blocker.
+INLINE float3 credit_light(const Step* step, uint slot, uint state, uint bounces, float3 light, uint group,
+                           bool is_distant, bool is_tallied) {
+    const float3 gained = limit_indirect(step->frame, light, bounces);
+#ifdef LIGHT_PASSES
+    const Pool* pool = step->pool;
+    if (is_tallied && state & PATH_TALLIED) tally_light(pool, slot, state, luminance(light), 0.0f);
+    if (state & PATH_CAUGHT) return 0.0f;
+    const uint seen_as = is_distant ? AOV_background : AOV_emission;
+    const uint scattered_as = bounces <= 1 ? AOV_direct : AOV_indirect;
+    share_light(pool, slot, gained, state & PATH_FROM_CAMERA ? seen_as : scattered_as, group, SHARES_OF_PATH);
+    if (state & PATH_BEYOND) add_to_layer(pool, slot, see_through_layer(pool, SEE_THROUGH_LIGHT), gained);
+#endif
+    return gained;
 }
 
 INLINE void light_met(LightSink* sink, float3 radiance, float light_pdf, uint group, float distance) {
@@ -51,59 +77,67 @@ INLINE void light_met(LightSink* sink, float3 radiance, float light_pdf, uint gr
     if (distance <= sink->counted) return;
     if (distance < INFINITY) radiance *= transmittance(sink->medium, distance);
 #endif
-    const float weight = path->pdf > 0.0f ? mis_weight(path->pdf, light_pdf) : 1.0f;
-#ifdef LIGHT_PASSES
-    if (sink->pool) {
-        if (path->state & PATH_CAUGHT) return;
-        const uint scattered_as = path_bounces(path->state) <= 1 ? AOV_direct : AOV_indirect;
-        share_light(sink->pool, path->slot, path->throughput * radiance * weight,
-                    path->state & PATH_FROM_CAMERA ? sink->seen_as : scattered_as, group, SHARES_OF_PATH);
-    }
+    distance = fmin(distance, sink->surface_distance);
+    const float3 light = path->throughput * radiance;
+    float weight = path->pdf > 0.0f ? mis_weight(path->pdf, light_pdf) : 1.0f;
+    bool is_tallied = false;
+#ifdef CLEAR_GLASS
+    is_tallied = sink->is_refracted || (path->state & PATH_BEHIND_GLASS && distance == INFINITY);
+    if (sink->is_refracted && weight < 1.0f &&
+        claim_light(sink->step->scene, sink->step->pool, path, target_along(path->origin, path->direction, distance),
+                    light_pdf, light * (1.0f - weight), group, sink->step->contested))
+        weight = 1.0f;
 #endif
-    sink->sum += path->throughput * radiance * weight;
+    sink->sum += sink->is_measure ? light * weight
+                                  : credit_light(sink->step, path->slot, path->state, sink->bounces, light * weight,
+                                                 group, distance == INFINITY, is_tallied);
 }
 
 #ifdef FULL_SHADING
 /// Call it before the path's throughput crosses the medium.
-INLINE void gather_lamps(const Scene* scene, LightSink* sink, float distance) {
-    const Lights lights = scene_lights(scene);
+INLINE void gather_lamps(LightSink* sink, float distance) {
+    const Lights lights = scene_lights(sink->step->scene);
     const Path* path = sink->path;
-    meet_lamps(&lights, light_receiver(path->origin, path->receiver_normal), path->origin, path->direction, distance,
-               path->pdf > 0.0f, path->state & PATH_FROM_CAMERA, sink);
+    meet_lamps(&lights, sink->receiver, path->origin, path->direction, distance, path->pdf > 0.0f,
+               path->state & PATH_FROM_CAMERA, sink);
 }
 #endif
 
-INLINE void gather_sky(const Scene* scene, LightSink* sink) {
-    const Lights lights = scene_lights(scene);
+INLINE void gather_sky(LightSink* sink) {
+    const Lights lights = scene_lights(sink->step->scene);
     const Path* path = sink->path;
-#ifdef LIGHT_PASSES
-    sink->seen_as = AOV_background;
-#endif
-    meet_distant_lights(&lights, light_receiver(path->origin, path->receiver_normal), path->direction, path->pdf > 0.0f,
-                        path->state & PATH_FROM_CAMERA, sink);
+    meet_distant_lights(&lights, sink->receiver, path->direction, path->pdf > 0.0f, path->state & PATH_FROM_CAMERA,
+                        sink);
 }
 
 #ifdef LIGHT_PASSES
-/// Tallies the sky and the suns along a path's first bounce. Light samples alone tally the other lights, since a ray
-/// that is blocked does not learn which emitter lay behind.
-INLINE void tally_sky(const Scene* scene, const Pool* pool, const Path* path, bool arrives) {
-    if (!(path->state & PATH_CAUGHT) && layer_of(pool, AOV_visibility) == NO_INDEX) return;
-    LightSink sky = light_sink(0, path, 0, 0.0f);
-    gather_sky(scene, &sky);
+/// Tallies the sky and the suns along a ray that left a tallied vertex. Light samples alone tally the other lights,
+/// since a ray that is blocked does not learn which emitter lay behind.
+INLINE void tally_sky(const Step* step, const Path* path, bool arrives) {
+    if (!(path->state & (PATH_CAUGHT | PATH_BEYOND)) && layer_of(step->pool, AOV_visibility) == NO_INDEX) return;
+    LightSink sky = light_sink(step, path, 0, 0.0f);
+    sky.is_measure = true;
+    gather_sky(&sky);
     const float unshadowed = luminance(sky.sum);
-    tally_light(pool, path->slot, path->state, arrives ? unshadowed : 0.0f, unshadowed);
+    tally_light(step->pool, path->slot, path->state, arrives ? unshadowed : 0.0f, unshadowed);
 }
 #endif
 
-INLINE void gather_emission(const Scene* scene, LightSink* sink, const SurfacePoint* point, float distance,
-                            float3 radiance) {
+INLINE void gather_emission(LightSink* sink, const SurfacePoint* point, float distance, float3 radiance) {
     const Path* path = sink->path;
+    sink->surface_distance = distance;
     float light_pdf = 0.0f;
     if (path->pdf > 0.0f && point->surface->first_emitter != NO_INDEX) {
-        const Lights lights = scene_lights(scene);
+        const Lights lights = scene_lights(sink->step->scene);
         const uint emitter = point->surface->first_emitter + (point->triangle - point->surface->first_triangle);
-        light_pdf = triangle_light_pdf(&lights, light_receiver(path->origin, path->receiver_normal), emitter,
-                                       path->direction, distance);
+        float3 wi = path->direction;
+#ifdef CLEAR_GLASS
+        if (path->state & PATH_BEHIND_GLASS) {
+            wi = unit(point->position - sink->receiver.position);
+            distance = dot(point->position - sink->receiver.position, wi);
+        }
+#endif
+        light_pdf = triangle_light_pdf(&lights, sink->receiver, emitter, wi, distance);
     }
     light_met(sink, fmax(radiance, 0.0f), light_pdf, point->material->light_group, INFINITY);
 }

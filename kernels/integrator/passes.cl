@@ -21,8 +21,18 @@ INLINE void add_to_layer(const Pool* pool, uint slot, uint layer, float3 value) 
 
 INLINE uint layer_of(const Pool* pool, uint aov) { return pool->frame->aovs.first[aov]; }
 
+INLINE uint see_through_layer(const Pool* pool, uint which) {
+    return pool->frame->aovs.see_through == NO_INDEX ? NO_INDEX : pool->frame->aovs.see_through + which;
+}
+
+/// Whether the direct light is tallied at a vertex that the path has reached in `state`.
+INLINE bool tallies_light(uint state) {
+    return path_bounces(state) == 0 || (state & PATH_SEES_THROUGH && state & PATH_BEYOND);
+}
+
 INLINE bool is_tally(const Pool* pool, uint layer) {
-    return layer == pool->frame->aovs.catcher || layer == layer_of(pool, AOV_visibility);
+    return layer == pool->frame->aovs.catcher || layer == layer_of(pool, AOV_visibility) ||
+           layer == see_through_layer(pool, SEE_THROUGH_CATCHER);
 }
 
 INLINE __global float4* lobe_share(const Pool* pool, uint slot, LobeShares which, uint lobe) {
@@ -51,24 +61,32 @@ INLINE void share_light(const Pool* pool, uint slot, float3 light, uint aov, uin
 
 INLINE void tally_light(const Pool* pool, uint slot, uint state, float arrived, float unshadowed) {
     const float3 tally = (float3)(arrived, unshadowed, 0.0f);
-    add_to_layer(pool, slot, layer_of(pool, AOV_visibility), tally);
+    const bool is_beyond = state & PATH_BEYOND;
+    add_to_layer(pool, slot, is_beyond ? see_through_layer(pool, SEE_THROUGH_CATCHER) : layer_of(pool, AOV_visibility),
+                 tally);
     if (state & PATH_CAUGHT) add_to_layer(pool, slot, pool->frame->aovs.catcher, tally);
 }
 
-/// Keeps what `share_delivered_light` needs to know of a light sample from a vertex that the path reached in `state`.
-INLINE void tag_light_sample(const Pool* pool, uint slot, uint state, uint group, float unshadowed) {
-    pool->light_tag[slot] = (uint4)(state, group, as_uint(unshadowed), 0);
-    if (path_bounces(state) == 0) tally_light(pool, slot, state, 0.0f, unshadowed);
+/// Keeps what delivery needs to know of a light sample from a vertex that the path reached in `state`.
+INLINE void tag_light_sample(const Pool* pool, uint slot, uint state, uint group, float unshadowed,
+                             bool is_background) {
+    pool->light_tag[slot] = (uint4)(state, group, as_uint(unshadowed), is_background);
+}
+
+/// Shares out the light of the sample that was tagged last, of which `arrived` goes into the tally.
+INLINE void share_sampled_light(const Pool* pool, uint slot, float3 light, float arrived) {
+    const uint4 tag = pool->light_tag[slot];
+    const uint state = tag.x;
+    share_light(pool, slot, light, path_bounces(state) == 0 ? AOV_direct : AOV_indirect, tag.y,
+                state & PATH_FROM_CAMERA ? SHARES_OF_LIGHT_SAMPLE : SHARES_OF_PATH);
+    if (tag.w) add_to_layer(pool, slot, see_through_layer(pool, SEE_THROUGH_LIGHT), light);
+    if (tallies_light(state)) tally_light(pool, slot, state, arrived, 0.0f);
 }
 
 INLINE void share_delivered_light(const Pool* pool, uint slot, float3 light, float3 transmittance) {
-    const uint4 tag = pool->light_tag[slot];
-    const uint state = tag.x;
-    const bool direct = path_bounces(state) == 0;
-    share_light(pool, slot, light * transmittance, direct ? AOV_direct : AOV_indirect, tag.y,
-                state & PATH_FROM_CAMERA ? SHARES_OF_LIGHT_SAMPLE : SHARES_OF_PATH);
     // Written so that a clear way gives exactly 1.
-    if (direct) tally_light(pool, slot, state, as_float(tag.z) * (1.0f - luminance(1.0f - transmittance)), 0.0f);
+    const float arrived = as_float(pool->light_tag[slot].z) * (1.0f - luminance(1.0f - transmittance));
+    share_sampled_light(pool, slot, light * transmittance, arrived);
 }
 
 #endif

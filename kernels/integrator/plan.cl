@@ -24,5 +24,7 @@ KERNEL(plan) {
     counters->rays = counters->next_rays + fresh;
     counters->next_rays = 0;
     counters->shadow_rays = 0;
+    counters->connections = counters->next_connections;
+    counters->next_connections = 0;
     counters->traced_rays += counters->rays;
 }

@@ -14,6 +14,9 @@ typedef struct {
     __global float4* layers;
     __constant Frame* frame;
 #endif
+#ifdef CLEAR_GLASS
+    GLASS_POOL_FIELDS(POOL_MEMBER)
+#endif
 } Pool;
 
 INLINE Pool open_pool(__global uint4* memory, __constant Frame* frame) {
@@ -25,11 +28,15 @@ INLINE Pool open_pool(__global uint4* memory, __constant Frame* frame) {
     next += (size_t)capacity * (sizeof(type) * (arrays));
     POOL_FIELDS(PLACE_ARRAY)
     pool.graph_values = (__global float4*)next;
-#ifdef LIGHT_PASSES
     next += (size_t)capacity * sizeof(float4) * frame->graph_arrays;
+#ifdef LIGHT_PASSES
     PASS_POOL_FIELDS(PLACE_ARRAY)
     pool.layers = (__global float4*)next;
+    next += (size_t)capacity * sizeof(float4) * frame->aovs.layers;
     pool.frame = frame;
+#endif
+#ifdef CLEAR_GLASS
+    GLASS_POOL_FIELDS(PLACE_ARRAY)
 #endif
     return pool;
 }
@@ -47,7 +54,11 @@ INLINE Pool open_pool(__global uint4* memory, __constant Frame* frame) {
 #define PATH_WALKING (1u << 26) /* beneath a surface with subsurface scattering */
 // Only with light passes.
 #define PATH_CAUGHT (1u << 27)       /* the camera saw a shadow catcher, so the path only tallies its direct light */
-#define PATH_FIRST_BOUNCE (1u << 28) /* the ray is the one that its first bounce sent */
+#define PATH_TALLIED (1u << 28)      /* the ray has left a vertex whose direct light is tallied */
+#define PATH_SEES_THROUGH (1u << 29) /* the camera ray has crossed glass, and met nothing else */
+#define PATH_BEYOND (1u << 30)       /* it then met the sky or a catcher, so its light is that of the background */
+// Only with clear glass.
+#define PATH_BEHIND_GLASS (1u << 31) /* it has crossed clear glass since a vertex that sampled light; see Passage */
 
 INLINE uint path_steps(uint state) { return state & PATH_STEPS; }
 INLINE uint path_bounces(uint state) { return (state & PATH_BOUNCES) / PATH_ONE_BOUNCE; }

@@ -20,32 +20,44 @@ INLINE void aim_shadow_ray(ShadowRay* ray, float3 position, const LightSample* s
     const float3 offset = sample->wi * sample->distance;
     const float3 span = offset - (ray->origin - position);
     ray->direction = unit(span);
-    ray->length = dot(span, ray->direction) * (1.0f - 0x1p-12f) - 0x1p-19f * max3(fabs(position + offset));
+    ray->length = short_of_light(dot(span, ray->direction), position + offset);
 }
 
 #ifdef LIGHT_PASSES
-/// Readies the passes for a light sample that brings `light`, and returns what the picture gains of it.
-INLINE float3 sort_light_sample(const Step* step, const Path* path, const LightSample* sample, BsdfValue value,
-                                float3 light) {
+/// Whether what the vertex transmits is still the camera's view through glass, for a path that reached it in `state`.
+INLINE bool shows_background(const Step* step, uint state, const Vertex* vertex) {
+    const Bsdf* bsdf = &vertex->bsdf;
+    return step->frame->aovs.see_through != NO_INDEX && state & (PATH_FROM_CAMERA | PATH_SEES_THROUGH) &&
+           !(state & (PATH_CAUGHT | PATH_BEYOND)) && !in_medium(vertex) &&
+           bsdf->probability.diffuse_transmission == 0.0f && bsdf->transmission.alpha <= SEE_THROUGH_ALPHA;
+}
+
+/// Readies the passes for a light sample that brings `light`, and returns what that adds to a tally.
+INLINE float sort_light_sample(const Step* step, uint slot, uint state, const Vertex* vertex, const LightSample* sample,
+                               BsdfValue value, float3 light) {
     const Scene* scene = step->scene;
-    if (path->state & PATH_FROM_CAMERA)
-        keep_lobe_shares(step->pool, path->slot, SHARES_OF_LIGHT_SAMPLE, value.diffuse, value.specular,
-                         value.transmission);
+    if (state & PATH_FROM_CAMERA)
+        keep_lobe_shares(step->pool, slot, SHARES_OF_LIGHT_SAMPLE, value.diffuse, value.specular, value.transmission);
     const uint group = sample->triangle == NO_INDEX
                            ? sample->group
                            : material_of(scene, surface_at(scene, sample->instance & ~EMITTER_SWAPPED))->light_group;
     // See tally_sky.
     const bool alone = !sample->is_delta && sample->distance < INFINITY;
-    tag_light_sample(step->pool, path->slot, path->state, group,
-                     luminance(light) / (alone ? mis_weight(sample->pdf, value.pdf) : 1.0f));
-    return path->state & PATH_CAUGHT ? 0.0f : light;
+    const float tallied = luminance(light) / (alone ? mis_weight(sample->pdf, value.pdf) : 1.0f);
+    const bool is_sky_behind = sample->distance == INFINITY && max3(value.transmission) > 0.0f &&
+                               shows_background(step, state, vertex);
+    tag_light_sample(step->pool, slot, state, group, tallied, state & PATH_BEYOND || is_sky_behind);
+    return tallied;
 }
 
-/// Readies the passes for the ray that the path is about to follow.
-INLINE void sort_next_ray(const Step* step, Path* path, const Vertex* vertex, uint flags, BsdfValue value) {
+/// Readies the passes for the ray that the path is about to follow. It `competes` where a light sample goes the same way.
+INLINE void sort_next_ray(const Step* step, Path* path, const Vertex* vertex, uint flags, BsdfValue value,
+                          bool competes) {
     const bool walks = flags & BSDF_SUBSURFACE;
-    path->state &= ~PATH_FIRST_BOUNCE;
-    if (path_bounces(path->state) == 0 && vertex->is_bounce && !walks) path->state |= PATH_FIRST_BOUNCE;
+    const uint state = path->state;
+    path->state &= ~(PATH_SEES_THROUGH | (competes ? 0 : PATH_TALLIED));
+    if (tallies_light(state) && vertex->is_bounce && !walks) path->state |= PATH_TALLIED;
+    if (flags & BSDF_TRANSMITTED && !walks && shows_background(step, state, vertex)) path->state |= PATH_SEES_THROUGH;
     if (!(path->state & PATH_FROM_CAMERA)) return;
     if (flags & BSDF_DELTA) {
         value.diffuse = walks ? 1.0f : 0.0f;
@@ -56,61 +68,92 @@ INLINE void sort_next_ray(const Step* step, Path* path, const Vertex* vertex, ui
 }
 #endif
 
-/// Next-event estimation. Returns whether there is a ray worth tracing.
-INLINE bool sample_light(const Step* step, const Path* path, const Vertex* vertex, ShadowRay* ray) {
-    const Scene* scene = step->scene;
+/// Light is sampled for this normal. Within a solid, light from below the horizon may be bent above it.
+INLINE uint receiver_normal(const Vertex* vertex) {
+    bool one_sided = !in_medium(vertex) && !bsdf_transmits(&vertex->bsdf);
+#ifdef CLEAR_GLASS
+    one_sided &= vertex->near_solids == 0;
+#endif
+    return one_sided ? encode_direction(vertex->bsdf.basis.z) : NO_DIRECTION;
+}
+
+/// Next-event estimation begins here. The sample has failed unless its pdf is positive.
+INLINE LightSample sample_light(const Scene* scene, const Path* path, const Vertex* vertex) {
     const Lights lights = scene_lights(scene);
     const float4 u = sample_set(path->sampler, light_set(path->state));
-    const LightSample sample = light_sample(&lights, light_receiver(vertex->position, path->receiver_normal), u.xyz);
-    if (!(sample.pdf > 0.0f)) return false;
+    return light_sample(&lights, light_receiver(vertex->position, path->receiver_normal), u.xyz);
+}
 
-    const BsdfValue value = scattering_value(vertex, -path->direction, sample.wi);
-    const bool through = max3(value.transmission) > 0.0f;
-    float weight = native_divide(sample.is_delta ? 1.0f : mis_weight(sample.pdf, value.pdf), sample.pdf);
-    if (through) weight *= bsdf_radiance_scale(&vertex->bsdf);
-    ray->light = path->throughput * total_value(value) * weight;
+INLINE float3 sampled_radiance(const Scene* scene, const LightSample* sample) {
+    return sample->triangle == NO_INDEX
+               ? sample->radiance
+               : emitted_radiance(scene, sample->instance, sample->triangle, sample->barycentrics);
+}
+
+/// The factor for the sample's radiance, where it arrives from a direction for which the vertex has that `value`.
+INLINE float3 light_sample_weight(const Vertex* vertex, const LightSample* sample, BsdfValue value) {
+    float weight = native_divide(sample->is_delta ? 1.0f : mis_weight(sample->pdf, value.pdf), sample->pdf);
+    if (max3(value.transmission) > 0.0f) weight *= bsdf_radiance_scale(&vertex->bsdf);
+    return total_value(value) * weight;
+}
+
+/// Returns whether the straight ray to the sample is worth tracing.
+INLINE bool make_shadow_ray(const Step* step, const Path* path, const Vertex* vertex, const LightSample* sample,
+                            ShadowRay* ray) {
+    const Scene* scene = step->scene;
+    if (!(sample->pdf > 0.0f)) return false;
+    const BsdfValue value = scattering_value(vertex, -path->direction, sample->wi);
+    ray->light = path->throughput * light_sample_weight(vertex, sample, value);
     if (!(max3(ray->light) > 0.0f)) return false;
-    ray->light *= sample.triangle == NO_INDEX
-                      ? sample.radiance
-                      : emitted_radiance(scene, sample.instance, sample.triangle, sample.barycentrics);
+    ray->light *= sampled_radiance(scene, sample);
 
-    ray->origin = ray_origin(vertex, sample.wi, through);
+    const bool through = max3(value.transmission) > 0.0f;
+    ray->origin = ray_origin(vertex, sample->wi, through);
     ray->solids = through ? vertex->far_solids : vertex->near_solids;
-    aim_shadow_ray(ray, vertex->position, &sample);
+    aim_shadow_ray(ray, vertex->position, sample);
     if (!scene->layout->materials.has_open_media) {
         const Medium medium = medium_along(scene, ray->solids, ray->origin, ray->direction, 0.0f, ray->length);
         if (medium.begin < medium.end) ray->light *= transmittance(&medium, ray->length);
     }
     if (!(max3(ray->light) > 0.0f)) return false;
 #ifdef LIGHT_PASSES
-    ray->light = sort_light_sample(step, path, &sample, value, ray->light);
+    const float unshadowed = sort_light_sample(step, path->slot, path->state, vertex, sample, value, ray->light);
+    if (tallies_light(path->state)) tally_light(step->pool, path->slot, path->state, 0.0f, unshadowed);
+    if (path->state & PATH_CAUGHT) ray->light = 0.0f;
 #endif
+    ray->light = limit_indirect(step->frame, ray->light, path_bounces(path->state) + 1);
     return true;
 }
 
 /// Gives the path its next ray. Returns whether it goes on.
-INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex) {
+INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex, Arrival arrival) {
     const float3 wo = -path->direction;
     const float4 u = sample_set(path->sampler, scatter_set(path->state));
-    const BsdfSample sample = scattering_sample(vertex, wo, u.xyz);
+    // A path without bounces left can only go through.
+    const bool meets_glass = arrival == PATH_MEETS_GLASS;
+    const BsdfSample sample =
+        meets_glass && !vertex->is_bounce ? bsdf_pass_through(&vertex->bsdf) : scattering_sample(vertex, wo, u.xyz);
     if (sample.flags == 0) return false;
+    const bool competes = meets_glass && sample.flags == (BSDF_TRANSMITTED | BSDF_DELTA);
 
     float3 weight = sample.weight;
-    path->pdf = 0.0f;
-    BsdfValue value = {(float3)(0.0f)};
+    if (!competes) path->pdf = 0.0f;
+    BsdfValue value = {(float3)(0.0f), (float3)(0.0f), (float3)(0.0f), INFINITY};
     if (!(sample.flags & BSDF_DELTA)) {
         value = scattering_value(vertex, wo, sample.wi);
         if (!(value.pdf > 0.0f)) return false;
         weight = total_value(value) * native_recip(value.pdf);
         if (vertex->wants_light) path->pdf = value.pdf;
     }
+    if (step->frame->filter_glossy > 0.0f) step->pool->least_pdf[path->slot] = fmin(least_pdf(step, path), value.pdf);
     path->throughput *= weight;
 #ifdef LIGHT_PASSES
-    sort_next_ray(step, path, vertex, sample.flags, value);
+    sort_next_ray(step, path, vertex, sample.flags, value, competes);
 #endif
 
     const bool through = sample.flags & BSDF_TRANSMITTED;
-    path->state &= ~(PATH_FROM_CAMERA | PATH_RESUMED);
+    path->state &= ~(PATH_FROM_CAMERA | PATH_RESUMED | PATH_BEHIND_GLASS);
+    if (competes) path->state |= PATH_BEHIND_GLASS;
     if (sample.flags & BSDF_SUBSURFACE) {
         // The way in and the way out are one bounce together.
         path->state |= PATH_WALKING;
@@ -125,5 +168,6 @@ INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex) {
     }
     path->origin = ray_origin(vertex, sample.wi, through);
     path->direction = sample.wi;
-    return survives_roulette(path, u.w);
+    // A room behind windows should have no more noise than one without.
+    return competes ? max3(path->throughput) > 0.0f : survives_roulette(path, u.w);
 }

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "integrator/scatter.cl"
+#ifdef CLEAR_GLASS
+#include "glass/connection.cl"
+#endif
 
 INLINE void queue_shadow_ray(const Pool* pool, uint index, const ShadowRay* ray, const Path* path) {
     pool->shadow_origin[index] = (float4)(ray->origin, ray->length);
@@ -12,37 +15,44 @@ INLINE void queue_shadow_ray(const Pool* pool, uint index, const ShadowRay* ray,
 #endif
 }
 
-/// Takes each queued path one step: it ends, or goes into the next ray queue; and it may queue a shadow ray.
+/// Takes each queued path one step: it ends, or goes into the next ray queue; and it may queue a shadow ray. Where its
+/// light sample may cross glass, it goes by way of the queue of connections.
 KERNEL(shade) {
     const uint queued = get_global_id(0);
     if (queued >= counters->rays) return;
     const Pool pool = THIS_POOL;
     const Scene scene = SCENE_AT(pool.hit_time[queued]);
-    const Step step = {&scene, &pool, frame, queued};
-    const uint copy = counters->copy;
+    ContestedLight contested = {.count = 0};
+    const Step step = {&scene, &pool, frame, queued, &contested};
 
-    Path path = load_path(&pool, copy * frame->capacity + queued);
+    Path path = load_path(&pool, counters->copy * frame->capacity + queued);
     Vertex vertex;
     const Arrival arrival = arrive(&step, &path, &vertex);
-    bool goes_on = arrival == PATH_PASSES;
-    if (arrival == PATH_SCATTERS) {
+    bool goes_on = arrival == PATH_PASSES, connects = false;
+#ifdef CLEAR_GLASS
+    if (contested.count > 0) open_contest(&step, &path, &contested);
+#endif
+    if (arrival >= PATH_SCATTERS) {
         if (vertex.wants_light) {
-            const bool one_sided = !in_medium(&vertex) && !bsdf_transmits(&vertex.bsdf);
-            path.receiver_normal = one_sided ? encode_direction(vertex.bsdf.basis.z) : NO_DIRECTION;
+            path.receiver_normal = receiver_normal(&vertex);
+            const LightSample sample = sample_light(&scene, &path, &vertex);
+#ifdef CLEAR_GLASS
+            connects = sample.pdf > 0.0f && open_connection(&step, &path, &vertex, &sample, contested.count > 0);
+#endif
             ShadowRay shadow;
-            if (sample_light(&step, &path, &vertex, &shadow)) {
+            if (make_shadow_ray(&step, &path, &vertex, &sample, &shadow) && !connects) {
                 const uint index = atomic_inc(&counters->shadow_rays);
                 queue_shadow_ray(&pool, index, &shadow, &path);
                 keep_time(&scene, pool.shadow_time, index);
             }
         }
-        goes_on = extend_path(&step, &path, &vertex);
+        goes_on = extend_path(&step, &path, &vertex, arrival);
     }
-
-    if (goes_on && path_steps(path.state) < PATH_STEPS) {
-        ++path.state;
-        store_path(&pool, (copy ^ 1) * frame->capacity + atomic_inc(&counters->next_rays), &path);
-    } else {
-        pool.free_slots[atomic_inc(&counters->free_slots)] = path.slot;
+#ifdef CLEAR_GLASS
+    if (connects || contested.count > 0) {
+        queue_connection(&pool, counters, frame->capacity, &path, goes_on);
+        return;
     }
+#endif
+    finish_step(&pool, counters, frame->capacity, &path, goes_on);
 }

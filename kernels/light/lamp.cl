@@ -36,7 +36,10 @@ INLINE LightSample lamp_shape_sample(LampPointer lamp, float3 position, float2 u
 INLINE LightSample lamp_sample(LampPointer lamp, float3 position, float2 u) {
     LightSample sample = lamp_shape_sample(lamp, position, u);
     sample.group = lamp->group;
+#ifndef CLEAR_GLASS
+    // Glass may bend a spot's light out of its cone.
     if (!(max3(sample.radiance) > 0.0f)) sample.pdf = 0.0f;
+#endif
     return sample;
 }
 

@@ -40,6 +40,7 @@ INLINE LightSample light_tree_sample(const Lights* lights, LightReceiver receive
     LightSample sample = choice.is_lamp ? lamp_sample(lamp_at(lights, choice.index, &moved), receiver.position, u.xy)
                                         : triangle_light_sample(lights, choice.index, receiver.position, u.xy);
     sample.pdf *= choice.probability;
+    if (choice.is_lamp) sample.instance = choice.index;
     return sample;
 }
 
@@ -108,7 +109,8 @@ INLINE float lamp_light_pdf(const Lights* lights, LightReceiver receiver, LampPo
     return pdf * shares.tree * light_tree_probability(lights, receiver, shares.root, lamp->leaf);
 }
 
-/// The lamps with a size that a ray meets within `distance`, in the tree's order. They block nothing.
+/// The lamps with a size that a ray meets within `distance`, in the tree's order. They block nothing. The receiver is
+/// not at the ray's origin where glass lies between them.
 INLINE void meet_lamps(const Lights* lights, LightReceiver receiver, float3 origin, float3 direction, float distance,
                        bool need_pdf, bool from_camera, LightSink* sink) {
     if (lights->layout->node_count == 0) return;
@@ -136,7 +138,16 @@ INLINE void meet_lamps(const Lights* lights, LightReceiver receiver, float3 orig
         LampPointer lamp = lamp_at(lights, link, &moved);
         const float met = lamp_distance(lamp, origin, direction);
         if (!(met > 0.0f && met < reach) || (from_camera && !lamp->visible)) continue;
-        const float pdf = need_pdf ? lamp_light_pdf(lights, receiver, lamp, direction) : 0.0f;
+        float3 wi = direction;
+        bool is_sampled = need_pdf;
+#ifdef CLEAR_GLASS
+        if (any(receiver.position != origin)) {
+            const float3 point = origin + met * direction;
+            wi = unit(point - receiver.position);
+            is_sampled &= lamp->shape != LAMP_SPHERE || sphere_lamp_shows(lamp, receiver.position, point);
+        }
+#endif
+        const float pdf = is_sampled ? lamp_light_pdf(lights, receiver, lamp, wi) : 0.0f;
         light_met(sink, lamp_emission(lamp, direction), pdf, lamp->group, fmin(met, distance));
     }
 }

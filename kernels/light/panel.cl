@@ -70,6 +70,7 @@ INLINE LightSample panel_lamp_sample(LampPointer lamp, float3 position, float2 u
     }
     const float cosine = -dot(lamp->axis.xyz, sample.wi);
     sample.distance = view.height / cosine;
+    sample.normal = lamp->axis.xyz;
     sample.radiance = lamp->emission.xyz;
     sample.pdf = panel_view_pdf(&view, cosine);
     if (is_disc && view.solid_angle > 0.0f) {

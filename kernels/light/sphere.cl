@@ -29,9 +29,15 @@ INLINE LightSample sphere_lamp_sample(LampPointer lamp, float3 position, float2 
     LightSample sample = no_light_sample();
     sample.wi = cone_direction(unit_or(offset, (float3)(0.0f, 0.0f, 1.0f)), versine, u.y);
     sample.distance = sphere_crossing(sphere.w, dot(offset, sample.wi), distance2 * versine * (2.0f - versine));
+    sample.normal = sample.wi * sample.distance - offset;
     sample.radiance = lamp_emission(lamp, sample.wi);
     sample.pdf = sample.distance > 0.0f ? sphere_lamp_pdf(lamp, position) : 0.0f;
     return sample;
+}
+
+/// Whether a point of the sphere can be sampled from `position`.
+INLINE bool sphere_lamp_shows(LampPointer lamp, float3 position, float3 point) {
+    return dot(point - lamp->position.xyz, position - point) >= 0.0f || sphere_versine(lamp->position, position) == 2.0f;
 }
 
 /// Not positive for a miss.

@@ -73,6 +73,7 @@ INLINE LightSample triangle_light_sample(const Lights* lights, uint index, float
     }
     const bool reaches = sample.distance > 0.0f && sample.distance < INFINITY;
     sample.pdf = reaches ? triangle_view_pdf(&view, sample.wi, sample.distance) : 0.0f;
+    sample.normal = view.normal;
     sample.instance = view.instance;
     sample.triangle = view.triangle;
     return sample;

@@ -38,12 +38,14 @@ typedef struct {
     float pdf;
     /// No ray can meet it, so it takes no part in MIS.
     bool is_delta;
-    /// `triangle` is NO_INDEX for other lights.
+    /// `triangle` is NO_INDEX for other lights; `instance` is then a lamp's index.
     uint instance, triangle;
     /// The weights of vertices 1 and 2.
     float2 barycentrics;
     /// Not set for a triangle, whose material has the group.
     uint group;
+    /// Of the surface of a triangle or of a lamp with a size, of any length.
+    float3 normal;
 } LightSample;
 
 INLINE LightSample no_light_sample(void) {

@@ -23,6 +23,7 @@
     X(uint, dither, 1)             /* by slot: a random word for rounding */                                           \
     X(ulong, solids, 1)            /* by slot, where PATH_IN_SOLID */                                                  \
     X(float, resume, 1)            /* by slot, where PATH_RESUMED: the distance already covered */                     \
+    X(float, least_pdf, 1)         /* by slot, with filter_glossy: of the directions that it has sampled */            \
     X(uint, free_slots, 1)         /* a stack */
 
 // Only with the full shading kernel.
@@ -40,6 +41,14 @@
 #define PASS_POOL_FIELDS(X)                                                                                            \
     X(float4, lobe_shares, 6) /* by slot: diffuse, specular and transmission, for each of the LobeShares */            \
     X(uint4, light_tag, 1)    /* by slot: about its shadow ray */
+
+// Only with clear glass, and last. Each slot has a struct of kernels/glass in the first two.
+#define PASSAGE_WORDS 4
+#define CONNECTION_WORDS 62
+#define GLASS_POOL_FIELDS(X)                                                                                           \
+    X(float4, passages, PASSAGE_WORDS)                                                                                 \
+    X(float4, connections, CONNECTION_WORDS)                                                                           \
+    X(uint, connection_queue, 2) /* slots, in two copies like the rays */
 
 #define PIXEL_SECOND_HALF 0x80000000u
 
@@ -68,6 +77,8 @@ typedef struct {
     uint next_rays, apart0[31];
     uint shadow_rays, apart1[31];
     uint free_slots, apart2[31];
+    uint connections, apart3[31];
+    uint next_connections, apart4[31];
     uint rays;
     uint copy; ///< which copy of the ray arrays this step reads
     uint fresh_rays, first_fresh_ticket, first_fresh_unit;

@@ -153,7 +153,7 @@ Cluster bound_sweep(const PlacedLight& placed, const gpu::Lamp& lamp) {
         sweep(cluster, bound_lamp(*moved));
     }
     // No ray finds a spot that the tree overlooks, and between keys it may point out of their cone.
-    if (!placed.track.keys.empty() && (cluster.flags & CLUSTER_BEAM) != 0) {
+    if ((placed.is_bent || !placed.track.keys.empty()) && (cluster.flags & CLUSTER_BEAM) != 0) {
         cluster.flags &= ~CLUSTER_BEAM;
         cluster.spread = pi;
     }

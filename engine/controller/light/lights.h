@@ -34,6 +34,8 @@ struct PlacedLight {
     dmat4 transform{1};
     std::uint32_t group = 0;
     LightTrack track;
+    /// For a spot: whether glass may bend its light out of its cone.
+    bool is_bent = false;
 };
 
 struct CompiledLights {

@@ -1,0 +1,29 @@
+// Finds the glass that light is sampled through, and lays boxes around it.
+#pragma once
+
+#include <vector>
+
+#include "controller/known_geometry.h"
+#include "shared/glass.h"
+
+namespace angara::engine {
+
+/// Whether it may transmit light somewhere without blurring it.
+bool passes_light_samples(const Material& material);
+
+struct CompiledGlass {
+    /// Lenses come first. However many objects there are, the boxes are few.
+    std::vector<gpu::GlassBox> boxes;
+    std::uint32_t lenses = 0;
+    /// Whether some clear material has a graph.
+    bool has_graphs = false;
+    /// Whether the camera can see the background through some object. That takes less smoothness than clear glass has.
+    bool shows_background = false;
+
+    /// Whether the cone from `apex`, with that angle about the unit `axis`, may meet a lens.
+    bool has_lens_in_cone(const vec3& apex, const vec3& axis, float angle) const;
+};
+
+CompiledGlass compile_glass(const Scene& scene, const std::vector<Placement>& objects, const KnownGeometry& known);
+
+} // namespace angara::engine

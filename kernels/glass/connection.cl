@@ -1,0 +1,124 @@
+// A light sample that is followed through glass. That takes any number of rays, so its path waits outside the ray queue.
+#pragma once
+
+#include "glass/passage.cl"
+#include "glass/search.cl"
+#include "light/types.cl"
+
+/// Where a search starts.
+typedef enum {
+    /// From the straight line to the light.
+    FROM_STRAIGHT_LINE,
+    /// From a random point of the lens.
+    FROM_LENS,
+    /// From further random points, to learn how easily the way `sought` is found.
+    FROM_LENS_AGAIN,
+} SearchStart;
+
+/// What changes while a connection is followed.
+typedef struct {
+    Beam beam;
+    Search search;
+    SearchStart start;
+    /// How many searches have begun at the lens.
+    uint trials;
+    /// The way from the straight line, or zero; and FROM_LENS_AGAIN, the one that is to be found again.
+    float3 sought;
+    /// What the way `sought` brings to the picture, and (w) to the tally of direct light.
+    float4 light;
+} Progress;
+
+typedef struct {
+    /// As it goes on afterwards, or ends.
+    Path path;
+    bool goes_on;
+
+    /// Whether it does not sample a light, but settles a ContestedLight.
+    bool is_contest;
+    /// Whether no beam has been sent yet.
+    bool is_new;
+    uint route;
+    LensChoice lens;
+    Target target;
+    /// Of the path as it reached the vertex, or met the contested light.
+    uint state;
+    /// The set of random numbers for the first ray of each beam.
+    uint first_set;
+    float least_pdf;
+    /// For a contest, the light itself.
+    float3 throughput;
+    /// The direction of the ray that reached the vertex; for a contest, of the one that left it.
+    float3 direction;
+    LightSample sample;
+    Vertex vertex;
+
+    Progress progress;
+} Connection;
+
+STATIC_ASSERT(connection_fits, sizeof(Connection) <= CONNECTION_WORDS * sizeof(float4));
+
+INLINE __global Connection* connection_of(const Pool* pool, uint slot) {
+    return (__global Connection*)(pool->connections + (size_t)slot * CONNECTION_WORDS);
+}
+
+/// Lenses are searched less often for light that the camera sees only after a rough bounce.
+#define INDIRECT_LENS_EFFORT 0.125f
+
+/// Returns whether the sample needs a connection. If not, it takes a plain shadow ray. A slot has room for one
+/// connection, so where it `has_contest`, one of the two is chosen and counts double.
+INLINE bool open_connection(const Step* step, const Path* path, const Vertex* vertex, const LightSample* sample,
+                            bool has_contest) {
+    const Target target = target_along(vertex->position, sample->wi, sample->distance);
+    const uint route = glass_route(step->scene, vertex->position, target, sample->is_delta ? INFINITY : sample->pdf);
+    LensChoice lens = {NO_INDEX};
+    if (route & ROUTE_LENSES) {
+        const float u = word_to_unit(hash_word(sample_key(path->sampler, light_set(path->state))));
+        lens = choose_lens(step->scene, vertex->position, path->pdf > 0.0f ? INDIRECT_LENS_EFFORT : 1.0f, u);
+    }
+    if (lens.box == NO_INDEX && !(route & (ROUTE_SHEETS | ROUTE_SOLIDS))) return false;
+
+    __global Connection* connection = connection_of(step->pool, path->slot);
+    if (has_contest && hash_word(~sample_key(path->sampler, light_set(path->state))) & 1) {
+        connection->throughput *= 2.0f;
+        return true;
+    }
+    connection->is_contest = false;
+    connection->route = route;
+    connection->lens = lens;
+    connection->target = target;
+    connection->state = path->state;
+    connection->first_set = light_set(path->state);
+    connection->least_pdf = least_pdf(step, path);
+    connection->throughput = path->throughput * (has_contest ? 2.0f : 1.0f);
+    connection->direction = path->direction;
+    connection->sample = *sample;
+    connection->vertex = *vertex;
+    return true;
+}
+
+INLINE void open_contest(const Step* step, const Path* path, const ContestedLight* contested) {
+    __global Connection* connection = connection_of(step->pool, path->slot);
+    const Passage passage = *passage_of(step->pool, path->slot);
+    connection->is_contest = true;
+    connection->route = contested->route;
+    connection->lens.box = contested->route & ROUTE_LENSES ? passage.lens : NO_INDEX;
+    connection->target = contested->target;
+    connection->state = contested->state;
+    // Partly transparent surfaces must answer as they answered the path.
+    connection->first_set = scatter_set(passage.state);
+    connection->throughput = contested->light * (float)contested->count;
+    connection->direction = passage.direction;
+    connection->sample.group = contested->group;
+    const Vertex start = {passage.origin, .near_solids = passage.solids};
+    connection->vertex = start;
+}
+
+/// Leaves the path to the kernel `connect`.
+INLINE void queue_connection(const Pool* pool, __global Counters* counters, uint capacity, const Path* path,
+                             bool goes_on) {
+    __global Connection* connection = connection_of(pool, path->slot);
+    connection->path = *path;
+    connection->goes_on = goes_on;
+    connection->is_new = true;
+    pool->connection_queue[counters->copy * capacity + atomic_inc(&counters->connections)] = path->slot;
+}

@@ -1,0 +1,67 @@
+// The light that a connection brings along a way that has been found.
+#pragma once
+
+#include "glass/connection.cl"
+#include "integrator/scatter.cl"
+
+/// What the light sends back along the beam, in the measure of the straight sample.
+INLINE float3 light_along_way(const Scene* scene, const LightSample* sample, const Beam* beam, float spread) {
+    if (!beam->is_refracted) return sampled_radiance(scene, sample);
+    if (sample->distance == INFINITY) return sample->radiance / spread;
+
+    const Lights lights = scene_lights(scene);
+    float3 radiance;
+    bool has_two_sides = false;
+    if (sample->triangle == NO_INDEX) {
+        Lamp moved;
+        radiance = lamp_emission(lamp_at(&lights, sample->instance, &moved), beam->direction);
+        if (sample->is_delta) return radiance / spread;
+    } else {
+        radiance = sampled_radiance(scene, sample);
+        has_two_sides =
+            material_of(scene, surface_at(scene, sample->instance & ~EMITTER_SWAPPED))->flags & MATERIAL_DOUBLE_SIDED;
+    }
+    const float slant = dot(sample->normal, beam->direction) / dot(sample->normal, sample->wi);
+    if (!(fabs(slant) < INFINITY)) return 0.0f;
+    return radiance * (has_two_sides ? fabs(slant) : fmax(slant, 0.0f)) * (sqr(sample->distance) / spread);
+}
+
+/// As Progress::light.
+INLINE float4 weigh_way(const Step* step, __global const Connection* connection, const Beam* beam,
+                        const Search* search) {
+    const Vertex vertex = connection->vertex;
+    const LightSample sample = connection->sample;
+    const BsdfValue value = scattering_value(&vertex, -connection->direction, search->aim);
+    // A path that went this way would have found the lens blurred, and sampled the light from there.
+    if (beam->met_lens && glossy_blur(step->frame, fmin(connection->least_pdf, value.pdf)) > 0.0f) return 0.0f;
+
+    const float3 light = connection->throughput * light_sample_weight(&vertex, &sample, value) * beam->passed *
+                         light_along_way(step->scene, &sample, beam, search->spread);
+    float tallied = 0.0f;
+#ifdef LIGHT_PASSES
+    tallied = sort_light_sample(step, connection->path.slot, connection->state, &vertex, &sample, value, light);
+    // Paths tally their share of refracted light themselves.
+    if (beam->is_refracted) tallied = luminance(light);
+    if (connection->state & PATH_CAUGHT) return (float4)(0.0f, 0.0f, 0.0f, tallied);
+#endif
+    return (float4)(light, tallied);
+}
+
+INLINE void deliver_way(const Step* step, __global const Connection* connection, float4 light) {
+    if (!(max3(light.xyz) + light.w > 0.0f)) return;
+    const uint slot = connection->path.slot;
+    const float3 gained = limit_indirect(step->frame, light.xyz, path_bounces(connection->state) + 1);
+    step->pool->radiance[slot] += (float4)(gained, 0.0f);
+#ifdef LIGHT_PASSES
+    share_sampled_light(step->pool, slot, gained, light.w);
+#endif
+}
+
+/// Gives a path the contested light that no search has found.
+INLINE void award_contest(const Step* step, __global const Connection* connection) {
+    const uint slot = connection->path.slot;
+    const uint bounces = path_bounces(passage_of(step->pool, slot)->state);
+    const float3 gained = credit_light(step, slot, connection->state, bounces, connection->throughput,
+                                       connection->sample.group, false, true);
+    step->pool->radiance[slot] += (float4)(gained, 0.0f);
+}

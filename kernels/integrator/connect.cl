@@ -1,0 +1,132 @@
+// Follows light samples through clear glass. docs/glass.md explains why the searches add up to all of the light.
+#pragma once
+
+#include "glass/delivery.cl"
+
+/// A way through a lens weighs as many searches as it takes to find it again, but no more than this: Zeltner, Georgiev
+/// and Jakob 2020, "Specular Manifold Sampling". Paths bring what that leaves out.
+#define MAX_LENS_TRIALS 48
+/// A way that brings less than this share of the light that the straight line would may be dropped, by roulette.
+#define FAINT_WAY 0.03f
+
+INLINE void send_beam(__global const Connection* connection, Progress* progress) {
+    const Vertex vertex = connection->vertex;
+    const float3 aim = progress->search.aim;
+    const bool through = !in_medium(&vertex) && bsdf_transmits(&vertex.bsdf) && dot(aim, vertex.bsdf.basis.z) < 0.0f;
+    const float3 origin = ray_origin(&vertex, aim, through);
+    // From where the beam really starts, so that it ends on the light if nothing bends it.
+    if (progress->start == FROM_STRAIGHT_LINE && progress->search.beams == 0)
+        progress->search.aim = unit(towards(connection->target, origin));
+    progress->beam = make_beam(origin, progress->search.aim, through ? vertex.far_solids : vertex.near_solids);
+}
+
+/// A random word for this trial.
+INLINE uint trial_key(__global const Connection* connection, const Progress* progress) {
+    return hash_with(~sample_key(connection->path.sampler, connection->first_set), progress->trials);
+}
+
+INLINE void search_from(const Scene* scene, __global const Connection* connection, Progress* progress,
+                        SearchStart start) {
+    const float3 position = connection->vertex.position;
+    progress->start = start;
+    progress->trials += start != FROM_STRAIGHT_LINE;
+    progress->search = begin_search(start == FROM_STRAIGHT_LINE
+                                        ? unit(towards(connection->target, position))
+                                        : aim_at_lens(scene, connection->lens.box, position, trial_key(connection, progress)));
+}
+
+/// Goes on after a search of a contest. Returns whether there is another.
+INLINE bool continue_contest(const Step* step, __global const Connection* connection, Progress* progress, bool found) {
+    if (found && is_same_way(progress->search.aim, connection->direction)) return false;
+    if (connection->lens.box != NO_INDEX && progress->trials < MAX_LENS_TRIALS) return true;
+    award_contest(step, connection);
+    return false;
+}
+
+/// Goes on after a search of a light sample. Returns whether there is another.
+INLINE bool continue_sample(const Step* step, __global const Connection* connection, Progress* progress, bool found) {
+    const bool is_sought = found && is_same_way(progress->search.aim, progress->sought);
+    float count = 1.0f;
+    if (progress->start == FROM_LENS_AGAIN) {
+        if (!is_sought && progress->trials < MAX_LENS_TRIALS) return true;
+        count = progress->trials - is_sought;
+    } else {
+        const bool is_new = found && (progress->start == FROM_STRAIGHT_LINE ||
+                                      (!is_sought && progress->beam.lens == connection->lens.box));
+        progress->light = is_new ? weigh_way(step, connection, &progress->beam, &progress->search) : 0.0f;
+        progress->sought = is_new ? progress->search.aim : 0.0f;
+    }
+    if (progress->start == FROM_LENS) {
+        if (!(max3(progress->light.xyz) + progress->light.w > 0.0f)) return false;
+        const float3 span = towards(connection->target, connection->vertex.position);
+        const float share = max3(progress->beam.passed) * dot(span, span) / progress->search.spread;
+        const float chance = fmin(share / FAINT_WAY, 1.0f);
+        progress->light /= chance * connection->lens.probability;
+        return word_to_unit(hash_word(trial_key(connection, progress))) < chance;
+    }
+    deliver_way(step, connection, progress->light * count);
+    return progress->start == FROM_STRAIGHT_LINE && connection->lens.box != NO_INDEX;
+}
+
+/// Traces up to `rays` rays. Returns whether the connection needs more.
+INLINE bool follow_connection(const Step* step, __global Connection* connection, uint rays) {
+    const Target target = connection->target;
+    Progress progress = {.start = FROM_STRAIGHT_LINE};
+    SearchStart next = connection->is_contest && !(connection->route & ROUTE_SOLIDS) ? FROM_LENS : FROM_STRAIGHT_LINE;
+    bool needs_search = connection->is_new, needs_beam = needs_search;
+    if (!needs_search) progress = connection->progress;
+#pragma unroll 1
+    for (;; --rays) {
+        if (needs_search) search_from(step->scene, connection, &progress, next);
+        if (needs_beam) send_beam(connection, &progress);
+        if (rays == 0) break;
+
+        const bool is_straight = progress.start == FROM_STRAIGHT_LINE;
+        const uint key = sample_key(connection->path.sampler, connection->first_set + 2 * progress.beam.crossings);
+        const BeamEnd end =
+            advance_beam(step, &progress.beam, target, !is_straight || connection->route & ROUTE_SOLIDS, key);
+        needs_search = false;
+        needs_beam = end != BEAM_GOES_ON;
+        if (!needs_beam) continue;
+
+        SearchEnd outcome = end == BEAM_ARRIVES ? SEARCH_FOUND : SEARCH_FAILED;
+        const bool is_plain = is_straight && progress.search.beams == 0 && !progress.beam.is_refracted;
+        if (!is_plain) outcome = refine_search(&progress.search, &progress.beam, end, target);
+        if (outcome == SEARCH_GOES_ON) continue;
+
+        const bool found = outcome == SEARCH_FOUND;
+        needs_search = connection->is_contest ? continue_contest(step, connection, &progress, found && !is_plain)
+                                              : continue_sample(step, connection, &progress, found);
+        if (!needs_search) return false;
+        next = is_straight ? FROM_LENS : FROM_LENS_AGAIN;
+    }
+    connection->is_new = false;
+    connection->progress = progress;
+    return true;
+}
+
+/// How many rays each connection traces in this step; the picture does not depend on it. A kernel takes as long as its
+/// slowest work-item, so a few connections among many paths must go slowly.
+INLINE uint rays_in_step(uint connections, uint rays, uint capacity) {
+    const uint most = connections + rays < capacity / 16 ? 64 : 8;
+    return min(1 + 16 * connections / (rays + 1), most);
+}
+
+/// Takes each connection further. When one ends, so does its path, or that goes into the next ray queue.
+KERNEL(connect) {
+    const uint queued = get_global_id(0);
+    if (queued >= counters->connections) return;
+    const Pool pool = THIS_POOL;
+    const uint copy = counters->copy, capacity = frame->capacity;
+    const uint slot = pool.connection_queue[copy * capacity + queued];
+    __global Connection* connection = connection_of(&pool, slot);
+    const Scene scene = SCENE_AT(sample_time(connection->path.sampler));
+    const Step step = {&scene, &pool, frame, queued};
+
+    if (follow_connection(&step, connection, rays_in_step(counters->connections, counters->rays, capacity))) {
+        pool.connection_queue[(copy ^ 1) * capacity + atomic_inc(&counters->next_connections)] = slot;
+    } else {
+        Path path = connection->path;
+        finish_step(&pool, counters, capacity, &path, connection->goes_on);
+    }
+}

@@ -1,0 +1,47 @@
+// What the kernels that shade a path have in common.
+#pragma once
+
+#include "glass/passage.cl"
+
+/// What the shading of one path works with.
+typedef struct {
+    const Scene* scene;
+    const Pool* pool;
+    __constant Frame* frame;
+    /// The path's position in the ray queue.
+    uint queued;
+    /// Only with clear glass.
+    ContestedLight* contested;
+} Step;
+
+/// Puts the path into the next ray queue, or frees its slot.
+INLINE void finish_step(const Pool* pool, __global Counters* counters, uint capacity, Path* path, bool goes_on) {
+    if (goes_on && path_steps(path->state) < PATH_STEPS) {
+        ++path->state;
+        store_path(pool, (counters->copy ^ 1) * capacity + atomic_inc(&counters->next_rays), path);
+    } else {
+        pool->free_slots[atomic_inc(&counters->free_slots)] = path->slot;
+    }
+}
+
+/// How much of a ray to a point on a light is traced, so that it stops short by that point's rounding error.
+INLINE float short_of_light(float distance, float3 point) {
+    return distance * (1.0f - 0x1p-12f) - 0x1p-19f * max3(fabs(point));
+}
+
+/// --clamp-indirect, for light that reaches the camera after `bounces`.
+INLINE float3 limit_indirect(__constant Frame* frame, float3 light, uint bounces) {
+    if (bounces <= 1 || !(mean3(light) > frame->clamp_indirect)) return light;
+    return light * native_divide(frame->clamp_indirect, mean3(light));
+}
+
+/// The least pdf of the directions that the path has sampled, where --filter-glossy needs it.
+INLINE float least_pdf(const Step* step, const Path* path) {
+    if (step->frame->filter_glossy == 0.0f || path->state & PATH_FROM_CAMERA) return INFINITY;
+    return step->pool->least_pdf[path->slot];
+}
+
+/// The least alpha that --filter-glossy leaves to a surface, after a direction with that pdf. The formula is Cycles'.
+INLINE float glossy_blur(__constant Frame* frame, float pdf) {
+    return pdf < frame->filter_glossy ? 0.5f * safe_sqrt(1.0f - native_divide(pdf, frame->filter_glossy)) : 0.0f;
+}

@@ -1,0 +1,41 @@
+// Makes a vertex of a point on a surface, in the same way for paths and for the beams that follow light through glass.
+#pragma once
+
+#include "integrator/vertex.cl"
+#include "material/evaluate.cl"
+
+typedef struct {
+    /// Whether the surface bounds a solid.
+    bool is_solid;
+    /// False where the ray goes straight on, since nothing changes that could turn it.
+    bool is_real;
+    /// As in Boundary.
+    bool is_sheet;
+    float outer_ior;
+} Interface;
+
+/// Sets the vertex's far solids from its near ones.
+INLINE Interface meet_interface(const Scene* scene, const SurfacePoint* point, bool front, bool is_solid,
+                                Vertex* vertex) {
+    Interface interface = {is_solid, true, false, 1.0f};
+    if (!is_solid) return interface;
+    const Boundary boundary = cross_boundary(scene, vertex->near_solids, point, front);
+    interface.is_real = point->material->flags & MATERIAL_NO_SURFACE ? is_bubble(scene, &boundary) : boundary.is_real;
+    interface.is_sheet = boundary.is_sheet;
+    interface.outer_ior = solid_at(scene, boundary.outer)->ior;
+    vertex->far_solids = boundary.beyond;
+    return interface;
+}
+
+/// Completes `context`, which is bsdf_context's, and sets the vertex's place and BSDF.
+INLINE void prepare_vertex(const Scene* scene, const SurfacePoint* point, bool front, const Interface* interface,
+                           const MaterialValues* values, BsdfContext* context, Vertex* vertex) {
+    context->solid = interface->is_solid && !interface->is_sheet;
+    context->inside = context->solid && !front;
+    context->outer_ior = interface->outer_ior;
+    vertex->bsdf = bsdf_prepare(values, context, ARENA(float, scene->lookup, LOOKUP_BSDF));
+    vertex->position = point->position;
+    vertex->normal = front ? point->geometric_normal : -point->geometric_normal;
+    vertex->clearance = point->clearance;
+    vertex->bulge = front ? point->bulge : point->bulge.yx;
+}
