@@ -42,7 +42,9 @@ typedef enum {
     BEAM_ARRIVES,
     /// It has met something that is not clear glass.
     BEAM_BLOCKED,
-    /// The glass reflects all of it, or it has turned away from the light.
+    /// The glass reflects it totally. Its `direction` is then a turn that would get it through.
+    BEAM_TOO_SLANTED,
+    /// The glass is rough or opaque there, or the beam has turned away from the light.
     BEAM_LOST,
 } BeamEnd;
 
@@ -123,6 +125,11 @@ INLINE float beam_reach(const Beam* beam, Target target) {
     return short_of_light(beam->is_refracted ? distance * (1.0f - 0x1p-10f) : distance, target.xyz);
 }
 
+INLINE bool is_reflected_totally(const Bsdf* bsdf) {
+    return bsdf->solid && bsdf->transmission.alpha == 0.0f &&
+           scaled_refracted_cosine(bsdf->wo.z, bsdf->transmission.eta) == 0.0f;
+}
+
 /// Traces one ray of the beam, with `key` for partly transparent surfaces. Solids block it unless it `may_refract`.
 INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool may_refract, uint key) {
     const Scene* scene = step->scene;
@@ -160,7 +167,14 @@ INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool ma
     GlassPoint glass = glass_point(step, &met, hit, &point, front ? 1.0f : -1.0f);
     prepare_vertex(scene, &point, front, &interface, &glass.values, &glass.context, &vertex);
     const BsdfSample through = bsdf_pass_through(&vertex.bsdf);
-    if (through.flags == 0) return BEAM_LOST;
+    if (through.flags == 0) {
+        if (!is_reflected_totally(&vertex.bsdf)) return BEAM_LOST;
+        // Light that came straight from behind would be bent to this direction.
+        const float2 across = -vertex.bsdf.wo.xy * vertex.bsdf.transmission.eta;
+        const float3 steeper = to_world(vertex.bsdf.basis, (float3)(across, -safe_sqrt(1.0f - dot(across, across))));
+        beam->direction = steeper - ray.direction;
+        return BEAM_TOO_SLANTED;
+    }
 
     met.passed *= through.weight * bsdf_radiance_scale(&vertex.bsdf);
     met.origin = ray_origin(&vertex, through.wi, true);

@@ -6,6 +6,7 @@
 #include "glass/beam.cl"
 
 #define MAX_SEARCH_BEAMS 14
+#define MAX_STEEPENINGS 2
 // In radians: the longest step; and the step and the miss below which the way is found.
 #define MAX_SEARCH_STEP 0.5f
 #define FOUND_STEP 2e-4f
@@ -37,6 +38,11 @@ INLINE bool is_same_way(float3 a, float3 b) { return dot(a - b, a - b) < sqr(3.0
 /// Learns from a beam that has been refracted and has ended, and sets the next aim. A blocked beam still shows where
 /// to aim, since the way may pass beside the blocker.
 INLINE SearchEnd refine_search(Search* search, const Beam* beam, BeamEnd end, Target target) {
+    if (end == BEAM_TOO_SLANTED && search->least_miss == INFINITY) {
+        // As the straight line to a low sun is, from under water.
+        search->aim = unit(search->aim + beam->direction);
+        return ++search->beams <= MAX_STEEPENINGS ? SEARCH_GOES_ON : SEARCH_FAILED;
+    }
     const float3 span = towards(target, beam->origin), direction = beam->direction;
     const float distance = target.w == 0.0f ? 1.0f : dot(span, direction);
     const float3 offset = span - distance * direction;
@@ -52,7 +58,7 @@ INLINE SearchEnd refine_search(Search* search, const Beam* beam, BeamEnd end, Ta
         (basis.x * dot(cross(offset, along_v), direction) + basis.y * dot(cross(along_u, offset), direction)) / area;
     const float length = fast_length(step);
 
-    const bool is_usable = end != BEAM_LOST && beam->is_refracted && distance > 0.0f && length < INFINITY;
+    const bool is_usable = (end == BEAM_ARRIVES || end == BEAM_BLOCKED) && beam->is_refracted && distance > 0.0f && length < INFINITY;
     if (is_usable && miss < FOUND_MISS && (length < FOUND_STEP || miss == 0.0f)) {
         if (end == BEAM_ARRIVES) {
             if (length < FOUND_STEP) search->aim = unit(search->aim + step);

@@ -111,7 +111,7 @@ class CurvedGlass(SceneTest):
                 self.assert_mean(pixels, 0.96**2 / 4, 0.03)
 
     def test_the_caustic_of_a_ball_holds_the_light_of_every_way_through_it(self):
-        # Within 0.35 of the axis three ways meet, and beyond 1 the straight line misses the ball.
+        # Near the axis three ways meet, and the straight line leads to only one.
         edges = np.array([0, 0.5, 0.95])
         steps = (np.arange(32) + 0.5) / 16 - 1
         radius = np.hypot(*np.meshgrid(steps, steps))
@@ -131,11 +131,11 @@ class CurvedGlass(SceneTest):
     def test_water_bends_the_sun_past_a_wall_that_blocks_the_straight_line(self):
         cosine = np.cos(np.radians(60))
         blocker = wall({"base_color": 0}, 0.4, [0.9 * np.tan(np.radians(60)), 0, 0.9])
-        scene = [probe(0.5), FLOOR, sun(slanted(60)), slab(glass(1.33), -1, 1, 3), blocker]
+        scene = [probe(0.5), FLOOR, sun(slanted(60)), slab(glass(1.33), -1, 1), blocker]
         self.assert_mean(self.shoot(scene, spp=512, bounces=0), cosine * fresnel_transmittance(cosine, 1.33), 0.05)
 
     def test_water_bends_a_spot_out_of_its_cone(self):
-        # The cone is wider under water than its light, and the light of a tilted spot lands short of where it points.
+        # The light lands short of where the spot points.
         spot = lamp("spot", [-2, 0, 2], intensity=np.pi, inner_angle=5, outer_angle=6)
         scene = [parallel_camera(2, 0.5), FLOOR, slab(glass(1.33), -1, 1, 8)]
         pixels = self.shoot([*scene, spot], 32, 16, bounces=0)[..., 0]
