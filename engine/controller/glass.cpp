@@ -136,8 +136,8 @@ bool passes_light_samples(const Material& material) {
     return transmits_within(material, smooth_alpha);
 }
 
-bool CompiledGlass::has_lens_in_cone(const vec3& apex, const vec3& axis, float angle) const {
-    return std::ranges::any_of(std::span{boxes}.first(lenses), [&](const gpu::GlassBox& box) {
+bool CompiledGlass::has_solid_in_cone(const vec3& apex, const vec3& axis, float angle) const {
+    return std::ranges::any_of(std::span{boxes}.first(solids), [&](const gpu::GlassBox& box) {
         const Bounds bounds{xyz(box.low), xyz(box.high)};
         const float radius = glm::length(bounds.size()) / 2, distance = glm::distance(bounds.centre(), apex);
         if (distance <= radius) return true;
@@ -173,6 +173,7 @@ CompiledGlass compile_glass(const Scene& scene, const std::vector<Placement>& ob
         for (const Bounds& box : group_boxes(by_kind.at(kind)))
             glass.boxes.push_back({pack(box.low, std::bit_cast<float>(kind)), pack(box.high)});
         if (kind == GLASS_LENS) glass.lenses = static_cast<std::uint32_t>(glass.boxes.size());
+        if (kind == GLASS_PANE) glass.solids = static_cast<std::uint32_t>(glass.boxes.size());
     }
     return glass;
 }

@@ -12,16 +12,17 @@ namespace angara::engine {
 bool passes_light_samples(const Material& material);
 
 struct CompiledGlass {
-    /// Lenses come first. However many objects there are, the boxes are few.
+    /// However many objects there are, the boxes are few.
     std::vector<gpu::GlassBox> boxes;
-    std::uint32_t lenses = 0;
+    /// As in gpu::GlassLayout.
+    std::uint32_t lenses = 0, solids = 0;
     /// Whether some clear material has a graph.
     bool has_graphs = false;
     /// Whether the camera can see the background through some object. That takes less smoothness than clear glass has.
     bool shows_background = false;
 
-    /// Whether the cone from `apex`, with that angle about the unit `axis`, may meet a lens.
-    bool has_lens_in_cone(const vec3& apex, const vec3& axis, float angle) const;
+    /// Whether the cone from `apex`, with that angle about the unit `axis`, may meet a solid.
+    bool has_solid_in_cone(const vec3& apex, const vec3& axis, float angle) const;
 };
 
 CompiledGlass compile_glass(const Scene& scene, const std::vector<Placement>& objects, const KnownGeometry& known);

@@ -50,7 +50,7 @@ std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& pla
     for (const Placement& lamp : placed.lamps) {
         const Light& light = scene.lights[lamp.item];
         const bool is_bent = light.type == LightType::spot &&
-                             glass.has_lens_in_cone(vec3{lamp.transform[3]}, light_axis(lamp.transform), light.outer_angle);
+                             glass.has_solid_in_cone(vec3{lamp.transform[3]}, light_axis(lamp.transform), light.outer_angle);
         lights.push_back({light, lamp.transform, groups.index(light.light_group), motion.add_light_track(lamp), is_bent});
     }
     return lights;
@@ -248,7 +248,7 @@ std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given
     compiled->layout.geometry.origin = pack(origin);
     if (!glass.boxes.empty()) {
         compiled->layout.glass = {materials.arena.append(glass.boxes), static_cast<std::uint32_t>(glass.boxes.size()),
-                                  glass.lenses};
+                                  glass.lenses, glass.solids};
     }
     compiled->has_clear_glass = glass.shows_background;
     compiled->has_glass_graphs = glass.has_graphs;

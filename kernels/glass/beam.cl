@@ -150,10 +150,10 @@ INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool ma
     const Interface interface = meet_interface(scene, &point, front, point.material->solid != NO_SOLID, &vertex);
     if (interface.is_solid && (interface.is_real || flags & MATERIAL_PASSES_SAMPLES)) {
         if (!may_refract) return BEAM_BLOCKED;
-        const uint lens = lens_around(scene, point.position);
+        const uint lens = solid_box_around(scene, point.position);
         if (!beam->is_refracted) beam->lens = lens;
         beam->is_refracted = true;
-        beam->met_lens |= interface.is_real && lens != NO_INDEX;
+        beam->met_lens |= interface.is_real && lens < scene->layout->glass.lenses;
     }
     beam->solids = vertex.far_solids;
     if (!interface.is_real) {

@@ -69,11 +69,11 @@ INLINE __global Connection* connection_of(const Pool* pool, uint slot) {
 INLINE bool open_connection(const Step* step, const Path* path, const Vertex* vertex, const LightSample* sample,
                             bool has_contest) {
     const Target target = target_along(vertex->position, sample->wi, sample->distance);
-    const uint route = glass_route(step->scene, vertex->position, target, sample->is_delta ? INFINITY : sample->pdf);
+    const uint route = glass_route(step->scene, vertex->position, vertex->near_solids, target, sample->is_delta ? INFINITY : sample->pdf);
     LensChoice lens = {NO_INDEX};
     if (route & ROUTE_LENSES) {
         const float u = word_to_unit(hash_word(sample_key(path->sampler, light_set(path->state))));
-        lens = choose_lens(step->scene, vertex->position, path->pdf > 0.0f ? INDIRECT_LENS_EFFORT : 1.0f, u);
+        lens = choose_lens(step->scene, vertex->position, vertex->near_solids, path->pdf > 0.0f ? INDIRECT_LENS_EFFORT : 1.0f, u);
     }
     if (lens.box == NO_INDEX && !(route & (ROUTE_SHEETS | ROUTE_SOLIDS))) return false;
 

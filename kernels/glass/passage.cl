@@ -3,14 +3,13 @@
 
 #include "glass/route.cl"
 #include "integrator/path.cl"
-#include "medium/solids.cl"
 
 /// The ray that left the last vertex where light was sampled. It is valid where PATH_BEHIND_GLASS is set.
 typedef struct {
     float3 origin, direction;
     SolidStack solids;
     uint state, receiver_normal;
-    /// The lens in which it first met a solid.
+    /// The box in which it first met a solid.
     uint lens;
     /// Whether it has met a solid, and not only sheets.
     bool is_refracted;
@@ -43,7 +42,7 @@ INLINE void note_glass(const Scene* scene, const Pool* pool, const Path* path, S
     }
     if (!is_solid || passage->is_refracted) return;
     passage->is_refracted = true;
-    passage->lens = lens_around(scene, position);
+    passage->lens = solid_box_around(scene, position);
 }
 
 /// Takes the share of a light met through solids that MIS gives to light samples. Returns whether it is the path's at
@@ -51,8 +50,8 @@ INLINE void note_glass(const Scene* scene, const Pool* pool, const Path* path, S
 INLINE bool claim_light(const Scene* scene, const Pool* pool, const Path* path, Target target, float light_pdf,
                         float3 light, uint group, ContestedLight* contested) {
     __global const Passage* passage = passage_of(pool, path->slot);
-    uint route = glass_route(scene, passage->origin, target, light_pdf) & ~ROUTE_SHEETS;
-    if (passage->lens == NO_INDEX) route &= ~ROUTE_LENSES;
+    uint route = glass_route(scene, passage->origin, passage->solids, target, light_pdf) & ~ROUTE_SHEETS;
+    if (passage->lens >= lens_count(scene, passage->solids)) route &= ~ROUTE_LENSES;
     if (route == 0) return true;
 
     // The straight line is this very way, so the search cannot miss it.

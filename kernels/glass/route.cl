@@ -1,8 +1,8 @@
 // Decides which ways through clear glass are searched for a light sample. See docs/glass.md.
 #pragma once
 
+#include "medium/solids.cl"
 #include "sampling/hash.cl"
-#include "scene.cl"
 
 /// A point on a light with w = 1, or the direction of a distant light with w = 0.
 typedef float4 Target;
@@ -29,12 +29,17 @@ INLINE __global const GlassBox* glass_box(const Scene* scene, uint index) {
 
 INLINE bool box_holds(GlassBox box, float3 point) { return min3(fmin(point - box.low.xyz, box.high.xyz - point)) >= 0.0f; }
 
+/// How many boxes count as lenses for a vertex in these solids. From within, a pane does too: shallow water is one.
+INLINE uint lens_count(const Scene* scene, SolidStack solids) {
+    return solids != 0 ? scene->layout->glass.solids : scene->layout->glass.lenses;
+}
+
 /// `pdf` is that of the light sample, and INFINITY for a delta light.
-INLINE uint glass_route(const Scene* scene, float3 origin, Target target, float pdf) {
+INLINE uint glass_route(const Scene* scene, float3 origin, SolidStack solids, Target target, float pdf) {
     const float3 span = towards(target, origin);
     const float3 inverse = native_recip(copysign(fmax(fabs(span), 1e-18f * max3(fabs(span))), span));
     const bool is_distant = target.w == 0.0f;
-    uint route = scene->layout->glass.lenses > 0 && pdf > LENS_LIGHT_PDF ? ROUTE_LENSES : 0;
+    uint route = lens_count(scene, solids) > 0 && pdf > LENS_LIGHT_PDF ? ROUTE_LENSES : 0;
 #pragma unroll 1
     for (uint i = 0; i < scene->layout->glass.count; ++i) {
         const GlassBox box = *glass_box(scene, i);
@@ -51,13 +56,17 @@ INLINE uint glass_route(const Scene* scene, float3 origin, Target target, float 
     return route;
 }
 
-/// The first box of lenses that holds the point, or NO_INDEX.
-INLINE uint lens_around(const Scene* scene, float3 point) {
+/// The first box of solids that holds the point, or NO_INDEX.
+INLINE uint solid_box_around(const Scene* scene, float3 point) {
 #pragma unroll 1
-    for (uint i = 0; i < scene->layout->glass.lenses; ++i) {
+    for (uint i = 0; i < scene->layout->glass.solids; ++i) {
         if (box_holds(*glass_box(scene, i), point)) return i;
     }
     return NO_INDEX;
+}
+
+INLINE bool is_in_lens(const Scene* scene, float3 point) {
+    return solid_box_around(scene, point) < scene->layout->glass.lenses;
 }
 
 /// About the share of the directions from `position` that a box fills.
@@ -73,8 +82,8 @@ typedef struct {
 } LensChoice;
 
 /// Chooses the lens to search, with a probability of at most `effort` in all.
-INLINE LensChoice choose_lens(const Scene* scene, float3 position, float effort, float u) {
-    const uint lenses = scene->layout->glass.lenses;
+INLINE LensChoice choose_lens(const Scene* scene, float3 position, SolidStack solids, float effort, float u) {
+    const uint lenses = lens_count(scene, solids);
     float total = 0.0f;
 #pragma unroll 1
     for (uint i = 0; i < lenses; ++i) total += apparent_size(*glass_box(scene, i), position);

@@ -140,7 +140,7 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
     if (blur > 0.0f) {
         // Sheets and panes make no caustics, and light is sampled through them as they are.
         const bool stays_clear =
-            is_clear_glass(flags) && !(interface.is_solid && lens_around(scene, point.position) != NO_INDEX);
+            is_clear_glass(flags) && !(interface.is_solid && is_in_lens(scene, point.position));
         bsdf_blur(&vertex->bsdf, blur, stays_clear);
     }
     vertex->is_bounce = !(meets_glass && is_spent(step, path));

@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     uint boxes; ///< an offset in the material arena
     uint count;
-    uint lenses; ///< how many of the boxes are of that kind; they come first
-    uint unused;
+    /// How many of the boxes hold lenses, which come first; and how many those or panes, which come next.
+    uint lenses, solids;
 } GlassLayout;
 
 SHARED_END
