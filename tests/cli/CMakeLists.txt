@@ -19,7 +19,7 @@ function(angara_shared_check name script)
     set(rendering_tests ${rendering_tests} ${name} PARENT_SCOPE)
 endfunction()
 
-angara_shared_check(known_answers check_cases.py core materials aovs inputs)
+angara_shared_check(known_answers check_cases.py core materials aovs inputs light)
 angara_shared_check(reference_scenes check_references.py)
 
 set_tests_properties(${rendering_tests} PROPERTIES TIMEOUT 1800
