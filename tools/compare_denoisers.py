@@ -1,6 +1,8 @@
 #!/usr/bin/python3
 """Prints the table of docs/denoising.md: each denoiser's error against a converged render.
 
+A figure leaves out the worst 0.1% of the pixels, and the one in parentheses includes them.
+
 BENCH is a folder of scenes with a scenes.json that gives each name a "file" and an "env". Renders that FOLDER already
 holds are not made again, so they may come from another machine.
 """
@@ -23,10 +25,10 @@ def read(path: Path) -> Pixels:
     return pixels
 
 
-def error(image: Pixels, reference: Pixels) -> float:
-    """The mean relative squared error, without the worst 0.1% of the pixels."""
+def error(image: Pixels, reference: Pixels, with_worst: bool) -> float:
+    """The mean relative squared error, with or without the worst 0.1% of the pixels."""
     errors = np.sort(((image - reference) ** 2 / (reference**2 + 0.01)).mean(axis=-1), axis=None)
-    return float(errors[: errors.size - errors.size // 1000].mean())
+    return float(errors[: errors.size - (0 if with_worst else errors.size // 1000)].mean())
 
 
 def run(options: argparse.Namespace, output: Path, *arguments: object) -> Path:
@@ -65,10 +67,12 @@ def main() -> None:
             noisy = render(options, f"{name}-{spp}", scene, f"--spp {spp} --aov denoise")
             clean = [run(options, noisy.with_suffix(f".{d}.pfm"), "denoise", noisy, "--denoiser", d) for d in DENOISERS]
             images = [read(path) for path in (noisy, *clean)]
-            errors = [error(image, reference) for image in images]
+            ordinary = [error(image, reference, with_worst=False) for image in images]
+            overall = [error(image, reference, with_worst=True) for image in images]
             change = images[1].mean(dtype=np.float64) / images[0].mean(dtype=np.float64) - 1
-            figures = " | ".join(f"{value:.5f}" for value in errors)
-            print(f"| {name} | {spp} | {figures} | {errors[1] / errors[2]:.2f} | {change:+.2%} |", flush=True)
+            figures = " | ".join(f"{part:.5f} ({whole:.5f})" for part, whole in zip(ordinary, overall, strict=True))
+            ratios = f"{ordinary[1] / ordinary[2]:.2f} ({overall[1] / overall[2]:.2f})"
+            print(f"| {name} | {spp} | {figures} | {ratios} | {change:+.2%} |", flush=True)
 
 
 if __name__ == "__main__":

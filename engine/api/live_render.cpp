@@ -12,6 +12,7 @@
 #include "base/stopwatch.h"
 #include "controller/compiled_scene.h"
 #include "controller/scene_controller.h"
+#include "denoise/channels.h"
 #include "denoise/oidn.h"
 #include "film/denoise_channels.h"
 #include "film/resolve.h"
@@ -237,6 +238,7 @@ struct LiveRender::State {
     }
 
     void keep(Image image, int samples, double seconds, std::vector<WorkerStatistics> workers) {
+        image.attributes[samples_attribute] = samples;
         shown = draft;
         shown.image = std::make_shared<const Image>(std::move(image));
         shown.samples = samples;

@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "base/error.h"
-#include "denoise/channels.h"
+#include "denoise/pipeline.h"
 
 namespace angara::engine {
 namespace {
@@ -83,12 +83,7 @@ std::vector<float> interleave(std::size_t pixels, const Value& value) {
     return values;
 }
 
-} // namespace
-
-void check_oidn() { const Library library; }
-
-void denoise_with_oidn(Image& image) {
-    const DenoiseInput input = find_denoise_input(image);
+ColorPlanes filter_color(const DenoiseInput& input, const Grid& grid) {
     const std::vector<float>& alpha = *input[gpu::CHANNEL_ALPHA];
     const std::size_t pixels = alpha.size(), bytes = 3 * pixels * sizeof(float);
     const auto guide = [&](std::size_t first) {
@@ -108,8 +103,7 @@ void denoise_with_oidn(Image& image) {
     const auto attach = [&](const char* name, const Handle& buffer) {
         constexpr std::size_t packed = 0;
         oidn.call("oidnSetFilterImage", filter.get(), name, buffer.get(), format_float3,
-                  static_cast<std::size_t>(image.window.width), static_cast<std::size_t>(image.window.height), packed,
-                  packed, packed);
+                  static_cast<std::size_t>(grid.width), static_cast<std::size_t>(grid.height), packed, packed, packed);
     };
     const auto upload = [&](const char* name, const std::vector<float>& values) {
         const Handle& buffer = buffers.emplace_back(oidn.make("Buffer", device.get(), bytes));
@@ -135,7 +129,13 @@ void denoise_with_oidn(Image& image) {
     for (std::size_t i = 0; i < values.size(); ++i) {
         if (alpha[i / 3] > 0) color.at(i % 3)[i / 3] = values[i];
     }
-    set_denoised_color(image, std::move(color));
+    return color;
 }
+
+} // namespace
+
+void check_oidn() { const Library library; }
+
+void denoise_with_oidn(Image& image) { denoise_image(image, filter_color); }
 
 } // namespace angara::engine

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "denoise/channels.h"
+#include "denoise/pipeline.h"
 #include "denoise/tile_filter.h"
 
 namespace angara::engine {
@@ -109,18 +109,15 @@ private:
     std::vector<float> rows_;
 };
 
-} // namespace
-
-void denoise_by_regression(Image& image, Device& device, const RegressionOptions& options) {
-    const DenoiseInput input = find_denoise_input(image);
-    const ivec2 size{image.window.width, image.window.height};
+/// Fills `layers`, if there are any, with the debug channels.
+ColorPlanes filter_color(const DenoiseInput& input, ivec2 size, Device& device, const RegressionOptions& options,
+                         std::span<Channel> layers) {
     const int margin = TileFilter::margin(options.tuning);
     const ivec2 extent = tile_extent(size, margin, options.tile_size, TileFilter::most_pixels(device.info()));
     const ivec2 largest = min(extent + 2 * margin, size);
     TileFilter filter{device, largest.x, largest.y};
 
     ColorPlanes color;
-    std::vector<Channel> layers(options.debug_layers ? debug_channels.size() : 0);
     for (const Tile& tile : cut_into_tiles(size, extent, margin)) {
         TileTransfer transfer{filter, size, tile};
         filter.begin(tile.outer_size.x, tile.outer_size.y, options.tuning);
@@ -136,7 +133,16 @@ void denoise_by_regression(Image& image, Device& device, const RegressionOptions
             transfer.read_plane(debug.plane, debug.component, layers[i].values);
         }
     }
-    set_denoised_color(image, std::move(color));
+    return color;
+}
+
+} // namespace
+
+void denoise_by_regression(Image& image, Device& device, const RegressionOptions& options) {
+    std::vector<Channel> layers(options.debug_layers ? debug_channels.size() : 0);
+    denoise_image(image, [&](const DenoiseInput& input, const Grid& grid) {
+        return filter_color(input, {grid.width, grid.height}, device, options, layers);
+    });
     for (Channel& layer : layers) {
         std::erase_if(image.channels, [&](const Channel& channel) { return channel.name == layer.name; });
         image.channels.push_back(std::move(layer));

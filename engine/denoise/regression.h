@@ -14,8 +14,7 @@ struct RegressionOptions {
     gpu::DenoiseTuning tuning = default_denoise_tuning();
 };
 
-/// Denoises R, G and B of an image that has the AOV "denoise", and keeps the originals as noisy.R, noisy.G and noisy.B.
-/// Where it throws, the image is as it was.
+/// `denoise_image`, with the regression as the colour's filter.
 void denoise_by_regression(Image& image, Device& device, const RegressionOptions& options = {});
 
 } // namespace angara::engine

@@ -15,7 +15,7 @@ std::vector<ProgramPart> program_parts() {
     return {{"denoise-features",
              {"guides", "non_local_means", "outliers", "energy"},
              {"divide_shadow", "get_feature", "non_local_means", "combine_halves", "remove_outliers",
-              "estimate_variance", "filter_pilot", "measure_energy", "return_energy"}},
+              "estimate_variance", "filter_pilot", "measure_energy", "limit_energy", "return_energy"}},
             {"denoise-transform", {"transform"}, {"construct_transform", "estimate_bandwidths"}},
             {"denoise-fit", {"fit"}, {"fit_windows"}},
             {"denoise-bandwidth", {"bandwidth"}, {"estimate_bias_and_variance", "calculate_bandwidth", "final_pass"}}};
@@ -54,7 +54,7 @@ int TileFilter::margin(const gpu::DenoiseTuning& tuning) {
     const int widest = std::ranges::max(tried, {}, &gpu::Bandwidth::radius).radius;
     const int estimate = pilots + std::max(widest, DENOISE_BLOCK + DENOISE_APRON) + widest + ERROR_RADIUS;
     const int result = estimate + 2 * tuning.bandwidths[BANDWIDTH_COUNT].radius;
-    return (divide_up(result, DENOISE_BLOCK) + ENERGY_RADIUS) * DENOISE_BLOCK;
+    return (divide_up(result, DENOISE_BLOCK) + USUAL_LOSS_RADIUS + ENERGY_RADIUS) * DENOISE_BLOCK;
 }
 
 TileFilter::TileFilter(Device& device, int width, int height) : device_(device) {
@@ -128,6 +128,7 @@ void TileFilter::filter() {
     launch("fit_windows", bandwidths[BANDWIDTH_COUNT].spacing);
     launch("final_pass");
     launch("measure_energy", DENOISE_BLOCK);
+    launch("limit_energy", DENOISE_BLOCK);
     launch("return_energy");
 }
 

@@ -50,6 +50,7 @@ gpu::DenoiseTuning default_denoise_tuning() {
         .final_color = 0.29,
         .final_share = 0.63,
         .final_limit = 10,
+        .energy_limit = 4,
         .energy_screen = 0.47,
         .energy_brightness = 1.6,
         .energy_noise = 8.6e-5,

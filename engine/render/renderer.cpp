@@ -134,6 +134,7 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
 
     if (settings.denoiser && has_image) {
         const Stopwatch watch;
+        result.image.attributes[samples_attribute] = result.samples_per_pixel;
         if (settings.denoiser == Denoiser::oidn) {
             denoise_with_oidn(result.image);
         } else {

@@ -1,4 +1,5 @@
 // Gives back the light that went with the outliers, or that the weights shunned, spread widely over noisy pixels.
+// Only a loss that is usual in its surroundings is given back: that of one spot would become a halo around it.
 #pragma once
 
 #include "denoise/tile.cl"
@@ -22,7 +23,32 @@ DENOISE_KERNEL(measure_energy) {
         count += pixel_weight(&tile, pixel);
     }
     const float values[] = {lost.x, lost.y, lost.z, share.x, share.y, share.z, native_log2(brightness / count + FAINT)};
-    for (int i = 0; i < BLOCK_PLANE_COUNT - BLOCK_LOST; ++i) store_block(&tile, BLOCK_LOST + i, at, values[i]);
+    for (int i = 0; i < BLOCK_LOSS - BLOCK_LOST; ++i) store_block(&tile, BLOCK_LOST + i, at, values[i]);
+    store_block(&tile, BLOCK_LOSS, at, count > FAINT ? mean3(fabs(lost)) / (brightness + FAINT) : -1.0f);
+}
+
+#define FOR_NEARBY_BLOCKS(block, tile, centre)                                                                         \
+    FOR_POINTS(block, (centre)-USUAL_LOSS_RADIUS, (centre) + USUAL_LOSS_RADIUS, grid_size(tile, DENOISE_BLOCK))
+
+/// The greatest loss that at least half of the nearby blocks reach.
+INLINE float median_loss(const Tile* tile, int2 at) {
+    float median = 0.0f;
+    FOR_NEARBY_BLOCKS(candidate, tile, at) {
+        const float loss = load_block(tile, BLOCK_LOSS, candidate);
+        int majority = 0;
+        FOR_NEARBY_BLOCKS(block, tile, at) {
+            const float other = load_block(tile, BLOCK_LOSS, block);
+            if (other >= 0.0f) majority += other >= loss ? 1 : -1;
+        }
+        if (majority >= 0) median = fmax(median, loss);
+    }
+    return median;
+}
+
+DENOISE_KERNEL(limit_energy) {
+    FOR_THIS_POINT(DENOISE_BLOCK);
+    const float loss = load_block(&tile, BLOCK_LOSS, at), limit = tile.tuning->energy_limit * median_loss(&tile, at);
+    store_block(&tile, BLOCK_RETURNED, at, loss > limit ? limit / loss : 1.0f);
 }
 
 INLINE float3 load_block_color(const Tile* tile, int plane, int2 block) {
@@ -45,7 +71,7 @@ DENOISE_KERNEL(return_energy) {
         const float contrast = sqr(load_block(&tile, BLOCK_BRIGHTNESS, block) - brightness);
         const float weight = saturate(1.0f - reach) *
                              falloff(tile.tuning->energy_screen * reach + tile.tuning->energy_brightness * contrast);
-        lost += weight * load_block_color(&tile, BLOCK_LOST, block);
+        lost += weight * load_block(&tile, BLOCK_RETURNED, block) * load_block_color(&tile, BLOCK_LOST, block);
         share += weight * load_block_color(&tile, BLOCK_SHARE, block);
     }
     const float3 finished = fmax(result + lost * (energy_share(&tile, at) / share), 0.5f * result);

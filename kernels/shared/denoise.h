@@ -27,6 +27,7 @@
 #define SPARSE_STRIDE 4
 #define ERROR_RADIUS 8
 /// In blocks.
+#define USUAL_LOSS_RADIUS 2
 #define ENERGY_RADIUS 4
 
 SHARED_BEGIN
@@ -91,6 +92,8 @@ enum {
     BLOCK_LOST = BLOCK_RIDGE + FEATURE_COUNT,                       ///< the light that filtering took
     BLOCK_SHARE = BLOCK_LOST + 3,                                   ///< the block's claim to such light
     BLOCK_BRIGHTNESS = BLOCK_SHARE + 3,
+    BLOCK_LOSS,     ///< the lost light over the result's; negative where no pixel takes part
+    BLOCK_RETURNED, ///< the part of the lost light that is given back
     BLOCK_PLANE_COUNT
 };
 
@@ -145,6 +148,8 @@ typedef struct {
     float variance_scale, blend_ridge;
     /// The final pass: the colour's share in what it fits, its share in the result, and its limit in deviations.
     float final_color, final_share, final_limit;
+    /// A block gives back at most this many times the median loss around it.
+    float energy_limit;
     /// For returning lost light: the falloffs, and the relative variance at which a pixel gets half its share.
     float energy_screen, energy_brightness, energy_noise;
 } DenoiseTuning;

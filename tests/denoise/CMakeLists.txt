@@ -1,4 +1,5 @@
-angara_test(denoise SOURCES matrix_test.cpp regression_test.cpp LIBRARIES angara_denoise angara_test_device)
+angara_test(denoise SOURCES halo_test.cpp layers_test.cpp matrix_test.cpp regression_test.cpp
+    LIBRARIES angara_denoise angara_test_device)
 
 add_test(NAME denoise_program COMMAND ${ANGARA_TEST_PYTHON} -B -m unittest -v test_denoise
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

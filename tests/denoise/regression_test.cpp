@@ -1,92 +1,9 @@
-#include <catch2/catch.hpp>
+#include "picture.h"
 
-#include <cmath>
-#include <functional>
-#include <numeric>
-#include <random>
-
-#include "denoise/regression.h"
 #include "denoise/tile_filter.h"
-#include "film/denoise_channels.h"
-#include "support/test_device.h"
 
 namespace angara::test {
 namespace {
-
-using engine::Image;
-using Field = std::function<float(int x, int y)>;
-
-Field constant(float value) {
-    return [value](int, int) { return value; };
-}
-
-/// A grey image of a white wall, until its channels are painted.
-struct Picture {
-    Picture(int width, int height) : image{width, height, {0, 0, width, height}} {
-        for (const auto& names : {std::vector<std::string>{"R", "G", "B", "A"}, engine::noise_channel_names(),
-                                  engine::guide_channel_names()}) {
-            for (const std::string& name : names)
-                image.channels.push_back({name, std::vector<float>(std::size_t{1} * width * height)});
-        }
-        for (const char* name : {"A", "normal.Z", "albedo.", "nearness."}) paint(name, constant(1));
-    }
-
-    std::vector<float> values_of(const Field& field) const {
-        std::vector<float> values;
-        for (int y = 0; y < image.height; ++y) {
-            for (int x = 0; x < image.width; ++x) values.push_back(field(x, y));
-        }
-        return values;
-    }
-
-    /// The channel of that name, and those in whose names it follows a dot.
-    void paint(const std::string& name, const Field& field) {
-        const std::vector<float> values = values_of(field);
-        for (engine::Channel& channel : image.channels) {
-            if (channel.name == name || channel.name.find("." + name, 1) != std::string::npos) channel.values = values;
-        }
-    }
-
-    void paint_halves(const Field& a, const Field& b) {
-        const std::vector<float> first = values_of(a), second = values_of(b);
-        for (std::size_t c = 0; c < 3; ++c) {
-            for (std::size_t i = 0; i < first.size(); ++i) {
-                image.channels[c].values[i] = (first[i] + second[i]) / 2;
-                image.channels[gpu::CHANNEL_NOISE + c].values[i] = (first[i] - second[i]) / 2;
-            }
-        }
-    }
-
-    /// Each half is off by up to `amount` times the light.
-    void paint_noisy(const Field& light, float amount) {
-        std::mt19937 random{1};
-        const Field sample = [&](int x, int y) { return light(x, y) * (1 + amount * (random() * 0x1p-31f - 1)); };
-        paint_halves(sample, sample);
-    }
-
-    std::vector<float> denoised(const engine::RegressionOptions& options = {}) const {
-        Image result = image;
-        denoise_by_regression(result, device(), options);
-        CHECK(result.find("noisy.G")->values == image.find("G")->values);
-        CHECK(result.find("A")->values == image.find("A")->values);
-        return result.find("G")->values;
-    }
-
-    double error(const std::vector<float>& values, const Field& truth) const {
-        const std::vector<float> expected = values_of(truth);
-        const auto squared = [](double a, double b) { return (a - b) * (a - b); };
-        return std::sqrt(std::inner_product(values.begin(), values.end(), expected.begin(), 0.0, std::plus{}, squared) /
-                         values.size());
-    }
-
-    double noisy_error(const Field& truth) const { return error(image.find("G")->values, truth); }
-
-    Image image;
-};
-
-double sum_of(const std::vector<float>& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
-
-float checks(int x, int y) { return (x / 3 + y / 5) % 2 == 0 ? 0.2f : 0.8f; }
 
 TEST_CASE("an image that is linear in its features comes back unchanged, even where it claims to be noisy") {
     Picture picture{40, 32};
@@ -153,21 +70,6 @@ TEST_CASE("a single pixel, and a black image, come back as they were") {
     CHECK(sum_of(black.denoised()) == 0);
     for (const char* name : {"normal.", "albedo.", "nearness."}) black.paint(name, constant(0));
     CHECK(sum_of(black.denoised()) == 0);
-}
-
-TEST_CASE("one very bright pixel stays if both halves saw it, and else its light is spread") {
-    Picture picture{72, 72};
-    const Field spark = [](int x, int y) { return x == 36 && y == 36 ? 1e6f : 1.0f; };
-    picture.paint_halves(spark, spark);
-    CHECK_THAT(picture.denoised(), Catch::Approx(picture.values_of(spark)).epsilon(1e-4));
-
-    picture.paint_noisy(constant(1), 0.5f);
-    const std::size_t middle = 36 * 72 + 36;
-    for (std::size_t c = 0; c < 3; ++c)
-        picture.image.channels[c].values[middle] = picture.image.channels[gpu::CHANNEL_NOISE + c].values[middle] = 500;
-    const std::vector<float> result = picture.denoised();
-    CHECK(std::ranges::max(result) < 5);
-    CHECK(sum_of(result) == Approx(72 * 72 + 500).epsilon(0.02));
 }
 
 TEST_CASE("a pixel that is not a number harms no other") {

@@ -14,6 +14,13 @@ def ball_on_a_wall() -> list[Item]:
     return [parallel_camera(), wall(GREY, 9, (0, 0, -0.6)), ball(GREY, 0.6, 24), lamp("sphere", (2, 2, 3), radius=1)]
 
 
+def blurred_ball_on_a_catcher() -> list[Item]:
+    camera: Item = {"camera": {"fov": 30, "aperture_radius": 0.6, "focus_distance": 3}, "position": [0, 0, 5]}
+    shiny = ball({"base_color": [0.8, 0.3, 0.1], "roughness": 0.3}, 0.6, 24)
+    key = lamp("sphere", (2, 2, 3), radius=1, intensity=30, light_group="key")
+    return [camera, wall(GREY | {"shadow_catcher": True}, 9, (0, 0, -0.6)), shiny, key]
+
+
 class Guides(LayerTest):
     def guide(self, name: str, components: str = "Y") -> Pixels:
         return (self.layer(f"denoise.a.{name}", components) + self.layer(f"denoise.b.{name}", components)) / 2
@@ -86,3 +93,44 @@ class Denoising(LayerTest):
         if "ANGARA_OIDN_LIBRARY" not in os.environ:
             self.skipTest("ANGARA_OIDN_LIBRARY is not set")
         self.assert_much_better("--denoiser oidn", 2)
+
+
+class AlphaAndPasses(LayerTest):
+    PASSES = "emission,background,direct,indirect,diffuse,specular,transmission,light-groups"
+
+    def shoot_layers(self, options: str, spp: int = 8) -> dict[str, Pixels]:
+        scene = blurred_ball_on_a_catcher()
+        return self.layers(f"{self.PASSES},shadow", scene, options, size=32, spp=spp, bounces=2, sky={"color": 0.3})
+
+    def assert_clean_and_adding_up(self, denoiser: str) -> None:
+        truth = self.shoot_layers("--seed 1", 1024)
+        result = self.shoot_layers(f"--denoiser {denoiser}")
+        for name in ("A", "shadow.A", "direct.R", "diffuse.R", "light_key.R", "light_default.R"):
+            clean, noisy = (np.mean((result[prefix + name] - truth[name]) ** 2) for prefix in ("", "noisy."))
+            self.assertLess(clean, noisy / 2, name)
+        for parts in (
+            "emission background direct indirect",
+            "emission background diffuse specular transmission",
+            "light_key light_default",
+        ):
+            self.assert_close(sum(self.layer(name) for name in parts.split()), self.layer(""), 1e-5)
+
+    def test_they_are_denoised_with_the_regression(self) -> None:
+        self.assert_clean_and_adding_up("regression")
+
+    def test_they_are_denoised_with_open_image_denoise(self) -> None:
+        if "ANGARA_OIDN_LIBRARY" not in os.environ:
+            self.skipTest("ANGARA_OIDN_LIBRARY is not set")
+        self.assert_clean_and_adding_up("oidn")
+
+    def test_a_saved_image_and_a_checkpoint_give_the_same_bits(self) -> None:
+        direct = self.shoot_layers("--denoise")
+        self.shoot_layers("--aov denoise --checkpoint part.film")
+        self.angara("denoise out.exr -o once.exr")
+        self.angara("denoise once.exr -o twice.exr")
+        self.angara("merge part.film --denoise -o merged.exr")
+        for file in ("once.exr", "twice.exr", "merged.exr"):
+            pixels, names = self.pixels(file), self.spec(file).channelnames
+            for name, values in direct.items():
+                with self.subTest(file=file, channel=name):
+                    self.assert_same_bits(pixels[..., names.index(name)].copy(), values)
