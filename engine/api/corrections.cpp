@@ -4,6 +4,7 @@
 #include <array>
 #include <string_view>
 
+#include "controller/contacts.h"
 #include "film/aovs.h"
 
 namespace angara::engine {
@@ -50,6 +51,8 @@ constexpr std::array rows{
         [](const PictureFacts& picture) { return picture.compiled.has_clear_glass && picture.has_background; }},
     Row{1, "a shadow now fades into the background in another way",
         [](const PictureFacts& picture) { return picture.compiled.has_catcher && picture.has_background; }},
+    Row{1, "faces that coincide, and solids of several materials, now render as they were meant",
+        [](const PictureFacts& picture) { return has_contacts(picture.scene); }},
 };
 
 } // namespace

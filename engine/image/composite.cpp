@@ -82,7 +82,12 @@ bool shows_through_glass(std::span<const std::filesystem::path> files, const Out
 
 float PixelParts::alpha() const { return coverage + shadow - mean(through) * (1 - shadow_behind_glass); }
 
-vec3 PixelParts::tint() const { return glm::max(through - mean(through), 0.0f) * (1 - shadow_behind_glass); }
+vec3 PixelParts::tint() const {
+    // On white, this keeps the hue and the strongest channel.
+    const float most = max_component(through), least = std::min({through.r, through.g, through.b});
+    if (most <= least) return vec3{0};
+    return (through - least) / (most - least) * std::max(most - mean(through), 0.0f) * (1 - shadow_behind_glass);
+}
 
 Compositor::Compositor(const Image& image, const OutputOptions& options, Glass glass)
     : image_(image), shadow_strength_(options.shadow_strength), fades_shadow_(options.background.has_value()),

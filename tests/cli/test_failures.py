@@ -38,6 +38,8 @@ class Failures(ProgramTest):
             "--seed": "-1 4294967296 0x10",
             "--max-bounces": "-1 1025",
             "--clamp": "0 nan 1e39 1e-60",
+            "--clamp-indirect": "0 nan 1e39",
+            "--filter-glossy": "-1 nan 1e39",
             "--filter": "tent",
             "--look-from": "1,2 1,2,3,4 1,,3 nan,0,0 1e300,0,0",
             "--look-at": "1,2,inf",

@@ -1,4 +1,6 @@
-set(topics checkpoints merge)
+angara_test(corrections SOURCES corrections_test.cpp LIBRARIES angara_api)
+
+set(topics checkpoints merge revisions)
 if(TARGET angara_mpi)
     angara_test(device_share SOURCES device_share_test.cpp ../../apps/mpi/device_share.cpp)
     target_include_directories(test_device_share PRIVATE ../../apps)

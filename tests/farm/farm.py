@@ -21,7 +21,8 @@ def take_apart(path: Path) -> tuple[Any, bytes]:
     """The header and the blocks."""
     content = path.read_bytes()
     magic, version, length = struct.unpack_from("<8sII", content)
-    assert (magic, version) == (b"ANGARACP", 1)
+    assert magic == b"ANGARACP"
+    assert version in (1, 2)
     return json.loads(content[16 : 16 + length]), content[16 + length : -16]
 
 
@@ -29,9 +30,10 @@ class Hash(ctypes.Structure):
     _fields_ = (("low", ctypes.c_uint64), ("high", ctypes.c_uint64))
 
 
-def rewrite(path: Path, version: int = 1, **changes: Any) -> None:
+def rewrite(path: Path, version: int | None = None, **changes: Any) -> None:
     """Changes keys of the header, and leaves the file whole."""
     header, blocks = take_apart(path)
+    version = version or struct.unpack_from("<I", path.read_bytes(), 8)[0]
     text = json.dumps(header | changes).encode()
     content = struct.pack("<8sII", b"ANGARACP", version, len(text)) + text + blocks
     xxh3 = ctypes.CDLL("libxxhash.so.0").XXH3_128bits

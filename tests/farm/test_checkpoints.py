@@ -128,7 +128,8 @@ class Refusals(FarmTest):
 
     def test_other_settings_are_named(self) -> None:
         changes = "--size 60x40", "--crop 0,0,45,35", "--seed 1", "--max-bounces 2", "--clamp 3", "--filter box"
-        for change in (*changes, "--transparent", "--noise-threshold 0.1", "--ao-distance 2"):
+        later = "--clamp-indirect 3", "--filter-glossy 1"
+        for change in (*changes, *later, "--transparent", "--noise-threshold 0.1", "--ao-distance 2"):
             with self.subTest(change):
                 self.assert_refused(change, f"other settings.*{change.split()[0]}")
 
@@ -160,8 +161,8 @@ class Refusals(FarmTest):
                 self.assert_refused("", "damaged")
 
     def test_a_later_version(self) -> None:
-        rewrite(self.folder / "a.film", version=2)
-        self.assert_refused("", "version 2 of the format")
+        rewrite(self.folder / "a.film", version=3)
+        self.assert_refused("", "version 3 of the format")
 
     def test_another_build_or_device_is_only_a_warning(self) -> None:
         self.frame("--spp 8 --sample-range 4:7 --checkpoint b.film")

@@ -136,7 +136,8 @@ void records(std::string_view input) {
         return;
     }
     // With the right checksum, or nothing behind that would be reached.
-    std::string file = "ANGARACP" + bytes_of(std::array{1U, static_cast<std::uint32_t>(end)});
+    const unsigned version = input.find("picture_revision") < end ? 2 : 1;
+    std::string file = "ANGARACP" + bytes_of(std::array{version, static_cast<std::uint32_t>(end)});
     file.append(input.substr(0, end)).append(input.substr(end + 1));
     CheckpointSum parts{{}};
     parts.add(decode_checkpoint(file + bytes_of(digest(file)), "part"), "part");

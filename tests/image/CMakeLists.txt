@@ -1,1 +1,1 @@
-angara_test(image SOURCES image_test.cpp LIBRARIES angara_image)
+angara_test(image SOURCES composite_test.cpp image_test.cpp LIBRARIES angara_image)

@@ -185,13 +185,16 @@ TEST_CASE_METHOD(Saving, "settings and import options are saved") {
                        .clamp = 0.3f,
                        .aovs = {"depth"},
                        .depth_miss = HUGE_VALF,
-                       .denoiser = Denoiser::oidn};
+                       .denoiser = Denoiser::oidn,
+                       .clamp_indirect = 4,
+                       .filter_glossy = 0.5f};
     edited.exposure = -0.7f;
     edited.tonemap = Tonemap::aces;
     CHECK_THAT(save(), Contains(R"("import": {"up": "z", "scale": 0.01})"));
     const RenderSettings& settings = loaded.settings;
     CHECK((settings.width == 3 && settings.crop == Window{0, 1, 2, 3} && settings.samples == 5));
     CHECK((settings.time_limit == 0.1 && settings.seed == 4000000000 && settings.clamp == 0.3f));
+    CHECK((settings.clamp_indirect == 4 && settings.filter_glossy == 0.5f));
     CHECK((settings.aovs.at(0) == "depth" && settings.depth_miss == HUGE_VALF && settings.denoiser == Denoiser::oidn));
     CHECK((loaded.exposure == -0.7f && loaded.tonemap == "aces"));
     CHECK(std::ranges::count(loaded.scene.nodes, "cup", &Node::category) == 1);

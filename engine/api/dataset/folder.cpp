@@ -67,11 +67,10 @@ FolderState DatasetFolder::state() const {
         }
     });
 
-    std::optional<PictureRevision> now;
     for (std::size_t view = 0; view < revisions.size(); ++view) {
         if (folder.views[view] != ViewState::finished || revisions[view] == current_revision()) continue;
-        if (!now) now = dataset_.revision();
-        if (std::string changes = now->changes_since(revisions[view]); !changes.empty()) {
+        if (!revision_) revision_ = dataset_.revision();
+        if (std::string changes = revision_->changes_since(revisions[view]); !changes.empty()) {
             folder.views[view] = ViewState::outdated;
             folder.changes = std::move(changes);
         }

@@ -58,6 +58,8 @@ private:
     std::filesystem::path path_;
     const Dataset& dataset_;
     std::vector<ImageKind> kinds_;
+    /// Found out only once an earlier revision's view has been met.
+    mutable std::optional<PictureRevision> revision_;
 };
 
 } // namespace angara::engine
