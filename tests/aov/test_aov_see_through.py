@@ -24,7 +24,7 @@ class SeeThrough(SceneTest):
 
     def test_the_background_replaces_the_sky_behind_a_pane(self) -> None:
         pixels = self.picture([PANE], "--background 1,0.5,0", sky={"color": [0, 0, 1]})
-        self.assert_close(linear(pixels).mean(axis=(0, 1)), [THROUGH, THROUGH * linear(0.5), 1 - THROUGH], 0.01)
+        self.assert_close(linear(pixels).mean(axis=(0, 1)), [THROUGH, THROUGH * float(linear(0.5)), 1 - THROUGH], 0.01)
 
     def test_coloured_glass_tints_the_background(self) -> None:
         absorption = np.array([0, 5, 20])

@@ -175,3 +175,27 @@ TEST_CASE("an edited glTF file shows its variant, and returns to its own materia
     scene.set_variant("");
     CHECK(is_everywhere(rendered(scene), 1));
 }
+
+TEST_CASE("glass is opaque in an image's channels, and see-through where it is saved so") {
+    const test::Scratch scratch;
+    const Scene scene = Scene::load(scratch.write("pane.json", R"({"version": 1, "sky": {"color": 1}, "objects": [
+        {"camera": {"fov": 5}, "position": [0, 0, 5]},
+        {"shape": {"type": "plane", "size": 9}, "rotation": [90, 0, 0],
+         "material": {"base_color": 1, "roughness": 0, "transmission": 1}}]})"));
+    const Image image =
+        shared_renderer().render(scene, {.width = 1, .height = 1, .samples = 256, .transparent = true}).value();
+    CHECK(image.channel_names() == std::vector<std::string>{"R", "G", "B", "A"});
+    CHECK(is_everywhere(image.channel("A"), 1));
+
+    const auto saved_blue = [&](const SaveOptions& options) {
+        image.save(scratch / "pane.pfm", options);
+        float value = 0;
+        std::ifstream{scratch / "pane.pfm", std::ios::binary}
+            .seekg(-std::streamoff{sizeof value}, std::ios::end)
+            .read(reinterpret_cast<char*>(&value), sizeof value);
+        return value;
+    };
+    CHECK(saved_blue({}) == Approx(1).margin(0.02));
+    // Only the reflection is left.
+    CHECK(saved_blue({.transparent_glass = true}) == Approx(0.06).margin(0.04));
+}
