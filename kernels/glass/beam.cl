@@ -169,8 +169,9 @@ INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool ma
     const BsdfSample through = bsdf_pass_through(&vertex.bsdf);
     if (through.flags == 0) {
         if (!is_reflected_totally(&vertex.bsdf)) return BEAM_LOST;
-        // Light that came straight from behind would be bent to this direction.
-        const float2 across = -vertex.bsdf.wo.xy * vertex.bsdf.transmission.eta;
+        // The way of the target's light, if this surface were the only one.
+        const float2 across =
+            to_local(vertex.bsdf.basis, unit(towards(target, point.position))).xy * vertex.bsdf.transmission.eta;
         const float3 steeper = to_world(vertex.bsdf.basis, (float3)(across, -safe_sqrt(1.0f - dot(across, across))));
         beam->direction = steeper - ray.direction;
         return BEAM_TOO_SLANTED;

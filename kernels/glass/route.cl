@@ -98,10 +98,11 @@ INLINE LensChoice choose_lens(const Scene* scene, float3 position, SolidStack so
     return choice;
 }
 
-/// The direction of a random point in a box.
+/// The direction of a random point in a box. From within, where that would favour grazing ones, any direction.
 INLINE float3 aim_at_lens(const Scene* scene, uint lens, float3 position, uint key) {
     const GlassBox box = *glass_box(scene, lens);
     const float3 u =
         (float3)(word_to_unit(hash_with(key, 0)), word_to_unit(hash_with(key, 1)), word_to_unit(hash_with(key, 2)));
-    return unit_or(mix(box.low.xyz, box.high.xyz, u) - position, (float3)(0.0f, 1.0f, 0.0f));
+    const float3 span = box_holds(box, position) ? u - 0.5f : mix(box.low.xyz, box.high.xyz, u) - position;
+    return unit_or(span, (float3)(0.0f, 1.0f, 0.0f));
 }
