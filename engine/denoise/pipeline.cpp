@@ -68,8 +68,8 @@ void denoise_image(Image& image, const ColorFilter& filter) {
     std::vector<Channel> passes = denoised_light_passes(image, color, samples);
     std::vector<Channel> glass = denoised_see_through(image, color, coverage, samples);
 
-    std::vector<Channel> picture;
-    for (int c = 0; c < 3; ++c) picture.push_back({{"RGB"[c]}, std::move(color.at(c))});
+    std::vector<Channel> picture{{"R"}, {"G"}, {"B"}};
+    for (std::size_t c = 0; c < color.size(); ++c) picture[c].values = std::move(color.at(c));
     set_denoised(image, std::move(picture));
     set_denoised(image, std::move(alpha));
     set_denoised(image, std::move(passes));

@@ -5,6 +5,8 @@
 
 #include <array>
 
+#include <tbb/parallel_for_each.h>
+
 namespace angara::engine {
 namespace {
 
@@ -54,15 +56,13 @@ public:
 
     void set(std::size_t pixel, float value, float weight) { terms_[pixel] = {value * weight, weight}; }
 
-    /// Between setting all pixels and reading any.
-    void sum_rows() {
-        grid_.for_each([&](std::size_t pixel, int x, int y) {
-            vec2 sum{0};
-            for (int column = std::max(x - patch_radius, 0); column <= std::min(x + patch_radius, grid_.width - 1);
-                 ++column)
-                sum += terms_[grid_.index(column, y)];
-            row_sums_[pixel] = sum;
-        });
+    /// For each pixel, between setting them all and reading any.
+    void sum_row(int x, int y) {
+        vec2 sum{0};
+        for (int column = std::max(x - patch_radius, 0); column <= std::min(x + patch_radius, grid_.width - 1);
+             ++column)
+            sum += terms_[grid_.index(column, y)];
+        row_sums_[grid_.index(x, y)] = sum;
     }
 
     float at(int x, int y, float without_weight) const {
@@ -107,20 +107,41 @@ struct Average {
     float variance_sum = 0, total = 0;
 };
 
+/// Pixels side by side.
+struct Run {
+    int y, first, end;
+};
+
+/// The patches of all pixels that have noise.
+std::vector<Run> runs_near_noise(const Plane<float>& variances, const Grid& grid) {
+    PatchMeans nearby{grid};
+    grid.for_each([&](std::size_t i, int, int) { nearby.set(i, 1, variances[i] > 0 ? 1 : 0); });
+    grid.for_each([&](std::size_t, int x, int y) { nearby.sum_row(x, y); });
+    std::vector<Run> runs;
+    for (int y = 0; y < grid.height; ++y) {
+        for (int x = 0; x < grid.width; ++x) {
+            if (nearby.at(x, y, 0) == 0) continue;
+            if (runs.empty() || runs.back().y != y || runs.back().end != x) runs.push_back({y, x, x});
+            ++runs.back().end;
+        }
+    }
+    return runs;
+}
+
 template <typename Share>
 class ShareFilter {
 public:
     ShareFilter(Plane<Share> shares, Plane<float> variances, const Grid& grid, const ShareHints& hints)
         : grid_(grid), hints_(hints), shares_(std::move(shares)), variances_(std::move(variances)), pairs_(grid.size()),
-          averages_(grid.size()), differences_(grid) {}
+          averages_(grid.size()), differences_(grid), needed_(runs_near_noise(variances_, grid)) {}
 
     void filter_at(int stride) {
-        grid_.for_each([&](std::size_t i, int, int) {
+        for_each_needed([&](std::size_t i, int, int) {
             averages_[i] = {};
             averages_[i].add(shares_[i], variances_[i], std::max(weight_at(hints_, i), 1e-6f));
         });
         for (const ivec2 direction : directions) add_pairs(direction * stride);
-        grid_.for_each([&](std::size_t i, int, int) {
+        for_each_needed([&](std::size_t i, int, int) {
             if (variances_[i] == 0) return;
             shares_[i] = averages_[i].mean();
             variances_[i] = correlation_margin * averages_[i].variance();
@@ -130,13 +151,21 @@ public:
     Plane<Share> take() { return std::move(shares_); }
 
 private:
+    /// Most of a picture usually has no noise in this share.
+    template <typename Visit>
+    void for_each_needed(const Visit& visit) const {
+        tbb::parallel_for_each(needed_, [&](const Run& run) {
+            for (int x = run.first; x < run.end; ++x) visit(grid_.index(x, run.y), x, run.y);
+        });
+    }
+
     /// Between a pixel and its pair: squared, in variances.
     float difference_at(std::size_t i) const {
         return mean_square(pairs_[i].mean() - shares_[i]) / (variances_[i] + pairs_[i].variance() + tiny);
     }
 
     void add_pairs(ivec2 offset) {
-        grid_.for_each([&](std::size_t i, int x, int y) {
+        for_each_needed([&](std::size_t i, int x, int y) {
             Average<Share> pair;
             for (const ivec2 at : {ivec2{x, y} + offset, ivec2{x, y} - offset}) {
                 if (!grid_.contains(at.x, at.y)) continue;
@@ -150,8 +179,8 @@ private:
             pairs_[i] = pair;
             differences_.set(i, std::min(difference_at(i), greatest_difference), weight_at(hints_, i) * pair.total);
         });
-        differences_.sum_rows();
-        grid_.for_each([&](std::size_t i, int x, int y) {
+        for_each_needed([&](std::size_t, int x, int y) { differences_.sum_row(x, y); });
+        for_each_needed([&](std::size_t i, int x, int y) {
             const Average<Share>& pair = pairs_[i];
             if (variances_[i] == 0 || pair.total == 0) return;
             const float own = own_strictness * weight_at(hints_, i) * difference_at(i);
@@ -166,6 +195,7 @@ private:
     Plane<float> variances_;
     Plane<Average<Share>> pairs_, averages_;
     PatchMeans differences_;
+    std::vector<Run> needed_;
 };
 
 } // namespace
@@ -190,7 +220,7 @@ Plane<float> share_variances(const Plane<Share>& shares, const Grid& grid, const
             bends.set(i, mean_square(shares[a] + shares[b] - 2.0f * shares[i]) / 6,
                       std::min({weight_at(hints, i), weight_at(hints, a), weight_at(hints, b)}));
         });
-        bends.sum_rows();
+        grid.for_each([&](std::size_t, int x, int y) { bends.sum_row(x, y); });
         grid.for_each([&](std::size_t i, int x, int y) {
             variances[i] = std::min(variances[i], variance_margin * bends.at(x, y, variances[i]));
         });
