@@ -104,18 +104,14 @@ private:
 
     bool is_see_through(const ObjectPart& part) const {
         const Material& paint = material(part);
-        return paint.interior ? !has_no_surface(paint) : transmits(paint);
+        return paint.interior ? !has_no_surface(paint) : is_passable(paint);
     }
 
     bool is_body(const Face& face) const { return bodies_[objects_[face.owner.object].item][face.owner.part]; }
 
     bool is_contact(const Face& face, bool see_through) const {
         const Material& paint = material(face.owner);
-        if (see_through) {
-            return faces_.any_flush(face, [&](const Face& other) {
-                return paint.interior || material(other.owner).interior || glm::dot(face.normal, other.normal) < 0;
-            });
-        }
+        if (see_through) return faces_.any_flush(face);
         // Smoke has always given way to what lies flush with it.
         if (paint.interior) return false;
         // Where an opaque body stands on something, nobody sees the contact.

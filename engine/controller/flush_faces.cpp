@@ -149,13 +149,13 @@ bool FlushFaces::any_near(const Bounds& box, const Test& test) const {
            any_item(instances_, box, [&](std::uint32_t object) { return any_in_group(object, box, test); });
 }
 
-bool FlushFaces::any_flush(const Face& face, const Test& test) const {
+bool FlushFaces::any_flush(const Face& face) const {
     if (!face.has_area()) return false;
     Bounds box;
     for (const dvec3& corner : face.corners) box.grow(vec3{corner});
     return any_near(reach_of(face, box), [&](const Face& other) {
         const bool is_itself = other.owner == face.owner && other.corners == face.corners;
-        return !is_itself && are_flush(face, other) && test(other);
+        return !is_itself && are_flush(face, other);
     });
 }
 

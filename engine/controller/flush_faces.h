@@ -37,8 +37,8 @@ public:
 
     using Test = std::function<bool(const Face&)>;
 
-    /// Whether `test` holds for some other face that is flush with this one.
-    bool any_flush(const Face& face, const Test& test) const;
+    /// Whether some other face is flush with this one.
+    bool any_flush(const Face& face) const;
 
     /// Whether faces for which `test` holds lie back to back with all of this one, judged at four points.
     bool is_covered(const Face& face, const Test& test) const;

@@ -57,6 +57,9 @@ public:
             for (const dmat4& key : object.keys) box.grow(transformed(group.bounds, key));
         }
         magnitude_ = std::max(magnitude_, placed_magnitude(group, flattened ? dmat4{1} : object.transform));
+        // The ray is rounded on its way into an instance's space, where nothing shows how far out it was.
+        if (!flattened && !collapses(object.transform))
+            rounding_ = std::max(rounding_, CLEARANCE_SHARE * max_component(glm::abs(vec3{object.transform[3]})));
         const std::uint32_t to_object = materials_.graph_inputs > 0 ? add_object_space(object.transform) : NO_INDEX;
 
         for (const MeshPart& part : scene_.meshes[object.item].parts) {
@@ -161,7 +164,7 @@ Grouping group_objects(const Scene& scene, const std::vector<Placement>& objects
         for (const MeshPart& part : scene.meshes[mesh].parts) {
             const Material& material = material_at(scene, material_index(scene, part));
             grouping.groups[group].parts.push_back(
-                {part.geometry, transform, is_filtered(material), material.interior.has_value()});
+                {part.geometry, transform, is_filtered(material), is_passable(material)});
         }
         return group;
     };

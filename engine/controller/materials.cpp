@@ -234,6 +234,11 @@ bool transmits(const Material& material) {
     return !material.unlit && !equals(material, Input::metallic, 1) && !equals(material, Input::transmission, 0);
 }
 
+bool is_passable(const Material& material) {
+    return bounds_shell(material) || !equals(material, Input::diffuse_transmission, 0) ||
+           !equals(material, Input::subsurface, 0);
+}
+
 bool is_clear(const Material& material) {
     const InputSource transmission = material.source(Input::transmission);
     return transmits(material) && (transmission.graph || transmission.factor.x + transmission.offset.x >= 0.5f);

@@ -32,6 +32,9 @@ bool transmits(const Material& material);
 /// Whether paths enter and leave a shell's solid through a part of this material.
 inline bool bounds_shell(const Material& material) { return material.interior || transmits(material); }
 
+/// Whether a path may go on beyond its surface in any way.
+bool is_passable(const Material& material);
+
 /// Whether most of the light that it does not reflect may pass through it.
 bool is_clear(const Material& material);
 

@@ -7,6 +7,7 @@
 #include <tbb/parallel_for.h>
 
 #include "controller/attributes.h"
+#include "controller/boxes.h"
 
 namespace angara::engine {
 namespace {
@@ -32,6 +33,13 @@ std::uint64_t most_tree_units(std::uint64_t triangles) {
     return Arena::units_for(entries * sizeof(gpu::BvhNode)) + Arena::units_for(entries * sizeof(gpu::LeafTriangle));
 }
 
+/// Several times the widest gap between flush faces, so that it serves rays that meet them at a slant.
+float reach_of(const Triangle& triangle) { return 4 * MODELLING_SHARE * magnitude(bounds_of(triangle)); }
+
+float with_flags(float value, std::uint32_t flags) {
+    return std::bit_cast<float>((std::bit_cast<std::uint32_t>(value) & ~0xffU) | flags);
+}
+
 void write_tree(const Bvh& bvh, std::span<const Triangle> triangles, CompiledGroup& group, Arena& arena) {
     group.nodes = {arena.allocate<gpu::BvhNode>(bvh.nodes.size()), static_cast<std::uint32_t>(bvh.nodes.size())};
     group.leaves = {arena.allocate<gpu::LeafTriangle>(bvh.entries.size()),
@@ -55,10 +63,10 @@ void write_tree(const Bvh& bvh, std::span<const Triangle> triangles, CompiledGro
         const auto part = static_cast<std::uint32_t>(after - group.parts.begin() - 1);
         const std::uint32_t flags = (bvh.entries[i].ends_leaf ? TRIANGLE_LAST : 0) |
                                     (group.source[part].filtered ? TRIANGLE_FILTERED : 0) |
-                                    (group.source[part].solid ? TRIANGLE_SOLID : 0);
+                                    (group.source[part].passable ? TRIANGLE_PASSABLE : 0);
         const Triangle& triangle = triangles[index];
         arena.at<gpu::LeafTriangle>(group.leaves.offset)[i] = {pack(triangle[0], std::bit_cast<float>(index)),
-                                                               pack(triangle[1], std::bit_cast<float>(flags)),
+                                                               pack(triangle[1], with_flags(reach_of(triangle), flags)),
                                                                pack(triangle[2], std::bit_cast<float>(part))};
     });
 }

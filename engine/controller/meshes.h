@@ -17,8 +17,8 @@ struct GroupPart {
     dmat4 transform{1};
     /// Traversal must ask its material about each hit.
     bool filtered = false;
-    /// Its material has an interior.
-    bool solid = false;
+    /// Paths may pass through it.
+    bool passable = false;
     bool operator==(const GroupPart&) const = default;
 };
 

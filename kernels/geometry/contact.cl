@@ -9,7 +9,7 @@
 
 // The kind of a hit is a set of these. Traversal keeps the nearest rival of each kind.
 #define HIT_FRONT 1u
-#define HIT_SOLID 2u
+#define HIT_PASSABLE 2u
 #define HIT_KINDS 4u
 
 /// The place of the nearest hit among its rivals, in an array of HIT_KINDS + 1.

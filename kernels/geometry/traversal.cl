@@ -1,7 +1,7 @@
 // Walks the two-level BVH. A ray's result depends neither on its neighbours nor on the shape of the tree.
 #pragma once
 
-#include "geometry/contact.cl"
+#include "geometry/candidates.cl"
 #include "geometry/triangle.cl"
 #include "material/binding.cl"
 #include "sampling/hash.cl"
@@ -21,8 +21,8 @@ typedef struct {
 /// still than leaving, so that a ray crosses both where two media touch.
 #define LEAVING_DELAY (1.0f + 0x1p-16f)
 #define ENTERING_DELAY (1.0f + 0x1p-15f)
-/// The share of a hit's distance and coordinates within which traversal looks for faces that are flush with it.
-#define FLUSH_REACH 0x1p-13f
+/// Faces that are flush with a hit are looked for this much beyond it, and by the triangle's own reach.
+#define FLUSH_SLACK (1.0f + 0x1p-13f)
 
 #define BVH_LEAVE_INSTANCE 0xfffffffeu
 #define STACK_DEPTH (BVH_TOP_DEPTH + BVH_MESH_DEPTH + 4)
@@ -77,27 +77,13 @@ INLINE bool filter_hit(const Scene* scene, const LeafTriangle* triangle, uint in
     return word_to_unit(hash_with(hash_with(key, instance), index)) < coverage(scene, material, &at);
 }
 
-// During a walk, a hit's `leaf` also holds its kind, above the offset.
-#define KIND_SHIFT 30
-INLINE uint kind_of(const Hit* hit) { return hit->leaf >> KIND_SHIFT; }
-INLINE uint triangle_of(const Scene* scene, const Hit* hit) { return scene->geometry[hit->leaf & BVH_PAYLOAD].w; }
-
-/// Orders hits by distance, then instance, then triangle.
-INLINE bool is_before(const Scene* scene, const Hit* a, const Hit* b) {
-    if (a->distance != b->distance) return a->distance < b->distance;
-    if (b->leaf == NO_INDEX) return false;
-    return a->instance != b->instance ? a->instance < b->instance : triangle_of(scene, a) < triangle_of(scene, b);
-}
-
-/// A ray on its way through the tree. Its stack and its rivals are arrays apart from it, since only they need memory.
+/// A ray on its way through the tree. What needs memory lies apart from it: its stack, and the hits so far, for which
+/// there are not enough registers.
 typedef struct {
     Ray ray;
     LocalRay here;
-    Hit hit;
-    /// Hits beyond this distance cannot be flush with the nearest one.
-    float limit;
-    /// A bit for each kind of hit that has a rival.
-    uint rivals;
+    /// Of the nearest hit. Hits beyond `limit` cannot be flush with it.
+    float distance, limit;
     uint instance;
     /// What to visit next; BVH_NOTHING once the hit is final.
     uint next;
@@ -105,12 +91,8 @@ typedef struct {
 } Walk;
 
 INLINE Walk begin_walk(const Scene* scene, Ray ray, uint* stack) {
-    const Walk walk = {.ray = ray,
-                       .here = local_ray(ray.origin, ray.direction),
-                       .hit = {ray.far, (float2)(0.0f), NO_INDEX, WORLD_INSTANCE, 0},
-                       .limit = ray.far,
-                       .instance = WORLD_INSTANCE,
-                       .next = scene->layout->geometry.root};
+    const Walk walk = {
+        ray, local_ray(ray.origin, ray.direction), INFINITY, ray.far, WORLD_INSTANCE, scene->layout->geometry.root, 0};
     stack[0] = BVH_NOTHING;
     return walk;
 }
@@ -129,30 +111,16 @@ INLINE void visit_node(const Scene* scene, Walk* walk, uint* stack, bool any_hit
     if (LESSER(enter.x, enter.y) == INFINITY) walk->next = stack[walk->top--];
 }
 
-/// How far behind a hit another may lie and still be flush with it. It is generous, for rays that graze.
-INLINE float reach_behind(const Scene* scene, const Walk* walk, const TriangleHit* hit, bool solid) {
-    const ShearedRay* sheared = &walk->here.sheared;
-    const float scale = fmax(max3(fabs(walk->ray.origin)), max3(fabs(sheared->origin)) * fabs(sheared->shear.z));
+/// How far along the ray a face may lie and still be flush with a hit. It is generous, for rays that graze.
+INLINE float flush_limit(const Scene* scene, const Walk* walk, float distance, uint flags) {
+    __constant GeometryLayout* layout = &scene->layout->geometry;
     // Small glass may stand on a floor whose rounding errors are far larger than its own.
-    const float extra = solid ? scene->layout->geometry.solid_reach : scene->layout->geometry.sheet_reach;
-    return mad(mad(hit->extent, fabs(sheared->shear.z), scale), FLUSH_REACH, extra);
-}
-
-/// Keeps a hit that is not the nearest, if it is the nearest other one of its kind.
-INLINE void add_rival(const Scene* scene, Walk* walk, Hit* rivals, Hit rival) {
-    const uint kind = kind_of(&rival);
-    // A second sheet that looks the same way changes nothing, and spatial splits repeat triangles.
-    if (kind == kind_of(&walk->hit) &&
-        (!(kind & HIT_SOLID) ||
-         (rival.instance == walk->hit.instance && triangle_of(scene, &rival) == triangle_of(scene, &walk->hit))))
-        return;
-    if (walk->rivals >> kind & 1 && !is_before(scene, &rival, rivals + kind)) return;
-    rivals[kind] = rival;
-    walk->rivals |= 1u << kind;
+    const float extra = flags & TRIANGLE_PASSABLE ? layout->solid_reach : layout->sheet_reach;
+    return mad(as_float(flags), fabs(walk->here.sheared.shear.z), mad(distance, FLUSH_SLACK, extra));
 }
 
 /// With `any_hit`, the first hit ends the walk.
-INLINE void visit_triangle(const Scene* scene, Walk* walk, uint* stack, Hit* rivals, bool any_hit) {
+INLINE void visit_triangle(const Scene* scene, Walk* walk, uint* stack, Candidates* candidates, bool any_hit) {
     const uint leaf = walk->next & BVH_PAYLOAD;
     const LeafTriangle triangle = *ARENA(LeafTriangle, scene->geometry, leaf);
     const uint flags = as_uint(triangle.b.w);
@@ -164,20 +132,18 @@ INLINE void visit_triangle(const Scene* scene, Walk* walk, uint* stack, Hit* riv
     if (flags & TRIANGLE_FILTERED && !filter_hit(scene, &triangle, walk->instance, walk->ray.key, &found)) return;
     if (found.distance <= walk->ray.near || found.distance >= walk->ray.far) return;
 
-    Hit hit = {found.distance, found.weights, leaf, walk->instance, 0};
-    if (any_hit) {
-        walk->hit = hit;
-        walk->next = BVH_NOTHING;
-        return;
+    const uint kind = (found.front ? HIT_FRONT : 0) | (flags & TRIANGLE_PASSABLE ? HIT_PASSABLE : 0);
+    const Candidate candidate = {found.distance, found.weights.x, found.weights.y, leaf | kind << KIND_SHIFT,
+                                 walk->instance};
+    walk->limit = LESSER(walk->limit, flush_limit(scene, walk, found.distance, flags));
+    if (any_hit || walk->distance >= walk->limit) {
+        candidates->hits[NEAREST_HIT] = candidate;
+        candidates->rivals = 0;
+    } else {
+        add_candidate(scene, candidates, candidate);
     }
-    hit.leaf |= ((found.front ? HIT_FRONT : 0) | (flags & TRIANGLE_SOLID ? HIT_SOLID : 0)) << KIND_SHIFT;
-    walk->limit = LESSER(walk->limit, found.distance + reach_behind(scene, walk, &found, flags & TRIANGLE_SOLID));
-    if (is_before(scene, &hit, &walk->hit)) {
-        const Hit displaced = walk->hit;
-        walk->hit = hit;
-        hit = displaced;
-    }
-    if (hit.distance <= walk->limit && hit.leaf != NO_INDEX) add_rival(scene, walk, rivals, hit);
+    walk->distance = LESSER(walk->distance, found.distance);
+    if (any_hit) walk->next = BVH_NOTHING;
 }
 
 /// Enters or leaves an instance.
@@ -197,34 +163,17 @@ INLINE void visit_instance(const Scene* scene, Walk* walk, uint* stack) {
     walk->here = local_ray(origin, direction);
 }
 
-/// Drops the rivals that only the order of the walk let in: those beyond the final limit, and sheets like the nearest.
-INLINE Hit finish_walk(const Scene* scene, const Walk* walk, Hit* rivals) {
-    Hit nearest = walk->hit;
-    if (nearest.leaf != NO_INDEX) nearest.leaf &= BVH_PAYLOAD;
-    uint kept = walk->rivals;
-    if (kept == 0) return nearest;
-
-    if (!(kind_of(&walk->hit) & HIT_SOLID)) kept &= ~(1u << kind_of(&walk->hit));
-#pragma unroll 1
-    for (uint kind = 0; kind < HIT_KINDS; ++kind) {
-        if (!(kept >> kind & 1)) continue;
-        if (rivals[kind].distance > walk->limit) kept &= ~(1u << kind);
-        rivals[kind].leaf &= BVH_PAYLOAD;
-    }
-    if (kept == 0) return nearest;
-    rivals[NEAREST_HIT] = nearest;
-    return resolve_contact(scene, walk->ray.direction, rivals, kept);
-}
-
 /// The nearest hit, or the face that stands for a contact there; or, with `any_hit`, whichever hit is found first.
 INLINE Hit trace(const Scene* scene, Ray ray, bool any_hit) {
     uint stack[STACK_DEPTH];
-    Hit rivals[HIT_KINDS + 1];
+    Candidates candidates;
     Walk walk = begin_walk(scene, ray, stack);
     while (walk.next != BVH_NOTHING) {
         while (at_node(&walk)) visit_node(scene, &walk, stack, any_hit);
-        while (at_triangle(&walk)) visit_triangle(scene, &walk, stack, rivals, any_hit);
+        while (at_triangle(&walk)) visit_triangle(scene, &walk, stack, &candidates, any_hit);
         if (at_instance(&walk)) visit_instance(scene, &walk, stack);
     }
-    return any_hit ? walk.hit : finish_walk(scene, &walk, rivals);
+    const Hit miss = {ray.far, (float2)(0.0f), NO_INDEX, WORLD_INSTANCE, 0};
+    if (walk.distance == INFINITY) return miss;
+    return any_hit ? hit_of(candidates.hits + NEAREST_HIT) : choose_hit(scene, &candidates, walk.limit, ray.direction);
 }

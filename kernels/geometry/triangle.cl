@@ -37,8 +37,6 @@ typedef struct {
     /// Of b and c.
     float2 weights;
     bool front;
-    /// The largest distance along the ray's axis that went into the result, which its rounding error grows with.
-    float extent;
 } TriangleHit;
 
 /// Returns whether the ray's line meets the triangle, at any distance.
@@ -54,6 +52,5 @@ INLINE bool intersect_triangle(ShearedRay ray, float3 a, float3 b, float3 c, Tri
     hit->distance = fma(w.x, a.z, fma(w.y, b.z, w.z * c.z)) * ray.shear.z;
     hit->weights = w.yz;
     hit->front = (as_int(sum) ^ as_int(ray.shear.z)) < 0;
-    hit->extent = max3(fabs((float3)(a.z, b.z, c.z)));
     return true;
 }

@@ -19,7 +19,7 @@
 // LeafTriangle's flags.
 #define TRIANGLE_LAST 1u     /* it ends its leaf */
 #define TRIANGLE_FILTERED 2u /* its material may be transparent, or have no surface */
-#define TRIANGLE_SOLID 4u    /* its material has an interior */
+#define TRIANGLE_PASSABLE 4u /* paths may go on beyond it, as through glass */
 
 // Surface's flags.
 #define SURFACE_NORMALS 1u
@@ -49,7 +49,7 @@ typedef struct {
 /// What traversal needs of a triangle. Spatial splits put a triangle in several leaves. Each w holds a uint's bits.
 typedef struct {
     float4 a; ///< w: its index into the TriangleAttributes
-    float4 b; ///< w: flags
+    float4 b; ///< w: flags, in the lowest bits of a float: how far behind it to look for faces that are flush with it
     float4 c; ///< w: its surface, counted from the instance's first
 } LeafTriangle;
 
@@ -94,7 +94,7 @@ typedef struct {
     uint attributes, instances, surfaces;
     /// What kernels call world space counts from this point of the scene's. It is 0 unless the scene lies far out.
     float4 origin;
-    /// How much further than usual traversal looks for flush faces: behind a sheet, and behind a solid's boundary.
+    /// How much further than usual traversal looks for flush faces: behind an opaque face, and a passable one.
     float sheet_reach, solid_reach;
     uint unused[2];
 } GeometryLayout;

@@ -24,6 +24,12 @@ def cube_faces(low: float = 0, high: float = 2) -> dict[str, Array]:
     return {name: face * (1, 1, (high - low) / 2) + (0, 0, (high + low) / 2) for name, face in faces.items()}
 
 
+def tiles(count: int) -> list[Array]:
+    """SQUARE, cut into `count` by `count` pieces."""
+    steps = np.arange(1 - count, count, 2)
+    return [(SQUARE + (x, y, 0)) / count for x in steps for y in steps]
+
+
 def turned(points: npt.ArrayLike) -> Array:
     """About no particular axis."""
     rotation = np.linalg.qr(np.random.default_rng(5).normal(size=(3, 3)))[0]

@@ -1,7 +1,7 @@
 """Glass that touches a table, a liquid or other glass."""
 
 import numpy as np
-from faces import SQUARE, FaceTest, cube_faces, placements, reverse
+from faces import SQUARE, FaceTest, cube_faces, placements, reverse, tiles
 from studio import WHITE, WHITE_SKY, Item, glass, parallel_camera, slab, smoke, sun, unlit, wall
 from test_solids import GLOW, transmittance
 
@@ -21,6 +21,12 @@ class OnATable(FaceTest):
         for name, objects in placements(camera, [slab(glass(1.5), 0, 1, width=1.5), wall(WHITE, 100), cellar]):
             with self.subTest(name):
                 self.assert_mean(self.shoot(objects, size=8, spp=128, sky=WHITE_SKY), 1, 0.02)
+
+    def test_nor_under_a_wide_slab_on_tiny_tiles(self) -> None:
+        floor = self.model("floor", (WHITE, tiles(96)))
+        for name, objects in placements(ABOVE, [slab(glass(1.5), 0, 0.5, width=2), floor]):
+            with self.subTest(name):
+                self.assert_mean(self.shoot(objects, spp=512, sky=WHITE_SKY), 1, 0.02)
 
     def test_the_table_shows_through_the_glass_whichever_way_it_faces(self) -> None:
         # An unlit surface within glass is darker by the square of the index.

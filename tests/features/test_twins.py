@@ -1,7 +1,7 @@
 """Faces that lie back to back, with a paint for each side."""
 
 import numpy as np
-from faces import SQUARE, FaceTest, cube_faces, placements, reverse, turned
+from faces import SQUARE, FaceTest, cube_faces, placements, reverse, tiles, turned
 from studio import WHITE, WHITE_SKY, Array, Item, parallel_camera, probe, sun, unlit, wall
 from test_contacts import BELOW, THIN_GLASS
 from test_solids import GLOW
@@ -33,6 +33,13 @@ class Paints(FaceTest):
             for camera, paint in ((ABOVE, RED), (BELOW, BLUE)):
                 with self.subTest(gap=gap, paint=paint):
                     self.assert_painted([camera, *self.twins(RED, BLUE, gap)], paint)
+
+    def test_the_two_sides_may_be_cut_differently(self) -> None:
+        sides = [self.model("back", (BLUE, [40 * reverse(SQUARE)])), self.model("front", (RED, tiles(32)))]
+        for camera, paint in ((ABOVE, RED), (BELOW, BLUE)):
+            for name, objects in placements(camera, sides):
+                with self.subTest(name, paint=paint):
+                    self.assert_painted(objects, paint)
 
     def test_a_face_that_is_really_in_front_shows_its_back(self) -> None:
         self.assert_painted([parallel_camera(1), *self.twins(RED, BLUE, 1e-3)], BLUE)
