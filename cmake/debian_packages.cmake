@@ -27,7 +27,7 @@ endfunction()
 set(driver "pocl-opencl-icd | opencl-icd")
 set(same "(= ${angara_VERSION})")
 angara_package(cli angara "The angara program, its manual and its examples."
-    DEPENDS ${driver} SUGGESTS "angara-oiio, angara-view, angara-mpi")
+    DEPENDS ${driver} SUGGESTS "angara-oiio, angara-view, angara-mpi, ffmpeg")
 angara_package(view angara-view "The viewer: look at a scene while it renders, and edit it."
     DEPENDS "angara ${same}" RECOMMENDS "angara-oiio, fonts-inter")
 angara_package(mpi angara-mpi "Rendering on many machines, started by mpirun or srun."

@@ -30,8 +30,12 @@ void add_batch_options(const Group& group, RenderCommand& render) {
                 [&](Text text) { set.animation = text; });
     group.value("--shutter", "FRACTION", "Of a frame, for motion blur (0)",
                 [&](Text text) { set.shutter = parse_not_negative(text); });
-    group.value("--turntable", "N", "Views of the turning model, with one framing",
-                [&](Text text) { set.turntable = parse_integer(text, 1, most_frames); });
+    const Option turntable = group.value("--turntable", "N", "Views of the turning model, with one framing",
+                                         [&](Text text) { set.turntable = parse_integer(text, 1, most_frames); });
+    group
+        .value("--turn", "OBJECT", "Turn only this, while a backdrop stays; may repeat",
+               [&](Text text) { set.turned.emplace_back(text); })
+        .needs(turntable);
     group.value("--variant", "NAME|all", "Of the materials; {variant} in a file's name",
                 [&](Text text) { set.variant = text; });
     group.flag("--skip-existing", "Keep the frames that are finished", [&] { render.skip_existing = true; });
@@ -101,6 +105,7 @@ void add_render(const Command& program) {
                    "  angara render part.stl --look-from -1,2,3 --background white -o part.jpg\n"
                    "  angara render room.gltf --spp 8192 --checkpoint room.film --resume -o room.exr\n"
                    "  angara render walk.glb --frames 0:47 --shutter 0.5 -o 'walk/####.exr'\n"
+                   "  angara render shoe.glb --turntable 72 --ground shadow --background white -o turn.mp4\n"
                    "  angara render shoe.glb --turntable 36 --variant all -o 'out/{variant}_##.png'");
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "api/finished.h"
+#include "api/video.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "common/signals.h"
@@ -24,6 +25,7 @@ bool is_stream(const fs::path& path) {
     return fs::is_other(path, error);
 }
 
+/// Of the files that each frame has to itself.
 std::vector<fs::path> patterns_of(const RenderCommand& command) {
     std::vector<fs::path> patterns = command.outputs;
     if (has_stats_for_each_frame(command)) patterns.push_back(*command.stats);
@@ -33,7 +35,10 @@ std::vector<fs::path> patterns_of(const RenderCommand& command) {
 
 void check_told_apart(const RenderCommand& command, const std::vector<FrameName>& names, std::string_view what,
                       std::string_view cure) {
-    for (const fs::path& pattern : patterns_of(command)) {
+    std::vector<fs::path> patterns = patterns_of(command);
+    const bool are_frames = !names.empty() && names.front().number;
+    if (!are_frames) patterns.insert(patterns.end(), command.videos.begin(), command.videos.end());
+    for (const fs::path& pattern : patterns) {
         std::set<fs::path> seen;
         for (const FrameName& name : names) {
             const fs::path file = fill_pattern(pattern, name);
@@ -48,6 +53,7 @@ void check_distinct(const RenderCommand& command, const FrameFiles& frame) {
     if (const auto* sky = std::get_if<fs::path>(&command.overrides.sky.source)) files.push_back(*sky);
     const std::size_t inputs = files.size();
     files.insert(files.end(), frame.images.begin(), frame.images.end());
+    files.insert(files.end(), frame.videos.begin(), frame.videos.end());
     for (const auto& file :
          {frame.stats ? frame.stats : command.stats, frame.checkpoint, command.profile, command.preview.file}) {
         if (file) files.push_back(*file);
@@ -71,17 +77,35 @@ void make_folder(const fs::path& folder) {
     if (error) fail(ErrorKind::output, "cannot make the folder {}: {}", folder.string(), error.message());
 }
 
+void check_videos(const RenderCommand& command) {
+    for (const fs::path& video : command.videos) {
+        if (!command.sequence.has_frames())
+            fail(ErrorKind::input, "{}: a video needs frames; give --turntable, --frames or --animation",
+                 video.string());
+        if (video.filename().native().find('#') != std::string::npos)
+            fail(ErrorKind::input, "{}: a video holds all frames, so its name takes no #", video.string());
+        require_ffmpeg(video);
+        check_options(overridden({}, command.overrides));
+        if (fill_pattern(video, {}) == video) check_writable(video);
+    }
+}
+
 } // namespace
 
 FrameFiles::FrameFiles(const RenderCommand& command, const FrameName& name) {
     for (const fs::path& pattern : command.outputs) images.push_back(fill_pattern(pattern, name));
+    for (const fs::path& pattern : command.videos) videos.push_back(fill_pattern(pattern, {name.scene, name.variant}));
     if (has_stats_for_each_frame(command)) stats = fill_pattern(*command.stats, name);
     if (command.checkpoint.file) checkpoint = fill_pattern(*command.checkpoint.file, name);
 }
 
 bool FrameFiles::exist() const {
     std::error_code error;
-    return !images.empty() && std::ranges::all_of(images, is_whole_image) && (!stats || fs::exists(*stats, error));
+    const auto is_there = [&](const fs::path& video) {
+        return fs::is_regular_file(video, error) && !fs::is_empty(video, error);
+    };
+    return has_picture() && std::ranges::all_of(videos, is_there) && std::ranges::all_of(images, is_whole_image) &&
+           (!stats || fs::exists(*stats, error));
 }
 
 bool has_stats_for_each_frame(const RenderCommand& command) {
@@ -98,6 +122,7 @@ void check_outputs(const RenderCommand& command) {
     check_distinct(command, {command, names.front()});
 
     const auto postponed = postpone_signals();
+    check_videos(command);
     for (const fs::path& output : command.outputs) {
         output_format(output);
         if (!is_pattern(command, output)) check_output(output, overridden({}, command.overrides));
@@ -125,6 +150,11 @@ void prepare_files(const RenderCommand& command, const FrameFiles& files) {
         if (!is_pattern(command, command.outputs[index])) continue;
         make_folder(files.images[index].parent_path());
         check_output(files.images[index], overridden({}, command.overrides));
+    }
+    for (const fs::path& video : files.videos) {
+        if (std::ranges::count(command.videos, video) > 0) continue;
+        make_folder(video.parent_path());
+        check_writable(video);
     }
     const bool is_own = command.checkpoint.file && is_pattern(command, *command.checkpoint.file);
     for (const auto& file : {files.stats, is_own ? files.checkpoint : std::nullopt}) {

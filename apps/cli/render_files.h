@@ -9,12 +9,15 @@ namespace angara::cli {
 /// Of one frame.
 struct FrameFiles {
     std::vector<std::filesystem::path> images;
+    /// Those that it is a part of.
+    std::vector<std::filesystem::path> videos;
     /// Only where each frame has its own.
     std::optional<std::filesystem::path> stats;
     std::optional<std::filesystem::path> checkpoint;
 
     FrameFiles(const RenderCommand& command, const engine::FrameName& name);
 
+    bool has_picture() const { return !images.empty() || !videos.empty(); }
     /// Whether an earlier run has written them all. A checkpoint does not count, since it may be unfinished.
     bool exist() const;
 };

@@ -8,6 +8,7 @@
 #include "api/fingerprints.h"
 #include "api/frame_runner.h"
 #include "api/report.h"
+#include "api/video.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "cli/render_files.h"
@@ -41,7 +42,8 @@ void log_summary(const RenderResult& result, const RenderSettings& settings, con
 }
 
 const fs::path& main_output(const RenderCommand& command) {
-    return command.outputs.empty() ? command.checkpoint.file.value() : command.outputs.front();
+    if (!command.outputs.empty()) return command.outputs.front();
+    return command.videos.empty() ? command.checkpoint.file.value() : command.videos.front();
 }
 
 /// Of each scene, where the options alone tell.
@@ -50,6 +52,19 @@ std::optional<std::size_t> known_frame_count(const SequenceOptions& options) {
     if (options.frames) return options.frames->count();
     if (options.turntable) return *options.turntable;
     return options.whole_animation ? std::nullopt : std::optional<std::size_t>{1};
+}
+
+using Videos = std::vector<std::shared_ptr<VideoEncoder>>;
+
+/// Signals do not wait for ffmpeg, only for the file.
+void add_to_videos(const Videos& videos, std::size_t index, const Image& image, const Log& log) {
+    for (const std::shared_ptr<VideoEncoder>& video : videos) {
+        const std::optional<std::string> bytes = video->add(index, image);
+        if (!bytes) continue;
+        const auto postponed = postpone_signals();
+        write_file_atomically(video->path(), *bytes);
+        log.print(LogLevel::notice, "Wrote {}", video->path().string());
+    }
 }
 
 class RenderJob {
@@ -203,7 +218,9 @@ private:
         std::shared_ptr<CheckpointKeeper> keeper;
         if (CheckpointOptions options = command_.checkpoint; options.file || options.range) {
             options.file = files.checkpoint;
-            options.needs_see_through = shows_through_glass(files.images, sequence_->output());
+            options.needs_see_through =
+                shows_through_glass(files.images, sequence_->output()) ||
+                (!files.videos.empty() && shows_through_glass(ImageFormat::jpeg, sequence_->output()));
             FilmRecord made = record(task, frame, variant);
             made.revision =
                 revision_of({sequence_->scene(frame, variant), *task.scene, task.settings, sequence_->relit()});
@@ -216,16 +233,36 @@ private:
         return keeper;
     }
 
+    FrameFiles files_of(int frame, const std::optional<std::string>& variant) const {
+        return {command_,
+                {scene_path().stem().string(), variant.value_or("default"),
+                 command_.sequence.has_frames() ? std::optional{frame} : std::nullopt}};
+    }
+
+    /// A video needs every frame, so it is kept or made as a whole.
+    void begin_videos(const std::optional<std::string>& variant) {
+        const FrameRange& range = sequence_->frames();
+        videos_.clear();
+        bool is_kept = command_.skip_existing;
+        for (int frame = range.first; is_kept && frame <= range.last; frame += range.step)
+            is_kept = files_of(frame, variant).exist();
+        if (is_kept) return;
+        for (const fs::path& path : files_of(range.first, variant).videos) {
+            videos_.push_back(std::make_shared<VideoEncoder>(path, range.count(), command_.sequence.fps / range.step,
+                                                             sequence_->output(), sequence_->settings(0).transparent));
+        }
+    }
+
     /// Returns nothing for one that is finished already.
     std::optional<FrameTask> prepare_frame(std::size_t index) {
         const FrameRange& range = sequence_->frames();
         const std::optional<std::string>& variant = sequence_->variants()[index / range.count()];
-        const int frame = range.first + static_cast<int>(index % range.count()) * range.step;
-        const FrameFiles files{command_,
-                               {scene_path().stem().string(), variant.value_or("default"),
-                                command_.sequence.has_frames() ? std::optional{frame} : std::nullopt}};
+        const std::size_t place = index % range.count();
+        const int frame = range.first + static_cast<int>(place) * range.step;
+        const FrameFiles files = files_of(frame, variant);
+        if (place == 0 && !files.videos.empty()) begin_videos(variant);
         const double share = 1.0 / static_cast<double>(frames_in_scene() * command_.scenes.size());
-        if (command_.skip_existing && files.exist()) {
+        if (command_.skip_existing && videos_.empty() && files.exist()) {
             const std::lock_guard lock{mutex_};
             ++tally_.skipped;
             share_skipped_ += share;
@@ -244,14 +281,15 @@ private:
             };
         }
         preview_->watch(task.watcher, sequence_->output());
-        if (files.images.empty()) task.watcher.take_film = [](Film&, const AovPlan&) {};
-        task.finish = [this, files, share, build_seconds, settings = task.settings, output = sequence_->output(),
-                       keeper = link(task, files, frame, variant)](RenderResult& result) {
+        if (!files.has_picture()) task.watcher.take_film = [](Film&, const AovPlan&) {};
+        task.finish = [this, files, share, place, build_seconds, videos = videos_, settings = task.settings,
+                       output = sequence_->output(), keeper = link(task, files, frame, variant)](RenderResult& result) {
             if (!is_batch_) {
                 console_.end_progress();
                 log_summary(result, settings, log_);
             }
             if (keeper && keeper->lacks_see_through()) remove_see_through(result.image);
+            add_to_videos(videos, place, result.image, log_);
             write_frame(result, files, output, {.build = build_seconds}, share);
             if (keeper) keeper->check_written();
         };
@@ -262,7 +300,7 @@ private:
 
     void write_frame(const RenderResult& result, const FrameFiles& files, const OutputOptions& output, StageTimes times,
                      double share) {
-        if (!files.images.empty()) preview_->show(result.image, output);
+        if (files.has_picture()) preview_->show(result.image, output);
         auto postponed = postpone_signals();
         const Stopwatch watch;
         write_images(files.images, result.image, output, log_);
@@ -313,6 +351,8 @@ private:
     Renderer* renderer_ = nullptr;
     std::optional<Sequence> sequence_;
     std::optional<SceneFingerprint> fingerprint_;
+    /// Of the variant whose frames are being begun.
+    Videos videos_;
     std::size_t opened_ = 0, begun_in_scene_ = 0;
     /// A frame of the open scene that the farm has given, and that has not begun.
     std::optional<std::size_t> claimed_;
@@ -330,10 +370,18 @@ private:
 void run_render(RenderCommand& command, Console& console, Farm* farm) {
     if (command.outputs.empty() && !command.checkpoint.file)
         fail(ErrorKind::input, "--output is required, unless there is a --checkpoint; see `angara render --help`");
+    std::ranges::copy_if(command.outputs, std::back_inserter(command.videos), is_video);
+    std::erase_if(command.outputs, is_video);
+    if (farm != nullptr && farm->size() > 1 && !command.videos.empty()) {
+        fail(ErrorKind::input,
+             "{}: several ranks cannot write one video; write the frames as pictures, with -o '####.png'",
+             command.videos.front().string());
+    }
     command.import_options.log = command.renderer.log = console.log();
     command.renderer.profile = command.profile.has_value();
     SequenceOptions& sequence = command.sequence;
-    sequence.whole_animation = sequence.animation && main_output(command).native().find('#') != std::string::npos;
+    sequence.whole_animation =
+        sequence.animation && (!command.videos.empty() || main_output(command).native().find('#') != std::string::npos);
     if (sequence.shutter > 0 && !sequence.has_frames())
         fail(ErrorKind::input, "--shutter needs something that moves; give --frames or --turntable");
     // The others may lack the folders of what only the lead writes.

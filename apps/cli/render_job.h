@@ -14,8 +14,8 @@ struct RenderCommand {
     engine::Overrides overrides;
     engine::SequenceOptions sequence;
     engine::RendererOptions renderer;
-    /// These two are patterns.
-    std::vector<std::filesystem::path> outputs;
+    /// These three are patterns. `run_render` moves the videos out of `outputs`.
+    std::vector<std::filesystem::path> outputs, videos;
     std::optional<std::filesystem::path> stats;
     std::optional<std::filesystem::path> profile;
     engine::PreviewOptions preview;

@@ -22,12 +22,14 @@ Option add_output_options(const Group& group, std::vector<std::filesystem::path>
 void add_look_options(const Group& group, engine::Overrides& set) {
     group.value("--exposure", "STOPS", "Brighten PNG and JPEG (0)",
                 [&](Text text) { set.exposure = parse_number(text); });
-    group.value("--tonemap", "neutral|agx|aces|srgb", "For PNG and JPEG (neutral)",
+    group.value("--tonemap", "neutral|agx|aces|srgb|product", "For PNG and JPEG (neutral; product in that studio)",
                 [&](Text text) { set.tonemap = engine::parse_tonemap(text); });
     group.value("--background", "COLOUR", "Hide the sky behind white, black, #rrggbb or r,g,b",
                 [&](Text text) { set.background = parse_display_color(text); });
     group.flag("--transparent-glass", "Hide the sky, and make clear glass see-through in alpha",
                [&] { set.transparent_glass = true; });
+    group.value("--shadow-strength", "FACTOR", "Lighten or darken a caught shadow (1)",
+                [&](Text text) { set.shadow_strength = parse_not_negative(text); });
     group.flag("--half", "Store EXR colours as half floats", [&] { set.half = true; });
     group.value("--compression", "NAME", "For EXR: none, zip, piz, dwaa ... (zip)",
                 [&](Text text) { set.compression = text; });
@@ -104,6 +106,14 @@ void add_camera_options(const Group& group, engine::Overrides& set) {
                    set.aim.elevation = parse_angle(text);
                })
         .excludes(from);
+    group
+        .value("--azimuth", "DEGREES", "Frame it from this far to the right of +Z (35)",
+               [&](Text text) { set.aim.azimuth = parse_angle(text); })
+        .excludes(from);
+    group
+        .value("--margin", "SHARE", "Frame it with this much free on each side (0.05)",
+               [&](Text text) { set.aim.margin = parse_margin(text); })
+        .excludes(from);
     group.value("--fov", "DEGREES", "The vertical field of view",
                 [&](Text text) { set.aim.fov = parse_field_of_view(text); });
     group.value("--aperture", "RADIUS", "Of the lens, in metres; 0 keeps everything sharp",
@@ -113,7 +123,7 @@ void add_camera_options(const Group& group, engine::Overrides& set) {
 }
 
 void add_scene_options(const Group& group, engine::SkyOverrides& sky, engine::ImportOptions& import) {
-    group.value("--env", "FILE|R,G,B|studio", "The sky (studio, for a scene without any light)",
+    group.value("--env", "FILE|R,G,B|studio|product", "The sky (a studio, for a scene that is unlit)",
                 [&](Text text) { sky.source = parse_sky(text); });
     group.value("--env-strength", "FACTOR", "Multiply the sky",
                 [&](Text text) { sky.strength = parse_not_negative(text); });

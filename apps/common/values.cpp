@@ -123,8 +123,17 @@ vec3 parse_display_color(std::string_view text) {
     expected("white, grey, black, #rrggbb, or r,g,b from 0 to 1");
 }
 
+float parse_margin(std::string_view text) {
+    const bool in_percent = text.ends_with('%');
+    if (in_percent) text.remove_suffix(1);
+    const double share = read<double>(text).value_or(-1) / (in_percent ? 100 : 1);
+    if (!(share >= 0 && share <= 0.49)) expected("a share of the frame from 0 to 0.49, such as 0.1 or 10%");
+    return static_cast<float>(share);
+}
+
 decltype(engine::SkyOverrides::source) parse_sky(std::string_view text) {
-    if (text == "studio") return engine::StudioSky{};
+    if (text == "studio") return engine::Studio::general;
+    if (text == "product") return engine::Studio::product;
     if (const std::optional<vec3> color = read_color(text, std::numeric_limits<float>::max())) return *color;
     std::error_code ignored;
     const bool meant_as_color = text.find(',') != std::string_view::npos || read<double>(text);

@@ -32,7 +32,9 @@ Window parse_window(std::string_view text);
 engine::dvec3 parse_point(std::string_view text);
 /// "white", "grey", "black", "#rrggbb" or "r,g,b" from 0 to 1; sRGB-encoded.
 engine::vec3 parse_display_color(std::string_view text);
-/// "r,g,b", "studio" or a file's name.
+/// Less than a half, also as "10%".
+float parse_margin(std::string_view text);
+/// "r,g,b", "studio", "product" or a file's name.
 decltype(engine::SkyOverrides::source) parse_sky(std::string_view text);
 /// A number, with K, M or G for powers of 1024.
 std::uint64_t parse_bytes(std::string_view text);

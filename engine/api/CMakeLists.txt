@@ -2,7 +2,7 @@
 angara_module(api
     SOURCES
         benchmark.cpp corrections.cpp info.cpp report.cpp shot.cpp version.cpp
-        file_pattern.cpp fingerprints.cpp finished.cpp frame_runner.cpp sequence.cpp
+        file_pattern.cpp fingerprints.cpp finished.cpp frame_runner.cpp sequence.cpp video.cpp
         live_benchmark.cpp live_render.cpp preview.cpp tev.cpp
     PUBLIC angara_import angara_controller angara_render angara_device angara_scene
     PRIVATE nlohmann_json::nlohmann_json)

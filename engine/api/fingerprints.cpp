@@ -48,8 +48,11 @@ void describe(Description& text, const Overrides& overrides) {
     text.add("aperture", overrides.aim.aperture_radius);
     text.add("focus-distance", overrides.aim.focus_distance);
     text.add("elevation", overrides.aim.elevation);
+    text.add("azimuth", overrides.aim.azimuth);
+    text.add("margin", overrides.aim.margin);
     if (const auto* color = std::get_if<vec3>(&overrides.sky.source)) text.add("env", dvec3{*color});
-    if (std::holds_alternative<StudioSky>(overrides.sky.source)) text.add("env", std::string{"studio"});
+    if (const auto* studio = std::get_if<Studio>(&overrides.sky.source))
+        text.add("env", std::string{*studio == Studio::product ? "product" : "studio"});
     text.add("env-strength", overrides.sky.strength);
     text.add("env-rotate", overrides.sky.rotation);
     if (overrides.shadow_ground) text.add("ground", std::string{"shadow"});
@@ -58,6 +61,7 @@ void describe(Description& text, const Overrides& overrides) {
 void describe(Description& text, const SequenceOptions& sequence) {
     text.add("animation", sequence.animation);
     text.add("turntable", sequence.turntable);
+    for (const std::string& name : sequence.turned) text.add("turn", name);
     if (!sequence.has_frames()) return;
     text.add("fps", sequence.fps);
     text.add("shutter", sequence.shutter);

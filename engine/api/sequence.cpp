@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "render/renderer.h"
+#include "scene/ground.h"
 #include "scene/motion.h"
 #include "scene/pose.h"
 #include "scene/turntable.h"
@@ -23,28 +24,42 @@ Sequence::Sequence(const std::filesystem::path& path, const ImportOptions& impor
     choose_frames();
     choose_variants(import.log);
 
-    Scene& scene = shot_.scene;
+    const Scene& scene = shot_.scene;
     // An envelope takes many poses, and the file's own camera has no use for one.
-    const bool is_staged = !scene.view || aim_.elevation || aim_.look_from || aim_.aperture_radius ||
-                           options_.turntable || overrides.shadow_ground;
-    if (is_staged && plays_ && !list_animations(scene).empty())
-        envelope_ = animation_envelope(scene, options_.animation);
-    if (options_.turntable) {
-        if (const Bounds bounds = scene_bounds(subject(scene)); !bounds.empty()) pivot_ = bounds.centre();
-        envelope_ = turning_envelope(subject(scene), pivot_);
-    }
-    if (!overrides.shadow_ground) return;
+    if (scene.view && !aim_.frames_anew() && !aim_.look_from && !aim_.aperture_radius && !options_.turntable &&
+        !overrides.shadow_ground)
+        return;
+    if (!options_.turned.empty()) turned_ = find_nodes(scene, options_.turned);
+    Scene model = turned_.empty() ? scene : only_nodes(scene, turned_);
+    if (!turned_.empty() && scene_bounds(model).empty())
+        fail(ErrorKind::input, "\"{}\" has no mesh to turn", options_.turned.front());
+    const bool moves = plays_ && !list_animations(scene).empty();
+    if (moves) model = animation_envelope(model, options_.animation);
+    if (!moves && !options_.turntable && !overrides.shadow_ground) return;
 
-    // The ground is laid once, so that frames share its triangles, and is no part of what they frame.
-    if (!envelope_) envelope_ = scene;
+    if (!options_.turntable) {
+        envelope_ = framed_subject(model, scene, overrides);
+    } else {
+        if (const Bounds bounds = scene_bounds(model); !bounds.empty()) pivot_ = bounds.centre();
+        // Only a ground that fades around the model must know whether the model turns on it.
+        const bool ground_hugs_model = turned_.empty() && studio_of(scene.sky) == Studio::product;
+        if (!ground_hugs_model) model = turning_envelope(model, pivot_);
+        envelope_ = framed_subject(model, scene, overrides);
+        if (ground_hugs_model) envelope_ = turning_envelope(*envelope_, pivot_);
+    }
+    if (overrides.shadow_ground) lay_ground(model, import.log);
+}
+
+/// It is laid once, so that frames share its triangles, and is no part of what they frame.
+void Sequence::lay_ground(const Scene& model, const Log& log) {
     Scene first = scene_at(0, {});
-    if (!add_shadow_ground(first, *envelope_)) {
-        import.log.warn("there is no ground: it needs a model, and a camera above the model's lowest point");
+    if (!add_shadow_ground(first, model)) {
+        log.warn("there is no ground: it needs a model, and a camera above the model's lowest point");
         return;
     }
-    const std::optional<std::uint32_t> view = std::exchange(scene.view, {});
-    add_shadow_ground(scene, *envelope_);
-    scene.view = view;
+    const std::optional<std::uint32_t> view = std::exchange(shot_.scene.view, {});
+    add_shadow_ground(shot_.scene, model);
+    shot_.scene.view = view;
 }
 
 void Sequence::choose_frames() {
@@ -79,7 +94,14 @@ Scene Sequence::scene_at(double frame, const std::optional<std::string>& variant
     Scene scene = plays_ ? pose_scene(shot_.scene, frame / options_.fps, options_.animation) : shot_.scene;
     if (variant) apply_variant(scene, *variant);
     aim_camera(scene, aim_, aspect_of(shot_.settings), subject(scene));
-    if (options_.turntable) turn_table(scene, pivot_, 2 * std::numbers::pi * frame / *options_.turntable);
+    if (shot_.sky_follows_view) turn_sky_with_view(scene);
+    if (!options_.turntable) return scene;
+    const double angle = 2 * std::numbers::pi * frame / *options_.turntable;
+    if (turned_.empty()) {
+        turn_table(scene, pivot_, angle);
+    } else {
+        turn_nodes(scene, turned_, pivot_, angle);
+    }
     return scene;
 }
 

@@ -23,6 +23,8 @@ struct SequenceOptions {
     double shutter = 0;
     /// The views of a full turn, of which `frames` may choose some. Only a named animation plays with it.
     std::optional<int> turntable;
+    /// The names or paths of the nodes that turn, while all else stays. Without any, the whole model turns.
+    std::vector<std::string> turned;
     /// A name, or "all".
     std::optional<std::string> variant;
 
@@ -48,6 +50,7 @@ public:
 
 private:
     void choose_frames();
+    void lay_ground(const Scene& model, const Log& log);
     void choose_variants(const Log& log);
     Scene scene_at(double frame, const std::optional<std::string>& variant) const;
     const Scene& subject(const Scene& scene) const { return envelope_ ? *envelope_ : scene; }
@@ -60,6 +63,7 @@ private:
     std::vector<std::optional<std::string>> variants_;
     /// What one framing must show, where the model moves.
     std::optional<Scene> envelope_;
+    std::vector<std::uint32_t> turned_;
     dvec3 pivot_{0};
 };
 

@@ -7,6 +7,8 @@
 #include "base/error.h"
 #include "import/formats.h"
 #include "render/renderer.h"
+#include "scene/ground.h"
+#include "scene/own_light.h"
 
 namespace angara::engine {
 namespace {
@@ -58,28 +60,33 @@ RenderSettings overridden(const ImportedScene& imported, const Overrides& overri
 std::optional<Sky> load_sky(const SkyOverrides& sky, const std::optional<SourceFile>& map) {
     if (const auto* color = std::get_if<vec3>(&sky.source)) return Sky{.color = *color};
     if (map) return Sky{.map = read_sky_map(*map)};
-    if (std::holds_alternative<StudioSky>(sky.source)) return studio_sky();
+    if (const auto* studio = std::get_if<Studio>(&sky.source)) return studio_sky(*studio);
     return std::nullopt;
 }
 
-/// Whether it looks like a model with a glowing detail or a stray lamp, rather than a scene that someone has lit.
-bool may_lack_light(const Scene& scene) {
-    if (scene.sky) return false;
-    const auto has_decal = [](const Material& material) {
-        return material.source(Input::emission).texture.has_value();
-    };
-    return !scene.view ||
-           (scene.lights.empty() && std::any_of(scene.materials.begin(), scene.materials.end(), has_decal));
+/// Gives a scene that does not light itself a studio, and says so. Returns whether it did.
+bool add_first_light(ImportedScene& imported, const Overrides& overrides, const Log& log) {
+    Scene& scene = imported.scene;
+    if (lights_itself(scene, imported.exposure.value_or(0))) {
+        if (!scene.sky && !scene.view) {
+            log.write(LogLevel::notice,
+                      "The model has light of its own and so gets no sky; if it is too dark, add --env studio");
+        }
+        return false;
+    }
+    const bool for_product = overrides.shadow_ground && !overrides.seen_from_all_sides;
+    const char* name = for_product ? "product studio" : "studio";
+    if (has_light(scene)) {
+        log.print(LogLevel::notice,
+                  "The model's own light leaves it nearly black; adding the {} sky (--env 0,0,0 leaves it out)", name);
+    } else {
+        log.print(LogLevel::stage, "The scene has no light; using the {} sky", name);
+    }
+    scene.sky = studio_sky(for_product ? Studio::product : Studio::general);
+    return true;
 }
 
-void light(Scene& scene, const SkyOverrides& sky, const Log& log) {
-    if (!has_light(scene)) {
-        log.write(LogLevel::stage, "The scene has no light; using the studio sky");
-        scene.sky = studio_sky();
-    } else if (may_lack_light(scene)) {
-        log.write(LogLevel::notice,
-                  "The model has light of its own and so gets no sky; if it is too dark, add --env studio");
-    }
+void scale_and_turn_sky(Scene& scene, const SkyOverrides& sky, const Log& log) {
     if (!scene.sky) {
         if (sky.strength || sky.rotation) log.warn("the scene has no sky to scale or turn; give it one with --env");
         return;
@@ -87,6 +94,15 @@ void light(Scene& scene, const SkyOverrides& sky, const Log& log) {
     scene.sky->color *= sky.strength.value_or(1);
     scene.sky->rotation = sky.rotation.value_or(scene.sky->rotation);
     if (scene.sky->color == vec3{0}) scene.sky.reset();
+}
+
+/// What the file asks for, or else what keeps the colours true.
+OutputOptions own_output(const ImportedScene& imported) {
+    OutputOptions output;
+    if (studio_of(imported.scene.sky) == Studio::product) output.tonemap = product_tonemap(imported.scene);
+    output.exposure = imported.exposure.value_or(output.exposure);
+    if (imported.tonemap) output.tonemap = parse_tonemap(*imported.tonemap);
+    return output;
 }
 
 } // namespace
@@ -98,6 +114,7 @@ OutputOptions overridden(OutputOptions output, const Overrides& overrides) {
     if (overrides.transparent_glass) output.transparent_glass = true;
     // On black, a shadow would not show.
     if (overrides.shadow_ground) output.backdrop = vec3{1};
+    output.shadow_strength = overrides.shadow_strength.value_or(output.shadow_strength);
     if (overrides.half) output.half = true;
     output.compression = overrides.compression.value_or(output.compression);
     return output;
@@ -109,6 +126,9 @@ Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& o
     // A large sky map takes as long to decode as a model.
     auto sky = std::async(std::launch::async, [&] { return load_sky(overrides.sky, map); });
     ImportedScene imported = import_scene(path, options);
+    if (std::optional<Sky> replacement = sky.get()) imported.scene.sky = std::move(replacement);
+    const bool had_light = has_light(imported.scene), gets_studio = add_first_light(imported, overrides, options.log);
+    scale_and_turn_sky(imported.scene, overrides.sky, options.log);
     if (overrides.camera) {
         try {
             choose_camera(imported.scene, *overrides.camera);
@@ -116,26 +136,36 @@ Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& o
             fail(error.kind(), "{}: {}", path.string(), error.what());
         }
     }
-    if (std::optional<Sky> replacement = sky.get()) imported.scene.sky = std::move(replacement);
-    light(imported.scene, overrides.sky, options.log);
 
-    OutputOptions output;
-    output.exposure = imported.exposure.value_or(output.exposure);
-    if (imported.tonemap) output.tonemap = parse_tonemap(*imported.tonemap);
+    const OutputOptions output = overridden(own_output(imported), overrides);
     const RenderSettings settings = overridden(imported, overrides);
     if (map) {
         imported.files.push_back(map->path());
         for (const std::string& content : map->contents()) imported.contents.insert("--env " + content);
     }
-    return {std::move(imported.scene),     settings,
-            overridden(output, overrides), std::move(imported.files),
-            std::move(imported.ignored),   std::move(imported.contents)};
+    Shot shot{std::move(imported.scene),   settings, output, std::move(imported.files), std::move(imported.ignored),
+              std::move(imported.contents)};
+    // A studio that a scene file names stands where the file puts it.
+    if (shot.scene.sky && (gets_studio || std::holds_alternative<Studio>(overrides.sky.source))) {
+        const bool for_product = studio_of(shot.scene.sky) == Studio::product;
+        shot.relit = gets_studio && (had_light || for_product);
+        shot.sky_follows_view = for_product || overrides.aim.azimuth;
+    }
+    return shot;
+}
+
+Scene framed_subject(const Scene& model, const Scene& scene, const Overrides& overrides) {
+    const Aim& aim = overrides.aim;
+    const bool frames_ground = !aim.look_from && (!scene.view || aim.frames_anew()) && aim.elevation.value_or(0) >= 0;
+    const bool shadow_ends = overrides.shadow_ground && studio_of(scene.sky) == Studio::product;
+    return frames_ground && shadow_ends ? with_room_for_shadow(model) : model;
 }
 
 Shot load_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {
     Shot shot = load_unaimed_shot(path, options, overrides);
     validate(shot.settings);
-    aim_camera(shot.scene, overrides.aim, aspect_of(shot.settings));
+    aim_camera(shot.scene, overrides.aim, aspect_of(shot.settings), framed_subject(shot.scene, shot.scene, overrides));
+    if (shot.sky_follows_view) turn_sky_with_view(shot.scene);
     if (overrides.shadow_ground && !add_shadow_ground(shot.scene))
         options.log.warn("there is no ground: it needs a model, and a camera above the model's lowest point");
     return shot;

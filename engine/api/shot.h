@@ -8,14 +8,13 @@
 #include "image/output.h"
 #include "import/import.h"
 #include "scene/staging.h"
+#include "scene/studio.h"
 
 namespace angara::engine {
 
-struct StudioSky {};
-
 struct SkyOverrides {
-    /// Replaces the scene's sky with one radiance, a map's file or the studio.
-    std::variant<std::monostate, vec3, std::filesystem::path, StudioSky> source;
+    /// Replaces the scene's sky with one radiance, a map's file or a studio.
+    std::variant<std::monostate, vec3, std::filesystem::path, Studio> source;
     /// Multiplies whichever sky there is.
     std::optional<float> strength;
     /// Radians.
@@ -43,6 +42,8 @@ struct Overrides {
     std::optional<float> depth_miss, ao_distance;
     /// Lays a shadow catcher under the model, and hides the sky.
     bool shadow_ground = false;
+    /// Whether cameras will stand all around the model. The product studio, which has a front, is then not chosen.
+    bool seen_from_all_sides = false;
     std::optional<Denoiser> denoiser;
     bool denoise_debug = false;
 
@@ -56,6 +57,7 @@ struct Overrides {
     std::optional<vec3> background;
     /// It hides the sky too.
     bool transparent_glass = false;
+    std::optional<float> shadow_strength;
     bool half = false;
     std::optional<std::string> compression;
 };
@@ -73,17 +75,22 @@ struct Shot {
     std::set<std::string> contents;
     /// Whether the sky that was chosen for it differs from the one of picture revision 0.
     bool relit = false;
+    /// Whether its sky is a studio that is to be turned with the view, once there is one.
+    bool sky_follows_view = false;
 };
 
 OutputOptions overridden(OutputOptions output, const Overrides& overrides);
 
-/// Imports a file and applies the overrides. A scene without any light gets the studio sky, and one without a size the
-/// aspect of its camera. The scene has a view only if the file has a camera, and neither `overrides.aim` nor
-/// the ground is applied: framing depends on the final size, and is left to `aim_camera`. Throws an input error.
+/// Imports a file and applies the overrides. A scene that does not light itself gets a studio, and one without a size
+/// the aspect of its camera. The scene has a view only if the file has a camera, and neither `overrides.aim` nor the
+/// ground is applied: framing depends on the final size, and is left to `aim_camera`. Throws an input error.
 Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides);
 
 /// The same, aimed and with valid settings: ready for the scene controller.
 Shot load_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides);
+
+/// What to give `aim_camera` as the subject, for a `model` of this scene: with its shadow, where that is to be framed.
+Scene framed_subject(const Scene& model, const Scene& scene, const Overrides& overrides);
 
 /// Width over height.
 inline double aspect_of(const RenderSettings& settings) { return 1.0 * settings.width / settings.height; }

@@ -24,7 +24,7 @@ constexpr std::string_view magic = "ANGARACP";
 constexpr std::uint32_t format_version = 2;
 constexpr int deepest_header = 8;
 constexpr std::array filter_names{"box", "gaussian", "blackman-harris"};
-constexpr std::array tonemap_names{"neutral", "agx", "aces", "srgb"};
+constexpr std::array tonemap_names{"neutral", "agx", "aces", "srgb", "product", "product-rough", "product-matte"};
 
 void require(bool condition, std::string_view what) {
     if (!condition) fail(ErrorKind::input, "it is damaged: its {} cannot be right", what);

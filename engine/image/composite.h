@@ -6,6 +6,7 @@
 #include <span>
 
 #include "image/output.h"
+#include "image/shadow_fade.h"
 
 namespace angara::engine {
 
@@ -46,7 +47,7 @@ class Compositor {
 public:
     enum class Glass { opaque, see_through };
 
-    /// With `options.background`, the shadow fades as `faded_shadow` says.
+    /// With `options.background`, the shadow fades as `ShadowFade` says.
     Compositor(const Image& image, const OutputOptions& options, Glass glass);
 
     /// `x` and `y` count within the image's window.
@@ -57,7 +58,7 @@ private:
 
     const Image& image_;
     const float shadow_strength_;
-    const bool fades_shadow_;
+    std::optional<ShadowFade> fade_;
     std::array<const float*, 3> color_{}, light_{}, share_{};
     const float *alpha_, *shadow_, *glass_shadow_ = nullptr;
 };

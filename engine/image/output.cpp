@@ -20,22 +20,6 @@
 namespace angara::engine {
 namespace {
 
-void check_options(const OutputOptions& options) {
-    constexpr float max_exposure = 100;
-    if (!(std::abs(options.exposure) <= max_exposure)) {
-        fail(ErrorKind::input, "the exposure is {0}; it must lie between -{1} and {1} stops", options.exposure,
-             max_exposure);
-    }
-    if (options.quality < 1 || options.quality > 100) {
-        fail(ErrorKind::input, "the JPEG quality is {}; it must lie between 1 and 100", options.quality);
-    }
-    const vec3 background = options.background.value_or(vec3{0});
-    if (!glm::all(glm::lessThanEqual(glm::abs(background - 0.5f), vec3{0.5f}))) {
-        fail(ErrorKind::input, "the background colour's components must lie between 0 and 1");
-    }
-    check_exr_compression(options.compression);
-}
-
 void check_channels(const std::filesystem::path& path, const Image& image, ImageFormat format) {
     if (image.window.width < 1 || image.window.height < 1 || image.channels.empty()) {
         fail(ErrorKind::input, "{}: the image is empty", path.string());
@@ -86,6 +70,22 @@ ImageFormat output_format(const std::filesystem::path& path) {
     if (extension == ".jpg" || extension == ".jpeg") return ImageFormat::jpeg;
     if (extension == ".tif" || extension == ".tiff") return ImageFormat::tiff;
     fail(ErrorKind::input, "{}: unknown image format; end the name in .png, .jpg, .tif, .exr or .pfm", path.string());
+}
+
+void check_options(const OutputOptions& options) {
+    constexpr float max_exposure = 100;
+    if (!(std::abs(options.exposure) <= max_exposure)) {
+        fail(ErrorKind::input, "the exposure is {0}; it must lie between -{1} and {1} stops", options.exposure,
+             max_exposure);
+    }
+    if (options.quality < 1 || options.quality > 100) {
+        fail(ErrorKind::input, "the JPEG quality is {}; it must lie between 1 and 100", options.quality);
+    }
+    const vec3 background = options.background.value_or(vec3{0});
+    if (!glm::all(glm::lessThanEqual(glm::abs(background - 0.5f), vec3{0.5f}))) {
+        fail(ErrorKind::input, "the background colour's components must lie between 0 and 1");
+    }
+    check_exr_compression(options.compression);
 }
 
 void check_output(const std::filesystem::path& path, const OutputOptions& options) {

@@ -36,6 +36,9 @@ enum class ImageFormat { exr, pfm, png, jpeg, tiff };
 /// The format that the extension names, in any letter case. Throws an input error for any other extension.
 ImageFormat output_format(const std::filesystem::path& path);
 
+/// Throws an input error for a value out of range.
+void check_options(const OutputOptions& options);
+
 /// Throws now what `write_image` would throw after the render: an input error for a bad extension or option, an output
 /// error for a path that cannot be written.
 void check_output(const std::filesystem::path& path, const OutputOptions& options);

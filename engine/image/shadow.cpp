@@ -82,15 +82,4 @@ void denoise_shadow(Image& image) {
     }
 }
 
-float faded_shadow(float shadow, int x, int y, const Image& image) {
-    const float reach = 0.2f * std::min(image.width, image.height);
-    const auto inside = [&](int position, int size) {
-        return glm::smoothstep(0.0f, reach, static_cast<float>(std::min(position, size - 1 - position)));
-    };
-    const float fade = inside(image.window.x + x, image.width) * inside(image.window.y + y, image.height);
-    // A dark contact shadow fades last.
-    shadow *= glm::mix(fade, std::sqrt(fade), shadow);
-    return shadow * glm::smoothstep(0.01f, 0.08f, shadow);
-}
-
 } // namespace angara::engine

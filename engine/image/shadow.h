@@ -11,8 +11,4 @@ inline constexpr const char* shadow_channel = "shadow.A";
 /// "noisy.shadow.A". An image without that channel is left alone.
 void denoise_shadow(Image& image);
 
-/// What is shown of a shadow at a pixel of the image's window, on a plain background: nothing at the frame's border and
-/// nothing of the faint darkening that reaches far, so that the picture has no outline on a page of that colour.
-float faded_shadow(float shadow, int x, int y, const Image& image);
-
 } // namespace angara::engine

@@ -52,6 +52,31 @@ vec3 encode(const vec3& display) { return {encode(display.r), encode(display.g),
     return {compress(color.r), compress(color.g), compress(color.b)};
 }
 
+/// What a surface that faces the camera returns in the product studio: `gloss + diffuse * base colour`.
+struct Finish {
+    float gloss, diffuse;
+};
+
+Finish finish_of(Tonemap tonemap) {
+    if (tonemap == Tonemap::product_matte) return {0, 1.06f};
+    return tonemap == Tonemap::product_rough ? Finish{0.012f, 1.05f} : Finish{0.033f, 1.02f};
+}
+
+// After PBR Neutral, with a shorter toe and shoulder, and highlights that whiten only beyond any base colour.
+[[gnu::always_inline]] inline vec3 product(vec3 color, const Finish& finish) {
+    constexpr float knee = 0.85f, whitening_from = 1.1f, desaturation = 0.2f;
+    const float lowest = glm::min(color.r, glm::min(color.g, color.b));
+    // A parabola rounds the corner at black, so that what is darker than the gloss keeps some detail.
+    const float into_toe = glm::clamp(lowest - 0.5f * finish.gloss, 0.0f, finish.gloss);
+    const float new_lowest =
+        into_toe * into_toe / (2 * finish.gloss + 1e-9f) + glm::max(lowest - 1.5f * finish.gloss, 0.0f);
+    color = (color - lowest + new_lowest) / finish.diffuse;
+    const float peak = max_component(color), beyond = glm::max(peak - knee, 0.0f);
+    const float new_peak = glm::min(peak, knee) + (1 - knee) * beyond / (beyond + 1 - knee);
+    const float kept = 1 / (desaturation * glm::max(peak - whitening_from, 0.0f) + 1);
+    return glm::mix(vec3{new_peak}, color * (new_peak / glm::max(peak, 1e-20f)), kept);
+}
+
 // Troy Sobotka's AgX, with Benjamin Wrensch's polynomial for its sigmoid. The sigmoid's output is display-encoded.
 vec3 agx(const vec3& color) {
     static const glm::mat3 inset{0.8424791f, 0.0423282f, 0.0423757f, 0.0784336f, 0.8784686f,
@@ -87,7 +112,12 @@ Tonemap parse_tonemap(std::string_view name) {
     if (name == "agx") return Tonemap::agx;
     if (name == "aces") return Tonemap::aces;
     if (name == "srgb") return Tonemap::srgb;
-    fail(ErrorKind::input, "unknown tone mapping \"{}\"; use neutral, agx, aces or srgb", name);
+    if (name == "product") return Tonemap::product;
+    if (name == "product-rough") return Tonemap::product_rough;
+    if (name == "product-matte") return Tonemap::product_matte;
+    fail(ErrorKind::input,
+         "unknown tone mapping \"{}\"; use neutral, agx, aces or srgb, or product, product-rough or product-matte",
+         name);
 }
 
 vec3 apply_tonemap(Tonemap tonemap, const vec3& linear) {
@@ -96,6 +126,9 @@ vec3 apply_tonemap(Tonemap tonemap, const vec3& linear) {
     case Tonemap::neutral: return encode(neutral(color));
     case Tonemap::agx: return agx(color);
     case Tonemap::aces: return encode(aces(color));
+    case Tonemap::product:
+    case Tonemap::product_rough:
+    case Tonemap::product_matte: return encode(product(color, finish_of(tonemap)));
     case Tonemap::srgb: break;
     }
     return encode(color);
@@ -112,6 +145,11 @@ void apply_tonemap(Tonemap tonemap, ColorRun& colors) {
     case Tonemap::neutral: map([](const vec3& color) { return neutral(color); }); break;
     case Tonemap::agx: map(agx); return;
     case Tonemap::aces: map([](const vec3& color) { return aces(color); }); break;
+    case Tonemap::product:
+    case Tonemap::product_rough:
+    case Tonemap::product_matte:
+        map([finish = finish_of(tonemap)](const vec3& color) { return product(color, finish); });
+        break;
     case Tonemap::srgb: break;
     }
     encode(colors);

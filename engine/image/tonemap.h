@@ -14,6 +14,12 @@ enum class Tonemap {
     aces,
     /// Only clips and encodes.
     srgb,
+    /// For the product studio. Each takes off the gloss that a surface of its finish shows there, and keeps base
+    /// colours
+    /// as they are nearly up to white, also saturated ones.
+    product,
+    product_rough,
+    product_matte,
 };
 
 /// Throws an input error that lists the valid names.

@@ -1,5 +1,7 @@
+find_package(embree 3 REQUIRED)
 angara_module(scene
     SOURCES
-        hull.cpp motion.cpp paths.cpp pose.cpp rig.cpp scene.cpp shapes.cpp staging.cpp
-        turntable.cpp validate.cpp variants.cpp
-    PUBLIC angara_image)
+        ground.cpp hull.cpp light_samples.cpp motion.cpp own_light.cpp paths.cpp pose.cpp ray_caster.cpp rig.cpp
+        scene.cpp shapes.cpp staging.cpp studio.cpp surface_point.cpp turntable.cpp validate.cpp variants.cpp
+    PUBLIC angara_image
+    PRIVATE embree)

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <glm/ext/matrix_transform.hpp>
+
 namespace angara::engine {
 namespace {
 
@@ -53,6 +55,15 @@ void for_each_hull(const Scene& scene, const std::function<void(const dmat4&, st
         if (node.instances.empty()) visit(to_world[index], hulls[*node.mesh]);
         for (const dmat4& instance : node.instances) visit(to_world[index] * instance, hulls[*node.mesh]);
     }
+}
+
+Scene scene_of_points(std::vector<vec3> points, const dvec3& origin) {
+    Geometry geometry{std::move(points)};
+    for (std::uint32_t point = 0; point < geometry.positions.size(); ++point) geometry.triangles.emplace_back(point);
+    Scene scene;
+    scene.meshes.push_back({"envelope", {{std::make_shared<const Geometry>(std::move(geometry))}}});
+    scene.nodes.push_back({.transform = glm::translate(dmat4{1}, origin), .mesh = 0});
+    return scene;
 }
 
 } // namespace angara::engine

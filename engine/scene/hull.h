@@ -14,4 +14,7 @@ std::vector<vec3> corners_of(const Bounds& box);
 /// triangles: their vertices, or the corners of their box for a mesh that is placed too often to visit those.
 void for_each_hull(const Scene& scene, const std::function<void(const dmat4&, std::span<const vec3>)>& visit);
 
+/// A scene whose hull is that of these points, which are given from `origin`.
+Scene scene_of_points(std::vector<vec3> points, const dvec3& origin);
+
 } // namespace angara::engine

@@ -179,6 +179,21 @@ Geometry make_plane(const vec2& size) {
     return geometry;
 }
 
+Geometry make_faded_plane(const vec2& size, const std::vector<float>& opacities) {
+    const auto side = static_cast<std::uint32_t>(std::sqrt(opacities.size()));
+    Geometry grid;
+    for (std::uint32_t i = 0; i < side * side; ++i) {
+        const glm::uvec2 cell{i % side, i / side};
+        const vec2 at = size * (vec2{cell} / static_cast<float>(side - 1) - 0.5f);
+        grid.positions.emplace_back(at.x, 0, at.y);
+        grid.colors.emplace_back(1, 1, 1, opacities[i]);
+        if (cell.x + 1 == side || cell.y + 1 == side) continue;
+        grid.triangles.emplace_back(i, i + side, i + side + 1);
+        grid.triangles.emplace_back(i, i + side + 1, i + 1);
+    }
+    return grid;
+}
+
 Geometry make_disc(float radius, int segments) {
     Geometry geometry = make_lathe({{{radius, 0}}, {{0, 0}}}, segments);
     for (std::size_t i = 0; i < geometry.positions.size(); ++i) {

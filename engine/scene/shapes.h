@@ -31,6 +31,10 @@ Geometry make_box(const vec3& size, float rounding);
 Geometry make_plane(const vec2& size);
 Geometry make_disc(float radius, int segments);
 
+/// A plane as a square grid of vertices with these opacities, in rows along X that follow each other along Z. There are
+/// at least 4, and their number is a square.
+Geometry make_faded_plane(const vec2& size, const std::vector<float>& opacities);
+
 /// A photographer's sweep: a floor, centred on the origin, that curves up into a wall at its -Z end.
 Geometry make_backdrop(const vec3& size, float rounding);
 

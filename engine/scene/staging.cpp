@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include <glm/trigonometric.hpp>
 
 #include "base/error.h"
 #include "scene/hull.h"
-#include "scene/shapes.h"
 
 namespace angara::engine {
 namespace {
@@ -16,29 +14,10 @@ namespace {
 using glm::dmat3;
 using glm::dvec2;
 
-/// Degrees: from +Z towards +X, and above the horizon.
-struct Bearing {
-    double azimuth, elevation;
-};
-
-constexpr Bearing three_quarters{35, 20};
 /// Radians. A portrait lens, which distorts a model less than the default of a camera.
 constexpr float framing_fov = 0.5235988f;
-/// The share of the frame's width or height that a framed model takes.
+/// The share of the frame's width or height that a framed model takes, unless there is a margin.
 constexpr double framing_fill = 0.9;
-
-dvec3 direction_of(const Bearing& bearing) {
-    const double azimuth = glm::radians(bearing.azimuth), elevation = glm::radians(bearing.elevation);
-    return {std::sin(azimuth) * std::cos(elevation), std::sin(elevation), std::cos(azimuth) * std::cos(elevation)};
-}
-
-/// Right, up and back for a level camera. Looking straight down, -Z is at the top of the picture.
-dmat3 level_axes(const dvec3& backwards) {
-    const dvec3 back = glm::normalize(backwards);
-    const dvec3 side{back.z, 0, -back.x};
-    const dvec3 right = glm::length(side) > 1e-9 ? glm::normalize(side) : dvec3{1, 0, 0};
-    return {right, glm::cross(back, right), back};
-}
 
 dmat4 pose(const dmat3& axes, const dvec3& eye) {
     dmat4 transform{axes};
@@ -100,13 +79,17 @@ dmat4 looking(const dvec3& from, const dvec3& at) {
 
 dmat4 aimed_pose(const Scene& scene, const Aim& aim, float fov, double aspect, const Scene& subject) {
     if (aim.look_from) return looking(*aim.look_from, aim.look_at ? *aim.look_at : model_centre(subject));
-    if (scene.view && !aim.elevation) {
+    if (scene.view && !aim.frames_anew()) {
         const dmat4 own = world_transforms(scene)[*scene.view];
         return aim.look_at ? looking(dvec3{own[3]}, *aim.look_at) : own;
     }
     const double elevation = aim.elevation ? glm::degrees(*aim.elevation) : three_quarters.elevation;
-    const dmat3 axes = level_axes(direction_of({three_quarters.azimuth, elevation}));
-    const dvec2 slope = framing_fill * std::tan(0.5 * fov) * dvec2{aspect, 1};
+    const double azimuth = aim.azimuth ? glm::degrees(*aim.azimuth) : three_quarters.azimuth;
+    // Seen from straight above, the picture still turns with the azimuth.
+    const dmat3 axes =
+        level_axes(direction_of({azimuth, aim.azimuth ? std::clamp(elevation, -89.999, 89.999) : elevation}));
+    const double fill = aim.margin ? 1 - 2.0 * *aim.margin : framing_fill;
+    const dvec2 slope = fill * std::tan(0.5 * fov) * dvec2{aspect, 1};
     return pose(axes, framing_eye(subject, axes, slope, aim.look_at));
 }
 
@@ -122,38 +105,19 @@ void set_lens(Camera& camera, const dmat4& to_world, const Scene& scene, const A
     camera.focus_distance = static_cast<float>(depth);
 }
 
-bool is_black(const Bitmap& bitmap) {
-    for (int y = 0; y < bitmap.height; ++y) {
-        for (int x = 0; x < bitmap.width; ++x) {
-            if (max_component(vec3{bitmap.texel(x, y)}) > 0) return false;
-        }
-    }
-    return true;
-}
-
-bool emits(const Material& material) {
-    const InputSource emission = material.source(Input::emission);
-    if (emission.graph || (emission.texture && max_component(emission.offset) > 0)) return true;
-    if (max_component(emission.factor) <= 0) return false;
-    // Exporters often give every material a factor of 1 and a black texture.
-    return !emission.texture || emission.part == TexelPart::a || !is_black(*emission.texture->bitmap);
-}
-
-struct SoftBox {
-    dmat3 axes;
-    /// At a distance of 1.
-    dvec2 half_size;
-    double radiance;
-
-    double towards(const dvec3& direction) const {
-        const dvec3 local = direction * axes;
-        if (local.z <= 0) return 0;
-        const dvec2 shade = 1.0 - glm::smoothstep(0.75, 1.1, glm::abs(dvec2{local}) / (local.z * half_size));
-        return radiance * shade.x * shade.y;
-    }
-};
-
 } // namespace
+
+dvec3 direction_of(const Bearing& bearing) {
+    const double azimuth = glm::radians(bearing.azimuth), elevation = glm::radians(bearing.elevation);
+    return {std::sin(azimuth) * std::cos(elevation), std::sin(elevation), std::cos(azimuth) * std::cos(elevation)};
+}
+
+dmat3 level_axes(const dvec3& backwards) {
+    const dvec3 back = glm::normalize(backwards);
+    const dvec3 side{back.z, 0, -back.x};
+    const dvec3 right = glm::length(side) > 1e-9 ? glm::normalize(side) : dvec3{1, 0, 0};
+    return {right, glm::cross(back, right), back};
+}
 
 void choose_camera(Scene& scene, std::string_view name) {
     std::string names;
@@ -173,10 +137,10 @@ void choose_camera(Scene& scene, std::string_view name) {
 }
 
 void aim_camera(Scene& scene, const Aim& aim, double aspect, const Scene& subject) {
-    const bool is_placed = aim.look_from || aim.look_at || aim.elevation;
+    const bool is_placed = aim.look_from || aim.look_at || aim.frames_anew();
     if (scene.view && !(is_placed || aim.fov || aim.aperture_radius || aim.focus_distance)) return;
 
-    const bool has_own = scene.view && !aim.elevation;
+    const bool has_own = scene.view && !aim.frames_anew();
     Camera camera = has_own ? scene.cameras[*scene.nodes[*scene.view].camera] : Camera{};
     if (!has_own && !aim.look_from) camera.fov = framing_fov;
     if (aim.fov) {
@@ -193,71 +157,6 @@ void aim_camera(Scene& scene, const Aim& aim, double aspect, const Scene& subjec
     scene.nodes.push_back(
         {.name = camera.name, .transform = to_world, .camera = static_cast<std::uint32_t>(scene.cameras.size())});
     scene.cameras.push_back(camera);
-}
-
-bool add_shadow_ground(Scene& scene, const Scene& subject) {
-    // In diagonals of the model: wide enough for a low sun's shadow, and clear of a flat underside.
-    constexpr float width = 50, gap = 1e-4f;
-    const Bounds bounds = scene_bounds(subject);
-    const float size = bounds.empty() ? 0 : glm::length(bounds.size());
-    if (!(size > 0 && std::isfinite(width * size))) return false;
-    const dvec3 centre{bounds.centre().x, bounds.low.y - gap * size, bounds.centre().z};
-    if (scene.view && world_transforms(scene)[*scene.view][3].y <= centre.y) return false;
-
-    const std::string name = "shadow ground";
-    Material material = matte_material(name, vec3{0.5f});
-    material.shadow_catcher = true;
-    scene.nodes.push_back(
-        {.name = name, .transform = pose(dmat3{1}, centre), .mesh = static_cast<std::uint32_t>(scene.meshes.size())});
-    const MeshPart part{std::make_shared<const Geometry>(make_plane(vec2{width * size})),
-                        static_cast<std::uint32_t>(scene.materials.size())};
-    scene.meshes.push_back({name, {part}});
-    scene.materials.push_back(std::move(material));
-    return true;
-}
-
-bool has_light(const Scene& scene) {
-    if (scene.sky) return true;
-    // The last stands for the default material.
-    std::vector<bool> used(scene.materials.size() + 1);
-    for (const Node& node : scene.nodes) {
-        if (node.light) return true;
-        if (!node.mesh) continue;
-        for (const MeshPart& part : scene.meshes[*node.mesh].parts) {
-            used[part.material.value_or(scene.materials.size())] = true;
-        }
-    }
-    for (std::size_t index = 0; index < scene.materials.size(); ++index) {
-        if (used[index] && emits(scene.materials[index])) return true;
-    }
-    return used.back() && emits(scene.default_material);
-}
-
-Sky studio_sky() {
-    constexpr int width = 256, height = 128;
-    const auto beside_camera = [](double azimuth, double elevation) {
-        return level_axes(direction_of({three_quarters.azimuth + azimuth, elevation}));
-    };
-    // Key, fill and rim. All are above the horizon, where the framing camera, which looks down, does not see them.
-    const std::array boxes{SoftBox{beside_camera(-45, 42), {0.42, 0.32}, 4.4},
-                           SoftBox{beside_camera(65, 20), {0.25, 0.35}, 1.6},
-                           SoftBox{beside_camera(165, 52), {0.5, 0.16}, 2.8}};
-
-    std::vector<float> texels;
-    texels.reserve(std::size_t{3} * width * height);
-    for (int y = 0; y < height; ++y) {
-        for (int x = 0; x < width; ++x) {
-            // The map's centre is +X, and +Z lies a quarter to its right.
-            const dvec3 direction = direction_of({270 - 360 * (x + 0.5) / width, 90 - 180 * (y + 0.5) / height});
-            double radiance = glm::mix(0.12, 0.3, glm::smoothstep(-0.9, 0.3, direction.y));
-            for (const SoftBox& box : boxes) radiance += box.towards(direction);
-            texels.insert(texels.end(), 3, static_cast<float>(radiance));
-        }
-    }
-    const auto map = std::make_shared<Bitmap>(Bitmap{"studio sky", width, height, 3, SampleType::float32});
-    map->samples.resize(texels.size() * sizeof(float));
-    std::memcpy(map->samples.data(), texels.data(), map->samples.size());
-    return {.map = map};
 }
 
 } // namespace angara::engine

@@ -7,6 +7,19 @@
 
 namespace angara::engine {
 
+/// Degrees: from +Z towards +X, and above the horizon.
+struct Bearing {
+    double azimuth, elevation;
+};
+
+/// From where a model without a camera is seen.
+inline constexpr Bearing three_quarters{35, 20};
+
+dvec3 direction_of(const Bearing& bearing);
+
+/// Right, up and back for a level camera. Looking straight down, -Z is at the top of the picture.
+glm::dmat3 level_axes(const dvec3& backwards);
+
 /// Makes the first camera of this name, or on a node of this name, the view. Throws an input error that lists the
 /// names.
 void choose_camera(Scene& scene, std::string_view name);
@@ -23,8 +36,13 @@ struct Aim {
     /// centre of the model.
     std::optional<float> aperture_radius;
     std::optional<float> focus_distance;
-    /// Radians above the horizon. It frames the model also where the scene has a view.
-    std::optional<float> elevation;
+    /// Radians above the horizon, and from +Z towards +X.
+    std::optional<float> elevation, azimuth;
+    /// The share of the frame's width and height that stays free on each side; less than a half.
+    std::optional<float> margin;
+
+    /// Whether the model is framed also where the scene has a view.
+    bool frames_anew() const { return elevation || azimuth || margin; }
 };
 
 /// Leaves the scene with a view: its own, changed by `aim`, or else one that shows the whole model from three quarters
@@ -32,17 +50,5 @@ struct Aim {
 /// an impossible aim. The meshes of `subject` stand for the model.
 void aim_camera(Scene& scene, const Aim& aim, double aspect, const Scene& subject);
 inline void aim_camera(Scene& scene, const Aim& aim, double aspect) { aim_camera(scene, aim, aspect, scene); }
-
-/// Lays a wide, matte shadow catcher just under the model. Returns false, and adds nothing, where there is no model or
-/// the view lies below it. Aim the camera first, or the ground is framed too.
-bool add_shadow_ground(Scene& scene, const Scene& subject);
-inline bool add_shadow_ground(Scene& scene) { return add_shadow_ground(scene, scene); }
-
-/// Whether the scene has a sky, a lamp or a surface that emits.
-bool has_light(const Scene& scene);
-
-/// Three grey soft boxes on a gradient, placed for the view of `aim_camera`. A white matte surface that faces the
-/// brightest way returns a little less than 1.
-Sky studio_sky();
 
 } // namespace angara::engine

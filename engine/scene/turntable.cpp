@@ -8,19 +8,27 @@
 #include <fmt/core.h>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "base/error.h"
 #include "scene/hull.h"
+#include "scene/paths.h"
 #include "scene/pose.h"
 
 namespace angara::engine {
 namespace {
 
-Scene scene_of(std::vector<vec3> points, const dvec3& origin) {
-    Geometry geometry{std::move(points)};
-    for (std::uint32_t point = 0; point < geometry.positions.size(); ++point) geometry.triangles.emplace_back(point);
-    Scene scene;
-    scene.meshes.push_back({"envelope", {{std::make_shared<const Geometry>(std::move(geometry))}}});
-    scene.nodes.push_back({.transform = glm::translate(dmat4{1}, origin), .mesh = 0});
-    return scene;
+/// Counter-clockwise from above.
+dmat4 turn_about(const dvec3& pivot, double angle) {
+    return glm::translate(glm::rotate(glm::translate(dmat4{1}, pivot), angle, {0, 1, 0}), -pivot);
+}
+
+/// For each node, whether it is one of `nodes` or lies below one.
+std::vector<bool> with_descendants(const Scene& scene, const std::vector<std::uint32_t>& nodes) {
+    std::vector<bool> included(scene.nodes.size());
+    for (const std::uint32_t node : nodes) included[node] = true;
+    for (std::size_t index = 0; index < included.size(); ++index) {
+        if (const auto& parent = scene.nodes[index].parent; parent && included[*parent]) included[index] = true;
+    }
+    return included;
 }
 
 } // namespace
@@ -33,7 +41,7 @@ Scene animation_envelope(const Scene& scene, const std::optional<std::string>& a
         const Bounds box = scene_bounds(pose_scene(scene, duration * step / std::max(steps, 1), animation));
         for (const vec3& corner : corners_of(box)) points.push_back(corner);
     }
-    return scene_of(std::move(points), dvec3{0});
+    return scene_of_points(std::move(points), dvec3{0});
 }
 
 Scene turning_envelope(const Scene& scene, const dvec3& pivot) {
@@ -60,11 +68,11 @@ Scene turning_envelope(const Scene& scene, const dvec3& pivot) {
             rings.emplace_back(radius * std::cos(angle), level * thickness, radius * std::sin(angle));
         }
     }
-    return scene_of(std::move(rings), {pivot.x, bottom, pivot.z});
+    return scene_of_points(std::move(rings), {pivot.x, bottom, pivot.z});
 }
 
 void turn_table(Scene& scene, const dvec3& pivot, double angle) {
-    const dmat4 turn = glm::translate(glm::rotate(glm::translate(dmat4{1}, pivot), -angle, {0, 1, 0}), -pivot);
+    const dmat4 turn = turn_about(pivot, -angle);
     // Into nodes of their own, since theirs may hold meshes or children.
     const std::vector<dmat4> to_world = world_transforms(scene);
     for (std::size_t index = 0; index < to_world.size(); ++index) {
@@ -78,6 +86,42 @@ void turn_table(Scene& scene, const dvec3& pivot, double angle) {
         if (turned.light || turned.camera) scene.nodes.push_back(std::move(turned));
     }
     if (scene.sky) scene.sky->rotation -= static_cast<float>(angle);
+}
+
+std::vector<std::uint32_t> find_nodes(const Scene& scene, const std::vector<std::string>& names) {
+    const std::vector<std::string> paths = node_paths(scene);
+    std::vector<std::uint32_t> found;
+    for (const std::string& name : names) {
+        const std::size_t before = found.size();
+        for (std::uint32_t index = 0; index < paths.size(); ++index) {
+            if (name == paths[index] || name == scene.nodes[index].name) found.push_back(index);
+        }
+        if (found.size() == before)
+            fail(ErrorKind::input, "there is no object \"{}\" to turn; `angara info` lists the objects", name);
+    }
+    return found;
+}
+
+Scene only_nodes(Scene scene, const std::vector<std::uint32_t>& nodes) {
+    const std::vector<bool> included = with_descendants(scene, nodes);
+    for (std::size_t index = 0; index < included.size(); ++index) {
+        if (!included[index]) scene.nodes[index].mesh.reset();
+    }
+    return scene;
+}
+
+void turn_nodes(Scene& scene, const std::vector<std::uint32_t>& nodes, const dvec3& pivot, double angle) {
+    const std::vector<bool> turns = with_descendants(scene, nodes);
+    const std::vector<dmat4> to_world = world_transforms(scene);
+    for (std::size_t index = 0; index < turns.size(); ++index) {
+        Node& node = scene.nodes[index];
+        if (!turns[index] || (node.parent && turns[*node.parent])) continue;
+        node.moves = true;
+        const dmat4 above = node.parent ? to_world[*node.parent] : dmat4{1};
+        // Under a parent without extent there is nothing to see.
+        if (glm::determinant(above) != 0)
+            node.transform = glm::inverse(above) * turn_about(pivot, angle) * to_world[index];
+    }
 }
 
 } // namespace angara::engine

@@ -15,4 +15,13 @@ Scene turning_envelope(const Scene& scene, const dvec3& pivot);
 /// view, the lamps and the sky that turn, the other way, so no BVH changes.
 void turn_table(Scene& scene, const dvec3& pivot, double angle);
 
+/// The nodes that have one of these names or paths. Throws an input error for a name that none has.
+std::vector<std::uint32_t> find_nodes(const Scene& scene, const std::vector<std::string>& names);
+
+/// The scene with the meshes of these nodes and their descendants alone.
+Scene only_nodes(Scene scene, const std::vector<std::uint32_t>& nodes);
+
+/// Turns these nodes themselves, with their descendants, and leaves the rest where it is.
+void turn_nodes(Scene& scene, const std::vector<std::uint32_t>& nodes, const dvec3& pivot, double angle);
+
 } // namespace angara::engine

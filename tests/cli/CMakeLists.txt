@@ -5,7 +5,7 @@ angara_test(library SOURCES library_test.cpp library_edit_test.cpp LIBRARIES ang
 find_program(ANGARA_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(rendering_tests library)
 
-foreach(topic gltf adaptive batch preview options failures reports workers cache scene_files)
+foreach(topic gltf first_light catalogue video adaptive batch preview options failures reports workers cache scene_files)
     add_test(NAME cli_${topic} COMMAND ${ANGARA_TEST_PYTHON} -B -m unittest -v test_${topic}
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     list(APPEND rendering_tests cli_${topic})

@@ -35,6 +35,16 @@ constexpr std::string_view triangle_obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 
 } // namespace
 
+TEST_CASE("a file with a token lamp gets the studio and says so, and a scene that is built stays dark") {
+    const test::Scratch scratch;
+    LogBuffer log;
+    const auto file = scratch.write("dim.json", R"({"version": 1, "objects": [{"shape": {"type": "sphere"}},
+        {"light": {"type": "sun", "intensity": 0.001}}]})");
+    CHECK(std::ranges::min(rendered(Scene::load(file, {.log = log.callback()}))) > 0.02f);
+    CHECK_THAT(log.take().at(0).text, Catch::Contains("adding the studio sky"));
+    CHECK(is_everywhere(rendered(Scene{}), 0));
+}
+
 TEST_CASE("a scene is loaded, rendered, read and saved") {
     const test::Scratch scratch;
     const auto file = scratch.write("lamp.gltf", lamp_gltf);

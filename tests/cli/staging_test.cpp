@@ -1,4 +1,7 @@
+#include "scene/ground.h"
+#include "scene/own_light.h"
 #include "scene/staging.h"
+#include "scene/studio.h"
 
 #include <cmath>
 #include <numbers>

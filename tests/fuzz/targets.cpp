@@ -17,6 +17,8 @@
 #include "image/shrink.h"
 #include "import/import.h"
 #include "property/reach.h"
+#include "scene/ground.h"
+#include "scene/own_light.h"
 #include "scene/pose.h"
 #include "scene/staging.h"
 #include "scene/variants.h"
@@ -77,7 +79,7 @@ void prepare(Scene scene) {
     if (!scene.variants.empty()) apply_variant(scene, scene.variants.back());
     if (scene.rig) scene = pose_scene(scene, 0.4 * animation_duration(scene));
     aim_camera(scene, {}, 1.5);
-    if (!has_light(scene)) add_shadow_ground(scene);
+    if (!lights_itself(scene)) add_shadow_ground(scene);
     check_reach(*SceneController{}.compile(scene));
 }
 

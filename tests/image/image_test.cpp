@@ -145,7 +145,7 @@ TEST_CASE("Khronos PBR Neutral shows a base colour under white light as that col
 }
 
 TEST_CASE("every tone mapping rises from black to white and keeps grey grey") {
-    const Tonemap tonemap = parse_tonemap(GENERATE("neutral", "agx", "aces", "srgb"));
+    const Tonemap tonemap = parse_tonemap(GENERATE("neutral", "agx", "aces", "srgb", "product", "product-matte"));
     CHECK(apply_tonemap(tonemap, {-1, std::nanf(""), 0}) == vec3{0});
     CHECK(apply_tonemap(tonemap, vec3{HUGE_VALF}).g > 0.995f);
     float last = 0;
@@ -158,7 +158,7 @@ TEST_CASE("every tone mapping rises from black to white and keeps grey grey") {
 }
 
 TEST_CASE("a run of colours is tone-mapped as each is alone") {
-    const Tonemap tonemap = parse_tonemap(GENERATE("neutral", "agx", "aces", "srgb"));
+    const Tonemap tonemap = parse_tonemap(GENERATE("neutral", "agx", "aces", "srgb", "product", "product-matte"));
     ColorRun linear;
     for (std::size_t i = 0; i < ColorRun::size; ++i) linear.set(i, vec3{i % 7, i % 5, i % 3} * (1e-4f * i * i));
     linear.set(1, {-1, std::nanf(""), HUGE_VALF});

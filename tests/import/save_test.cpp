@@ -7,8 +7,10 @@
 #include "controller/scene_controller.h"
 #include "import/scene_file/save.h"
 #include "importing.h"
+#include "scene/ground.h"
 #include "scene/input_map.h"
 #include "scene/staging.h"
+#include "scene/studio.h"
 
 using namespace angara;
 using namespace angara::engine;
@@ -139,6 +141,19 @@ TEST_CASE_METHOD(Saving, "what staging adds is saved: a camera, the ground and a
     CHECK_THAT(save(), Contains(R"("studio": true)"));
     scene.sky->map = import_sky_map(scratch / "maps/new.png", options);
     CHECK_THAT(save(), Contains(R"("map": "../maps/new.png")"));
+}
+
+TEST_CASE_METHOD(Saving, "the product studio is saved, with its fading ground") {
+    aim_camera(scene, {.elevation = 0.5f}, 1.5);
+    scene.sky = studio_sky(Studio::product);
+    REQUIRE(add_shadow_ground(scene));
+    CHECK_THAT(save(), Contains(R"("studio": "product")") && Contains("opacities"));
+}
+
+TEST_CASE_METHOD(Saving, "a scene left with a token lamp is saved with a black sky, so that it gets no studio") {
+    for (Light& lamp : scene.lights) lamp.emission = vec3{1e-9f};
+    save_scene_file(scratch / "dim.json", source, options, edited);
+    CHECK(import_scene(scratch / "dim.json", {}).scene.sky.value().color == vec3{0});
 }
 
 TEST_CASE_METHOD(Saving, "a scene left without light is saved with a black sky, so that it gets no studio") {

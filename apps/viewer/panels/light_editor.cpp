@@ -3,6 +3,7 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "scene/studio.h"
 #include "viewer/panels/editors.h"
 
 namespace angara::viewer {
@@ -23,19 +24,21 @@ void daylight_rows(Form& form, Daylight& daylight) {
 }
 
 void sky_rows(Form& form, std::optional<Sky>& sky) {
-    enum class Kind { none, plain, daylight, studio, image };
-    static const Sky studio = studio_sky();
+    enum class Kind { none, plain, daylight, studio, product, image };
     Kind kind = !sky ? Kind::none : sky->daylight ? Kind::daylight : Kind::plain;
-    if (sky && sky->map) kind = sky->map->name == studio.map->name ? Kind::studio : Kind::image;
+    if (sky && sky->map) kind = Kind::image;
+    if (const auto studio = studio_of(sky)) kind = studio == Studio::product ? Kind::product : Kind::studio;
 
     const Kind before = kind;
     if (kind == Kind::image) {
-        form.choice("Kind of sky", kind, {"None", "Plain", "Daylight", "Studio", "Image"});
+        form.choice("Kind of sky", kind, {"None", "Plain", "Daylight", "Studio", "Product studio", "Image"});
     } else {
-        form.choice("Kind of sky", kind, {"None", "Plain", "Daylight", "Studio"});
+        form.choice("Kind of sky", kind, {"None", "Plain", "Daylight", "Studio", "Product studio"});
     }
     if (kind != before) {
-        sky = kind == Kind::studio ? studio : Sky{.light_group = sky ? sky->light_group : ""};
+        sky = Sky{.light_group = sky ? sky->light_group : ""};
+        if (kind == Kind::studio) sky = studio_sky();
+        if (kind == Kind::product) sky = studio_sky(Studio::product);
         if (kind == Kind::daylight) sky->daylight.emplace();
         if (kind == Kind::none) sky.reset();
     }

@@ -34,7 +34,8 @@ void choose_look(Document& document) {
     next_group();
     field_label("Tone");
     ImGui::SetNextItemWidth(em(5.6f));
-    changed |= choose("##tonemap", tonemap, std::array{"Neutral", "AgX", "ACES", "sRGB"});
+    changed |= choose("##tonemap", tonemap,
+                      std::array{"Neutral", "AgX", "ACES", "sRGB", "Product", "Product, rough", "Product, matte"});
     if (changed) document.set_look(exposure, static_cast<engine::Tonemap>(tonemap));
 }
 

@@ -12,6 +12,7 @@
 #include "image/composite.h"
 #include "import/file_access.h"
 #include "render/renderer.h"
+#include "scene/ground.h"
 #include "scene/variants.h"
 
 namespace angara::engine {
@@ -65,7 +66,8 @@ std::string describe_scene(const Shot& shot, const ImportOptions& import, const 
     return fmt::format("{}", std::tuple{shot.contents, static_cast<int>(import.light_units), listed(import.up),
                                         import.scale.value_or(0), import.max_texture_size.value_or(0),
                                         overrides.sky.source.index(), listed(sky.color), sky.rotation,
-                                        overrides.shadow_ground});
+                                        overrides.shadow_ground}) +
+           (studio_of(shot.scene.sky) == Studio::product ? " product studio" : "");
 }
 
 /// The size and the seed belong to each view.
@@ -105,6 +107,7 @@ Dataset::Dataset(const fs::path& scene, const ImportOptions& import, Overrides o
     : options_(std::move(options)) {
     // A white sky holds the strength and the rotation, until each view gives it a map.
     if (!options_.variation.maps.empty()) overrides.sky.source = vec3{1};
+    overrides.seen_from_all_sides = true;
     shot_ = load_unaimed_shot(scene, import, overrides);
     // A scene file's crop belongs to its own camera.
     shot_.settings.crop.reset();

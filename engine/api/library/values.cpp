@@ -4,7 +4,7 @@
 
 #include <glm/trigonometric.hpp>
 
-#include "scene/staging.h"
+#include "scene/studio.h"
 
 namespace angara::detail {
 namespace {

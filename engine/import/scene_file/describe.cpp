@@ -6,7 +6,7 @@
 
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
-#include "scene/staging.h"
+#include "scene/studio.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -93,8 +93,8 @@ Written describe(const Fog& fog) {
 
 Written describe(const Sky& sky, const BitmapNamer& name_map) {
     Written json{{"color", describe(sky.color)}};
-    if (sky.map && sky.map->name == studio_sky().map->name) {
-        json["studio"] = true;
+    if (const std::optional<Studio> studio = studio_of(sky)) {
+        json["studio"] = studio == Studio::product ? Written("product") : Written(true);
     } else if (sky.map) {
         json["map"] = name_map(*sky.map);
     }

@@ -6,8 +6,8 @@
 #include "base/error.h"
 #include "import/scene_file/addresses.h"
 #include "import/scene_file/vocabulary.h"
+#include "scene/own_light.h"
 #include "scene/shapes.h"
-#include "scene/staging.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -84,8 +84,8 @@ public:
 
     void add_sky_and_fog(Written& edits) const {
         const auto sky = [&](const Scene& scene) { return scene.sky ? describe(*scene.sky, files_.sky) : Written{}; };
-        // A scene without any light would get the studio's.
-        const Written wanted = has_light(scene_) ? sky(scene_) : Written{{"color", 0}};
+        // A scene that does not light itself would get the studio's.
+        const Written wanted = lights_itself(scene_) ? sky(scene_) : Written{{"color", 0}};
         if (wanted != sky(old_)) edits["sky"] = wanted;
         if (or_null(scene_.fog) != or_null(old_.fog)) edits["fog"] = or_null(scene_.fog);
     }
@@ -167,11 +167,17 @@ private:
         if (!node.mesh) return json;
 
         const std::vector<MeshPart>& parts = scene_.meshes[*node.mesh].parts;
-        const bool is_quad =
-            *node.mesh >= old_.meshes.size() && parts.size() == 1 && parts[0].geometry->positions.size() == 4;
-        const vec3 corner = is_quad ? glm::abs(parts[0].geometry->positions[0]) : vec3{0};
-        const vec2 size{2 * corner.x, 2 * corner.z};
-        if (!is_quad || !same(*parts[0].geometry, make_plane(size))) refuse(node.name, "a new mesh that is no plane");
+        if (*node.mesh < old_.meshes.size() || parts.size() != 1 || parts[0].geometry->positions.size() < 4)
+            refuse(node.name, "a new mesh that is no plane");
+        const Geometry& geometry = *parts[0].geometry;
+        const vec2 size = 2.0f * glm::abs(vec2{geometry.positions[0].x, geometry.positions[0].z});
+        std::vector<float> opacities;
+        for (const vec4& color : geometry.colors) {
+            opacities.push_back(color.a);
+            json["opacities"].push_back(describe(color.a));
+        }
+        if (!same(geometry, opacities.empty() ? make_plane(size) : make_faded_plane(size, opacities)))
+            refuse(node.name, "a new mesh that is no plane");
         json["plane"] = describe(size);
         json["material"] = material_of(parts[0]);
         return json;

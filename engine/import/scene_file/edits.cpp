@@ -1,5 +1,7 @@
 #include "import/scene_file/edits.h"
 
+#include <cmath>
+
 #include "import/scene_file/objects.h"
 #include "import/scene_file/settings.h"
 #include "import/scene_file/values.h"
@@ -56,14 +58,25 @@ void edit_objects(const Json& edits, Scene& scene) {
     }
 }
 
+Geometry read_plane(const Json& size, const Json& grid) {
+    if (!grid) return make_plane(read_size(size));
+    const auto side = static_cast<std::size_t>(std::sqrt(grid.size()));
+    if (side < 2 || side * side != grid.size()) grid.refuse("expected a square grid of at least 4 numbers");
+    std::vector<float> opacities;
+    for (const Json& opacity : grid.elements()) opacities.push_back(read_within(opacity, 0, 1, 1));
+    return make_faded_plane(read_size(size), opacities);
+}
+
 void add_object(const Json& object, const Addresses& materials, Scene& scene) {
     check_keys(object, "new_object");
-    if (object["material"] && !object["plane"]) object["material"].refuse("needs a \"plane\"");
+    for (const char* key : {"material", "opacities"}) {
+        if (object[key] && !object["plane"]) object[key].refuse("needs a \"plane\"");
+    }
     Node node{read_name(object["name"])};
     change_node(object, node, scene);
     if (object["plane"]) {
         node.mesh = scene.meshes.size();
-        const MeshPart part{std::make_shared<const Geometry>(make_plane(read_size(object["plane"]))),
+        const MeshPart part{std::make_shared<const Geometry>(read_plane(object["plane"], object["opacities"])),
                             find_material(object["material"], materials, scene)};
         scene.meshes.push_back({node.name, {part}});
     }

@@ -4,7 +4,7 @@
 #include "import/scene_file/addresses.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
-#include "scene/staging.h"
+#include "scene/studio.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -71,10 +71,11 @@ Daylight read_daylight(const Json& json) {
 
 Sky read_sky(const Json& json, const SourceFile& source) {
     check_keys(json, "sky");
-    const bool is_studio = json["studio"].boolean(false);
+    const bool is_product = json["studio"].is_text() && json["studio"].choice({"product"}) == 0;
+    const bool is_studio = is_product || json["studio"].boolean(false);
     if (is_studio ? json["map"] || json["daylight"] : json["map"] && json["daylight"])
         json.refuse("\"map\", \"daylight\" and \"studio\" cannot be combined");
-    Sky sky = is_studio ? studio_sky() : Sky{};
+    Sky sky = is_studio ? studio_sky(is_product ? Studio::product : Studio::general) : Sky{};
     sky.color = read_color(json["color"], vec3{1}) * read_not_negative(json["intensity"], 1);
     if (const Json map = json["map"]) sky.map = read_sky_map(source.nested(locate_file(map, source), source.options()));
     if (json["daylight"]) sky.daylight = read_daylight(json["daylight"]);

@@ -63,7 +63,7 @@ class Scene {
 public:
     /// Empty and dark.
     Scene();
-    /// Reads a model or a scene file. One without any light gets `Sky::studio()`.
+    /// Reads a model or a scene file. One that its own light leaves nearly black gets `Sky::studio()`.
     static Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
 
     ~Scene();
