@@ -37,7 +37,9 @@ bool is_pane(const Geometry& geometry, const glm::dmat3& transform) {
     constexpr std::size_t most_triangles = 100'000;
     if (geometry.triangles.size() > most_triangles) return false;
     const auto corners = [&](const uvec3& triangle) {
-        const auto at = [&](int i) { return transform * dvec3{geometry.positions[triangle[i]] - geometry.positions[0]}; };
+        const auto at = [&](int i) {
+            return transform * dvec3{geometry.positions[triangle[i]] - geometry.positions[0]};
+        };
         return std::array{at(0), at(1), at(2)};
     };
     const auto is_flat = [&](const uvec3& triangle) {
@@ -117,8 +119,8 @@ std::vector<Bounds> group_boxes(std::span<Bounds> objects) {
         const vec3 size = widest.centres.size();
         const int axis = size.x == widest.spread() ? 0 : (size.y == widest.spread() ? 1 : 2);
         const float middle = widest.centres.centre()[axis];
-        const std::span<Bounds> upper =
-            std::ranges::partition(widest.members, [&](const Bounds& member) { return member.centre()[axis] < middle; });
+        const std::span<Bounds> upper = std::ranges::partition(
+            widest.members, [&](const Bounds& member) { return member.centre()[axis] < middle; });
         if (upper.empty() || upper.size() == widest.members.size()) break;
         widest = Group{widest.members.first(widest.members.size() - upper.size())};
         groups.emplace_back(upper);
@@ -161,7 +163,8 @@ CompiledGlass compile_glass(const Scene& scene, const std::vector<Placement>& ob
             const Material& material = material_at(scene, material_index(scene, part));
             const Bounds local = known.bounds({"", {part}});
             if (!passes_light_samples(material) || local.empty()) continue;
-            glass.has_graphs |= std::ranges::any_of(material.inputs, [](const auto& input) { return input.second.graph != nullptr; });
+            glass.has_graphs |=
+                std::ranges::any_of(material.inputs, [](const auto& input) { return input.second.graph != nullptr; });
             std::uint32_t kind = material.interior ? GLASS_LENS : GLASS_SHEET;
             if (material.interior && !material.inputs.contains(Input::normal) &&
                 finds_pane(*part.geometry, glm::dmat3{object.transform}))

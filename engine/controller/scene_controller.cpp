@@ -49,9 +49,11 @@ std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& pla
     lights.reserve(placed.lamps.size());
     for (const Placement& lamp : placed.lamps) {
         const Light& light = scene.lights[lamp.item];
-        const bool is_bent = light.type == LightType::spot &&
-                             glass.has_solid_in_cone(vec3{lamp.transform[3]}, light_axis(lamp.transform), light.outer_angle);
-        lights.push_back({light, lamp.transform, groups.index(light.light_group), motion.add_light_track(lamp), is_bent});
+        const bool is_bent =
+            light.type == LightType::spot &&
+            glass.has_solid_in_cone(vec3{lamp.transform[3]}, light_axis(lamp.transform), light.outer_angle);
+        lights.push_back(
+            {light, lamp.transform, groups.index(light.light_group), motion.add_light_track(lamp), is_bent});
     }
     return lights;
 }
@@ -110,8 +112,8 @@ bool same_pattern(const Sky& a, const Sky& b) {
 bool same_lamp(const PlacedLight& a, const PlacedLight& b) {
     const auto fields = [](const PlacedLight& lamp) {
         const Light& light = lamp.light;
-        return std::tie(lamp.transform, lamp.group, lamp.track, lamp.is_bent, light.type, light.emission, light.radius, light.size,
-                        light.inner_angle, light.outer_angle, light.angle, light.visible);
+        return std::tie(lamp.transform, lamp.group, lamp.track, lamp.is_bent, light.type, light.emission, light.radius,
+                        light.size, light.inner_angle, light.outer_angle, light.angle, light.visible);
     };
     return fields(a) == fields(b);
 }

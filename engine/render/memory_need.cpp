@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "film/aovs.h"
 #include "render/device_scene.h"
+#include "render/programs.h"
 #include "shared/planes.h"
 #include "shared/pool.h"
 
@@ -42,7 +43,7 @@ void add_buffer(MemoryNeed& need, const Part& part, std::uint64_t bytes) {
     need.largest_part = part.name;
 }
 
-std::uint64_t path_state_bytes(const CompiledScene& scene, const AovPlan& aovs) {
+std::uint64_t path_state_bytes(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
     using gpu::float4;
     using gpu::uint;
     using gpu::uint4;
@@ -51,7 +52,7 @@ std::uint64_t path_state_bytes(const CompiledScene& scene, const AovPlan& aovs) 
 #define ANGARA_COUNT(type, name, arrays) bytes += sizeof(type) * (arrays);
     BASE_POOL_FIELDS(ANGARA_COUNT)
     const bool has_glass = scene.layout.glass.count > 0;
-    if (scene.needs_full_shading || aovs.light_passes || has_glass) {
+    if (needs_full_shading(scene, settings) || aovs.light_passes || has_glass) {
         FULL_POOL_FIELDS(ANGARA_COUNT)
     }
     if (aovs.light_passes) {
@@ -103,7 +104,7 @@ MemoryNeed memory_need(const CompiledScene& scene, const RenderSettings& setting
         add_buffer(need, film, sizeof(gpu::PlanePass));
     }
 
-    need.path_state = path_state_bytes(scene, aovs);
+    need.path_state = path_state_bytes(scene, settings, aovs);
     need.path_planes = path_plane_bytes(aovs);
     need.other += sizeof(gpu::Frame) + sizeof(gpu::Work) + sizeof(gpu::Counters) +
                   GROUP_SIZE * (need.path_state + need.path_planes);

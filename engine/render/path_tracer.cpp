@@ -81,7 +81,7 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
         return Launch{&kernel, stage.single ? 1 : capacity_};
     };
     step_.clear();
-    for (const Stage& stage : step_stages(scene, aovs)) step_.push_back(prepare(stage));
+    for (const Stage& stage : step_stages(scene, settings, aovs)) step_.push_back(prepare(stage));
     queue.launch(*prepare(reset_stage()).kernel, capacity_, GROUP_SIZE);
 
     seen_ = {};

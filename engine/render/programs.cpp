@@ -106,12 +106,16 @@ void add_guide_stages(std::vector<PlaneStage>& stages, const CompiledScene& scen
 
 Stage reset_stage() { return {paths(), "reset"}; }
 
-std::vector<Stage> step_stages(const CompiledScene& scene, const AovPlan& aovs) {
+bool needs_full_shading(const CompiledScene& scene, const RenderSettings& settings) {
+    return scene.needs_full_shading || settings.clamp_indirect || settings.filter_glossy;
+}
+
+std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
     const ProgramSource small = paths(), traversal = for_scene(scene, trace());
     std::vector<Stage> stages{{small, "plan", true}, {for_scene(scene, small), "generate"}, {traversal, "intersect"}};
     if (!scene.graph_source.empty()) stages.push_back(graph_stage(scene));
 
-    Shading shading = scene.needs_full_shading ? full_shading : plain_shading;
+    Shading shading = needs_full_shading(scene, settings) ? full_shading : plain_shading;
     if (aovs.light_passes) shading = pass_shading;
     const bool has_glass = scene.layout.glass.count > 0, has_media = scene.layout.materials.has_open_media != 0;
     stages.push_back({for_scene(scene, shade(shading, has_glass)), "shade"});
@@ -142,8 +146,9 @@ std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& 
     return stages;
 }
 
-std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const AovPlan& aovs, bool with_planes) {
-    std::vector<Stage> stages = step_stages(scene, aovs);
+std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const RenderSettings& settings,
+                                          const AovPlan& aovs, bool with_planes) {
+    std::vector<Stage> stages = step_stages(scene, settings, aovs);
     if (with_planes) {
         for (PlaneStage& planes : plane_stages(scene, aovs)) stages.push_back(std::move(planes.stage));
     }
@@ -159,9 +164,8 @@ std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const AovP
 
 std::vector<ProgramSource> fixed_programs() {
     std::vector<ProgramSource> programs = denoise_programs();
-    programs.insert(programs.end(),
-                    {paths(), trace(), media(), passes(), aov_centre(),
-                     aov_surface(), aov_many_rays(), aov_guides(false), aov_guides(true)});
+    programs.insert(programs.end(), {paths(), trace(), media(), passes(), aov_centre(), aov_surface(), aov_many_rays(),
+                                     aov_guides(false), aov_guides(true)});
     for (const Shading shading : {plain_shading, full_shading, pass_shading})
         programs.insert(programs.end(), {shade(shading, false), shade(shading, true), connect(shading)});
     return programs;

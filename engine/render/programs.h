@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "angara/settings.h"
 #include "device/program_source.h"
 
 namespace angara::engine {
@@ -33,14 +34,18 @@ struct PlaneStage {
 /// The kernel that readies the pool for a frame.
 Stage reset_stage();
 
+/// Whether the kernels that shade must be built with FULL_SHADING, even without light passes.
+bool needs_full_shading(const CompiledScene& scene, const RenderSettings& settings);
+
 /// The kernels that take every path one step further, in order.
-std::vector<Stage> step_stages(const CompiledScene& scene, const AovPlan& aovs);
+std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs);
 
 /// In order; none where the frame has no planes.
 std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& aovs);
 
 /// Those of a frame's steps and, `with_planes`, of its planes, each once.
-std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const AovPlan& aovs, bool with_planes);
+std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const RenderSettings& settings,
+                                          const AovPlan& aovs, bool with_planes);
 
 /// Every program that does not depend on a scene's graphs, but for the variants with motion blur.
 std::vector<ProgramSource> fixed_programs();

@@ -157,7 +157,7 @@ void Renderer::prepare(const CompiledScene& scene, const RenderSettings& setting
     const Team team = state_->team({});
     std::vector<std::future<void>> builds;
     for (const std::size_t index : fast_workers())
-        builds.push_back(team[index]->build(frame_programs(scene, {scene, settings}, false)));
+        builds.push_back(team[index]->build(frame_programs(scene, settings, {scene, settings}, false)));
     for (const std::future<void>& build : builds) build.wait();
 }
 
@@ -176,7 +176,7 @@ void Renderer::warm(const std::shared_ptr<const CompiledScene>& scene) {
     std::vector<std::future<void>> builds;
     for (Worker& worker : state_->workers) {
         builds.push_back(worker.build(fixed_programs()));
-        if (scene) builds.push_back(worker.build(frame_programs(*scene, {*scene, {}}, false)));
+        if (scene) builds.push_back(worker.build(frame_programs(*scene, {}, {*scene, {}}, false)));
     }
     for (std::future<void>& build : builds) build.get();
 }

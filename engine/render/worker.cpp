@@ -135,7 +135,7 @@ void Worker::render(const std::shared_ptr<FrameJob>& job, Round& round) {
     if (frame_.lock() != job) {
         // A refusal should not have to wait for the compiler.
         check_fit(memory_need(*job->scene, job->settings, job->aovs), info_);
-        device_->build(frame_programs(*job->scene, job->aovs, job->planes.suits(index_)));
+        device_->build(frame_programs(*job->scene, job->settings, job->aovs, job->planes.suits(index_)));
     }
     if (round.scheduler.status() != FrameStatus::running) return;
     begin_frame(job);

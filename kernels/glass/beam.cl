@@ -50,8 +50,9 @@ typedef enum {
 
 INLINE Beam make_beam(float3 origin, float3 direction, SolidStack solids) {
     const Basis basis = basis_around(direction);
-    const Beam beam = {origin, direction, {(float3)(0.0f), basis.x}, {(float3)(0.0f), basis.y}, (float3)(1.0f), solids,
-                       0.0f,   0,         NO_INDEX};
+    const Beam beam = {
+        origin, direction, {(float3)(0.0f), basis.x}, {(float3)(0.0f), basis.y}, (float3)(1.0f), solids, 0.0f,
+        0,      NO_INDEX};
     return beam;
 }
 
@@ -87,8 +88,8 @@ typedef struct {
 /// Takes the normal's differentials from two points close by, so that they hold for normal maps and bumps too.
 INLINE GlassPoint glass_point(const Step* step, const Beam* beam, Hit hit, const SurfacePoint* centre, float side) {
     const Scene* scene = step->scene;
-    const bool is_curved = centre->material->solid != NO_SOLID &&
-                           (centre->surface->flags & SURFACE_NORMALS || centre->material->flags & MATERIAL_NEEDS_TANGENT);
+    const bool is_curved = centre->material->solid != NO_SOLID && (centre->surface->flags & SURFACE_NORMALS ||
+                                                                   centre->material->flags & MATERIAL_NEEDS_TANGENT);
     __global float4* graph_values = step->pool->graph_values + step->queued;
     GlassPoint glass;
     glass.normal_u = glass.normal_v = 0.0f;

@@ -1,40 +1,20 @@
-// A light sample that is followed through glass. That takes any number of rays, so its path waits outside the ray queue.
+// A light sample that is followed through glass. That takes any number of rays, so its path waits outside the ray
+// queue.
 #pragma once
 
 #include "glass/passage.cl"
-#include "glass/search.cl"
+#include "integrator/step.cl"
+#include "integrator/vertex.cl"
 #include "light/types.cl"
-
-/// Where a search starts.
-typedef enum {
-    /// From the straight line to the light.
-    FROM_STRAIGHT_LINE,
-    /// From a random point of the lens.
-    FROM_LENS,
-    /// From further random points, to learn how easily the way `sought` is found.
-    FROM_LENS_AGAIN,
-} SearchStart;
-
-/// What changes while a connection is followed.
-typedef struct {
-    Beam beam;
-    Search search;
-    SearchStart start;
-    /// How many searches have begun at the lens.
-    uint trials;
-    /// The way from the straight line, or zero; and FROM_LENS_AGAIN, the one that is to be found again.
-    float3 sought;
-    /// What the way `sought` brings to the picture, and (w) to the tally of direct light.
-    float4 light;
-} Progress;
 
 typedef struct {
     /// As it goes on afterwards, or ends.
     Path path;
     bool goes_on;
 
-    /// Whether it does not sample a light, but settles a ContestedLight.
+    /// Whether it does not sample a light, but settles a contest; and how many lights that stands for.
     bool is_contest;
+    uint lights;
     /// Whether no beam has been sent yet.
     bool is_new;
     uint route;
@@ -51,9 +31,9 @@ typedef struct {
     float3 direction;
     LightSample sample;
     Vertex vertex;
-
-    Progress progress;
 } Connection;
+
+#ifdef CLEAR_GLASS
 
 STATIC_ASSERT(connection_fits, sizeof(Connection) <= CONNECTION_WORDS * sizeof(float4));
 
@@ -69,11 +49,13 @@ INLINE __global Connection* connection_of(const Pool* pool, uint slot) {
 INLINE bool open_connection(const Step* step, const Path* path, const Vertex* vertex, const LightSample* sample,
                             bool has_contest) {
     const Target target = target_along(vertex->position, sample->wi, sample->distance);
-    const uint route = glass_route(step->scene, vertex->position, vertex->near_solids, target, sample->is_delta ? INFINITY : sample->pdf);
+    const uint route = glass_route(step->scene, vertex->position, vertex->near_solids, target,
+                                   sample->is_delta ? INFINITY : sample->pdf);
     LensChoice lens = {NO_INDEX};
     if (route & ROUTE_LENSES) {
         const float u = word_to_unit(hash_word(sample_key(path->sampler, light_set(path->state))));
-        lens = choose_lens(step->scene, vertex->position, vertex->near_solids, path->pdf > 0.0f ? INDIRECT_LENS_EFFORT : 1.0f, u);
+        lens = choose_lens(step->scene, vertex->position, vertex->near_solids,
+                           path->pdf > 0.0f ? INDIRECT_LENS_EFFORT : 1.0f, u);
     }
     if (lens.box == NO_INDEX && !(route & (ROUTE_SHEETS | ROUTE_SOLIDS))) return false;
 
@@ -96,19 +78,41 @@ INLINE bool open_connection(const Step* step, const Path* path, const Vertex* ve
     return true;
 }
 
-INLINE void open_contest(const Step* step, const Path* path, const ContestedLight* contested) {
+/// Takes the share of a light met through solids that MIS gives to light samples. Returns whether it is the path's at
+/// once, since no light sample is followed that way. If not, it may be left to a contest: a connection that awards it
+/// only if a light sample's searches would have missed it. One of a step's contested lights stands for all.
+INLINE bool claim_light(const Step* step, const Path* path, Target target, float light_pdf, float3 light, uint group) {
+    const Scene* scene = step->scene;
+    __global const Passage* passage = passage_of(step->pool, path->slot);
+    uint route = glass_route(scene, passage->origin, passage->solids, target, light_pdf) & ~ROUTE_SHEETS;
+    if (passage->lens >= lens_count(scene, passage->solids)) route &= ~ROUTE_LENSES;
+    if (route == 0) return true;
+
+    // The straight line is this very way, so the search cannot miss it.
+    const float3 turn = path->direction - passage->direction;
+    if (route & ROUTE_SOLIDS && target.w == 0.0f && dot(turn, turn) < sqr(1e-4f)) return false;
+
+    const uint count = ++*step->contests;
     __global Connection* connection = connection_of(step->pool, path->slot);
-    const Passage passage = *passage_of(step->pool, path->slot);
+    connection->lights = count;
+    if (word_to_unit(hash_with(sample_key(path->sampler, light_set(path->state)), count)) * count >= 1.0f) return false;
     connection->is_contest = true;
-    connection->route = contested->route;
-    connection->lens.box = contested->route & ROUTE_LENSES ? passage.lens : NO_INDEX;
-    connection->target = contested->target;
-    connection->state = contested->state;
+    connection->route = route;
+    connection->target = target;
+    connection->state = path->state;
+    connection->throughput = light;
+    connection->sample.group = group;
+    return false;
+}
+
+/// Completes what `claim_light` began, from where the path's passage through the glass started.
+INLINE void open_contest(const Pool* pool, __global Connection* connection) {
+    const Passage passage = *passage_of(pool, connection->path.slot);
+    connection->lens.box = connection->route & ROUTE_LENSES ? passage.lens : NO_INDEX;
     // Partly transparent surfaces must answer as they answered the path.
     connection->first_set = scatter_set(passage.state);
-    connection->throughput = contested->light * (float)contested->count;
+    connection->throughput *= (float)connection->lights;
     connection->direction = passage.direction;
-    connection->sample.group = contested->group;
     const Vertex start = {passage.origin, .near_solids = passage.solids};
     connection->vertex = start;
 }
@@ -120,5 +124,7 @@ INLINE void queue_connection(const Pool* pool, __global Counters* counters, uint
     connection->path = *path;
     connection->goes_on = goes_on;
     connection->is_new = true;
-    pool->connection_queue[counters->copy * capacity + atomic_inc(&counters->connections)] = path->slot;
+    pool->connection_queue[counters->connection_copy * capacity + atomic_inc(&counters->connections)] = path->slot;
 }
+
+#endif

@@ -1,7 +1,7 @@
 // The light that a connection brings along a way that has been found.
 #pragma once
 
-#include "glass/connection.cl"
+#include "glass/search.cl"
 #include "integrator/scatter.cl"
 
 /// What the light sends back along the beam, in the measure of the straight sample.
@@ -26,7 +26,7 @@ INLINE float3 light_along_way(const Scene* scene, const LightSample* sample, con
     return radiance * (has_two_sides ? fabs(slant) : fmax(slant, 0.0f)) * (sqr(sample->distance) / spread);
 }
 
-/// As Progress::light.
+/// What the way brings to the picture, and (w) to the tally of direct light.
 INLINE float4 weigh_way(const Step* step, __global const Connection* connection, const Beam* beam,
                         const Search* search) {
     const Vertex vertex = connection->vertex;

@@ -15,15 +15,6 @@ typedef struct {
     bool is_refracted;
 } Passage;
 
-/// Light that a path met through solid glass. It counts only if a light sample's search would not have found it.
-typedef struct {
-    Target target;
-    float3 light;
-    uint group, route, state;
-    /// How many such lights this step has met. One of them stands for all.
-    uint count;
-} ContestedLight;
-
 #ifdef CLEAR_GLASS
 
 STATIC_ASSERT(passage_fits, sizeof(Passage) <= PASSAGE_WORDS * sizeof(float4));
@@ -43,27 +34,6 @@ INLINE void note_glass(const Scene* scene, const Pool* pool, const Path* path, S
     if (!is_solid || passage->is_refracted) return;
     passage->is_refracted = true;
     passage->lens = solid_box_around(scene, position);
-}
-
-/// Takes the share of a light met through solids that MIS gives to light samples. Returns whether it is the path's at
-/// once, since no light sample is followed that way. If not, it may wait in `contested`.
-INLINE bool claim_light(const Scene* scene, const Pool* pool, const Path* path, Target target, float light_pdf,
-                        float3 light, uint group, ContestedLight* contested) {
-    __global const Passage* passage = passage_of(pool, path->slot);
-    uint route = glass_route(scene, passage->origin, passage->solids, target, light_pdf) & ~ROUTE_SHEETS;
-    if (passage->lens >= lens_count(scene, passage->solids)) route &= ~ROUTE_LENSES;
-    if (route == 0) return true;
-
-    // The straight line is this very way, so the search cannot miss it.
-    const float3 turn = path->direction - passage->direction;
-    if (route & ROUTE_SOLIDS && target.w == 0.0f && dot(turn, turn) < sqr(1e-4f)) return false;
-
-    const uint count = ++contested->count;
-    if (word_to_unit(hash_with(sample_key(path->sampler, light_set(path->state)), count)) * count < 1.0f) {
-        const ContestedLight kept = {target, light, group, route, path->state, count};
-        *contested = kept;
-    }
-    return false;
 }
 
 #endif

@@ -27,7 +27,9 @@ INLINE __global const GlassBox* glass_box(const Scene* scene, uint index) {
     return ARENA(GlassBox, scene->materials, scene->layout->glass.boxes) + index;
 }
 
-INLINE bool box_holds(GlassBox box, float3 point) { return min3(fmin(point - box.low.xyz, box.high.xyz - point)) >= 0.0f; }
+INLINE bool box_holds(GlassBox box, float3 point) {
+    return min3(fmin(point - box.low.xyz, box.high.xyz - point)) >= 0.0f;
+}
 
 /// How many boxes count as lenses for a vertex in these solids. From within, a pane does too: shallow water is one.
 INLINE uint lens_count(const Scene* scene, SolidStack solids) {

@@ -58,7 +58,8 @@ INLINE SearchEnd refine_search(Search* search, const Beam* beam, BeamEnd end, Ta
         (basis.x * dot(cross(offset, along_v), direction) + basis.y * dot(cross(along_u, offset), direction)) / area;
     const float length = fast_length(step);
 
-    const bool is_usable = (end == BEAM_ARRIVES || end == BEAM_BLOCKED) && beam->is_refracted && distance > 0.0f && length < INFINITY;
+    const bool is_usable =
+        (end == BEAM_ARRIVES || end == BEAM_BLOCKED) && beam->is_refracted && distance > 0.0f && length < INFINITY;
     if (is_usable && miss < FOUND_MISS && (length < FOUND_STEP || miss == 0.0f)) {
         if (end == BEAM_ARRIVES) {
             if (length < FOUND_STEP) search->aim = unit(search->aim + step);

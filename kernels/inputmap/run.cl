@@ -38,7 +38,8 @@ INLINE void run_graphs(const Scene* scene, Hit hit, const SurfacePoint* surface,
 #pragma unroll 1
     for (uint left = surface->material->binding_count; left > 0; --left, ++binding) {
         if (binding->source != SOURCE_GRAPH) continue;
-        *value = (float4)(evaluate_graph(scene, binding->topology, scene->materials + binding->parameters, &point), 0.0f);
+        *value =
+            (float4)(evaluate_graph(scene, binding->topology, scene->materials + binding->parameters, &point), 0.0f);
         value += stride;
     }
 }

@@ -78,7 +78,8 @@ INLINE bool is_clear_glass(uint material_flags) {
 }
 
 /// Lets the ray go on past the boundary of a solid that is no interface.
-INLINE void pass_boundary(const Step* step, Path* path, const SurfacePoint* point, float distance, const Vertex* vertex) {
+INLINE void pass_boundary(const Step* step, Path* path, const SurfacePoint* point, float distance,
+                          const Vertex* vertex) {
     const uint flags = point->material->flags;
     if (!(flags & MATERIAL_NO_SURFACE)) {
         // Shadow rays stop at any other surface even where it is no interface, so no light sample competes beyond it.
@@ -102,7 +103,8 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
     const uint flags = material->flags;
     const bool front = dot(point.geometric_normal, path->direction) < 0.0f;
     const bool leaves_walk = path->state & PATH_WALKING && flags & MATERIAL_SUBSURFACE;
-    const Interface interface = meet_interface(scene, &point, front, material->solid != NO_SOLID && !leaves_walk, vertex);
+    const Interface interface =
+        meet_interface(scene, &point, front, material->solid != NO_SOLID && !leaves_walk, vertex);
     if (!interface.is_real) {
         pass_boundary(step, path, &point, hit.distance, vertex);
         return PATH_PASSES;
@@ -123,7 +125,8 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
     if (last && !emits) return PATH_ENDS;
     MaterialValues values = material_values(scene, material, &point.coordinates,
                                             step->pool->graph_values + step->queued, step->frame->capacity);
-    if (emits) gather_emission(sink, &point, hit.distance, flags & MATERIAL_UNLIT ? values.base_color : values.emission);
+    if (emits)
+        gather_emission(sink, &point, hit.distance, flags & MATERIAL_UNLIT ? values.base_color : values.emission);
     if (last || flags & MATERIAL_UNLIT) return PATH_ENDS;
 
 #ifdef FULL_SHADING
@@ -139,8 +142,7 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
     const float blur = glossy_blur(step->frame, least_pdf(step, path));
     if (blur > 0.0f) {
         // Sheets and panes make no caustics, and light is sampled through them as they are.
-        const bool stays_clear =
-            is_clear_glass(flags) && !(interface.is_solid && is_in_lens(scene, point.position));
+        const bool stays_clear = is_clear_glass(flags) && !(interface.is_solid && is_in_lens(scene, point.position));
         bsdf_blur(&vertex->bsdf, blur, stays_clear);
     }
     vertex->is_bounce = !(meets_glass && is_spent(step, path));
@@ -221,7 +223,8 @@ INLINE Arrival arrive(const Step* step, Path* path, Vertex* vertex) {
 #ifdef LIGHT_PASSES
     // Smoke casts a shadow, and the fog does not.
     const bool in_fog = vertex->in_medium && vertex->near_solids == 0;
-    const bool is_first_end = !(state & PATH_BEHIND_GLASS) && (arrival != PATH_PASSES || path->state & PATH_BEHIND_GLASS);
+    const bool is_first_end =
+        !(state & PATH_BEHIND_GLASS) && (arrival != PATH_PASSES || path->state & PATH_BEHIND_GLASS);
     if (path->state & PATH_TALLIED && is_first_end && !in_fog) {
         Path tallied = *path;
         tallied.state = state;

@@ -9,6 +9,31 @@
 /// A way that brings less than this share of the light that the straight line would may be dropped, by roulette.
 #define FAINT_WAY 0.03f
 
+/// Where a search starts.
+typedef enum {
+    /// From the straight line to the light.
+    FROM_STRAIGHT_LINE,
+    /// From a random point of the lens.
+    FROM_LENS,
+    /// From further random points, to learn how easily the way `sought` is found.
+    FROM_LENS_AGAIN,
+} SearchStart;
+
+/// What changes while a connection is followed.
+typedef struct {
+    Beam beam;
+    Search search;
+    SearchStart start;
+    /// How many searches have begun at the lens.
+    uint trials;
+    /// The way from the straight line, or zero; and FROM_LENS_AGAIN, the one that is to be found again.
+    float3 sought;
+    /// What `weigh_way` gave for the way `sought`.
+    float4 light;
+} Progress;
+
+STATIC_ASSERT(progress_fits, sizeof(Progress) <= PROGRESS_WORDS * sizeof(float4));
+
 INLINE void send_beam(__global const Connection* connection, Progress* progress) {
     const Vertex vertex = connection->vertex;
     const float3 aim = progress->search.aim;
@@ -30,9 +55,9 @@ INLINE void search_from(const Scene* scene, __global const Connection* connectio
     const float3 position = connection->vertex.position;
     progress->start = start;
     progress->trials += start != FROM_STRAIGHT_LINE;
-    progress->search = begin_search(start == FROM_STRAIGHT_LINE
-                                        ? unit(towards(connection->target, position))
-                                        : aim_at_lens(scene, connection->lens.box, position, trial_key(connection, progress)));
+    progress->search = begin_search(start == FROM_STRAIGHT_LINE ? unit(towards(connection->target, position))
+                                                                : aim_at_lens(scene, connection->lens.box, position,
+                                                                              trial_key(connection, progress)));
 }
 
 /// Goes on after a search of a contest. Returns whether there is another.
@@ -70,11 +95,14 @@ INLINE bool continue_sample(const Step* step, __global const Connection* connect
 
 /// Traces up to `rays` rays. Returns whether the connection needs more.
 INLINE bool follow_connection(const Step* step, __global Connection* connection, uint rays) {
+    __global Progress* saved =
+        (__global Progress*)(step->pool->progress + (size_t)connection->path.slot * PROGRESS_WORDS);
     const Target target = connection->target;
     Progress progress = {.start = FROM_STRAIGHT_LINE};
     SearchStart next = connection->is_contest && !(connection->route & ROUTE_SOLIDS) ? FROM_LENS : FROM_STRAIGHT_LINE;
     bool needs_search = connection->is_new, needs_beam = needs_search;
-    if (!needs_search) progress = connection->progress;
+    if (!needs_search) progress = *saved;
+    if (needs_search && connection->is_contest) open_contest(step->pool, connection);
 #pragma unroll 1
     for (;; --rays) {
         if (needs_search) search_from(step->scene, connection, &progress, next);
@@ -101,29 +129,34 @@ INLINE bool follow_connection(const Step* step, __global Connection* connection,
         next = is_straight ? FROM_LENS : FROM_LENS_AGAIN;
     }
     connection->is_new = false;
-    connection->progress = progress;
+    *saved = progress;
     return true;
 }
 
 /// How many rays each connection traces in this step; the picture does not depend on it. A kernel takes as long as its
-/// slowest work-item, so a few connections among many paths must go slowly.
+/// slowest work-item, so a few connections among many paths wait until there are more, and then go slowly.
 INLINE uint rays_in_step(uint connections, uint rays, uint capacity) {
+    if (connections < rays / 64) return 0;
     const uint most = connections + rays < capacity / 16 ? 64 : 8;
-    return min(1 + 16 * connections / (rays + 1), most);
+    return min(2 + 16 * connections / (rays + 1), most);
 }
 
 /// Takes each connection further. When one ends, so does its path, or that goes into the next ray queue.
 KERNEL(connect) {
-    const uint queued = get_global_id(0);
-    if (queued >= counters->connections) return;
+    const uint queued = get_global_id(0), capacity = frame->capacity, copy = counters->connection_copy;
+    const uint rays = rays_in_step(counters->connections, counters->rays, capacity);
+    if (queued == 0) {
+        counters->next_connection_copy = rays == 0 ? copy : copy ^ 1;
+        if (rays == 0) counters->next_connections = counters->connections;
+    }
+    if (queued >= counters->connections || rays == 0) return;
     const Pool pool = THIS_POOL;
-    const uint copy = counters->copy, capacity = frame->capacity;
     const uint slot = pool.connection_queue[copy * capacity + queued];
     __global Connection* connection = connection_of(&pool, slot);
     const Scene scene = SCENE_AT(sample_time(connection->path.sampler));
     const Step step = {&scene, &pool, frame, queued};
 
-    if (follow_connection(&step, connection, rays_in_step(counters->connections, counters->rays, capacity))) {
+    if (follow_connection(&step, connection, rays)) {
         pool.connection_queue[(copy ^ 1) * capacity + atomic_inc(&counters->next_connections)] = slot;
     } else {
         Path path = connection->path;

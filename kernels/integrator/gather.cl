@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/surface_point.cl"
+#include "glass/connection.cl"
 #include "integrator/passes.cl"
 #include "integrator/step.cl"
 #include "light/lights.cl"
@@ -41,8 +42,16 @@ struct LightSink {
 };
 
 INLINE LightSink light_sink(const Step* step, const Path* path, const Medium* medium, float counted) {
-    LightSink sink = {step,    path,     light_receiver(path->origin, path->receiver_normal), path_bounces(path->state),
-                      false,   medium,   counted, INFINITY, (float3)(0.0f), false};
+    LightSink sink = {step,
+                      path,
+                      light_receiver(path->origin, path->receiver_normal),
+                      path_bounces(path->state),
+                      false,
+                      medium,
+                      counted,
+                      INFINITY,
+                      (float3)(0.0f),
+                      false};
 #ifdef CLEAR_GLASS
     if (path->state & PATH_BEHIND_GLASS) {
         __global const Passage* passage = passage_of(step->pool, path->slot);
@@ -84,8 +93,8 @@ INLINE void light_met(LightSink* sink, float3 radiance, float light_pdf, uint gr
 #ifdef CLEAR_GLASS
     is_tallied = sink->is_refracted || (path->state & PATH_BEHIND_GLASS && distance == INFINITY);
     if (sink->is_refracted && weight < 1.0f &&
-        claim_light(sink->step->scene, sink->step->pool, path, target_along(path->origin, path->direction, distance),
-                    light_pdf, light * (1.0f - weight), group, sink->step->contested))
+        claim_light(sink->step, path, target_along(path->origin, path->direction, distance), light_pdf,
+                    light * (1.0f - weight), group))
         weight = 1.0f;
 #endif
     sink->sum += sink->is_measure ? light * weight

@@ -26,5 +26,6 @@ KERNEL(plan) {
     counters->shadow_rays = 0;
     counters->connections = counters->next_connections;
     counters->next_connections = 0;
+    counters->connection_copy = counters->next_connection_copy;
     counters->traced_rays += counters->rays;
 }

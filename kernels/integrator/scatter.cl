@@ -44,13 +44,14 @@ INLINE float sort_light_sample(const Step* step, uint slot, uint state, const Ve
     // See tally_sky.
     const bool alone = !sample->is_delta && sample->distance < INFINITY;
     const float tallied = luminance(light) / (alone ? mis_weight(sample->pdf, value.pdf) : 1.0f);
-    const bool is_sky_behind = sample->distance == INFINITY && max3(value.transmission) > 0.0f &&
-                               shows_background(step, state, vertex);
+    const bool is_sky_behind =
+        sample->distance == INFINITY && max3(value.transmission) > 0.0f && shows_background(step, state, vertex);
     tag_light_sample(step->pool, slot, state, group, tallied, state & PATH_BEYOND || is_sky_behind);
     return tallied;
 }
 
-/// Readies the passes for the ray that the path is about to follow. It `competes` where a light sample goes the same way.
+/// Readies the passes for the ray that the path is about to follow. It `competes` where a light sample goes the same
+/// way.
 INLINE void sort_next_ray(const Step* step, Path* path, const Vertex* vertex, uint flags, BsdfValue value,
                           bool competes) {
     const bool walks = flags & BSDF_SUBSURFACE;
@@ -145,7 +146,7 @@ INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex, Arri
         weight = total_value(value) * native_recip(value.pdf);
         if (vertex->wants_light) path->pdf = value.pdf;
     }
-    if (step->frame->filter_glossy > 0.0f) step->pool->least_pdf[path->slot] = fmin(least_pdf(step, path), value.pdf);
+    if (filters_glossy(step->frame)) step->pool->least_pdf[path->slot] = fmin(least_pdf(step, path), value.pdf);
     path->throughput *= weight;
 #ifdef LIGHT_PASSES
     sort_next_ray(step, path, vertex, sample.flags, value, competes);

@@ -1,9 +1,6 @@
 #pragma once
 
 #include "integrator/scatter.cl"
-#ifdef CLEAR_GLASS
-#include "glass/connection.cl"
-#endif
 
 INLINE void queue_shadow_ray(const Pool* pool, uint index, const ShadowRay* ray, const Path* path) {
     pool->shadow_origin[index] = (float4)(ray->origin, ray->length);
@@ -22,22 +19,19 @@ KERNEL(shade) {
     if (queued >= counters->rays) return;
     const Pool pool = THIS_POOL;
     const Scene scene = SCENE_AT(pool.hit_time[queued]);
-    ContestedLight contested = {.count = 0};
-    const Step step = {&scene, &pool, frame, queued, &contested};
+    uint contests = 0;
+    const Step step = {&scene, &pool, frame, queued, &contests};
 
     Path path = load_path(&pool, counters->copy * frame->capacity + queued);
     Vertex vertex;
     const Arrival arrival = arrive(&step, &path, &vertex);
     bool goes_on = arrival == PATH_PASSES, connects = false;
-#ifdef CLEAR_GLASS
-    if (contested.count > 0) open_contest(&step, &path, &contested);
-#endif
     if (arrival >= PATH_SCATTERS) {
         if (vertex.wants_light) {
             path.receiver_normal = receiver_normal(&vertex);
             const LightSample sample = sample_light(&scene, &path, &vertex);
 #ifdef CLEAR_GLASS
-            connects = sample.pdf > 0.0f && open_connection(&step, &path, &vertex, &sample, contested.count > 0);
+            connects = sample.pdf > 0.0f && open_connection(&step, &path, &vertex, &sample, contests > 0);
 #endif
             ShadowRay shadow;
             if (make_shadow_ray(&step, &path, &vertex, &sample, &shadow) && !connects) {
@@ -49,7 +43,7 @@ KERNEL(shade) {
         goes_on = extend_path(&step, &path, &vertex, arrival);
     }
 #ifdef CLEAR_GLASS
-    if (connects || contested.count > 0) {
+    if (connects || contests > 0) {
         queue_connection(&pool, counters, frame->capacity, &path, goes_on);
         return;
     }

@@ -10,8 +10,8 @@ typedef struct {
     __constant Frame* frame;
     /// The path's position in the ray queue.
     uint queued;
-    /// Only with clear glass.
-    ContestedLight* contested;
+    /// With clear glass: how many lights the path has met in this step that are contested. See `claim_light`.
+    uint* contests;
 } Step;
 
 /// Puts the path into the next ray queue, or frees its slot.
@@ -29,19 +29,29 @@ INLINE float short_of_light(float distance, float3 point) {
     return distance * (1.0f - 0x1p-12f) - 0x1p-19f * max3(fabs(point));
 }
 
+// Only full shading has these two options, which would slow every other render by 1%.
+#ifdef FULL_SHADING
+INLINE bool clamps_indirect(__constant Frame* frame) { return frame->clamp_indirect < INFINITY; }
+INLINE bool filters_glossy(__constant Frame* frame) { return frame->filter_glossy > 0.0f; }
+#else
+INLINE bool clamps_indirect(__constant Frame* frame) { return false; }
+INLINE bool filters_glossy(__constant Frame* frame) { return false; }
+#endif
+
 /// --clamp-indirect, for light that reaches the camera after `bounces`.
 INLINE float3 limit_indirect(__constant Frame* frame, float3 light, uint bounces) {
-    if (bounces <= 1 || !(mean3(light) > frame->clamp_indirect)) return light;
+    if (!clamps_indirect(frame) || bounces <= 1 || !(mean3(light) > frame->clamp_indirect)) return light;
     return light * native_divide(frame->clamp_indirect, mean3(light));
 }
 
 /// The least pdf of the directions that the path has sampled, where --filter-glossy needs it.
 INLINE float least_pdf(const Step* step, const Path* path) {
-    if (step->frame->filter_glossy == 0.0f || path->state & PATH_FROM_CAMERA) return INFINITY;
+    if (!filters_glossy(step->frame) || path->state & PATH_FROM_CAMERA) return INFINITY;
     return step->pool->least_pdf[path->slot];
 }
 
 /// The least alpha that --filter-glossy leaves to a surface, after a direction with that pdf. The formula is Cycles'.
 INLINE float glossy_blur(__constant Frame* frame, float pdf) {
-    return pdf < frame->filter_glossy ? 0.5f * safe_sqrt(1.0f - native_divide(pdf, frame->filter_glossy)) : 0.0f;
+    if (!filters_glossy(frame) || !(pdf < frame->filter_glossy)) return 0.0f;
+    return 0.5f * safe_sqrt(1.0f - native_divide(pdf, frame->filter_glossy));
 }

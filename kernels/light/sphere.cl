@@ -37,7 +37,8 @@ INLINE LightSample sphere_lamp_sample(LampPointer lamp, float3 position, float2 
 
 /// Whether a point of the sphere can be sampled from `position`.
 INLINE bool sphere_lamp_shows(LampPointer lamp, float3 position, float3 point) {
-    return dot(point - lamp->position.xyz, position - point) >= 0.0f || sphere_versine(lamp->position, position) == 2.0f;
+    return dot(point - lamp->position.xyz, position - point) >= 0.0f ||
+           sphere_versine(lamp->position, position) == 2.0f;
 }
 
 /// Not positive for a miss.

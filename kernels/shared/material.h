@@ -17,7 +17,7 @@
 #define MATERIAL_SUBSURFACE 512u
 #define MATERIAL_HOLDOUT 1024u
 #define MATERIAL_CATCHER 2048u
-#define MATERIAL_CLEAR 4096u /* it is mostly transmissive */
+#define MATERIAL_CLEAR 4096u           /* it is mostly transmissive */
 #define MATERIAL_PASSES_SAMPLES 16384u /* light samples are followed through it, where it is smooth */
 
 // InputBinding's sources. 0 to 3 are one channel of the texture.

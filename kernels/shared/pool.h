@@ -23,13 +23,13 @@
     X(uint, dither, 1)             /* by slot: a random word for rounding */                                           \
     X(ulong, solids, 1)            /* by slot, where PATH_IN_SOLID */                                                  \
     X(float, resume, 1)            /* by slot, where PATH_RESUMED: the distance already covered */                     \
-    X(float, least_pdf, 1)         /* by slot, with filter_glossy: of the directions that it has sampled */            \
     X(uint, free_slots, 1)         /* a stack */
 
 // Only with the full shading kernel.
 #define FULL_POOL_FIELDS(X)                                                                                            \
     X(float4, walk_extinction, 1) /* by slot, where PATH_WALKING */                                                    \
     X(float4, walk_scattering, 1)                                                                                      \
+    X(float, least_pdf, 1)     /* by slot, with filter_glossy: of the directions that it has sampled */                \
     X(ulong, shadow_solids, 1) /* by shadow ray */                                                                     \
     X(float, hit_time, 1)      /* by ray, with motion blur */                                                          \
     X(float, shadow_time, 1)   /* by shadow ray, with motion blur */
@@ -42,12 +42,14 @@
     X(float4, lobe_shares, 6) /* by slot: diffuse, specular and transmission, for each of the LobeShares */            \
     X(uint4, light_tag, 1)    /* by slot: about its shadow ray */
 
-// Only with clear glass, and last. Each slot has a struct of kernels/glass in the first two.
+// Only with clear glass, and last. Each slot has a struct in each of the first three.
 #define PASSAGE_WORDS 4
-#define CONNECTION_WORDS 62
+#define CONNECTION_WORDS 45
+#define PROGRESS_WORDS 16
 #define GLASS_POOL_FIELDS(X)                                                                                           \
     X(float4, passages, PASSAGE_WORDS)                                                                                 \
     X(float4, connections, CONNECTION_WORDS)                                                                           \
+    X(float4, progress, PROGRESS_WORDS)                                                                                \
     X(uint, connection_queue, 2) /* slots, in two copies like the rays */
 
 #define PIXEL_SECOND_HALF 0x80000000u
@@ -81,6 +83,7 @@ typedef struct {
     uint next_connections, apart4[31];
     uint rays;
     uint copy; ///< which copy of the ray arrays this step reads
+    uint connection_copy, next_connection_copy;
     uint fresh_rays, first_fresh_ticket, first_fresh_unit;
     uint first_finished; ///< where this step's finished paths begin among the free slots
     uint next_ticket;

@@ -44,7 +44,9 @@ class Video(ProgramTest):
                 frames = self.frames(name, width, height)[:, :47, :63, :3]
                 errors = np.abs(frames[:, None] - pictures).mean(axis=(2, 3, 4))
                 self.assertEqual(errors.argmin(axis=1).tolist(), list(range(5)))
-                self.assert_close(frames[0, 20:28, 28:36].mean(axis=(0, 1)), pictures[0, 20:28, 28:36].mean(axis=(0, 1)), 0.015)
+                self.assert_close(
+                    frames[0, 20:28, 28:36].mean(axis=(0, 1)), pictures[0, 20:28, 28:36].mean(axis=(0, 1)), 0.015
+                )
                 self.assert_close(np.median(frames[:, 0]), 1, 0)
 
     def test_webm_keeps_alpha_and_the_others_lie_on_the_backdrop(self) -> None:

@@ -54,7 +54,8 @@ struct Stage {
 
     void add(Geometry geometry, std::optional<Material> material = {}, const dvec3& at = {}) {
         const dmat4 slant = glm::rotate(dmat4{1}, 0.7, glm::normalize(dvec3{1, 2, 3}));
-        add_object(scene, std::to_string(scene.nodes.size()), std::move(geometry), std::move(material), slant * moved(at));
+        add_object(scene, std::to_string(scene.nodes.size()), std::move(geometry), std::move(material),
+                   slant * moved(at));
         scene.nodes.back().moves = instanced;
     }
 };

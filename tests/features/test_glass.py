@@ -50,10 +50,16 @@ class Sheets(SceneTest):
         for light in (sun(ABOVE), sun(ABOVE, angle=20), point_lamp(4)):
             with self.subTest(light["light"]):
                 unshaded = self.shoot([probe(0.5), FLOOR, light], bounces=0).mean()
-                self.assert_mean(self.shoot([probe(0.5), FLOOR, light, *sheets], bounces=0), unshaded * (0.96 * tint) ** 3)
+                self.assert_mean(
+                    self.shoot([probe(0.5), FLOOR, light, *sheets], bounces=0), unshaded * (0.96 * tint) ** 3
+                )
 
     def test_light_samples_and_paths_count_a_large_emitter_once(self):
-        lit = [probe(0.5), FLOOR, wall({"base_color": 0, "specular": 0, "emission": 1, "double_sided": True}, 4, [0, 0, 2])]
+        lit = [
+            probe(0.5),
+            FLOOR,
+            wall({"base_color": 0, "specular": 0, "emission": 1, "double_sided": True}, 4, [0, 0, 2]),
+        ]
         clear = wall(SHEET | {"specular": 0}, 100, [0, 0, 1])
         self.assert_mean(self.shoot([*lit, clear], spp=1024), self.shoot(lit, spp=1024).mean())
 

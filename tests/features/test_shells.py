@@ -36,7 +36,9 @@ class Shells(FaceTest):
         for face in ("top", "bottom"):
             for other in (glass(2.4, absorption=3), THIN_GLASS):
                 with self.subTest(face, other=other):
-                    self.assert_mean(self.shoot([ABOVE, *self.cube(AMBER, False, **{face: other}), GLOW]), THROUGH_AMBER)
+                    self.assert_mean(
+                        self.shoot([ABOVE, *self.cube(AMBER, False, **{face: other}), GLOW]), THROUGH_AMBER
+                    )
 
     def test_an_opaque_label_may_be_all_that_joins_two_ends(self) -> None:
         for apart in (False, True):
