@@ -45,9 +45,10 @@ void add_buffer(MemoryNeed& need, const Part& part, std::uint64_t bytes) {
 
 std::uint64_t path_state_bytes(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
     using gpu::float4;
+    using gpu::PathSlot;
     using gpu::uint;
     using gpu::uint4;
-    using ulong = std::uint64_t;
+    using gpu::ulong;
     std::uint64_t bytes = 0;
 #define ANGARA_COUNT(type, name, arrays) bytes += sizeof(type) * (arrays);
     BASE_POOL_FIELDS(ANGARA_COUNT)

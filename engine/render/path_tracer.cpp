@@ -78,7 +78,7 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
     const auto prepare = [&](const Stage& stage) {
         Kernel& kernel = device_.kernel(stage.program, stage.kernel);
         kernel.set_arguments(arguments());
-        return Launch{&kernel, stage.single ? 1 : capacity_};
+        return Launch{&kernel, (capacity_ - 1) / stage.paths_per_item + 1};
     };
     step_.clear();
     for (const Stage& stage : step_stages(scene, settings, aovs)) step_.push_back(prepare(stage));

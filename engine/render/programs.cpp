@@ -1,6 +1,7 @@
 #include "render/programs.h"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <mutex>
 
@@ -11,6 +12,10 @@
 
 namespace angara::engine {
 namespace {
+
+constexpr std::uint32_t whole_pool = std::numeric_limits<std::uint32_t>::max();
+/// Most steps have few connections or none, and even a work-item without one takes time to start.
+constexpr std::uint32_t connections_per_item = 8;
 
 /// A viewer begins many frames a second, and the embedded files never change.
 std::string expanded(const std::string& includes) {
@@ -54,8 +59,10 @@ constexpr Shading plain_shading{"", ""}, full_shading{"-full", "-DFULL_SHADING"}
     pass_shading{"-passes", "-DFULL_SHADING -DLIGHT_PASSES"};
 
 ProgramSource shade(Shading shading, bool has_glass) {
-    return integrator_program(fmt::format("shade{}{}", shading.suffix, has_glass ? "-glass" : ""), {"shade"},
-                              fmt::format("{}{}", shading.flags, has_glass ? " -DCLEAR_GLASS" : ""));
+    std::string flags = shading.flags;
+    // Plain shading fits in 128 registers but for the rare connection, which would cost a quarter of the warps.
+    if (has_glass) flags += flags.empty() ? "-DCLEAR_GLASS -cl-nv-maxrregcount=128" : " -DCLEAR_GLASS";
+    return integrator_program(fmt::format("shade{}{}", shading.suffix, has_glass ? "-glass" : ""), {"shade"}, flags);
 }
 
 /// `graphs` is the scene's source, where its clear glass has any.
@@ -112,7 +119,8 @@ bool needs_full_shading(const CompiledScene& scene, const RenderSettings& settin
 
 std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
     const ProgramSource small = paths(), traversal = for_scene(scene, trace());
-    std::vector<Stage> stages{{small, "plan", true}, {for_scene(scene, small), "generate"}, {traversal, "intersect"}};
+    std::vector<Stage> stages{
+        {small, "plan", whole_pool}, {for_scene(scene, small), "generate"}, {traversal, "intersect"}};
     if (!scene.graph_source.empty()) stages.push_back(graph_stage(scene));
 
     Shading shading = needs_full_shading(scene, settings) ? full_shading : plain_shading;
@@ -125,7 +133,7 @@ std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings&
     stages.push_back({for_scene(scene, shadows), has_media ? "shadow_through_media" : "shadow"});
     if (has_glass) {
         const std::string_view graphs = scene.has_glass_graphs ? scene.graph_source : std::string_view{};
-        stages.push_back({for_scene(scene, connect(shading, graphs)), "connect"});
+        stages.push_back({for_scene(scene, connect(shading, graphs)), "connect", connections_per_item});
     }
     stages.push_back({aovs.light_passes ? for_scene(scene, passes()) : small, "accumulate"});
     return stages;

@@ -16,8 +16,8 @@ struct CompiledScene;
 struct Stage {
     ProgramSource program;
     std::string kernel;
-    /// One work-item runs it, not one for each path.
-    bool single = false;
+    /// It has one work-item for this many paths of the pool, rounded up.
+    std::uint32_t paths_per_item = 1;
 };
 
 /// A kernel that fills planes.

@@ -41,7 +41,7 @@ PLANE_KERNEL(begin_guides) {
                  .radiance_scale = 1.0f};
     pixel_ray(&scene, &pixel, work, &path.origin, &path.direction);
     set_solids(&pool, &path, upsample(frame->scene.camera.solids[1], frame->scene.camera.solids[0]));
-    pool.radiance[queued] = 0.0f;
+    pool.slots[queued].radiance = 0.0f;
     pool.shadow_origin[queued] = 0.0f;
     store_path(&pool, queued, &path);
 }
@@ -116,7 +116,7 @@ PLANE_KERNEL(shade_guides) {
         store_path(&pool, queued, &path);
         return;
     }
-    if (!is_hole) count_guide_ray(&pixel, normal, saturate3(albedo), length, mean3(pool.radiance[queued].xyz));
+    if (!is_hole) count_guide_ray(&pixel, normal, saturate3(albedo), length, mean3(pool.slots[queued].radiance.xyz));
     pool.origin[queued].w = as_float(NO_INDEX);
     pool.hit[queued].w = as_float(NO_INDEX);
 }

@@ -51,7 +51,7 @@ INLINE void deliver_way(const Step* step, __global const Connection* connection,
     if (!(max3(light.xyz) + light.w > 0.0f)) return;
     const uint slot = connection->path.slot;
     const float3 gained = limit_indirect(step->frame, light.xyz, path_bounces(connection->state) + 1);
-    step->pool->radiance[slot] += (float4)(gained, 0.0f);
+    step->pool->slots[slot].radiance += (float4)(gained, 0.0f);
 #ifdef LIGHT_PASSES
     share_sampled_light(step->pool, slot, gained, light.w);
 #endif
@@ -63,5 +63,5 @@ INLINE void award_contest(const Step* step, __global const Connection* connectio
     const uint bounces = path_bounces(passage_of(step->pool, slot)->state);
     const float3 gained = credit_light(step, slot, connection->state, bounces, connection->throughput,
                                        connection->sample.group, false, true);
-    step->pool->radiance[slot] += (float4)(gained, 0.0f);
+    step->pool->slots[slot].radiance += (float4)(gained, 0.0f);
 }

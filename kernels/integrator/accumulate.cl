@@ -33,8 +33,9 @@ KERNEL(accumulate) {
     if (finished >= counters->free_slots) return;
     const Pool pool = THIS_POOL;
     const uint slot = pool.free_slots[finished];
-    const float4 sample = pool.radiance[slot];
-    const uint pixel = pool.pixel[slot];
+    const PathSlot ended = pool.slots[slot];
+    const float4 sample = ended.radiance;
+    const uint pixel = ended.pixel;
 
     float3 color = sample.xyz;
     if (any(isnan(color))) {
@@ -47,7 +48,7 @@ KERNEL(accumulate) {
     if (max3(color) > SAMPLE_LIMIT) atomic_inc(&counters->limited_samples);
     color = fmin(color, SAMPLE_LIMIT);
 
-    const float dither = word_to_unit(pool.dither[slot]);
+    const float dither = word_to_unit(ended.dither);
     __global ulong* sums = film + (size_t)(pixel & ~PIXEL_SECOND_HALF) * frame->film_channels;
     add_color(sums, color, dither);
     add_to_sum(sums + 3, (ulong)(sample.w * FILM_ALPHA_SCALE));

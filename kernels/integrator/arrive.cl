@@ -16,7 +16,7 @@ typedef enum {
 
 INLINE void set_solids(const Pool* pool, Path* path, SolidStack solids) {
     path->state = solids != 0 ? path->state | PATH_IN_SOLID : path->state & ~PATH_IN_SOLID;
-    if (solids != 0) pool->solids[path->slot] = solids;
+    if (solids != 0) pool->slots[path->slot].solids = solids;
 }
 
 #ifdef FULL_SHADING
@@ -50,7 +50,7 @@ INLINE bool is_spent(const Step* step, const Path* path) {
 /// The camera sees a hole in a holdout or a shadow catcher. The film fills a catcher's with its shadow.
 INLINE void cut_hole(const Step* step, Path* path, bool catches) {
     const float share = saturate(mean3(path->throughput));
-    step->pool->radiance[path->slot].w += share;
+    step->pool->slots[path->slot].radiance.w += share;
     if (!catches) return;
     path->state |= PATH_CAUGHT;
     add_to_layer(step->pool, path->slot, step->frame->aovs.catcher, (float3)(0.0f, 0.0f, share));
@@ -202,7 +202,7 @@ INLINE bool cross_medium(const Step* step, Path* path, Hit hit, LightSink* sink,
 
 INLINE Arrival arrive(const Step* step, Path* path, Vertex* vertex) {
     const Hit hit = load_hit(step->pool, step->queued);
-    vertex->near_solids = vertex->far_solids = path->state & PATH_IN_SOLID ? step->pool->solids[path->slot] : 0;
+    vertex->near_solids = vertex->far_solids = path->state & PATH_IN_SOLID ? step->pool->slots[path->slot].solids : 0;
 
     LightSink sink = light_sink(step, path, 0, 0.0f);
     const uint state = path->state;
@@ -232,6 +232,6 @@ INLINE Arrival arrive(const Step* step, Path* path, Vertex* vertex) {
     }
 #endif
     const float4 gathered = (float4)(sink.sum, transparency);
-    if (gathered.x + gathered.y + gathered.z + gathered.w != 0.0f) step->pool->radiance[path->slot] += gathered;
+    if (gathered.x + gathered.y + gathered.z + gathered.w != 0.0f) step->pool->slots[path->slot].radiance += gathered;
     return arrival;
 }

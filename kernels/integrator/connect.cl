@@ -143,23 +143,25 @@ INLINE uint rays_in_step(uint connections, uint rays, uint capacity) {
 
 /// Takes each connection further. When one ends, so does its path, or that goes into the next ray queue.
 KERNEL(connect) {
-    const uint queued = get_global_id(0), capacity = frame->capacity, copy = counters->connection_copy;
-    const uint rays = rays_in_step(counters->connections, counters->rays, capacity);
-    if (queued == 0) {
+    const uint item = get_global_id(0), capacity = frame->capacity, copy = counters->connection_copy;
+    const uint connections = counters->connections, rays = rays_in_step(connections, counters->rays, capacity);
+    if (item == 0) {
         counters->next_connection_copy = rays == 0 ? copy : copy ^ 1;
-        if (rays == 0) counters->next_connections = counters->connections;
+        if (rays == 0) counters->next_connections = connections;
     }
-    if (queued >= counters->connections || rays == 0) return;
+    if (rays == 0) return;
     const Pool pool = THIS_POOL;
-    const uint slot = pool.connection_queue[copy * capacity + queued];
-    __global Connection* connection = connection_of(&pool, slot);
-    const Scene scene = SCENE_AT(sample_time(connection->path.sampler));
-    const Step step = {&scene, &pool, frame, queued};
-
-    if (follow_connection(&step, connection, rays)) {
-        pool.connection_queue[(copy ^ 1) * capacity + atomic_inc(&counters->next_connections)] = slot;
-    } else {
-        Path path = connection->path;
-        finish_step(&pool, counters, capacity, &path, connection->goes_on);
+#pragma unroll 1
+    for (uint queued = item; queued < connections; queued += get_global_size(0)) {
+        const uint slot = pool.connection_queue[copy * capacity + queued];
+        __global Connection* connection = connection_of(&pool, slot);
+        const Scene scene = SCENE_AT(sample_time(connection->path.sampler));
+        const Step step = {&scene, &pool, frame, item};
+        if (follow_connection(&step, connection, rays)) {
+            pool.connection_queue[(copy ^ 1) * capacity + atomic_inc(&counters->next_connections)] = slot;
+        } else {
+            Path path = connection->path;
+            finish_step(&pool, counters, capacity, &path, connection->goes_on);
+        }
     }
 }

@@ -34,12 +34,9 @@ KERNEL(generate) {
     path.radiance_scale = 1.0f;
 
     const ulong solids = upsample(frame->scene.camera.solids[1], frame->scene.camera.solids[0]);
-    if (solids != 0) {
-        path.state |= PATH_IN_SOLID;
-        pool.solids[path.slot] = solids;
-    }
-    pool.radiance[path.slot] = 0.0f;
-    pool.dither[path.slot] = sample_key(path.sampler, CAMERA_SET);
-    pool.pixel[path.slot] = pixel | (is_in_second_half(path.sampler.sample) ? PIXEL_SECOND_HALF : 0);
+    if (solids != 0) path.state |= PATH_IN_SOLID;
+    const PathSlot slot = {(float4)(0.0f), pixel | (is_in_second_half(path.sampler.sample) ? PIXEL_SECOND_HALF : 0),
+                           sample_key(path.sampler, CAMERA_SET), solids};
+    pool.slots[path.slot] = slot;
     store_path(&pool, counters->copy * frame->capacity + counters->rays - counters->fresh_rays + fresh, &path);
 }

@@ -18,10 +18,7 @@
     X(float4, shadow_origin, 1)    /* by shadow ray; w: its length */                                                  \
     X(float4, shadow_direction, 1) /* by shadow ray; w: the key for transparent hits */                                \
     X(float4, shadow_light, 1)     /* by shadow ray; w: the slot */                                                    \
-    X(float4, radiance, 1)         /* by slot; w: 1 - alpha */                                                         \
-    X(uint, pixel, 1)              /* by slot, in pixel order, with PIXEL_SECOND_HALF */                               \
-    X(uint, dither, 1)             /* by slot: a random word for rounding */                                           \
-    X(ulong, solids, 1)            /* by slot, where PATH_IN_SOLID */                                                  \
+    X(PathSlot, slots, 1)          /* by slot */                                                                       \
     X(float, resume, 1)            /* by slot, where PATH_RESUMED: the distance already covered */                     \
     X(uint, free_slots, 1)         /* a stack */
 
@@ -58,6 +55,18 @@
 #define FILTER_TABLE 257
 
 SHARED_BEGIN
+
+/// Slots are used in no order, so what every path keeps in its own fills one 32-byte sector of a GPU's memory.
+typedef struct {
+    /// w: 1 - alpha.
+    float4 radiance;
+    /// In pixel order, with PIXEL_SECOND_HALF.
+    uint pixel;
+    /// A random word for rounding.
+    uint dither;
+    /// Where PATH_IN_SOLID.
+    ulong solids;
+} PathSlot;
 
 /// A work unit. Every path of a frame on a device has a ticket, which counts up and wraps around.
 typedef struct {

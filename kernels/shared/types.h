@@ -17,6 +17,7 @@
 namespace angara::gpu {
 
 using uint = std::uint32_t;
+using ulong = std::uint64_t;
 
 struct alignas(8) float2 {
     float x, y;
