@@ -12,7 +12,7 @@ typedef struct {
     /// The box in which it first met a solid.
     uint lens;
     /// Whether it has met a solid, and not only sheets.
-    bool is_refracted;
+    uint is_refracted;
 } Passage;
 
 #ifdef CLEAR_GLASS
@@ -27,13 +27,15 @@ INLINE __global Passage* passage_of(const Pool* pool, uint slot) {
 INLINE void note_glass(const Scene* scene, const Pool* pool, const Path* path, SolidStack solids, float3 position,
                        bool is_solid) {
     __global Passage* passage = passage_of(pool, path->slot);
+    const uint lens = is_solid ? solid_box_around(scene, position) : NO_INDEX;
     if (!(path->state & PATH_BEHIND_GLASS)) {
-        const Passage first = {path->origin, path->direction, solids, path->state, path->receiver_normal, NO_INDEX};
+        const Passage first = {path->origin, path->direction, solids, path->state, path->receiver_normal,
+                               lens,         is_solid};
         *passage = first;
+    } else if (is_solid && !passage->is_refracted) {
+        passage->lens = lens;
+        passage->is_refracted = true;
     }
-    if (!is_solid || passage->is_refracted) return;
-    passage->is_refracted = true;
-    passage->lens = solid_box_around(scene, position);
 }
 
 #endif

@@ -42,8 +42,9 @@ INLINE uint glass_route(const Scene* scene, float3 origin, SolidStack solids, Ta
     const float3 inverse = native_recip(copysign(fmax(fabs(span), 1e-18f * max3(fabs(span))), span));
     const bool is_distant = target.w == 0.0f;
     uint route = lens_count(scene, solids) > 0 && pdf > LENS_LIGHT_PDF ? ROUTE_LENSES : 0;
+    const uint first = is_distant && !(pdf > LENS_LIGHT_PDF) ? scene->layout->glass.lenses : 0;
 #pragma unroll 1
-    for (uint i = 0; i < scene->layout->glass.count; ++i) {
+    for (uint i = first; i < scene->layout->glass.count; ++i) {
         const GlassBox box = *glass_box(scene, i);
         const float3 low = (box.low.xyz - origin) * inverse, high = (box.high.xyz - origin) * inverse;
         const float enter = fmax(max3(fmin(low, high)), 0.0f);
