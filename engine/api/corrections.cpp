@@ -28,6 +28,12 @@ bool measures_shadows(const PictureFacts& picture) {
     return picture.compiled.has_catcher || AovPlan{picture.compiled, picture.settings}.wants(gpu::AOV_visibility);
 }
 
+/// Glass used to take bounces from light that now crosses it without. With these many, the last few carry little.
+bool runs_out_of_bounces_in_glass(const PictureFacts& picture) {
+    const gpu::GlassLayout& glass = picture.compiled.layout.glass;
+    return glass.count > 0 && picture.settings.max_bounces < (glass.solids > 0 ? 8 : 4);
+}
+
 struct Row {
     int revision;
     std::string_view reason;
@@ -44,6 +50,7 @@ constexpr std::array rows{
         }},
     Row{1, "clear glass now casts a lighter shadow on a shadow catcher and in the visibility pass",
         [](const PictureFacts& picture) { return picture.compiled.has_clear_glass && measures_shadows(picture); }},
+    Row{1, "light now crosses clear glass whatever --max-bounces is", runs_out_of_bounces_in_glass},
     // That light used to arrive in rare, bright samples.
     Row{1, "--clamp now leaves more of the light behind clear glass",
         [](const PictureFacts& picture) { return picture.compiled.has_clear_glass && picture.settings.clamp; }},

@@ -68,7 +68,7 @@ public:
         std::vector<vec3> corners;
         for (int side = 0; side < sides; ++side) {
             const int next = (side + 1) % sides;
-            const dvec2 corner = (dvec2{extents_.at(side), extents_.at(next)} - 0.4 * fade_) *
+            const dvec2 corner = (dvec2{extents_.at(side), extents_.at(next)} - 0.1 * fade_) *
                                  glm::inverse(glm::dmat2{normals_.at(side), normals_.at(next)});
             corners.emplace_back(corner.x, 0, corner.y);
         }

@@ -3,6 +3,7 @@
 #include "scene/own_light.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <numbers>
@@ -28,8 +29,8 @@ struct Standard {
     bool counts_bounce;
 };
 
-/// Someone has composed a camera's view, and may have meant it to be dark but for a pool of light.
-constexpr Standard composed{0.02, 1.0 / 30, true};
+/// Someone has composed a camera's view, and may have meant it to be dim, or dark but for a pool of light.
+constexpr std::array composed{Standard{0.02, 1.0 / 6, true}, Standard{0.05, 1.0 / 30, true}};
 constexpr Standard from_outside{0.05, 1.0 / 6, false};
 constexpr Standard from_within{0.05, 1.0 / 6, true};
 
@@ -116,7 +117,10 @@ public:
         for (std::size_t index = 0; index < scene_.nodes.size(); ++index) {
             const std::optional<std::uint32_t>& camera = scene_.nodes[index].camera;
             if (!camera || (++cameras > most_cameras && scene_.view != index)) continue;
-            if (look(view_of(scene_.cameras[*camera], to_world[index]), composed).meets(composed)) return true;
+            const View view = view_of(scene_.cameras[*camera], to_world[index]);
+            for (const Standard& standard : composed) {
+                if (look(view, standard).meets(standard)) return true;
+            }
         }
         return false;
     }

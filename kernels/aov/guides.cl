@@ -121,6 +121,24 @@ PLANE_KERNEL(shade_guides) {
     pool.hit[queued].w = as_float(NO_INDEX);
 }
 
+/// A guide's light sample crosses at most this many surfaces of glass.
+#define GUIDE_CROSSINGS 8
+
+/// Whether the ray gets through. Windows let it pass, so that the denoiser knows the edges of the sunlight in a room.
+INLINE bool is_unoccluded(const Scene* scene, Ray ray) {
+    const bool has_windows = scene->layout->glass.count > scene->layout->glass.lenses;
+#pragma unroll 1
+    for (uint crossings = 0; crossings <= GUIDE_CROSSINGS; ++crossings) {
+        const Hit hit = trace(scene, ray, !has_windows);
+        if (hit.leaf == NO_INDEX) return true;
+        if (!has_windows || !(material_of(scene, surface_hit(scene, hit))->flags & MATERIAL_PASSES_SAMPLES) ||
+            is_in_lens(scene, ray.origin + hit.distance * ray.direction))
+            return false;
+        ray.near = just_past(hit.distance);
+    }
+    return false;
+}
+
 /// Traces the light sample of the surface where the ray ended.
 PLANE_KERNEL(shadow_guides) {
     const uint queued = get_global_id(0);
@@ -132,7 +150,7 @@ PLANE_KERNEL(shadow_guides) {
     if (!(origin.w > 0.0f)) return;
     const Ray ray = {origin.xyz, direction.xyz, 0.0f, origin.w, sample_key(pixel_sampler(&pixel), light_set(0))};
     *guide_sum(&pixel, GUIDE_UNSHADOWED) += direction.w;
-    if (trace(&scene, ray, true).leaf == NO_INDEX) *guide_sum(&pixel, GUIDE_ARRIVED) += direction.w;
+    if (is_unoccluded(&scene, ray)) *guide_sum(&pixel, GUIDE_ARRIVED) += direction.w;
 }
 
 /// Turns the sums into means. A half that met nothing takes the other's.

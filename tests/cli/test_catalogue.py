@@ -88,7 +88,9 @@ class Colours(Catalogue):
         job = "--ground shadow --size 16x16 --spp 4"
         chosen = self.shoot([shape("box")], job, "out.exr")
         self.assert_same_bits(self.shoot([shape("box")], f"{job} --env product", "out.exr"), chosen)
-        self.assertLess(self.shoot([shape("box")], f"{job} --env studio", "out.exr")[8, 8, 0], 0.9 * chosen[8, 8, 0])
+        dark = self.shoot([shape("box")], f"{job} --env 0.01,0.01,0.01", "out.exr")
+        self.assertGreater(chosen[8, 8, 0], 0.2)
+        self.assertLess(dark[..., :3].max(), 0.02)
 
 
 class Shadow(Catalogue):

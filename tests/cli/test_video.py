@@ -52,7 +52,8 @@ class Video(ProgramTest):
     def test_webm_keeps_alpha_and_the_others_lie_on_the_backdrop(self) -> None:
         self.angara(f"{TURN} --size 32x32 --ground shadow -o #.png -o a.webm -o a.mp4")
         self.assertLess(np.abs(self.frames("a.webm", 32, 32)[0, ..., 3] - self.pixels("0.png")[..., 3]).mean(), 0.02)
-        self.assert_close(self.frames("a.mp4", 32, 32)[:, 0, 0], 1, 0.02)
+        self.angara(f"{TURN} --size 32x32 --ground shadow --frames 0 -o #.jpg")
+        self.assertLess(np.abs(self.frames("a.mp4", 32, 32)[0, ..., :3] - self.pixels("0.jpg")).mean(), 0.02)
 
     def test_an_animation_plays_whole_and_at_its_own_speed(self) -> None:
         self.write(busy_room())

@@ -49,6 +49,14 @@ TEST_CASE("glass changes only the noise of other lights") {
     CHECK_THAT(picture.changes_since(0), Contains("--clamp"));
 }
 
+TEST_CASE("glass changes a picture that has few bounces") {
+    Picture picture = with_glass();
+    picture.compiled.layout.glass.count = picture.compiled.layout.glass.solids = 1;
+    CHECK(picture.changes_since(0).empty());
+    picture.settings.max_bounces = 4;
+    CHECK_THAT(picture.changes_since(0), Contains("--max-bounces"));
+}
+
 TEST_CASE("glass changes the shadows that are measured") {
     Picture picture = with_glass();
     SECTION("on a catcher") { picture.compiled.has_catcher = true; }

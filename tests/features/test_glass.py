@@ -161,3 +161,29 @@ class CurvedGlass(SceneTest):
         scene = [parallel_camera(3, 4), FLOOR, sun(slanted(30), angle=1), at(ball(glass(1.5)), 1.2)]
         alone = self.shoot(scene, 16, 8, 12, sky=WHITE_SKY)
         np.testing.assert_array_equal(self.shoot(scene, 16, 8, 12, "--device 0,0", sky=WHITE_SKY), alone)
+
+
+class OtherLayers(SceneTest):
+    def layer(self, prefix):
+        return self.pixels("out.exr")[..., [name.startswith(prefix) for name in self.spec("out.exr").channelnames]]
+
+    def test_light_behind_glass_is_direct_and_the_passes_add_up(self):
+        grey = wall(WHITE | {"base_color": 0.5}, 100)
+        scene = [probe(0.5), grey, sun(ABOVE, angle=0.53), slab(glass(1.5), 1, 1.01)]
+        pixels = self.shoot(scene, options="--aov direct,indirect")
+        direct, indirect = (self.layer(name) for name in ("direct.", "indirect."))
+        self.assert_mean(direct, 0.5 * 0.96**2)
+        np.testing.assert_allclose(direct + indirect, pixels, atol=1e-5)
+
+    def test_a_catcher_gets_the_shadow_that_the_glass_reflects_away(self):
+        catcher = wall(WHITE | {"shadow_catcher": True}, 100)
+        for pane, passed in ((wall(SHEET, 100, [0, 0, 1]), 0.96), (slab(glass(1.5), 1, 1.01), 0.96**2)):
+            self.shoot([probe(0.5), catcher, sun(ABOVE, angle=0.53), pane], options="--transparent")
+            self.assertAlmostEqual(self.alpha.mean(), 1 - passed, delta=0.005)
+
+    def test_the_denoiser_keeps_the_edge_of_sunlight_behind_a_pane(self):
+        scene = [parallel_camera(2, 0.5), FLOOR, sun(ABOVE), slab(glass(1.5), 1, 1.01), wall(WHITE, 4, [2, 0, 2])]
+        self.shoot(scene, 16, 16, 0, "--aov denoise")
+        arrived = self.layer("denoise.a.arrived.")
+        self.assert_close(arrived[:, :8], 1, 0.01)
+        self.assert_close(arrived[:, 8:], 0)

@@ -27,10 +27,12 @@ class Nesting(SceneTest):
         objects = [probe(), slab(glass(2), 0, 3), slab(glass(1), 1, 2, width=1), GLOW]
         self.assert_mean(self.shoot(objects, spp=1024), transmittance(1, 2, 1, 2, 1), 0.005)
 
-    def test_a_bubble_casts_a_shadow_as_every_surface_does(self) -> None:
+    def test_a_flat_bubble_reflects_some_light_and_spreads_the_rest(self) -> None:
         objects = [probe(0.5), wall(WHITE), lamp("point", [0, 0, 2.5], intensity=6.25 * np.pi), slab(glass(2), -1, 3)]
         self.assert_mean(self.shoot(objects, spp=4, bounces=0), 1)
-        self.assert_mean(self.shoot([*objects, slab(glass(1), 1, 2, width=1)], spp=4, bounces=0), 0)
+        # Seen from the glass, the air is twice as deep as it is.
+        pixels = self.shoot([*objects, slab(glass(1), 1, 2, width=1)], spp=4, bounces=0)
+        self.assert_mean(pixels, (8 / 9) ** 2 * (2.5 / 3.5) ** 2)
 
     def test_glass_may_stand_half_in_smoke(self) -> None:
         objects = [probe(), slab(glass(1.5), 1, 3), slab(smoke(absorption=0.5), 0, 2, width=50), GLOW]

@@ -94,11 +94,13 @@ struct Saving : Importing {
 TEST_CASE_METHOD(Saving, "a saved file names its source by a relative path, and holds only what differs") {
     scene.materials[1].inputs[Input::base_color].factor = {0.1f, 0.2f, 0.3f};
     node_with_mesh(2).transform[3].y = 0.25;
+    // The model's lamps leave it dark, and it would get the studio unless the file says that its sky is black.
     CHECK(save() == R"({
   "version": 1,
   "include": "../parts/model.gltf",
   "edits": {
     "render": {"size": [1280, 720]},
+    "sky": {"color": 0},
     "objects": {"/a\\/b/leg[1]": {"position": [2, 0.25, 0]}},
     "materials": {"Paint[1]": {"base_color": {"factor": [0.1, 0.2, 0.3]}}}
   }

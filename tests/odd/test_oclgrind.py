@@ -62,7 +62,10 @@ class Oclgrind(OddTest):
     def test_every_kernel_runs_clean(self) -> None:
         sky = {"map": self.write_image("sky.exr", [[0, 1, 9], [1, 0, 0]])}
         catcher = bead(WHITE | {"shadow_catcher": True}, 0)
+        sheet = wall({"transmission": 1, "roughness": 0}, 1, (0, 0, 1.5))
+        clear_glass = [CAMERA, wall(WHITE), bead(glass(1.5), 0), sheet, sun((0, 1, 1), angle=1)]
         runs = [
+            (clear_glass, "--size 3x2 --spp 2 --max-bounces 3", None),
             (self.plain_scene(), "--size 6x4 --spp 2 --max-bounces 3", None),
             (self.layered_scene(), "--size 5x3 --spp 2 --max-bounces 2", {"scattering": 0.05}),
             (self.layered_scene(), "--size 2x2 --spp 2 --max-bounces 1 --aov all --denoise", None),
