@@ -19,3 +19,10 @@ function(angara_test name)
     add_test(NAME ${name} COMMAND test_${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
 endfunction()
+
+# angara_test_if_present(NAME PATH COMMAND...)
+# A test of data that is no part of the project. ctest reports it as skipped where PATH is absent.
+function(angara_test_if_present name path)
+    add_test(NAME ${name} COMMAND sh -c [[test -e "$0" || exit 77; exec "$@"]] ${path} ${ARGN})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()

@@ -6,7 +6,21 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-ORDER = ["include", "base", "image", "scene", "import", "controller", "device", "film", "denoise", "render", "api"]
+ORDER = [
+    "include",
+    "base",
+    "image",
+    "scene",
+    "import",
+    "controller",
+    "device",
+    "film",
+    "denoise",
+    "render",
+    "session",
+    "dataset",
+    "library",
+]
 # What the first part of a quoted include means, where it is not a folder of engine/.
 ALIASES = {"angara": "include"}
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')

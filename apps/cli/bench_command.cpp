@@ -1,8 +1,8 @@
-#include "api/benchmark.h"
-#include "api/live_benchmark.h"
 #include "cli/commands.h"
 #include "common/options.h"
 #include "common/values.h"
+#include "session/benchmark.h"
+#include "session/live_benchmark.h"
 
 namespace angara::cli {
 namespace {

@@ -4,12 +4,12 @@
 
 #include <fmt/ranges.h>
 
-#include "api/fingerprints.h"
-#include "api/report.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "common/signals.h"
 #include "film/checkpoint_file.h"
+#include "session/fingerprints.h"
+#include "session/report.h"
 
 namespace angara::cli {
 namespace {

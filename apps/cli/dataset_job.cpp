@@ -2,15 +2,15 @@
 
 #include <mutex>
 
-#include "api/dataset/folder.h"
-#include "api/dataset/view_stage.h"
-#include "api/frame_runner.h"
-#include "api/report.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/stopwatch.h"
 #include "common/background_renderer.h"
 #include "common/signals.h"
+#include "dataset/folder.h"
+#include "dataset/view_stage.h"
+#include "session/frame_runner.h"
+#include "session/report.h"
 
 namespace angara::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "api/dataset/dataset.h"
 #include "common/console.h"
+#include "dataset/dataset.h"
 #include "render/renderer.h"
 
 namespace angara::cli {

@@ -1,7 +1,7 @@
-#include "api/report.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "session/report.h"
 
 namespace angara::cli {
 namespace {

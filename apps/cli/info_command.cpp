@@ -1,7 +1,7 @@
-#include "api/info.h"
 #include "cli/commands.h"
 #include "common/options.h"
 #include "common/values.h"
+#include "session/info.h"
 
 namespace angara::cli {
 namespace {

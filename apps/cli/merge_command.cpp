@@ -1,4 +1,3 @@
-#include "api/report.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "cli/commands.h"
@@ -10,6 +9,7 @@
 #include "denoise/oidn.h"
 #include "film/checkpoint_file.h"
 #include "image/composite.h"
+#include "session/report.h"
 
 namespace angara::cli {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include "api/finished.h"
-#include "api/video.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "common/signals.h"
+#include "session/finished.h"
+#include "session/video.h"
 
 namespace angara::cli {
 namespace {

@@ -1,8 +1,8 @@
 // The files of `angara render`: their names, and what can be known to go wrong with them before the work.
 #pragma once
 
-#include "api/file_pattern.h"
 #include "cli/render_job.h"
+#include "session/file_pattern.h"
 
 namespace angara::cli {
 

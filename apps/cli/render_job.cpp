@@ -4,11 +4,6 @@
 
 #include <fmt/ranges.h>
 
-#include "api/corrections.h"
-#include "api/fingerprints.h"
-#include "api/frame_runner.h"
-#include "api/report.h"
-#include "api/video.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "cli/render_files.h"
@@ -17,6 +12,11 @@
 #include "controller/scene_controller.h"
 #include "image/composite.h"
 #include "image/see_through.h"
+#include "session/corrections.h"
+#include "session/fingerprints.h"
+#include "session/frame_runner.h"
+#include "session/report.h"
+#include "session/video.h"
 
 namespace angara::cli {
 namespace {

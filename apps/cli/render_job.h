@@ -1,10 +1,10 @@
 #pragma once
 
-#include "api/preview.h"
-#include "api/sequence.h"
 #include "cli/checkpoint_keeper.h"
 #include "cli/farm.h"
 #include "common/parser.h"
+#include "session/preview.h"
+#include "session/sequence.h"
 
 namespace angara::cli {
 

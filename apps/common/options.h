@@ -1,9 +1,9 @@
 // The options that several commands share. What they set must live as long as the parser.
 #pragma once
 
-#include "api/shot.h"
 #include "common/parser.h"
 #include "render/renderer.h"
+#include "session/shot.h"
 
 namespace angara::cli {
 

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <utility>
 
-#include "api/shot.h"
 #include "base/error.h"
+#include "session/shot.h"
 
 namespace angara::cli {
 

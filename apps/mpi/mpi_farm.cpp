@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "api/fingerprints.h"
-#include "api/report.h"
 #include "mpi/remote_rank.h"
+#include "session/fingerprints.h"
+#include "session/report.h"
 
 namespace angara::mpi {
 namespace {

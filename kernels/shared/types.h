@@ -1,5 +1,5 @@
 // Lets the headers of this folder be read as C++ and as OpenCL C. Their structs hold no pointers and no float3, whose
-// size surprises, and tests/render/layout_test.cpp compares their offsets on a device.
+// size surprises, and tests/kernels/common compares their offsets on a device.
 #pragma once
 
 #ifdef __OPENCL_VERSION__

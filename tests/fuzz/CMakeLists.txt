@@ -1,5 +1,5 @@
 # The reader of poses comes by itself, since its library would bring the whole renderer into the sanitizers' build.
-set(dataset ${angara_SOURCE_DIR}/engine/api/dataset)
+set(dataset ${angara_SOURCE_DIR}/engine/dataset)
 add_library(angara_fuzz_targets OBJECT mutator.cpp targets.cpp ${dataset}/pinhole.cpp ${dataset}/poses.cpp)
 target_include_directories(angara_fuzz_targets PUBLIC ..)
 target_compile_definitions(angara_fuzz_targets PUBLIC ANGARA_SOURCE_DIR="${angara_SOURCE_DIR}")

@@ -6,23 +6,23 @@
 #include <cstdlib>
 #include <new>
 
-#include "api/dataset/poses.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "controller/compiled_scene.h"
 #include "controller/scene_controller.h"
+#include "dataset/poses.h"
 #include "film/checkpoint_file.h"
 #include "image/decode.h"
 #include "image/shrink.h"
 #include "import/import.h"
-#include "property/reach.h"
 #include "scene/ground.h"
 #include "scene/own_light.h"
 #include "scene/pose.h"
 #include "scene/staging.h"
 #include "scene/variants.h"
 #include "support/scratch.h"
+#include "unit/property/reach.h"
 
 namespace {
 

@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "api/shot.h"
+#include "session/shot.h"
 
 namespace angara::viewer {
 

@@ -3,8 +3,8 @@
 #include <set>
 #include <utility>
 
-#include "api/live_render.h"
 #include "base/stopwatch.h"
+#include "session/live_render.h"
 #include "viewer/logic/document.h"
 
 namespace angara::viewer {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "api/report.h"
 #include "base/error.h"
 #include "common/signals.h"
 #include "image/letter_case.h"
 #include "import/scene_file/save.h"
+#include "session/report.h"
 
 namespace angara::viewer {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <imgui.h>
 
-#include "api/live_render.h"
+#include "session/live_render.h"
 
 namespace angara::viewer {
 

@@ -1,0 +1,202 @@
+#include "dataset/dataset.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/ranges.h>
+
+#include "base/error.h"
+#include "controller/scene_controller.h"
+#include "dataset/poses.h"
+#include "image/composite.h"
+#include "import/file_access.h"
+#include "render/renderer.h"
+#include "scene/ground.h"
+#include "scene/variants.h"
+#include "session/corrections.h"
+
+namespace angara::engine {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Every recipe begins with this. Whether a later release changes a view is for the picture revision to say.
+constexpr std::string_view first_release = "0.1.0";
+
+/// Random views are outside a model unless they are told otherwise, which for a room is rarely meant.
+void note_interior(const Scene& scene, const Log& log) {
+    if (!scene.view) return;
+    const Bounds bounds = scene_bounds(scene);
+    const vec3 eye{world_transforms(scene)[*scene.view][3]};
+    if (bounds.empty() || glm::clamp(eye, bounds.low, bounds.high) != eye) return;
+    log.print(LogLevel::notice,
+              "The scene's camera stands within it, at {:.3g},{:.3g},{:.3g}, and these views see it from outside; for "
+              "the inside, give --look-at and --distance",
+              eye.x, eye.y, eye.z);
+}
+
+void warn_of_idle_variation(const Variation& variation, const Scene& scene, const Log& log) {
+    if (variation.changes_sky() && !scene.sky) log.warn("the scene has no sky to vary; give it one with --env");
+    if (variation.changes_lamps() && scene.lights.empty()) log.warn("the scene has no lamps to vary");
+}
+
+/// A background colour adds the AOV "shadow" for its own use.
+bool asks_for_layers(const RenderSettings& settings, const Overrides& overrides) {
+    return settings.denoise_debug || settings.aovs.size() > (overrides.background ? 1U : 0U);
+}
+
+std::vector<std::string> digests_of(const std::vector<fs::path>& files, const ImportOptions& import) {
+    const FileAccess access{import.confine};
+    std::vector<std::string> digests(files.size());
+    std::ranges::transform(files, digests.begin(),
+                           [&](const fs::path& file) { return digest(access.read(file)).hex(); });
+    return digests;
+}
+
+auto listed(const vec3& color) { return std::tuple{color.r, color.g, color.b}; }
+auto listed(const Range& range) { return std::tuple{range.low, range.high}; }
+
+template <typename Enum>
+int listed(const std::optional<Enum>& choice) {
+    return choice ? static_cast<int>(*choice) : -1;
+}
+
+std::string describe_scene(const Shot& shot, const ImportOptions& import, const Overrides& overrides) {
+    const Sky sky = shot.scene.sky.value_or(Sky{.color = vec3{0}});
+    return fmt::format("{}", std::tuple{shot.contents, static_cast<int>(import.light_units), listed(import.up),
+                                        import.scale.value_or(0), import.max_texture_size.value_or(0),
+                                        overrides.sky.source.index(), listed(sky.color), sky.rotation,
+                                        overrides.shadow_ground}) +
+           (studio_of(shot.scene.sky) == Studio::product ? " product studio" : "");
+}
+
+/// The size and the seed belong to each view.
+std::string describe_settings(const RenderSettings& settings, const OutputOptions& output) {
+    return fmt::format("{}", std::tuple{settings.samples, settings.time_limit.value_or(0),
+                                        settings.noise_threshold.value_or(0), settings.max_bounces,
+                                        settings.clamp.value_or(0), static_cast<int>(settings.filter),
+                                        settings.transparent, settings.aovs, settings.depth_miss, settings.ao_distance,
+                                        listed(settings.denoiser), settings.denoise_debug, output.exposure,
+                                        static_cast<int>(output.tonemap), listed(output.background.value_or(vec3{-1})),
+                                        output.half, output.compression, output.quality, listed(output.backdrop)});
+}
+
+/// Stored data sets hold a digest of the descriptions, so a later setting is listed only where it is used.
+std::string describe_later_settings(const RenderSettings& settings, const OutputOptions& output) {
+    std::string text;
+    if (settings.clamp_indirect) text += fmt::format(" clamp-indirect={}", *settings.clamp_indirect);
+    if (settings.filter_glossy) text += fmt::format(" filter-glossy={}", *settings.filter_glossy);
+    if (output.transparent_glass) text += " transparent-glass";
+    if (output.shadow_strength != 1) text += fmt::format(" shadow-strength={}", output.shadow_strength);
+    return text;
+}
+
+std::string describe_options(const DatasetOptions& options, const ImportOptions& import) {
+    const Variation& light = options.variation;
+    int products = 0;
+    for (const Product product : options.products) products |= 1 << static_cast<int>(product);
+    return fmt::format("{}", std::tuple{digests_of(light.maps, import), listed(light.sky_rotation),
+                                        listed(light.sky_strength), listed(light.lamp_strength), light.sky_tint,
+                                        light.lamp_tint, options.variant.value_or(""), products, options.extension,
+                                        options.normals_in_camera_space, static_cast<int>(options.instances)});
+}
+
+} // namespace
+
+Dataset::Dataset(const fs::path& scene, const ImportOptions& import, Overrides overrides, DatasetOptions options)
+    : options_(std::move(options)) {
+    // A white sky holds the strength and the rotation, until each view gives it a map.
+    if (!options_.variation.maps.empty()) overrides.sky.source = vec3{1};
+    overrides.seen_from_all_sides = true;
+    shot_ = load_unaimed_shot(scene, import, overrides);
+    // A scene file's crop belongs to its own camera.
+    shot_.settings.crop.reset();
+    validate(shot_.settings);
+    if (options_.variant) apply_variant(shot_.scene, *options_.variant);
+    warn_of_idle_variation(options_.variation, shot_.scene, import.log);
+    options_.products.insert(Product::color);
+    if (asks_for_layers(shot_.settings, overrides)) options_.products.insert(Product::layers);
+    place_cameras(overrides, import.log);
+
+    Scene& staged = shot_.scene;
+    const std::size_t own_nodes = staged.nodes.size();
+    staged.view.reset();
+    if (overrides.shadow_ground && !add_shadow_ground(staged)) import.log.warn("there is no ground: it needs a model");
+    staged.view = staged.nodes.size();
+    staged.nodes.push_back({.name = "dataset camera", .camera = staged.cameras.size()});
+    staged.cameras.emplace_back();
+    if (has(Product::masks) || has(Product::coco)) instances_ = {staged, own_nodes, options_.instances};
+
+    const std::string choices =
+        fmt::format("{} {}{}", describe_settings(shot_.settings, shot_.output), describe_options(options_, import),
+                    describe_later_settings(shot_.settings, shot_.output));
+    const auto recipe_of = [&](const Shot& shot) {
+        return digest(fmt::format("{} {} {}", first_release, describe_scene(shot, import, overrides), choices)).hex();
+    };
+    recipe_ = recipe_of(shot_);
+    // A scene that is lit anew had no sky.
+    first_recipe_ = shot_.relit ? recipe_of({.contents = shot_.contents}) : recipe_;
+}
+
+Intrinsics Dataset::chosen_lens(const glm::ivec2& size, const std::optional<float>& fov) const {
+    if (const auto& given = options_.intrinsics) return {size.x, size.y, given->x, given->y, given->z, given->w};
+    const double length = focal_length(size.y, fov.value_or(Camera{}.fov));
+    return {size.x, size.y, length, length, 0.5 * size.x, 0.5 * size.y};
+}
+
+void Dataset::place_cameras(const Overrides& overrides, const Log& log) {
+    if (!options_.poses.empty()) {
+        const bool replaces_lenses = options_.intrinsics || overrides.aim.fov;
+        poses_ = read_poses(options_.poses, {overrides.size, !replaces_lenses, options_.poses_have_z_up}, log);
+        for (Pinhole& pose : poses_) {
+            Intrinsics& lens = pose.intrinsics;
+            if (replaces_lenses) lens = chosen_lens({lens.width, lens.height}, overrides.aim.fov);
+        }
+        return;
+    }
+    lens_ = chosen_lens({shot_.settings.width, shot_.settings.height}, overrides.aim.fov);
+    if (options_.intrinsics && !overrides.size)
+        log.print(LogLevel::notice, "Without --size, the intrinsics are taken for {}x{}", lens_.width, lens_.height);
+    if (!options_.orbit.distance) note_interior(shot_.scene, log);
+    options_.orbit = fitted(options_.orbit, shot_.scene, lens_);
+}
+
+Pinhole Dataset::camera(std::size_t view) const {
+    return poses_.empty() ? Pinhole{lens_, random_pose(options_.orbit, chance(view))} : poses_.at(view);
+}
+
+Lighting Dataset::lighting(std::size_t view) const {
+    return random_lighting(options_.variation, shot_.scene.lights.size(), chance(view));
+}
+
+RenderSettings Dataset::settings(std::size_t view) const {
+    RenderSettings settings = shot_.settings;
+    const Intrinsics lens = camera(view).intrinsics;
+    settings.width = lens.width;
+    settings.height = lens.height;
+    settings.seed = static_cast<std::uint32_t>(chance(view).bits("noise"));
+    settings.depth_miss = 0;
+    if (has(Product::depth) || has(Product::depth_mm) || has(Product::normals)) settings.aovs.emplace_back("depth");
+    if (has(Product::normals)) settings.aovs.emplace_back("normal");
+    if (has(Product::masks) || has(Product::coco)) settings.aovs.emplace_back("object-id");
+    return settings;
+}
+
+std::string Dataset::fingerprint(std::size_t view, int revision) const {
+    const auto [lens, to_world] = camera(view);
+    std::string text =
+        fmt::format("{} {} {} {} {} {} {} {} {}", revision == 0 ? first_recipe_ : recipe_, shot_.settings.seed, view,
+                    lens.width, lens.height, lens.fx, lens.fy, lens.cx, lens.cy);
+    // As floats, since two machines' sines may differ in the last bit of a double.
+    for (int cell = 0; cell < 16; ++cell) text += fmt::format(" {}", static_cast<float>(to_world[cell / 4][cell % 4]));
+    return digest(text).hex();
+}
+
+PictureRevision Dataset::revision() const {
+    const std::shared_ptr<const CompiledScene> compiled = SceneController{{}}.compile(shot_.scene);
+    // No earlier revision could make glass see-through in alpha, so this can only be a background.
+    const bool has_background = shows_through_glass(output_format("view" + options_.extension), shot_.output);
+    return revision_of({shot_.scene, *compiled, shot_.settings, shot_.relit, has_background});
+}
+
+} // namespace angara::engine

@@ -1,0 +1,61 @@
+#include "dataset/orbit.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.h"
+#include "scene/turntable.h"
+
+namespace angara::engine {
+namespace {
+
+/// Of a sphere around `centre` that holds the model. A model without any size counts as a metre.
+double radius_around(const Scene& scene, const dvec3& centre) {
+    const Scene envelope = turning_envelope(scene, centre);
+    double radius = 0;
+    for (const Node& node : envelope.nodes) {
+        for (const vec3& point : envelope.meshes[*node.mesh].parts.front().geometry->positions)
+            radius = std::max(radius, glm::distance(dvec3{node.transform * glm::dvec4{point, 1}}, centre));
+    }
+    return radius > 0 ? radius : 1;
+}
+
+/// From the view axis to the nearest edge of the image.
+double narrowest_angle(const Intrinsics& lens) {
+    return std::atan(std::min(std::min(lens.cx, lens.width - lens.cx) / lens.fx,
+                              std::min(lens.cy, lens.height - lens.cy) / lens.fy));
+}
+
+} // namespace
+
+Orbit fitted(Orbit orbit, const Scene& scene, const Intrinsics& intrinsics) {
+    if (!orbit.target) {
+        const Bounds bounds = scene_bounds(scene);
+        orbit.target = bounds.empty() ? dvec3{0} : dvec3{bounds.centre()};
+    }
+    if (orbit.distance) return orbit;
+
+    const double angle = narrowest_angle(intrinsics);
+    if (!(angle > 0)) {
+        fail(ErrorKind::input,
+             "the principal point {:g},{:g} lies outside the {}x{} image; check --size, or give --distance",
+             intrinsics.cx, intrinsics.cy, intrinsics.width, intrinsics.height);
+    }
+    constexpr double margin = 1.05;
+    const double distance = margin * radius_around(scene, *orbit.target) / std::sin(angle);
+    orbit.distance = Range{distance, distance};
+    return orbit;
+}
+
+dmat4 random_pose(const Orbit& orbit, const Chance& chance) {
+    const double azimuth = chance.uniform(orbit.azimuth, "azimuth");
+    const double height = chance.uniform({std::sin(orbit.elevation.low), std::sin(orbit.elevation.high)}, "elevation");
+    const double across = std::sqrt(std::max(1 - height * height, 0.0));
+    const dvec3 back{across * std::sin(azimuth), height, across * std::cos(azimuth)};
+    const dvec3 right{std::cos(azimuth), 0, -std::sin(azimuth)};
+    dmat4 pose{glm::dmat3{right, glm::cross(back, right), back}};
+    pose[3] = {orbit.target.value() + chance.uniform(orbit.distance.value(), "distance") * back, 1};
+    return pose;
+}
+
+} // namespace angara::engine

@@ -1,0 +1,14 @@
+# libangara: the public API, over the engine's static libraries. Its users need none of their dependencies' headers.
+add_library(angara_library SHARED
+    geometry.cpp log_buffer.cpp material.cpp renderer.cpp scene.cpp scene_state.cpp values.cpp)
+add_library(angara::angara ALIAS angara_library)
+target_include_directories(angara_library PUBLIC $<BUILD_INTERFACE:${angara_SOURCE_DIR}/engine/include>)
+target_compile_features(angara_library PUBLIC cxx_std_20)
+target_link_libraries(angara_library PRIVATE angara_session)
+
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(angara_library PRIVATE "LINKER:--version-script=${exports}")
+# SOVERSION rises with each release that changes the layout of a public type.
+set_target_properties(angara_library PROPERTIES
+    OUTPUT_NAME angara EXPORT_NAME angara VERSION ${angara_VERSION} SOVERSION 0
+    LIBRARY_OUTPUT_DIRECTORY ${angara_BINARY_DIR} LINK_DEPENDS ${exports} VISIBILITY_INLINES_HIDDEN ON)

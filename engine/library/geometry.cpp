@@ -1,0 +1,107 @@
+// The public Transform and Mesh.
+
+#include <cmath>
+
+#include <glm/ext/matrix_transform.hpp>
+
+#include "angara/mesh.h"
+#include "import/orientation.h"
+#include "import/repair.h"
+#include "library/access.h"
+#include "scene/shapes.h"
+
+namespace angara {
+
+using namespace detail;
+
+engine::dmat4 detail::to_engine(const Transform& transform) {
+    engine::dmat4 matrix{1};
+    for (int row = 0; row < 3; ++row) {
+        for (int column = 0; column < 4; ++column) matrix[column][row] = transform.rows[row][column];
+    }
+    return matrix;
+}
+
+Transform detail::to_public(const engine::dmat4& matrix) {
+    Transform transform;
+    for (int row = 0; row < 3; ++row) {
+        for (int column = 0; column < 4; ++column) transform.rows[row][column] = matrix[column][row];
+    }
+    return transform;
+}
+
+Transform Transform::translation(const Point& offset) {
+    return {{{{1, 0, 0, offset.x}, {0, 1, 0, offset.y}, {0, 0, 1, offset.z}}}};
+}
+
+Transform Transform::scale(double x, double y, double z) { return {{{{x, 0, 0, 0}, {0, y, 0, 0}, {0, 0, z, 0}}}}; }
+
+Transform Transform::rotation(const Point& axis, double degrees) {
+    if (!std::isnormal(glm::length(to_engine(axis)))) refuse("the axis of a rotation needs a finite length above 0");
+    return to_public(glm::rotate(engine::dmat4{1}, glm::radians(degrees), to_engine(axis)));
+}
+
+Transform Transform::look_at(const Point& from, const Point& target, const Point& up) {
+    const engine::dvec3 forward = to_engine(target) - to_engine(from);
+    if (!std::isnormal(glm::length(forward))) refuse("look_at needs two finite points that differ");
+    return to_public(engine::facing(to_engine(from), forward, to_engine(up)));
+}
+
+Transform Transform::operator*(const Transform& first) const { return to_public(to_engine(*this) * to_engine(first)); }
+
+namespace {
+
+template <typename Vector>
+auto converted(const std::vector<Vector>& values) {
+    std::vector<decltype(to_engine(Vector{}))> result;
+    result.reserve(values.size());
+    for (const Vector& value : values) result.push_back(to_engine(value));
+    return result;
+}
+
+std::shared_ptr<const engine::Geometry> checked_geometry(const MeshData& data) {
+    const auto geometry = std::make_shared<engine::Geometry>(engine::Geometry{.positions = converted(data.positions),
+                                                                              .normals = converted(data.normals),
+                                                                              .tangents = converted(data.tangents),
+                                                                              .uvs = {converted(data.uvs)},
+                                                                              .colors = converted(data.colors)});
+    geometry->triangles.reserve(data.triangles.size());
+    for (const auto& [a, b, c] : data.triangles) geometry->triangles.emplace_back(a, b, c);
+
+    for (std::size_t i = 0; i < data.positions.size(); ++i) {
+        const Vec3& at = data.positions[i];
+        if (!(std::isfinite(at.x) && std::isfinite(at.y) && std::isfinite(at.z)))
+            refuse("mesh \"new\": the position of vertex {} is not finite", i);
+    }
+    if (!data.tangents.empty() && data.normals.empty()) refuse("mesh \"new\": it has tangents, but no normals");
+    engine::validate(engine::Scene{.meshes = {{"new", {{geometry}}}}});
+    engine::repair(*geometry);
+    return geometry;
+}
+
+float positive(std::string_view what, float value) {
+    if (!(value > 0 && std::isfinite(value))) refuse("{} is {}; it must be above 0", what, value);
+    return value;
+}
+
+Mesh shape(engine::Geometry geometry) {
+    return Access::make<Mesh>(MeshState{std::make_shared<const engine::Geometry>(std::move(geometry))});
+}
+
+} // namespace
+
+Mesh::Mesh(const MeshData& data) : state_(std::make_shared<const MeshState>(MeshState{checked_geometry(data)})) {}
+
+Mesh Mesh::sphere(float radius) { return shape(engine::make_sphere(positive("a sphere's radius", radius), 96)); }
+
+Mesh Mesh::box(const Vec3& size) {
+    constexpr std::string_view side = "a box's side";
+    return shape(engine::make_box({positive(side, size.x), positive(side, size.y), positive(side, size.z)}, 0));
+}
+
+Mesh Mesh::plane(float size_x, float size_z) {
+    constexpr std::string_view side = "a plane's side";
+    return shape(engine::make_plane({positive(side, size_x), positive(side, size_z)}));
+}
+
+} // namespace angara

@@ -1,0 +1,77 @@
+#include "session/corrections.h"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "controller/contacts.h"
+#include "film/aovs.h"
+
+namespace angara::engine {
+namespace {
+
+/// No ray can meet such a light by chance, so it shines only where it is sampled.
+bool lacks_size(const Light& light) {
+    if (light.type == LightType::sun) return light.angle == 0;
+    return (light.type == LightType::point || light.type == LightType::spot) && light.radius == 0;
+}
+
+bool has_light_without_size(const Scene& scene) {
+    return std::ranges::any_of(scene.nodes, [&](const Node& node) {
+        if (!node.light) return false;
+        const Light& light = scene.lights[*node.light];
+        return lacks_size(light) && max_component(light.emission) > 0;
+    });
+}
+
+bool measures_shadows(const PictureFacts& picture) {
+    return picture.compiled.has_catcher || AovPlan{picture.compiled, picture.settings}.wants(gpu::AOV_visibility);
+}
+
+/// Glass used to take bounces from light that now crosses it without. With these many, the last few carry little.
+bool runs_out_of_bounces_in_glass(const PictureFacts& picture) {
+    const gpu::GlassLayout& glass = picture.compiled.layout.glass;
+    return glass.count > 0 && picture.settings.max_bounces < (glass.solids > 0 ? 8 : 4);
+}
+
+struct Row {
+    int revision;
+    std::string_view reason;
+    bool (*touches)(const PictureFacts&);
+};
+
+/// A change that alters what a picture converges to adds a row, with the next revision if the last has been released.
+/// One that alters only the noise adds none.
+constexpr std::array rows{
+    Row{1, "the scene now gets another sky", [](const PictureFacts& picture) { return picture.relit; }},
+    Row{1, "a sun or lamp without a size now shines through clear glass",
+        [](const PictureFacts& picture) {
+            return picture.compiled.has_clear_glass && has_light_without_size(picture.scene);
+        }},
+    Row{1, "clear glass now casts a lighter shadow on a shadow catcher and in the visibility pass",
+        [](const PictureFacts& picture) { return picture.compiled.has_clear_glass && measures_shadows(picture); }},
+    Row{1, "light now crosses clear glass whatever --max-bounces is", runs_out_of_bounces_in_glass},
+    // That light used to arrive in rare, bright samples.
+    Row{1, "--clamp now leaves more of the light behind clear glass",
+        [](const PictureFacts& picture) { return picture.compiled.has_clear_glass && picture.settings.clamp; }},
+    Row{1, "clear glass now shows the background",
+        [](const PictureFacts& picture) { return picture.compiled.has_clear_glass && picture.has_background; }},
+    Row{1, "a shadow now fades into the background in another way",
+        [](const PictureFacts& picture) { return picture.compiled.has_catcher && picture.has_background; }},
+    Row{1, "faces that coincide, and solids of several materials, now render as they were meant",
+        [](const PictureFacts& picture) { return has_contacts(picture.scene); }},
+};
+
+} // namespace
+
+int current_revision() { return rows.back().revision; }
+
+PictureRevision revision_of(const PictureFacts& picture) {
+    PictureRevision revision{current_revision()};
+    for (const Row& row : rows) {
+        if (row.touches(picture)) revision.corrections.push_back({row.revision, std::string{row.reason}});
+    }
+    return revision;
+}
+
+} // namespace angara::engine

@@ -1,0 +1,109 @@
+#include "session/fingerprints.h"
+
+#include <fmt/ranges.h>
+
+#include "angara/version.h"
+#include "base/hash.h"
+#include "controller/compiled_scene.h"
+#include "device/embedded_kernels.h"
+
+namespace angara::engine {
+namespace {
+
+/// Stored checkpoints hold digests of this text. So only what is set is listed, which lets a new option leave the text
+/// of older commands as it was; and numbers stand as their bits, which no library prints differently.
+class Description {
+public:
+    template <typename Value>
+    void add(std::string_view name, const std::optional<Value>& value) {
+        if (value) add(name, *value);
+    }
+    void add(std::string_view name, const std::string& value) {
+        text_ += fmt::format("{}={}\n", name, digest(value).hex());
+    }
+    void add(std::string_view name, double value) { add(name, std::to_string(std::bit_cast<std::uint64_t>(value))); }
+    void add(std::string_view name, const dvec3& value) {
+        for (int axis = 0; axis < 3; ++axis) add(name, value[axis]);
+    }
+
+    const std::string& text() const { return text_; }
+
+private:
+    std::string text_;
+};
+
+void describe(Description& text, const ImportOptions& import) {
+    if (import.light_units != LightUnits::automatic)
+        text.add("light-units", std::string{import.light_units == LightUnits::blender ? "blender" : "uniform"});
+    if (import.up) text.add("up", static_cast<int>(*import.up));
+    text.add("scale", import.scale);
+    text.add("max-texture-size", import.max_texture_size);
+}
+
+void describe(Description& text, const Overrides& overrides) {
+    text.add("camera", overrides.camera);
+    text.add("look-from", overrides.aim.look_from);
+    text.add("look-at", overrides.aim.look_at);
+    text.add("fov", overrides.aim.fov);
+    text.add("aperture", overrides.aim.aperture_radius);
+    text.add("focus-distance", overrides.aim.focus_distance);
+    text.add("elevation", overrides.aim.elevation);
+    text.add("azimuth", overrides.aim.azimuth);
+    text.add("margin", overrides.aim.margin);
+    if (const auto* color = std::get_if<vec3>(&overrides.sky.source)) text.add("env", dvec3{*color});
+    if (const auto* studio = std::get_if<Studio>(&overrides.sky.source))
+        text.add("env", std::string{*studio == Studio::product ? "product" : "studio"});
+    text.add("env-strength", overrides.sky.strength);
+    text.add("env-rotate", overrides.sky.rotation);
+    if (overrides.shadow_ground) text.add("ground", std::string{"shadow"});
+}
+
+void describe(Description& text, const SequenceOptions& sequence) {
+    text.add("animation", sequence.animation);
+    text.add("turntable", sequence.turntable);
+    for (const std::string& name : sequence.turned) text.add("turn", name);
+    if (!sequence.has_frames()) return;
+    text.add("fps", sequence.fps);
+    text.add("shutter", sequence.shutter);
+}
+
+std::string compiled_digest(const CompiledScene& scene) {
+    std::string text = digest(std::as_bytes(std::span{&scene.layout, 1})).hex() + scene.graph_source;
+    for (const Segments& buffer : scene.buffers) {
+        for (const Segment& segment : buffer)
+            text += fmt::format("{}:{} ", segment.offset, digest(segment.arena->bytes()).hex());
+        text += '\n';
+    }
+    for (const auto* identities : {&scene.objects, &scene.meshes, &scene.materials, &scene.groups}) {
+        for (const Identity& identity : *identities) text += identity.name + '\n';
+    }
+    return digest(text).hex();
+}
+
+} // namespace
+
+SceneFingerprint::SceneFingerprint(const std::set<std::string>& contents, const ImportOptions& import,
+                                   const Overrides& overrides, const SequenceOptions& sequence) {
+    Description text;
+    for (const std::string& content : contents) text.add("file", content);
+    describe(text, import);
+    describe(text, overrides);
+    describe(text, sequence);
+    source_ = text.text();
+}
+
+SceneDigests SceneFingerprint::of_frame(const CompiledScene& scene, int frame,
+                                        const std::optional<std::string>& variant) const {
+    Description text;
+    text.add("frame", frame);
+    text.add("variant", variant);
+    return {digest(source_ + text.text()).hex(), compiled_digest(scene)};
+}
+
+std::string build_name() {
+    std::string kernels;
+    for (const EmbeddedKernel& kernel : embedded_kernels()) kernels += kernel.text;
+    return fmt::format("{}+{}", version(), digest(kernels).hex().substr(0, 8));
+}
+
+} // namespace angara::engine

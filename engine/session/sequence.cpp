@@ -1,0 +1,125 @@
+#include "session/sequence.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "base/error.h"
+#include "render/renderer.h"
+#include "scene/ground.h"
+#include "scene/motion.h"
+#include "scene/pose.h"
+#include "scene/turntable.h"
+#include "scene/variants.h"
+
+namespace angara::engine {
+
+Sequence::Sequence(const std::filesystem::path& path, const ImportOptions& import, const Overrides& overrides,
+                   SequenceOptions options)
+    : options_(std::move(options)), aim_(overrides.aim),
+      plays_(options_.animation || (options_.frames && !options_.turntable)),
+      shot_(load_unaimed_shot(path, import, overrides)) {
+    validate(shot_.settings);
+    choose_frames();
+    choose_variants(import.log);
+
+    const Scene& scene = shot_.scene;
+    // An envelope takes many poses, and the file's own camera has no use for one.
+    if (scene.view && !aim_.frames_anew() && !aim_.look_from && !aim_.aperture_radius && !options_.turntable &&
+        !overrides.shadow_ground)
+        return;
+    if (!options_.turned.empty()) turned_ = find_nodes(scene, options_.turned);
+    Scene model = turned_.empty() ? scene : only_nodes(scene, turned_);
+    if (!turned_.empty() && scene_bounds(model).empty())
+        fail(ErrorKind::input, "\"{}\" has no mesh to turn", options_.turned.front());
+    const bool moves = plays_ && !list_animations(scene).empty();
+    if (moves) model = animation_envelope(model, options_.animation);
+    if (!moves && !options_.turntable && !overrides.shadow_ground) return;
+
+    if (!options_.turntable) {
+        envelope_ = framed_subject(model, scene, overrides);
+    } else {
+        if (const Bounds bounds = scene_bounds(model); !bounds.empty()) pivot_ = bounds.centre();
+        // Only a ground that fades around the model must know whether the model turns on it.
+        const bool ground_hugs_model = turned_.empty() && studio_of(scene.sky) == Studio::product;
+        if (!ground_hugs_model) model = turning_envelope(model, pivot_);
+        envelope_ = framed_subject(model, scene, overrides);
+        if (ground_hugs_model) envelope_ = turning_envelope(*envelope_, pivot_);
+    }
+    if (overrides.shadow_ground) lay_ground(model, import.log);
+}
+
+/// It is laid once, so that frames share its triangles, and is no part of what they frame.
+void Sequence::lay_ground(const Scene& model, const Log& log) {
+    Scene first = scene_at(0, {});
+    if (!add_shadow_ground(first, model)) {
+        log.warn("there is no ground: it needs a model, and a camera above the model's lowest point");
+        return;
+    }
+    const std::optional<std::uint32_t> view = std::exchange(shot_.scene.view, {});
+    add_shadow_ground(shot_.scene, model);
+    shot_.scene.view = view;
+}
+
+void Sequence::choose_frames() {
+    const double duration = plays_ ? animation_duration(shot_.scene, options_.animation) : 0;
+    if (options_.frames) {
+        frames_ = *options_.frames;
+    } else if (options_.turntable) {
+        frames_.last = *options_.turntable - 1;
+    } else if (options_.whole_animation) {
+        // Key times are floats.
+        frames_.last = static_cast<int>(std::clamp(duration * options_.fps + 1e-3, 0.0, 1e6));
+    }
+}
+
+void Sequence::choose_variants(const Log& log) {
+    if (options_.variant != "all") {
+        variants_ = {options_.variant};
+        // So that a wrong name is refused now.
+        if (options_.variant) scene_at(0, options_.variant);
+        return;
+    }
+    for (const std::string& name : shot_.scene.variants) {
+        if (std::ranges::count(variants_, std::optional{name}) == 0) variants_.emplace_back(name);
+    }
+    if (variants_.empty()) {
+        log.write(LogLevel::notice, "The scene has no variants; rendering it as it is");
+        variants_.emplace_back();
+    }
+}
+
+Scene Sequence::scene_at(double frame, const std::optional<std::string>& variant) const {
+    Scene scene = plays_ ? pose_scene(shot_.scene, frame / options_.fps, options_.animation) : shot_.scene;
+    if (variant) apply_variant(scene, *variant);
+    aim_camera(scene, aim_, aspect_of(shot_.settings), subject(scene));
+    if (shot_.sky_follows_view) turn_sky_with_view(scene);
+    if (!options_.turntable) return scene;
+    const double angle = 2 * std::numbers::pi * frame / *options_.turntable;
+    if (turned_.empty()) {
+        turn_table(scene, pivot_, angle);
+    } else {
+        turn_nodes(scene, turned_, pivot_, angle);
+    }
+    return scene;
+}
+
+Scene Sequence::scene(int frame, const std::optional<std::string>& variant) const {
+    Scene scene = scene_at(frame, variant);
+    const auto is_motion = [](const std::string& aov) { return aov == "motion" || aov == "all"; };
+    const bool with_vectors = std::ranges::any_of(shot_.settings.aovs, is_motion);
+    if (options_.has_frames() && (with_vectors || options_.shutter > 0))
+        add_motion(
+            scene, [&](double offset) { return scene_at(frame + offset, variant); }, options_.shutter, with_vectors);
+    return scene;
+}
+
+RenderSettings Sequence::settings(int frame) const {
+    RenderSettings settings = shot_.settings;
+    // A large odd step, so that neighbouring seeds share no frame's noise.
+    settings.seed += 0x9e3779b9U * static_cast<std::uint32_t>(frame);
+    return settings;
+}
+
+} // namespace angara::engine

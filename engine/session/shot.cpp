@@ -1,0 +1,174 @@
+#include "session/shot.h"
+
+#include <algorithm>
+#include <cmath>
+#include <future>
+
+#include "base/error.h"
+#include "import/formats.h"
+#include "render/renderer.h"
+#include "scene/ground.h"
+#include "scene/own_light.h"
+
+namespace angara::engine {
+namespace {
+
+std::optional<float> view_aspect(const Scene& scene) {
+    if (!scene.view) return std::nullopt;
+    const Camera& camera = scene.cameras[*scene.nodes[*scene.view].camera];
+    return camera.projection == Projection::equirectangular ? 2.0f : camera.aspect;
+}
+
+RenderSettings overridden(const ImportedScene& imported, const Overrides& overrides) {
+    RenderSettings settings = imported.settings;
+    if (overrides.size) {
+        settings.width = overrides.size->x;
+        settings.height = overrides.size->y;
+    } else if (const std::optional<float> aspect = view_aspect(imported.scene); aspect && !imported.has_size) {
+        const double width = std::round(1.0 * *aspect * settings.height);
+        settings.width = static_cast<int>(std::clamp<double>(width, 1, RenderSettings::max_size));
+    }
+    if (overrides.crop) settings.crop = overrides.crop;
+    if (overrides.noise_threshold) {
+        settings.noise_threshold = overrides.noise_threshold;
+        settings.samples = std::max(settings.samples, 4096);
+    }
+    if (overrides.time_limit) {
+        settings.time_limit = overrides.time_limit;
+        settings.samples = RenderSettings::max_samples;
+    }
+    settings.samples = overrides.samples.value_or(settings.samples);
+    settings.seed = overrides.seed.value_or(settings.seed);
+    settings.max_bounces = overrides.max_bounces.value_or(settings.max_bounces);
+    if (overrides.clamp) settings.clamp = overrides.clamp;
+    if (overrides.clamp_indirect) settings.clamp_indirect = overrides.clamp_indirect;
+    if (overrides.filter_glossy) settings.filter_glossy = overrides.filter_glossy;
+    if (settings.filter_glossy == 0.0f) settings.filter_glossy.reset();
+    settings.filter = overrides.filter.value_or(settings.filter);
+    if (overrides.transparent || overrides.transparent_glass || overrides.background || overrides.shadow_ground)
+        settings.transparent = true;
+    settings.aovs.insert(settings.aovs.end(), overrides.aovs.begin(), overrides.aovs.end());
+    if (overrides.background) settings.aovs.emplace_back("shadow");
+    if (overrides.denoiser) settings.denoiser = overrides.denoiser;
+    if (overrides.denoise_debug) settings.denoise_debug = true;
+    settings.depth_miss = overrides.depth_miss.value_or(settings.depth_miss);
+    settings.ao_distance = overrides.ao_distance.value_or(settings.ao_distance);
+    return settings;
+}
+
+/// The sky that replaces the scene's, if any. `map` is its file, where it has one.
+std::optional<Sky> load_sky(const SkyOverrides& sky, const std::optional<SourceFile>& map) {
+    if (const auto* color = std::get_if<vec3>(&sky.source)) return Sky{.color = *color};
+    if (map) return Sky{.map = read_sky_map(*map)};
+    if (const auto* studio = std::get_if<Studio>(&sky.source)) return studio_sky(*studio);
+    return std::nullopt;
+}
+
+/// Gives a scene that does not light itself a studio, and says so. Returns whether it did.
+bool add_first_light(ImportedScene& imported, const Overrides& overrides, const Log& log) {
+    Scene& scene = imported.scene;
+    if (lights_itself(scene, imported.exposure.value_or(0))) {
+        if (!scene.sky && !scene.view) {
+            log.write(LogLevel::notice,
+                      "The model has light of its own and so gets no sky; if it is too dark, add --env studio");
+        }
+        return false;
+    }
+    const bool for_product = overrides.shadow_ground && !overrides.seen_from_all_sides;
+    const char* name = for_product ? "product studio" : "studio";
+    if (has_light(scene)) {
+        log.print(LogLevel::notice,
+                  "The model's own light leaves it nearly black; adding the {} sky (--env 0,0,0 leaves it out)", name);
+    } else {
+        log.print(LogLevel::stage, "The scene has no light; using the {} sky", name);
+    }
+    scene.sky = studio_sky(for_product ? Studio::product : Studio::general);
+    return true;
+}
+
+void scale_and_turn_sky(Scene& scene, const SkyOverrides& sky, const Log& log) {
+    if (!scene.sky) {
+        if (sky.strength || sky.rotation) log.warn("the scene has no sky to scale or turn; give it one with --env");
+        return;
+    }
+    scene.sky->color *= sky.strength.value_or(1);
+    scene.sky->rotation = sky.rotation.value_or(scene.sky->rotation);
+    if (scene.sky->color == vec3{0}) scene.sky.reset();
+}
+
+/// What the file asks for, or else what keeps the colours true.
+OutputOptions own_output(const ImportedScene& imported) {
+    OutputOptions output;
+    if (studio_of(imported.scene.sky) == Studio::product) output.tonemap = product_tonemap(imported.scene);
+    output.exposure = imported.exposure.value_or(output.exposure);
+    if (imported.tonemap) output.tonemap = parse_tonemap(*imported.tonemap);
+    return output;
+}
+
+} // namespace
+
+OutputOptions overridden(OutputOptions output, const Overrides& overrides) {
+    output.exposure = overrides.exposure.value_or(output.exposure);
+    output.tonemap = overrides.tonemap.value_or(output.tonemap);
+    if (overrides.background) output.background = overrides.background;
+    if (overrides.transparent_glass) output.transparent_glass = true;
+    // On black, a shadow would not show.
+    if (overrides.shadow_ground) output.backdrop = vec3{1};
+    output.shadow_strength = overrides.shadow_strength.value_or(output.shadow_strength);
+    if (overrides.half) output.half = true;
+    output.compression = overrides.compression.value_or(output.compression);
+    return output;
+}
+
+Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {
+    std::optional<SourceFile> map;
+    if (const auto* file = std::get_if<std::filesystem::path>(&overrides.sky.source)) map.emplace(*file, options);
+    // A large sky map takes as long to decode as a model.
+    auto sky = std::async(std::launch::async, [&] { return load_sky(overrides.sky, map); });
+    ImportedScene imported = import_scene(path, options);
+    if (std::optional<Sky> replacement = sky.get()) imported.scene.sky = std::move(replacement);
+    const bool had_light = has_light(imported.scene), gets_studio = add_first_light(imported, overrides, options.log);
+    scale_and_turn_sky(imported.scene, overrides.sky, options.log);
+    if (overrides.camera) {
+        try {
+            choose_camera(imported.scene, *overrides.camera);
+        } catch (const Error& error) {
+            fail(error.kind(), "{}: {}", path.string(), error.what());
+        }
+    }
+
+    const OutputOptions output = overridden(own_output(imported), overrides);
+    const RenderSettings settings = overridden(imported, overrides);
+    if (map) {
+        imported.files.push_back(map->path());
+        for (const std::string& content : map->contents()) imported.contents.insert("--env " + content);
+    }
+    Shot shot{std::move(imported.scene),   settings, output, std::move(imported.files), std::move(imported.ignored),
+              std::move(imported.contents)};
+    // A studio that a scene file names stands where the file puts it.
+    if (shot.scene.sky && (gets_studio || std::holds_alternative<Studio>(overrides.sky.source))) {
+        const bool for_product = studio_of(shot.scene.sky) == Studio::product;
+        shot.relit = gets_studio && (had_light || for_product);
+        shot.sky_follows_view = for_product || overrides.aim.azimuth;
+    }
+    return shot;
+}
+
+Scene framed_subject(const Scene& model, const Scene& scene, const Overrides& overrides) {
+    const Aim& aim = overrides.aim;
+    const bool frames_ground = !aim.look_from && (!scene.view || aim.frames_anew()) && aim.elevation.value_or(0) >= 0;
+    const bool shadow_ends = overrides.shadow_ground && studio_of(scene.sky) == Studio::product;
+    return frames_ground && shadow_ends ? with_room_for_shadow(model) : model;
+}
+
+Shot load_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {
+    Shot shot = load_unaimed_shot(path, options, overrides);
+    validate(shot.settings);
+    aim_camera(shot.scene, overrides.aim, aspect_of(shot.settings), framed_subject(shot.scene, shot.scene, overrides));
+    if (shot.sky_follows_view) turn_sky_with_view(shot.scene);
+    if (overrides.shadow_ground && !add_shadow_ground(shot.scene))
+        options.log.warn("there is no ground: it needs a model, and a camera above the model's lowest point");
+    return shot;
+}
+
+} // namespace angara::engine

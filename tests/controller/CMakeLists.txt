@@ -1,2 +1,0 @@
-angara_test(controller SOURCES controller_test.cpp LIBRARIES angara_controller)
-angara_test(contacts SOURCES contacts_test.cpp LIBRARIES angara_controller)

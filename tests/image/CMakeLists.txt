@@ -1,1 +1,0 @@
-angara_test(image SOURCES composite_test.cpp image_test.cpp LIBRARIES angara_image)

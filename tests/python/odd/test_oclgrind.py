@@ -1,0 +1,85 @@
+"""Runs every kernel in Oclgrind, which reports accesses out of bounds, data races and misuse of the API."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from harness import PROGRAM, TIMEOUT
+from odd import SQUARE, OddTest
+from studio import WHITE, Item, ball, glass, lamp, node, parallel_camera, smoke, sun, wall
+
+KERNELS = Path(__file__).parents[3] / "kernels"
+CAMERA = parallel_camera(1.5)
+
+
+def bead(material: Item, x: float) -> Item:
+    return ball(material, 0.5, 6) | {"position": [x, 0, 0.6]}
+
+
+class Oclgrind(OddTest):
+    def simulate(self, objects: list[Item], options: str, **scene: object) -> set[str]:
+        """Returns the kernels that ran."""
+        self.write_scene(objects, **scene)
+        report = self.folder / "oclgrind.log"
+        tool = ["oclgrind", "--check-api", "--data-races", "--num-threads", "1", "--log", str(report)]
+        render = f"render scene.json -o out.exr --device all --stats stats.json {options}".split()
+        run = subprocess.run([*tool, PROGRAM, *render], cwd=self.folder, capture_output=True, timeout=TIMEOUT)
+        if errors := report.read_text():
+            self.fail(errors[:4000])
+        self.assertEqual(run.returncode, 0, run.stderr)
+        self.assertTrue(np.isfinite(self.pixels("out.exr")).all())
+        self.assertGreater(self.pixels("out.exr")[..., :3].max(), 0)
+        (worker,) = self.json("stats.json")["workers"]
+        self.assertIn("Oclgrind", worker["device"])
+        return {kernel for entry in worker["queue"] for kernel in entry["kernels"]}
+
+    def plain_scene(self) -> list[Item]:
+        """Every texel format and wrap mode, UVs far outside, cut-outs, instances, glass and each plain light."""
+        texels = np.random.default_rng(1).uniform(0.3, 1, (17, 19))
+        (self.folder / "grey.pgm").write_bytes(b"P5 3 1 255 \x80\xc0\xff")
+        (self.folder / "deep.ppm").write_bytes(b"P6 1 1 65535 \x80\x80\x80\x80\xff\xff")
+        textured = {
+            "base_color": {"texture": self.write_image("bytes.png", texels), "wrap": "mirror"},
+            "roughness": {"texture": "grey.pgm", "wrap": "clamp", "filter": "nearest"},
+            "normal": {"texture": "deep.ppm"},
+            "emission": {"texture": self.write_image("floats.exr", texels[:2, :3])},
+            "opacity": {"texture": "bytes.png", "offset": 0.3},
+        }
+        uvs = [(-7, 0), (0, 1), (1, 1), (0, 0), (3e38, -3e38), (1, np.nan)]
+        floor = self.model("floor", SQUARE, TEXCOORD_0=uvs, COLOR_0=np.ones((6, 4))) | {"material": textured}
+        beads = [bead(glass(1.5, absorption=1) | {"roughness": 0.2}, x) for x in (-0.9, 0.9)]
+        return [CAMERA, floor, *beads, sun((0, 1, 1), angle=5), lamp("spot", (0, 1, 2)), lamp("point", (1, 1, 1))]
+
+    def layered_scene(self) -> list[Item]:
+        """Layers, graphs, media and lamps with a size."""
+        layers = {"clearcoat": 1, "sheen_color": 0.5, "anisotropy": 0.7, "iridescence": 1, "roughness": 0.4}
+        graphs = {"base_color": node("noise"), "normal": node("bump", height=node("checker"))}
+        lamps = [lamp(kind, (0, y, 2), visible=True) for kind, y in (("rectangle", 1), ("disc", -1), ("sphere", 2))]
+        wax = {"subsurface": 1, "subsurface_radius": 0.5}
+        return [CAMERA, wall(layers | graphs), bead(smoke(scattering=2), -0.4), bead(wax, 0.6), *lamps]
+
+    def test_every_kernel_runs_clean(self) -> None:
+        sky = {"map": self.write_image("sky.exr", [[0, 1, 9], [1, 0, 0]])}
+        catcher = bead(WHITE | {"shadow_catcher": True}, 0)
+        sheet = wall({"transmission": 1, "roughness": 0}, 1, (0, 0, 1.5))
+        clear_glass = [CAMERA, wall(WHITE), bead(glass(1.5), 0), sheet, sun((0, 1, 1), angle=1)]
+        runs = [
+            (clear_glass, "--size 3x2 --spp 2 --max-bounces 3", None),
+            (self.plain_scene(), "--size 6x4 --spp 2 --max-bounces 3", None),
+            (self.layered_scene(), "--size 5x3 --spp 2 --max-bounces 2", {"scattering": 0.05}),
+            (self.layered_scene(), "--size 2x2 --spp 2 --max-bounces 1 --aov all --denoise", None),
+            ([*self.plain_scene(), catcher], "--size 3x2 --spp 1 --max-bounces 1 --transparent", None),
+        ]
+        ran: set[str] = set()
+        for objects, options, fog in runs:
+            with self.subTest(options):
+                ran |= self.simulate(objects, options, sky=sky, **({"fog": fog} if fog else {}))
+        sources = "\n".join(path.read_text() for path in KERNELS.rglob("*.cl"))
+        self.assertEqual(set(re.findall(r"(?m)^\w*KERNEL\((\w+)\)", sources)) - ran, set())
+
+    def test_so_does_a_round_of_adaptive_sampling_that_lists_its_pixels(self) -> None:
+        # Only the pixels at the left end see the wall's edge, and have noise.
+        objects = [parallel_camera(1), wall({"emission": 9}, (4, 1), at=(-6, 0.4, 0))]
+        self.simulate(objects, "--size 12x1 --spp 32 --max-bounces 0 --noise-threshold 0.07 --filter box")
+        self.assertLess(self.json("stats.json")["samples"], 12 * self.json("stats.json")["samples_per_pixel"])

@@ -1,1 +1,0 @@
-angara_test(scene SOURCES own_light_test.cpp scene_test.cpp LIBRARIES angara_scene)

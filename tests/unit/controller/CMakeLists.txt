@@ -1,0 +1,1 @@
+angara_test(controller SOURCES contacts_test.cpp controller_test.cpp rebuilding_test.cpp LIBRARIES angara_controller)

@@ -1,0 +1,210 @@
+#include "unit/property/reach.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <set>
+#include <stdexcept>
+
+#include "controller/compiled_scene.h"
+
+namespace angara::test {
+namespace {
+
+using namespace engine;
+
+void expect(bool holds, const char* what) {
+    if (!holds) throw std::logic_error{fmt::format("a kernel could go astray at {}", what)};
+}
+
+class Reach {
+public:
+    explicit Reach(const CompiledScene& scene) : scene_(scene), layout_(scene.layout) {}
+
+    void check() {
+        for (const Segments& segments : scene_.buffers) {
+            std::uint64_t end = 0;
+            for (const Segment& segment : segments) {
+                const std::uint64_t start = std::uint64_t{segment.offset} * Arena::unit;
+                if (segment.arena->bytes().empty()) continue;
+                expect(start >= end, "segments that overlap");
+                end = start + segment.arena->bytes().size();
+            }
+        }
+        if (layout_.geometry.root != BVH_NOTHING) subtree(layout_.geometry.root, WORLD_INSTANCE, 0);
+        solid(NO_SOLID);
+        for (const std::uint32_t pair : layout_.camera.solids) {
+            solid(pair & MAX_SOLIDS);
+            solid(pair >> 16);
+        }
+        lights();
+        sky();
+    }
+
+private:
+    /// `count` values from the `first` of the array at `offset`. They must lie within one segment.
+    template <typename T>
+    std::span<const T> read(const char* what, SceneBuffer buffer, std::uint32_t offset, std::uint64_t first,
+                            std::uint64_t count) const {
+        const std::uint64_t begin = std::uint64_t{offset} * Arena::unit + first * sizeof(T);
+        for (const Segment& segment : scene_.buffers.at(static_cast<std::size_t>(buffer))) {
+            const std::uint64_t start = std::uint64_t{segment.offset} * Arena::unit;
+            const std::span<const std::byte> bytes = segment.arena->bytes();
+            if (begin >= start && begin + count * sizeof(T) <= start + bytes.size())
+                return {reinterpret_cast<const T*>(bytes.data() + (begin - start)), count};
+        }
+        expect(count == 0, what);
+        return {};
+    }
+
+    template <typename T>
+    const T& at(const char* what, SceneBuffer buffer, std::uint32_t offset, std::uint64_t index = 0) const {
+        return read<T>(what, buffer, offset, index, 1).front();
+    }
+
+    const gpu::Instance& instance_at(std::uint32_t index) const {
+        return at<gpu::Instance>("an instance", SceneBuffer::geometry, layout_.geometry.instances, index);
+    }
+
+    /// `pushed` is the most that can be on traversal's stack on the way here.
+    void subtree(std::uint32_t reference, std::uint32_t instance, int pushed) {
+        expect(pushed < BVH_TOP_DEPTH + BVH_MESH_DEPTH + 4, "the depth of the BVH");
+        expect(reference != BVH_NOTHING, "a missing child");
+        if (reference >= BVH_INSTANCE) {
+            expect(instance == WORLD_INSTANCE, "an instance within an instance");
+            subtree(instance_at(reference & BVH_PAYLOAD).root, reference & BVH_PAYLOAD, pushed + 1);
+        } else if (reference >= BVH_LEAF) {
+            leaf(reference & BVH_PAYLOAD, instance);
+        } else {
+            const auto& node = at<gpu::BvhNode>("a BVH node", SceneBuffer::geometry, reference);
+            for (const gpu::float4& axis : {node.x, node.y, node.z})
+                expect(std::isfinite(axis.x + axis.y + axis.z + axis.w), "a box that is not finite");
+            subtree(node.children.x, instance, pushed + 1);
+            subtree(node.children.y, instance, pushed + 1);
+        }
+    }
+
+    void leaf(std::uint32_t offset, std::uint32_t instance) {
+        const std::uint32_t first_surface = instance == WORLD_INSTANCE ? 0 : instance_at(instance).first_surface;
+        for (std::uint64_t i = 0;; ++i) {
+            const auto& entry = at<gpu::LeafTriangle>("a leaf", SceneBuffer::geometry, offset, i);
+            triangle(first_surface + std::bit_cast<std::uint32_t>(entry.c.w), std::bit_cast<std::uint32_t>(entry.a.w));
+            if ((std::bit_cast<std::uint32_t>(entry.b.w) & TRIANGLE_LAST) != 0) return;
+        }
+    }
+
+    void triangle(std::uint32_t surface_index, std::uint32_t index) {
+        constexpr SceneBuffer geometry = SceneBuffer::geometry;
+        const auto& surface = at<gpu::Surface>("a surface", geometry, layout_.geometry.surfaces, surface_index);
+        const std::uint32_t own = index - surface.first_triangle;
+        at<gpu::TriangleAttributes>("a triangle's attributes", geometry, layout_.geometry.attributes, index);
+        if (surface.extras != NO_INDEX) at<gpu::TriangleExtras>("a triangle's extras", geometry, surface.extras, own);
+        expect(surface.object < scene_.objects.size(), "an object's identity");
+
+        const std::uint32_t flags = material(surface.material);
+        if ((flags & MATERIAL_HAS_GRAPH) != 0)
+            read<gpu::float4>("an object's space", geometry, surface.to_object, 0, 3);
+        if (surface.first_emitter != NO_INDEX) emitter(surface.first_emitter + own);
+    }
+
+    /// Returns its flags.
+    std::uint32_t material(std::uint32_t offset) {
+        const auto& record = at<gpu::MaterialRecord>("a material", SceneBuffer::materials, offset);
+        if (!materials_.insert(offset).second) return record.flags;
+        expect(record.index < scene_.materials.size(), "a material's identity");
+        if ((record.flags & MATERIAL_EMITS) != 0) group(record.light_group);
+        solid(record.solid);
+
+        std::uint32_t graphs = 0;
+        for (const auto& binding :
+             read<gpu::InputBinding>("bindings", SceneBuffer::materials, record.bindings, 0, record.binding_count)) {
+            if (binding.source == SOURCE_GRAPH) {
+                ++graphs;
+                at<gpu::uint4>("a graph's parameters", SceneBuffer::materials, binding.parameters);
+                const std::string call = fmt::format("case {}:", binding.topology);
+                expect(scene_.graph_source.find(call) != std::string::npos, "a graph's topology");
+            } else {
+                texture(binding.texture);
+            }
+        }
+        expect(graphs <= scene_.graph_inputs && (graphs == 0 || scene_.needs_full_shading), "the pool's graph values");
+        for (const std::uint32_t own : {record.opacity_binding, record.emission_binding}) {
+            if (own != NO_INDEX) texture(at<gpu::InputBinding>("a binding", SceneBuffer::materials, own).texture);
+        }
+        return record.flags;
+    }
+
+    void texture(const gpu::TextureRecord& record) const {
+        constexpr std::array<std::uint64_t, 4> texel_bytes{1, 4, 8, 16};
+        const std::uint64_t bytes = texel_bytes.at(record.mode >> TEXTURE_FORMAT & 3) * record.width * record.height;
+        const auto buffer = static_cast<std::uint32_t>(SceneBuffer::texels0) + (record.mode >> TEXTURE_BUFFER & 3);
+        expect(bytes > 0, "an empty texture");
+        read<std::byte>("texels", static_cast<SceneBuffer>(buffer), record.texels, 0, bytes);
+    }
+
+    void solid(std::uint32_t index) const {
+        at<gpu::SolidRecord>("a solid", SceneBuffer::materials, layout_.materials.solids, index);
+    }
+
+    void group(std::uint32_t index) const {
+        expect(index < std::max<std::size_t>(scene_.light_groups.size(), 1), "a light group");
+    }
+
+    const gpu::TriangleLight& emitter(std::uint32_t index) const {
+        return at<gpu::TriangleLight>("an emissive triangle", SceneBuffer::lights, layout_.lights.triangles, index);
+    }
+
+    void lights() {
+        const gpu::LightLayout& layout = layout_.lights;
+        group(layout.sky_group);
+        for (const auto& sun : read<gpu::SunLight>("suns", SceneBuffer::lights, layout.suns, 0, layout.sun_count))
+            group(sun.group);
+        if (layout.node_count > 0) light_node(0, 1);
+    }
+
+    void light_node(std::uint32_t index, int depth) {
+        expect(depth <= LIGHT_TREE_MAX_DEPTH, "the depth of the light tree");
+        const auto& node = at<gpu::LightNode>("a light node", SceneBuffer::lights, layout_.lights.nodes, index);
+        light_branch(node.left_link, node.flags, depth);
+        // Beside a lone light there is nothing, which weighs nothing.
+        if (node.right.centre.w != 0) light_branch(node.right_link, node.flags >> 16, depth);
+    }
+
+    void light_branch(std::uint32_t link, std::uint32_t flags, int depth) {
+        if ((flags & CLUSTER_LAMP) != 0) {
+            group(at<gpu::Lamp>("a lamp", SceneBuffer::lights, layout_.lights.lamps, link).group);
+        } else if ((flags & CLUSTER_TRIANGLE) != 0) {
+            triangle(emitter(link).instance & ~EMITTER_SWAPPED, emitter(link).triangle);
+        } else {
+            light_node(link, depth + 1);
+        }
+    }
+
+    void sky() const {
+        const gpu::SkyLayout& layout = layout_.sky;
+        read<std::uint64_t>("the sky's texels", SceneBuffer::sky, layout.texels, 0,
+                            std::uint64_t{layout.width} * layout.height);
+        if (!(layout.irradiance > 0)) return;
+        expect(layout.width > 0, "a sampled sky without a map");
+        cell_table(layout.rows, 1);
+        cell_table(layout.columns, layout.rows.count);
+    }
+
+    void cell_table(const gpu::CellTable& table, std::uint64_t rows) const {
+        expect(table.count > 0 && table.guide_size > 0, "an empty distribution");
+        read<float>("a distribution", SceneBuffer::sky, table.cdf, 0, rows * (table.count + 1));
+        const auto guide = read<std::uint32_t>("a guide", SceneBuffer::sky, table.guide, 0, rows * table.guide_size);
+        const auto is_inside = [&](std::uint32_t word) { return std::max(word & 0xffffU, word >> 16) < table.count; };
+        expect(std::all_of(guide.begin(), guide.end(), is_inside), "a guide's cells");
+    }
+
+    const CompiledScene& scene_;
+    const gpu::SceneLayout& layout_;
+    std::set<std::uint32_t> materials_;
+};
+
+} // namespace
+
+void check_reach(const CompiledScene& scene) { Reach{scene}.check(); }
+
+} // namespace angara::test

@@ -1,0 +1,83 @@
+#include "session/corrections.h"
+
+#include <catch2/catch.hpp>
+
+using namespace angara;
+using namespace angara::engine;
+using Catch::Contains;
+
+namespace {
+
+struct Picture {
+    Scene scene;
+    CompiledScene compiled;
+    RenderSettings settings;
+    bool relit = false, has_background = false;
+
+    void place(const Light& light) {
+        scene.nodes.push_back({.light = static_cast<std::uint32_t>(scene.lights.size())});
+        scene.lights.push_back(light);
+    }
+    std::string changes_since(int revision) const {
+        return revision_of({scene, compiled, settings, relit, has_background}).changes_since(revision);
+    }
+};
+
+Picture with_glass() { return {.compiled = {.has_clear_glass = true}}; }
+
+} // namespace
+
+TEST_CASE("glass changes the picture of a light that has no size") {
+    Picture picture = with_glass();
+    picture.place({.type = GENERATE(LightType::point, LightType::spot, LightType::sun)});
+    CHECK_THAT(picture.changes_since(0), Contains("shines through"));
+    CHECK(picture.changes_since(1).empty());
+    picture.compiled.has_clear_glass = false;
+    CHECK(picture.changes_since(0).empty());
+}
+
+TEST_CASE("glass changes only the noise of other lights") {
+    Picture picture = with_glass();
+    picture.place({.type = LightType::point, .radius = 0.1f});
+    picture.place({.type = LightType::sun, .angle = 0.01f});
+    picture.place({.type = LightType::rectangle});
+    picture.place({.type = LightType::sun, .emission = vec3{0}});
+    // No node places this one.
+    picture.scene.lights.push_back({.type = LightType::point});
+    CHECK(picture.changes_since(0).empty());
+    picture.settings.clamp = 3;
+    CHECK_THAT(picture.changes_since(0), Contains("--clamp"));
+}
+
+TEST_CASE("glass changes a picture that has few bounces") {
+    Picture picture = with_glass();
+    picture.compiled.layout.glass.count = picture.compiled.layout.glass.solids = 1;
+    CHECK(picture.changes_since(0).empty());
+    picture.settings.max_bounces = 4;
+    CHECK_THAT(picture.changes_since(0), Contains("--max-bounces"));
+}
+
+TEST_CASE("glass changes the shadows that are measured") {
+    Picture picture = with_glass();
+    SECTION("on a catcher") { picture.compiled.has_catcher = true; }
+    SECTION("in a pass") { picture.settings.aovs = {GENERATE("visibility", "all")}; }
+    CHECK_THAT(picture.changes_since(0), Contains("shadow"));
+    picture.compiled.has_clear_glass = false;
+    CHECK(picture.changes_since(0).empty());
+}
+
+TEST_CASE("a background changes a finished picture only with glass or a catcher") {
+    Picture picture{.has_background = true};
+    CHECK(picture.changes_since(0).empty());
+    picture.compiled.has_catcher = true;
+    CHECK_THAT(picture.changes_since(0), Contains("fades"));
+    picture.compiled = with_glass().compiled;
+    CHECK_THAT(picture.changes_since(0), Contains("shows the background"));
+}
+
+TEST_CASE("every reason is given") {
+    Picture picture = with_glass();
+    picture.relit = true;
+    picture.place({});
+    CHECK_THAT(picture.changes_since(0), Contains("another sky") && Contains("shines through"));
+}
