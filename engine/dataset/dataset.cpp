@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "controller/scene_controller.h"
+#include "dataset/choices.h"
 #include "dataset/poses.h"
 #include "image/composite.h"
 #include "import/file_access.h"
@@ -70,27 +71,6 @@ std::string describe_scene(const Shot& shot, const ImportOptions& import, const 
            (studio_of(shot.scene.sky) == Studio::product ? " product studio" : "");
 }
 
-/// The size and the seed belong to each view.
-std::string describe_settings(const RenderSettings& settings, const OutputOptions& output) {
-    return fmt::format("{}", std::tuple{settings.samples, settings.time_limit.value_or(0),
-                                        settings.noise_threshold.value_or(0), settings.max_bounces,
-                                        settings.clamp.value_or(0), static_cast<int>(settings.filter),
-                                        settings.transparent, settings.aovs, settings.depth_miss, settings.ao_distance,
-                                        listed(settings.denoiser), settings.denoise_debug, output.exposure,
-                                        static_cast<int>(output.tonemap), listed(output.background.value_or(vec3{-1})),
-                                        output.half, output.compression, output.quality, listed(output.backdrop)});
-}
-
-/// Stored data sets hold a digest of the descriptions, so a later setting is listed only where it is used.
-std::string describe_later_settings(const RenderSettings& settings, const OutputOptions& output) {
-    std::string text;
-    if (settings.clamp_indirect) text += fmt::format(" clamp-indirect={}", *settings.clamp_indirect);
-    if (settings.filter_glossy) text += fmt::format(" filter-glossy={}", *settings.filter_glossy);
-    if (output.transparent_glass) text += " transparent-glass";
-    if (output.shadow_strength != 1) text += fmt::format(" shadow-strength={}", output.shadow_strength);
-    return text;
-}
-
 std::string describe_options(const DatasetOptions& options, const ImportOptions& import) {
     const Variation& light = options.variation;
     int products = 0;
@@ -127,9 +107,7 @@ Dataset::Dataset(const fs::path& scene, const ImportOptions& import, Overrides o
     staged.cameras.emplace_back();
     if (has(Product::masks) || has(Product::coco)) instances_ = {staged, own_nodes, options_.instances};
 
-    const std::string choices =
-        fmt::format("{} {}{}", describe_settings(shot_.settings, shot_.output), describe_options(options_, import),
-                    describe_later_settings(shot_.settings, shot_.output));
+    const std::string choices = describe_choices(shot_.settings, shot_.output, describe_options(options_, import));
     const auto recipe_of = [&](const Shot& shot) {
         return digest(fmt::format("{} {} {}", first_release, describe_scene(shot, import, overrides), choices)).hex();
     };
