@@ -41,9 +41,8 @@ void add_bench(const Command& program) {
     BenchCommand& bench = command.runs<BenchCommand>(run);
     command.arguments("SCENE", "Models or scene files", [&](Text text) { bench.scenes.push_back(parse_path(text)); })
         .required();
-    command.group("Image").value("--size", "WxH", "In pixels (720 high, with the camera's aspect)",
-                                 [&](Text text) { bench.overrides.size = parse_size(text); });
-    add_sampling_options(command.group("Sampling"), bench.overrides);
+    add_setting_option(command.group("Image"), "size", bench.overrides.settings);
+    add_sampling_options(command.group("Sampling"), bench.overrides.settings);
     add_camera_options(command.group("Camera"), bench.overrides);
     add_scene_options(command.group("Light and input"), bench.overrides.sky, bench.import_options);
     add_device_options(command.group("Devices"), bench.renderer);

@@ -123,9 +123,8 @@ void add_file_options(const Group& group, DatasetCommand& command) {
 }
 
 void add_image_options(const Group& group, Overrides& set) {
-    group.value("--size", "WxH", "In pixels (that of the poses, or as for render)",
-                [&](Text text) { set.size = parse_size(text); });
-    group.flag("--transparent", "Hide the sky, leaving alpha 0", [&] { set.transparent = true; });
+    add_setting_option(group, "size", set.settings, "In pixels (that of the poses, or as for render)");
+    add_setting_option(group, "transparent", set.settings);
     group.value("--background", "COLOUR", "Hide the sky behind white, black, #rrggbb or r,g,b",
                 [&](Text text) { set.background = parse_display_color(text); });
     group.flag("--transparent-glass", "Hide the sky, and make clear glass see-through in alpha",
@@ -165,9 +164,9 @@ void add_dataset(const Command& program) {
     add_view_options(command.group("Views"), set);
     add_variation_options(command.group("Random light"), set.dataset.variation);
     add_image_options(command.group("Image"), set.overrides);
-    add_denoising_options(command.group("Denoising"), set.overrides);
+    add_denoising_options(command.group("Denoising"), set.overrides.settings);
     add_compositing_options(command.group("Compositing"), set.overrides);
-    add_sampling_options(command.group("Sampling"), set.overrides);
+    add_sampling_options(command.group("Sampling"), set.overrides.settings);
     const Group input = command.group("Light and input");
     add_scene_options(input, set.overrides.sky, set.import_options);
     input.value("--variant", "NAME", "Of the materials", [&](Text text) { set.dataset.variant = text; });

@@ -28,10 +28,10 @@ void run(DenoiseCommand& command, Console& console) {
     Image image = read_image(command.input);
     find_denoise_input(image, command.input.string());
 
-    if (command.overrides.denoiser == Denoiser::oidn) {
+    if (command.overrides.settings.values().denoiser == Denoiser::oidn) {
         denoise_with_oidn(image);
     } else {
-        Renderer{command.renderer}.denoise(image, command.overrides.denoise_debug);
+        Renderer{command.renderer}.denoise(image, command.overrides.settings.values().denoise_debug);
     }
 
     const auto postponed = postpone_signals();
@@ -51,7 +51,7 @@ void add_denoise(const Command& program) {
         .argument("IMAGE", "An EXR rendered with --aov denoise", [&](Text text) { denoise.input = parse_path(text); })
         .required();
     add_output_options(command.group("Image"), denoise.outputs, denoise.overrides).required();
-    add_denoiser_options(command.group("Denoising"), denoise.overrides);
+    add_denoiser_options(command.group("Denoising"), denoise.overrides.settings);
     add_device_options(command.group("Devices"), denoise.renderer);
     command.add_log_options("Reports");
     command.footer("Examples:\n"

@@ -28,8 +28,7 @@ void add_info(const Command& program) {
     const Group report = command.group("Report");
     report.flag("--json", "As JSON", [&] { info.json = true; });
     report.flag("--all", "Do not cut long lists short", [&] { info.in_full = true; });
-    report.value("--size", "WxH", "The picture to count memory for",
-                 [&](Text text) { info.overrides.size = parse_size(text); });
+    add_setting_option(report, "size", info.overrides.settings, "The picture to count memory for");
     command.add_log_options("Report");
     add_scene_options(command.group("Light and input"), info.overrides.sky, info.import_options);
     command.footer("Examples:\n"

@@ -42,8 +42,8 @@ void check_files(const MergeCommand& command) {
 
 /// Asking for alpha takes away the parts' background.
 OutputOptions chosen_look(OutputOptions recorded, const Overrides& overrides) {
-    if (overrides.transparent || overrides.transparent_glass) recorded.background.reset();
-    if (overrides.transparent) recorded.transparent_glass = false;
+    if (overrides.settings.values().transparent || overrides.transparent_glass) recorded.background.reset();
+    if (overrides.settings.values().transparent) recorded.transparent_glass = false;
     return overridden(std::move(recorded), overrides);
 }
 
@@ -52,7 +52,7 @@ void check_transparency(const FilmRecord& record, const MergeCommand& command, c
     const Log& log = command.renderer.log;
     const Overrides& asked = command.overrides;
     if (!record.settings.transparent) {
-        if (asked.background || asked.transparent || asked.transparent_glass)
+        if (asked.background || asked.settings.values().transparent || asked.transparent_glass)
             log.warn("the parts show the sky, which hides the background; render them with --transparent");
         return;
     }
@@ -69,7 +69,7 @@ void check_transparency(const FilmRecord& record, const MergeCommand& command, c
 
 Image finished_image(const Checkpoint& sum, const MergeCommand& command) {
     const FilmRecord& record = sum.record;
-    const std::optional<Denoiser> denoiser = command.overrides.denoiser;
+    const std::optional<Denoiser> denoiser = command.overrides.settings.values().denoiser;
     if (denoiser && std::ranges::count(record.settings.aovs, "denoise") == 0)
         fail(ErrorKind::input, "the parts lack what denoising needs; render them with --denoise or --aov denoise");
 
@@ -79,7 +79,7 @@ Image finished_image(const Checkpoint& sum, const MergeCommand& command) {
     stamp_header(result, record.settings);
     if (denoiser == Denoiser::oidn) denoise_with_oidn(result.image);
     if (denoiser == Denoiser::regression)
-        Renderer{command.renderer}.denoise(result.image, command.overrides.denoise_debug);
+        Renderer{command.renderer}.denoise(result.image, command.overrides.settings.values().denoise_debug);
     if (!record.keeps_guides) remove_guides(result.image);
     return std::move(result.image);
 }
@@ -114,11 +114,11 @@ void add_merge(const Command& program) {
                    [&](Text text) { merge.parts.push_back(parse_path(text)); })
         .required();
     add_output_options(command.group("Image"), merge.outputs, merge.overrides);
-    command.group("Image").flag("--transparent", "Drop the parts' background, and keep glass opaque in alpha",
-                                [&] { merge.overrides.transparent = true; });
+    add_setting_option(command.group("Image"), "transparent", merge.overrides.settings,
+                       "Drop the parts' background, and keep glass opaque in alpha");
     command.group("Image").value("--checkpoint", "FILE", "Write the sum as a checkpoint",
                                  [&](Text text) { merge.checkpoint = parse_path(text); });
-    add_denoising_options(command.group("Denoising"), merge.overrides);
+    add_denoising_options(command.group("Denoising"), merge.overrides.settings);
     add_device_options(command.group("Devices"), merge.renderer);
     command.add_log_options("Reports");
     command.footer("Examples:\n"

@@ -83,10 +83,10 @@ void add_render_options(const Command& command, RenderCommand& render) {
                    [&](Text text) { render.scenes.push_back(parse_path(text)); })
         .required();
     add_output_options(command.group("Image"), render.outputs, render.overrides);
-    add_frame_options(command.group("Image"), render.overrides);
-    add_denoising_options(command.group("Denoising"), render.overrides);
+    add_frame_options(command.group("Image"), render.overrides.settings);
+    add_denoising_options(command.group("Denoising"), render.overrides.settings);
     add_compositing_options(command.group("Compositing"), render.overrides);
-    add_sampling_options(command.group("Sampling"), render.overrides);
+    add_sampling_options(command.group("Sampling"), render.overrides.settings);
     add_camera_options(command.group("Camera"), render.overrides);
     add_scene_options(command.group("Light and input"), render.overrides.sky, render.import_options);
     add_batch_options(command.group("Many frames"), render);

@@ -29,7 +29,7 @@ void add_look_options(const Group& group, engine::Overrides& set) {
 }
 
 void add_compositing_options(const Group& group, engine::Overrides& set) {
-    add_aov_options(group, set);
+    add_aov_options(group, set.settings);
     group.value("--ground", "shadow|none", "Catch the model's shadow in alpha, and hide the sky", [&](Text text) {
         set.shadow_ground = parse_choice<bool>(text, {{"shadow", true}, {"none", false}});
     });

@@ -1,73 +1,104 @@
 #include "common/settings_options.h"
 
-#include "base/text.h"
+#include <fmt/ranges.h>
+
+#include "angara/fields.h"
 #include "common/values.h"
-#include "film/aovs.h"
 
 namespace angara::cli {
 namespace {
 
-void use_a_denoiser(engine::Overrides& set) { set.denoiser = set.denoiser.value_or(Denoiser::regression); }
+std::string placeholder_of(const FieldInfo& field) {
+    if (!field.flag.placeholder.empty()) return std::string{field.flag.placeholder};
+    if (field.unit == FieldUnit::metres) return "METRES";
+    if (field.unit == FieldUnit::seconds) return "SECONDS";
+    if (field.unit == FieldUnit::degrees) return "DEGREES";
+    switch (field.type.kind) {
+    case FieldKind::integer: return "N";
+    case FieldKind::choice: return fmt::format("{}", fmt::join(field.choices, "|"));
+    case FieldKind::size: return "WxH";
+    case FieldKind::window: return "X,Y,W,H";
+    default: return "VALUE";
+    }
+}
+
+/// Ends with the default, where that is a number.
+std::string help_of(const Field<RenderSettings>& field) {
+    const FieldValue usual = field.default_value();
+    const auto* number = std::get_if<double>(&usual);
+    return number != nullptr ? fmt::format("{} ({:.7g})", field.help, *number) : std::string{field.help};
+}
+
+/// `SettingOverrides` checks the rest of the range.
+FieldValue parse_real(const FieldInfo& field, Text text) {
+    const FieldRange& range = field.range;
+    if (range.allows_infinity() && text == "inf") return range.high;
+    if (range.low != 0) return parse_number(text);
+    if (range.excludes_low && !field.flag.zero_is_off) return parse_positive(text);
+    const double number = parse_not_negative(text);
+    return field.flag.zero_is_off && static_cast<float>(number) == 0 ? FieldValue{} : number;
+}
+
+std::vector<std::string> parse_names(Text text) {
+    constexpr std::string_view space = " \t\n\v\f\r";
+    std::vector<std::string> names{""};
+    for (const char letter : text) {
+        if (letter == ',')
+            names.emplace_back();
+        else
+            names.back() += letter;
+    }
+    for (std::string& name : names)
+        name.erase(name.find_last_not_of(space) + 1).erase(0, name.find_first_not_of(space));
+    return names;
+}
+
+FieldValue parse_value(const FieldInfo& field, Text text) {
+    switch (field.type.kind) {
+    case FieldKind::integer:
+        return static_cast<double>(parse_integer(text, static_cast<std::int64_t>(field.range.low),
+                                                 static_cast<std::int64_t>(field.range.high)));
+    case FieldKind::number: return parse_real(field, text);
+    case FieldKind::choice:
+        if (std::ranges::count(field.choices, text) == 0)
+            throw Error(ErrorKind::input, fmt::format("expected one of {}", fmt::join(field.choices, ", ")));
+        return std::string{text};
+    case FieldKind::names: return parse_names(text);
+    case FieldKind::size: {
+        const auto size = parse_size(text);
+        return detail::list_of(size.x, size.y);
+    }
+    case FieldKind::window: return detail::to_value(parse_window(text), field);
+    default: return std::string{text};
+    }
+}
+
+void add_group(const Group& group, FieldGroup which, SettingOverrides& set) {
+    for (const FieldInfo& field : setting_fields) {
+        if (field.group == which) add_setting_option(group, field.name, set);
+    }
+}
 
 } // namespace
 
-void add_frame_options(const Group& group, engine::Overrides& set) {
-    group.value("--size", "WxH", "In pixels (720 high, with the camera's aspect)",
-                [&](Text text) { set.size = parse_size(text); });
-    group.value("--crop", "X,Y,W,H", "Render only this part, counted from the top left",
-                [&](Text text) { set.crop = parse_window(text); });
-    group.flag("--transparent", "Hide the sky, leaving alpha 0", [&] { set.transparent = true; });
+Option add_setting_option(const Group& group, std::string_view name, SettingOverrides& set, const char* help) {
+    const Field<RenderSettings>& field = find_field(setting_fields, name);
+    const std::string flag = "--" + field.flag_name(), line = help != nullptr ? help : help_of(field);
+    if (field.type.kind == FieldKind::flag) return group.flag(flag, line.c_str(), [&] { set.set(field.name, true); });
+    return group.value(flag, placeholder_of(field).c_str(), line.c_str(),
+                       [&](Text text) { set.set(field.name, parse_value(field, text)); });
 }
 
-void add_denoiser_options(const Group& group, engine::Overrides& set) {
-    group.value("--denoiser", "regression|oidn", "Angara's own, or Open Image Denoise (the first)", [&](Text text) {
-        set.denoiser = parse_choice<Denoiser>(text, {{"regression", Denoiser::regression}, {"oidn", Denoiser::oidn}});
-    });
-    group.flag("--denoise-debug", "Add the regression's features and bandwidths to EXR", [&] {
-        use_a_denoiser(set);
-        set.denoise_debug = true;
-    });
-}
+void add_frame_options(const Group& group, SettingOverrides& set) { add_group(group, FieldGroup::frame, set); }
+void add_sampling_options(const Group& group, SettingOverrides& set) { add_group(group, FieldGroup::sampling, set); }
+void add_aov_options(const Group& group, SettingOverrides& set) { add_group(group, FieldGroup::aovs, set); }
+void add_denoiser_options(const Group& group, SettingOverrides& set) { add_group(group, FieldGroup::denoising, set); }
 
-void add_sampling_options(const Group& group, engine::Overrides& set) {
-    group.value("--spp", "N", "Samples for each pixel (128)",
-                [&](Text text) { set.samples = parse_integer(text, 1, RenderSettings::max_samples); });
-    group.value("--time-limit", "SECONDS", "Stop sampling after this long, or at --spp if given",
-                [&](Text text) { set.time_limit = parse_positive(text); });
-    group.value("--noise-threshold", "T", "Stop each pixel at this relative noise, such as 0.01",
-                [&](Text text) { set.noise_threshold = parse_positive(text); });
-    group.value("--seed", "N", "Another seed gives other noise (0)",
-                [&](Text text) { set.seed = parse_integer(text, 0, UINT32_MAX); });
-    group.value("--max-bounces", "N", "0 is direct light only (12)",
-                [&](Text text) { set.max_bounces = parse_integer(text, 0, RenderSettings::max_bounce_limit); });
-    group.value("--clamp", "VALUE", "Limit each sample, trading light for less noise",
-                [&](Text text) { set.clamp = parse_positive(text); });
-    group.value("--clamp-indirect", "VALUE", "The same, for light that has bounced more than once",
-                [&](Text text) { set.clamp_indirect = parse_positive(text); });
-    group.value("--filter-glossy", "VALUE", "Blur caustics, trading sharpness for less noise; 1 is usual (0)",
-                [&](Text text) { set.filter_glossy = parse_not_negative(text); });
-    group.value("--filter", "box|gaussian|blackman-harris", "Of the pixels (the last)", [&](Text text) {
-        set.filter = parse_choice<PixelFilter>(text, {{"box", PixelFilter::box},
-                                                      {"gaussian", PixelFilter::gaussian},
-                                                      {"blackman-harris", PixelFilter::blackman_harris}});
+void add_denoising_options(const Group& group, SettingOverrides& set) {
+    group.flag("--denoise", "Remove the noise; EXR keeps noisy.R ...", [&] {
+        if (!set.has("denoiser")) set.set("denoiser", "regression");
     });
-}
-
-void add_denoising_options(const Group& group, engine::Overrides& set) {
-    group.flag("--denoise", "Remove the noise; EXR keeps noisy.R ...", [&] { use_a_denoiser(set); });
     add_denoiser_options(group, set);
-}
-
-void add_aov_options(const Group& group, engine::Overrides& set) {
-    group.value("--aov", "NAME,...|all", "More layers: depth, normal, albedo, object-id ...", [&](Text text) {
-        for (const Text name : engine::split(text, ','))
-            engine::check_aov_name(set.aovs.emplace_back(engine::trimmed(name)));
-    });
-    group.value("--depth-miss", "VALUE|inf", "The depth where a pixel shows nothing (0)", [&](Text text) {
-        set.depth_miss = text == "inf" ? std::numeric_limits<double>::infinity() : parse_number(text);
-    });
-    group.value("--ao-distance", "METRES", "The reach of the AOV ao (1)",
-                [&](Text text) { set.ao_distance = parse_positive(text); });
 }
 
 } // namespace angara::cli

@@ -47,10 +47,10 @@ void declare(const cli::Command& program) {
     engine::Overrides& set = view.session.overrides;
     program.argument("SCENE", "A model or a scene file", [&](Text text) { view.scene = cli::parse_path(text); });
     cli::add_look_options(program.group("Image"), set);
-    cli::add_frame_options(program.group("Image"), set);
-    cli::add_denoising_options(program.group("Denoising"), set);
+    cli::add_frame_options(program.group("Image"), set.settings);
+    cli::add_denoising_options(program.group("Denoising"), set.settings);
     cli::add_compositing_options(program.group("Compositing"), set);
-    cli::add_sampling_options(program.group("Sampling"), set);
+    cli::add_sampling_options(program.group("Sampling"), set.settings);
     cli::add_camera_options(program.group("Camera"), set);
     cli::add_scene_options(program.group("Light and input"), set.sky, view.session.import);
     cli::add_device_options(program.group("Devices"), view.session.renderer);

@@ -4,13 +4,23 @@
 
 #include <fmt/ranges.h>
 
+#include "angara/fields.h"
+#include "base/fields.h"
+
 namespace angara::engine {
 namespace {
 
 auto listed(const vec3& color) { return std::tuple{color.r, color.g, color.b}; }
 int listed(const std::optional<Denoiser>& choice) { return choice ? static_cast<int>(*choice) : -1; }
 
-std::string describe_settings(const RenderSettings& settings, const OutputOptions& output) {
+/// The settings that `describe_first_settings` or a view's own fingerprint covers, and the crop, which a data set never
+/// has. This list never grows.
+constexpr std::array<std::string_view, 15> first_settings{
+    "size",   "crop",        "seed", "spp",        "time_limit",  "noise_threshold", "max_bounces",  "clamp",
+    "filter", "transparent", "aovs", "depth_miss", "ao_distance", "denoiser",        "denoise_debug"};
+
+/// Stored data sets hold a digest of this text, so it is frozen.
+std::string describe_first_settings(const RenderSettings& settings, const OutputOptions& output) {
     return fmt::format("{}", std::tuple{settings.samples, settings.time_limit.value_or(0),
                                         settings.noise_threshold.value_or(0), settings.max_bounces,
                                         settings.clamp.value_or(0), static_cast<int>(settings.filter),
@@ -20,11 +30,14 @@ std::string describe_settings(const RenderSettings& settings, const OutputOption
                                         output.half, output.compression, output.quality, listed(output.backdrop)});
 }
 
-/// Stored data sets hold a digest of the descriptions, so a later setting is listed only where it is used.
+/// Lists only what is not at its default, so that a new setting leaves the digests of stored data sets as they are.
 std::string describe_later_settings(const RenderSettings& settings, const OutputOptions& output) {
     std::string text;
-    if (settings.clamp_indirect) text += fmt::format(" clamp-indirect={}", *settings.clamp_indirect);
-    if (settings.filter_glossy) text += fmt::format(" filter-glossy={}", *settings.filter_glossy);
+    for (const Field<RenderSettings>& field : setting_fields) {
+        if (!field.changes_pixels() || std::ranges::count(first_settings, field.name) > 0) continue;
+        if (const FieldValue value = field.get(settings); value != field.default_value())
+            text += fmt::format(" {}={}", field.flag_name(), field_text(field, value));
+    }
     if (output.transparent_glass) text += " transparent-glass";
     if (output.shadow_strength != 1) text += fmt::format(" shadow-strength={}", output.shadow_strength);
     return text;
@@ -33,7 +46,7 @@ std::string describe_later_settings(const RenderSettings& settings, const Output
 } // namespace
 
 std::string describe_choices(const RenderSettings& settings, const OutputOptions& output, std::string_view options) {
-    return fmt::format("{} {}{}", describe_settings(settings, output), options,
+    return fmt::format("{} {}{}", describe_first_settings(settings, output), options,
                        describe_later_settings(settings, output));
 }
 

@@ -125,7 +125,9 @@ Intrinsics Dataset::chosen_lens(const glm::ivec2& size, const std::optional<floa
 void Dataset::place_cameras(const Overrides& overrides, const Log& log) {
     if (!options_.poses.empty()) {
         const bool replaces_lenses = options_.intrinsics || overrides.aim.fov;
-        poses_ = read_poses(options_.poses, {overrides.size, !replaces_lenses, options_.poses_have_z_up}, log);
+        std::optional<glm::ivec2> size;
+        if (overrides.settings.has("size")) size = {shot_.settings.width, shot_.settings.height};
+        poses_ = read_poses(options_.poses, {size, !replaces_lenses, options_.poses_have_z_up}, log);
         for (Pinhole& pose : poses_) {
             Intrinsics& lens = pose.intrinsics;
             if (replaces_lenses) lens = chosen_lens({lens.width, lens.height}, overrides.aim.fov);
@@ -133,7 +135,7 @@ void Dataset::place_cameras(const Overrides& overrides, const Log& log) {
         return;
     }
     lens_ = chosen_lens({shot_.settings.width, shot_.settings.height}, overrides.aim.fov);
-    if (options_.intrinsics && !overrides.size)
+    if (options_.intrinsics && !overrides.settings.has("size"))
         log.print(LogLevel::notice, "Without --size, the intrinsics are taken for {}x{}", lens_.width, lens_.height);
     if (!options_.orbit.distance) note_interior(shot_.scene, log);
     options_.orbit = fitted(options_.orbit, shot_.scene, lens_);

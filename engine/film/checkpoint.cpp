@@ -5,7 +5,9 @@
 
 #include <fmt/ranges.h>
 
+#include "angara/fields.h"
 #include "base/error.h"
+#include "base/fields.h"
 #include "film/header.h"
 #include "film/reshape.h"
 #include "film/resolve.h"
@@ -14,31 +16,24 @@
 namespace angara::engine {
 namespace {
 
-template <typename Value>
-std::string text_of(const std::optional<Value>& value) {
-    return value ? fmt::format("{}", *value) : "none";
+/// For a flag whose value in a checkpoint is not always what was typed.
+std::string_view remark_on(const FieldInfo& field) {
+    if (field.name == "seed") return " (with the frame's share)";
+    return field.name == "aovs" ? " (which --denoise adds to)" : "";
 }
 
-/// The settings that two films must share, by their options' names.
-std::vector<std::pair<std::string_view, std::string>> decisive_settings(const RenderSettings& settings) {
-    const Window crop = settings.crop.value_or(Window{0, 0, settings.width, settings.height});
-    std::vector<std::string> aovs = settings.aovs;
-    std::erase(aovs, "shadow");
-    std::ranges::sort(aovs);
-    constexpr std::array filters{"box", "gaussian", "blackman-harris"};
-    return {{"--size", fmt::format("{}x{}", settings.width, settings.height)},
-            {"--crop", fmt::format("{},{},{},{}", crop.x, crop.y, crop.width, crop.height)},
-            {"--seed (with the frame's share)", std::to_string(settings.seed)},
-            {"--max-bounces", std::to_string(settings.max_bounces)},
-            {"--clamp", text_of(settings.clamp)},
-            {"--clamp-indirect", text_of(settings.clamp_indirect)},
-            {"--filter-glossy", text_of(settings.filter_glossy)},
-            {"--filter", filters.at(static_cast<std::size_t>(settings.filter))},
-            {"--transparent", settings.transparent ? "on" : "off"},
-            {"--noise-threshold", text_of(settings.noise_threshold)},
-            {"--aov (which --denoise adds to)", aovs.empty() ? "none" : fmt::format("{}", fmt::join(aovs, ","))},
-            {"--depth-miss", fmt::format("{}", settings.depth_miss)},
-            {"--ao-distance", fmt::format("{}", settings.ao_distance)}};
+/// The settings that two films must share, by their flags.
+std::vector<std::pair<std::string, std::string>> decisive_settings(RenderSettings settings) {
+    settings.crop = settings.crop.value_or(Window{0, 0, settings.width, settings.height});
+    std::erase(settings.aovs, "shadow");
+    std::ranges::sort(settings.aovs);
+    std::vector<std::pair<std::string, std::string>> texts;
+    for (const Field<RenderSettings>& field : setting_fields) {
+        if (field.effect != FieldEffect::samples) continue;
+        texts.emplace_back(fmt::format("--{}{}", field.flag_name(), remark_on(field)),
+                           field_text(field, field.get(settings)));
+    }
+    return texts;
 }
 
 std::optional<SampleRange> overlap(SampleRange a, SampleRange b) {

@@ -8,7 +8,9 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <nlohmann/json.hpp>
 
+#include "angara/fields.h"
 #include "base/error.h"
+#include "base/fields.h"
 #include "base/hash.h"
 #include "film/reshape.h"
 #include "shared/film.h"
@@ -23,7 +25,12 @@ static_assert(std::endian::native == std::endian::little && BAND_HEIGHT == 8, "t
 constexpr std::string_view magic = "ANGARACP";
 constexpr std::uint32_t format_version = 2;
 constexpr int deepest_header = 8;
-constexpr std::array filter_names{"box", "gaussian", "blackman-harris"};
+/// The keys that every header's "settings" has. Any other setting is stored only where it is not at its default, so
+/// this list never grows.
+constexpr std::array<std::string_view, 15> required_settings{
+    "size",   "window",      "samples", "time_limit",     "noise_threshold",
+    "seed",   "max_bounces", "clamp",   "clamp_indirect", "filter_glossy",
+    "filter", "transparent", "aovs",    "depth_miss",     "ao_distance"};
 constexpr std::array tonemap_names{"neutral", "agx", "aces", "srgb", "product", "product-rough", "product-matte"};
 
 void require(bool condition, std::string_view what) {
@@ -60,15 +67,6 @@ Json written(const std::string& bytes) {
 
 Json written(const vec3& color) { return {color.r, color.g, color.b}; }
 
-template <typename Value>
-Json written(const std::optional<Value>& value) {
-    if (!value) return nullptr;
-    if constexpr (std::is_arithmetic_v<Value>)
-        return *value;
-    else
-        return written(*value);
-}
-
 template <typename Texts>
 Json written_texts(const Texts& texts) {
     Json list = Json::array();
@@ -81,12 +79,6 @@ float read_float(const Json& json) {
     const auto value = json.get<double>();
     require(std::abs(value) <= std::numeric_limits<float>::max(), "header");
     return static_cast<float>(value);
-}
-
-std::optional<float> read_positive(const Json& json) {
-    if (json.is_null()) return {};
-    require(read_float(json) > 0 && std::isfinite(read_float(json)), "settings");
-    return read_float(json);
 }
 
 std::int64_t read_integer(const Json& json, std::int64_t least, std::int64_t most) {
@@ -122,55 +114,101 @@ Choice read_choice(const Json& json, std::span<const char* const> names) {
     return static_cast<Choice>(found - names.begin());
 }
 
-Json written(const RenderSettings& settings, const Window& window) {
-    return {{"size", {settings.width, settings.height}},
-            {"window", {window.x, window.y, window.width, window.height}},
-            {"samples", settings.samples},
-            {"time_limit", written(settings.time_limit)},
-            {"noise_threshold", written(settings.noise_threshold)},
-            {"seed", settings.seed},
-            {"max_bounces", settings.max_bounces},
-            {"clamp", written(settings.clamp)},
-            {"clamp_indirect", written(settings.clamp_indirect)},
-            {"filter_glossy", written(settings.filter_glossy)},
-            {"filter", filter_names.at(static_cast<std::size_t>(settings.filter))},
-            {"transparent", settings.transparent},
-            {"aovs", settings.aovs},
-            {"depth_miss", written(settings.depth_miss)},
-            {"ao_distance", settings.ao_distance}};
+std::string key_of(const FieldInfo& setting) {
+    if (setting.name == "spp") return "samples";
+    return std::string{setting.name == "crop" ? "window" : setting.name};
 }
 
-RenderSettings read_settings(const Json& json) {
-    const auto integer = [](const Json& value, int least, int most) {
-        return static_cast<int>(read_integer(value, least, most));
+bool is_stored(const FieldInfo& setting) {
+    return setting.effect == FieldEffect::samples || setting.effect == FieldEffect::sample_count;
+}
+
+bool is_required(const FieldInfo& setting) { return std::ranges::count(required_settings, key_of(setting)) > 0; }
+
+bool is_whole(const FieldInfo& setting) {
+    const FieldKind kind = setting.type.kind;
+    return kind == FieldKind::integer || kind == FieldKind::size || kind == FieldKind::window;
+}
+
+Json written_setting(const FieldInfo& setting, const FieldValue& value) {
+    const auto written_number = [&](double number) {
+        if (is_whole(setting)) return Json(static_cast<std::int64_t>(number));
+        return std::isinf(number) ? written(static_cast<float>(number)) : Json(number);
     };
+    if (const auto* is_on = std::get_if<bool>(&value)) return *is_on;
+    if (const auto* number = std::get_if<double>(&value)) return written_number(*number);
+    if (const auto* name = std::get_if<std::string>(&value)) return written(*name);
+    if (const auto* names = std::get_if<std::vector<std::string>>(&value)) return written_texts(*names);
+    Json list;
+    if (const auto* numbers = std::get_if<std::vector<double>>(&value)) {
+        for (const double number : *numbers) list.push_back(written_number(number));
+    }
+    return list;
+}
+
+FieldValue read_setting(const FieldInfo& setting, const Json& json) {
+    const FieldRange& range = setting.range;
+    const auto read_number = [&](const Json& number) -> double {
+        if (is_whole(setting))
+            return static_cast<double>(read_integer(number, std::llround(range.low), std::llround(range.high)));
+        const double value = setting.type.is_double && number.is_number() ? number.get<double>() : read_float(number);
+        require(range.contains(value), "settings");
+        return value;
+    };
+    if (json.is_null()) return {};
+    switch (setting.type.kind) {
+    case FieldKind::flag: return json.get<bool>();
+    case FieldKind::integer:
+    case FieldKind::number: return read_number(json);
+    case FieldKind::choice:
+        require(std::ranges::count(setting.choices, read_text(json)) > 0, "settings");
+        [[fallthrough]];
+    case FieldKind::name: return read_text(json);
+    case FieldKind::names: return read_texts<std::vector<std::string>>(json);
+    default: break;
+    }
+    std::vector<double> numbers;
+    for (const Json& number : json) numbers.push_back(read_number(number));
+    return numbers;
+}
+
+Json written(RenderSettings settings, const Window& window) {
+    settings.crop = window;
+    Json json;
+    for (const Field<RenderSettings>& setting : setting_fields) {
+        const FieldValue value = setting.get(settings);
+        if (is_required(setting) || (is_stored(setting) && value != setting.default_value()))
+            json[key_of(setting)] = written_setting(setting, value);
+    }
+    return json;
+}
+
+RenderSettings read_settings(Json json) {
     RenderSettings settings;
-    settings.width = integer(json.at("size").at(0), 1, RenderSettings::max_size);
-    settings.height = integer(json.at("size").at(1), 1, RenderSettings::max_size);
-    const Json& window = json.at("window");
-    const int x = integer(window.at(0), 0, settings.width - 1), y = integer(window.at(1), 0, settings.height - 1);
-    settings.crop = {x, y, integer(window.at(2), 1, settings.width - x), integer(window.at(3), 1, settings.height - y)};
-    settings.samples = integer(json.at("samples"), 1, RenderSettings::max_samples);
-    if (!json.at("time_limit").is_null()) settings.time_limit = json.at("time_limit").get<double>();
-    settings.noise_threshold = read_positive(json.at("noise_threshold"));
-    settings.seed = read_integer(json.at("seed"), 0, UINT32_MAX);
-    settings.max_bounces = integer(json.at("max_bounces"), 0, RenderSettings::max_bounce_limit);
-    settings.clamp = read_positive(json.at("clamp"));
-    settings.clamp_indirect = read_positive(json.at("clamp_indirect"));
-    settings.filter_glossy = read_positive(json.at("filter_glossy"));
-    settings.filter = read_choice<PixelFilter>(json.at("filter"), filter_names);
-    settings.transparent = json.at("transparent");
-    settings.aovs = read_texts<std::vector<std::string>>(json.at("aovs"));
+    for (const Field<RenderSettings>& setting : setting_fields) {
+        const std::string key = key_of(setting);
+        if (!is_stored(setting) || !(is_required(setting) || json.contains(key))) continue;
+        const FieldValue value = read_setting(setting, json.at(key));
+        require(has_kind_of(setting, value), "header");
+        setting.set(settings, value);
+        json.erase(key);
+    }
+    // Samples that were taken with a setting unknown here must not be mixed with others.
+    if (!json.empty())
+        fail(ErrorKind::input, "it has the setting \"{}\", which this Angara lacks; use a later one",
+             json.begin().key());
+    const Window window = settings.crop.value_or(Window{});
+    require(window.width > 0 && window.width <= settings.width - window.x && window.height > 0 &&
+                window.height <= settings.height - window.y,
+            "header");
     for (const std::string& name : settings.aovs) check_aov_name(name);
-    settings.depth_miss = read_float(json.at("depth_miss"));
-    settings.ao_distance = read_float(json.at("ao_distance"));
     return settings;
 }
 
 Json written(const OutputOptions& output) {
     return {{"exposure", output.exposure},
             {"tonemap", tonemap_names.at(static_cast<std::size_t>(output.tonemap))},
-            {"background", written(output.background)},
+            {"background", output.background ? written(*output.background) : Json{}},
             {"backdrop", written(output.backdrop)},
             {"transparent_glass", output.transparent_glass},
             {"shadow_strength", output.shadow_strength}};
@@ -333,15 +371,15 @@ Checkpoint decode(std::string_view bytes) {
     require(bytes.size() >= magic.size() + sizeof(Digest), "length");
     std::string_view sum = bytes.substr(bytes.size() - sizeof(Digest));
     bytes.remove_suffix(sizeof(Digest));
-    const bool is_whole = take<Digest>(sum, 1).front() == digest(bytes);
+    const bool is_intact = take<Digest>(sum, 1).front() == digest(bytes);
 
     bytes.remove_prefix(magic.size());
     const std::vector<std::uint32_t> fields = take<std::uint32_t>(bytes, 2);
     if (fields[0] < 1 || fields[0] > format_version) {
         fail(ErrorKind::input, "{}it has version {} of the format, and this Angara reads 1 to {}; use a later one",
-             is_whole ? "" : "it is damaged, or ", fields[0], format_version);
+             is_intact ? "" : "it is damaged, or ", fields[0], format_version);
     }
-    if (!is_whole) fail(ErrorKind::input, "it is damaged or cut short: the checksum is wrong");
+    if (!is_intact) fail(ErrorKind::input, "it is damaged or cut short: the checksum is wrong");
     const std::vector<char> text = take<char>(bytes, fields[1]);
     const auto is_shallow = [](int depth, Json::parse_event_t, const Json&) {
         require(depth <= deepest_header, "header");

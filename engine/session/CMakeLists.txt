@@ -1,7 +1,7 @@
 # What every program on top of the engine needs.
 angara_module(session
     SOURCES
-        benchmark.cpp corrections.cpp info.cpp report.cpp shot.cpp version.cpp
+        benchmark.cpp corrections.cpp info.cpp report.cpp setting_overrides.cpp shot.cpp version.cpp
         file_pattern.cpp fingerprints.cpp finished.cpp frame_runner.cpp sequence.cpp video.cpp
         live_benchmark.cpp live_render.cpp preview.cpp tev.cpp
     PUBLIC angara_import angara_controller angara_render angara_device angara_scene

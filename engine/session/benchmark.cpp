@@ -51,7 +51,7 @@ Benchmark run_benchmark(Renderer& renderer, const std::filesystem::path& path, c
                         const Overrides& overrides) {
     Benchmark figures{path.string()};
     const Stopwatch watch;
-    if (overrides.time_limit || overrides.noise_threshold)
+    if (overrides.settings.has("time_limit") || overrides.settings.has("noise_threshold"))
         fail(ErrorKind::input, "a benchmark takes a fixed number of samples; give --spp alone");
     const Shot shot = load_shot(path, options, overrides);
     figures.import = watch.seconds();

@@ -20,39 +20,14 @@ std::optional<float> view_aspect(const Scene& scene) {
 }
 
 RenderSettings overridden(const ImportedScene& imported, const Overrides& overrides) {
-    RenderSettings settings = imported.settings;
-    if (overrides.size) {
-        settings.width = overrides.size->x;
-        settings.height = overrides.size->y;
-    } else if (const std::optional<float> aspect = view_aspect(imported.scene); aspect && !imported.has_size) {
+    RenderSettings settings = overrides.settings.applied_to(imported.settings);
+    const bool has_size = imported.has_size || overrides.settings.has("size");
+    if (const std::optional<float> aspect = view_aspect(imported.scene); aspect && !has_size) {
         const double width = std::round(1.0 * *aspect * settings.height);
         settings.width = static_cast<int>(std::clamp<double>(width, 1, RenderSettings::max_size));
     }
-    if (overrides.crop) settings.crop = overrides.crop;
-    if (overrides.noise_threshold) {
-        settings.noise_threshold = overrides.noise_threshold;
-        settings.samples = std::max(settings.samples, 4096);
-    }
-    if (overrides.time_limit) {
-        settings.time_limit = overrides.time_limit;
-        settings.samples = RenderSettings::max_samples;
-    }
-    settings.samples = overrides.samples.value_or(settings.samples);
-    settings.seed = overrides.seed.value_or(settings.seed);
-    settings.max_bounces = overrides.max_bounces.value_or(settings.max_bounces);
-    if (overrides.clamp) settings.clamp = overrides.clamp;
-    if (overrides.clamp_indirect) settings.clamp_indirect = overrides.clamp_indirect;
-    if (overrides.filter_glossy) settings.filter_glossy = overrides.filter_glossy;
-    if (settings.filter_glossy == 0.0f) settings.filter_glossy.reset();
-    settings.filter = overrides.filter.value_or(settings.filter);
-    if (overrides.transparent || overrides.transparent_glass || overrides.background || overrides.shadow_ground)
-        settings.transparent = true;
-    settings.aovs.insert(settings.aovs.end(), overrides.aovs.begin(), overrides.aovs.end());
+    if (overrides.transparent_glass || overrides.background || overrides.shadow_ground) settings.transparent = true;
     if (overrides.background) settings.aovs.emplace_back("shadow");
-    if (overrides.denoiser) settings.denoiser = overrides.denoiser;
-    if (overrides.denoise_debug) settings.denoise_debug = true;
-    settings.depth_miss = overrides.depth_miss.value_or(settings.depth_miss);
-    settings.ao_distance = overrides.ao_distance.value_or(settings.ao_distance);
     return settings;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <variant>
 
+#include "angara/setting_overrides.h"
 #include "image/output.h"
 #include "import/import.h"
 #include "scene/staging.h"
@@ -23,29 +24,11 @@ struct SkyOverrides {
 
 /// What a user says beside the file. Whatever is set wins over the file.
 struct Overrides {
-    std::optional<glm::ivec2> size;
-    std::optional<Window> crop;
-    std::optional<int> samples;
-    /// Without `samples`, it alone ends the render.
-    std::optional<double> time_limit;
-    /// Without `samples`, it goes on to 4096 where it must.
-    std::optional<float> noise_threshold;
-    std::optional<std::uint32_t> seed;
-    std::optional<int> max_bounces;
-    std::optional<float> clamp, clamp_indirect;
-    /// 0 turns a file's off.
-    std::optional<float> filter_glossy;
-    std::optional<PixelFilter> filter;
-    bool transparent = false;
-    /// In addition to the file's.
-    std::vector<std::string> aovs;
-    std::optional<float> depth_miss, ao_distance;
+    SettingOverrides settings;
     /// Lays a shadow catcher under the model, and hides the sky.
     bool shadow_ground = false;
     /// Whether cameras will stand all around the model. The product studio, which has a front, is then not chosen.
     bool seen_from_all_sides = false;
-    std::optional<Denoiser> denoiser;
-    bool denoise_debug = false;
 
     std::optional<std::string> camera;
     Aim aim;

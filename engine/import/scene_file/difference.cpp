@@ -1,10 +1,11 @@
 #include "import/scene_file/difference.h"
 
-#include <cmath>
 #include <cstring>
 
+#include "angara/fields.h"
 #include "base/error.h"
 #include "import/scene_file/addresses.h"
+#include "import/scene_file/fields.h"
 #include "import/scene_file/vocabulary.h"
 #include "scene/own_light.h"
 #include "scene/shapes.h"
@@ -48,25 +49,10 @@ Written or_null(const std::optional<Value>& value) {
 }
 
 Written describe_render(const RenderSettings& settings, float exposure, std::string_view tonemap) {
-    const Window crop = settings.crop.value_or(Window{});
-    return {{"size", {settings.width, settings.height}},
-            {"crop", settings.crop ? Written{crop.x, crop.y, crop.width, crop.height} : Written{}},
-            {"spp", settings.samples},
-            {"time_limit", settings.time_limit ? Written(*settings.time_limit) : Written{}},
-            {"noise_threshold", or_null(settings.noise_threshold)},
-            {"seed", settings.seed},
-            {"max_bounces", settings.max_bounces},
-            {"clamp", or_null(settings.clamp)},
-            {"clamp_indirect", or_null(settings.clamp_indirect)},
-            {"filter_glossy", or_null(settings.filter_glossy)},
-            {"filter", name_of(settings.filter, "pixel_filter")},
-            {"transparent", settings.transparent},
-            {"aovs", settings.aovs},
-            {"depth_miss", std::isinf(settings.depth_miss) ? Written("inf") : describe(settings.depth_miss)},
-            {"ao_distance", describe(settings.ao_distance)},
-            {"denoiser", settings.denoiser ? Written(name_of(*settings.denoiser, "denoiser")) : Written{}},
-            {"exposure", describe(exposure)},
-            {"tonemap", tonemap}};
+    Written json = describe_fields(setting_fields, settings);
+    json["exposure"] = describe(exposure);
+    json["tonemap"] = tonemap;
+    return json;
 }
 
 Written describe_node(const Node& node, const Scene& scene) {

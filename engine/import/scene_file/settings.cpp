@@ -1,7 +1,9 @@
 #include "import/scene_file/settings.h"
 
+#include "angara/fields.h"
 #include "import/formats.h"
 #include "import/scene_file/addresses.h"
+#include "import/scene_file/fields.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
 #include "scene/studio.h"
@@ -19,41 +21,10 @@ void change(std::optional<Value>& value, const Json& json, const Read& read) {
     }
 }
 
-Window read_crop(const Json& json) {
-    if (json.size() != 4) json.refuse("expected [x, y, width, height]");
-    const auto at = [&](int i) { return static_cast<int>(json.element(i).integer(i / 2, RenderSettings::max_size)); };
-    return {at(0), at(1), at(2), at(3)};
-}
-
 void read_render(const Json& json, ImportedScene& imported) {
     check_keys(json, "render");
-    RenderSettings& settings = imported.settings;
-    if (const Json size = json["size"]) {
-        if (size.size() != 2) size.refuse("expected [width, height]");
-        settings.width = static_cast<int>(size.element(0).integer(1, RenderSettings::max_size));
-        settings.height = static_cast<int>(size.element(1).integer(1, RenderSettings::max_size));
-        imported.has_size = true;
-    }
-    change(settings.crop, json["crop"], read_crop);
-    settings.samples = static_cast<int>(json["spp"].integer(1, RenderSettings::max_samples, settings.samples));
-    settings.seed = json["seed"].integer(0, std::numeric_limits<std::uint32_t>::max(), settings.seed);
-    settings.max_bounces =
-        static_cast<int>(json["max_bounces"].integer(0, RenderSettings::max_bounce_limit, settings.max_bounces));
-    settings.filter = choose<PixelFilter>(json["filter"], "pixel_filter", settings.filter);
-    settings.transparent = json["transparent"].boolean(settings.transparent);
-    if (json["aovs"]) settings.aovs.clear();
-    for (const Json& name : json["aovs"].elements()) settings.aovs.push_back(name.text());
-    const Json miss = json["depth_miss"];
-    settings.depth_miss = miss.is_text() && miss.text() == "inf" ? std::numeric_limits<float>::infinity()
-                                                                 : miss.number(settings.depth_miss);
-    settings.ao_distance = read_positive(json["ao_distance"], settings.ao_distance);
-    const auto positive = [](const Json& value) { return read_positive(value); };
-    change(settings.time_limit, json["time_limit"], read_positive_real);
-    change(settings.noise_threshold, json["noise_threshold"], positive);
-    change(settings.clamp, json["clamp"], positive);
-    change(settings.clamp_indirect, json["clamp_indirect"], positive);
-    change(settings.filter_glossy, json["filter_glossy"], positive);
-    change(settings.denoiser, json["denoiser"], [](const Json& name) { return choose<Denoiser>(name, "denoiser"); });
+    read_fields(setting_fields, json, imported.settings);
+    if (json["size"]) imported.has_size = true;
     if (json["exposure"]) imported.exposure = json["exposure"].number();
     if (json["tonemap"]) imported.tonemap = name_of(choose<std::size_t>(json["tonemap"], "tonemap"), "tonemap");
 }

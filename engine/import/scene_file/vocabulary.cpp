@@ -1,5 +1,6 @@
 #include "import/scene_file/vocabulary.h"
 
+#include "angara/fields.h"
 #include "scene/input_map.h"
 
 namespace angara::engine::scene_file {
@@ -8,6 +9,15 @@ namespace {
 Names operator+(Names first, const Names& second) {
     first.insert(first.end(), second.begin(), second.end());
     return first;
+}
+
+template <typename Table>
+Names keys_of(const Table& table) {
+    Names keys;
+    for (const FieldInfo& field : table) {
+        if (field.in_scene_files) keys.push_back(field.name);
+    }
+    return keys;
 }
 
 Names texture_keys() {
@@ -42,12 +52,9 @@ std::map<std::string, Names> make_vocabulary() {
         {"object_edit", placed + Names{"mesh"}},
         {"new_object", placed + Names{"name", "plane", "opacities", "material"}},
         {"new_material", {"name", "material"}},
-        {"render",
-         {"size", "spp", "time_limit", "noise_threshold", "seed", "max_bounces", "clamp", "filter", "transparent",
-          "exposure", "tonemap", "camera", "aovs", "depth_miss", "ao_distance", "crop", "denoiser", "clamp_indirect",
-          "filter_glossy"}},
-        {"denoiser", {"regression", "oidn"}},
-        {"pixel_filter", {"box", "gaussian", "blackman-harris"}},
+        {"render", keys_of(setting_fields) + Names{"exposure", "tonemap", "camera"}},
+        {"denoiser", {denoiser_names.begin(), denoiser_names.end()}},
+        {"pixel_filter", {pixel_filter_names.begin(), pixel_filter_names.end()}},
         {"tonemap", {"neutral", "agx", "aces", "srgb", "product", "product-rough", "product-matte"}},
         {"sky", {"color", "intensity", "map", "daylight", "studio", "rotation", "light_group"}},
         {"daylight", {"sun_direction", "turbidity", "ground_albedo"}},
