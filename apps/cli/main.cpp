@@ -1,3 +1,4 @@
+#include "angara/environment.h"
 #include "cli/commands.h"
 
 namespace angara::cli {
@@ -25,6 +26,7 @@ void add_commands(const Command& program) {
 } // namespace angara::cli
 
 int main(int argc, char** argv) {
+    angara::prepare_environment();
     if (argc > 1 && argv[1] == std::string_view{"view"}) angara::cli::become_viewer({argv + 2, argv + argc});
     angara::cli::run_program("angara", "Angara, a path tracer for every OpenCL device in a machine",
                              angara::cli::add_commands, argc, argv);

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "angara/environment.h"
 #include "base/environment.h"
 #include "base/text.h"
 #include "cli/render_job.h"
@@ -81,6 +82,7 @@ void add_commands(const cli::Command& program) {
 } // namespace angara::mpi
 
 int main(int argc, char** argv) {
+    angara::prepare_environment();
     angara::cli::run_program("angara-mpi", "Angara's render command over many machines", angara::mpi::add_commands,
                              argc, argv);
 }

@@ -1,3 +1,4 @@
+#include "angara/environment.h"
 #include "common/options.h"
 #include "common/values.h"
 #include "viewer/panels/workspace.h"
@@ -67,6 +68,7 @@ void declare(const cli::Command& program) {
 } // namespace angara::viewer
 
 int main(int argc, char** argv) {
+    angara::prepare_environment();
     angara::cli::run_program("angara-view", "Look at a scene while it renders, and edit it", angara::viewer::declare,
                              argc, argv);
 }

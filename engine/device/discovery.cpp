@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdlib>
 #include <filesystem>
 #include <mutex>
 
@@ -10,19 +9,12 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "device/drivers.h"
+#include "device/pocl_environment.h"
 
 namespace angara::engine {
 namespace {
 
 constexpr const char* nvidia_library = "libnvidia-opencl.so.1";
-
-// A PoCL binary holds code for any work-group size. Unless told not to, PoCL sets that aside and generates each kernel
-// again at its first launch, out of the program cache's sight. This runs at load time, when setenv races with no
-// thread.
-[[maybe_unused]] const int pocl_uses_binaries = ::setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
-// PoCL sets this as it starts. Adding a variable moves the environment from under any thread that is reading it, while
-// replacing one does not.
-[[maybe_unused]] const int hwloc_variable_exists = ::setenv("HWLOC_PLUGINS_PATH", "/dev/null", 0);
 
 /// Drivers start on their first call, and PoCL answers that it has no device while another thread starts it.
 std::mutex driver_start_mutex;
@@ -86,6 +78,10 @@ void add_hints(DeviceList& list) {
         return std::filesystem::exists(path, ignored);
     };
     const bool has_gpu = std::ranges::any_of(list.devices, is_gpu);
+    if (!pocl_has_folder()) {
+        list.hints.emplace_back("PoCL offers the CPU only if it can write ~/.cache/pocl; set POCL_CACHE_DIR to another "
+                                "folder, or call angara::prepare_environment() first");
+    }
     if (const std::string name = loader_variable(); !name.empty() && !has_gpu) {
         list.hints.push_back(fmt::format("{} is set, so only the drivers that it names are used", name));
         return;

@@ -9,7 +9,7 @@
 
 #include "base/environment.h"
 #include "base/text.h"
-#include "device/pocl_folder.h"
+#include "device/driver_tbb.h"
 
 namespace angara::engine {
 namespace {
@@ -50,12 +50,15 @@ std::vector<cl_device_id> Platform::devices() const {
 }
 
 std::vector<Platform> registered_platforms() {
-    prepare_pocl_folder();
+    // The loader would pass over Intel's runtime in silence if our TBB is too old for it.
+    for (const std::string& library : registered_libraries()) {
+        if (library.find("/libintelocl") == std::string::npos) continue;
+        if (::dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL) == nullptr) load_with_own_tbb(library);
+    }
     return platforms_from(clGetPlatformIDs, false);
 }
 
 std::vector<Platform> load_driver(const std::string& library) {
-    if (library.find("pocl") != std::string::npos) prepare_pocl_folder();
     void* handle = ::dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
     if (handle == nullptr) return {};
     using FindFunction = void* (*)(const char*);
@@ -67,13 +70,24 @@ std::vector<Platform> load_driver(const std::string& library) {
 }
 
 std::vector<std::string> registered_libraries() {
+    namespace fs = std::filesystem;
     std::vector<std::string> libraries;
-    std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator{"/etc/OpenCL/vendors", ignored}) {
+    const auto add = [&](const fs::path& file) {
         std::string line;
-        if (entry.path().extension() == ".icd" && std::getline(std::ifstream{entry.path()}, line)) {
+        if (file.extension() == ".icd" && std::getline(std::ifstream{file}, line))
             libraries.emplace_back(trimmed(line));
-        }
+    };
+    fs::path folder = environment("OPENCL_VENDOR_PATH");
+    if (folder.empty()) folder = "/etc/OpenCL/vendors";
+    // As in libOpenCL(7), it names a folder, an ICD file or a library.
+    const fs::path chosen = environment("OCL_ICD_VENDORS");
+    std::error_code ignored;
+    if (chosen.empty() || fs::is_directory(chosen, ignored)) {
+        for (const auto& entry : fs::directory_iterator{chosen.empty() ? folder : chosen, ignored}) add(entry.path());
+    } else if (chosen.extension() == ".icd") {
+        add(fs::exists(folder / chosen, ignored) ? folder / chosen : chosen);
+    } else {
+        libraries.push_back(chosen);
     }
     std::ranges::sort(libraries);
     return libraries;

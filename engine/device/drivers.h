@@ -23,7 +23,7 @@ std::vector<Platform> registered_platforms();
 /// Loads a driver as the ICD loader would, for good. Empty where that fails.
 std::vector<Platform> load_driver(const std::string& library);
 
-/// The libraries that the system's ICD files name.
+/// The libraries that the ICD loader would load.
 std::vector<std::string> registered_libraries();
 
 /// The name of a variable with which the user tells the loader what to load, or nothing where none is set.

@@ -1,37 +1,15 @@
 #include "render/worker.h"
 
-#include <cstdlib>
+#include <pthread.h>
 
-#include "base/environment.h"
-#include "base/text.h"
 #include "denoise/regression.h"
 #include "render/plane_tracer.h"
 #include "render/programs.h"
 
 namespace angara::engine {
-namespace {
-
-/// ANGARA_FAULT lists "WORKER:start" and "WORKER:BATCHES", with commas. It rehearses what a lost device does to a job.
-std::optional<long> planned_fault(std::size_t worker) {
-    const std::string list = environment("ANGARA_FAULT");
-    const std::string prefix = fmt::format("{}:", worker);
-    for (const std::string_view entry : split(list, ',')) {
-        if (!entry.starts_with(prefix)) continue;
-        return entry.ends_with("start") ? -1
-                                        : std::strtol(std::string{entry.substr(prefix.size())}.c_str(), nullptr, 10);
-    }
-    return {};
-}
-
-[[noreturn]] void fail_as_planned(const DeviceInfo& info) {
-    fail(ErrorKind::device, "device {} ({}) failed, as ANGARA_FAULT asks", info.index, info.name);
-}
-
-} // namespace
 
 Worker::Worker(std::size_t index, DeviceInfo info, ProgramCache& cache, const RendererOptions& options)
-    : index_(index), info_(std::move(info)), cache_(cache), options_(options), fault_(planned_fault(index)),
-      thread_([this] { run(); }) {}
+    : index_(index), info_(std::move(info)), cache_(cache), options_(options), thread_([this] { run(); }) {}
 
 Worker::~Worker() {
     {
@@ -97,6 +75,8 @@ std::future<void> Worker::post(std::function<void()> task) {
 }
 
 void Worker::run() {
+    // For debuggers and profilers. The tests of lost devices also find a worker by this name.
+    ::pthread_setname_np(::pthread_self(), fmt::format("worker {}", index_).c_str());
     open_device();
     std::unique_lock lock{mutex_};
     for (;;) {
@@ -113,7 +93,6 @@ void Worker::run() {
 
 void Worker::open_device() {
     try {
-        if (fault_ == -1) fail_as_planned(info_);
         device_.emplace(info_, cache_, options_.log, options_.profile);
         tracer_.emplace(*device_, options_);
     } catch (const std::exception&) {
@@ -156,7 +135,6 @@ void Worker::trace_planes(FrameJob& job) {
     PlaneTracer planes{*device_, *tracer_, *job.scene, job.settings, job.aovs};
     while (planes.busy()) {
         if (job.planes.status() != FrameStatus::running) return;
-        if (fault_ && (*fault_)-- == 0) fail_as_planned(info_);
         planes.advance();
     }
     options_.log.print(LogLevel::stage, "Worker {} traced the geometric AOVs in {:.3f} s", index_, watch.seconds());
@@ -174,7 +152,6 @@ void Worker::trace_units(Scheduler& scheduler, std::uint64_t earlier_paths) {
             tracer_->add_unit(*unit);
         }
         if (!tracer_->busy()) return;
-        if (fault_ && (*fault_)-- == 0) fail_as_planned(info_);
         tracer_->advance();
         scheduler.report(index_, tracer_->counts().finished_paths - earlier_paths);
     }

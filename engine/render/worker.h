@@ -68,8 +68,6 @@ private:
     TraceCounts committed_;
     std::exception_ptr failure_;
     bool warned_ = false;
-    /// From ANGARA_FAULT: the batches left before it fails on purpose, or -1 for failing at the start.
-    std::optional<long> fault_;
 
     std::mutex turn_, mutex_;
     std::condition_variable wake_;

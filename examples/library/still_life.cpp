@@ -54,6 +54,7 @@ void render(angara::Renderer& renderer, const angara::Scene& scene, const angara
 } // namespace
 
 int main(int argc, char** argv) {
+    angara::prepare_environment();
     const int height = argc > 1 ? std::atoi(argv[1]) : 360, samples = argc > 2 ? std::atoi(argv[2]) : 64;
     try {
         // First, so that the devices start while the scene is made.

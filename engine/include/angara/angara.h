@@ -3,6 +3,7 @@
 
 #include "angara/bitmap.h"
 #include "angara/camera.h"
+#include "angara/environment.h"
 #include "angara/error.h"
 #include "angara/fields.h"
 #include "angara/image.h"

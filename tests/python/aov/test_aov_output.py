@@ -10,14 +10,14 @@ class Bits(LayerTest):
         scene = [*busy_scene(), wall({"shadow_catcher": True}, 5, (0, 0, -1))]
         alone = self.layers("all", scene, "--device 0", size=48, spp=40, sky={"color": 0.3})
         for fault in ("", "0:0", "1:0", "0:start"):
-            self.environment["ANGARA_FAULT"] = fault
+            self.plan_fault(fault)
             for name, values in self.layers("all", scene, "--device 0,0", size=48, spp=40, sky={"color": 0.3}).items():
                 with self.subTest(fault=fault, channel=name):
                     self.assert_same_bits(values, alone[name])
 
     def test_a_failure_of_the_only_worker_among_the_planes_ends_the_render(self) -> None:
         self.write_scene([probe()])
-        self.environment["ANGARA_FAULT"] = "0:0"
+        self.plan_fault("0:0")
         self.angara("render scene.json -o out.exr --size 8x8 --aov depth --device 0", 3)
 
     def test_geometric_aovs_change_no_bit_of_the_picture_and_a_crop_none_of_theirs(self) -> None:

@@ -57,7 +57,7 @@ class AdaptiveSampling(ProgramTest):
         frame = "--size 48x32 --spp 128 --noise-threshold 0.05"
         color, counts = self.render_counted(f"{frame} --device 0")
         for fault in ("", "0:6"):
-            self.environment["ANGARA_FAULT"] = fault
+            self.plan_fault(fault)
             shared_color, shared_counts = self.render_counted(f"{frame} --device 0,0")
             self.assert_same_bits(shared_color, color)
             self.assert_same_bits(shared_counts, counts)

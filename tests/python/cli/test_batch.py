@@ -102,7 +102,7 @@ class Animations(Batch):
         self.batch("scene.gltf --frames 0:9 --device 0,0 -o a#.exr --stats #.json")
         for frame in range(10):
             self.assertEqual(sorted(worker["samples"] for worker in self.json(f"{frame}.json")["workers"]), [0, 1024])
-        self.environment["ANGARA_FAULT"] = "1:start"
+        self.plan_fault("1:start")
         self.batch("scene.gltf --frames 0:9 --device 0,0 -o b#.exr --stats all.json")
         self.assertEqual([worker["samples"] for worker in self.json("all.json")["workers"]], [10 * 1024, 0])
         for frame in range(10):

@@ -47,7 +47,7 @@ class Workers(ProgramTest):
         alone = self.render(self.frame(1))
         for fault, failed in {"0:start": [0], "1:1": [1], "0:2": [0], "0:2,2:start": [0, 2]}.items():
             with self.subTest(fault):
-                self.environment["ANGARA_FAULT"] = fault
+                self.plan_fault(fault)
                 self.assert_same_bits(self.render(self.frame(len(failed) + 1)), alone)
                 self.shares()
                 workers = self.json("stats.json")["workers"]
@@ -58,6 +58,6 @@ class Workers(ProgramTest):
     def test_with_no_worker_left_the_status_is_3_and_there_is_no_image(self) -> None:
         for fault in ("0:start,1:start", "0:start,1:2", "0:1,1:2"):
             with self.subTest(fault):
-                self.environment["ANGARA_FAULT"] = fault
+                self.plan_fault(fault)
                 self.assertIn("error: ", self.angara(self.render_arguments(self.frame(2)), 3).stderr)
                 self.assertEqual(self.files(), {"scene.gltf"})

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from farm import ENDLESS, FRAME, FarmTest
-from harness import PROGRAM, TIMEOUT, noisy_scene
+from harness import FAILING_OPENCL, PROGRAM, TIMEOUT, noisy_scene
 
 MPIRUN = (
     "mpirun --bind-to none --oversubscribe --allow-run-as-root "
@@ -125,5 +125,5 @@ class Ranks(FarmTest):
         self.assertEqual(list(self.folder.rglob("*.exr")), [])
 
     def test_the_job_ends_at_once_when_no_device_is_left_for_the_aovs(self) -> None:
-        self.job(f"{FRAME} {ENDLESS} {KEEP} -o out.exr", 3, "-x ANGARA_FAULT=0:start")
+        self.job(f"{FRAME} {ENDLESS} {KEEP} -o out.exr", 3, f"-x LD_PRELOAD={FAILING_OPENCL} -x ANGARA_FAULT=0:start")
         self.assertNotIn("out.exr", self.files())

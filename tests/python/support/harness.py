@@ -15,6 +15,7 @@ import numpy.typing as npt
 import OpenImageIO as oiio
 
 PROGRAM = str(Path(os.environ["ANGARA_PROGRAM"]).resolve())
+FAILING_OPENCL = str(Path(os.environ["ANGARA_BUILD_DIR"]).resolve() / "tests/libfailing_opencl.so")
 # Only against hangs: a first run compiles the kernels.
 TIMEOUT = 900
 
@@ -97,6 +98,11 @@ class ProgramTest(unittest.TestCase):
 
     def write(self, scene: Gltf) -> None:
         (self.folder / "scene.gltf").write_text(scene.text())
+
+    def plan_fault(self, plan: str) -> None:
+        """Workers fail in later runs, as tests/support/failing_opencl.cpp describes."""
+        self.assertTrue(Path(FAILING_OPENCL).exists(), "build the target failing_opencl")
+        self.environment |= {"LD_PRELOAD": FAILING_OPENCL, "ANGARA_FAULT": plan}
 
     def start(self, arguments: str, **popen: Any) -> "subprocess.Popen[str]":
         """The arguments are split at spaces. The process does not outlive the test."""

@@ -1,10 +1,16 @@
 // Built as libnvidia-opencl.so.1: a driver with one GPU, which can be listed and cannot be opened.
+// With NEEDS_NEWER_TBB it is libintelocl.so, and has a platform only if all its calls reach mock_tbb.cpp.
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>
 
 #include <cstring>
 #include <string_view>
+
+#ifdef NEEDS_NEWER_TBB
+extern "C" int TBB_runtime_interface_version();
+extern "C" int function_of_newer_tbb();
+#endif
 
 namespace {
 
@@ -31,7 +37,15 @@ cl_int list_one(Object& object, Handle* handles, cl_uint* count) {
 }
 
 cl_int get_platforms(cl_uint /*capacity*/, cl_platform_id* platforms, cl_uint* count) {
+#ifdef NEEDS_NEWER_TBB
+    if (TBB_runtime_interface_version() != function_of_newer_tbb()) return CL_PLATFORM_NOT_FOUND_KHR;
+#endif
     return list_one(platform, platforms, count);
+}
+
+cl_int get_platform_info(cl_platform_id /*platform*/, cl_platform_info name, std::size_t /*capacity*/, void* out,
+                         std::size_t* size) {
+    return name == CL_PLATFORM_EXTENSIONS ? answer("cl_khr_icd", out, size) : answer("NVIDIA CUDA", out, size);
 }
 
 cl_int get_device_info(cl_device_id /*device*/, cl_device_info name, std::size_t /*capacity*/, void* out,
@@ -47,7 +61,7 @@ cl_int get_device_info(cl_device_id /*device*/, cl_device_info name, std::size_t
 
 cl_icd_dispatch make_functions() noexcept {
     cl_icd_dispatch table{};
-    table.clGetPlatformInfo = [](auto, auto, auto, void* out, auto size) { return answer("NVIDIA CUDA", out, size); };
+    table.clGetPlatformInfo = get_platform_info;
     table.clGetDeviceIDs = [](auto, auto, auto, auto devices, auto count) { return list_one(gpu, devices, count); };
     table.clGetDeviceInfo = get_device_info;
     table.clRetainDevice = table.clReleaseDevice = [](cl_device_id) { return CL_SUCCESS; };
@@ -61,5 +75,6 @@ cl_icd_dispatch make_functions() noexcept {
 } // namespace
 
 extern "C" void* clGetExtensionFunctionAddress(const char* func_name) {
+    if (std::string_view{func_name} == "clGetPlatformInfo") return reinterpret_cast<void*>(get_platform_info);
     return std::string_view{func_name} == "clIcdGetPlatformIDsKHR" ? reinterpret_cast<void*>(get_platforms) : nullptr;
 }

@@ -199,6 +199,16 @@ TEST_CASE("NVIDIA's driver is found without an ICD file") {
     CHECK_THAT(Process("list", "gpu", variables).finish(3), Contains("there is no GPU") && Contains("OCL_ICD_VENDORS"));
 }
 
+TEST_CASE_METHOD(ProcessFixture, "Intel's driver gets its own TBB when the process has an older one") {
+    const fs::path driver = beside_this_program("intel/libintelocl.so"), file = scratch.write("a.icd", driver.string());
+    variables = {"LD_PRELOAD=libtbb.so.12"};
+    for (const fs::path& chosen : {scratch.path(), file, driver}) {
+        variables.resize(1);
+        variables.push_back("OCL_ICD_VENDORS=" + chosen.string());
+        CHECK(Process("list", "all", variables).finish() == "Device 0: Mock GPU\n");
+    }
+}
+
 TEST_CASE_METHOD(ProcessFixture, "a driver that the loader does not know builds and runs kernels") {
     fs::create_directory(scratch / "vendors");
     variables.push_back("OCL_ICD_VENDORS=" + (scratch / "vendors").string());

@@ -14,6 +14,7 @@
 
 #include <dlfcn.h>
 
+#include "angara/environment.h"
 #include "base/error.h"
 #include "device/device.h"
 
@@ -87,6 +88,7 @@ void execute(std::string_view command, const std::string& choice) {
 } // namespace
 
 int main(int argc, char** argv) {
+    angara::prepare_environment();
     try {
         if (argc != 3) fail(ErrorKind::input, "usage: worker_program COMMAND CHOICE");
         execute(argv[1], argv[2]);
