@@ -133,9 +133,9 @@ std::vector<Bounds> group_boxes(std::span<Bounds> objects) {
 } // namespace
 
 bool passes_light_samples(const Material& material) {
-    // GGX_MIN_ALPHA of kernels/bsdf/ggx.cl, and a little for rounding.
-    constexpr float smooth_alpha = 5.01e-4f;
-    return transmits_within(material, smooth_alpha);
+    // As in is_barely_rough of kernels/integrator/surface_vertex.cl, and a little for rounding.
+    constexpr float barely_rough_alpha = 0.01001f;
+    return transmits_within(material, barely_rough_alpha);
 }
 
 bool CompiledGlass::has_solid_in_cone(const vec3& apex, const vec3& axis, float angle) const {

@@ -6,6 +6,7 @@
 #include <tbb/parallel_for.h>
 
 #include "image/see_through.h"
+#include "image/shadow_fade.h"
 #include "image/shadow.h"
 
 namespace angara::engine {
@@ -90,10 +91,9 @@ vec3 PixelParts::tint() const {
 }
 
 Compositor::Compositor(const Image& image, const OutputOptions& options, Glass glass)
-    : image_(image), shadow_strength_(options.shadow_strength), color_(values_of(image, color_channels)),
+    : image_(image), shadow_strength_(options.shadow_strength), fades_shadow_(options.background.has_value()), color_(values_of(image, color_channels)),
       alpha_(values_of(image, "A")),
       shadow_(values_of(image, image.find(shadow_channel) != nullptr ? shadow_channel : unlisted_shadow_channel)) {
-    if (options.background) fade_.emplace(image, shadow_, alpha_);
     if (glass == Glass::opaque || !has_see_through(image)) return;
     light_ = values_of(image, see_through_light_channels);
     share_ = values_of(image, see_through_share_channels);
@@ -101,7 +101,7 @@ Compositor::Compositor(const Image& image, const OutputOptions& options, Glass g
 }
 
 float Compositor::shown_shadow(float opacity, int x, int y) const {
-    if (fade_) opacity = fade_->shown(opacity, x, y);
+    if (fades_shadow_) opacity = faded_shadow(opacity, x, y, image_);
     return std::min(opacity * shadow_strength_, 1.0f);
 }
 
@@ -109,7 +109,7 @@ PixelParts Compositor::at(int x, int y) const {
     const std::size_t pixel = std::size_t{1} * y * image_.window.width + x;
     PixelParts parts{color_at(color_, pixel), alpha_ != nullptr ? alpha_[pixel] : 1};
     // A shadow that is shown as it is needs no parting from alpha, which keeps its bits.
-    const bool parts_shadow = fade_ || shadow_strength_ != 1 || glass_shadow_ != nullptr;
+    const bool parts_shadow = fades_shadow_ || shadow_strength_ != 1 || glass_shadow_ != nullptr;
     if (const float caught = parts_shadow && shadow_ != nullptr ? shadow_[pixel] : 0; caught > 0) {
         parts.coverage = std::max(parts.coverage - caught, 0.0f);
         const float uncovered = 1 - parts.coverage;

@@ -6,7 +6,6 @@
 #include <span>
 
 #include "image/output.h"
-#include "image/shadow_fade.h"
 
 namespace angara::engine {
 
@@ -47,7 +46,7 @@ class Compositor {
 public:
     enum class Glass { opaque, see_through };
 
-    /// With `options.background`, the shadow fades as `ShadowFade` says.
+    /// With `options.background`, the shadow fades as `faded_shadow` says.
     Compositor(const Image& image, const OutputOptions& options, Glass glass);
 
     /// `x` and `y` count within the image's window.
@@ -58,7 +57,7 @@ private:
 
     const Image& image_;
     const float shadow_strength_;
-    std::optional<ShadowFade> fade_;
+    const bool fades_shadow_;
     std::array<const float*, 3> color_{}, light_{}, share_{};
     const float *alpha_, *shadow_, *glass_shadow_ = nullptr;
 };

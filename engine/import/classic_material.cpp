@@ -44,7 +44,9 @@ void set_reflection(Material& material, const ClassicMaterial& classic) {
 void set_glass(Material& material, const ClassicMaterial& classic, const vec3& color) {
     material.set(Input::base_color, color);
     material.set(Input::transmission, 1);
-    const float roughness = classic.shininess > 0 ? roughness_of(classic.shininess) : 0;
+    float roughness = classic.shininess > 0 ? roughness_of(classic.shininess) : 0;
+    // Phong's highlight stands for a lamp's size too, so even the highest exponent, 1000, would frost the glass.
+    if (classic.shininess >= 200) roughness = polished_glass_roughness;
     set_texture(material, Input::roughness, classic.roughness.value_or(InputSource{vec3{roughness}}));
     material.interior = Medium{};
 }

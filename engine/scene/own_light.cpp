@@ -27,10 +27,12 @@ struct Standard {
     /// The least share of the points that are lit.
     double lit_share;
     bool counts_bounce;
+    /// Whether that is a share of the whole view, and not only of what it shows of the scene.
+    bool is_of_frame = false;
 };
 
 /// Someone has composed a camera's view, and may have meant it to be dim, or dark but for a pool of light.
-constexpr std::array composed{Standard{0.02, 1.0 / 6, true}, Standard{0.05, 1.0 / 30, true}};
+constexpr std::array composed{Standard{0.02, 1.0 / 2, true}, Standard{0.05, 1.0 / 4, true}, Standard{0.05, 1.0 / 30, true, true}};
 constexpr Standard from_outside{0.05, 1.0 / 6, false};
 constexpr Standard from_within{0.05, 1.0 / 6, true};
 
@@ -52,7 +54,7 @@ struct Sight {
     /// Mirrors and glass, of which a lamp without a size shows only a glint.
     int polished = 0;
 
-    bool is_lit(const Standard& standard) const { return hits > 0 && lit >= standard.lit_share * hits; }
+    bool is_lit(const Standard& standard) const { return hits > 0 && lit >= standard.lit_share * (standard.is_of_frame ? rays : hits); }
     bool meets(const Standard& standard) const { return glowing > mostly * hits || is_lit(standard); }
 };
 
@@ -131,19 +133,18 @@ public:
         std::vector<std::pair<Sight, double>> seen;
         double widest = 0, glowing = 0, surface = 0;
         for (int side = 0; side < sides; ++side) {
-            const dmat3 axes = level_axes(on_spiral(side, sides, -1));
-            const dvec3 half = 0.5 * (dvec3{bounds_.high} - dvec3{bounds_.low});
-            const dvec3 extent = half * dmat3{glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])};
-            const View view = [&](const dvec2& at) -> Ray {
-                return {dvec3{bounds_.centre()} + axes * (extent * dvec3{at, 2}), -axes[2]};
-            };
-            const Sight sight = look(view, from_outside);
+            const auto [sight, extent] = look_from(on_spiral(side, sides, -1));
             seen.emplace_back(sight, sight.hits * extent.x * extent.y);
             glowing += sight.glowing * extent.x * extent.y;
             surface += (sight.hits - sight.backs) * extent.x * extent.y;
             widest = std::max(widest, seen.back().second);
         }
         if (widest == 0 || glowing > mostly * surface) return true;
+        if (!scene_.view) {
+            // Light on its back alone would leave the picture black.
+            const Sight framed = look_from(direction_of(three_quarters)).first;
+            if (30 * (framed.lit + framed.glowing) < framed.hits) return false;
+        }
         const bool shows_in_mirrors = has_lamp_with_size(scene_);
         return std::ranges::any_of(seen, [&](const auto& side) {
             const auto& [sight, area] = side;
@@ -161,6 +162,17 @@ public:
     }
 
 private:
+    /// With parallel rays. Also gives half the size of what they span.
+    std::pair<Sight, dvec3> look_from(const dvec3& side) const {
+        const dmat3 axes = level_axes(side);
+        const dvec3 half = 0.5 * (dvec3{bounds_.high} - dvec3{bounds_.low});
+        const dvec3 extent = half * dmat3{glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])};
+        const View view = [&](const dvec2& at) -> Ray {
+            return {dvec3{bounds_.centre()} + axes * (extent * dvec3{at, 2}), -axes[2]};
+        };
+        return {look(view, from_outside), extent};
+    }
+
     Sight look(const View& view, const Standard& standard) const {
         constexpr int rays = 400;
         Sight sight{rays};

@@ -18,21 +18,22 @@ using glm::dvec2;
 
 class SoftBox {
 public:
-    /// Its azimuth is counted from the camera's, and its size is that at a distance of 1.
-    SoftBox(const Bearing& place, const dvec2& half_size, double radiance)
+    /// Its azimuth is counted from the camera's, and its size is that at a distance of 1. It fades out between
+    /// the two shares of that size in `edge`.
+    SoftBox(const Bearing& place, const dvec2& half_size, double radiance, const dvec2& edge = {0.75, 1.1})
         : axes_(level_axes(direction_of({three_quarters.azimuth + place.azimuth, place.elevation}))),
-          half_size_(half_size), radiance_(radiance) {}
+          half_size_(half_size), edge_(edge), radiance_(radiance) {}
 
     double towards(const dvec3& direction) const {
         const dvec3 local = direction * axes_;
         if (local.z <= 0) return 0;
-        const dvec2 shade = 1.0 - glm::smoothstep(0.75, 1.1, glm::abs(dvec2{local}) / (local.z * half_size_));
+        const dvec2 shade = 1.0 - glm::smoothstep(edge_.x, edge_.y, glm::abs(dvec2{local}) / (local.z * half_size_));
         return radiance_ * shade.x * shade.y;
     }
 
 private:
     glm::dmat3 axes_;
-    dvec2 half_size_;
+    dvec2 half_size_, edge_;
     double radiance_;
 };
 
@@ -49,8 +50,9 @@ double general_radiance(const Bearing& bearing) {
 /// A surface that faces the camera gets an irradiance of about 1.06 pi from any height, and mirrors the
 /// tent's front or its floor, and no soft box. The product tone mappings rely on both.
 double product_radiance(const Bearing& bearing) {
+    // Round glass throws a picture of the box behind it onto the ground, so that one has no sharp edge.
     static const std::array boxes{SoftBox{{-42, 28}, {0.32, 0.45}, 2.2}, SoftBox{{38, 20}, {0.1, 0.5}, 1.3},
-                                  SoftBox{{180, 66}, {0.45, 0.22}, 3.2}};
+                                  SoftBox{{180, 66}, {0.9, 0.6}, 1.35, {0, 1.5}}};
     constexpr double front = 0.8, back = 0.3, floor = 0.85, flag = 0.1;
     const auto past = [](double angle, double from, double to) { return glm::smoothstep(from, to, angle); };
     const double aside = std::abs(std::remainder(bearing.azimuth - three_quarters.azimuth, 360));

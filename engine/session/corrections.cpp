@@ -6,6 +6,7 @@
 
 #include "controller/contacts.h"
 #include "film/aovs.h"
+#include "import/classic_material.h"
 
 namespace angara::engine {
 namespace {
@@ -34,6 +35,12 @@ bool runs_out_of_bounces_in_glass(const PictureFacts& picture) {
     return glass.count > 0 && picture.settings.max_bounces < (glass.solids > 0 ? 8 : 4);
 }
 
+bool has_polished_classic_glass(const PictureFacts& picture) {
+    return std::ranges::any_of(picture.scene.materials, [](const Material& material) {
+        return material.interior && material.source(Input::roughness).factor.x == polished_glass_roughness;
+    });
+}
+
 struct Row {
     int revision;
     std::string_view reason;
@@ -51,6 +58,7 @@ constexpr std::array rows{
     Row{1, "clear glass now casts a lighter shadow on a shadow catcher and in the visibility pass",
         [](const PictureFacts& picture) { return picture.compiled.has_clear_glass && measures_shadows(picture); }},
     Row{1, "light now crosses clear glass whatever --max-bounces is", runs_out_of_bounces_in_glass},
+    Row{1, "glass with a high Ns is now clear", has_polished_classic_glass},
     // That light used to arrive in rare, bright samples.
     Row{1, "--clamp now leaves more of the light behind clear glass",
         [](const PictureFacts& picture) { return picture.compiled.has_clear_glass && picture.settings.clamp; }},

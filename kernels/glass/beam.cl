@@ -34,6 +34,8 @@ typedef struct {
     bool is_refracted;
     /// Whether any of the solids lay in a lens.
     bool met_lens;
+    /// Whether it took barely rough glass for smooth.
+    bool is_smoothed;
 } Beam;
 
 typedef enum {
@@ -166,6 +168,7 @@ INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool ma
     transfer(&met.u, ray.direction, hit.distance, point.geometric_normal);
     transfer(&met.v, ray.direction, hit.distance, point.geometric_normal);
     GlassPoint glass = glass_point(step, &met, hit, &point, front ? 1.0f : -1.0f);
+    if (is_barely_rough(&glass.values)) glass.values.roughness = 0.0f, met.is_smoothed = true;
     prepare_vertex(scene, &point, front, &interface, &glass.values, &glass.context, &vertex);
     const BsdfSample through = bsdf_pass_through(&vertex.bsdf);
     if (through.flags == 0) {

@@ -34,6 +34,8 @@ INLINE float4 weigh_way(const Step* step, __global const Connection* connection,
     const BsdfValue value = scattering_value(&vertex, -connection->direction, search->aim);
     // A path that went this way would have found the lens blurred, and sampled the light from there.
     if (beam->met_lens && glossy_blur(step->frame, fmin(connection->least_pdf, value.pdf)) > 0.0f) return 0.0f;
+    // Or it would have found the glass as rough as it is.
+    if (beam->is_smoothed && !(value.pdf < BLUR_HIDING_PDF)) return 0.0f;
 
     const float3 light = connection->throughput * light_sample_weight(&vertex, &sample, value) * beam->passed *
                          light_along_way(step->scene, &sample, beam, search->spread);

@@ -19,8 +19,12 @@ INLINE float3 towards(Target target, float3 from) { return target.xyz - from * t
 #define ROUTE_SOLIDS 2u /* it may cross solids, and the refracted way is searched from there */
 #define ROUTE_LENSES 4u /* further ways are searched from random points of a lens */
 
-// Searching costs many rays, and pays only for light that paths rarely find. These are the least pdfs of its samples.
-#define PANE_LIGHT_PDF 4.0f
+// Searching costs many rays, and pays only for light that paths rarely find. These are the least pdfs of its samples:
+// from the straight line, for a lamp or an emitter and for distant light through a lens; and from the lens itself.
+#define LOCAL_LIGHT_PDF 4.0f
+#ifndef DISTANT_LIGHT_PDF
+#define DISTANT_LIGHT_PDF 100.0f
+#endif
 #define LENS_LIGHT_PDF 500.0f
 
 INLINE __global const GlassBox* glass_box(const Scene* scene, uint index) {
@@ -42,19 +46,16 @@ INLINE uint glass_route(const Scene* scene, float3 origin, SolidStack solids, Ta
     const float3 inverse = native_recip(copysign(fmax(fabs(span), 1e-18f * max3(fabs(span))), span));
     const bool is_distant = target.w == 0.0f;
     uint route = lens_count(scene, solids) > 0 && pdf > LENS_LIGHT_PDF ? ROUTE_LENSES : 0;
-    const uint first = is_distant && !(pdf > LENS_LIGHT_PDF) ? scene->layout->glass.lenses : 0;
+    const bool skips_lenses = !(pdf > (is_distant ? DISTANT_LIGHT_PDF : LOCAL_LIGHT_PDF));
 #pragma unroll 1
-    for (uint i = first; i < scene->layout->glass.count; ++i) {
+    for (uint i = skips_lenses ? scene->layout->glass.lenses : 0; i < scene->layout->glass.count; ++i) {
         const GlassBox box = *glass_box(scene, i);
         const float3 low = (box.low.xyz - origin) * inverse, high = (box.high.xyz - origin) * inverse;
         const float enter = fmax(max3(fmin(low, high)), 0.0f);
         if (enter > fmin(min3(fmax(low, high)), is_distant ? INFINITY : 1.0f) * 1.0001f) continue;
 
-        const uint kind = as_uint(box.low.w);
-        // Distant light leaves a pane as it came, so one try finds it. All the light of a bulb crosses its glass.
-        float least = kind == GLASS_PANE ? 0.0f : LENS_LIGHT_PDF;
-        if (!is_distant && (kind == GLASS_PANE || box_holds(box, target.xyz))) least = PANE_LIGHT_PDF;
-        route |= kind == GLASS_SHEET ? ROUTE_SHEETS : pdf > least ? ROUTE_SOLIDS : 0;
+        // Distant light leaves a pane as it came, so one try finds it, whatever its size.
+        route |= as_uint(box.low.w) == GLASS_SHEET ? ROUTE_SHEETS : is_distant || pdf > LOCAL_LIGHT_PDF ? ROUTE_SOLIDS : 0;
     }
     return route;
 }

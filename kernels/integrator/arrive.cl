@@ -119,7 +119,7 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
 #endif
 
     // Light samples cross glass whatever the bounces, so the rays that compete with them must too.
-    const bool meets_glass = is_clear_glass(flags) && path->pdf > 0.0f;
+    bool meets_glass = is_clear_glass(flags) && path->pdf > 0.0f;
     const bool last = is_spent(step, path) && !meets_glass;
     const bool emits = flags & MATERIAL_UNLIT || (flags & MATERIAL_EMITS && (front || flags & MATERIAL_DOUBLE_SIDED));
     if (last && !emits) return PATH_ENDS;
@@ -128,6 +128,11 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
     if (emits)
         gather_emission(sink, &point, hit.distance, flags & MATERIAL_UNLIT ? values.base_color : values.emission);
     if (last || flags & MATERIAL_UNLIT) return PATH_ENDS;
+    if (meets_glass && is_barely_rough(&values)) {
+        meets_glass = path->pdf < BLUR_HIDING_PDF;
+        if (meets_glass) values.roughness = 0.0f;
+        if (!meets_glass && is_spent(step, path)) return PATH_ENDS;
+    }
 
 #ifdef FULL_SHADING
     if (leaves_walk) {

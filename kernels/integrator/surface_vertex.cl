@@ -4,6 +4,15 @@
 #include "integrator/vertex.cl"
 #include "material/evaluate.cl"
 
+/// Glass that is barely rough blurs light by less than a degree, which a surface cannot show if it scatters that light
+/// with a pdf below this. For such light the glass counts as smooth, so that it can be sampled.
+#define BLUR_HIDING_PDF 50.0f
+
+/// The upper bound is that of `passes_light_samples` on the host.
+INLINE bool is_barely_rough(const MaterialValues* values) {
+    return sqr(values->roughness) >= GGX_MIN_ALPHA && values->roughness <= 0.1f;
+}
+
 typedef struct {
     /// Whether the surface bounds a solid.
     bool is_solid;

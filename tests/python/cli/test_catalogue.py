@@ -103,7 +103,17 @@ class Shadow(Catalogue):
                 self.assertLess(border(caught).max(), 0.02)
                 self.assert_close(border(picture), 1, 0)
                 bare = self.pixels("out.exr")[..., 3] == caught
-                self.assert_close(picture[bare, 0], 1 - caught[bare], 0.025)
+                # Only near the border is it made fainter.
+                middle = np.pad(bare[12:-12, 16:-16], ((12, 12), (16, 16)))
+                self.assert_close(picture[middle, 0], 1 - caught[middle], 0.04)
+
+    def test_under_other_light_the_contact_stays_and_a_crop_matches(self) -> None:
+        job = f"{ON_WHITE} --env studio --size 64x48 --spp 32"
+        picture = self.shoot([shape("sphere")], f"{job} -o out.exr")
+        layers = self.pixels("out.exr")
+        self.assertLess(picture[layers[..., 3] == layers[..., 4], 0].min(), 0.65)
+        self.assert_close(border(picture), 1, 0)
+        self.assert_same_bits(self.shoot([shape("sphere")], f"{job} --crop 40,30,20,18"), picture[30:, 40:60])
 
     def test_one_that_runs_out_of_the_frame_fades_along_its_length(self) -> None:
         sun = {"light": {"type": "sun", "intensity": 3}, "position": [-3, 1, 1], "look_at": [0, 0, 0]}

@@ -82,6 +82,14 @@ class Panes(SceneTest):
                 pixels = self.shoot([probe(0.5), FLOOR, sun(slanted(60), angle=angle), *panes], bounces=0)
                 self.assert_mean(pixels, cosine * fresnel_transmittance(cosine, 1.5) ** 4)
 
+    def test_barely_rough_glass_passes_the_sun_like_smooth_glass(self):
+        rough = {"roughness": 0.05}
+        for pane, passed in ((slab(glass(1.5) | rough, 1, 1.01), 0.96**2), (wall(SHEET | rough, 100, ABOVE), 0.96)):
+            for angle in (0, 0.53, 40):
+                with self.subTest(angle):
+                    scene = [probe(0.5), FLOOR, sun(ABOVE, angle=angle)]
+                    self.assert_mean(self.shoot([*scene, pane], bounces=0), passed * self.shoot(scene, bounces=0).mean())
+
     def test_a_thick_pane_absorbs_and_brings_a_lamp_nearer(self):
         pane = slab(glass(1.5, absorption=[0, 0.5, 1]), 1, 2)
         expected = 0.96**2 * np.exp([0, -0.5, -1]) / (3 - (1 - 1 / 1.5)) ** 2
@@ -133,6 +141,12 @@ class CurvedGlass(SceneTest):
         # The camera is under water too.
         pixels = self.shoot([probe(0.5), FLOOR, sun(slanted(60)), slab(glass(1.33), -1, 1)], bounces=0)
         self.assert_mean(pixels, cosine * fresnel_transmittance(cosine, 1.33))
+
+    def test_a_large_lamp_and_a_wide_sun_light_a_floor_under_water_without_noise(self):
+        for light in (point_lamp(3, radius=0.1), point_lamp(3, radius=0.5), sun(ABOVE, angle=5)):
+            with self.subTest(light):
+                pixels = self.shoot([probe(0.25), FLOOR, light, slab(glass(1.33), -1, 1, 4)], spp=16, bounces=0)
+                self.assertLess(pixels.std(), 0.1 * pixels.mean())
 
     def test_water_bends_the_sun_past_a_wall_that_blocks_the_straight_line(self):
         cosine = np.cos(np.radians(60))

@@ -198,6 +198,8 @@ TEST_CASE_METHOD(Classic, "MTL: keys map to inputs") {
     CHECK(mtl("Tr 0.25").source(Input::opacity).factor.x == 0.75f);
     CHECK(mtl("Ke 1 2 3").source(Input::emission).factor == vec3{1, 2, 3});
     CHECK(mtl("illum 7\nNi 1.25").interior);
+    CHECK(mtl("illum 7\nNs 1000").source(Input::roughness).factor.x < 0.02f);
+    CHECK(mtl("illum 7\nNs 30").source(Input::roughness).factor.x == Approx(0.5));
 
     const Material metal = mtl("Pr 0\nPm 1\nPc 0\nPs 0");
     CHECK(metal.source(Input::roughness).factor.x == 0);

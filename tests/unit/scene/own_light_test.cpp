@@ -70,6 +70,20 @@ TEST_CASE_METHOD(Set, "a glowing speck does not light a model, with a camera or 
     CHECK_FALSE(lights_itself(scene));
 }
 
+TEST_CASE_METHOD(Set, "nor does a speck whose glow spills onto a model that is small in the frame") {
+    add(ball);
+    add(make_sphere(0.03f, 8), {0, 0.3, 0.5}, glowing(GENERATE(3.0f, 10.0f)));
+    camera({0, 0, 2.5}, {0, 0, 0});
+    CHECK_FALSE(lights_itself(scene));
+}
+
+TEST_CASE_METHOD(Set, "a lamp behind a model without a camera does not light it") {
+    add(cube);
+    const double side = GENERATE(-1, 1);
+    lamp({1.2 * side, -0.3, 1.2 * side}, 1);
+    CHECK(lights_itself(scene) == (side > 0));
+}
+
 TEST_CASE_METHOD(Set, "a model lights itself where most of its emission texture glows") {
     const int rows = GENERATE(1, 7);
     const auto bitmap = std::make_shared<Bitmap>(Bitmap{"", 1, 10, 1, SampleType::uint8, std::vector<std::byte>(10)});
