@@ -33,7 +33,7 @@ typedef struct {
 #endif
 
 /// Leaves the scene's time for a later kernel.
-INLINE void keep_time(const Scene* scene, __global float* times, uint index) {
+INLINE void store_time(const Scene* scene, __global float* times, uint index) {
 #ifdef MOTION_BLUR
     times[index] = scene->time;
 #endif

@@ -6,8 +6,8 @@
 #include <tbb/parallel_for.h>
 
 #include "image/see_through.h"
-#include "image/shadow_fade.h"
 #include "image/shadow.h"
+#include "image/shadow_fade.h"
 
 namespace angara::engine {
 namespace {
@@ -91,8 +91,8 @@ vec3 PixelParts::tint() const {
 }
 
 Compositor::Compositor(const Image& image, const OutputOptions& options, Glass glass)
-    : image_(image), shadow_strength_(options.shadow_strength), fades_shadow_(options.background.has_value()), color_(values_of(image, color_channels)),
-      alpha_(values_of(image, "A")),
+    : image_(image), shadow_strength_(options.shadow_strength), fades_shadow_(options.background.has_value()),
+      color_(values_of(image, color_channels)), alpha_(values_of(image, "A")),
       shadow_(values_of(image, image.find(shadow_channel) != nullptr ? shadow_channel : unlisted_shadow_channel)) {
     if (glass == Glass::opaque || !has_see_through(image)) return;
     light_ = values_of(image, see_through_light_channels);

@@ -32,7 +32,8 @@ struct Standard {
 };
 
 /// Someone has composed a camera's view, and may have meant it to be dim, or dark but for a pool of light.
-constexpr std::array composed{Standard{0.02, 1.0 / 2, true}, Standard{0.05, 1.0 / 4, true}, Standard{0.05, 1.0 / 30, true, true}};
+constexpr std::array composed{Standard{0.02, 1.0 / 2, true}, Standard{0.05, 1.0 / 4, true},
+                              Standard{0.05, 1.0 / 30, true, true}};
 constexpr Standard from_outside{0.05, 1.0 / 6, false};
 constexpr Standard from_within{0.05, 1.0 / 6, true};
 
@@ -54,7 +55,9 @@ struct Sight {
     /// Mirrors and glass, of which a lamp without a size shows only a glint.
     int polished = 0;
 
-    bool is_lit(const Standard& standard) const { return hits > 0 && lit >= standard.lit_share * (standard.is_of_frame ? rays : hits); }
+    bool is_lit(const Standard& standard) const {
+        return hits > 0 && lit >= standard.lit_share * (standard.is_of_frame ? rays : hits);
+    }
     bool meets(const Standard& standard) const { return glowing > mostly * hits || is_lit(standard); }
 };
 

@@ -18,7 +18,7 @@ PLANE_KERNEL(camera_sample) {
     const Ray ray = {origin, direction, 0.0f, INFINITY, sample_key(pixel_sampler(&pixel), scatter_set(0))};
     const Hit hit = first_surface(&scene, ray);
     store_hit(&pool, queued, hit);
-    keep_time(&scene, pool.hit_time, queued);
+    store_time(&scene, pool.hit_time, queued);
     pool.direction[queued] = (float4)(direction, 0.0f);
 
     if (is_wanted(&pixel, AOV_cryptomatte)) {

@@ -55,7 +55,7 @@ PLANE_KERNEL(trace_guides) {
     const Scene scene = SCENE_AT(sample_time(path.sampler));
     const Ray ray = {path.origin, path.direction, path.state & PATH_RESUMED ? just_past(pool.resume[queued]) : 0.0f,
                      INFINITY, sample_key(path.sampler, scatter_set(path.state))};
-    keep_time(&scene, pool.hit_time, queued);
+    store_time(&scene, pool.hit_time, queued);
     store_hit(&pool, queued, trace(&scene, ray, false));
 }
 
@@ -69,7 +69,7 @@ INLINE void count_guide_ray(const Pixel* pixel, float3 normal, float3 albedo, fl
 
 /// Whether the surface shows a sharp picture of others, and nothing of its own.
 INLINE bool is_clear(const Vertex* vertex) {
-    if (!vertex->wants_light) return true;
+    if (!vertex->samples_light) return true;
     const Bsdf* bsdf = &vertex->bsdf;
     if (in_medium(vertex) || bsdf->probability.specular + bsdf->probability.transmission < 0.95f) return false;
     return (bsdf->probability.specular == 0.0f || bsdf->specular.alpha.x < GUIDE_CLEAR_ALPHA) &&
@@ -93,19 +93,19 @@ PLANE_KERNEL(shade_guides) {
                                                                      (MATERIAL_HOLDOUT | MATERIAL_CATCHER));
 
     Vertex vertex;
-    const Arrival arrival = is_hole ? PATH_ENDS : arrive(&step, &path, &vertex);
+    const HitOutcome outcome = is_hole ? PATH_ENDS : process_hit(&step, &path, &vertex);
     float3 normal = -path.direction, albedo = path.throughput / path.radiance_scale;
     float length = *guide_scratch(&pixel, GUIDE_LENGTH) + hit.distance;
-    bool goes_on = arrival == PATH_PASSES;
-    if (arrival == PATH_SCATTERS) {
+    bool goes_on = outcome == PATH_PASSES;
+    if (outcome == PATH_SCATTERS) {
         length = *guide_scratch(&pixel, GUIDE_LENGTH) + fast_distance(vertex.position, path.origin);
         if (!in_medium(&vertex)) normal = vertex.bsdf.basis.z, albedo *= bsdf_albedo(&vertex.bsdf);
         path.receiver_normal = receiver_normal(&vertex);
         const LightSample sample = sample_light(&scene, &path, &vertex);
         ShadowRay shadow;
         if (is_clear(&vertex)) {
-            vertex.wants_light = false;
-            goes_on = extend_path(&step, &path, &vertex, arrival);
+            vertex.samples_light = false;
+            goes_on = extend_path(&step, &path, &vertex, outcome);
             *guide_scratch(&pixel, GUIDE_LENGTH) = length;
         } else if (make_shadow_ray(&step, &path, &vertex, &sample, &shadow)) {
             pool.shadow_origin[queued] = (float4)(shadow.origin, shadow.length);

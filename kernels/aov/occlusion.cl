@@ -23,7 +23,7 @@ PLANE_KERNEL(occlusion_plane) {
                                     (float3)(circle_point(u.x) * native_sqrt(u.y), native_sqrt(1.0f - u.y)));
         // A smooth normal aims some rays into their own triangle; mirror those.
         direction -= 2.0f * fmin(dot(direction, up), 0.0f) * up;
-        const Ray ray = {point.position + up * point.clearance, direction, 0.0f, pass->ao_distance,
+        const Ray ray = {point.position + up * point.ray_offset, direction, 0.0f, pass->ao_distance,
                          sample_key(sampler, light_set(0))};
         open = first_surface(&scene, ray).leaf == NO_INDEX;
     }

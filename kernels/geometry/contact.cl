@@ -18,7 +18,7 @@
 /// What `resolve_contact` knows of one face.
 typedef struct {
     float3 position, normal;
-    float clearance, modelling_error, rounding;
+    float ray_offset, modelling_error, rounding;
     bool front;
     uint solid;
     long precedence;
@@ -43,7 +43,7 @@ INLINE long precedence(const Scene* scene, const SurfacePoint* point, bool front
 INLINE FlushFace flush_face(const Scene* scene, Hit hit, float3 direction) {
     const SurfacePoint point = flat_point(scene, hit);
     const bool front = dot(point.geometric_normal, direction) < 0.0f;
-    const FlushFace face = {point.position,        point.geometric_normal,          point.clearance,
+    const FlushFace face = {point.position,        point.geometric_normal,          point.ray_offset,
                             point.modelling_error, point.surface->rounding,         front,
                             point.material->solid, precedence(scene, &point, front)};
     return face;
@@ -51,11 +51,11 @@ INLINE FlushFace flush_face(const Scene* scene, Hit hit, float3 direction) {
 
 /// The widest gap between two parallel faces that are flush.
 INLINE float flush_tolerance(const FlushFace* nearer, const FlushFace* farther) {
-    const float clearance = 1.5f * fmax(nearer->clearance, farther->clearance);
+    const float ray_offset = 1.5f * fmax(nearer->ray_offset, farther->ray_offset);
     // Solids that overlap, and their thin walls, need no help once a ray can start between the faces.
     const bool are_sheets = nearer->solid == NO_SOLID && farther->solid == NO_SOLID;
-    if (nearer->front == farther->front || (nearer->front && !are_sheets)) return clearance;
-    return clearance + fmin(nearer->modelling_error, farther->modelling_error) + nearer->rounding + farther->rounding;
+    if (nearer->front == farther->front || (nearer->front && !are_sheets)) return ray_offset;
+    return ray_offset + fmin(nearer->modelling_error, farther->modelling_error) + nearer->rounding + farther->rounding;
 }
 
 /// The hit that a ray takes. `hits` holds the nearest one, and a rival for each bit of `rivals`.
@@ -64,7 +64,7 @@ INLINE Hit resolve_contact(const Scene* scene, float3 direction, const Hit* hits
     uint chosen = NEAREST_HIT, members = 0;
     // The solid of each member, with CONTACT_SAME_SIDE for those that the ray enters.
     uint crossings[HIT_KINDS + 1];
-    float gap = 0.0f, clearance = 0.0f, farthest = 0.0f;
+    float gap = 0.0f, ray_offset = 0.0f, farthest = 0.0f;
 #pragma unroll 1
     for (int i = NEAREST_HIT; i >= 0; --i) {
         if (i != NEAREST_HIT && !(rivals >> i & 1)) continue;
@@ -76,7 +76,7 @@ INLINE Hit resolve_contact(const Scene* scene, float3 direction, const Hit* hits
         members |= 1u << i;
         crossings[i] = face.solid | (face.front ? CONTACT_SAME_SIDE : 0);
         gap = fmax(gap, apart);
-        clearance = fmax(clearance, face.clearance);
+        ray_offset = fmax(ray_offset, face.ray_offset);
         farthest = fmax(farthest, hits[i].distance);
         if (face.precedence > winner.precedence) winner = face, chosen = i;
     }
@@ -89,7 +89,7 @@ INLINE Hit resolve_contact(const Scene* scene, float3 direction, const Hit* hits
             twin = crossings[i] ^ (winner.front ? 0 : CONTACT_SAME_SIDE);
     }
     Hit hit = hits[chosen];
-    hit.contact = make_contact(gap + (clearance - winner.clearance), twin);
+    hit.contact = make_contact(gap + (ray_offset - winner.ray_offset), twin);
     // A ray that goes on past a solid's boundary has crossed the whole contact.
     if (winner.solid != NO_SOLID) hit.distance = farthest;
     return hit;

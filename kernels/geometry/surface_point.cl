@@ -15,7 +15,7 @@ typedef struct {
     /// Unit, on the front. `normal` is interpolated from the vertices.
     float3 geometric_normal, normal;
     /// How far along the geometric normal a ray must start to be clear of rounding errors.
-    float clearance;
+    float ray_offset;
     /// How far off a face may lie that its author put in the same place.
     float modelling_error;
     /// As in Hit.
@@ -77,7 +77,7 @@ INLINE SurfacePoint flat_point(const Scene* scene, Hit hit) {
         if (is_blurred(scene, hit.instance)) magnitude *= 4.0f;
     }
     const float size = max3(fmax(fabs(point.edge_b), fabs(point.edge_c)));
-    point.clearance = CLEARANCE_SHARE * (dot(fabs(point.geometric_normal), magnitude) + size);
+    point.ray_offset = CLEARANCE_SHARE * (dot(fabs(point.geometric_normal), magnitude) + size);
     point.modelling_error = fmin(MODELLING_SHARE * max3(magnitude), MODELLING_SHARE_OF_SIZE * size);
     return point;
 }
@@ -88,11 +88,11 @@ INLINE void clear_contact(SurfacePoint* point) {
     // Traversal does not see a twin that is transparent.
     if (point->surface->flags & SURFACE_BACKED)
         thickness = fmax(thickness, point->modelling_error + 2.0f * point->surface->rounding);
-    point->clearance += thickness;
+    point->ray_offset += thickness;
     if (point->material->solid != NO_SOLID || contact_solid(point->contact) != NO_SOLID) return;
     // A point that lay behind its twin would be lit by the twin's emission.
     point->position += thickness * point->geometric_normal;
-    point->clearance += thickness;
+    point->ray_offset += thickness;
 }
 
 INLINE SurfacePoint surface_point(const Scene* scene, Hit hit) {

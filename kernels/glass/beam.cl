@@ -125,7 +125,7 @@ INLINE GlassPoint glass_point(const Step* step, const Beam* beam, Hit hit, const
 INLINE float beam_reach(const Beam* beam, Target target) {
     if (target.w == 0.0f) return INFINITY;
     const float distance = dot(towards(target, beam->origin), beam->direction);
-    return short_of_light(beam->is_refracted ? distance * (1.0f - 0x1p-10f) : distance, target.xyz);
+    return shadow_ray_length(beam->is_refracted ? distance * (1.0f - 0x1p-10f) : distance, target.xyz);
 }
 
 INLINE bool is_reflected_totally(const Bsdf* bsdf) {
@@ -150,7 +150,7 @@ INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool ma
     const bool front = dot(point.geometric_normal, ray.direction) < 0.0f;
     Vertex vertex;
     vertex.near_solids = vertex.far_solids = beam->solids;
-    const Interface interface = meet_interface(scene, &point, front, point.material->solid != NO_SOLID, &vertex);
+    const Interface interface = find_interface(scene, &point, front, point.material->solid != NO_SOLID, &vertex);
     if (interface.is_solid && (interface.is_real || flags & MATERIAL_PASSES_SAMPLES)) {
         if (!may_refract) return BEAM_BLOCKED;
         const uint lens = solid_box_around(scene, point.position);

@@ -41,7 +41,7 @@ INLINE float4 weigh_way(const Step* step, __global const Connection* connection,
                          light_along_way(step->scene, &sample, beam, search->spread);
     float tallied = 0.0f;
 #ifdef LIGHT_PASSES
-    tallied = sort_light_sample(step, connection->path.slot, connection->state, &vertex, &sample, value, light);
+    tallied = record_light_sample(step, connection->path.slot, connection->state, &vertex, &sample, value, light);
     // Paths tally their share of refracted light themselves.
     if (beam->is_refracted) tallied = luminance(light);
     if (connection->state & PATH_CAUGHT) return (float4)(0.0f, 0.0f, 0.0f, tallied);
@@ -52,10 +52,10 @@ INLINE float4 weigh_way(const Step* step, __global const Connection* connection,
 INLINE void deliver_way(const Step* step, __global const Connection* connection, float4 light) {
     if (!(max3(light.xyz) + light.w > 0.0f)) return;
     const uint slot = connection->path.slot;
-    const float3 gained = limit_indirect(step->frame, light.xyz, path_bounces(connection->state) + 1);
+    const float3 gained = clamp_indirect_light(step->frame, light.xyz, path_bounces(connection->state) + 1);
     step->pool->slots[slot].radiance += (float4)(gained, 0.0f);
 #ifdef LIGHT_PASSES
-    share_sampled_light(step->pool, slot, gained, light.w);
+    add_sample_to_passes(step->pool, slot, gained, light.w);
 #endif
 }
 
@@ -63,7 +63,7 @@ INLINE void deliver_way(const Step* step, __global const Connection* connection,
 INLINE void award_contest(const Step* step, __global const Connection* connection) {
     const uint slot = connection->path.slot;
     const uint bounces = path_bounces(passage_of(step->pool, slot)->state);
-    const float3 gained = credit_light(step, slot, connection->state, bounces, connection->throughput,
-                                       connection->sample.group, false, true);
+    const float3 gained = record_emission(step, slot, connection->state, bounces, connection->throughput,
+                                          connection->sample.group, false, true);
     step->pool->slots[slot].radiance += (float4)(gained, 0.0f);
 }

@@ -24,8 +24,8 @@ INLINE __global Passage* passage_of(const Pool* pool, uint slot) {
 }
 
 /// Call it where the path meets clear glass, before it is known whether it goes through.
-INLINE void note_glass(const Scene* scene, const Pool* pool, const Path* path, SolidStack solids, float3 position,
-                       bool is_solid) {
+INLINE void record_passage(const Scene* scene, const Pool* pool, const Path* path, SolidStack solids, float3 position,
+                           bool is_solid) {
     __global Passage* passage = passage_of(pool, path->slot);
     const uint lens = is_solid ? solid_box_around(scene, position) : NO_INDEX;
     if (!(path->state & PATH_BEHIND_GLASS)) {

@@ -22,9 +22,7 @@ INLINE float3 towards(Target target, float3 from) { return target.xyz - from * t
 // Searching costs many rays, and pays only for light that paths rarely find. These are the least pdfs of its samples:
 // from the straight line, for a lamp or an emitter and for distant light through a lens; and from the lens itself.
 #define LOCAL_LIGHT_PDF 4.0f
-#ifndef DISTANT_LIGHT_PDF
 #define DISTANT_LIGHT_PDF 100.0f
-#endif
 #define LENS_LIGHT_PDF 500.0f
 
 INLINE __global const GlassBox* glass_box(const Scene* scene, uint index) {
@@ -55,7 +53,9 @@ INLINE uint glass_route(const Scene* scene, float3 origin, SolidStack solids, Ta
         if (enter > fmin(min3(fmax(low, high)), is_distant ? INFINITY : 1.0f) * 1.0001f) continue;
 
         // Distant light leaves a pane as it came, so one try finds it, whatever its size.
-        route |= as_uint(box.low.w) == GLASS_SHEET ? ROUTE_SHEETS : is_distant || pdf > LOCAL_LIGHT_PDF ? ROUTE_SOLIDS : 0;
+        route |= as_uint(box.low.w) == GLASS_SHEET     ? ROUTE_SHEETS
+                 : is_distant || pdf > LOCAL_LIGHT_PDF ? ROUTE_SOLIDS
+                                                       : 0;
     }
     return route;
 }

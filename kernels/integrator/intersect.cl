@@ -16,6 +16,6 @@ KERNEL(intersect) {
     Ray ray = {origin.xyz, direction.xyz, 0.0f, INFINITY, 0};
     if (state & PATH_RESUMED) ray.near = just_past(pool.resume[as_uint(origin.w)]);
     if (frame->scene.materials.has_blend) ray.key = sample_key(load_sampler(&pool, index), scatter_set(state));
-    keep_time(&scene, pool.hit_time, queued);
+    store_time(&scene, pool.hit_time, queued);
     store_hit(&pool, queued, trace(&scene, ray, false));
 }

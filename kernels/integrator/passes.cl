@@ -39,8 +39,8 @@ INLINE __global float4* lobe_share(const Pool* pool, uint slot, LobeShares which
     return pool->lobe_shares + (size_t)(which + lobe) * pool->frame->capacity + slot;
 }
 
-INLINE void keep_lobe_shares(const Pool* pool, uint slot, LobeShares which, float3 diffuse, float3 specular,
-                             float3 transmission) {
+INLINE void store_lobe_shares(const Pool* pool, uint slot, LobeShares which, float3 diffuse, float3 specular,
+                              float3 transmission) {
     const float3 total = fmax(diffuse + specular + transmission, FLT_MIN);
     *lobe_share(pool, slot, which, 0) = (float4)(diffuse / total, 0.0f);
     *lobe_share(pool, slot, which, 1) = (float4)(specular / total, 0.0f);
@@ -48,7 +48,7 @@ INLINE void keep_lobe_shares(const Pool* pool, uint slot, LobeShares which, floa
 }
 
 /// `aov` is emission or background for light that the camera sees, and otherwise direct or indirect.
-INLINE void share_light(const Pool* pool, uint slot, float3 light, uint aov, uint group, LobeShares which) {
+INLINE void add_to_passes(const Pool* pool, uint slot, float3 light, uint aov, uint group, LobeShares which) {
     add_to_layer(pool, slot, layer_of(pool, aov), light);
     const uint first_group = layer_of(pool, AOV_light_groups);
     if (first_group != NO_INDEX) add_to_layer(pool, slot, first_group + group, light);
@@ -74,19 +74,19 @@ INLINE void tag_light_sample(const Pool* pool, uint slot, uint state, uint group
 }
 
 /// Shares out the light of the sample that was tagged last, of which `arrived` goes into the tally.
-INLINE void share_sampled_light(const Pool* pool, uint slot, float3 light, float arrived) {
+INLINE void add_sample_to_passes(const Pool* pool, uint slot, float3 light, float arrived) {
     const uint4 tag = pool->light_tag[slot];
     const uint state = tag.x;
-    share_light(pool, slot, light, path_bounces(state) == 0 ? AOV_direct : AOV_indirect, tag.y,
-                state & PATH_FROM_CAMERA ? SHARES_OF_LIGHT_SAMPLE : SHARES_OF_PATH);
+    add_to_passes(pool, slot, light, path_bounces(state) == 0 ? AOV_direct : AOV_indirect, tag.y,
+                  state & PATH_FROM_CAMERA ? SHARES_OF_LIGHT_SAMPLE : SHARES_OF_PATH);
     if (tag.w) add_to_layer(pool, slot, see_through_layer(pool, SEE_THROUGH_LIGHT), light);
     if (tallies_light(state)) tally_light(pool, slot, state, arrived, 0.0f);
 }
 
-INLINE void share_delivered_light(const Pool* pool, uint slot, float3 light, float3 transmittance) {
+INLINE void add_shadow_ray_to_passes(const Pool* pool, uint slot, float3 light, float3 transmittance) {
     // Written so that a clear way gives exactly 1.
     const float arrived = as_float(pool->light_tag[slot].z) * (1.0f - luminance(1.0f - transmittance));
-    share_sampled_light(pool, slot, light * transmittance, arrived);
+    add_sample_to_passes(pool, slot, light * transmittance, arrived);
 }
 
 #endif

@@ -8,8 +8,8 @@ INLINE uint find_unit(__global const Work* work, uint unit, uint ticket) {
     return unit;
 }
 
-/// Begins a step: hands tickets to the free slots, and empties the queues. One work-item does it, so that the other
-/// kernels read lengths that nobody is changing.
+/// Begins a step: hands tickets, which number the frame's paths, to the free slots, and empties the queues. One
+/// work-item does it, so that the other kernels read lengths that nobody is changing.
 KERNEL(plan) {
     if (get_global_id(0) != 0) return;
     const uint fresh = min(counters->free_slots, work->ticket_end - counters->next_ticket);

@@ -1,7 +1,7 @@
 // The second half of a step: samples a light, and the path's next direction.
 #pragma once
 
-#include "integrator/arrive.cl"
+#include "integrator/process_hit.cl"
 #include "integrator/roulette.cl"
 
 typedef struct {
@@ -20,7 +20,7 @@ INLINE void aim_shadow_ray(ShadowRay* ray, float3 position, const LightSample* s
     const float3 offset = sample->wi * sample->distance;
     const float3 span = offset - (ray->origin - position);
     ray->direction = unit(span);
-    ray->length = short_of_light(dot(span, ray->direction), position + offset);
+    ray->length = shadow_ray_length(dot(span, ray->direction), position + offset);
 }
 
 #ifdef LIGHT_PASSES
@@ -32,12 +32,13 @@ INLINE bool shows_background(const Step* step, uint state, const Vertex* vertex)
            bsdf->probability.diffuse_transmission == 0.0f && bsdf->transmission.alpha <= SEE_THROUGH_ALPHA;
 }
 
-/// Readies the passes for a light sample that brings `light`, and returns what that adds to a tally.
-INLINE float sort_light_sample(const Step* step, uint slot, uint state, const Vertex* vertex, const LightSample* sample,
-                               BsdfValue value, float3 light) {
+/// Stores which passes a light sample belongs to, for when its shadow ray is done. Returns what `light` adds to the
+/// tally of direct light.
+INLINE float record_light_sample(const Step* step, uint slot, uint state, const Vertex* vertex,
+                                 const LightSample* sample, BsdfValue value, float3 light) {
     const Scene* scene = step->scene;
     if (state & PATH_FROM_CAMERA)
-        keep_lobe_shares(step->pool, slot, SHARES_OF_LIGHT_SAMPLE, value.diffuse, value.specular, value.transmission);
+        store_lobe_shares(step->pool, slot, SHARES_OF_LIGHT_SAMPLE, value.diffuse, value.specular, value.transmission);
     const uint group = sample->triangle == NO_INDEX
                            ? sample->group
                            : material_of(scene, surface_at(scene, sample->instance & ~EMITTER_SWAPPED))->light_group;
@@ -50,10 +51,10 @@ INLINE float sort_light_sample(const Step* step, uint slot, uint state, const Ve
     return tallied;
 }
 
-/// Readies the passes for the ray that the path is about to follow. It `competes` where a light sample goes the same
+/// Stores which passes the light of the path's next ray belongs to. It `competes` where a light sample goes the same
 /// way.
-INLINE void sort_next_ray(const Step* step, Path* path, const Vertex* vertex, uint flags, BsdfValue value,
-                          bool competes) {
+INLINE void record_next_ray(const Step* step, Path* path, const Vertex* vertex, uint flags, BsdfValue value,
+                            bool competes) {
     const bool walks = flags & BSDF_SUBSURFACE;
     const uint state = path->state;
     path->state &= ~(PATH_SEES_THROUGH | (competes ? 0 : PATH_TALLIED));
@@ -65,7 +66,7 @@ INLINE void sort_next_ray(const Step* step, Path* path, const Vertex* vertex, ui
         value.specular = flags & BSDF_TRANSMITTED ? 0.0f : 1.0f;
         value.transmission = 1.0f - value.diffuse - value.specular;
     }
-    keep_lobe_shares(step->pool, path->slot, SHARES_OF_PATH, value.diffuse, value.specular, value.transmission);
+    store_lobe_shares(step->pool, path->slot, SHARES_OF_PATH, value.diffuse, value.specular, value.transmission);
 }
 #endif
 
@@ -118,24 +119,24 @@ INLINE bool make_shadow_ray(const Step* step, const Path* path, const Vertex* ve
     }
     if (!(max3(ray->light) > 0.0f)) return false;
 #ifdef LIGHT_PASSES
-    const float unshadowed = sort_light_sample(step, path->slot, path->state, vertex, sample, value, ray->light);
+    const float unshadowed = record_light_sample(step, path->slot, path->state, vertex, sample, value, ray->light);
     if (tallies_light(path->state)) tally_light(step->pool, path->slot, path->state, 0.0f, unshadowed);
     if (path->state & PATH_CAUGHT) ray->light = 0.0f;
 #endif
-    ray->light = limit_indirect(step->frame, ray->light, path_bounces(path->state) + 1);
+    ray->light = clamp_indirect_light(step->frame, ray->light, path_bounces(path->state) + 1);
     return true;
 }
 
 /// Gives the path its next ray. Returns whether it goes on.
-INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex, Arrival arrival) {
+INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex, HitOutcome outcome) {
     const float3 wo = -path->direction;
     const float4 u = sample_set(path->sampler, scatter_set(path->state));
     // A path without bounces left can only go through.
-    const bool meets_glass = arrival == PATH_MEETS_GLASS;
+    const bool hits_glass = outcome == PATH_HITS_GLASS;
     const BsdfSample sample =
-        meets_glass && !vertex->is_bounce ? bsdf_pass_through(&vertex->bsdf) : scattering_sample(vertex, wo, u.xyz);
+        hits_glass && !vertex->is_bounce ? bsdf_pass_through(&vertex->bsdf) : scattering_sample(vertex, wo, u.xyz);
     if (sample.flags == 0) return false;
-    const bool competes = meets_glass && sample.flags == (BSDF_TRANSMITTED | BSDF_DELTA);
+    const bool competes = hits_glass && sample.flags == (BSDF_TRANSMITTED | BSDF_DELTA);
 
     float3 weight = sample.weight;
     if (!competes) path->pdf = 0.0f;
@@ -144,12 +145,12 @@ INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex, Arri
         value = scattering_value(vertex, wo, sample.wi);
         if (!(value.pdf > 0.0f)) return false;
         weight = total_value(value) * native_recip(value.pdf);
-        if (vertex->wants_light) path->pdf = value.pdf;
+        if (vertex->samples_light) path->pdf = value.pdf;
     }
     if (filters_glossy(step->frame)) step->pool->least_pdf[path->slot] = fmin(least_pdf(step, path), value.pdf);
     path->throughput *= weight;
 #ifdef LIGHT_PASSES
-    sort_next_ray(step, path, vertex, sample.flags, value, competes);
+    record_next_ray(step, path, vertex, sample.flags, value, competes);
 #endif
 
     const bool through = sample.flags & BSDF_TRANSMITTED;

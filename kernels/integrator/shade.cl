@@ -1,3 +1,10 @@
+// One step of the path tracer's estimator.
+//
+// A pixel is the mean over paths of the light that each adds up. At every vertex, light is found in two ways: by a
+// sample of the lights with a shadow ray (next-event estimation, scatter.cl), and by the next ray, whose direction is
+// sampled from the BSDF or the phase function (emission.cl). Both densities are in solid angle, and each way is
+// weighted by the power heuristic over the two. A path's throughput is the product of f |cos| / pdf so far, divided by
+// its chances of surviving Russian roulette. docs/glass.md adds how the two ways share the light behind clear glass.
 #pragma once
 
 #include "integrator/scatter.cl"
@@ -24,10 +31,10 @@ KERNEL(shade) {
 
     Path path = load_path(&pool, counters->copy * frame->capacity + queued);
     Vertex vertex;
-    const Arrival arrival = arrive(&step, &path, &vertex);
-    bool goes_on = arrival == PATH_PASSES, connects = false;
-    if (arrival >= PATH_SCATTERS) {
-        if (vertex.wants_light) {
+    const HitOutcome outcome = process_hit(&step, &path, &vertex);
+    bool goes_on = outcome == PATH_PASSES, connects = false;
+    if (outcome >= PATH_SCATTERS) {
+        if (vertex.samples_light) {
             path.receiver_normal = receiver_normal(&vertex);
             const LightSample sample = sample_light(&scene, &path, &vertex);
 #ifdef CLEAR_GLASS
@@ -37,10 +44,10 @@ KERNEL(shade) {
             if (make_shadow_ray(&step, &path, &vertex, &sample, &shadow) && !connects) {
                 const uint index = atomic_inc(&counters->shadow_rays);
                 queue_shadow_ray(&pool, index, &shadow, &path);
-                keep_time(&scene, pool.shadow_time, index);
+                store_time(&scene, pool.shadow_time, index);
             }
         }
-        goes_on = extend_path(&step, &path, &vertex, arrival);
+        goes_on = extend_path(&step, &path, &vertex, outcome);
     }
 #ifdef CLEAR_GLASS
     if (connects || contests > 0) {

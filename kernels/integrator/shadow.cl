@@ -8,5 +8,5 @@ KERNEL(shadow) {
     if (queued >= counters->shadow_rays) return;
     const Pool pool = THIS_POOL;
     const Scene scene = SCENE_AT(pool.shadow_time[queued]);
-    if (trace(&scene, load_shadow_ray(&pool, queued), true).leaf == NO_INDEX) deliver_light(&pool, queued, 1.0f);
+    if (trace(&scene, load_shadow_ray(&pool, queued), true).leaf == NO_INDEX) add_shadow_ray_light(&pool, queued, 1.0f);
 }

@@ -11,10 +11,10 @@ INLINE Ray load_shadow_ray(const Pool* pool, uint queued) {
 }
 
 /// A path has at most one shadow ray in a step, so nobody else writes its slot.
-INLINE void deliver_light(const Pool* pool, uint queued, float3 transmittance) {
+INLINE void add_shadow_ray_light(const Pool* pool, uint queued, float3 transmittance) {
     const float4 light = pool->shadow_light[queued];
     pool->slots[as_uint(light.w)].radiance += (float4)(light.xyz * transmittance, 0.0f);
 #ifdef LIGHT_PASSES
-    share_delivered_light(pool, as_uint(light.w), light.xyz, transmittance);
+    add_shadow_ray_to_passes(pool, as_uint(light.w), light.xyz, transmittance);
 #endif
 }

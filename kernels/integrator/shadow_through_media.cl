@@ -23,7 +23,7 @@ KERNEL(shadow_through_media) {
         const Medium medium = medium_along(&scene, solids, ray.origin, ray.direction, covered, hit.distance);
         passed *= transmittance(&medium, hit.distance);
         if (hit.leaf == NO_INDEX) {
-            deliver_light(&pool, queued, passed);
+            add_shadow_ray_light(&pool, queued, passed);
             return;
         }
         const SurfacePoint point = surface_point(&scene, hit);

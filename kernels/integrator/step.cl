@@ -25,7 +25,7 @@ INLINE void finish_step(const Pool* pool, __global Counters* counters, uint capa
 }
 
 /// How much of a ray to a point on a light is traced, so that it stops short by that point's rounding error.
-INLINE float short_of_light(float distance, float3 point) {
+INLINE float shadow_ray_length(float distance, float3 point) {
     return distance * (1.0f - 0x1p-12f) - 0x1p-19f * max3(fabs(point));
 }
 
@@ -39,7 +39,7 @@ INLINE bool filters_glossy(__constant Frame* frame) { return false; }
 #endif
 
 /// --clamp-indirect, for light that reaches the camera after `bounces`.
-INLINE float3 limit_indirect(__constant Frame* frame, float3 light, uint bounces) {
+INLINE float3 clamp_indirect_light(__constant Frame* frame, float3 light, uint bounces) {
     if (!clamps_indirect(frame) || bounces <= 1 || !(mean3(light) > frame->clamp_indirect)) return light;
     return light * native_divide(frame->clamp_indirect, mean3(light));
 }

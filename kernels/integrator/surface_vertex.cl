@@ -24,7 +24,7 @@ typedef struct {
 } Interface;
 
 /// Sets the vertex's far solids from its near ones.
-INLINE Interface meet_interface(const Scene* scene, const SurfacePoint* point, bool front, bool is_solid,
+INLINE Interface find_interface(const Scene* scene, const SurfacePoint* point, bool front, bool is_solid,
                                 Vertex* vertex) {
     Interface interface = {is_solid, true, false, 1.0f};
     if (!is_solid) return interface;
@@ -45,6 +45,6 @@ INLINE void prepare_vertex(const Scene* scene, const SurfacePoint* point, bool f
     vertex->bsdf = bsdf_prepare(values, context, ARENA(float, scene->lookup, LOOKUP_BSDF));
     vertex->position = point->position;
     vertex->normal = front ? point->geometric_normal : -point->geometric_normal;
-    vertex->clearance = point->clearance;
+    vertex->ray_offset = point->ray_offset;
     vertex->bulge = front ? point->bulge : point->bulge.yx;
 }

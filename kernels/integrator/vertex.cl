@@ -10,12 +10,12 @@ typedef struct {
     float3 position;
     /// The geometric normal on the side that the path came from; zero in a medium.
     float3 normal;
-    float clearance;
+    float ray_offset;
     /// As in SurfacePoint, for the near side and the far side.
     float2 bulge;
     SolidStack near_solids, far_solids;
     /// Whether scattering here counts as a bounce, and whether it is worth sampling a light.
-    bool is_bounce, wants_light;
+    bool is_bounce, samples_light;
     Bsdf bsdf;
 #ifdef FULL_SHADING
     bool in_medium;
@@ -74,7 +74,7 @@ INLINE BsdfContext bsdf_context(const Scene* scene, Hit hit, const SurfacePoint*
 INLINE float3 ray_origin(const Vertex* vertex, float3 wi, bool through) {
     const float3 normal = through ? -vertex->normal : vertex->normal;
     const float lift = (through ? vertex->bulge.y : vertex->bulge.x) * saturate(1.0f - 20.0f * dot(wi, normal));
-    return vertex->position + normal * (vertex->clearance + lift);
+    return vertex->position + normal * (vertex->ray_offset + lift);
 }
 
 /// f |cos| and its pdf, without the radiance scale.

@@ -7,10 +7,11 @@
 #include "light/tree.cl"
 #include "light/triangle.cl"
 
-/// The includer defines both. meet_distant_lights() and meet_lamps() call light_met() for each light that a ray meets.
-/// `light_pdf` is light_sample()'s for that direction: 0 if it never goes there, and when no pdf was asked for.
-typedef struct LightSink LightSink;
-INLINE void light_met(LightSink* sink, float3 radiance, float light_pdf, uint group, float distance);
+/// The includer defines both. intersect_distant_lights() and intersect_lamps() call add_emission() for each light that
+/// a ray meets. `light_pdf` is light_sample()'s for that direction: 0 if it never goes there, and when no pdf was asked
+/// for.
+typedef struct EmissionSum EmissionSum;
+INLINE void add_emission(EmissionSum* emission, float3 radiance, float light_pdf, uint group, float distance);
 
 /// How a receiver shares its samples among the sky, the suns and the tree.
 typedef struct {
@@ -75,8 +76,8 @@ INLINE float triangle_light_pdf(const Lights* lights, LightReceiver receiver, ui
 
 /// For a ray that leaves the scene: the sky, and suns with an angle. `receiver` matters only with `need_pdf`.
 /// `from_camera` leaves out what is not visible.
-INLINE void meet_distant_lights(const Lights* lights, LightReceiver receiver, float3 direction, bool need_pdf,
-                                bool from_camera, LightSink* sink) {
+INLINE void intersect_distant_lights(const Lights* lights, LightReceiver receiver, float3 direction, bool need_pdf,
+                                     bool from_camera, EmissionSum* emission) {
     LightShares shares = {0.0f};
     if (need_pdf) shares = light_shares(lights, receiver);
 
@@ -88,7 +89,7 @@ INLINE void meet_distant_lights(const Lights* lights, LightReceiver receiver, fl
             radiance = sky_map_radiance(lights, point);
             if (shares.sky > 0.0f) pdf = shares.sky * sky_pdf(lights, point, direction);
         }
-        light_met(sink, radiance, pdf, lights->layout->sky_group, INFINITY);
+        add_emission(emission, radiance, pdf, lights->layout->sky_group, INFINITY);
     }
 
 #pragma unroll 1
@@ -97,7 +98,8 @@ INLINE void meet_distant_lights(const Lights* lights, LightReceiver receiver, fl
         if (!sun_covers(lights, sun, direction) || (from_camera && !sun->visible)) continue;
         const float share =
             shares.suns > 0.0f ? native_divide(sun_weight(lights, sun, receiver), shares.suns_weight) : 0.0f;
-        light_met(sink, sun->emission.xyz, shares.suns * share * cone_pdf(sun->direction.w), sun->group, INFINITY);
+        add_emission(emission, sun->emission.xyz, shares.suns * share * cone_pdf(sun->direction.w), sun->group,
+                     INFINITY);
     }
 }
 
@@ -111,8 +113,8 @@ INLINE float lamp_light_pdf(const Lights* lights, LightReceiver receiver, LampPo
 
 /// The lamps with a size that a ray meets within `distance`, in the tree's order. They block nothing. The receiver is
 /// not at the ray's origin where glass lies between them.
-INLINE void meet_lamps(const Lights* lights, LightReceiver receiver, float3 origin, float3 direction, float distance,
-                       bool need_pdf, bool from_camera, LightSink* sink) {
+INLINE void intersect_lamps(const Lights* lights, LightReceiver receiver, float3 origin, float3 direction,
+                            float distance, bool need_pdf, bool from_camera, EmissionSum* emission) {
     if (lights->layout->node_count == 0) return;
     // A lamp that lies on a ceiling is in front of it.
     const float reach = distance * 1.00002f;
@@ -148,7 +150,7 @@ INLINE void meet_lamps(const Lights* lights, LightReceiver receiver, float3 orig
         }
 #endif
         const float pdf = is_sampled ? lamp_light_pdf(lights, receiver, lamp, wi) : 0.0f;
-        light_met(sink, lamp_emission(lamp, direction), pdf, lamp->group, fmin(met, distance));
+        add_emission(emission, lamp_emission(lamp, direction), pdf, lamp->group, fmin(met, distance));
     }
 }
 

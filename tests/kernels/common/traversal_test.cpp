@@ -44,7 +44,7 @@ __kernel void answer(SCENE_BUFFERS(SCENE_PARAMETER) __constant Frame* frame, __g
         result.object = object;
         result.triangle = triangle;
         const float along = dot(point.geometric_normal, ray.direction);
-        ray.origin = point.position - copysign(point.clearance, along) * point.geometric_normal;
+        ray.origin = point.position - copysign(point.ray_offset, along) * point.geometric_normal;
         ray.direction -= 2.0f * along * point.geometric_normal;
     }
     answers[i] = result;

@@ -16,20 +16,20 @@ typedef struct {
     uint is_delta, instance, triangle, group;
 } Sampled;
 
-struct LightSink {
+struct EmissionSum {
     float4 radiance, weighted;
     float pdf, distance;
     uint count, group;
 };
 
 /// `weighted.w` brings the pdf of the ray's direction.
-INLINE void light_met(LightSink* sink, float3 radiance, float light_pdf, uint group, float distance) {
-    sink->radiance.xyz += radiance;
-    sink->weighted.xyz += radiance * sink->weighted.w / (sink->weighted.w + light_pdf);
-    sink->pdf += light_pdf;
-    sink->distance = distance;
-    sink->count += 1;
-    sink->group = group;
+INLINE void add_emission(EmissionSum* emission, float3 radiance, float light_pdf, uint group, float distance) {
+    emission->radiance.xyz += radiance;
+    emission->weighted.xyz += radiance * emission->weighted.w / (emission->weighted.w + light_pdf);
+    emission->pdf += light_pdf;
+    emission->distance = distance;
+    emission->count += 1;
+    emission->group = group;
 }
 
 #define PROBE(name, Result)                                                                                            \
@@ -56,20 +56,21 @@ PROBE(sample_lights, Sampled) {
     results[get_global_id(0)] = result;
 }
 
-PROBE(meet_lights, LightSink) {
+PROBE(meet_lights, EmissionSum) {
     READ_QUERY;
-    LightSink sink = {.weighted = (float4)(0.0f, 0.0f, 0.0f, query.bsdf_pdf)};
+    EmissionSum emission = {.weighted = (float4)(0.0f, 0.0f, 0.0f, query.bsdf_pdf)};
     if (query.emitter != NO_INDEX) {
         const float pdf = triangle_light_pdf(&lights, receiver, query.emitter, query.ray.xyz, query.ray.w);
-        light_met(&sink, 1.0f, pdf, 0, query.ray.w);
+        add_emission(&emission, 1.0f, pdf, 0, query.ray.w);
     } else {
 #ifdef FULL_SHADING
-        meet_lamps(&lights, receiver, receiver.position, query.ray.xyz, query.ray.w, true, query.from_camera, &sink);
+        intersect_lamps(&lights, receiver, receiver.position, query.ray.xyz, query.ray.w, true, query.from_camera,
+                        &emission);
 #endif
         if (query.ray.w == INFINITY)
-            meet_distant_lights(&lights, receiver, query.ray.xyz, true, query.from_camera, &sink);
+            intersect_distant_lights(&lights, receiver, query.ray.xyz, true, query.from_camera, &emission);
     }
-    results[get_global_id(0)] = sink;
+    results[get_global_id(0)] = emission;
 }
 
 /// One work-item for each leaf, for the first query's receiver.

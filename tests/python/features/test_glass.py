@@ -88,7 +88,9 @@ class Panes(SceneTest):
             for angle in (0, 0.53, 40):
                 with self.subTest(angle):
                     scene = [probe(0.5), FLOOR, sun(ABOVE, angle=angle)]
-                    self.assert_mean(self.shoot([*scene, pane], bounces=0), passed * self.shoot(scene, bounces=0).mean())
+                    self.assert_mean(
+                        self.shoot([*scene, pane], bounces=0), passed * self.shoot(scene, bounces=0).mean()
+                    )
 
     def test_a_thick_pane_absorbs_and_brings_a_lamp_nearer(self):
         pane = slab(glass(1.5, absorption=[0, 0.5, 1]), 1, 2)

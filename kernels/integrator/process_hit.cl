@@ -1,8 +1,8 @@
-// The first half of a step: follows the ray to where it scatters, and gathers the light that it finds.
+// The first half of a step: follows the ray to where it scatters, and adds the emission that it finds.
 #pragma once
 
 #include "bsdf/blur.cl"
-#include "integrator/gather.cl"
+#include "integrator/emission.cl"
 #include "integrator/surface_vertex.cl"
 
 typedef enum {
@@ -11,8 +11,8 @@ typedef enum {
     PATH_PASSES,
     PATH_SCATTERS,
     /// It scatters at clear glass, and a light sample competes for the light that it finds by going through.
-    PATH_MEETS_GLASS,
-} Arrival;
+    PATH_HITS_GLASS,
+} HitOutcome;
 
 INLINE void set_solids(const Pool* pool, Path* path, SolidStack solids) {
     path->state = solids != 0 ? path->state | PATH_IN_SOLID : path->state & ~PATH_IN_SOLID;
@@ -20,8 +20,8 @@ INLINE void set_solids(const Pool* pool, Path* path, SolidStack solids) {
 }
 
 #ifdef FULL_SHADING
-/// A walk leaves through a white, diffuse surface, where light can be sampled.
-INLINE void become_walk_exit(MaterialValues* values) {
+/// A subsurface random walk leaves through a white, diffuse surface, where light can be sampled.
+INLINE void set_subsurface_exit(MaterialValues* values) {
 #define SET_DEFAULT(name, kind, x, y, z) values->name = FROM_VALUE_##kind(((float3)(x, y, z)));
     MATERIAL_INPUTS(SET_DEFAULT)
     values->base_color = 1.0f;
@@ -30,7 +30,8 @@ INLINE void become_walk_exit(MaterialValues* values) {
 }
 
 /// Keeps the medium beneath this point, for the case that the path goes in.
-INLINE void prepare_walk(const Step* step, const Path* path, __global const MaterialRecord* material, float3 color) {
+INLINE void prepare_subsurface_walk(const Step* step, const Path* path, __global const MaterialRecord* material,
+                                    float3 color) {
     const float3 extinction = 1.0f / material->subsurface_radius.xyz;
     step->pool->walk_extinction[path->slot] = (float4)(extinction, 0.0f);
     step->pool->walk_scattering[path->slot] =
@@ -38,8 +39,8 @@ INLINE void prepare_walk(const Step* step, const Path* path, __global const Mate
 }
 #endif
 
-/// Whether the path may gather light, but not scatter again.
-INLINE bool is_spent(const Step* step, const Path* path) {
+/// Such a path still adds the emission that it hits, but does not scatter again.
+INLINE bool is_out_of_bounces(const Step* step, const Path* path) {
 #ifdef LIGHT_PASSES
     if (path->state & PATH_CAUGHT && !(path->state & PATH_FROM_CAMERA)) return true;
 #endif
@@ -48,7 +49,7 @@ INLINE bool is_spent(const Step* step, const Path* path) {
 
 #ifdef LIGHT_PASSES
 /// The camera sees a hole in a holdout or a shadow catcher. The film fills a catcher's with its shadow.
-INLINE void cut_hole(const Step* step, Path* path, bool catches) {
+INLINE void add_holdout(const Step* step, Path* path, bool catches) {
     const float share = saturate(mean3(path->throughput));
     step->pool->slots[path->slot].radiance.w += share;
     if (!catches) return;
@@ -86,7 +87,7 @@ INLINE void pass_boundary(const Step* step, Path* path, const SurfacePoint* poin
         if (!is_clear_glass(flags)) path->pdf = 0.0f;
 #ifdef CLEAR_GLASS
         if (path->pdf > 0.0f) {
-            note_glass(step->scene, step->pool, path, vertex->near_solids, point->position, true);
+            record_passage(step->scene, step->pool, path, vertex->near_solids, point->position, true);
             path->state |= PATH_BEHIND_GLASS;
         }
 #endif
@@ -96,7 +97,7 @@ INLINE void pass_boundary(const Step* step, Path* path, const SurfacePoint* poin
     path->state |= PATH_RESUMED;
 }
 
-INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSink* sink, Vertex* vertex) {
+INLINE HitOutcome process_surface_hit(const Step* step, Path* path, Hit hit, EmissionSum* emission, Vertex* vertex) {
     const Scene* scene = step->scene;
     const SurfacePoint point = surface_point(scene, hit);
     __global const MaterialRecord* material = point.material;
@@ -104,7 +105,7 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
     const bool front = dot(point.geometric_normal, path->direction) < 0.0f;
     const bool leaves_walk = path->state & PATH_WALKING && flags & MATERIAL_SUBSURFACE;
     const Interface interface =
-        meet_interface(scene, &point, front, material->solid != NO_SOLID && !leaves_walk, vertex);
+        find_interface(scene, &point, front, material->solid != NO_SOLID && !leaves_walk, vertex);
     if (!interface.is_real) {
         pass_boundary(step, path, &point, hit.distance, vertex);
         return PATH_PASSES;
@@ -112,34 +113,35 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
 
 #ifdef LIGHT_PASSES
     if (path->state & PATH_FROM_CAMERA && flags & (MATERIAL_HOLDOUT | MATERIAL_CATCHER)) {
-        cut_hole(step, path, !(flags & MATERIAL_HOLDOUT));
+        add_holdout(step, path, !(flags & MATERIAL_HOLDOUT));
         if (flags & MATERIAL_HOLDOUT) return PATH_ENDS;
     }
     if (flags & MATERIAL_CATCHER) see_through(step, path, true);
 #endif
 
     // Light samples cross glass whatever the bounces, so the rays that compete with them must too.
-    bool meets_glass = is_clear_glass(flags) && path->pdf > 0.0f;
-    const bool last = is_spent(step, path) && !meets_glass;
+    bool hits_glass = is_clear_glass(flags) && path->pdf > 0.0f;
+    const bool last = is_out_of_bounces(step, path) && !hits_glass;
     const bool emits = flags & MATERIAL_UNLIT || (flags & MATERIAL_EMITS && (front || flags & MATERIAL_DOUBLE_SIDED));
     if (last && !emits) return PATH_ENDS;
     MaterialValues values = material_values(scene, material, &point.coordinates,
                                             step->pool->graph_values + step->queued, step->frame->capacity);
     if (emits)
-        gather_emission(sink, &point, hit.distance, flags & MATERIAL_UNLIT ? values.base_color : values.emission);
+        add_surface_emission(emission, &point, hit.distance,
+                             flags & MATERIAL_UNLIT ? values.base_color : values.emission);
     if (last || flags & MATERIAL_UNLIT) return PATH_ENDS;
-    if (meets_glass && is_barely_rough(&values)) {
-        meets_glass = path->pdf < BLUR_HIDING_PDF;
-        if (meets_glass) values.roughness = 0.0f;
-        if (!meets_glass && is_spent(step, path)) return PATH_ENDS;
+    if (hits_glass && is_barely_rough(&values)) {
+        hits_glass = path->pdf < BLUR_HIDING_PDF;
+        if (hits_glass) values.roughness = 0.0f;
+        if (!hits_glass && is_out_of_bounces(step, path)) return PATH_ENDS;
     }
 
 #ifdef FULL_SHADING
     if (leaves_walk) {
-        become_walk_exit(&values);
+        set_subsurface_exit(&values);
         path->state &= ~PATH_WALKING;
     } else if (flags & MATERIAL_SUBSURFACE) {
-        prepare_walk(step, path, material, values.base_color);
+        prepare_subsurface_walk(step, path, material, values.base_color);
     }
 #endif
     BsdfContext context = bsdf_context(scene, hit, &point, &values, -path->direction, front ? 1.0f : -1.0f);
@@ -150,17 +152,17 @@ INLINE Arrival arrive_at_surface(const Step* step, Path* path, Hit hit, LightSin
         const bool stays_clear = is_clear_glass(flags) && !(interface.is_solid && is_in_lens(scene, point.position));
         bsdf_blur(&vertex->bsdf, blur, stays_clear);
     }
-    vertex->is_bounce = !(meets_glass && is_spent(step, path));
-    vertex->wants_light = vertex->is_bounce && bsdf_is_rough(&vertex->bsdf);
-    if (!meets_glass) return PATH_SCATTERS;
+    vertex->is_bounce = !(hits_glass && is_out_of_bounces(step, path));
+    vertex->samples_light = vertex->is_bounce && bsdf_is_rough(&vertex->bsdf);
+    if (!hits_glass) return PATH_SCATTERS;
 #ifdef CLEAR_GLASS
-    note_glass(scene, step->pool, path, vertex->near_solids, point.position, interface.is_solid);
+    record_passage(scene, step->pool, path, vertex->near_solids, point.position, interface.is_solid);
 #endif
-    return PATH_MEETS_GLASS;
+    return PATH_HITS_GLASS;
 }
 
 /// Carries the path through whatever fills the ray. Returns whether it scatters on the way.
-INLINE bool cross_medium(const Step* step, Path* path, Hit hit, LightSink* sink, Vertex* vertex) {
+INLINE bool cross_medium(const Step* step, Path* path, Hit hit, EmissionSum* emission, Vertex* vertex) {
 #ifndef FULL_SHADING
     if (path->state & PATH_IN_SOLID) {
         const float begin = path->state & PATH_RESUMED ? step->pool->resume[path->slot] : 0.0f;
@@ -182,9 +184,9 @@ INLINE bool cross_medium(const Step* step, Path* path, Hit hit, LightSink* sink,
                                 true};
         medium = beneath;
     }
-    LightSink lamps = light_sink(step, path, &medium, begin);
-    gather_lamps(&lamps, hit.distance);
-    sink->sum += lamps.sum;
+    EmissionSum lamps = begin_emission_sum(step, path, &medium, begin);
+    add_lamp_emission(&lamps, hit.distance);
+    emission->sum += lamps.sum;
 
     vertex->in_medium = false;
     if (medium.begin == medium.end) return false;
@@ -196,47 +198,47 @@ INLINE bool cross_medium(const Step* step, Path* path, Hit hit, LightSink* sink,
     vertex->anisotropy = medium.anisotropy;
     vertex->position = path->origin + distance * path->direction;
     vertex->normal = 0.0f;
-    vertex->clearance = 0.0f;
+    vertex->ray_offset = 0.0f;
     vertex->bulge = 0.0f;
     // Milk needs hundreds of events to look white, so those behind a surface are free.
     vertex->is_bounce = !medium.enclosed;
-    vertex->wants_light = !walking;
+    vertex->samples_light = !walking;
     return true;
 #endif
 }
 
-INLINE Arrival arrive(const Step* step, Path* path, Vertex* vertex) {
+INLINE HitOutcome process_hit(const Step* step, Path* path, Vertex* vertex) {
     const Hit hit = load_hit(step->pool, step->queued);
     vertex->near_solids = vertex->far_solids = path->state & PATH_IN_SOLID ? step->pool->slots[path->slot].solids : 0;
 
-    LightSink sink = light_sink(step, path, 0, 0.0f);
+    EmissionSum emission = begin_emission_sum(step, path, 0, 0.0f);
     const uint state = path->state;
     float transparency = 0.0f;
-    Arrival arrival = PATH_ENDS;
-    if (cross_medium(step, path, hit, &sink, vertex)) {
-        if (!is_spent(step, path)) arrival = PATH_SCATTERS;
+    HitOutcome outcome = PATH_ENDS;
+    if (cross_medium(step, path, hit, &emission, vertex)) {
+        if (!is_out_of_bounces(step, path)) outcome = PATH_SCATTERS;
     } else if (hit.leaf != NO_INDEX) {
-        arrival = arrive_at_surface(step, path, hit, &sink, vertex);
+        outcome = process_surface_hit(step, path, hit, &emission, vertex);
     } else if (path->state & PATH_FROM_CAMERA && step->frame->transparent) {
         transparency = saturate(mean3(path->throughput));
     } else {
 #ifdef LIGHT_PASSES
         see_through(step, path, false);
 #endif
-        gather_sky(&sink);
+        add_sky_emission(&emission);
     }
 #ifdef LIGHT_PASSES
     // Smoke casts a shadow, and the fog does not.
     const bool in_fog = vertex->in_medium && vertex->near_solids == 0;
     const bool is_first_end =
-        !(state & PATH_BEHIND_GLASS) && (arrival != PATH_PASSES || path->state & PATH_BEHIND_GLASS);
+        !(state & PATH_BEHIND_GLASS) && (outcome != PATH_PASSES || path->state & PATH_BEHIND_GLASS);
     if (path->state & PATH_TALLIED && is_first_end && !in_fog) {
         Path tallied = *path;
         tallied.state = state;
         tally_sky(step, &tallied, hit.leaf == NO_INDEX && !vertex->in_medium);
     }
 #endif
-    const float4 gathered = (float4)(sink.sum, transparency);
+    const float4 gathered = (float4)(emission.sum, transparency);
     if (gathered.x + gathered.y + gathered.z + gathered.w != 0.0f) step->pool->slots[path->slot].radiance += gathered;
-    return arrival;
+    return outcome;
 }

@@ -22,7 +22,8 @@ INLINE LightReceiver light_receiver(float3 position, uint normal) {
     return receiver;
 }
 
-struct LightSink {
+/// Adds up the emission that one ray finds, with its MIS weights.
+struct EmissionSum {
     const Step* step;
     const Path* path;
     /// The vertex whose light sample competes, and the bounces up to it and with it.
@@ -38,85 +39,86 @@ struct LightSink {
     /// The light of this step.
     float3 sum;
     /// Whether the light is only measured, and not for the picture.
-    bool is_measure;
+    bool is_tally_only;
 };
 
-INLINE LightSink light_sink(const Step* step, const Path* path, const Medium* medium, float counted) {
-    LightSink sink = {step,
-                      path,
-                      light_receiver(path->origin, path->receiver_normal),
-                      path_bounces(path->state),
-                      false,
-                      medium,
-                      counted,
-                      INFINITY,
-                      (float3)(0.0f),
-                      false};
+INLINE EmissionSum begin_emission_sum(const Step* step, const Path* path, const Medium* medium, float counted) {
+    EmissionSum emission = {step,
+                            path,
+                            light_receiver(path->origin, path->receiver_normal),
+                            path_bounces(path->state),
+                            false,
+                            medium,
+                            counted,
+                            INFINITY,
+                            (float3)(0.0f),
+                            false};
 #ifdef CLEAR_GLASS
     if (path->state & PATH_BEHIND_GLASS) {
         __global const Passage* passage = passage_of(step->pool, path->slot);
-        sink.receiver = light_receiver(passage->origin, passage->receiver_normal);
-        sink.bounces = path_bounces(passage->state);
-        sink.is_refracted = passage->is_refracted;
+        emission.receiver = light_receiver(passage->origin, passage->receiver_normal);
+        emission.bounces = path_bounces(passage->state);
+        emission.is_refracted = passage->is_refracted;
     }
 #endif
-    return sink;
+    return emission;
 }
 
 /// Enters into the passes the light that a path has met in `state`, and returns what the picture gains of it.
 /// `is_tallied` is for light behind glass, since tally_sky has taken the glass for a blocker.
-INLINE float3 credit_light(const Step* step, uint slot, uint state, uint bounces, float3 light, uint group,
-                           bool is_distant, bool is_tallied) {
-    const float3 gained = limit_indirect(step->frame, light, bounces);
+INLINE float3 record_emission(const Step* step, uint slot, uint state, uint bounces, float3 light, uint group,
+                              bool is_distant, bool is_tallied) {
+    const float3 gained = clamp_indirect_light(step->frame, light, bounces);
 #ifdef LIGHT_PASSES
     const Pool* pool = step->pool;
     if (is_tallied && state & PATH_TALLIED) tally_light(pool, slot, state, luminance(light), 0.0f);
     if (state & PATH_CAUGHT) return 0.0f;
     const uint seen_as = is_distant ? AOV_background : AOV_emission;
     const uint scattered_as = bounces <= 1 ? AOV_direct : AOV_indirect;
-    share_light(pool, slot, gained, state & PATH_FROM_CAMERA ? seen_as : scattered_as, group, SHARES_OF_PATH);
+    add_to_passes(pool, slot, gained, state & PATH_FROM_CAMERA ? seen_as : scattered_as, group, SHARES_OF_PATH);
     if (state & PATH_BEYOND) add_to_layer(pool, slot, see_through_layer(pool, SEE_THROUGH_LIGHT), gained);
 #endif
     return gained;
 }
 
-INLINE void light_met(LightSink* sink, float3 radiance, float light_pdf, uint group, float distance) {
-    const Path* path = sink->path;
+INLINE void add_emission(EmissionSum* emission, float3 radiance, float light_pdf, uint group, float distance) {
+    const Path* path = emission->path;
 #ifdef FULL_SHADING
-    if (distance <= sink->counted) return;
-    if (distance < INFINITY) radiance *= transmittance(sink->medium, distance);
+    if (distance <= emission->counted) return;
+    if (distance < INFINITY) radiance *= transmittance(emission->medium, distance);
 #endif
-    distance = fmin(distance, sink->surface_distance);
+    distance = fmin(distance, emission->surface_distance);
     const float3 light = path->throughput * radiance;
     float weight = path->pdf > 0.0f ? mis_weight(path->pdf, light_pdf) : 1.0f;
     bool is_tallied = false;
 #ifdef CLEAR_GLASS
-    is_tallied = sink->is_refracted || (path->state & PATH_BEHIND_GLASS && distance == INFINITY);
-    if (sink->is_refracted && weight < 1.0f &&
-        claim_light(sink->step, path, target_along(path->origin, path->direction, distance), light_pdf,
+    is_tallied = emission->is_refracted || (path->state & PATH_BEHIND_GLASS && distance == INFINITY);
+    if (emission->is_refracted && weight < 1.0f &&
+        claim_light(emission->step, path, target_along(path->origin, path->direction, distance), light_pdf,
                     light * (1.0f - weight), group))
         weight = 1.0f;
 #endif
-    sink->sum += sink->is_measure ? light * weight
-                                  : credit_light(sink->step, path->slot, path->state, sink->bounces, light * weight,
-                                                 group, distance == INFINITY, is_tallied);
+    emission->sum += emission->is_tally_only
+                         ? light * weight
+                         : record_emission(emission->step, path->slot, path->state, emission->bounces, light * weight,
+                                           group, distance == INFINITY, is_tallied);
 }
 
 #ifdef FULL_SHADING
 /// Call it before the path's throughput crosses the medium.
-INLINE void gather_lamps(LightSink* sink, float distance) {
-    const Lights lights = scene_lights(sink->step->scene);
-    const Path* path = sink->path;
-    meet_lamps(&lights, sink->receiver, path->origin, path->direction, distance, path->pdf > 0.0f,
-               path->state & PATH_FROM_CAMERA, sink);
+INLINE void add_lamp_emission(EmissionSum* emission, float distance) {
+    const Lights lights = scene_lights(emission->step->scene);
+    const Path* path = emission->path;
+    intersect_lamps(&lights, emission->receiver, path->origin, path->direction, distance, path->pdf > 0.0f,
+                    path->state & PATH_FROM_CAMERA, emission);
 }
 #endif
 
-INLINE void gather_sky(LightSink* sink) {
-    const Lights lights = scene_lights(sink->step->scene);
-    const Path* path = sink->path;
-    meet_distant_lights(&lights, sink->receiver, path->direction, path->pdf > 0.0f, path->state & PATH_FROM_CAMERA,
-                        sink);
+INLINE void add_sky_emission(EmissionSum* emission) {
+    const Lights lights = scene_lights(emission->step->scene);
+    const Path* path = emission->path;
+    intersect_distant_lights(&lights, emission->receiver, path->direction, path->pdf > 0.0f,
+                             path->state & PATH_FROM_CAMERA, emission);
 }
 
 #ifdef LIGHT_PASSES
@@ -124,29 +126,29 @@ INLINE void gather_sky(LightSink* sink) {
 /// since a ray that is blocked does not learn which emitter lay behind.
 INLINE void tally_sky(const Step* step, const Path* path, bool arrives) {
     if (!(path->state & (PATH_CAUGHT | PATH_BEYOND)) && layer_of(step->pool, AOV_visibility) == NO_INDEX) return;
-    LightSink sky = light_sink(step, path, 0, 0.0f);
-    sky.is_measure = true;
-    gather_sky(&sky);
+    EmissionSum sky = begin_emission_sum(step, path, 0, 0.0f);
+    sky.is_tally_only = true;
+    add_sky_emission(&sky);
     const float unshadowed = luminance(sky.sum);
     tally_light(step->pool, path->slot, path->state, arrives ? unshadowed : 0.0f, unshadowed);
 }
 #endif
 
-INLINE void gather_emission(LightSink* sink, const SurfacePoint* point, float distance, float3 radiance) {
-    const Path* path = sink->path;
-    sink->surface_distance = distance;
+INLINE void add_surface_emission(EmissionSum* emission, const SurfacePoint* point, float distance, float3 radiance) {
+    const Path* path = emission->path;
+    emission->surface_distance = distance;
     float light_pdf = 0.0f;
     if (path->pdf > 0.0f && point->surface->first_emitter != NO_INDEX) {
-        const Lights lights = scene_lights(sink->step->scene);
+        const Lights lights = scene_lights(emission->step->scene);
         const uint emitter = point->surface->first_emitter + (point->triangle - point->surface->first_triangle);
         float3 wi = path->direction;
 #ifdef CLEAR_GLASS
         if (path->state & PATH_BEHIND_GLASS) {
-            wi = unit(point->position - sink->receiver.position);
-            distance = dot(point->position - sink->receiver.position, wi);
+            wi = unit(point->position - emission->receiver.position);
+            distance = dot(point->position - emission->receiver.position, wi);
         }
 #endif
-        light_pdf = triangle_light_pdf(&lights, sink->receiver, emitter, wi, distance);
+        light_pdf = triangle_light_pdf(&lights, emission->receiver, emitter, wi, distance);
     }
-    light_met(sink, fmax(radiance, 0.0f), light_pdf, point->material->light_group, INFINITY);
+    add_emission(emission, fmax(radiance, 0.0f), light_pdf, point->material->light_group, INFINITY);
 }
