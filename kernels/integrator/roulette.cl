@@ -3,8 +3,13 @@
 #include "integrator/path.cl"
 
 /// After its first bounce, a path goes on with this many times the root of its throughput as the chance. The root
-/// spares the dim paths that light dark corners, where noise shows most.
+/// spares the dim paths that light dark corners, where noise shows most. Glass lengthens the ways to a light, so more
+/// paths are worth keeping where there is any.
+#ifdef CLEAR_GLASS
+#define ROULETTE_GAIN 1.55f
+#else
 #define ROULETTE_GAIN 1.3f
+#endif
 /// After this many steps even a white path may end, so that few reach PATH_STEPS, where all do.
 #define LONG_PATH 256
 
