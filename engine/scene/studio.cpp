@@ -52,7 +52,7 @@ double general_radiance(const Bearing& bearing) {
 double product_radiance(const Bearing& bearing) {
     // Round glass throws a picture of the box behind it onto the ground, so that one has no sharp edge.
     static const std::array boxes{SoftBox{{-42, 28}, {0.32, 0.45}, 2.2}, SoftBox{{38, 20}, {0.1, 0.5}, 1.3},
-                                  SoftBox{{180, 66}, {0.9, 0.6}, 1.35, {0, 1.5}}};
+                                  SoftBox{{180, 66}, {0.8, 0.3}, 2.4, {0, 1.4}}};
     constexpr double front = 0.8, back = 0.3, floor = 0.85, flag = 0.1;
     const auto past = [](double angle, double from, double to) { return glm::smoothstep(from, to, angle); };
     const double aside = std::abs(std::remainder(bearing.azimuth - three_quarters.azimuth, 360));

@@ -115,14 +115,14 @@ class Shadow(Catalogue):
         self.assert_close(border(picture), 1, 0)
         self.assert_same_bits(self.shoot([shape("sphere")], f"{job} --crop 40,30,20,18"), picture[30:, 40:60])
 
-    def test_one_that_runs_out_of_the_frame_fades_along_its_length(self) -> None:
+    def test_one_that_runs_out_of_the_frame_fades_towards_the_border(self) -> None:
         sun = {"light": {"type": "sun", "intensity": 3}, "position": [-3, 1, 1], "look_at": [0, 0, 0]}
         picture = self.shoot(
             [shape("box"), sun], f"{ON_WHITE} --azimuth 0 --elevation 60 --size 96x48 --spp 8 -o out.exr"
         )
         self.assertGreater(border(self.pixels("out.exr")[..., 4]).max(), 0.9)
         self.assert_close(border(picture), 1, 0)
-        darkest = picture[:, [70, 80, 90], 0].min(axis=0)
+        darkest = picture[:, [78, 86, 91], 0].min(axis=0)
         self.assertLess(darkest[0], 0.7)
         self.assertTrue((np.diff(darkest) > 0.05).all(), darkest)
 
