@@ -1,10 +1,9 @@
 #include "base/printable.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 
 #include <fmt/core.h>
+#include <utf8cpp/utf8.h>
 
 #include "base/text.h"
 
@@ -15,22 +14,15 @@ bool is_shown(char32_t code) {
     const auto within = [&](char32_t low, char32_t high) { return code >= low && code <= high; };
     const bool is_control = code < 0x20 || within(0x7F, 0x9F);
     const bool moves_text = within(0x2028, 0x202E) || within(0x2066, 0x2069);
-    return !is_control && !moves_text && !within(0xD800, 0xDFFF) && code <= 0x10FFFF;
+    return !is_control && !moves_text;
 }
 
 /// The bytes of the first character, or 0 where it must be escaped.
 std::size_t shown_length(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    const auto length = static_cast<std::size_t>(std::countl_one(lead));
-    if (length == 0) return is_shown(lead) ? 1 : 0;
-    if (length == 1 || length > std::min<std::size_t>(text.size(), 4)) return 0;
-    char32_t code = lead & (0x7FU >> length);
-    for (const char next : text.substr(1, length - 1)) {
-        if ((next & 0xC0) != 0x80) return 0;
-        code = (code << 6) | (next & 0x3F);
-    }
-    constexpr std::array<char32_t, 3> least{0x80, 0x800, 0x10000};
-    return code >= least.at(length - 2) && is_shown(code) ? length : 0;
+    const std::string_view head = text.substr(0, 4);
+    auto end = head.begin();
+    if (utf8::find_invalid(head.begin(), head.end()) == head.begin()) return 0;
+    return is_shown(utf8::unchecked::next(end)) ? end - head.begin() : 0;
 }
 
 } // namespace

@@ -6,7 +6,7 @@
 
 namespace angara::engine {
 
-/// Encodes 8-bit RGB samples, in parallel. `quality` runs from 1 to 100.
+/// Encodes 8-bit RGB samples. `quality` runs from 1 to 100; up to 90, colour is stored at half the resolution.
 std::string encode_jpeg(const Bitmap& bitmap, int quality);
 
 } // namespace angara::engine

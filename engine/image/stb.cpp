@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
 #include <limits>
 #include <memory>
 
@@ -19,11 +18,6 @@ void* grow_buffer(void* buffer, std::size_t size) {
     return size > largest_buffer ? nullptr : std::realloc(buffer, size);
 }
 
-/// stb copies a PNG's empty first chunk of data to a null pointer, which memcpy does not allow.
-void copy_bytes(void* to, const void* from, std::size_t size) {
-    if (size > 0) std::memcpy(to, from, size);
-}
-
 } // namespace
 
 // Zeroed, so that what a damaged file leaves out is the same in every run.
@@ -35,9 +29,7 @@ void copy_bytes(void* to, const void* from, std::size_t size) {
 #define STBI_NO_PIC
 #define STB_IMAGE_STATIC
 #define STB_IMAGE_IMPLEMENTATION
-#define memcpy copy_bytes // NOLINT(readability-identifier-naming)
 #include <stb/stb_image.h>
-#undef memcpy
 
 namespace angara::engine {
 namespace {

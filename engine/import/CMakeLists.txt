@@ -1,6 +1,7 @@
 find_package(assimp REQUIRED)
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
+find_library(B64_LIBRARY b64 REQUIRED)
 find_library(MINIZIP_LIBRARY minizip REQUIRED)
 
 angara_module(import
@@ -18,4 +19,4 @@ angara_module(import
         scene_file/vocabulary.cpp
     PUBLIC angara_scene
     PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json TBB::tbb
-        ${MINIZIP_LIBRARY})
+        ${B64_LIBRARY} ${MINIZIP_LIBRARY})

@@ -9,7 +9,6 @@
 
 #include "base/error.h"
 #include "image/letter_case.h"
-#include "import/json_text.h"
 
 namespace angara::engine {
 namespace {
@@ -34,6 +33,28 @@ std::string shortened(std::string path) {
     constexpr std::size_t longest = 200;
     return path.size() > longest ? "..." + path.substr(path.size() - longest) : std::move(path);
 }
+
+/// Builds the document as nlohmann::json::parse does, to a limited depth. A parser callback could set the limit too,
+/// but takes quadratic time on a list of objects.
+class DepthLimitedBuilder : public nlohmann::detail::json_sax_dom_parser<nlohmann::json> {
+public:
+    using json_sax_dom_parser::json_sax_dom_parser;
+
+    bool start_object(std::size_t size) { return descend(1) && json_sax_dom_parser::start_object(size); }
+    bool start_array(std::size_t size) { return descend(1) && json_sax_dom_parser::start_array(size); }
+    bool end_object() { return descend(-1) && json_sax_dom_parser::end_object(); }
+    bool end_array() { return descend(-1) && json_sax_dom_parser::end_array(); }
+
+private:
+    bool descend(int levels) {
+        constexpr int max_depth = 200;
+        depth_ += levels;
+        if (depth_ > max_depth) fail(ErrorKind::input, "the JSON is nested more than {} deep", max_depth);
+        return true;
+    }
+
+    int depth_ = 0;
+};
 
 } // namespace
 
@@ -185,9 +206,11 @@ std::string suggest(std::string_view name, const std::vector<std::string_view>& 
 }
 
 nlohmann::json parse_json(std::string_view text) {
-    check_json_depth(text);
     try {
-        return nlohmann::json::parse(text, nullptr, true, true);
+        nlohmann::json root;
+        DepthLimitedBuilder builder{root};
+        nlohmann::json::sax_parse(text, &builder, nlohmann::json::input_format_t::json, true, true);
+        return root;
     } catch (const nlohmann::json::exception& error) {
         // The message starts with the library's code, and may end by quoting megabytes.
         const std::string_view message = error.what();

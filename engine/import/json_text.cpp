@@ -14,49 +14,20 @@ namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
 
-/// Yields strings with their quotes, and each other character alone. Skips white space and comments.
-class Tokens {
-public:
-    explicit Tokens(std::string_view text) : text_(text) {}
+// The parser's own lexer: nlohmann's public interface does not say where in the text a token lies.
+using Input = nlohmann::detail::iterator_input_adapter<const char*>;
+using Lexer = nlohmann::detail::lexer<nlohmann::json, Input>;
+using Token = Lexer::token_type;
 
-    /// Empty at the end.
-    std::string_view next() {
-        skip_blanks();
-        start_ = end_;
-        if (end_ == text_.size()) return {};
-        if (text_[end_++] == '"') {
-            while (end_ < text_.size() && text_[end_] != '"') end_ += text_[end_] == '\\' ? 2 : 1;
-            end_ = std::min(end_ + 1, text_.size());
-        }
-        return text_.substr(start_, end_ - start_);
-    }
+/// It skips comments.
+Lexer lexer_for(std::string_view text) { return Lexer{Input{text.data(), text.data() + text.size()}, true}; }
 
-    /// Where the last token lies.
-    std::size_t start() const { return start_; }
-    std::size_t end() const { return end_; }
+/// The offset just past the last token.
+std::size_t token_end(const Lexer& lexer) { return lexer.get_position().chars_read_total; }
 
-private:
-    void skip_blanks() {
-        while (end_ < text_.size()) {
-            const std::string_view rest = text_.substr(end_);
-            if (rest[0] == ' ' || rest[0] == '\n' || rest[0] == '\r' || rest[0] == '\t') {
-                ++end_;
-            } else if (rest.starts_with("//")) {
-                end_ += std::min(rest.find_first_of("\r\n"), rest.size());
-            } else if (rest.starts_with("/*")) {
-                end_ += std::min(rest.find("*/", 2), rest.size() - 2) + 2;
-            } else {
-                return;
-            }
-        }
-    }
-
-    std::string_view text_;
-    std::size_t start_ = 0, end_ = 0;
-};
-
-bool opens(std::string_view token) { return token == "{" || token == "["; }
-bool closes(std::string_view token) { return token == "}" || token == "]"; }
+bool opens(Token token) { return token == Token::begin_object || token == Token::begin_array; }
+bool closes(Token token) { return token == Token::end_object || token == Token::end_array; }
+bool is_last(Token token) { return token == Token::end_of_input || token == Token::parse_error; }
 
 bool starts_escape(std::string_view after) {
     if (!after.starts_with('u')) return after.substr(0, 1).find_first_of("\"\\/bfnrt") == 0;
@@ -64,83 +35,70 @@ bool starts_escape(std::string_view after) {
     return after.size() > 4 && std::all_of(after.begin() + 1, after.begin() + 5, is_hex);
 }
 
-void append_relaxed_string(std::string& out, std::string_view token) {
-    for (std::size_t i = 0; i < token.size(); ++i) {
-        out += token[i];
-        if (token[i] == '\\') out += starts_escape(token.substr(i + 1)) ? token[++i] : '\\';
+/// Replaces the backslashes that start no escape, as in a Windows path.
+std::string replace_stray_backslashes(std::string_view text, std::string_view replacement) {
+    std::string out;
+    for (std::size_t at = 0; (at = text.find('\\')) != nowhere;) {
+        const bool is_escape = starts_escape(text.substr(at + 1));
+        out.append(text.substr(0, at)).append(is_escape ? text.substr(at, 2) : replacement);
+        text.remove_prefix(at + (is_escape ? 2 : 1));
     }
-}
-
-std::string unquoted(std::string_view token) {
-    if (token.find('\\') == nowhere) return std::string{token.substr(1, token.size() - 2)};
-    return nlohmann::json::parse(relaxed_json(token)).get<std::string>();
+    return std::move(out.append(text));
 }
 
 } // namespace
 
-void check_json_depth(std::string_view text) {
-    constexpr std::ptrdiff_t max_depth = 200;
-    std::ptrdiff_t depth = 0;
-    Tokens tokens{text};
-    for (std::string_view token; !(token = tokens.next()).empty();) {
-        if (closes(token)) --depth;
-        if (opens(token) && ++depth > max_depth)
-            fail(ErrorKind::input, "the JSON is nested more than {} deep", max_depth);
-    }
-}
-
 std::string relaxed_json(std::string_view text) {
-    std::string out;
-    out.reserve(text.size());
-    Tokens tokens{text};
-    std::size_t copied = 0, comma = nowhere;
-    for (std::string_view token, previous; !(token = tokens.next()).empty(); previous = token) {
-        out += text.substr(copied, tokens.start() - copied);
-        copied = tokens.end();
+    std::string out = replace_stray_backslashes(text, "\\\\");
+    Lexer lexer = lexer_for(out);
+    std::size_t comma = nowhere;
+    for (Token token{}, previous{}; !is_last(token = lexer.scan()); previous = token) {
         if (closes(token) && comma != nowhere) out[comma] = ' ';
-        comma = token == "," && !opens(previous) ? out.size() : nowhere;
-        if (token[0] == '"') {
-            append_relaxed_string(out, token);
-        } else {
-            out += token;
-        }
+        comma = token == Token::value_separator && !opens(previous) ? token_end(lexer) - 1 : nowhere;
     }
-    return out.append(text.substr(copied));
+    return out;
 }
 
 void refuse_repeated_keys(std::string_view text) {
     std::vector<std::set<std::string>> open_objects;
-    Tokens tokens{text};
-    for (std::string_view token, previous; !(token = tokens.next()).empty(); previous = token) {
-        if (token == "{") open_objects.emplace_back();
-        if (token == "}") open_objects.pop_back();
-        if (token != ":" || open_objects.back().insert(unquoted(previous)).second) continue;
+    Lexer lexer = lexer_for(text);
+    std::string key;
+    for (Token token{}; !is_last(token = lexer.scan());) {
+        if (token == Token::begin_object) open_objects.emplace_back();
+        if (token == Token::end_object) open_objects.pop_back();
+        if (token == Token::value_string) key = lexer.get_string();
+        if (token != Token::name_separator || open_objects.back().insert(key).second) continue;
         fail(ErrorKind::input, "line {}: an object has the key {} twice; remove one",
-             std::count(text.begin(), text.begin() + tokens.start(), '\n') + 1, previous);
+             lexer.get_position().lines_read + 1, nlohmann::json(key).dump());
     }
 }
 
 std::string with_member(std::string_view text, std::string_view key, std::string_view value) {
-    const std::string_view line_end = text.find("\r\n") == nowhere ? "\n" : "\r\n";
+    const std::string line_end = text.find("\r\n") == nowhere ? "\n" : "\r\n";
     std::string lines;
-    for (const char letter : value) lines += letter == '\n' ? line_end : std::string_view{&letter, 1};
+    for (const char letter : value) lines += letter == '\n' ? line_end + "  " : std::string{letter};
 
-    Tokens tokens{text};
+    // Of the same length, so that its offsets hold for `text`.
+    const std::string valid = replace_stray_backslashes(text, "_");
+    Lexer lexer = lexer_for(valid);
     int depth = 0;
+    bool is_key = false;
     std::size_t value_start = nowhere, previous_end = 0;
-    std::string_view previous;
-    for (std::string_view token; !(token = tokens.next()).empty(); previous = token, previous_end = tokens.end()) {
-        if (depth == 1 && token == ":" && unquoted(previous) == key) value_start = tokens.end();
-        if (depth == 1 && (token == "," || token == "}") && value_start != nowhere)
+    Token previous{};
+    for (Token token{}; !is_last(token = lexer.scan()); previous = token, previous_end = token_end(lexer)) {
+        if (token == Token::value_string) is_key = lexer.get_string() == key;
+        if (depth == 1 && token == Token::name_separator && is_key) value_start = token_end(lexer);
+        if (depth == 1 && (token == Token::value_separator || closes(token)) && value_start != nowhere)
             return fmt::format("{} {}{}", text.substr(0, value_start), lines, text.substr(previous_end));
         if (opens(token)) ++depth;
         if (closes(token) && --depth == 0) break;
     }
     // A comment after the last member stays with it.
-    const std::string_view gap = text.substr(previous_end, tokens.start() - previous_end);
+    const std::size_t brace = token_end(lexer) - 1;
+    const std::string_view gap = text.substr(previous_end, brace - previous_end);
     return fmt::format("{}{}{}{}  \"{}\": {}{}{}", text.substr(0, previous_end),
-                       previous == "," || previous == "{" ? "" : ",", gap, gap.ends_with('\n') ? "" : line_end, key,
-                       lines, line_end, text.substr(tokens.start()));
+                       previous == Token::value_separator || opens(previous) ? "" : ",", gap,
+                       gap.ends_with('\n') ? "" : line_end, key, lines, line_end, text.substr(brace));
 }
 
 } // namespace angara::engine

@@ -6,9 +6,6 @@
 
 namespace angara::engine {
 
-/// Throws an input error beyond 200 levels, so that whoever reads the document may recurse.
-void check_json_depth(std::string_view text);
-
 /// Forgives what people type: drops a comma before a closing bracket, and doubles a backslash that starts no escape.
 std::string relaxed_json(std::string_view text);
 

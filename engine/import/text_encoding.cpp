@@ -1,11 +1,11 @@
 #include "import/text_encoding.h"
 
-#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <limits>
 
 #include <iconv.h>
+#include <utf8cpp/utf8.h>
 
 #include "base/error.h"
 
@@ -39,12 +39,9 @@ std::string decode_text(std::string bytes) {
 }
 
 std::string utf8_name(std::string_view name) {
-    if (std::any_of(name.begin(), name.end(), [](unsigned char byte) { return byte > 127; })) {
-        for (const char* encoding : {"UTF-8", "WINDOWS-1252", "ISO-8859-1"}) {
-            if (auto text = to_utf8(name, encoding)) return std::move(*text);
-        }
-    }
-    return std::string{name};
+    if (utf8::is_valid(name.begin(), name.end())) return std::string{name};
+    const bool is_windows_1252 = name.find_first_of("\x81\x8D\x8F\x90\x9D") == std::string_view::npos;
+    return to_utf8(name, is_windows_1252 ? "WINDOWS-1252" : "ISO-8859-1").value_or(std::string{name});
 }
 
 std::optional<double> to_number(std::string_view word) {

@@ -9,7 +9,8 @@ namespace angara::engine {
 /// A text file without its byte-order mark, and in UTF-8 if it was UTF-16. Other bytes stay as they are.
 std::string decode_text(std::string bytes);
 
-/// A name in UTF-8. One that is not valid UTF-8 is taken for Windows-1252, of which Latin-1 is a part.
+/// A name in UTF-8. One that is not valid UTF-8 is read as Windows-1252, or as Latin-1 if it has one of the five bytes
+/// that Windows-1252 leaves unassigned. Objects' IDs are hashes of the result, so this rule must not change.
 std::string utf8_name(std::string_view name);
 
 /// The whole word as a number, in any locale. It may be infinite or NaN, in the spelling of glibc or of Windows.

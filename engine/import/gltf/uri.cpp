@@ -1,7 +1,12 @@
 #include "import/gltf/uri.h"
 
-#include <array>
+#include <algorithm>
 #include <charconv>
+#include <cstring>
+
+extern "C" {
+#include <b64/cdecode.h>
+}
 
 #include "image/letter_case.h"
 
@@ -20,36 +25,26 @@ std::string percent_decoded(std::string_view uri) {
     return text;
 }
 
-/// -1 for a character that is no digit. RFC 4648's two alphabets differ in their last two.
-constexpr std::array<int, 256> base64_digits = [] {
-    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<int, 256> digits{};
-    digits.fill(-1);
-    for (int i = 0; i < 64; ++i) digits[alphabet[i]] = i;
-    digits['-'] = digits['+'];
-    digits['_'] = digits['/'];
-    return digits;
-}();
-
-/// Decodes in place.
-bool decode_base64(std::string& text) {
+/// Takes both of RFC 4648's alphabets, with or without padding and line breaks.
+std::optional<std::string> base64_decoded(std::string text) {
     text.erase(text.find_last_not_of("= \r\n") + 1);
+    std::ranges::replace(text, '-', '+');
+    std::ranges::replace(text, '_', '/');
+    // libb64 skips any other character in silence.
+    if (std::strspn(text.c_str(), "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/ \r\n") <
+        text.size())
+        return std::nullopt;
+
+    std::string bytes(text.size() / 4 * 3 + 4, '\0');
+    base64_decodestate state{};
+    base64_init_decodestate(&state);
     std::size_t size = 0;
-    unsigned pending = 0, bits = 0;
-    for (const char character : text) {
-        const int digit = base64_digits[static_cast<unsigned char>(character)];
-        if (digit < 0) {
-            if (character == ' ' || character == '\r' || character == '\n') continue;
-            return false;
-        }
-        pending = pending << 6 | digit;
-        bits += 6;
-        if (bits < 8) continue;
-        bits -= 8;
-        text[size++] = static_cast<char>(pending >> bits);
-    }
-    text.resize(size);
-    return true;
+    constexpr std::size_t block = 1 << 30; // It counts in ints.
+    for (std::size_t at = 0; at < text.size(); at += block)
+        size +=
+            base64_decode_block(&text[at], static_cast<int>(std::min(block, text.size() - at)), &bytes[size], &state);
+    bytes.resize(size);
+    return bytes;
 }
 
 } // namespace
@@ -62,8 +57,10 @@ std::optional<std::string> embedded_bytes(const Json& uri) {
     const bool is_base64 = lower_case(text.substr(0, comma)).ends_with(";base64");
     text.erase(0, comma + 1);
     if (text.find('%') != std::string::npos) text = percent_decoded(text);
-    if (is_base64 && !decode_base64(text)) uri.refuse("the data is not valid base64");
-    return text;
+    if (!is_base64) return text;
+    std::optional<std::string> bytes = base64_decoded(std::move(text));
+    if (!bytes) uri.refuse("the data is not valid base64");
+    return bytes;
 }
 
 std::string file_name(const Json& uri, const SourceFile& source) {

@@ -71,7 +71,7 @@ public:
     void add_sky_and_fog(Written& edits) const {
         const auto sky = [&](const Scene& scene) { return scene.sky ? describe(*scene.sky, files_.sky) : Written{}; };
         // A scene that does not light itself would get the studio's.
-        const Written wanted = lights_itself(scene_) ? sky(scene_) : Written{{"color", 0}};
+        const Written wanted = lights_itself(scene_) ? sky(scene_) : Written{{"color", 0.0}};
         if (wanted != sky(old_)) edits["sky"] = wanted;
         if (or_null(scene_.fog) != or_null(old_.fog)) edits["fog"] = or_null(scene_.fog);
     }

@@ -1,7 +1,6 @@
 #include "import/scene_file/save.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/format.h>
 
@@ -19,32 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string format_value(const Written& value) {
-    if (!value.is_number_float()) return value.dump(-1, ' ', false, Written::error_handler_t::replace);
-    // "-0" would be read as a whole number, which has no such sign.
-    const auto number = value.get<double>();
-    return number == 0 && std::signbit(number) ? "-0.0" : fmt::format("{}", number);
-}
-
-/// Keeps on one line whatever fits there, after `taken` columns.
-std::string format_json(const Written& value, std::size_t indent, std::size_t taken) {
-    if (!value.is_structured()) return format_value(value);
-    std::vector<std::string> items;
-    for (const auto& item : value.items()) {
-        const std::string key = value.is_object() ? format_value(item.key()) + ": " : "";
-        items.push_back(key + format_json(item.value(), indent + 2, indent + 2 + key.size()));
-    }
-    const std::string_view brackets = value.is_object() ? "{}" : "[]";
-    std::string line = fmt::format("{}{}{}", brackets[0], fmt::join(items, ", "), brackets[1]);
-    constexpr std::size_t columns = 120;
-    if (items.empty() || (taken + line.size() < columns && line.find('\n') == std::string::npos)) return line;
-    const std::string margin(indent, ' ');
-    return fmt::format("{}\n{}  {}\n{}{}", brackets[0], margin, fmt::join(items, ",\n  " + margin), margin,
-                       brackets[1]);
-}
-
 std::string with_key(std::string_view text, std::string_view key, const Written& value) {
-    return with_member(text, key, format_json(value, 2, key.size() + 6));
+    return with_member(text, key, value.dump(2, ' ', false, Written::error_handler_t::replace));
 }
 
 Written describe_options(const ImportOptions& options) {

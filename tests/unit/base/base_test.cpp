@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/printable.h"
 #include "base/text.h"
 #include "support/scratch.h"
 
@@ -58,6 +59,14 @@ TEST_CASE("reading refuses what is not a regular file, without waiting") {
 }
 
 TEST_CASE("a digest is XXH3's") { CHECK(digest("").hex() == "99aa06d3014798d86001c324468d497f"); }
+
+TEST_CASE("only valid UTF-8 that moves no cursor is printed as it is") {
+    CHECK(printable("a\u00e9\u20ac\U0001F600z") == "a\u00e9\u20ac\U0001F600z");
+    CHECK(printable("\x1b[\xc2\x9b\xe2\x80\xa8") == R"(\x1b[\xc2\x9b\xe2\x80\xa8)");
+    // RFC 3629 forbids overlong forms, surrogates, and code points past U+10FFFF.
+    CHECK(printable("\xc0\xaf \xed\xa0\x80 \xf4\x90\x80\x80") == R"(\xc0\xaf \xed\xa0\x80 \xf4\x90\x80\x80)");
+    CHECK(printable("\x80z\xe2\x82") == R"(\x80z\xe2\x82)");
+}
 
 TEST_CASE("text is split, trimmed and given binary units") {
     CHECK(split(",a,,b", ',') == std::vector<std::string_view>{"", "a", "", "b"});

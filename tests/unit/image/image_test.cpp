@@ -107,7 +107,7 @@ TEST_CASE("another decoder reads back every level of a PNG of several strips") {
     CHECK(wrong == 0);
 }
 
-TEST_CASE("another decoder reads back a JPEG of several strips, subsampled or not") {
+TEST_CASE("a JPEG is read back close to what was written, subsampled or not") {
     const auto level = [](int x, int y) { return vec3{x / 80.0, y / 200.0, 0.5}; };
     const Image image = make_image(43, 171, [&](int x, int y) {
         return vec4{srgb_to_linear(level(x, y).r), srgb_to_linear(level(x, y).g), srgb_to_linear(0.5f), 1};

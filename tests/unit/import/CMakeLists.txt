@@ -9,7 +9,7 @@ angara_test(gltf
     SOURCES gltf_animation_test.cpp gltf_compression_test.cpp gltf_test.cpp
     LIBRARIES angara_import draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
 
-angara_test(save SOURCES save_test.cpp LIBRARIES angara_import angara_controller)
+angara_test(save SOURCES save_test.cpp LIBRARIES angara_import angara_controller nlohmann_json::nlohmann_json)
 
 # Their cases are hidden from the programs' own runs, since Catch2 2 cannot skip one.
 angara_test_if_present(import_assimp_models /usr/share/assimp/models $<TARGET_FILE:test_import> [assimp-models])

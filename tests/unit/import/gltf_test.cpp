@@ -1,3 +1,4 @@
+#include <bit>
 #include <cmath>
 
 #include <catch2/catch.hpp>
@@ -180,6 +181,15 @@ TEST_CASE_METHOD(Glb, "glTF: a buffer is read from any data URI, and from a file
                          "DATA:;BASE64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAA%0AAAAAAAAAgD8AAAAAAA%3D%3D")}};
     const Scene scene = import_file("model.gltf", "\xEF\xBB\xBF" + file.dump()).scene;
     CHECK(first_geometry(scene).positions == std::vector<vec3>{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}});
+}
+
+TEST_CASE_METHOD(Glb, "glTF: base64 may use either alphabet, and leave out its padding") {
+    // The last float is 00 FB FF BF, and one spare byte follows.
+    const std::string end = GENERATE("+/+/Pw==", "-_-_Pw");
+    file["buffers"][0] = {{"byteLength", 36},
+                          {"uri", "data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8A" + end}};
+    const Scene scene = import_file("model.gltf", file.dump()).scene;
+    CHECK(first_geometry(scene).positions.at(2).z == std::bit_cast<float>(0xBFFFFB00U));
 }
 
 TEST_CASE_METHOD(Glb, "glTF: null and -1 stand for what is absent") {

@@ -1,6 +1,7 @@
 #include <random>
 
 #include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
 
 #include "base/file.h"
 #include "controller/compiled_scene.h"
@@ -95,7 +96,7 @@ TEST_CASE_METHOD(Saving, "a saved file names its source by a relative path, and 
     scene.materials[1].inputs[Input::base_color].factor = {0.1f, 0.2f, 0.3f};
     node_with_mesh(2).transform[3].y = 0.25;
     // The model's lamps leave it dark, and it would get the studio unless the file says that its sky is black.
-    CHECK(save() == R"({
+    CHECK(nlohmann::ordered_json::parse(save()) == nlohmann::ordered_json::parse(R"({
   "version": 1,
   "include": "../parts/model.gltf",
   "edits": {
@@ -105,7 +106,7 @@ TEST_CASE_METHOD(Saving, "a saved file names its source by a relative path, and 
     "materials": {"Paint[1]": {"base_color": {"factor": [0.1, 0.2, 0.3]}}}
   }
 }
-)");
+)"));
 }
 
 TEST_CASE_METHOD(Saving, "any number in an edit survives saving to the bit") {
@@ -180,7 +181,7 @@ TEST_CASE_METHOD(Saving, "graphs, moved textures, new materials and hidden objec
     added.inputs[Input::opacity] = {.texture = Texture{import_sky_map(scratch / "maps/new.png", options)}};
     scene.meshes[2].parts[0].material = scene.materials.size();
     scene.materials.push_back(added);
-    CHECK_THAT(save(), Contains(R"({"image": "wood.png"})") && Contains(R"("../maps/new.png")"));
+    CHECK_THAT(save(), Contains(R"("image": "wood.png")") && Contains(R"("../maps/new.png")"));
     node_with_mesh(0).mesh.reset();
     save();
 }
@@ -207,7 +208,7 @@ TEST_CASE_METHOD(Saving, "settings and import options are saved") {
                        .filter_glossy = 0.5f};
     edited.exposure = -0.7f;
     edited.tonemap = Tonemap::aces;
-    CHECK_THAT(save(), Contains(R"("import": {"up": "z", "scale": 0.01})"));
+    CHECK_THAT(save(), Contains("\n  \"import\": {\n    \"up\": \"z\",\n    \"scale\": 0.01\n  },\n"));
     const RenderSettings& settings = loaded.settings;
     CHECK((settings.width == 3 && settings.crop == Window{0, 1, 2, 3} && settings.samples == 5));
     CHECK((settings.time_limit == 0.1 && settings.seed == 4000000000 && settings.clamp == 0.3f));
