@@ -13,6 +13,7 @@ add_executable(angara_cli
     info_command.cpp
     main.cpp
     merge_command.cpp
+    pack_command.cpp
     view_command.cpp)
 target_link_libraries(angara_cli PRIVATE angara_render_command angara_dataset)
 set_target_properties(angara_cli PROPERTIES OUTPUT_NAME angara RUNTIME_OUTPUT_DIRECTORY ${angara_BINARY_DIR})

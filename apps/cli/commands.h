@@ -8,6 +8,7 @@ namespace angara::cli {
 
 void add_render(const Command& program);
 void add_info(const Command& program);
+void add_pack(const Command& program);
 void add_merge(const Command& program);
 void add_denoise(const Command& program);
 void add_compare(const Command& program);

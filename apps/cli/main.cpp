@@ -8,6 +8,7 @@ void add_commands(const Command& program) {
     add_render(program);
     add_info(program);
     add_view(program);
+    add_pack(program);
     add_merge(program);
     add_denoise(program);
     add_compare(program);

@@ -10,6 +10,7 @@
 #include "image/jpeg_decoder.h"
 #include "image/oiio.h"
 #include "image/pfm.h"
+#include "image/raw_bitmap.h"
 #include "image/stb.h"
 
 namespace angara::engine {
@@ -47,6 +48,7 @@ Bitmap decode_any(std::string_view bytes, const std::string& name) {
     if (is_exr(bytes)) return interleave(decode_exr(bytes, name), name);
     if (is_pfm(bytes)) return interleave(decode_pfm(bytes, name), name);
     try {
+        if (is_raw_bitmap(bytes)) return decode_raw_bitmap(bytes);
         if (is_jpeg(bytes)) return decode_jpeg(bytes);
         return needs_oiio(bytes) ? decode_with_oiio(bytes) : decode_with_stb(bytes);
     } catch (const Error& error) {

@@ -16,8 +16,8 @@ struct DecodedBitmap {
     std::size_t repaired_texels = 0;
 };
 
-/// Decodes PNG, JPEG, Radiance HDR, TGA, BMP, GIF, PSD, EXR, PFM and the formats of the OpenImageIO module, which it
-/// tells apart by content. Throws an input error that starts with `name`.
+/// Decodes PNG, JPEG, Radiance HDR, TGA, BMP, GIF, PSD, EXR, PFM, raw bitmaps and the formats of the OpenImageIO
+/// module, which it tells apart by content. Throws an input error that starts with `name`.
 DecodedBitmap decode_bitmap(std::string_view bytes, const std::string& name);
 
 /// Reads every channel of an EXR or PFM file, values that are not finite included. Throws an input error that names

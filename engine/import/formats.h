@@ -1,4 +1,4 @@
-// One reader for each kind of file.
+// One reader for each kind of file. A new one is declared here, and gets a row in the table of import.cpp.
 #pragma once
 
 #include "import/source_file.h"
@@ -16,8 +16,9 @@ std::shared_ptr<const Bitmap> read_sky_map(const SourceFile& source);
 /// By its extension; any other file is taken for a model.
 bool is_scene_file(const std::filesystem::path& path);
 
-/// These two return valid scenes. The first chooses among the readers above.
-ImportedScene read_model(SourceFile& source);
+/// These return valid scenes. The last chooses among all readers by the file's extension.
+ImportedScene read_archive(SourceFile& source);
 ImportedScene read_scene_file(SourceFile& source);
+ImportedScene read_model(SourceFile& source);
 
 } // namespace angara::engine

@@ -1,7 +1,10 @@
 #include "import/import.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+
+#include <fmt/format.h>
 
 #include "image/decode.h"
 #include "image/letter_case.h"
@@ -22,15 +25,48 @@ void check_is_file(const SourceFile& source) {
     }
 }
 
-ImportedScene read_any(SourceFile& source) {
-    const std::string extension = lower_case(source.path().extension().string());
-    if (extension == ".gltf" || extension == ".glb") return {read_gltf(source)};
-    if (extension == ".obj") return {read_obj(source)};
-    if (extension == ".ply") return {read_ply(source)};
-    for (const std::string_view known : {".fbx", ".dae", ".stl", ".3mf"}) {
-        if (extension == known) return {read_with_assimp(source)};
+/// For a format that holds a scene and no settings.
+template <Scene (*read)(SourceFile&)>
+ImportedScene read_and_complete(SourceFile& source) {
+    ImportedScene imported{read(source)};
+    complete(imported.scene);
+    return imported;
+}
+
+struct Importer {
+    std::string_view extension;
+    ImportedScene (*read)(SourceFile&);
+    /// Whether messages name it.
+    bool is_listed = true;
+};
+
+constexpr std::array importers{
+    Importer{".glb", read_and_complete<read_gltf>},
+    Importer{".gltf", read_and_complete<read_gltf>},
+    Importer{".obj", read_and_complete<read_obj>},
+    Importer{".fbx", read_and_complete<read_with_assimp>},
+    Importer{".dae", read_and_complete<read_with_assimp>},
+    Importer{".ply", read_and_complete<read_ply>},
+    Importer{".stl", read_and_complete<read_with_assimp>},
+    Importer{".3mf", read_and_complete<read_with_assimp>},
+    Importer{".angara", read_archive},
+    Importer{".json", read_scene_file},
+    Importer{".jsonc", read_scene_file, false},
+};
+
+/// Null for an unknown extension.
+const Importer* find_importer(const std::filesystem::path& path) {
+    const auto* found = std::ranges::find(importers, lower_case(path.extension().string()), &Importer::extension);
+    return found != importers.end() ? found : nullptr;
+}
+
+[[noreturn]] void refuse_format() {
+    std::vector<std::string_view> listed;
+    for (const Importer& importer : importers) {
+        if (importer.is_listed) listed.push_back(importer.extension);
     }
-    fail(ErrorKind::input, "unknown format; give a .glb, .gltf, .obj, .fbx, .dae, .ply, .stl, .3mf or .json file");
+    fail(ErrorKind::input, "unknown format; give a {} or {} file", fmt::join(listed.begin(), listed.end() - 1, ", "),
+         listed.back());
 }
 
 /// Returns how many there were.
@@ -51,21 +87,21 @@ std::size_t blacken_negative_texels(Bitmap& bitmap) {
 } // namespace
 
 bool is_scene_file(const std::filesystem::path& path) {
-    const std::string extension = lower_case(path.extension().string());
-    return extension == ".json" || extension == ".jsonc";
+    const Importer* importer = find_importer(path);
+    return importer != nullptr && importer->read == read_scene_file;
 }
 
 ImportedScene read_model(SourceFile& source) {
-    ImportedScene imported = read_any(source);
-    complete(imported.scene);
-    return imported;
+    const Importer* importer = find_importer(source.path());
+    if (importer == nullptr) refuse_format();
+    return importer->read(source);
 }
 
 ImportedScene import_scene(const std::filesystem::path& path, const ImportOptions& options) {
     return within(path.string(), [&] {
         SourceFile source{path, options};
         check_is_file(source);
-        ImportedScene imported = is_scene_file(path) ? read_scene_file(source) : read_model(source);
+        ImportedScene imported = read_model(source);
         source.report_ignored();
         imported.files = source.files();
         imported.contents = source.contents();

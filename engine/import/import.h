@@ -53,10 +53,13 @@ struct ImportedScene {
     /// For each file, its path from the scene's folder and a digest of the bytes that were read. Checkpoints depend on
     /// the form of these texts.
     std::set<std::string> contents;
+    /// Whether the default material is the file's own, as in a scene file. A model that is placed in a scene file takes
+    /// that file's instead.
+    bool has_default_material = false;
 };
 
-/// Reads a model or a scene file into a valid scene. Adds no camera and no light, but sets `view` to the file's chosen
-/// or first camera. Throws an input error that names the file and the cause.
+/// Reads a model, a scene file or an archive into a valid scene. Adds no camera and no light, but sets `view` to the
+/// file's chosen or first camera. Throws an input error that names the file and the cause.
 ImportedScene import_scene(const std::filesystem::path& path, const ImportOptions& options);
 
 /// Reads an equirectangular map. Texels that are negative or not finite become black, with a warning.

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/printable.h"
 #include "image/letter_case.h"
+#include "import/archive/zip.h"
 
 namespace angara::engine {
 namespace {
@@ -68,6 +69,13 @@ SourceFile SourceFile::nested(fs::path path, ImportOptions options) const {
     return other;
 }
 
+SourceFile SourceFile::inside(std::shared_ptr<const ZipReader> zip) const {
+    SourceFile entries = *this;
+    entries.zip_ = std::move(zip);
+    entries.zip_prefix_ = path_.string() + "/";
+    return entries;
+}
+
 fs::path SourceFile::identity() const {
     std::error_code error;
     const fs::path canonical = fs::canonical(shared_->access.admit(path_).value_or(""), error);
@@ -75,6 +83,10 @@ fs::path SourceFile::identity() const {
 }
 
 std::optional<fs::path> SourceFile::locate(std::string_view name, const fs::path& folder) const {
+    if (zip_) {
+        if (!zip_->contains(name)) fail(ErrorKind::input, "the archive has no \"{}\"", name);
+        return zip_prefix_ + std::string{name};
+    }
     constexpr std::size_t longest_path = 4096;
     constexpr int most_folders = 64;
     if (name.size() > 2 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
@@ -98,6 +110,7 @@ std::optional<fs::path> SourceFile::locate(std::string_view name, const fs::path
 }
 
 std::string SourceFile::read(const fs::path& file, std::uint64_t max_size) const {
+    if (zip_) return zip_->read(file.native().substr(zip_prefix_.size()), max_size);
     std::string bytes = shared_->access.read(file, max_size);
     const Digest content = digest(bytes);
     const std::lock_guard lock{shared_->mutex};

@@ -12,6 +12,8 @@
 
 namespace angara::engine {
 
+class ZipReader;
+
 /// The file that is being imported: it finds and reads the files that this one names, and takes the warnings about it.
 /// Importers touch the file system through it alone. Errors leave the file's name out, since `import_scene` puts it in
 /// front of them. Thread-safe.
@@ -21,6 +23,9 @@ public:
 
     /// For a model or scene file that this one names. They share their confinement, `files` and `ignored`.
     SourceFile nested(std::filesystem::path path, ImportOptions options) const;
+
+    /// For what this file, an archive, holds: `locate` and `read` then know its entries and no other file.
+    SourceFile inside(std::shared_ptr<const ZipReader> zip) const;
 
     const std::filesystem::path& path() const { return path_; }
     /// The same for all paths that lead to this file.
@@ -54,6 +59,9 @@ private:
     std::filesystem::path path_;
     ImportOptions options_;
     std::shared_ptr<Shared> shared_;
+    /// Within an archive: its entries, and what stands before an entry's name in a path.
+    std::shared_ptr<const ZipReader> zip_;
+    std::string zip_prefix_;
 };
 
 /// Calls `action`, and puts `place` in front of any error that it throws.

@@ -14,6 +14,7 @@ cmake --build "$build_dir" --parallel "$jobs" --target "fuzz_$target"
 case $target in
 gltf) sources=(engine/import/gltf) ;;
 text) sources=(engine/import/{obj,ply,scene_file}) ;;
+archive) sources=(engine/import/{archive,scene_file}) ;;
 image) sources=(engine/image/{decode,exr,pfm,stb,oiio}.cpp) ;;
 records) sources=(engine/film/checkpoint_file.cpp engine/dataset/poses.cpp kernels/shared/aov.h) ;;
 esac

@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <cstdlib>
+#include <map>
 #include <new>
 
 #include "base/error.h"
@@ -15,6 +16,7 @@
 #include "film/checkpoint_file.h"
 #include "image/decode.h"
 #include "image/shrink.h"
+#include "import/archive/zip.h"
 #include "import/import.h"
 #include "scene/ground.h"
 #include "scene/own_light.h"
@@ -111,6 +113,17 @@ void text(std::string_view input) {
     import_pair("model.obj", "model.mtl", rest);
 }
 
+void archive(std::string_view input) {
+    if (input.starts_with("PK")) return import_file("scene.angara", input);
+    // With the right checksums, or nothing behind them would be reached.
+    const std::size_t end = std::min(input.find('\0'), input.size());
+    ZipWriter zip;
+    zip.add("scene.json", input.substr(0, end));
+    zip.add("arrays.bin", input.substr(std::min(end + 1, input.size())));
+    for (const char* name : {"t.png", "sky.pfm"}) zip.add(name, read_file(folder() / name));
+    import_file("scene.angara", zip.finish());
+}
+
 void image(std::string_view input) {
     const auto bitmap = std::make_shared<const Bitmap>(decode_bitmap(input, "image").bitmap);
     Scene scene;
@@ -162,9 +175,11 @@ struct Ration {
 } // namespace
 
 bool run_target(std::string_view target, std::string_view input) {
+    static const std::map<std::string_view, void (*)(std::string_view)> targets{
+        {"gltf", gltf}, {"text", text}, {"archive", archive}, {"image", image}, {"records", records}};
     const Ration ration;
     try {
-        (target == "gltf" ? gltf : target == "text" ? text : target == "image" ? image : records)(input);
+        targets.at(target)(input);
         return true;
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::input && error.kind() != ErrorKind::device) throw;

@@ -15,6 +15,7 @@ namespace angara::test {
 /// |---|---|
 /// | "gltf" | A GLB file; or a .gltf file, a null byte and its data.bin |
 /// | "text" | 's' and a scene file; 'p' and a PLY file; or any other byte, an OBJ file, a null byte and its model.mtl |
+/// | "archive" | A ZIP file; or its scene.json, a null byte and its arrays.bin |
 /// | "image" | An image file |
 /// | "records" | A checkpoint's header, a null byte and its blocks; or, without a null byte, a file of poses |
 ///

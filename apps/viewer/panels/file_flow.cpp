@@ -21,7 +21,7 @@ void FileFlow::open(const std::vector<fs::path>& files) {
 void FileFlow::choose_and_open() {
     dialog_.emplace("Open a scene, a model or a sky", session_.file().parent_path() / "",
                     std::vector<std::string>{".json", ".glb", ".gltf", ".obj", ".fbx", ".dae", ".ply", ".stl", ".3mf",
-                                             ".hdr", ".exr"},
+                                             ".angara", ".hdr", ".exr"},
                     false);
     on_file_ = [this](const fs::path& file) { open({file}); };
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <span>
 
-#include "import/formats.h"
 #include "scene/rig.h"
 
 namespace angara::engine::scene_file {
@@ -78,9 +77,10 @@ Models::Model& Models::load(const Json& object) {
     Model*& known = by_name_[object["model"].dump() + object["import"].dump()];
     if (known) return *known;
     const SourceFile file = named_source(source_, object["model"], object["import"]);
-    const Scene& scene = library_.scene(file).scene;
+    const ImportedScene& imported = library_.scene(file);
+    const Scene& scene = imported.scene;
     if (!models_.contains(&scene)) {
-        Model model{scene, is_scene_file(file.path()), Addresses::of_materials(scene)};
+        Model model{scene, imported.has_default_material, Addresses::of_materials(scene)};
         for (const std::string& name : scene.variants) {
             const auto [variant, is_new] = variants_.try_emplace(name, scene_.variants.size());
             if (is_new) scene_.variants.push_back(name);

@@ -11,6 +11,8 @@ angara_test(gltf
 
 angara_test(save SOURCES save_test.cpp LIBRARIES angara_import angara_controller nlohmann_json::nlohmann_json)
 
+angara_test(archive SOURCES archive_test.cpp LIBRARIES angara_import)
+
 # Their cases are hidden from the programs' own runs, since Catch2 2 cannot skip one.
 angara_test_if_present(import_assimp_models /usr/share/assimp/models $<TARGET_FILE:test_import> [assimp-models])
 angara_test_if_present(gltf_shared_models ${angara_SOURCE_DIR}/../shared $<TARGET_FILE:test_gltf> [shared])

@@ -2,10 +2,11 @@
 #include <cstring>
 
 #include <catch2/catch.hpp>
+#include <glm/trigonometric.hpp>
 
 #include "controller/compiled_scene.h"
 #include "controller/scene_controller.h"
-#include "import/import.h"
+#include "import/archive/archive.h"
 #include "unit/property/reach.h"
 #include "unit/property/writers.h"
 
@@ -57,6 +58,16 @@ Scene odd_scene(Dice& dice) {
     Scene scene = plain_scene(dice);
     for (std::uint32_t left = dice.below(30); left > 0; --left) make_odder(scene, dice);
     return scene;
+}
+
+/// Whether a node's own matrix, or the sky's rotation in degrees, has a number that is too large for a float.
+bool is_past_json_limit(const Scene& scene) {
+    const auto is_past = [](double value) { return std::abs(value) > std::numeric_limits<float>::max(); };
+    const auto has_one = [&](const Node& node) {
+        return std::ranges::any_of(std::span{&node.transform[0].x, 16}, is_past);
+    };
+    return std::ranges::any_of(scene.nodes, has_one) ||
+           (scene.sky && is_past(glm::degrees(double{scene.sky->rotation})));
 }
 
 /// Everything that a device is given, and what decides its programs and its film.
@@ -111,6 +122,25 @@ TEST_CASE("whatever a kernel can reach in a compiled scene is there, and does no
     const auto compiled = SceneController{}.compile(scene);
     CHECK_NOTHROW(check_reach(*compiled));
     CHECK(difference(*compiled, *SceneController{}.compile(shuffled(scene, dice))) == -1);
+}
+
+TEST_CASE("a random scene comes back from its archive with the same bytes for a kernel") {
+    const std::uint32_t seed = GENERATE(range(0U, 300U));
+    CAPTURE(seed);
+    Dice dice{seed};
+    ImportedScene packed{odd_scene(dice)};
+    // No file and no public call gives a bump map to an input that is no normal.
+    for (Material& material : packed.scene.materials) {
+        for (auto& [input, source] : material.inputs) {
+            if (source.part == TexelPart::bump && input != Input::normal) source.part = TexelPart::g;
+        }
+    }
+    const auto unpack = [&] { return decode_archive(encode_archive(packed), {"a.angara", {.strict = true}}).scene; };
+    if (is_past_json_limit(packed.scene)) {
+        CHECK_THROWS_WITH(unpack(), Catch::Contains("below 3.4e38"));
+    } else {
+        CHECK(difference(*SceneController{}.compile(packed.scene), *SceneController{}.compile(unpack())) == -1);
+    }
 }
 
 TEST_CASE("after any edits, a controller gives what a new one does") {
