@@ -7,7 +7,7 @@
 #include "angara/mesh.h"
 #include "import/orientation.h"
 #include "import/repair.h"
-#include "library/access.h"
+#include "library/vertex_arrays.h"
 #include "scene/shapes.h"
 
 namespace angara {
@@ -51,27 +51,16 @@ Transform Transform::operator*(const Transform& first) const { return to_public(
 
 namespace {
 
-template <typename Vector>
-auto converted(const std::vector<Vector>& values) {
-    std::vector<decltype(to_engine(Vector{}))> result;
-    result.reserve(values.size());
-    for (const Vector& value : values) result.push_back(to_engine(value));
-    return result;
-}
-
-std::shared_ptr<const engine::Geometry> checked_geometry(const MeshData& data) {
-    const auto geometry = std::make_shared<engine::Geometry>(engine::Geometry{.positions = converted(data.positions),
-                                                                              .normals = converted(data.normals),
-                                                                              .tangents = converted(data.tangents),
-                                                                              .uvs = {converted(data.uvs)},
-                                                                              .colors = converted(data.colors)});
-    geometry->triangles.reserve(data.triangles.size());
-    for (const auto& [a, b, c] : data.triangles) geometry->triangles.emplace_back(a, b, c);
-
+std::shared_ptr<const engine::Geometry> checked_geometry(const MeshView& data) {
+    const auto geometry = std::make_shared<engine::Geometry>(
+        engine::Geometry{.positions = to_engine_array(data.positions),
+                         .triangles = to_engine_array(data.triangles),
+                         .normals = to_engine_array(data.normals),
+                         .tangents = to_engine_array(data.tangents),
+                         .uvs = {to_engine_array(data.uvs), to_engine_array(data.second_uvs)},
+                         .colors = to_engine_array(data.colors)});
     for (std::size_t i = 0; i < data.positions.size(); ++i) {
-        const Vec3& at = data.positions[i];
-        if (!(std::isfinite(at.x) && std::isfinite(at.y) && std::isfinite(at.z)))
-            refuse("mesh \"new\": the position of vertex {} is not finite", i);
+        if (!is_finite(geometry->positions[i])) refuse("mesh \"new\": the position of vertex {} is not finite", i);
     }
     if (!data.tangents.empty() && data.normals.empty()) refuse("mesh \"new\": it has tangents, but no normals");
     engine::validate(engine::Scene{.meshes = {{"new", {{geometry}}}}});
@@ -90,7 +79,23 @@ Mesh shape(engine::Geometry geometry) {
 
 } // namespace
 
-Mesh::Mesh(const MeshData& data) : state_(std::make_shared<const MeshState>(MeshState{checked_geometry(data)})) {}
+Mesh::Mesh(const MeshData& data)
+    : Mesh(from_view(
+          {data.positions, data.triangles, data.normals, data.uvs, data.colors, data.tangents, data.second_uvs})) {}
+
+Mesh Mesh::from_view(const MeshView& view) { return Access::make<Mesh>(MeshState{checked_geometry(view)}); }
+
+MeshView Mesh::view() const {
+    const engine::Geometry& own = *Access::state(*this).geometry;
+    return {public_view<Vec3>(own.positions), public_view<std::array<std::uint32_t, 3>>(own.triangles),
+            public_view<Vec3>(own.normals),   public_view<Vec2>(own.uvs[0]),
+            public_view<Vec4>(own.colors),    public_view<Vec4>(own.tangents),
+            public_view<Vec2>(own.uvs[1])};
+}
+
+bool Mesh::operator==(const Mesh& other) const {
+    return Access::state(*this).geometry == Access::state(other).geometry;
+}
 
 Mesh Mesh::sphere(float radius) { return shape(engine::make_sphere(positive("a sphere's radius", radius), 96)); }
 

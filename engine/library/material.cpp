@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "angara/input_map.h"
 #include "image/size_limit.h"
 #include "import/bitmap_loader.h"
 #include "import/json.h"
-#include "library/access.h"
+#include "library/materials.h"
 #include "scene/input_map.h"
 
 namespace angara {
@@ -18,8 +20,6 @@ namespace angara {
 using namespace detail;
 
 namespace {
-
-using engine::InputKind;
 
 std::shared_ptr<const BitmapState> copy_pixels(int width, int height, int channels, engine::SampleType type,
                                                std::span<const std::byte> bytes) {
@@ -33,43 +33,47 @@ std::shared_ptr<const BitmapState> copy_pixels(int width, int height, int channe
     return std::make_shared<const BitmapState>(BitmapState{std::make_shared<const engine::Bitmap>(std::move(bitmap))});
 }
 
-const engine::InputInfo& find_input(std::string_view name) {
-    std::vector<std::string_view> names;
-    for (const engine::InputInfo& input : engine::material_inputs) {
-        if (input.name == name) return input;
-        names.push_back(input.name);
-    }
-    refuse("a material has no input \"{}\"; {}", name, engine::suggest(name, names));
-}
-
 engine::vec3 checked_value(const engine::InputInfo& input, const Vec3& given) {
     const engine::vec3 value = to_engine(given);
     if (!(std::isfinite(value.x) && std::isfinite(value.y) && std::isfinite(value.z)))
         refuse("a material's {} must be finite", input.name);
-    if (input.kind == InputKind::scalar && value != engine::vec3{value.x})
+    if (input.kind == engine::InputKind::scalar && value != engine::vec3{value.x})
         refuse("a material's {} is one number, and not three different ones", input.name);
-    if (input.kind == InputKind::color && engine::max_component(-value) > 0)
+    if (input.kind == engine::InputKind::color && engine::max_component(-value) > 0)
         refuse("a material's {} must not be negative", input.name);
     return value;
 }
 
 engine::InputSource texture_source(const engine::InputInfo& input, const Texture& given) {
-    const engine::Texture texture{
-        .bitmap = Access::state(given.bitmap).bitmap,
-        .srgb = given.srgb.value_or(input.kind == InputKind::color),
-        .transform = engine::uv_transform(
-            to_engine(given.uv_scale), static_cast<float>(glm::radians(given.uv_rotation)), to_engine(given.uv_offset)),
-        .wrap_u = checked_enum<engine::Wrap>("way to wrap", given.wrap_u, Wrap::mirror),
-        .wrap_v = checked_enum<engine::Wrap>("way to wrap", given.wrap_v, Wrap::mirror),
-        .filter = checked_enum<engine::TextureFilter>("texture filter", given.filter, TextureFilter::nearest)};
-    const TexelPart part = given.part.value_or(input.kind == InputKind::scalar ? TexelPart::r : TexelPart::rgb);
-    engine::InputSource source{checked_value(input, given.factor), texture,
-                               checked_enum<engine::TexelPart>("part of a texel", part, TexelPart::a)};
-    if (input.kind == InputKind::vector) {
+    const TexelPart part = given.part.value_or(input.kind == engine::InputKind::scalar ? TexelPart::r : TexelPart::rgb);
+    if (part == TexelPart::bump && input.input != engine::Input::normal &&
+        input.input != engine::Input::clearcoat_normal)
+        refuse("only a material's normal and clearcoat_normal take a bump map");
+    engine::InputSource source{checked_value(input, given.factor),
+                               to_engine(given, input.kind == engine::InputKind::color), to_engine(part)};
+    if (given.offset) {
+        source.offset = to_engine(*given.offset);
+    } else if (input.kind == engine::InputKind::vector && part != TexelPart::bump) {
         source.offset = -source.factor;
         source.factor *= 2;
     }
     return source;
+}
+
+/// A number fills all three components.
+Vec3 public_value(const engine::InputInfo& input, const engine::vec3& value) {
+    return to_public(input.kind == engine::InputKind::scalar ? engine::vec3{value.x} : value);
+}
+
+bool engine::Material::*member_of(MaterialFlag flag) {
+    constexpr std::array members{&engine::Material::double_sided, &engine::Material::unlit, &engine::Material::holdout,
+                                 &engine::Material::shadow_catcher};
+    return members.at(checked_enum<std::size_t>("flag of a material", flag, MaterialFlag::shadow_catcher));
+}
+
+template <typename Sample>
+std::span<const Sample> samples_of(const engine::Bitmap& bitmap) {
+    return {reinterpret_cast<const Sample*>(bitmap.samples.data()), bitmap.samples.size() / sizeof(Sample)};
 }
 
 void feed(engine::Material& material, engine::Input input, engine::InputSource source) {
@@ -89,8 +93,59 @@ Material& changed(Material& material, const Change& change) {
 
 } // namespace
 
+const engine::InputInfo& detail::find_input(std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const engine::InputInfo& input : engine::material_inputs) {
+        if (input.name == name) return input;
+        names.push_back(input.name);
+    }
+    refuse("a material has no input \"{}\"; {}", name, engine::suggest(name, names));
+}
+
+engine::TexelPart detail::to_engine(TexelPart part) {
+    return checked_enum<engine::TexelPart>("part of a texel", part, TexelPart::bump);
+}
+
+engine::Texture detail::to_engine(const Texture& texture, bool srgb_by_default) {
+    glm::mat3x2 transform =
+        engine::uv_transform(to_engine(texture.uv_scale), static_cast<float>(glm::radians(texture.uv_rotation)),
+                             to_engine(texture.uv_offset));
+    if (const auto& rows = texture.uv_matrix)
+        transform = transform * glm::transpose(glm::mat3{to_engine((*rows)[0]), to_engine((*rows)[1]), {0, 0, 1}});
+    return {.bitmap = Access::state(texture.bitmap).bitmap,
+            .srgb = texture.srgb.value_or(srgb_by_default),
+            .uv_set = texture.uv_set,
+            .transform = transform,
+            .wrap_u = checked_enum<engine::Wrap>("way to wrap", texture.wrap_u, Wrap::mirror),
+            .wrap_v = checked_enum<engine::Wrap>("way to wrap", texture.wrap_v, Wrap::mirror),
+            .filter = checked_enum<engine::TextureFilter>("texture filter", texture.filter, TextureFilter::nearest)};
+}
+
+Texture detail::to_public(const engine::Texture& texture, engine::TexelPart part) {
+    const glm::mat2x3 rows = glm::transpose(texture.transform);
+    return {.bitmap = Access::make<Bitmap>(BitmapState{texture.bitmap}),
+            .part = static_cast<TexelPart>(part),
+            .srgb = texture.srgb,
+            .wrap_u = static_cast<Wrap>(texture.wrap_u),
+            .wrap_v = static_cast<Wrap>(texture.wrap_v),
+            .filter = static_cast<TextureFilter>(texture.filter),
+            .uv_set = texture.uv_set,
+            .uv_matrix = std::array{to_public(rows[0]), to_public(rows[1])}};
+}
+
+std::vector<InputDescription> list_material_inputs() {
+    std::vector<InputDescription> list;
+    list.reserve(engine::material_inputs.size());
+    for (const auto& [input, name, kind, fallback] : engine::material_inputs)
+        list.push_back({std::string{name}, static_cast<InputKind>(kind), {fallback[0], fallback[1], fallback[2]}});
+    return list;
+}
+
 Bitmap::Bitmap(int width, int height, int channels, std::span<const std::uint8_t> samples)
     : state_(copy_pixels(width, height, channels, engine::SampleType::uint8, std::as_bytes(samples))) {}
+
+Bitmap::Bitmap(int width, int height, int channels, std::span<const std::uint16_t> samples)
+    : state_(copy_pixels(width, height, channels, engine::SampleType::uint16, std::as_bytes(samples))) {}
 
 Bitmap::Bitmap(int width, int height, int channels, std::span<const float> samples)
     : state_(copy_pixels(width, height, channels, engine::SampleType::float32, std::as_bytes(samples))) {
@@ -106,6 +161,20 @@ Bitmap Bitmap::load(const std::filesystem::path& path, const LoadOptions& option
 
 int Bitmap::width() const { return Access::state(*this).bitmap->width; }
 int Bitmap::height() const { return Access::state(*this).bitmap->height; }
+int Bitmap::channels() const { return Access::state(*this).bitmap->channels; }
+std::string Bitmap::name() const { return Access::state(*this).bitmap->name; }
+
+std::variant<std::span<const std::uint8_t>, std::span<const std::uint16_t>, std::span<const float>>
+Bitmap::samples() const {
+    const engine::Bitmap& bitmap = *Access::state(*this).bitmap;
+    if (bitmap.type == engine::SampleType::uint8) return samples_of<std::uint8_t>(bitmap);
+    if (bitmap.type == engine::SampleType::uint16) return samples_of<std::uint16_t>(bitmap);
+    return samples_of<float>(bitmap);
+}
+
+bool Bitmap::operator==(const Bitmap& other) const {
+    return Access::state(*this).bitmap == Access::state(other).bitmap;
+}
 
 Material::Material() : state_(std::make_shared<const MaterialState>(MaterialState{{"new"}})) {}
 
@@ -123,9 +192,20 @@ Material& Material::set_texture(std::string_view input, const Texture& texture) 
                    [&](engine::Material& material) { feed(material, info.input, texture_source(info, texture)); });
 }
 
+Material& Material::set_input_map(std::string_view input, const InputMap& map) {
+    const engine::InputInfo& info = find_input(input);
+    const auto graph = std::make_shared<const engine::InputMap>(to_engine(map, info));
+    return changed(*this, [&](engine::Material& material) { feed(material, info.input, {.graph = graph}); });
+}
+
+Material& Material::reset(std::string_view input) {
+    return changed(*this, [&](engine::Material& material) { material.inputs.erase(find_input(input).input); });
+}
+
 Material& Material::multiply(std::string_view input, const Vec3& factor) {
     const engine::InputInfo& info = find_input(input);
-    if (info.kind == InputKind::vector) refuse("a material's {} is a direction, and cannot be multiplied", input);
+    if (info.kind == engine::InputKind::vector)
+        refuse("a material's {} is a direction, and cannot be multiplied", input);
     const engine::vec3 by = checked_value(info, factor);
     return changed(*this, [&](engine::Material& material) {
         engine::InputSource source = material.source(info.input);
@@ -145,14 +225,34 @@ std::optional<Vec3> Material::value(std::string_view input) const {
     const engine::InputInfo& info = find_input(input);
     const engine::InputSource source = Access::state(*this).material.source(info.input);
     if (source.texture || source.graph) return std::nullopt;
-    return to_public(info.kind == InputKind::scalar ? engine::vec3{source.factor.x} : source.factor);
+    return public_value(info, source.factor);
+}
+
+std::optional<Texture> Material::texture(std::string_view input) const {
+    const engine::InputInfo& info = find_input(input);
+    const engine::InputSource source = Access::state(*this).material.source(info.input);
+    if (!source.texture || source.graph) return std::nullopt;
+    Texture texture = to_public(*source.texture, source.part);
+    texture.factor = public_value(info, source.factor);
+    if (info.kind == engine::InputKind::vector || source.offset != engine::vec3{0})
+        texture.offset = public_value(info, source.offset);
+    return texture;
+}
+
+std::optional<InputMap> Material::input_map(std::string_view input) const {
+    const engine::InputSource source = Access::state(*this).material.source(find_input(input).input);
+    return source.graph ? std::optional{to_public(*source.graph)} : std::nullopt;
+}
+
+std::vector<std::string> Material::inputs() const {
+    std::vector<std::string> names;
+    for (const auto& [input, source] : Access::state(*this).material.inputs)
+        names.emplace_back(engine::material_inputs.at(static_cast<std::size_t>(input)).name);
+    return names;
 }
 
 Material& Material::set_flag(MaterialFlag flag, bool on) {
-    constexpr std::array members{&engine::Material::double_sided, &engine::Material::unlit, &engine::Material::holdout,
-                                 &engine::Material::shadow_catcher};
-    const auto index = checked_enum<std::size_t>("flag of a material", flag, MaterialFlag::shadow_catcher);
-    return changed(*this, [&](engine::Material& material) { material.*members.at(index) = on; });
+    return changed(*this, [&](engine::Material& material) { material.*member_of(flag) = on; });
 }
 
 Material& Material::set_alpha_cutoff(float cutoff) {
@@ -165,13 +265,37 @@ Material& Material::set_alpha_cutoff(float cutoff) {
 Material& Material::set_interior(const std::optional<Medium>& medium) {
     return changed(*this, [&](engine::Material& material) {
         material.interior.reset();
-        if (medium)
-            material.interior = {to_engine(medium->absorption), to_engine(medium->scattering), medium->anisotropy};
+        if (medium) material.interior = to_engine(*medium);
     });
 }
 
 Material& Material::set_light_group(std::string_view name) {
     return changed(*this, [&](engine::Material& material) { material.light_group = name; });
+}
+
+Material& Material::set_alpha_mode(AlphaMode mode) {
+    const auto valid = checked_enum<engine::AlphaMode>("alpha mode", mode, AlphaMode::blend);
+    return changed(*this, [&](engine::Material& material) { material.alpha_mode = valid; });
+}
+
+Material& Material::set_priority(int priority) {
+    return changed(*this, [&](engine::Material& material) { material.priority = priority; });
+}
+
+Material& Material::set_subsurface_radius(const Vec3& radius) {
+    return changed(*this, [&](engine::Material& material) { material.subsurface_radius = to_engine(radius); });
+}
+
+bool Material::flag(MaterialFlag flag) const { return Access::state(*this).material.*member_of(flag); }
+float Material::alpha_cutoff() const { return Access::state(*this).material.alpha_cutoff; }
+std::string Material::light_group() const { return Access::state(*this).material.light_group; }
+AlphaMode Material::alpha_mode() const { return static_cast<AlphaMode>(Access::state(*this).material.alpha_mode); }
+int Material::priority() const { return Access::state(*this).material.priority; }
+Vec3 Material::subsurface_radius() const { return to_public(Access::state(*this).material.subsurface_radius); }
+
+std::optional<Medium> Material::interior() const {
+    const std::optional<engine::Medium>& medium = Access::state(*this).material.interior;
+    return medium ? std::optional{to_public(*medium)} : std::nullopt;
 }
 
 } // namespace angara

@@ -1,13 +1,14 @@
-// The public Scene.
+// The public Scene: its materials, its tree of objects, its lamps and cameras.
 
 #include <algorithm>
-#include <cmath>
 
+#include "controller/ids.h"
+#include "controller/objects.h"
 #include "import/scene_file/addresses.h"
+#include "library/materials.h"
 #include "library/scene_state.h"
 #include "library/values.h"
-#include "scene/pose.h"
-#include "scene/variants.h"
+#include "scene/paths.h"
 
 namespace angara {
 
@@ -17,53 +18,32 @@ namespace {
 
 using engine::scene_file::Addresses;
 
-engine::Scene& inner(Scene& scene) { return Access::state(scene).shot.scene; }
-const engine::Scene& inner(const Scene& scene) { return Access::state(scene).shot.scene; }
-
-std::uint32_t index_of(const Scene& scene, ObjectId id) {
-    const auto index = static_cast<std::uint32_t>(id);
-    if (index >= inner(scene).nodes.size()) refuse("the scene has no object with the ID {}", index);
-    return index;
-}
-
-MaterialId known(const Scene& scene, MaterialId id) {
-    const auto number = static_cast<std::uint32_t>(id);
-    if (number > inner(scene).materials.size()) refuse("the scene has no material with the ID {}", number);
-    return id;
-}
-
 /// For a scene that is constant or not.
-auto& node_of(auto& scene, ObjectId id) { return inner(scene).nodes[index_of(scene, id)]; }
-
 auto& material_of(auto& scene, MaterialId id) {
-    const auto number = static_cast<std::uint32_t>(known(scene, id));
-    return number == 0 ? inner(scene).default_material : inner(scene).materials[number - 1];
+    const std::optional<std::uint32_t> index = Access::state(scene).index_of(id);
+    return index ? model_of(scene).materials[*index] : model_of(scene).default_material;
 }
 
-std::optional<ObjectId> id_of(std::optional<std::uint32_t> index) {
-    return index ? std::optional{ObjectId{*index}} : std::nullopt;
+std::optional<ObjectId> id_of(const Scene& scene, std::optional<std::uint32_t> index) {
+    return index ? std::optional{Access::state(scene).object_at(*index)} : std::nullopt;
 }
 
-engine::dmat4 checked(const Transform& transform, std::string_view name) {
-    for (const auto& row : transform.rows) {
-        if (!std::ranges::all_of(row,
-                                 [](double value) { return std::abs(value) <= std::numeric_limits<float>::max(); }))
-            refuse("object \"{}\": its transform is not finite", name);
-    }
-    return to_engine(transform);
+std::optional<std::uint32_t> index_of(const Scene& scene, std::optional<ObjectId> id) {
+    return id ? std::optional{Access::state(scene).index_of(*id)} : std::nullopt;
 }
 
-/// Gives a node this lamp or camera, and leaves the old one to the other nodes that have it.
-template <typename Item>
-void attach(engine::Scene& scene, engine::Node& node, std::optional<std::uint32_t> engine::Node::*slot,
-            std::vector<Item>& items, Item item) {
-    std::optional<std::uint32_t>& index = node.*slot;
-    if (index && std::ranges::count(scene.nodes, index, slot) == 1) {
-        items[*index] = std::move(item);
-    } else {
-        items.push_back(std::move(item));
-        index = items.size() - 1;
-    }
+Box public_box(const engine::Bounds& box) {
+    return {{box.low.x, box.low.y, box.low.z}, {box.high.x, box.high.y, box.high.z}};
+}
+
+engine::Light& own_light(Scene& scene, ObjectId id) {
+    engine::Scene& model = model_of(scene);
+    return engine::unshare(model, Access::state(scene).index_of(id), &engine::Node::light, model.lights);
+}
+
+engine::Camera& own_camera(Scene& scene, ObjectId id) {
+    engine::Scene& model = model_of(scene);
+    return engine::unshare(model, Access::state(scene).index_of(id), &engine::Node::camera, model.cameras);
 }
 
 } // namespace
@@ -87,22 +67,21 @@ RenderSettings Scene::settings() const { return Access::state(*this).shot.settin
 
 std::optional<Box> Scene::bounds() const {
     const engine::Bounds box = guarded([&] { return engine::scene_bounds(Access::state(*this).posed()); });
-    if (box.empty()) return std::nullopt;
-    return Box{{box.low.x, box.low.y, box.low.z}, {box.high.x, box.high.y, box.high.z}};
+    return box.empty() ? std::nullopt : std::optional{public_box(box)};
 }
 
 MaterialId Scene::add_material(std::string_view name, const Material& material) {
-    std::vector<engine::Material>& all = inner(*this).materials;
+    std::vector<engine::Material>& all = model_of(*this).materials;
     all.emplace_back(Access::state(material).material).name = name;
-    return static_cast<MaterialId>(all.size());
+    return state_->material_at(all.size() - 1);
 }
 
 std::vector<MaterialDescription> Scene::materials() const {
-    const Addresses names = Addresses::of_materials(inner(*this));
-    const std::size_t count = inner(*this).materials.size();
+    const Addresses names = Addresses::of_materials(model_of(*this));
+    const std::size_t count = model_of(*this).materials.size();
     std::vector<MaterialDescription> list{{MaterialId{}, names[count]}};
     list.reserve(count + 1);
-    for (std::uint32_t i = 0; i < count; ++i) list.push_back({MaterialId{i + 1}, names[i]});
+    for (std::uint32_t i = 0; i < count; ++i) list.push_back({state_->material_at(i), names[i]});
     return list;
 }
 
@@ -114,9 +93,9 @@ MaterialId Scene::find_material(std::string_view name) const {
         names.emplace_back(each.name);
     }
     // A name that has / or [ in it is listed with a backslash.
-    const std::vector<engine::Material>& own = inner(*this).materials;
+    const std::vector<engine::Material>& own = model_of(*this).materials;
     if (std::ranges::count(own, name, &engine::Material::name) == 1)
-        return static_cast<MaterialId>(std::ranges::find(own, name, &engine::Material::name) - own.begin() + 1);
+        return state_->material_at(std::ranges::find(own, name, &engine::Material::name) - own.begin());
     refuse("there is no material \"{}\"; {}", name, engine::suggest(name, names));
 }
 
@@ -129,26 +108,66 @@ void Scene::set_material(MaterialId id, const Material& material) {
     old = std::move(replacement);
 }
 
-ObjectId Scene::add_group(std::string_view name, const Transform& transform, std::optional<ObjectId> parent) {
-    engine::Node node{.name = std::string{name}, .transform = checked(transform, name)};
-    if (parent) node.parent = index_of(*this, *parent);
-    inner(*this).nodes.push_back(std::move(node));
-    return static_cast<ObjectId>(inner(*this).nodes.size() - 1);
+std::string Scene::material_name(MaterialId id) const { return material_of(*this, id).name; }
+void Scene::set_material_name(MaterialId id, std::string_view name) { material_of(*this, id).name = name; }
+
+void Scene::remove_material(MaterialId id) {
+    const std::optional<std::uint32_t> index = Access::state(*this).index_of(id);
+    if (!index) refuse("the default material cannot be removed");
+    engine::remove_material(model_of(*this), *index);
+    state_->material_ids.remove({*index});
+    state_->mesh_index = {};
+    state_->drop_pose_without_animation();
 }
 
-ObjectId Scene::add_mesh(std::string_view name, const Mesh& mesh, MaterialId material, const Transform& transform,
-                         std::optional<ObjectId> parent) {
-    Surface surface{Access::state(mesh).geometry, known(*this, material)};
+std::map<MaterialId, std::uint32_t> Scene::material_aov_ids() const {
+    const engine::Scene& model = model_of(*this);
+    std::vector<std::string_view> names;
+    names.reserve(model.materials.size() + 1);
+    for (const engine::Material& material : model.materials) names.emplace_back(material.name);
+    names.emplace_back(model.default_material.name);
+    const std::vector<engine::Identity> identities = engine::assign_ids(engine::distinct_names(names));
+    std::map<MaterialId, std::uint32_t> ids{{MaterialId{}, identities.back().id}};
+    for (std::uint32_t i = 0; i < model.materials.size(); ++i) ids.emplace(state_->material_at(i), identities[i].id);
+    return ids;
+}
+
+ObjectId Scene::add_group(std::string_view name, const Transform& transform, std::optional<ObjectId> parent) {
+    std::vector<engine::Node>& nodes = model_of(*this).nodes;
+    nodes.push_back({std::string{name}, index_of(*this, parent), checked_transform(transform, name)});
+    return state_->object_at(nodes.size() - 1);
+}
+
+ObjectId Scene::add_scene(std::string_view name, const Scene& model, const Transform& transform,
+                          std::optional<ObjectId> parent) {
+    if (&model == this) return add_scene(name, Scene{model}, transform, parent);
+    const SceneState& placed = Access::state(model);
     const ObjectId id = add_group(name, transform, parent);
-    state_->surfaces[index_of(*this, id)] = std::move(surface);
+    const std::uint32_t group = state_->index_of(id);
+    engine::place_scene(model_of(*this), state_->mesh_index, placed.shot.scene, group);
+    for (const ObjectId own : placed.hidden) state_->hidden.insert(state_->object_at(group + 1 + placed.index_of(own)));
+    // Outputs must not overwrite these either.
+    for (const std::filesystem::path& file : placed.shot.files) {
+        if (std::ranges::count(state_->shot.files, file) == 0) state_->shot.files.push_back(file);
+    }
     return id;
+}
+
+void Scene::remove_object(ObjectId id) {
+    SceneState& state = Access::state(*this);
+    const std::vector<std::uint32_t> nodes = engine::subtree(state.shot.scene, state.index_of(id));
+    engine::remove_nodes(state.shot.scene, nodes);
+    for (const std::uint32_t node : nodes) state.hidden.erase(state.object_at(node));
+    state.object_ids.remove(nodes);
+    state.mesh_index = {};
+    state.drop_pose_without_animation();
 }
 
 ObjectId Scene::add_light(std::string_view name, const Light& light, const Transform& transform,
                           std::optional<ObjectId> parent) {
     engine::Light valid = to_engine(light, std::string{name});
     const ObjectId id = add_group(name, transform, parent);
-    attach(inner(*this), node_of(*this, id), &engine::Node::light, inner(*this).lights, std::move(valid));
+    own_light(*this, id) = std::move(valid);
     return id;
 }
 
@@ -156,19 +175,19 @@ ObjectId Scene::add_camera(std::string_view name, const Camera& camera, const Tr
                            std::optional<ObjectId> parent) {
     engine::Camera valid = to_engine(camera, std::string{name});
     const ObjectId id = add_group(name, transform, parent);
-    attach(inner(*this), node_of(*this, id), &engine::Node::camera, inner(*this).cameras, std::move(valid));
+    own_camera(*this, id) = std::move(valid);
     set_view(id);
     return id;
 }
 
 std::vector<ObjectDescription> Scene::objects() const {
-    const std::vector<engine::Node>& nodes = inner(*this).nodes;
-    const Addresses paths = Addresses::of_nodes(inner(*this));
+    const std::vector<engine::Node>& nodes = model_of(*this).nodes;
+    const Addresses paths = Addresses::of_nodes(model_of(*this));
     std::vector<ObjectDescription> list;
     list.reserve(nodes.size());
     for (std::uint32_t i = 0; i < nodes.size(); ++i) {
         const engine::Node& node = nodes[i];
-        list.push_back({ObjectId{i}, node.name, paths[i], id_of(node.parent), node.mesh || state_->surfaces.contains(i),
+        list.push_back({state_->object_at(i), node.name, paths[i], id_of(*this, node.parent), node.mesh.has_value(),
                         node.light.has_value(), node.camera.has_value()});
     }
     return list;
@@ -189,108 +208,122 @@ ObjectId Scene::find_object(std::string_view name) const {
     return namesakes[0]->id;
 }
 
+std::vector<ObjectAovId> Scene::object_aov_ids() const {
+    const std::vector<engine::Placement> objects = engine::place_nodes(Access::state(*this).posed()).objects;
+    std::vector<std::string> paths(objects.size());
+    std::ranges::transform(objects, paths.begin(), &engine::Placement::path);
+    const std::vector<engine::Identity> identities = engine::assign_ids(std::move(paths));
+    std::vector<ObjectAovId> ids;
+    ids.reserve(objects.size());
+    for (std::size_t i = 0; i < objects.size(); ++i)
+        ids.push_back({identities[i].id, state_->object_at(objects[i].node), objects[i].instance});
+    return ids;
+}
+
+std::optional<ObjectId> Scene::parent(ObjectId id) const { return id_of(*this, node_of(*this, id).parent); }
+
+std::vector<ObjectId> Scene::children(std::optional<ObjectId> id) const {
+    const std::vector<engine::Node>& nodes = model_of(*this).nodes;
+    const std::optional<std::uint32_t> parent = index_of(*this, id);
+    std::vector<ObjectId> children;
+    for (std::uint32_t i = parent.value_or(0); i < nodes.size(); ++i) {
+        if (nodes[i].parent == parent) children.push_back(state_->object_at(i));
+    }
+    return children;
+}
+
+std::string Scene::name(ObjectId id) const { return node_of(*this, id).name; }
+void Scene::set_name(ObjectId id, std::string_view name) { node_of(*this, id).name = name; }
+std::string Scene::category(ObjectId id) const { return node_of(*this, id).category; }
+void Scene::set_category(ObjectId id, std::string_view category) { node_of(*this, id).category = category; }
+
+Transform Scene::world_transform(ObjectId id) const {
+    const std::vector<engine::Node>& nodes = model_of(*this).nodes;
+    engine::dmat4 to_world{1};
+    for (auto node = index_of(*this, id); node; node = nodes[*node].parent)
+        to_world = nodes[*node].transform * to_world;
+    return to_public(to_world);
+}
+
 Transform Scene::transform(ObjectId id) const { return to_public(node_of(*this, id).transform); }
 
 void Scene::set_transform(ObjectId id, const Transform& transform) {
     engine::Node& node = node_of(*this, id);
-    node.transform = checked(transform, node.name);
+    node.transform = checked_transform(transform, node.name);
 }
 
 void Scene::set_moving(ObjectId id, bool moving) { node_of(*this, id).moves = moving; }
 
+bool Scene::is_moving(ObjectId id) const { return node_of(*this, id).moves; }
+
 void Scene::set_hidden(ObjectId id, bool hidden) {
-    const std::uint32_t index = index_of(*this, id);
+    if (is_hidden(id) == hidden) return;
+    std::set<ObjectId>& all = Access::state(*this).hidden;
     if (hidden) {
-        state_->hidden.insert(index);
+        all.insert(id);
     } else {
-        state_->hidden.erase(index);
+        all.erase(id);
     }
 }
 
-void Scene::set_mesh(ObjectId id, const Mesh& mesh, MaterialId material) {
-    const std::uint32_t index = index_of(*this, id);
-    state_->surfaces.insert_or_assign(index, Surface{Access::state(mesh).geometry, known(*this, material)});
-}
-
-void Scene::assign_material(ObjectId id, MaterialId material) {
-    known(*this, material);
-    const std::vector<engine::Node>& nodes = inner(*this).nodes;
-    const std::uint32_t top = index_of(*this, id);
-    std::vector<bool> is_below(nodes.size());
-    for (std::uint32_t i = top; i < nodes.size(); ++i) {
-        const engine::Node& node = nodes[i];
-        is_below[i] = i == top || (node.parent && is_below[*node.parent]);
-        if (is_below[i] && (node.mesh || state_->surfaces.contains(i))) state_->surfaces[i].material = material;
-    }
+bool Scene::is_hidden(ObjectId id) const {
+    // It refuses an unknown ID.
+    Access::state(*this).index_of(id);
+    return state_->hidden.contains(id);
 }
 
 std::optional<Light> Scene::light(ObjectId id) const {
     const std::optional<std::uint32_t> index = node_of(*this, id).light;
-    return index ? std::optional{to_public(inner(*this).lights[*index])} : std::nullopt;
+    return index ? std::optional{to_public(model_of(*this).lights[*index])} : std::nullopt;
 }
 
 void Scene::set_light(ObjectId id, const Light& light) {
-    engine::Scene& scene = inner(*this);
-    engine::Node& node = node_of(*this, id);
-    attach(scene, node, &engine::Node::light, scene.lights, to_engine(light, node.name));
+    engine::Light valid = to_engine(light, name(id));
+    own_light(*this, id) = std::move(valid);
 }
 
 std::optional<Camera> Scene::camera(ObjectId id) const {
     const std::optional<std::uint32_t> index = node_of(*this, id).camera;
-    return index ? std::optional{to_public(inner(*this).cameras[*index])} : std::nullopt;
+    return index ? std::optional{to_public(model_of(*this).cameras[*index])} : std::nullopt;
 }
 
 void Scene::set_camera(ObjectId id, const Camera& camera) {
-    engine::Scene& scene = inner(*this);
-    engine::Node& node = node_of(*this, id);
-    attach(scene, node, &engine::Node::camera, scene.cameras, to_engine(camera, node.name));
+    engine::Camera valid = to_engine(camera, name(id));
+    own_camera(*this, id) = std::move(valid);
 }
 
-std::optional<ObjectId> Scene::view() const { return id_of(inner(*this).view); }
+std::optional<ObjectId> Scene::view() const { return id_of(*this, model_of(*this).view); }
 
 void Scene::set_view(std::optional<ObjectId> id) {
     if (id && !node_of(*this, *id).camera) refuse("object \"{}\" has no camera", node_of(*this, *id).name);
-    inner(*this).view = id ? std::optional{index_of(*this, *id)} : std::nullopt;
+    model_of(*this).view = index_of(*this, id);
 }
 
 std::optional<Sky> Scene::sky() const {
-    const std::optional<engine::Sky>& own = inner(*this).sky;
+    const std::optional<engine::Sky>& own = model_of(*this).sky;
     return own ? std::optional{to_public(*own)} : std::nullopt;
 }
 
 void Scene::set_sky(const std::optional<Sky>& sky) {
     std::optional<engine::Sky> valid;
     if (sky) valid = to_engine(*sky);
-    inner(*this).sky = std::move(valid);
+    model_of(*this).sky = std::move(valid);
 }
 
-std::vector<AnimationDescription> Scene::animations() const {
-    std::vector<AnimationDescription> list;
-    for (const engine::AnimationInfo& each : engine::list_animations(inner(*this)))
-        list.push_back({each.name, each.duration});
-    return list;
+std::optional<Fog> Scene::fog() const {
+    const std::optional<engine::Fog>& own = model_of(*this).fog;
+    if (!own) return std::nullopt;
+    return Fog{to_public(own->medium), own->bounds ? std::optional{public_box(*own->bounds)} : std::nullopt};
 }
 
-void Scene::set_pose(const std::optional<Pose>& pose) {
-    if (pose) {
-        if (!std::isfinite(pose->time)) refuse("a pose's time is not finite");
-        if (!(pose->fps > 0 && std::isnormal(pose->fps))) refuse("a pose's fps is {}; it must be above 0", pose->fps);
-        if (!(pose->shutter >= 0 && std::isfinite(pose->shutter)))
-            refuse("a pose's shutter is {}; it must be 0 or a fraction of a frame", pose->shutter);
-        // It refuses an unknown name.
-        engine::animation_duration(inner(*this), animation_of(*pose));
+void Scene::set_fog(const std::optional<Fog>& fog) {
+    std::optional<engine::Fog> valid;
+    if (fog) {
+        valid = engine::Fog{to_engine(fog->medium)};
+        if (fog->bounds) valid->bounds = engine::Bounds{to_engine(fog->bounds->low), to_engine(fog->bounds->high)};
+        engine::validate(engine::Scene{.fog = valid});
     }
-    Access::state(*this).pose = pose;
-}
-
-std::vector<std::string> Scene::variants() const { return inner(*this).variants; }
-
-void Scene::set_variant(std::string_view name) {
-    if (!name.empty()) {
-        engine::Scene trial{.variants = variants()};
-        engine::apply_variant(trial, name);
-    }
-    Access::state(*this).variant = name;
+    model_of(*this).fog = valid;
 }
 
 } // namespace angara

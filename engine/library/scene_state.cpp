@@ -1,58 +1,25 @@
 #include "library/scene_state.h"
 
 #include <algorithm>
-#include <tuple>
+#include <cmath>
 
 #include "scene/motion.h"
 #include "scene/pose.h"
-#include "scene/rig.h"
 #include "scene/turntable.h"
 #include "scene/variants.h"
 
 namespace angara::detail {
 namespace {
 
-/// Objects that show the same share a mesh, and so a BVH.
-void apply_surfaces(engine::Scene& scene, const std::map<std::uint32_t, Surface>& surfaces) {
-    std::map<std::tuple<const engine::Geometry*, std::uint32_t, MaterialId>, std::uint32_t> made;
-    for (const auto& [index, surface] : surfaces) {
-        engine::Node& node = scene.nodes[index];
-        const std::uint32_t own = surface.geometry ? 0 : node.mesh.value_or(0);
-        const auto [entry, is_new] =
-            made.try_emplace({surface.geometry.get(), own, surface.material}, scene.meshes.size());
-        node.mesh = entry->second;
-        if (!is_new) continue;
-        engine::Mesh mesh = surface.geometry ? engine::Mesh{node.name, {{surface.geometry}}} : scene.meshes[own];
-        for (engine::MeshPart& part : mesh.parts) {
-            part = {part.geometry};
-            if (surface.material != MaterialId{}) part.material = static_cast<std::uint32_t>(surface.material) - 1;
-        }
-        scene.meshes.push_back(std::move(mesh));
-    }
-}
-
-/// A skin or a morph target does not fit a mesh that took the place of its own.
-void drop_deformers(engine::Scene& scene, const std::map<std::uint32_t, Surface>& surfaces) {
-    const auto is_replaced = [&](const auto& deformer) {
-        const auto surface = surfaces.find(deformer.first);
-        return surface != surfaces.end() && surface->second.geometry;
-    };
-    if (!scene.rig || std::ranges::none_of(scene.rig->deformers, is_replaced)) return;
-    const auto rig = std::make_shared<engine::Rig>(*scene.rig);
-    std::erase_if(rig->deformers, is_replaced);
-    scene.rig = rig;
-}
-
-/// A scene with its edits, at any time.
+/// A scene in its variant and without what is hidden, at any time.
 class Edited {
 public:
     explicit Edited(const SceneState& state) : pose_(state.pose), rest_(state.shot.scene), hidden_(rest_.nodes.size()) {
         if (!state.variant.empty()) engine::apply_variant(rest_, state.variant);
-        apply_surfaces(rest_, state.surfaces);
-        drop_deformers(rest_, state.surfaces);
+        for (const ObjectId id : state.hidden) hidden_[state.index_of(id)] = true;
         for (std::uint32_t i = 0; i < rest_.nodes.size(); ++i) {
             engine::Node& node = rest_.nodes[i];
-            hidden_[i] = state.hidden.contains(i) || (node.parent && hidden_[*node.parent]);
+            if (node.parent && hidden_[*node.parent]) hidden_[i] = true;
             if (hidden_[i]) node.mesh.reset();
         }
     }
@@ -80,6 +47,57 @@ private:
 };
 
 } // namespace
+
+std::optional<std::uint32_t> StableIds::index_of(std::uint32_t id) const {
+    const auto next = std::ranges::lower_bound(removed_, id);
+    if (next != removed_.end() && *next == id) return std::nullopt;
+    return id - static_cast<std::uint32_t>(next - removed_.begin());
+}
+
+std::uint32_t StableIds::id_of(std::uint32_t index) const {
+    // The k-th removed ID has `removed_[k] - k` remaining items before it.
+    const auto is_before = [&](const std::uint32_t& id) { return id - (&id - removed_.data()) <= index; };
+    return index + static_cast<std::uint32_t>(std::ranges::partition_point(removed_, is_before) - removed_.begin());
+}
+
+void StableIds::remove(const std::vector<std::uint32_t>& indices) {
+    std::vector<std::uint32_t> ids(indices.size()), merged(indices.size() + removed_.size());
+    std::ranges::transform(indices, ids.begin(), [&](std::uint32_t index) { return id_of(index); });
+    std::ranges::merge(removed_, ids, merged.begin());
+    removed_ = std::move(merged);
+}
+
+std::uint32_t SceneState::index_of(ObjectId id) const {
+    const auto number = static_cast<std::uint32_t>(id);
+    const std::optional<std::uint32_t> index = object_ids.index_of(number);
+    if (!index || *index >= shot.scene.nodes.size()) refuse("the scene has no object with the ID {}", number);
+    return *index;
+}
+
+std::optional<std::uint32_t> SceneState::index_of(MaterialId id) const {
+    const auto number = static_cast<std::uint32_t>(id);
+    if (number == 0) return std::nullopt;
+    const std::optional<std::uint32_t> index = material_ids.index_of(number - 1);
+    if (!index || *index >= shot.scene.materials.size()) refuse("the scene has no material with the ID {}", number);
+    return index;
+}
+
+void SceneState::drop_pose_without_animation() {
+    if (!pose || pose->animation.empty()) return;
+    try {
+        engine::animation_duration(shot.scene, pose->animation);
+    } catch (const Error&) {
+        pose.reset();
+    }
+}
+
+engine::dmat4 checked_transform(const Transform& transform, std::string_view name) {
+    const auto is_finite = [](double value) { return std::abs(value) <= std::numeric_limits<float>::max(); };
+    for (const auto& row : transform.rows) {
+        if (!std::ranges::all_of(row, is_finite)) refuse("object \"{}\": its transform is not finite", name);
+    }
+    return to_engine(transform);
+}
 
 engine::Scene SceneState::posed() const { return Edited{*this}.at(0); }
 

@@ -1,18 +1,12 @@
 #include "import/scene_file/models.h"
 
-#include <algorithm>
 #include <span>
 
+#include "scene/editing.h"
 #include "scene/rig.h"
 
 namespace angara::engine::scene_file {
 namespace {
-
-bool animates_materials(const Scene& model) {
-    return model.rig && std::ranges::any_of(model.rig->animations, [](const Animation& animation) {
-               return std::ranges::count(animation.channels, Animated::input, &AnimationChannel::what) > 0;
-           });
-}
 
 void check_overrides(const Json& overrides, const Scene& model, const Addresses& names) {
     std::set<std::string_view> shared;
@@ -53,19 +47,7 @@ void Models::place(const Json& object, std::uint32_t parent) {
     const Dressing dressing = entry->second;
 
     const auto first_node = static_cast<std::uint32_t>(scene_.nodes.size());
-    for (Node node : model.scene.nodes) {
-        node.parent = node.parent ? first_node + *node.parent : parent;
-        if (node.mesh) *node.mesh += dressing.first_mesh;
-        if (node.light) {
-            scene_.lights.push_back(model.scene.lights[*node.light]);
-            node.light = scene_.lights.size() - 1;
-        }
-        if (node.camera) {
-            scene_.cameras.push_back(model.scene.cameras[*node.camera]);
-            node.camera = scene_.cameras.size() - 1;
-        }
-        scene_.nodes.push_back(std::move(node));
-    }
+    append_nodes(scene_, model.scene, parent, dressing.first_mesh);
     if (model.scene.rig) append_rig(rigs_.emplace_back(), model.scene, {first_node, dressing.first_material});
 }
 

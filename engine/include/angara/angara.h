@@ -1,12 +1,15 @@
 // The whole public API.
 #pragma once
 
+#include "angara/animation.h"
 #include "angara/bitmap.h"
 #include "angara/camera.h"
 #include "angara/environment.h"
 #include "angara/error.h"
 #include "angara/fields.h"
+#include "angara/ids.h"
 #include "angara/image.h"
+#include "angara/input_map.h"
 #include "angara/light.h"
 #include "angara/load_options.h"
 #include "angara/log.h"

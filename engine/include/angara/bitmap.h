@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <memory>
 #include <span>
+#include <string>
+#include <variant>
 
 #include "angara/detail.h"
 #include "angara/load_options.h"
@@ -16,6 +18,7 @@ public:
     /// Copies interleaved rows, from the top. The channels are grey (1), grey and alpha (2), RGB (3) or RGBA (4), and
     /// alpha is straight. Floats are linear, finite and not negative. Throws an input error.
     Bitmap(int width, int height, int channels, std::span<const std::uint8_t> samples);
+    Bitmap(int width, int height, int channels, std::span<const std::uint16_t> samples);
     Bitmap(int width, int height, int channels, std::span<const float> samples);
 
     /// Reads any format that a texture may have. Of the options, `confine`, `strict` and the log apply. Throws an input
@@ -24,6 +27,14 @@ public:
 
     int width() const;
     int height() const;
+    int channels() const;
+    /// The file or image that it was read from, or "in memory".
+    std::string name() const;
+    /// As the constructors take them. They live as long as any copy of the bitmap.
+    std::variant<std::span<const std::uint8_t>, std::span<const std::uint16_t>, std::span<const float>> samples() const;
+
+    /// Whether they share their pixels.
+    bool operator==(const Bitmap& other) const;
 
 private:
     friend struct detail::Access;

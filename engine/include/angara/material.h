@@ -1,8 +1,11 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "angara/bitmap.h"
 #include "angara/detail.h"
@@ -10,8 +13,11 @@
 
 namespace angara {
 
-/// What an input takes from a texel.
-enum class TexelPart { rgb, r, g, b, a };
+struct InputMap;
+
+/// What an input takes from a texel. With `bump`, for "normal" and "clearcoat_normal", the grey value is a height, and
+/// `factor.x` is the rise from black to white in hundredths of the texture's width.
+enum class TexelPart { rgb, r, g, b, a, bump };
 
 enum class Wrap { repeat, clamp, mirror };
 enum class TextureFilter { linear, nearest };
@@ -31,6 +37,13 @@ struct Texture {
     Vec2 uv_offset;
     Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
     TextureFilter filter = TextureFilter::linear;
+    /// 0 or 1.
+    int uv_set = 0;
+    /// Two rows that are applied to (u, v, 1) before `uv_scale`. A texture that is read back has its whole mapping
+    /// here.
+    std::optional<std::array<Vec3, 2>> uv_matrix;
+    /// With it, the input is `offset + factor * texel`, and a direction's texel is not decoded first.
+    std::optional<Vec3> offset;
 };
 
 /// What fills a solid. Coefficients are for one metre.
@@ -39,6 +52,21 @@ struct Medium {
     /// From -1 (backwards) to 1 (forwards).
     float anisotropy = 0;
 };
+
+/// What "opacity" does: nothing, cut the surface away below the cutoff, or blend.
+enum class AlphaMode { opaque, mask, blend };
+
+enum class InputKind { number, color, direction };
+
+struct InputDescription {
+    std::string name;
+    InputKind kind = InputKind::number;
+    /// Its value where nothing feeds it.
+    Vec3 fallback;
+};
+
+/// Every input of a material.
+std::vector<InputDescription> list_material_inputs();
 
 enum class MaterialFlag {
     /// The back emits too.
@@ -63,12 +91,19 @@ public:
     Material& set(std::string_view input, float value);
     Material& set(std::string_view input, const Vec3& value);
     Material& set_texture(std::string_view input, const Texture& texture);
+    Material& set_input_map(std::string_view input, const InputMap& map);
+    /// Returns the input to its default.
+    Material& reset(std::string_view input);
 
     /// Multiplies a number or a colour, and keeps its texture or input map.
     Material& multiply(std::string_view input, const Vec3& factor);
 
     /// Nothing where a texture or an input map feeds it. A number fills all three components.
     std::optional<Vec3> value(std::string_view input) const;
+    std::optional<Texture> texture(std::string_view input) const;
+    std::optional<InputMap> input_map(std::string_view input) const;
+    /// Those that were set, and not reset.
+    std::vector<std::string> inputs() const;
 
     Material& set_flag(MaterialFlag flag, bool on = true);
     /// Cuts the surface away where "opacity" is below this, instead of blending.
@@ -77,6 +112,19 @@ public:
     Material& set_interior(const std::optional<Medium>& medium);
     /// Of its emission, for the AOV "light-groups".
     Material& set_light_group(std::string_view name);
+    Material& set_alpha_mode(AlphaMode mode);
+    /// Where solids overlap, the one of highest priority fills the space.
+    Material& set_priority(int priority);
+    /// For "subsurface": the mean distance between scattering events in each channel.
+    Material& set_subsurface_radius(const Vec3& radius);
+
+    bool flag(MaterialFlag flag) const;
+    float alpha_cutoff() const;
+    std::optional<Medium> interior() const;
+    std::string light_group() const;
+    AlphaMode alpha_mode() const;
+    int priority() const;
+    Vec3 subsurface_radius() const;
 
 private:
     friend struct detail::Access;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "angara/detail.h"
@@ -23,6 +24,18 @@ struct MeshData {
     std::vector<Vec4> colors;
     /// As in glTF, and only with `normals`. Without them, tangents follow the UVs.
     std::vector<Vec4> tangents;
+    /// UV set 1.
+    std::vector<Vec2> second_uvs;
+};
+
+/// The same lists, in memory that belongs to someone else.
+struct MeshView {
+    std::span<const Vec3> positions;
+    std::span<const std::array<std::uint32_t, 3>> triangles;
+    std::span<const Vec3> normals;
+    std::span<const Vec2> uvs;
+    std::span<const Vec4> colors, tangents;
+    std::span<const Vec2> second_uvs;
 };
 
 /// Triangles that never change. Copies share them, and so do the objects that show them.
@@ -30,11 +43,19 @@ class Mesh {
 public:
     /// Throws an input error for an index out of range, a list of the wrong length or a value that is not finite.
     explicit Mesh(const MeshData& data);
+    /// The same. It copies the lists once.
+    static Mesh from_view(const MeshView& view);
 
     /// These have normals and UVs, and their centre at the origin. A plane faces +Y.
     static Mesh sphere(float radius);
     static Mesh box(const Vec3& size);
     static Mesh plane(float size_x, float size_z);
+
+    /// Its lists, with unit normals. They live as long as any copy of the mesh.
+    MeshView view() const;
+
+    /// Whether they share their triangles.
+    bool operator==(const Mesh& other) const;
 
 private:
     friend struct detail::Access;

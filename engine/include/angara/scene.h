@@ -2,14 +2,19 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "angara/animation.h"
 #include "angara/camera.h"
 #include "angara/detail.h"
+#include "angara/ids.h"
+#include "angara/input_map.h"
 #include "angara/light.h"
 #include "angara/load_options.h"
 #include "angara/material.h"
@@ -18,10 +23,6 @@
 #include "angara/transform.h"
 
 namespace angara {
-
-/// These stay valid for as long as the scene that gave them, and in its later copies.
-enum class ObjectId : std::uint32_t {};
-enum class MaterialId : std::uint32_t {};
 
 struct ObjectDescription {
     ObjectId id{};
@@ -37,13 +38,35 @@ struct MaterialDescription {
     std::string name;
 };
 
+/// The triangles of an object that have one material.
+struct MeshPart {
+    Mesh mesh;
+    MaterialId material{};
+    /// What replaces the material in some of the scene's variants, by their names.
+    std::map<std::string, MaterialId> variants;
+};
+
+/// The value that the AOV "object-id" has on an object, or on one of its instances.
+struct ObjectAovId {
+    std::uint32_t value = 0;
+    ObjectId object{};
+    std::optional<std::size_t> instance;
+};
+
+/// A medium that fills the space outside solids, within a box.
+struct Fog {
+    Medium medium;
+    /// Without it, the box around all meshes, the lamps and the camera.
+    std::optional<Box> bounds;
+};
+
 struct AnimationDescription {
     std::string name;
     /// In seconds.
     double duration = 0;
 };
 
-/// A moment of a loaded scene's animation.
+/// A moment of a scene's animation.
 struct Pose {
     /// In seconds.
     double time = 0;
@@ -86,6 +109,13 @@ public:
     Material material(MaterialId id) const;
     /// Changes every surface that has it.
     void set_material(MaterialId id, const Material& material);
+    /// The name that it was given.
+    std::string material_name(MaterialId id) const;
+    void set_material_name(MaterialId id, std::string_view name);
+    /// Its surfaces get the default material, which cannot be removed.
+    void remove_material(MaterialId id);
+    /// The value that the AOV "material-id" has on each material.
+    std::map<MaterialId, std::uint32_t> material_aov_ids() const;
 
     // Objects. A transform leads to the parent's space, or without a parent to the world's.
 
@@ -99,24 +129,63 @@ public:
                         std::optional<ObjectId> parent = {});
     /// An object that only holds others.
     ObjectId add_group(std::string_view name, const Transform& transform = {}, std::optional<ObjectId> parent = {});
+    /// A group that holds a copy of the objects of `model`, with their materials, variants and animations. A material
+    /// that this scene has already, by name and value, is used again, so that copies of a model are instances. The
+    /// model's sky, fog, view, pose and choice of variant are left behind.
+    ObjectId add_scene(std::string_view name, const Scene& model, const Transform& transform = {},
+                       std::optional<ObjectId> parent = {});
+    /// With the objects below it. A joint of a skin that remains cannot be removed.
+    void remove_object(ObjectId id);
 
     /// Parents come before their children.
     std::vector<ObjectDescription> objects() const;
     /// By its path, or by a name that no other object has.
     ObjectId find_object(std::string_view name) const;
+    /// For every mesh that is not hidden.
+    std::vector<ObjectAovId> object_aov_ids() const;
+
+    std::optional<ObjectId> parent(ObjectId id) const;
+    /// Without an object, those at the top.
+    std::vector<ObjectId> children(std::optional<ObjectId> id = {}) const;
+    std::string name(ObjectId id) const;
+    void set_name(ObjectId id, std::string_view name);
+    /// Its class in a data set's annotations, and that of the objects below it that have none.
+    std::string category(ObjectId id) const;
+    void set_category(ObjectId id, std::string_view category);
 
     Transform transform(ObjectId id) const;
+    Transform world_transform(ObjectId id) const;
     void set_transform(ObjectId id, const Transform& transform);
     /// Gives the meshes of an object and of those below it trees of their own, so that moving them is quick. That
     /// changes the rounding.
     void set_moving(ObjectId id, bool moving);
     /// Leaves out the meshes and lamps of an object and of those below it.
     void set_hidden(ObjectId id, bool hidden);
+    /// What was set on the object itself.
+    bool is_moving(ObjectId id) const;
+    bool is_hidden(ObjectId id) const;
 
     /// Gives an object this mesh, in place of any that it has.
     void set_mesh(ObjectId id, const Mesh& mesh, MaterialId material);
+    /// Before morphing and skinning; empty without a mesh.
+    std::vector<MeshPart> mesh_parts(ObjectId id) const;
+    /// Gives an object a mesh with several materials, or none. It keeps its deformer if only the materials change.
+    void set_mesh_parts(ObjectId id, const std::vector<MeshPart>& parts);
+    /// What the AOV "mesh-id" is made from. Instances share it; at first it is the name of the first of them.
+    std::string mesh_name(ObjectId id) const;
+    void set_mesh_name(ObjectId id, std::string_view name);
     /// To every surface of an object and of those that are now below it, in every variant.
     void assign_material(ObjectId id, MaterialId material);
+
+    /// Where there are any, the object's mesh appears once for each of these, which apply before its own transform.
+    std::vector<Transform> instances(ObjectId id) const;
+    void set_instances(ObjectId id, std::span<const Transform> transforms);
+    void set_instance(ObjectId id, std::size_t index, const Transform& transform);
+
+    /// The skin and the morph targets of an object's mesh. At rest, the skin follows the joints as they stand at this
+    /// call; later only a pose bends it.
+    std::optional<Deformer> deformer(ObjectId id) const;
+    void set_deformer(ObjectId id, const std::optional<Deformer>& deformer);
 
     /// A light's `color` holds its intensity too.
     std::optional<Light> light(ObjectId id) const;
@@ -134,15 +203,28 @@ public:
     std::optional<Sky> sky() const;
     void set_sky(const std::optional<Sky>& sky);
 
+    std::optional<Fog> fog() const;
+    void set_fog(const std::optional<Fog>& fog);
+
     std::vector<AnimationDescription> animations() const;
+    /// Animations of one name play together. Of an object's translation, rotation and scale, those that no channel
+    /// drives are played as they are at this call.
+    void add_animation(const Animation& animation);
+    Animation animation(std::string_view name) const;
+    /// A pose that names it goes with it.
+    void remove_animation(std::string_view name);
     /// What the animation drives, it overrides; the getters go on giving the values at rest. Without a pose, nothing
     /// plays.
     void set_pose(const std::optional<Pose>& pose);
+    std::optional<Pose> pose() const;
 
     /// The sets of materials of KHR_materials_variants.
     std::vector<std::string> variants() const;
-    /// An empty name returns to the file's own materials.
+    /// For `MeshPart::variants` to name.
+    void add_variant(std::string_view name);
+    /// An empty name returns to the parts' own materials.
     void set_variant(std::string_view name);
+    std::string variant() const;
 
 private:
     friend struct detail::Access;

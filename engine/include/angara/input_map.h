@@ -1,0 +1,69 @@
+// An input map is a small graph that feeds a material's input. Every value is a 3-vector; a number fills all three.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "angara/material.h"
+
+namespace angara {
+
+enum class MapSpace { object, world };
+
+/// Kinds and operands have the names of a scene file. Each member after `name` is read by one or two kinds.
+struct MapNode {
+    /// Such as "constant", "texture", "checker", "noise", "multiply" or "lerp".
+    std::string kind = "constant";
+    /// Indices into `InputMap::nodes`. An operand that has a default may be left out.
+    std::map<std::string, int> operands;
+    /// For messages.
+    std::string name;
+
+    /// "constant".
+    Vec3 value;
+    /// "texture". Its `factor` and `offset` stay at their defaults: other nodes do that.
+    std::optional<Texture> texture;
+    /// "uv": 0 or 1.
+    int uv_set = 0;
+    /// "position".
+    MapSpace space = MapSpace::object;
+    /// "shuffle": where each component comes from. 0 to 2 are those of the operand "a", 3 to 5 those of "b".
+    std::array<int, 3> shuffle{0, 1, 2};
+    /// "matrix_multiply".
+    Transform matrix;
+};
+
+struct InputMap {
+    /// In any order, without cycles.
+    std::vector<MapNode> nodes;
+    int output = 0;
+
+    /// These append a node, make it the output, and return its index.
+    int add(MapNode node) {
+        nodes.push_back(std::move(node));
+        return output = static_cast<int>(nodes.size()) - 1;
+    }
+    int add_constant(const Vec3& value) { return add({.value = value}); }
+    int add_constant(float value) { return add_constant(Vec3{value, value, value}); }
+};
+
+struct MapOperandDescription {
+    std::string name;
+    bool is_required = false;
+    /// Where it is left out and stands for a number. Others stand for the UVs or the position.
+    std::optional<float> fallback;
+};
+
+struct MapKindDescription {
+    std::string kind;
+    std::vector<MapOperandDescription> operands;
+};
+
+/// Every kind of node.
+std::vector<MapKindDescription> list_map_kinds();
+
+} // namespace angara
