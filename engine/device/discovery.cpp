@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "device/drivers.h"
 #include "device/pocl_environment.h"
+#include "device/pocl_launch.h"
 
 namespace angara::engine {
 namespace {
@@ -167,9 +168,14 @@ std::vector<DeviceInfo> select_type(DeviceType type, std::string_view name) {
 std::vector<DeviceInfo> select_automatically(const Log& log) {
     const DeviceList list = search(true);
     if (list.devices.empty()) fail_to_find("OpenCL device", list);
-    const DeviceInfo& best = list.devices.front();
-    if (!is_gpu(best)) log.write(LogLevel::notice, with_hints("No GPU found; using " + best.name, list));
-    return of_type(list, best.type);
+    std::vector<DeviceInfo> devices = of_type(list, list.devices.front().type);
+    if (is_gpu(devices.front())) return devices;
+    // A second driver would compete for the same cores, and make the bits depend on which one took a sample.
+    const auto pocl = std::ranges::find_if(devices, is_pocl);
+    const DeviceInfo best = pocl != devices.end() ? *pocl : devices.front();
+    std::erase_if(devices, [&](const DeviceInfo& device) { return device.platform != best.platform; });
+    log.write(LogLevel::notice, with_hints("No GPU found; using " + best.name, list));
+    return devices;
 }
 
 std::vector<DeviceInfo> select_indices(const std::vector<std::size_t>& indices) {

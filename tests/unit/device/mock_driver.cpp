@@ -1,5 +1,5 @@
 // Built as libnvidia-opencl.so.1: a driver with one GPU, which can be listed and cannot be opened.
-// With NEEDS_NEWER_TBB it is libintelocl.so, and has a platform only if all its calls reach mock_tbb.cpp.
+// With NEEDS_NEWER_TBB it is libintelocl.so, and offers a CPU, but only if all its calls reach mock_tbb.cpp.
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>
@@ -10,6 +10,9 @@
 #ifdef NEEDS_NEWER_TBB
 extern "C" int TBB_runtime_interface_version();
 extern "C" int function_of_newer_tbb();
+constexpr cl_device_type device_type = CL_DEVICE_TYPE_CPU;
+#else
+constexpr cl_device_type device_type = CL_DEVICE_TYPE_GPU;
 #endif
 
 namespace {
@@ -51,9 +54,9 @@ cl_int get_platform_info(cl_platform_id /*platform*/, cl_platform_info name, std
 cl_int get_device_info(cl_device_id /*device*/, cl_device_info name, std::size_t /*capacity*/, void* out,
                        std::size_t* size) {
     switch (name) {
-    case CL_DEVICE_TYPE: return answer(cl_device_type{CL_DEVICE_TYPE_GPU}, out, size);
+    case CL_DEVICE_TYPE: return answer(device_type, out, size);
     case CL_DEVICE_AVAILABLE: return answer(cl_bool{CL_TRUE}, out, size);
-    case CL_DEVICE_NAME: return answer("Mock GPU", out, size);
+    case CL_DEVICE_NAME: return answer(device_type == CL_DEVICE_TYPE_GPU ? "Mock GPU" : "Mock CPU", out, size);
     case CL_DEVICE_VERSION: return answer("OpenCL 3.0 CUDA", out, size);
     default: return CL_INVALID_VALUE;
     }

@@ -201,12 +201,18 @@ TEST_CASE("NVIDIA's driver is found without an ICD file") {
 
 TEST_CASE_METHOD(ProcessFixture, "Intel's driver gets its own TBB when the process has an older one") {
     const fs::path driver = beside_this_program("intel/libintelocl.so"), file = scratch.write("a.icd", driver.string());
-    variables = {"LD_PRELOAD=libtbb.so.12"};
     for (const fs::path& chosen : {scratch.path(), file, driver}) {
-        variables.resize(1);
-        variables.push_back("OCL_ICD_VENDORS=" + chosen.string());
-        CHECK(Process("list", "all", variables).finish() == "Device 0: Mock GPU\n");
+        variables = {"LD_PRELOAD=libtbb.so.12", "OCL_ICD_VENDORS=" + chosen.string()};
+        CHECK(Process("list", "all", variables).finish() == "Device 0: Mock CPU\n");
     }
+}
+
+TEST_CASE_METHOD(ProcessFixture, "of two drivers for the CPU, only PoCL is chosen automatically") {
+    scratch.write("a.icd", beside_this_program("intel/libintelocl.so").string());
+    scratch.write("b.icd", "libpocl.so.2");
+    variables.push_back("OCL_ICD_VENDORS=" + scratch.path().string());
+    CHECK_THAT(Process("list", "cpu", variables).finish(), Contains("Mock CPU") && Contains(": pthread"));
+    CHECK_THAT(Process("list", "auto", variables).finish(), !Contains("Mock CPU") && Contains(": pthread"));
 }
 
 TEST_CASE_METHOD(ProcessFixture, "a driver that the loader does not know builds and runs kernels") {
