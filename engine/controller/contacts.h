@@ -8,6 +8,6 @@ struct Scene;
 /// with another surface, or a solid that several materials bound. It says true where it cannot tell.
 ///
 /// It builds the scene's BVHs anew, and takes a few times as long as that.
-bool has_contacts(const Scene& scene);
+bool has_contacts(const Scene& given);
 
 } // namespace angara::engine

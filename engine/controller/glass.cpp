@@ -119,11 +119,12 @@ std::vector<Bounds> group_boxes(std::span<Bounds> objects) {
         const vec3 size = widest.centres.size();
         const int axis = size.x == widest.spread() ? 0 : (size.y == widest.spread() ? 1 : 2);
         const float middle = widest.centres.centre()[axis];
-        const std::span<Bounds> upper = std::ranges::partition(
-            widest.members, [&](const Bounds& member) { return member.centre()[axis] < middle; });
-        if (upper.empty() || upper.size() == widest.members.size()) break;
-        widest = Group{widest.members.first(widest.members.size() - upper.size())};
-        groups.emplace_back(upper);
+        const std::span<Bounds> members = widest.members;
+        const auto split = std::partition(members.begin(), members.end(),
+                                          [&](const Bounds& member) { return member.centre()[axis] < middle; });
+        if (split == members.begin() || split == members.end()) break;
+        widest = Group{{members.begin(), split}};
+        groups.emplace_back(std::span{split, members.end()});
     }
     std::vector<Bounds> boxes(groups.size());
     std::ranges::transform(groups, boxes.begin(), &Group::whole);

@@ -1,4 +1,6 @@
-"""Light that is sampled through clear glass. A white floor lies at z = 0, and the camera is between it and the glass."""
+"""Light that is sampled through clear glass. A white floor lies at z = 0, with the camera below the glass."""
+
+from itertools import pairwise
 
 import numpy as np
 from studio import WHITE, WHITE_SKY, SceneTest, ball, glass, lamp, node, parallel_camera, probe, slab, sun, wall
@@ -135,7 +137,7 @@ class CurvedGlass(SceneTest):
             with self.subTest(angle):
                 scene = [parallel_camera(2, 0.1), FLOOR, sun(ABOVE, angle=angle), at(ball(glass(1.5), 1, 96), 2)]
                 pixels = self.shoot(scene, 32, 64, bounces=0)[..., 0]
-                rings = [pixels[(radius >= low) & (radius < high)].mean() for low, high in zip(edges, edges[1:])]
+                rings = [pixels[(radius >= low) & (radius < high)].mean() for low, high in pairwise(edges)]
                 np.testing.assert_allclose(rings, caustic_rings(1.5, 2, edges), rtol=0.05)
 
     def test_a_floor_under_water_gets_the_sun_that_enters(self):
