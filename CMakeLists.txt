@@ -15,8 +15,9 @@ find_package(TBB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(engine)
+add_subdirectory(apps/reader)
 
-# Another project gets the library alone.
+# Another project gets only the library and its reader.
 if(PROJECT_IS_TOP_LEVEL)
     # What `./dev build` makes: each program that can be built here adds itself.
     add_custom_target(programs)

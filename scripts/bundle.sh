@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Packs BUILD_DIR/angara, its manual and the libraries that it needs as BUILD_DIR/angara.tar.xz. --full adds the
+# Packs BUILD_DIR/angara, its reader, its manual and their libraries as BUILD_DIR/angara.tar.xz. --full adds the
 # OpenImageIO module, the viewer and the MPI program, where they have been built. XZ_LEVEL is for the libraries (2).
 set -euo pipefail
 export LC_ALL=C
@@ -11,7 +11,7 @@ trap 'rm -rf "$stage"' EXIT
 mkdir -p "$stage"/angara/{lib,share/licenses}
 
 # Each as its place in the bundle.
-parts=(bin/angara)
+parts=(bin/angara lib/angara/angara-reader)
 kind=small
 if [[ ${2:-} == --full ]]; then
     kind=full
@@ -55,9 +55,11 @@ fi
 
 # The second archive holds what `cmake --install` does for each part.
 rm -r "$stage/angara"
-declare -A components=([angara]=cli [angara-view]=view [angara-mpi]=mpi [angara-oiio.so]=oiio)
+declare -A components=([angara]=cli [angara-reader]=cli [angara-view]=view [angara-mpi]=mpi [angara-oiio.so]=oiio)
 for part in "${parts[@]}"; do
     DESTDIR='' cmake --install "$build_dir" --prefix "$stage/angara" --component "${components[${part##*/}]}" --strip >/dev/null
+done
+for part in "${parts[@]}"; do
     file=$stage/angara/$part
     patchelf --set-rpath "\$ORIGIN/$(realpath -m --relative-to "${file%/*}" "$stage/angara/lib")" "$file"
 done

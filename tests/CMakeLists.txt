@@ -6,6 +6,10 @@ target_link_libraries(angara_test_main PUBLIC Catch2::Catch2 angara_base PRIVATE
 target_compile_options(angara_test_main PRIVATE -O0)
 target_compile_definitions(angara_test_main PUBLIC ANGARA_SOURCE_DIR="${angara_SOURCE_DIR}")
 
+add_library(angara_test_reader OBJECT support/reader_folder.cpp)
+target_compile_definitions(angara_test_reader PRIVATE ANGARA_READER_DIR="$<TARGET_FILE_DIR:angara_reader>")
+add_dependencies(angara_test_reader angara_reader)
+
 add_library(angara_test_chi_square STATIC support/chi_square.cpp)
 target_include_directories(angara_test_chi_square PUBLIC .)
 target_link_libraries(angara_test_chi_square PUBLIC angara_base)

@@ -8,3 +8,4 @@ target_include_directories(angara_apps PUBLIC ${angara_SOURCE_DIR}/apps)
 target_link_libraries(angara_apps PUBLIC angara_session PRIVATE CLI11::CLI11)
 # Parsing runs once, and CLI11 takes twice as long to compile with full optimisation.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1)
+add_dependencies(angara_apps angara_reader)

@@ -38,6 +38,9 @@ The folder for compiled kernels; else $XDG_CACHE_HOME/angara, else \(ti/.cache/a
 .TP
 .B ANGARA_SYSTEM_CACHE
 Caches that are only read, with colons between them
+.TP
+.B ANGARA_READER_DIR
+The folder of angara\-reader, where it is not in its installed place
 .SH "SEE ALSO"
 .BR angara (1),
 .BR angara\-view (1),

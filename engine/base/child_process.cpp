@@ -1,6 +1,5 @@
 #include "base/child_process.h"
 
-#include <array>
 #include <cerrno>
 #include <csignal>
 #include <system_error>
@@ -24,8 +23,24 @@ namespace fs = std::filesystem;
     fail(ErrorKind::output, "cannot start {}: {}", program.string(), std::generic_category().message(code));
 }
 
-/// `streams` become its standard input, output and error. Returns an error number, or 0.
-int spawn(pid_t& id, std::vector<std::string>& line, const std::array<int, 3>& streams) {
+std::string contents_of(const Descriptor& file) {
+    ::lseek(file.get(), 0, SEEK_SET);
+    return read_file(file, "what another program wrote");
+}
+
+} // namespace
+
+std::optional<fs::path> find_program(std::string_view name) {
+    const std::string folders = environment("PATH");
+    for (const std::string_view folder : split(folders, ':')) {
+        const fs::path file = fs::path{folder} / name;
+        std::error_code error;
+        if (!folder.empty() && fs::is_regular_file(file, error) && ::access(file.c_str(), X_OK) == 0) return file;
+    }
+    return std::nullopt;
+}
+
+int spawn(pid_t& id, std::vector<std::string> line, const std::array<int, 3>& streams) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     for (int stream = 0; stream < 3; ++stream) posix_spawn_file_actions_adddup2(&actions, streams.at(stream), stream);
@@ -48,23 +63,6 @@ int spawn(pid_t& id, std::vector<std::string>& line, const std::array<int, 3>& s
     return code;
 }
 
-std::string contents_of(const Descriptor& file) {
-    ::lseek(file.get(), 0, SEEK_SET);
-    return read_file(file, "what another program wrote");
-}
-
-} // namespace
-
-std::optional<fs::path> find_program(std::string_view name) {
-    const std::string folders = environment("PATH");
-    for (const std::string_view folder : split(folders, ':')) {
-        const fs::path file = fs::path{folder} / name;
-        std::error_code error;
-        if (!folder.empty() && fs::is_regular_file(file, error) && ::access(file.c_str(), X_OK) == 0) return file;
-    }
-    return std::nullopt;
-}
-
 ChildProcess::ChildProcess(const fs::path& program, std::vector<std::string> arguments)
     : output_(::memfd_create("output", MFD_CLOEXEC)), messages_(::memfd_create("messages", MFD_CLOEXEC)) {
     std::array<int, 2> ends{};
@@ -72,7 +70,8 @@ ChildProcess::ChildProcess(const fs::path& program, std::vector<std::string> arg
     const Descriptor childs_end{ends[0]};
     input_ = Descriptor{ends[1]};
     arguments.insert(arguments.begin(), program.string());
-    if (const int code = spawn(id_, arguments, {childs_end.get(), output_.get(), messages_.get()}); code != 0)
+    if (const int code = spawn(id_, std::move(arguments), {childs_end.get(), output_.get(), messages_.get()});
+        code != 0)
         fail_to_start(program, code);
 }
 

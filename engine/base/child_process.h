@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -14,6 +15,10 @@ namespace angara::engine {
 
 /// The first executable file of this name on the PATH.
 std::optional<std::filesystem::path> find_program(std::string_view name);
+
+/// Starts the program that `line` begins with, without a shell and in a process group of its own. `streams` become its
+/// standard input, output and error. Returns an error number, or 0.
+int spawn(pid_t& id, std::vector<std::string> line, const std::array<int, 3>& streams);
 
 /// Another program, started without a shell. It reads from a pipe, and what it writes stays in memory. A terminal's
 /// signals do not reach it: if this process ends, it finds its input closed. The caller ignores SIGPIPE.

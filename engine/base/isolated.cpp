@@ -3,115 +3,52 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <cstdio>
 #include <system_error>
 
+#include <dlfcn.h>
 #include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
+#include <link.h>
+#include <poll.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 
-#include "base/descriptor.h"
+#include "base/child_process.h"
+#include "base/environment.h"
 #include "base/error.h"
-#include "base/text.h"
 
 namespace angara::engine {
 namespace {
 
-/// The other side has gone, or sends nonsense.
-struct BrokenWire {};
+namespace fs = std::filesystem;
 
-/// What precedes the result.
-struct Verdict {
-    bool failed = false;
-    std::string message;
-};
+constexpr std::string_view greeting = "angara-reader " ANGARA_VERSION;
 
-void transfer(Wire& wire, Verdict& verdict) { wire(verdict.failed, verdict.message); }
-
-[[noreturn]] void fail_to(std::string_view action) {
-    fail(ErrorKind::device, "cannot {}: {}", action, std::generic_category().message(errno));
+/// Of libangara, or of the program where this code is part of one.
+fs::path own_folder() {
+    Dl_info symbol{};
+    void* map = nullptr;
+    const bool is_known = ::dladdr1(&greeting, &symbol, &map, RTLD_DL_LINKMAP) != 0;
+    const std::string_view library = is_known ? static_cast<const link_map*>(map)->l_name : "";
+    std::error_code error;
+    return (library.empty() ? fs::read_symlink("/proc/self/exe", error) : fs::canonical(library, error)).parent_path();
 }
 
-/// The private writable memory of this process, which is what RLIMIT_DATA counts. 0 without /proc.
-std::uint64_t data_bytes() {
-    std::array<char, 256> text{};
-    const Descriptor file{::open("/proc/self/statm", O_RDONLY | O_CLOEXEC)};
-    unsigned long long pages = 0;
-    if (::read(file.get(), text.data(), text.size() - 1) > 0)
-        std::sscanf(text.data(), "%*u %*u %*u %*u %*u %llu", &pages);
-    return pages * ::sysconf(_SC_PAGESIZE);
+/// cmake/install.cmake fills them.
+std::vector<fs::path> reader_folders() {
+    if (const std::string named = environment("ANGARA_READER_DIR"); !named.empty()) return {named};
+    const fs::path own = own_folder();
+    if (own.empty()) return {};
+    std::vector<fs::path> folders{own, own / "libangara0", own.parent_path() / "lib/angara"};
+    // As from /usr/lib/x86_64-linux-gnu.
+    if (own.parent_path().filename() == "lib") folders.push_back(own.parent_path() / "angara");
+    return folders;
 }
 
-void lower_limit(decltype(RLIMIT_CPU) resource, rlim_t value) {
-    rlimit limit{};
-    if (::getrlimit(resource, &limit) != 0 || limit.rlim_cur < value) return;
-    limit.rlim_cur = value;
-    ::setrlimit(resource, &limit);
+fs::path find_reader() {
+    if (const std::optional<fs::path> program = find_reader_file("angara-reader")) return *program;
+    fail(ErrorKind::input, "its format needs the program angara-reader, which is neither beside Angara nor in "
+                           "../lib/angara; install Angara again, or name the reader's folder in ANGARA_READER_DIR");
 }
-
-void apply(const Allowance& allowance) {
-    // The host program's handlers and masks must neither report the child's death nor prevent it.
-    sigset_t fatal;
-    sigemptyset(&fatal);
-    for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGXCPU, SIGALRM}) {
-        std::signal(number, SIG_DFL);
-        sigaddset(&fatal, number);
-    }
-    ::sigprocmask(SIG_UNBLOCK, &fatal, nullptr);
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    lower_limit(RLIMIT_CORE, 0);
-    lower_limit(RLIMIT_CPU, allowance.seconds);
-    if (const std::uint64_t inherited = data_bytes()) lower_limit(RLIMIT_DATA, inherited + allowance.bytes);
-    // A child that waits for a lock uses no processor time. The factor leaves room for a busy machine.
-    ::alarm(20 * allowance.seconds);
-}
-
-/// Closes the parent's files, whose locks and pipes the child would keep alive, and silences the library's own
-/// messages. Returns the pipe's new descriptor.
-int keep_only(int pipe) {
-    constexpr int kept = STDERR_FILENO + 1;
-    ::dup2(pipe, kept);
-    const int null = ::open("/dev/null", O_RDWR);
-    for (int standard = 0; standard < kept; ++standard) ::dup2(null, standard);
-    ::close_range(kept + 1, ~0U, 0);
-    return kept;
-}
-
-Verdict attempt(const std::function<void()>& work, const Allowance& allowance) {
-    try {
-        work();
-        return {};
-    } catch (const std::bad_alloc&) {
-        return {true, fmt::format("reading it ran out of memory, with {} allowed for a file of its size; it is "
-                                  "probably damaged",
-                                  format_bytes(allowance.bytes))};
-    } catch (const std::exception& error) {
-        return {true, error.what()};
-    }
-}
-
-/// Owns a child process, and leaves no zombie.
-class Child {
-public:
-    explicit Child(pid_t id) : id_(id) {}
-    ~Child() { end(); }
-    Child(const Child&) = delete;
-    Child& operator=(const Child&) = delete;
-
-    /// The signal that ended it, or 0. The pipe must be closed, so that the child does not wait to write.
-    int end() {
-        int status = 0;
-        while (id_ > 0 && ::waitpid(id_, &status, 0) < 0 && errno == EINTR) {
-        }
-        id_ = 0;
-        return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    }
-
-private:
-    pid_t id_;
-};
 
 [[noreturn]] void explain_death(int signal, const Allowance& allowance) {
     if (signal == SIGXCPU || signal == SIGALRM) {
@@ -125,68 +62,105 @@ private:
 
 } // namespace
 
-std::size_t Wire::pass_count(std::size_t count, std::size_t element_size) {
-    pass_bytes(&count, sizeof count);
-    if (count > max_bytes_ / element_size) throw BrokenWire{};
-    return count;
-}
-
-void Wire::pass_bytes(void* data, std::size_t size) {
-    for (auto* next = static_cast<char*>(data); size > 0;) {
-        const ssize_t count = end_ == End::sending ? ::write(descriptor_, next, size) : ::read(descriptor_, next, size);
-        if (count < 0 && errno == EINTR) continue;
-        if (count <= 0) throw BrokenWire{};
-        next += count;
-        size -= count;
+/// A running reader, whose standard input is a socket. It ends when that closes, and leaves no zombie.
+class ReaderPool::Process {
+public:
+    explicit Process(const fs::path& program) {
+        std::array<int, 2> ends{-1, -1};
+        const Descriptor null{::open("/dev/null", O_RDWR | O_CLOEXEC)};
+        int code = null && ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? 0 : errno;
+        socket_ = Descriptor{ends[0]};
+        const Descriptor readers_end{ends[1]};
+        // The libraries' own messages are dropped.
+        if (code == 0) code = spawn(id_, {program.string()}, {readers_end.get(), null.get(), null.get()});
+        if (code != 0)
+            fail(ErrorKind::device, "cannot start {}: {}", program.string(), std::generic_category().message(code));
     }
-}
+    ~Process() { end(); }
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
 
-void run_isolated(const Allowance& allowance, const std::function<void()>& work,
-                  const std::function<void(Wire&)>& pass_result) {
-    std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_to("open a pipe to its reader");
-    Descriptor reading{ends[0]}, writing{ends[1]};
-    constexpr int pipe_size = 1 << 20;
-    ::fcntl(writing.get(), F_SETPIPE_SZ, pipe_size);
+    int socket() const { return socket_.get(); }
 
-    const pid_t id = ::fork();
-    if (id < 0) fail_to("start a process to read it");
-    if (id == 0) {
-        // The child never returns, and runs none of the parent's destructors.
+    bool greets() const {
+        std::string text;
         try {
-            Wire wire{keep_only(writing.get()), Wire::End::sending, allowance.bytes};
-            apply(allowance);
-            Verdict verdict = attempt(work, allowance);
-            wire(verdict);
-            if (!verdict.failed) pass_result(wire);
-        } catch (...) {
-            ::_exit(1);
+            Wire{socket(), Wire::End::receiving, greeting.size()}(text);
+        } catch (const Wire::Broken&) {
+            return false;
         }
-        ::_exit(0);
+        return text == greeting;
     }
 
-    writing = {};
-    Child child{id};
-    Verdict verdict;
-    try {
-        const Descriptor pipe = std::move(reading);
-        Wire wire{pipe.get(), Wire::End::receiving, allowance.bytes};
-        wire(verdict);
-        if (!verdict.failed) pass_result(wire);
-    } catch (const BrokenWire&) {
-        explain_death(child.end(), allowance);
+    /// False once it was killed, and in a fork of the process that started it.
+    bool awaits_requests() const {
+        pollfd events{socket(), POLLIN};
+        return ::getpid() == parent_ && ::poll(&events, 1, 0) == 0;
     }
-    if (verdict.failed) throw Error(ErrorKind::input, verdict.message);
+
+    /// Returns the signal that ended it, or 0.
+    int end() {
+        if (id_ == 0 || ::getpid() != parent_) return 0;
+        // Unlike closing, this reaches the reader also while a fork of this process holds the socket.
+        ::shutdown(socket(), SHUT_RDWR);
+        int status = 0;
+        while (::waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+        }
+        id_ = 0;
+        return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    }
+
+private:
+    Descriptor socket_;
+    pid_t id_ = 0, parent_ = ::getpid();
+};
+
+std::string_view reader_greeting() { return greeting; }
+
+std::optional<fs::path> find_reader_file(std::string_view name) {
+    for (const fs::path& folder : reader_folders()) {
+        std::error_code error;
+        if (fs::is_regular_file(folder / name, error)) return folder / name;
+    }
+    return std::nullopt;
 }
 
-std::string path_to_copy_of(std::string_view bytes) {
-    const int file = ::memfd_create("angara", 0);
-    while (!bytes.empty()) {
-        const ssize_t written = ::write(file, bytes.data(), bytes.size());
-        if (written < 0) fail_to("copy it to a file in memory");
-        bytes.remove_prefix(written);
+ReaderPool::ReaderPool(fs::path program) : program_(std::move(program)) {}
+ReaderPool::~ReaderPool() = default;
+
+std::unique_ptr<ReaderPool::Process> ReaderPool::take_process() {
+    for (const std::lock_guard lock{mutex_}; !idle_.empty();) {
+        std::unique_ptr<Process> process = std::move(idle_.back());
+        idle_.pop_back();
+        if (process->awaits_requests()) return process;
     }
-    return fmt::format("/proc/self/fd/{}", file);
+    const fs::path program = program_.empty() ? find_reader() : program_;
+    auto process = std::make_unique<Process>(program);
+    if (!process->greets()) {
+        fail(ErrorKind::input, "{} does not start, or belongs to another release; run it by itself to see why",
+             program.string());
+    }
+    return process;
+}
+
+void ReaderPool::run(ReaderRequest request, std::string_view bytes, const std::function<void(Wire&)>& receive) {
+    std::unique_ptr<Process> process = take_process();
+    try {
+        Wire out{process->socket(), Wire::End::sending};
+        out(request);
+        out.send_text(bytes);
+
+        Wire in{process->socket(), Wire::End::receiving, request.allowance.bytes};
+        bool failed = false;
+        std::string message;
+        in(failed, message);
+        if (failed) throw Error(ErrorKind::input, message);
+        receive(in);
+    } catch (const Wire::Broken&) {
+        explain_death(process->end(), request.allowance);
+    }
+    const std::lock_guard lock{mutex_};
+    idle_.push_back(std::move(process));
 }
 
 } // namespace angara::engine

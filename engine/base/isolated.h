@@ -1,79 +1,73 @@
-// Runs a library that cannot be trusted with a damaged file in a child process, where a crash, an endless loop or a
-// runaway allocation costs only an error.
+// Libraries that cannot be trusted with a damaged file run in another program, angara-reader (apps/reader), where a
+// crash, an endless loop or a runaway allocation costs only an error. This contains accidents, and is no sandbox.
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <type_traits>
+#include <vector>
+
+#include "base/wire.h"
 
 namespace angara::engine {
 
-/// What the child may use.
+/// What the reader may use for one file.
 struct Allowance {
-    /// Beyond what it inherits.
+    /// Beyond what it holds already.
     std::uint64_t bytes = 0;
     /// Of processor time.
     std::uint64_t seconds = 0;
 };
 
-/// One end of the pipe from the child. The same calls send values there and receive them here, so a struct lists its
-/// fields once, in a function `void transfer(Wire&, Struct&)` of its namespace.
-class Wire {
+/// What the reader is to do with the bytes that follow. apps/reader/main.cpp lists the tasks and their arguments.
+struct ReaderRequest {
+    std::string task;
+    std::vector<std::string> arguments;
+    Allowance allowance;
+};
+
+inline void transfer(Wire& wire, ReaderRequest& request) { wire(request.task, request.arguments, request.allowance); }
+
+/// The reader's first message. Values pass as they lie in memory, so both sides must be of one release.
+std::string_view reader_greeting();
+
+/// A file that is installed with the reader: in the folder that ANGARA_READER_DIR names, beside the library or the
+/// program that holds this code, or where an installation keeps it.
+std::optional<std::filesystem::path> find_reader_file(std::string_view name);
+
+/// Starts readers on demand, and keeps them for further requests, since loading OpenImageIO takes longer than decoding
+/// most textures. A reader that failed is not used again. Thread-safe.
+class ReaderPool {
 public:
-    enum class End { sending, receiving };
+    /// Without a program, angara-reader is looked for.
+    explicit ReaderPool(std::filesystem::path program = {});
+    ~ReaderPool();
+    ReaderPool(const ReaderPool&) = delete;
+    ReaderPool& operator=(const ReaderPool&) = delete;
 
-    Wire(int descriptor, End end, std::uint64_t max_bytes)
-        : descriptor_(descriptor), end_(end), max_bytes_(max_bytes) {}
-
-    template <typename... Values>
-    void operator()(Values&... values) {
-        (pass(values), ...);
+    /// An exception in the reader, its crash, an exhausted allowance or its absence becomes an input error, whose
+    /// message leaves out the file's name.
+    template <typename Result>
+    Result run(const ReaderRequest& request, std::string_view bytes) {
+        Result result{};
+        run(request, bytes, [&](Wire& wire) { wire(result); });
+        return result;
     }
 
 private:
-    template <typename Value>
-    void pass(Value& value) {
-        if constexpr (std::is_trivially_copyable_v<Value>) {
-            pass_bytes(&value, sizeof value);
-        } else if constexpr (requires { value.resize(0); }) {
-            using Element = typename Value::value_type;
-            value.resize(pass_count(value.size(), sizeof(Element)));
-            if constexpr (std::is_trivially_copyable_v<Element>) {
-                pass_bytes(value.data(), value.size() * sizeof(Element));
-            } else {
-                for (Element& element : value) pass(element);
-            }
-        } else {
-            transfer(*this, value);
-        }
-    }
+    class Process;
 
-    std::size_t pass_count(std::size_t count, std::size_t element_size);
-    void pass_bytes(void* data, std::size_t size);
+    void run(ReaderRequest request, std::string_view bytes, const std::function<void(Wire&)>& receive);
+    std::unique_ptr<Process> take_process();
 
-    int descriptor_;
-    End end_;
-    std::uint64_t max_bytes_;
+    std::filesystem::path program_;
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<Process>> idle_;
 };
-
-/// Calls `work` in the child, and then `pass_result` on both sides. See `isolated`.
-void run_isolated(const Allowance& allowance, const std::function<void()>& work,
-                  const std::function<void(Wire&)>& pass_result);
-
-/// What `work` returns in a forked child. An exception, a crash or an exhausted allowance becomes an input error, whose
-/// message leaves out the file's name. The child has only the calling thread and no open files: `work` must not log,
-/// use TBB or OpenCL, or take a lock that another thread may hold. This contains accidents, and is no sandbox.
-template <typename Work>
-auto isolated(const Allowance& allowance, const Work& work) {
-    decltype(work()) result;
-    run_isolated(
-        allowance, [&] { result = work(); }, [&](Wire& wire) { wire(result); });
-    return result;
-}
-
-/// For a library that opens files only by name, in the child: a file in memory, which lasts as long as the process.
-std::string path_to_copy_of(std::string_view bytes);
 
 } // namespace angara::engine

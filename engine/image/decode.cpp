@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/isolated.h"
 #include "image/exr.h"
 #include "image/jpeg_decoder.h"
 #include "image/oiio.h"
@@ -44,13 +45,13 @@ Bitmap interleave(const Image& image, const std::string& name) {
     return bitmap;
 }
 
-Bitmap decode_any(std::string_view bytes, const std::string& name) {
+Bitmap decode_any(std::string_view bytes, const std::string& name, ReaderPool& readers) {
     if (is_exr(bytes)) return interleave(decode_exr(bytes, name), name);
     if (is_pfm(bytes)) return interleave(decode_pfm(bytes, name), name);
     try {
         if (is_raw_bitmap(bytes)) return decode_raw_bitmap(bytes);
         if (is_jpeg(bytes)) return decode_jpeg(bytes);
-        return needs_oiio(bytes) ? decode_with_oiio(bytes) : decode_with_stb(bytes);
+        return needs_oiio(bytes) ? decode_with_oiio(bytes, readers) : decode_with_stb(bytes, readers);
     } catch (const Error& error) {
         fail(error.kind(), "{}: {}", name, error.what());
     }
@@ -73,7 +74,12 @@ std::size_t blacken_non_finite_texels(Bitmap& bitmap) {
 } // namespace
 
 DecodedBitmap decode_bitmap(std::string_view bytes, const std::string& name) {
-    DecodedBitmap decoded{decode_any(bytes, name)};
+    ReaderPool readers;
+    return decode_bitmap(bytes, name, readers);
+}
+
+DecodedBitmap decode_bitmap(std::string_view bytes, const std::string& name, ReaderPool& readers) {
+    DecodedBitmap decoded{decode_any(bytes, name, readers)};
     decoded.bitmap.name = name;
     decoded.repaired_texels = blacken_non_finite_texels(decoded.bitmap);
     return decoded;

@@ -10,6 +10,8 @@
 
 namespace angara::engine {
 
+class ReaderPool;
+
 struct DecodedBitmap {
     Bitmap bitmap;
     /// How many texels held a NaN or an infinity. They are now black.
@@ -19,6 +21,8 @@ struct DecodedBitmap {
 /// Decodes PNG, JPEG, Radiance HDR, TGA, BMP, GIF, PSD, EXR, PFM, raw bitmaps and the formats of the OpenImageIO
 /// module, which it tells apart by content. Throws an input error that starts with `name`.
 DecodedBitmap decode_bitmap(std::string_view bytes, const std::string& name);
+/// The same for one of many images, which then share the readers that some formats need.
+DecodedBitmap decode_bitmap(std::string_view bytes, const std::string& name, ReaderPool& readers);
 
 /// Reads every channel of an EXR or PFM file, values that are not finite included. Throws an input error that names
 /// the file.

@@ -2,15 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
-#include <vector>
 
-#include <dlfcn.h>
-#include <link.h>
-
+#include "base/error.h"
 #include "image/bitmap_wire.h"
-#include "image/oiio/module.h"
-#include "image/size_limit.h"
+#include "image/raw_bitmap.h"
 
 namespace angara::engine {
 namespace {
@@ -55,78 +50,43 @@ const Signature* find_signature(std::string_view bytes) {
     return found != signatures.end() ? found : nullptr;
 }
 
-struct Loaded {
-    const OiioModule* module = nullptr;
-    std::string problem;
-};
-
-/// The name by which libangara was loaded; empty where this code is part of a program.
-std::string_view library_file() {
-    Dl_info symbol{};
-    void* map = nullptr;
-    if (::dladdr1(&signatures, &symbol, &map, RTLD_DL_LINKMAP) == 0) return "";
-    return static_cast<const link_map*>(map)->l_name;
+/// For the task of the reader with this name. `subject` starts the error where there is no module.
+ReaderRequest request_for(const char* task, std::string_view subject, std::uint64_t size) {
+    const std::optional<std::filesystem::path> module = find_reader_file("angara-oiio.so");
+    if (!module) refuse_without_oiio(subject, "angara-oiio.so is neither beside the program nor in ../lib/angara");
+    return {task, {module->string(), std::string{subject}}, decoding_allowance(size)};
 }
 
-Loaded load() {
-    std::error_code error;
-    const std::string_view library_name = library_file();
-    const auto folder = (library_name.empty() ? std::filesystem::read_symlink("/proc/self/exe", error)
-                                              : std::filesystem::canonical(library_name, error))
-                            .parent_path();
-    if (error) return {nullptr, "the system does not say where the program is"};
-    std::vector<std::filesystem::path> places{folder, folder.parent_path() / "lib/angara"};
-    // As from /usr/lib/x86_64-linux-gnu.
-    if (folder.parent_path().filename() == "lib") places.push_back(folder.parent_path() / "angara");
-    for (const std::filesystem::path& place : places) {
-        const std::filesystem::path path = place / oiio_module_file;
-        if (!std::filesystem::exists(path, error)) continue;
-        void* library = ::dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-        const void* entry = library != nullptr ? ::dlsym(library, oiio_module_symbol) : nullptr;
-        if (entry == nullptr) return {nullptr, ::dlerror()};
-        return {static_cast<const OiioModule*>(entry)};
-    }
-    return {nullptr, fmt::format("{} is neither beside the program nor in ../lib/angara", oiio_module_file)};
-}
-
-/// Its functions are called in child processes only: OpenImageIO crashes on some damaged files, and this way none of
-/// its locks is ever held at a fork.
-const OiioModule& module_for(std::string_view subject) {
-    static const Loaded loaded = load();
-    if (loaded.module == nullptr) {
-        fail(ErrorKind::input,
-             "{} needs the OpenImageIO module, but {}; install the package angara-oiio, build with "
-             "libopenimageio-dev and libwebp-dev, take the bundle of `./dev bundle --full`, or use PNG or EXR",
-             subject, loaded.problem);
-    }
-    return *loaded.module;
+/// It lasts, so that the frames of a sequence do not each wait for OpenImageIO to load.
+ReaderPool& tiff_writers() {
+    static ReaderPool pool;
+    return pool;
 }
 
 } // namespace
 
 bool needs_oiio(std::string_view bytes) { return find_signature(bytes) != nullptr; }
 
-void require_oiio(std::string_view subject) { module_for(subject); }
+void refuse_without_oiio(std::string_view subject, std::string_view problem) {
+    fail(ErrorKind::input,
+         "{} needs the OpenImageIO module, but {}; install the package angara-oiio, build with "
+         "libopenimageio-dev and libwebp-dev, take the bundle of `./dev bundle --full`, or use PNG or EXR",
+         subject, problem);
+}
 
-Bitmap decode_with_oiio(std::string_view bytes) {
+void require_oiio(std::string_view subject) { tiff_writers().run<bool>(request_for("oiio-load", subject, 0), ""); }
+
+Bitmap decode_with_oiio(std::string_view bytes, ReaderPool& readers) {
     const Signature& signature = *find_signature(bytes);
-    const OiioModule& module = module_for(signature.name);
-    return isolated(decoding_allowance(bytes.size()), [&] {
-        try {
-            if (signature.reader == "webp"sv) return module.decode_webp(bytes, check_image_size);
-            return module.decode(signature.reader, path_to_copy_of(bytes), check_image_size);
-        } catch (const Error&) {
-            throw;
-        } catch (const std::runtime_error& error) {
-            fail(ErrorKind::input, "not a readable {} image: {:.200}", signature.name, error.what());
-        }
-    });
+    ReaderRequest request = request_for("oiio-decode", signature.name, bytes.size());
+    request.arguments.emplace_back(signature.reader);
+    return readers.run<Bitmap>(request, bytes);
 }
 
 std::string encode_tiff(const Bitmap& bitmap) {
-    const OiioModule& module = module_for("TIFF");
+    const ReaderRequest request = request_for("oiio-tiff", "TIFF", bitmap.samples.size());
     try {
-        return isolated(decoding_allowance(bitmap.samples.size()), [&] { return module.encode_tiff(bitmap); });
+        return tiff_writers().run<std::string>(request, encode_raw_bitmap(bitmap));
     } catch (const Error& error) {
         fail(ErrorKind::output, "cannot encode the picture as TIFF: {}", error.what());
     }

@@ -40,7 +40,7 @@ using namespace std::string_view_literals;
 /// never return.
 class Reader {
 public:
-    /// Refusing throws through stb and leaks its buffers, so it is for a child process.
+    /// Refusing throws through stb and leaks its buffers, so it is for angara-reader.
     enum class AtEnd { report, refuse };
 
     Reader(std::string_view bytes, AtEnd at_end) : rest_(bytes), at_end_(at_end) {}
@@ -129,10 +129,12 @@ Bitmap decode(std::string_view bytes, Reader::AtEnd at_end) {
 
 } // namespace
 
-Bitmap decode_with_stb(std::string_view bytes) {
+Bitmap decode_with_stb(std::string_view bytes, ReaderPool& readers) {
     // Most textures are PNG, whose decoder is well tried and notices a file's end itself.
     if (is_png(bytes)) return decode(bytes, Reader::AtEnd::report);
-    return isolated(decoding_allowance(bytes.size()), [&] { return decode(bytes, Reader::AtEnd::refuse); });
+    return readers.run<Bitmap>({"stb", {}, decoding_allowance(bytes.size())}, bytes);
 }
+
+Bitmap decode_with_stb_in_reader(std::string_view bytes) { return decode(bytes, Reader::AtEnd::refuse); }
 
 } // namespace angara::engine

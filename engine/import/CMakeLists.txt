@@ -1,4 +1,3 @@
-find_package(assimp REQUIRED)
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_library(B64_LIBRARY b64 REQUIRED)
@@ -8,7 +7,7 @@ angara_module(import
     SOURCES bitmap_loader.cpp classic_material.cpp file_access.cpp import.cpp json.cpp json_text.cpp repair.cpp
         source_file.cpp
         archive/read.cpp archive/read_rig.cpp archive/write.cpp archive/zip.cpp
-        assimp/assimp.cpp assimp/material.cpp assimp/model.cpp assimp/repairs.cpp
+        assimp/assimp.cpp assimp/repairs.cpp
         gltf/accessor.cpp gltf/animations.cpp gltf/document.cpp gltf/draco.cpp gltf/gltf.cpp gltf/material.cpp
         gltf/meshes.cpp gltf/meshopt.cpp gltf/nodes.cpp gltf/primitive.cpp gltf/textures.cpp gltf/uri.cpp
         obj/lines.cpp obj/map_options.cpp obj/mtl.cpp obj/obj.cpp obj/statements.cpp
@@ -19,5 +18,5 @@ angara_module(import
         scene_file/scene_file.cpp scene_file/settings.cpp scene_file/shape.cpp scene_file/values.cpp
         scene_file/vocabulary.cpp
     PUBLIC angara_scene
-    PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json TBB::tbb
+    PRIVATE draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json TBB::tbb
         ${B64_LIBRARY} ${MINIZIP_LIBRARY})

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/hash.h"
+#include "base/isolated.h"
 #include "base/text.h"
 #include "image/decode.h"
 #include "image/shrink.h"
@@ -28,10 +29,10 @@ struct Job {
     std::size_t repaired_texels = 0;
 };
 
-void decode(Job& job, std::optional<int> max_size) {
+void decode(Job& job, std::optional<int> max_size, ReaderPool& readers) {
     const std::string bytes = std::move(job.bytes);
     try {
-        DecodedBitmap decoded = decode_bitmap(bytes, job.name);
+        DecodedBitmap decoded = decode_bitmap(bytes, job.name, readers);
         job.repaired_texels = decoded.repaired_texels;
         if (max_size && std::max(decoded.bitmap.width, decoded.bitmap.height) > *max_size) {
             job.as_color = shrink(decoded.bitmap, *max_size, Content::color);
@@ -89,6 +90,7 @@ struct BitmapLoader::State {
     std::map<Digest, std::shared_ptr<const Bitmap>> by_content;
     std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> by_path;
     std::atomic<std::uint64_t> decoded_bytes = 0;
+    ReaderPool readers;
     tbb::task_group tasks;
 };
 
@@ -108,9 +110,9 @@ std::shared_ptr<const Bitmap> BitmapLoader::from_bytes(const std::string& name, 
     if (!bitmap) {
         Job& job = state_->jobs.emplace_back(Job{utf8_name(name), std::move(bytes)});
         bitmap = job.bitmap;
-        state_->tasks.run([&job, &total = state_->decoded_bytes, max_size = source_.options().max_texture_size] {
-            decode(job, max_size);
-            check_total(total += job.bitmap->samples.size());
+        state_->tasks.run([&job, &state = *state_, max_size = source_.options().max_texture_size] {
+            decode(job, max_size, state.readers);
+            check_total(state.decoded_bytes += job.bitmap->samples.size());
         });
     }
     return bitmap;

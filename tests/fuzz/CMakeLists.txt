@@ -5,7 +5,7 @@ target_include_directories(angara_fuzz_targets PUBLIC ..)
 target_compile_definitions(angara_fuzz_targets PUBLIC ANGARA_SOURCE_DIR="${angara_SOURCE_DIR}")
 target_link_libraries(angara_fuzz_targets PUBLIC angara_film angara_import angara_reach nlohmann_json::nlohmann_json)
 
-angara_test(fuzz_replay SOURCES replay_test.cpp LIBRARIES angara_fuzz_targets)
+angara_test(fuzz_replay SOURCES replay_test.cpp LIBRARIES angara_fuzz_targets angara_test_reader)
 
 # `./dev fuzz` makes a build of this type, with clang and the sanitizers.
 if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
@@ -15,7 +15,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
     foreach(target gltf text archive image records)
         add_executable(fuzz_${target} libfuzzer.cpp ../support/scratch.cpp)
         target_compile_definitions(fuzz_${target} PRIVATE ANGARA_FUZZ_TARGET="${target}")
-        target_link_libraries(fuzz_${target} PRIVATE angara_fuzz_targets TBB::tbb)
+        target_link_libraries(fuzz_${target} PRIVATE angara_fuzz_targets angara_test_reader TBB::tbb)
         target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
     endforeach()
 endif()

@@ -10,7 +10,7 @@
 
 namespace {
 
-/// The rarer image formats are decoded in a child process, which gives no coverage and is slow to fork under the
+/// The rarer image formats are decoded in angara-reader, which gives no coverage and is slow to start under the
 /// sanitizers. One in 64 of those inputs is enough.
 bool is_worth_running(std::string_view input) {
     if (std::string_view{ANGARA_FUZZ_TARGET} != "image") return true;

@@ -1,10 +1,11 @@
-// Assimp 5.2 aborts, crashes, hangs or allocates without bound on some damaged files, so it runs in a child process.
+// Assimp 5.2 aborts, crashes, hangs or allocates without bound on some damaged files, so it runs in angara-reader.
 #include <algorithm>
 #include <map>
 #include <numbers>
 
+#include "base/isolated.h"
 #include "image/letter_case.h"
-#include "import/assimp/model.h"
+#include "import/assimp/model_wire.h"
 #include "import/bitmap_loader.h"
 #include "import/classic_material.h"
 #include "import/formats.h"
@@ -12,25 +13,7 @@
 
 namespace angara::engine {
 
-// The fields that Assimp can fill.
-static void transfer(Wire& wire, Geometry& g) {
-    wire(g.positions, g.triangles, g.normals, g.uvs[0], g.uvs[1], g.colors);
-}
-static void transfer(Wire& wire, Texture& t) { wire(t.srgb, t.uv_set, t.transform, t.wrap_u, t.wrap_v); }
-static void transfer(Wire& wire, Node& n) { wire(n.name, n.parent, n.transform, n.light, n.camera); }
-static void transfer(Wire& wire, Camera& c) { wire(c.name, c.projection, c.fov, c.height, c.aspect); }
-static void transfer(Wire& wire, Light& l) { wire(l.name, l.type, l.emission, l.inner_angle, l.outer_angle); }
-
 namespace assimp {
-
-static void transfer(Wire& wire, MapRecord& map) { wire(map.slot, map.name, map.image, map.texture); }
-static void transfer(Wire& wire, MaterialRecord& material) { wire(material.name, material.values, material.maps); }
-static void transfer(Wire& wire, PartRecord& part) { wire(part.name, part.geometry, part.material); }
-static void transfer(Wire& wire, NodeRecord& record) { wire(record.node, record.parts); }
-static void transfer(Wire& wire, Model& m) {
-    wire(m.nodes, m.parts, m.materials, m.images, m.cameras, m.lights, m.stated, m.ignored);
-}
-
 namespace {
 
 /// Well above what whole files take, of which 3MF takes most: its XML is zipped.
@@ -39,7 +22,7 @@ Allowance allowance_for(std::uint64_t file_size) {
     return {gibibyte + 256 * file_size, 5 + 4 * file_size / mebibyte};
 }
 
-Model read_in_child(const SourceFile& source) {
+Model run_reader(const SourceFile& source) {
     const std::string extension = lower_case(source.path().extension().string());
     const auto format =
         static_cast<Format>(std::find(extensions.begin(), extensions.end(), extension) - extensions.begin());
@@ -48,8 +31,9 @@ Model read_in_child(const SourceFile& source) {
     if (format == Format::fbx) bytes = decode_text(std::move(bytes));
     if (format == Format::dae) bytes = normalise_dae(std::move(bytes));
     if (format == Format::stl) bytes = normalise_stl(std::move(bytes));
-    const bool has_scale = source.options().scale.has_value();
-    return isolated(allowance_for(bytes.size()), [&] { return read_model(bytes, format, has_scale); });
+    const ReaderRequest request{
+        "assimp", {extension, source.options().scale ? "scaled" : ""}, allowance_for(bytes.size())};
+    return ReaderPool{}.run<Model>(request, bytes);
 }
 
 Material build_material(const MaterialRecord& record, const Model& model, BitmapLoader& bitmaps) {
@@ -124,7 +108,7 @@ void give_lamps_units(Scene& scene) {
 } // namespace assimp
 
 Scene read_with_assimp(SourceFile& source) {
-    assimp::Model model = assimp::read_in_child(source);
+    assimp::Model model = assimp::run_reader(source);
     for (const std::string& feature : model.ignored) source.ignore(feature);
     Scene scene;
     BitmapLoader bitmaps{source};

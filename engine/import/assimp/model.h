@@ -1,4 +1,4 @@
-// What Assimp found in a file, as plain values that can leave the child process in which it ran.
+// What Assimp found in a file, as plain values that can leave the reader, in which it ran.
 #pragma once
 
 #include <array>
@@ -6,11 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/isolated.h"
 #include "import/model_frame.h"
-
-struct aiMaterial;
-struct aiScene;
 
 namespace angara::engine::assimp {
 
@@ -66,16 +62,6 @@ struct Model {
     StatedFrame stated;
     std::vector<std::string> ignored;
 };
-
-/// Runs Assimp, which can crash on a damaged file: call it through `isolated`. It opens no file. `has_scale` leaves out
-/// the unit that 3MF has by default.
-Model read_model(std::string_view bytes, Format format, bool has_scale);
-
-/// Nothing for the stand-in that Assimp gives to meshes without a material.
-std::optional<MaterialRecord> read_material(const aiScene& file, const aiMaterial& given, Format format);
-
-/// The metres in a 3MF file's unit, if it names one; Assimp drops it.
-std::optional<double> read_3mf_unit(std::string_view bytes);
 
 /// A DAE file in UTF-8, without the white space around elements' text at which Assimp stops.
 std::string normalise_dae(std::string bytes);

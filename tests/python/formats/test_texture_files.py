@@ -120,10 +120,17 @@ class TextureFiles(TileTest):
             self.assertEqual(result.returncode, 2, result.stderr)
             self.assertRegex(result.stderr, f"{subject} needs the OpenImageIO module.*libopenimageio-dev")
 
+    def test_without_the_reader_the_message_says_where_it_belongs(self) -> None:
+        (self.folder / "part.stl").write_text("solid\nendsolid\n")
+        result = self.run_copy("info part.stl")
+        self.assertEqual(result.returncode, 2, result.stderr)
+        self.assertRegex(result.stderr, "part.stl: its format needs the program angara-reader.*ANGARA_READER_DIR")
+
     @unittest.skipUnless(HAS_MODULE, NO_MODULE)
     def test_the_module_is_found_where_a_bundle_keeps_it(self) -> None:
         (self.folder / "lib/angara").mkdir(parents=True)
-        shutil.copy(Path(PROGRAM).parent / "angara-oiio.so", self.folder / "lib/angara")
+        for name in "angara-reader", "angara-oiio.so":
+            shutil.copy(Path(PROGRAM).parent / name, self.folder / "lib/angara")
         self.write_tiles([f"map_Kd {self.put('faint.webp', FAINT_WEBP)}"])
         result = self.run_copy("render tiles.obj --strict --size 4x4 --spp 1 -o out.tif")
         self.assertEqual(result.returncode, 0, result.stderr)

@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from installing import BUILD, SOURCE, InstallTest, run
+from installing import BUILD, SOURCE, STL, InstallTest, run
 
 PARENT = """
 cmake_minimum_required(VERSION 3.25)
@@ -54,6 +54,25 @@ class Library(InstallTest):
         self.assertAlmostEqual(float(match[2]), 3.4, delta=0.15)
         self.assertNotEqual((self.folder / "before.png").read_bytes(), (self.folder / "after.png").read_bytes())
 
+    def test_installed_alone_it_finds_its_reader(self) -> None:
+        prefix = self.install("library", "dev")
+        [library] = prefix.rglob("libangara.so.0")
+        self.assertNotRegex(run("ldd", library).stdout, "(?i)assimp|openimageio")
+        (self.folder / "part.stl").write_text(STL)
+        (self.folder / "user.cpp").write_text(
+            '#include <angara/scene.h>\nint main() { return angara::Scene::load("part.stl").bounds() ? 0 : 1; }'
+        )
+        run(
+            "c++",
+            "-std=c++20",
+            f"-I{prefix}/include",
+            "user.cpp",
+            library,
+            f"-Wl,-rpath,{library.parent}",
+            cwd=self.folder,
+        )
+        run(self.folder / "a.out", cwd=self.folder)
+
     def test_it_has_a_soname_and_shows_only_the_api(self) -> None:
         [library] = self.install("library").rglob("libangara.so.0")
         self.assert_needs_no_checkout(library)
@@ -81,6 +100,7 @@ class Library(InstallTest):
         self.assertRegex(file, "^libangara.so")
         targets = run("ninja", "-C", build, "-t", "targets", "all").stdout
         self.assertIn("libangara.so", targets)
+        self.assertIn("angara-build/angara-reader", run("ninja", "-C", build, "-t", "commands", "user").stdout)
         self.assertNotRegex(targets, "angara_cli|angara_view|angara_test|angara_mpi")
         self.assertFalse((build / "compile_commands.json").exists())
         run("cmake", "--install", build, "--prefix", self.folder / "prefix")

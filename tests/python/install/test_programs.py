@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import OpenImageIO as oiio
-from installing import BUILD, SOURCE, InstallTest, run
+from installing import BUILD, SOURCE, STL, InstallTest, run
 
 SCENE = '{"version": 1, "sky": {"color": [0.25, 0.5, 2]}}'
 NOBODY = 65534
@@ -36,6 +36,11 @@ class Programs(InstallTest):
         run(program, *arguments, cwd=self.work, env=environment | {"PATH": "/usr/bin:/bin"}, **user)
         self.assertEqual(oiio.ImageBuf(str(self.work / "out.exr")).getpixel(1, 2), (0.25, 0.5, 2, 1))
         self.assertTrue((self.work / output).exists())
+        self.assertNotRegex(run("ldd", program).stdout, "(?i)assimp|openimageio")
+        self.assert_needs_no_checkout(prefix / "lib/angara/angara-reader")
+        (self.work / "part.stl").write_text(STL)
+        info = run(program, "info", "part.stl", "--json", cwd=self.work, env=environment, **user).stdout
+        self.assertRegex(info, r'"triangles": 1\b')
         self.assertEqual(list(self.home.iterdir()), [])
         for file in "man/man1/angara.1", "bash-completion/completions/angara", "angara/scene.schema.json":
             self.assertGreater((prefix / "share" / file).stat().st_size, 1000)
@@ -51,6 +56,9 @@ class Programs(InstallTest):
         self.assertIn(
             f"{self.folder}/angara/bin/../lib/libembree", run("ldd", self.folder / "angara/bin/angara").stdout
         )
+        reader_libraries = run("ldd", self.folder / "angara/lib/angara/angara-reader").stdout
+        self.assertRegex(reader_libraries, f"{self.folder}/angara/\\S*libassimp")
+        self.assertEqual(list((self.folder / "angara/lib").glob("libOpenImageIO*")), [])
         self.assert_renders(self.folder / "angara", "out.png")
 
     def test_the_debian_package(self) -> None:

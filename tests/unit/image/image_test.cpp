@@ -1,13 +1,9 @@
-#include <atomic>
 #include <cmath>
-#include <ctime>
-#include <thread>
 
 #include <catch2/catch.hpp>
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/isolated.h"
 #include "image/decode.h"
 #include "image/output.h"
 #include "image/png.h"
@@ -188,42 +184,6 @@ TEST_CASE("another decoder reads back a 16-bit PNG of several strips") {
 TEST_CASE("an EXR file of several strips keeps every row") {
     const Image image = make_image(2, 2500, [](int x, int y) { return vec4{x, y, 0, 1}; });
     CHECK((through_exr(image).find("G")->values == image.find("G")->values));
-}
-
-TEST_CASE("a child process returns its result or its error, and its end costs only an error") {
-    const Allowance small{.bytes = 64 << 20, .seconds = 1};
-    const auto text_of = [&](std::size_t size) { return isolated(small, [&] { return std::string(size, 'a'); }); };
-    CHECK((text_of(5 << 20) == std::string(5 << 20, 'a')));
-    CHECK_THROWS_WITH(text_of(256 << 20), Contains("64.0 MiB"));
-    CHECK_THROWS_WITH(isolated(small, []() -> int { throw std::runtime_error{"its own words"}; }), "its own words");
-    CHECK_THROWS_WITH(isolated(small, []() -> int { std::abort(); }), Contains("damaged"));
-    const auto spin = [] {
-        while (std::clock() >= 0) {
-        }
-        return 0;
-    };
-    CHECK_THROWS_WITH(isolated(small, spin), Contains("1 s"));
-}
-
-TEST_CASE("children that start from busy threads all answer, whichever of them crash") {
-    std::atomic<int> right = 0;
-    const auto work = [&] {
-        for (int i = 0; i < 25; ++i) {
-            try {
-                const auto answer = isolated({64 << 20, 5}, [&] {
-                    if (i % 5 == 0) std::abort();
-                    return std::vector<int>(1000, i);
-                });
-                right += answer == std::vector<int>(1000, i);
-            } catch (const Error&) {
-                right += i % 5 == 0;
-            }
-        }
-    };
-    std::vector<std::jthread> threads(8);
-    for (std::jthread& thread : threads) thread = std::jthread{work};
-    threads.clear();
-    CHECK(right == 200);
 }
 
 TEST_CASE("a Radiance file decodes to floats") {

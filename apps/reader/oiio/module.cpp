@@ -1,4 +1,4 @@
-#include "image/oiio/module.h"
+#include "reader/oiio/module.h"
 
 #include <algorithm>
 #include <limits>

@@ -1,4 +1,5 @@
-// What the program and its OpenImageIO module agree on.
+// What the reader and its OpenImageIO module agree on. Linking OpenImageIO would add some 260 libraries to every start
+// of the reader and to the bundle.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +20,6 @@ struct OiioModule {
     std::string (*encode_tiff)(const Bitmap& bitmap);
 };
 
-inline constexpr const char* oiio_module_file = "angara-oiio.so";
 /// The module's `OiioModule`. The number changes with that struct and with `Bitmap`.
 inline constexpr const char* oiio_module_symbol = "angara_oiio_module_1";
 

@@ -2,8 +2,8 @@
 
 #include <assimp/scene.h>
 
-#include "import/assimp/model.h"
 #include "import/classic_material.h"
+#include "reader/assimp/reading.h"
 
 namespace angara::engine::assimp {
 namespace {

@@ -1,5 +1,3 @@
-#include "import/assimp/model.h"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -15,6 +13,7 @@
 #include "import/orientation.h"
 #include "import/polygon.h"
 #include "import/repair.h"
+#include "reader/assimp/reading.h"
 
 namespace angara::engine::assimp {
 namespace {

@@ -1,0 +1,74 @@
+// angara-reader: runs Assimp, OpenImageIO and stb_image's rarer decoders for the library. See base/isolated.h.
+//
+// | Task | Arguments | Bytes | Result |
+// |---|---|---|---|
+// | "assimp" | The extension; "scaled" where the user gave a unit, or "" | A model | assimp::Model |
+// | "stb" | | An image | Bitmap |
+// | "oiio-load" | The module's path; what needs it, for messages | | true |
+// | "oiio-decode" | The same two; the name of OpenImageIO's reader | An image | Bitmap |
+// | "oiio-tiff" | The same two | A raw bitmap | A TIFF file |
+#include <algorithm>
+
+#include <dlfcn.h>
+
+#include "image/bitmap_wire.h"
+#include "image/oiio.h"
+#include "image/raw_bitmap.h"
+#include "image/size_limit.h"
+#include "image/stb.h"
+#include "import/assimp/model_wire.h"
+#include "reader/assimp/reading.h"
+#include "reader/memory_file.h"
+#include "reader/oiio/module.h"
+#include "reader/serve.h"
+
+namespace angara::reader {
+namespace {
+
+using namespace engine;
+
+const OiioModule& load_module(const std::string& path, const std::string& subject) {
+    void* library = ::dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    const void* entry = library != nullptr ? ::dlsym(library, oiio_module_symbol) : nullptr;
+    if (entry == nullptr) refuse_without_oiio(subject, ::dlerror());
+    return *static_cast<const OiioModule*>(entry);
+}
+
+Bitmap decode_image(const OiioModule& module, const std::string& format, const std::string& reader,
+                    std::string_view bytes) {
+    try {
+        if (reader == "webp") return module.decode_webp(bytes, check_image_size);
+        return module.decode(reader.c_str(), MemoryFile{bytes}.path(), check_image_size);
+    } catch (const Error&) {
+        throw;
+    } catch (const std::runtime_error& error) {
+        fail(ErrorKind::input, "not a readable {} image: {:.200}", format, error.what());
+    }
+}
+
+Task prepare(const ReaderRequest& request) {
+    const std::vector<std::string>& arguments = request.arguments;
+    if (request.task == "assimp") {
+        const auto format = static_cast<assimp::Format>(std::ranges::find(assimp::extensions, arguments.at(0)) -
+                                                        assimp::extensions.begin());
+        const bool has_scale = arguments.at(1) == "scaled";
+        return [=](std::string_view bytes) { return reply_with(assimp::read_model(bytes, format, has_scale)); };
+    }
+    if (request.task == "stb")
+        return [](std::string_view bytes) { return reply_with(decode_with_stb_in_reader(bytes)); };
+
+    const OiioModule& module = load_module(arguments.at(0), arguments.at(1));
+    if (request.task == "oiio-decode") {
+        return [&](std::string_view bytes) {
+            return reply_with(decode_image(module, arguments[1], arguments.at(2), bytes));
+        };
+    }
+    if (request.task == "oiio-tiff")
+        return [&](std::string_view bytes) { return reply_with(module.encode_tiff(decode_raw_bitmap(bytes))); };
+    return [](std::string_view /*bytes*/) { return reply_with(true); };
+}
+
+} // namespace
+} // namespace angara::reader
+
+int main() { angara::reader::serve(angara::reader::prepare); }
