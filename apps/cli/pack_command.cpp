@@ -13,7 +13,8 @@ struct PackCommand {
 
 void run(PackCommand& command, Console& console) {
     command.options.log = console.log();
-    engine::pack_file(command.scene, command.output, command.options);
+    engine::check_archive_target(command.output);
+    engine::save_archive(command.output, engine::import_scene(command.scene, command.options));
 }
 
 } // namespace

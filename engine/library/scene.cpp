@@ -60,6 +60,9 @@ Scene Scene::load(const std::filesystem::path& path, const LoadOptions& options)
     if (!options.camera.empty()) overrides.camera = options.camera;
     Scene scene;
     scene.state_->shot = guarded([&] { return engine::load_unaimed_shot(path, to_engine(options), overrides); });
+    scene.state_->source = std::filesystem::absolute(path);
+    scene.state_->import_options = to_engine(options);
+    scene.state_->import_options.log = {};
     return scene;
 }
 

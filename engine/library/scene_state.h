@@ -30,6 +30,9 @@ struct SceneState {
     std::set<ObjectId> hidden;
     std::optional<Pose> pose;
     std::string variant;
+    /// The file that it was loaded from, if any, and how. For saving the edits alone.
+    std::filesystem::path source;
+    engine::ImportOptions import_options;
 
     StableIds object_ids;
     /// A `MaterialId` is one more than these, since 0 is the default material.

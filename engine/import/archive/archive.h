@@ -21,7 +21,7 @@ ImportedScene decode_archive(std::string bytes, const SourceFile& source);
 /// is then as it was.
 void save_archive(const std::filesystem::path& target, const ImportedScene& imported);
 
-/// Saves what `import_scene` gives. It checks `target` first.
-void pack_file(const std::filesystem::path& source, const std::filesystem::path& target, const ImportOptions& options);
+/// Throws now what `save_archive` would for this name.
+void check_archive_target(const std::filesystem::path& target);
 
 } // namespace angara::engine

@@ -225,12 +225,6 @@ private:
     const scene_file::BitmapNamer name_bitmap_ = [this](const Bitmap& bitmap) { return add_bitmap(bitmap); };
 };
 
-void check_target(const std::filesystem::path& target) {
-    if (!is_archive(target))
-        fail(ErrorKind::input, "cannot save {}: an archive's name ends in .angara", target.string());
-    check_writable(target);
-}
-
 } // namespace
 } // namespace archive
 
@@ -239,8 +233,14 @@ std::string encode_archive(const ImportedScene& imported) {
     return archive::Writer{}.write(imported);
 }
 
+void check_archive_target(const std::filesystem::path& target) {
+    if (!is_archive(target))
+        fail(ErrorKind::input, "cannot save {}: an archive's name ends in .angara", target.string());
+    check_writable(target);
+}
+
 void save_archive(const std::filesystem::path& target, const ImportedScene& imported) {
-    archive::check_target(target);
+    check_archive_target(target);
     const std::string bytes = within(fmt::format("cannot save {}", target.string()), [&] {
         std::string encoded = encode_archive(imported);
         // A file that would not load must not replace one that does.
@@ -248,11 +248,6 @@ void save_archive(const std::filesystem::path& target, const ImportedScene& impo
         return encoded;
     });
     write_file_atomically(target, bytes);
-}
-
-void pack_file(const std::filesystem::path& source, const std::filesystem::path& target, const ImportOptions& options) {
-    archive::check_target(target);
-    save_archive(target, import_scene(source, options));
 }
 
 } // namespace angara::engine

@@ -16,6 +16,7 @@
 #include "angara/log_buffer.h"
 #include "angara/material.h"
 #include "angara/mesh.h"
+#include "angara/pack.h"
 #include "angara/renderer.h"
 #include "angara/scene.h"
 #include "angara/setting_overrides.h"

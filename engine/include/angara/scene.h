@@ -86,8 +86,12 @@ class Scene {
 public:
     /// Empty and dark.
     Scene();
-    /// Reads a model or a scene file. One that its own light leaves nearly black gets `Sky::studio()`.
+    /// Reads a model, a scene file or an archive. One that its own light leaves nearly black gets `Sky::studio()`.
     static Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
+    /// Writes an archive (".angara"), or for a scene that was loaded a scene file (".json") with what was changed. It
+    /// is saved in its variant and without what is hidden; animations are kept, and the pose is not. Throws an input
+    /// error for what a scene file cannot hold, or an output error, and the file is then as it was.
+    void save(const std::filesystem::path& path) const;
 
     ~Scene();
     Scene(const Scene& other);

@@ -1,4 +1,5 @@
-angara_test(library SOURCES library_test.cpp library_edit_test.cpp library_model_test.cpp LIBRARIES angara::angara)
+angara_test(library SOURCES library_test.cpp library_edit_test.cpp library_model_test.cpp library_save_test.cpp
+    LIBRARIES angara::angara)
 set_tests_properties(library PROPERTIES ENVIRONMENT "ANGARA_PROGRAM=$<TARGET_FILE:angara_cli>;ANGARA_CACHE_DIR=${kernel_cache}")
 
 add_executable(host_program host_program.cpp)

@@ -1,0 +1,69 @@
+#include "unit/library/library_support.h"
+
+#include "support/scratch.h"
+
+using namespace angara;
+using namespace angara::test;
+using Catch::Contains;
+
+namespace {
+
+const std::filesystem::path toy_plane = ANGARA_SOURCE_DIR "/scenes/toy_plane.gltf";
+
+Scene saved_and_loaded(const Scene& scene, const char* name = "a.angara") {
+    const Scratch scratch;
+    scene.save(scratch / name);
+    return Scene::load(scratch / name, {.strict = true});
+}
+
+void check_alike(const Scene& a, const Scene& b) {
+    RenderSettings settings = small;
+    settings.aovs = {"object-id"};
+    const Image first = shared_renderer().render(a, settings).value(),
+                second = shared_renderer().render(b, settings).value();
+    REQUIRE(first.channel_names() == second.channel_names());
+    for (const std::string& name : first.channel_names()) {
+        CAPTURE(name);
+        CHECK(std::ranges::equal(first.channel(name), second.channel(name)));
+    }
+}
+
+} // namespace
+
+TEST_CASE("a scene that was built in memory renders from its archive with the same bits") {
+    Scene scene;
+    const MaterialId paint = scene.add_material("paint", Material{}.set("base_color", {0.8f, 0.3f, 0.1f}));
+    const ObjectId ball = scene.add_mesh("ball", Mesh::sphere(0.5f), paint);
+    scene.add_mesh("crate", Mesh::box({1, 1, 1}), {}, Transform::translation({1, 0, 0}), ball);
+    const ObjectId lamp = scene.add_light("lamp", {.color = {30, 30, 30}}, Transform::translation({1, 2, 3}));
+    scene.add_animation({"flicker", {{Animated::emission, lamp, {.times = {0, 1}, .values = {30, 5}}}}});
+    CHECK(std::ranges::max(rendered(scene)) > 0);
+
+    SECTION("as it is") {}
+    SECTION("without what is hidden") { scene.set_hidden(scene.find_object("crate"), true); }
+    SECTION("and stays dark without its lamp") { scene.set_hidden(lamp, true); }
+    Scene loaded = saved_and_loaded(scene);
+    check_alike(scene, loaded);
+    for (Scene* each : {&scene, &loaded}) each->set_pose(Pose{.time = 0.5});
+    check_alike(scene, loaded);
+}
+
+TEST_CASE("a loaded scene keeps its edits in an archive and in a scene file") {
+    Scene scene = Scene::load(toy_plane);
+    scene.set_material(scene.materials().at(1).id, glowing(0.25f));
+    check_alike(scene, saved_and_loaded(scene, GENERATE("a.angara", "a.json")));
+}
+
+TEST_CASE("a packed model loads as the model does") {
+    const Scratch scratch;
+    pack(toy_plane, scratch / "a.angara");
+    check_alike(Scene::load(toy_plane), Scene::load(scratch / "a.angara"));
+}
+
+TEST_CASE("what cannot be saved is refused, and leaves no file") {
+    const Scratch scratch;
+    CHECK_THROWS_WITH(Scene{}.save(scratch / "a.json"), Contains("came from none; save it as .angara"));
+    CHECK_THROWS_WITH(Scene{}.save(scratch / "a.glb"), Contains("ends in .angara or .json"));
+    CHECK(failure_of([&] { Scene{}.save(scratch / "missing/a.angara"); }) == ErrorKind::output);
+    CHECK(std::filesystem::is_empty(scratch.path()));
+}
