@@ -17,6 +17,7 @@ endif()
 add_executable(angara_view
     main.cpp
     panels/camera_editor.cpp panels/command_table.cpp panels/commands.cpp panels/dialog.cpp panels/file_dialog.cpp
+    panels/field_rows.cpp
     panels/file_flow.cpp panels/form.cpp panels/gizmo.cpp panels/graph_editor.cpp panels/light_editor.cpp
     panels/material_editor.cpp panels/messages.cpp panels/object_editor.cpp panels/outliner.cpp
     panels/settings_editor.cpp panels/status_bar.cpp panels/toolbar.cpp panels/viewport.cpp panels/workspace.cpp

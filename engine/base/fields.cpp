@@ -1,8 +1,21 @@
 #include "base/fields.h"
 
+#include <cmath>
+
 #include <fmt/ranges.h>
 
+#include "base/error.h"
+
 namespace angara::engine {
+namespace {
+
+void check_number(std::string_view noun, double value, const FieldRange& range) {
+    if (range.contains(value)) return;
+    if (range.allows_infinity() && std::isnan(value)) fail(ErrorKind::input, "the {} is not a number", noun);
+    fail(ErrorKind::input, "the {} is {}; it must be {}", noun, value, range_text(range));
+}
+
+} // namespace
 
 std::string field_text(const FieldInfo& field, const FieldValue& value) {
     const auto number_text = [&](double number) {
@@ -38,6 +51,32 @@ bool has_kind_of(const FieldInfo& field, const FieldValue& value) {
     case FieldKind::window: return count == 4;
     }
     return false;
+}
+
+void check_integer(std::string_view noun, double value, const FieldRange& range) {
+    check_number(noun, value, range);
+    if (value != std::floor(value)) fail(ErrorKind::input, "the {} is {}; it must be a whole number", noun, value);
+}
+
+void check_field(const FieldInfo& field, const FieldValue& value) {
+    const std::string noun = field.noun_or_name();
+    if (!has_kind_of(field, value)) fail(ErrorKind::input, "the field \"{}\" takes another kind of value", field.name);
+    if (const auto* number = std::get_if<double>(&value))
+        (field.type.kind == FieldKind::integer ? check_integer : check_number)(noun, *number, field.range);
+    if (const auto* name = std::get_if<std::string>(&value);
+        name != nullptr && field.type.kind == FieldKind::choice && std::ranges::count(field.choices, *name) == 0)
+        fail(ErrorKind::input, "the {} is {}; it must be one of {}", noun, *name, fmt::join(field.choices, ", "));
+
+    const auto* numbers = std::get_if<std::vector<double>>(&value);
+    if (numbers == nullptr) return;
+    if (field.type.kind == FieldKind::size) {
+        check_integer("width", numbers->front(), field.range);
+        check_integer("height", numbers->back(), field.range);
+    } else if (field.type.kind == FieldKind::window) {
+        for (const double number : *numbers) check_integer(noun, number, {INT32_MIN, INT32_MAX});
+    } else {
+        for (const double number : *numbers) check_number(noun, number, field.range);
+    }
 }
 
 std::string range_text(const FieldRange& range) {

@@ -14,6 +14,12 @@ std::string field_text(const FieldInfo& field, const FieldValue& value);
 /// Whether the value is of the field's kind, whatever its range.
 bool has_kind_of(const FieldInfo& field, const FieldValue& value);
 
+/// Throws an input error for a value of another kind, or outside the range. A window is left to whoever has the frame.
+void check_field(const FieldInfo& field, const FieldValue& value);
+
+/// Throws an input error that speaks of "the `noun`".
+void check_integer(std::string_view noun, double value, const FieldRange& range);
+
 /// Such as "above 0" or "from 1 to 10".
 std::string range_text(const FieldRange& range);
 

@@ -125,14 +125,9 @@ bool is_stored(const FieldInfo& setting) {
 
 bool is_required(const FieldInfo& setting) { return std::ranges::count(required_settings, key_of(setting)) > 0; }
 
-bool is_whole(const FieldInfo& setting) {
-    const FieldKind kind = setting.type.kind;
-    return kind == FieldKind::integer || kind == FieldKind::size || kind == FieldKind::window;
-}
-
 Json written_setting(const FieldInfo& setting, const FieldValue& value) {
     const auto written_number = [&](double number) {
-        if (is_whole(setting)) return Json(static_cast<std::int64_t>(number));
+        if (setting.type.is_whole()) return Json(static_cast<std::int64_t>(number));
         return std::isinf(number) ? written(static_cast<float>(number)) : Json(number);
     };
     if (const auto* is_on = std::get_if<bool>(&value)) return *is_on;
@@ -149,7 +144,7 @@ Json written_setting(const FieldInfo& setting, const FieldValue& value) {
 FieldValue read_setting(const FieldInfo& setting, const Json& json) {
     const FieldRange& range = setting.range;
     const auto read_number = [&](const Json& number) -> double {
-        if (is_whole(setting))
+        if (setting.type.is_whole())
             return static_cast<double>(read_integer(number, std::llround(range.low), std::llround(range.high)));
         const double value = setting.type.is_double && number.is_number() ? number.get<double>() : read_float(number);
         require(range.contains(value), "settings");

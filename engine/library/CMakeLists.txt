@@ -1,6 +1,6 @@
 # libangara: the public API, over the engine's static libraries. Its users need none of their dependencies' headers.
 add_library(angara_library SHARED
-    input_map.cpp saving.cpp scene_animation.cpp scene_meshes.cpp
+    input_map.cpp material_fields.cpp saving.cpp scene_animation.cpp scene_meshes.cpp
     geometry.cpp log_buffer.cpp material.cpp renderer.cpp scene.cpp scene_state.cpp values.cpp)
 add_library(angara::angara ALIAS angara_library)
 target_include_directories(angara_library PUBLIC $<BUILD_INTERFACE:${angara_SOURCE_DIR}/engine/include>)

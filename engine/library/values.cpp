@@ -4,6 +4,7 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "scene/fields.h"
 #include "scene/studio.h"
 
 namespace angara::detail {
@@ -12,21 +13,25 @@ namespace {
 float radians(double degrees) { return static_cast<float>(glm::radians(degrees)); }
 double degrees(float radians) { return glm::degrees(double{radians}); }
 
+/// Between a public struct and the engine's, whose tables have the same rows. What is not set stays as it is.
+template <typename From, typename To, std::size_t Count>
+void copy_fields(const std::array<Field<From>, Count>& from_rows, const From& from,
+                 const std::array<Field<To>, Count>& to_rows, To& to) {
+    for (std::size_t i = 0; i < Count; ++i) {
+        const FieldValue value = from_rows[i].get(from);
+        if (!std::holds_alternative<std::monostate>(value)) to_rows[i].set(to, value);
+    }
+}
+
 } // namespace
 
 engine::Light to_engine(const Light& light, const std::string& name) {
-    const bool is_round = light.type == LightType::disc || light.type == LightType::sphere;
     if (light.intensity < 0) refuse("light \"{}\": its intensity is negative", name);
     engine::Light result{.name = name,
                          .type = checked_enum<engine::LightType>("type of light", light.type, LightType::sphere),
-                         .emission = to_engine(light.color) * light.intensity,
-                         .radius = light.radius.value_or(is_round ? 0.5f : 0),
-                         .size = to_engine(light.size),
-                         .inner_angle = radians(light.inner_angle),
-                         .outer_angle = radians(light.outer_angle),
-                         .angle = radians(light.angle),
-                         .visible = light.visible,
-                         .light_group = light.light_group};
+                         .emission = to_engine(light.color) * light.intensity};
+    result.radius = engine::default_radius(result.type);
+    copy_fields(light_parameters_of<Light>, light, engine::light_parameters, result);
     if (!(0 <= light.inner_angle && light.inner_angle <= light.outer_angle && result.outer_angle <= radians(180)))
         refuse("light \"{}\": its inner and outer angle must rise from 0 to at most 180 degrees", name);
     if (!(light.angle >= 0 && result.angle <= radians(180)))
@@ -36,38 +41,24 @@ engine::Light to_engine(const Light& light, const std::string& name) {
 }
 
 Light to_public(const engine::Light& light) {
-    return {.type = static_cast<LightType>(light.type),
-            .color = to_public(light.emission),
-            .radius = light.radius,
-            .size = to_public(light.size),
-            .inner_angle = degrees(light.inner_angle),
-            .outer_angle = degrees(light.outer_angle),
-            .angle = degrees(light.angle),
-            .visible = light.visible,
-            .light_group = light.light_group};
+    Light result{.type = static_cast<LightType>(light.type), .color = to_public(light.emission)};
+    copy_fields(engine::light_parameters, light, light_parameters_of<Light>, result);
+    return result;
 }
 
 engine::Camera to_engine(const Camera& camera, const std::string& name) {
-    engine::Camera result{
-        .name = name,
-        .projection = checked_enum<engine::Projection>("projection", camera.projection, Projection::equirectangular),
-        .fov = radians(camera.fov),
-        .height = camera.height,
-        .aperture_radius = camera.aperture_radius,
-        .focus_distance = camera.focus_distance,
-        .shift = to_engine(camera.shift)};
+    checked_enum<engine::Projection>("projection", camera.projection, Projection::equirectangular);
+    engine::Camera result{.name = name};
+    copy_fields(camera_fields, camera, engine::camera_parameters, result);
     if (!(camera.fov > 0)) refuse("camera \"{}\": its field of view is {}, and must be above 0", name, camera.fov);
     engine::validate(engine::Scene{.cameras = {result}});
     return result;
 }
 
 Camera to_public(const engine::Camera& camera) {
-    return {.projection = static_cast<Projection>(camera.projection),
-            .fov = degrees(camera.fov),
-            .height = camera.height,
-            .aperture_radius = camera.aperture_radius,
-            .focus_distance = camera.focus_distance,
-            .shift = to_public(camera.shift)};
+    Camera result;
+    copy_fields(engine::camera_parameters, camera, camera_fields, result);
+    return result;
 }
 
 engine::Sky to_engine(const Sky& sky) {

@@ -1,18 +1,27 @@
 #include "scene/validate.h"
 
 #include <cmath>
-#include <numbers>
 
 #include "base/error.h"
+#include "base/fields.h"
 #include "base/text.h"
 #include "image/size_limit.h"
+#include "scene/fields.h"
 #include "scene/input_map.h"
 
 namespace angara::engine {
 namespace {
 
 constexpr float largest = std::numeric_limits<float>::max();
-constexpr float pi = std::numbers::pi_v<float>;
+
+static_assert(member_count<Light>() == 3 + light_parameters.size() &&
+                  member_count<angara::Light>() == light_fields.size(),
+              "a light's parameter needs a member in both structs, and a row in angara/fields.h");
+static_assert(member_count<Camera>() == 2 + camera_parameters.size() &&
+                  member_count<angara::Camera>() == camera_fields.size(),
+              "a camera's parameter needs a member in both structs, and a row in angara/fields.h");
+static_assert(member_count<Material>() == 3 + material_fields.size(),
+              "a material's field needs a row in scene/fields.h");
 
 /// Finite also after rounding to float.
 bool is_finite(double value) { return std::abs(value) <= largest; }
@@ -75,6 +84,45 @@ struct Item {
         }
     }
 };
+
+/// Compares and reports the value as it is stored: pi as a float is more than 180 degrees.
+void validate_number(const Item& item, const FieldInfo& field, double given, const FieldRange& range) {
+    const auto stored = [&](double number) {
+        return static_cast<float>(number * (field.type.in_radians ? detail::radians_per_degree : 1));
+    };
+    const float value = stored(given);
+    const FieldRange limits{range.has_low() ? stored(range.low) : -largest,
+                            range.has_high() ? stored(range.high) : largest, range.excludes_low, range.excludes_high};
+    if (limits.contains(value)) return;
+
+    const std::string noun = field.noun_or_name();
+    item.finite(noun, value);
+    if (range.has_low() && range.has_high() && !range.excludes_low && !range.excludes_high)
+        item.refuse("its {} is {}, outside {} to {}", noun, value, stored(range.low), stored(range.high));
+    if (value >= limits.high) {
+        item.refuse("its {} must be {}{}", noun, range_text({.high = range.high, .excludes_high = range.excludes_high}),
+                    field.unit == FieldUnit::degrees ? " degrees" : "");
+    }
+    if (range.low == 0 && !range.excludes_low) item.refuse("its {} is negative", noun);
+    item.refuse("its {} is {}, and must be {}", noun, value,
+                range_text({.low = range.low, .excludes_low = range.excludes_low}));
+}
+
+/// A field that this type of light or camera does not use has no upper limit.
+template <typename Table, typename Struct, typename Type = int>
+void validate_fields(const Item& item, const Table& table, const Struct& part, Type type = {}) {
+    for (const Field<Struct>& field : table) {
+        const FieldKind kind = field.type.kind;
+        if (kind == FieldKind::flag || kind == FieldKind::choice || kind == FieldKind::name) continue;
+        FieldRange range = field.range;
+        if (!field.is_used_by(type)) range = {.low = range.low, .excludes_low = range.excludes_low};
+        const FieldValue value = field.get(part);
+        if (const auto* number = std::get_if<double>(&value)) validate_number(item, field, *number, range);
+        if (const auto* numbers = std::get_if<std::vector<double>>(&value)) {
+            for (const double number : *numbers) validate_number(item, field, number, range);
+        }
+    }
+}
 
 void validate_geometry(const Item& item, const Geometry& geometry) {
     const std::size_t vertices = geometry.positions.size();
@@ -146,29 +194,18 @@ void validate_material(const Item& item, const Material& material) {
         if (index >= material_inputs.size()) item.refuse("there is no input {}", index);
         validate_source(item, material_inputs[index].name, source);
     }
-    item.finite("alpha cutoff", material.alpha_cutoff);
-    item.not_negative("subsurface radius", material.subsurface_radius);
+    validate_fields(item, material_fields, material);
     if (material.interior) validate_medium(item, *material.interior);
 }
 
 void validate_light(const Item& item, const Light& light) {
     item.not_negative("emission", light.emission);
-    item.not_negative("radius", vec3{light.radius});
-    item.not_negative("size", {light.size, 0});
-    item.within("outer angle", light.outer_angle, 0, pi);
+    validate_fields(item, light_parameters, light, light.type);
     item.within("inner angle", light.inner_angle, 0, light.outer_angle);
-    item.within("angle", light.angle, 0, pi);
 }
 
 void validate_camera(const Item& item, const Camera& camera) {
-    item.positive("field of view", camera.fov);
-    if (camera.projection == Projection::perspective && camera.fov >= pi) {
-        item.refuse("its field of view must be below 180 degrees");
-    }
-    item.positive("height", camera.height);
-    item.not_negative("aperture radius", vec3{camera.aperture_radius});
-    item.positive("focus distance", camera.focus_distance);
-    item.finite("shift", camera.shift);
+    validate_fields(item, camera_parameters, camera, camera.projection);
     if (camera.aspect) item.positive("aspect ratio", *camera.aspect);
 }
 

@@ -1,26 +1,24 @@
+#include "scene/fields.h"
 #include "viewer/panels/editors.h"
+#include "viewer/panels/field_rows.h"
 
 namespace angara::viewer {
 
 using namespace engine;
+// The public headers have types of the same names.
+using engine::Camera;
 
 void edit_camera(Document& document, std::uint32_t node) {
     if (!section("Lens")) return;
     const std::uint32_t index = *document.scene().nodes[node].camera;
     edit_part(document, document.scene().cameras[index], index, [&](Form& form, Camera& camera) {
-        form.choice("Projection", camera.projection, {"Perspective", "Orthographic", "Panorama"});
-        if (camera.projection == Projection::equirectangular) return;
-        if (camera.projection == Projection::perspective) {
-            form.angle("Field of view", camera.fov, {0.5f, 170});
-        } else {
-            form.number("Height", camera.height, above_zero, "%.4g m");
-        }
         const bool was_pinhole = camera.aperture_radius == 0;
-        const bool opened = form.number("Aperture radius", camera.aperture_radius, {0, 1e30f, 0.01f}, "%.3g m");
+        field_rows(form, camera_parameters, camera, [&](const FieldInfo& field) {
+            return field.is_used_by(camera.projection) && !(was_pinhole && field.name == "focus_distance");
+        });
+        const bool opened = was_pinhole && camera.aperture_radius > 0;
         const auto subject = static_cast<float>(-document.viewpoint().pivot.z);
-        if (opened && was_pinhole && node == document.scene().view && subject > 0) camera.focus_distance = subject;
-        if (!was_pinhole) form.number("Focus distance", camera.focus_distance, above_zero, "%.4g m");
-        form.numbers("Shift", &camera.shift.x, 2, {-2, 2});
+        if (opened && node == document.scene().view && subject > 0) camera.focus_distance = subject;
     });
 }
 

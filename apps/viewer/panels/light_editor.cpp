@@ -3,13 +3,18 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "scene/fields.h"
 #include "scene/studio.h"
 #include "viewer/panels/editors.h"
+#include "viewer/panels/field_rows.h"
 
 namespace angara::viewer {
-namespace {
 
 using namespace engine;
+// The public headers have types of the same names.
+using engine::Daylight, engine::Light, engine::LightType, engine::Sky;
+
+namespace {
 
 void daylight_rows(Form& form, Daylight& daylight) {
     const vec3 sun = glm::normalize(daylight.sun_direction);
@@ -61,24 +66,15 @@ void edit_lamp(Document& document, std::uint32_t light) {
     if (!section("Lamp")) return;
     edit_part(document, document.scene().lights[light], light, [](Form& form, Light& lamp) {
         if (form.choice("Type", lamp.type, {"Point", "Spot", "Sun", "Rectangle", "Disc", "Sphere"}) &&
-            lamp.type >= LightType::disc && lamp.radius == 0) {
-            lamp.radius = 0.5f;
+            lamp.radius == 0) {
+            lamp.radius = default_radius(lamp.type);
         }
         const bool is_sun = lamp.type == LightType::sun, has_area = lamp.type >= LightType::rectangle;
         form.light(has_area ? "Radiance" : is_sun ? "Irradiance" : "Intensity", lamp.emission);
-        if (is_sun) {
-            form.angle("Diameter", lamp.angle, {0, 90});
-        } else if (lamp.type == LightType::rectangle) {
-            form.numbers("Size", &lamp.size.x, 2, above_zero);
-        } else {
-            form.number("Radius", lamp.radius, has_area ? above_zero : not_negative, "%.4g m");
-        }
-        if (lamp.type == LightType::spot) {
-            form.angle("Outer angle", lamp.outer_angle, {0.1f, 179.9f});
-            form.angle("Inner angle", lamp.inner_angle, {0, 179.9f});
-            lamp.inner_angle = std::min(lamp.inner_angle, lamp.outer_angle);
-        }
-        form.toggle("Seen by camera", lamp.visible);
+        const float old_radius = lamp.radius;
+        field_rows(form, light_parameters, lamp, [&](const FieldInfo& field) { return field.is_used_by(lamp.type); });
+        if (has_area && lamp.radius != old_radius) lamp.radius = std::max(lamp.radius, above_zero.low);
+        lamp.inner_angle = std::min(lamp.inner_angle, lamp.outer_angle);
     });
 }
 

@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include "controller/materials.h"
+#include "scene/fields.h"
 #include "viewer/logic/patterns.h"
 #include "viewer/panels/editors.h"
+#include "viewer/panels/field_rows.h"
 
 namespace angara::viewer {
 namespace {
@@ -87,7 +89,7 @@ void input_rows(Form& form, Material& material, const InputInfo& info, float siz
         if (graph_rows(form, graph, meaning_of(info)))
             material.inputs[info.input].graph = std::make_shared<const InputMap>(std::move(graph));
     } else if (source.texture) {
-        const Bitmap& bitmap = *source.texture->bitmap;
+        const engine::Bitmap& bitmap = *source.texture->bitmap;
         const std::string name = std::filesystem::path{bitmap.name}.filename().string();
         form.fact("× texture", fmt::format("{} ({}×{})", name, bitmap.width, bitmap.height));
     }
@@ -95,26 +97,27 @@ void input_rows(Form& form, Material& material, const InputInfo& info, float siz
     ImGui::PopID();
 }
 
+bool is_of_layers(const FieldInfo& field) { return field.name == "subsurface_radius"; }
+bool is_of_solids(const FieldInfo& field) { return field.name == "priority"; }
+
 void layer_rows(Form& form, Material& material, float size) {
     auto layers = material_inputs;
     std::ranges::sort(layers, {}, &InputInfo::name);
     for (const InputInfo& info : layers) {
         if (std::ranges::count(main_inputs, info.input) == 0) input_rows(form, material, info, size);
     }
-    form.numbers("Subsurface radius", &material.subsurface_radius.x, 3, {1e-6f, 1e30f, 0.001f});
+    field_rows(form, material_fields, material, is_of_layers);
 }
 
 void behaviour_rows(Form& form, Material& material) {
-    form.choice("Alpha", material.alpha_mode, {"Opaque", "Mask", "Blend"});
-    if (material.alpha_mode == AlphaMode::mask) form.number("Cut-off", material.alpha_cutoff, unit_range);
-    form.toggle("Back emits too", material.double_sided);
-    form.toggle("Unlit", material.unlit);
-    form.toggle("Holdout", material.holdout);
-    form.toggle("Shadow catcher", material.shadow_catcher);
+    field_rows(form, material_fields, material, [&](const FieldInfo& field) {
+        if (field.name == "alpha_cutoff") return material.alpha_mode == AlphaMode::mask;
+        return !is_of_layers(field) && !is_of_solids(field);
+    });
     form.presence("Solid", material.interior, {});
     if (!material.interior) return;
     medium_rows(form, *material.interior);
-    form.integers("Priority", &material.priority, 1, -100, 100);
+    field_rows(form, material_fields, material, is_of_solids);
 }
 
 } // namespace

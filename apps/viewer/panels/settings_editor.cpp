@@ -1,26 +1,25 @@
+#include "angara/fields.h"
 #include "viewer/panels/editors.h"
+#include "viewer/panels/field_rows.h"
 
 namespace angara::viewer {
 namespace {
 
+bool is_of_frame(const FieldInfo& field) { return field.control.group.value_or(field.group) == FieldGroup::frame; }
+
 void frame_rows(Form& form, RenderSettings& settings) {
-    glm::ivec2 size{settings.width, settings.height};
-    if (form.integers("Size", &size.x, 2, 1, RenderSettings::max_size)) {
-        settings.width = size.x;
-        settings.height = size.y;
-        settings.crop.reset();
-    }
-    form.choice("Pixel filter", settings.filter, {"Box", "Gaussian", "Blackman-Harris"});
-    form.toggle("Transparent sky", settings.transparent);
+    const std::pair size{settings.width, settings.height};
+    field_rows(form, setting_fields, settings, is_of_frame);
+    if (size != std::pair{settings.width, settings.height}) settings.crop.reset();
 }
 
 void sampling_rows(Form& form, RenderSettings& settings) {
-    form.integers("Samples", &settings.samples, 1, 1, RenderSettings::max_samples);
-    form.integers("Bounces", &settings.max_bounces, 1, 0, RenderSettings::max_bounce_limit);
-    form.presence("Adaptive", settings.noise_threshold, 0.02f);
-    if (settings.noise_threshold) form.number("Noise threshold", *settings.noise_threshold, {0.001f, 0.2f}, "%.3f");
-    form.presence("Clamp", settings.clamp, 10);
-    if (settings.clamp) form.number("Brightest sample", *settings.clamp, above_zero);
+    // Those with a switch come last, so that switching one on moves no plain row.
+    for (const bool is_optional : {false, true}) {
+        field_rows(form, setting_fields, settings, [&](const FieldInfo& field) {
+            return !is_of_frame(field) && field.type.is_optional == is_optional;
+        });
+    }
 }
 
 } // namespace

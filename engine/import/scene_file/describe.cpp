@@ -4,8 +4,10 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "import/scene_file/fields.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
+#include "scene/fields.h"
 #include "scene/studio.h"
 
 namespace angara::engine::scene_file {
@@ -23,14 +25,14 @@ double shortest(double exact, const Test& is_enough) {
     return exact;
 }
 
-Written describe_angle(float radians) {
-    return shortest(glm::degrees(double{radians}), [&](double degrees) { return to_radians(degrees) == radians; });
-}
-
 } // namespace
 
 Written describe(float value) {
     return shortest(value, [&](double rounded) { return static_cast<float>(rounded) == value; });
+}
+
+Written describe_angle(float radians) {
+    return shortest(glm::degrees(double{radians}), [&](double degrees) { return to_radians(degrees) == radians; });
 }
 
 Written describe(const vec2& pair) { return pair == vec2{pair.x} ? describe(pair.x) : describe_components(pair); }
@@ -48,33 +50,21 @@ Written describe(const dmat4& matrix) {
 
 Written describe(const Light& light) {
     Written json{{"type", name_of(light.type, "light_type")}, {"color", describe(light.emission)}};
-    if (light.type == LightType::sun) {
-        json["angle"] = describe_angle(light.angle);
-    } else if (light.type == LightType::rectangle) {
-        json["size"] = describe(light.size);
-    } else {
-        json["radius"] = describe(light.radius);
+    for (const Field<Light>& field : light_parameters) {
+        // A type's own parameters are always written, since a default may depend on the type.
+        const bool is_common = field.used_by == FieldInfo{}.used_by;
+        if (is_common ? !field.is_equal(light, {}) : field.is_used_by(light.type))
+            json[std::string{field.name}] = describe_field(field, field.get(light));
     }
-    if (light.type == LightType::spot) {
-        json["inner_angle"] = describe_angle(light.inner_angle);
-        json["outer_angle"] = describe_angle(light.outer_angle);
-    }
-    if (light.visible) json["visible"] = true;
-    if (!light.light_group.empty()) json["light_group"] = light.light_group;
     return json;
 }
 
 Written describe(const Camera& camera) {
     Written json = Written::object();
-    if (camera.projection == Projection::perspective) {
-        json["fov"] = describe_angle(camera.fov);
-    } else {
-        json["projection"] = name_of(camera.projection, "projection");
+    for (const Field<Camera>& field : camera_parameters) {
+        if (field.name == "fov" ? field.is_used_by(camera.projection) : !field.is_equal(camera, {}))
+            json[std::string{field.name}] = describe_field(field, field.get(camera));
     }
-    if (camera.height != Camera{}.height) json["height"] = describe(camera.height);
-    if (camera.aperture_radius != 0) json["aperture_radius"] = describe(camera.aperture_radius);
-    if (camera.focus_distance != 1) json["focus_distance"] = describe(camera.focus_distance);
-    if (camera.shift != vec2{0}) json["shift"] = describe_components(camera.shift);
     return json;
 }
 

@@ -16,6 +16,8 @@ using BitmapNamer = std::function<Written(const Bitmap&)>;
 
 /// With the fewest digits that give the float back.
 Written describe(float value);
+/// In degrees, with the fewest digits that give the radians back.
+Written describe_angle(float radians);
 /// One number where the components are equal.
 Written describe(const vec2& pair);
 Written describe(const vec3& triple);

@@ -1,6 +1,8 @@
 #include "import/scene_file/describe.h"
+#include "import/scene_file/fields.h"
 #include "import/scene_file/inputs.h"
 #include "import/scene_file/vocabulary.h"
+#include "scene/fields.h"
 #include "scene/input_map.h"
 
 namespace angara::engine::scene_file {
@@ -124,16 +126,8 @@ Written describe_material(const Material& material, const BitmapNamer& name_text
     Written json = Written::object();
     for (const InputInfo& input : material_inputs)
         json[std::string{input.name}] = describe_input(material, input, name_texture);
-    json.update(Written{{"alpha_mode", name_of(material.alpha_mode, "alpha_mode")},
-                        {"alpha_cutoff", describe(material.alpha_cutoff)},
-                        {"double_sided", material.double_sided},
-                        {"unlit", material.unlit},
-                        {"holdout", material.holdout},
-                        {"shadow_catcher", material.shadow_catcher},
-                        {"interior", material.interior ? describe(*material.interior) : Written{}},
-                        {"priority", material.priority},
-                        {"subsurface_radius", describe(material.subsurface_radius)},
-                        {"light_group", material.light_group}});
+    json.update(describe_fields(material_fields, material));
+    json["interior"] = material.interior ? describe(*material.interior) : Written{};
     return json;
 }
 

@@ -55,7 +55,8 @@ FieldValue read_field(const FieldInfo& field, const Json& json) {
     case FieldKind::name: return read_name(json);
     case FieldKind::size: return read_pixels(field, json, 2, "[width, height]");
     case FieldKind::window: return read_pixels(field, json, 4, "[x, y, width, height]");
-    case FieldKind::pair: return checked_list(field, json, read_pair(json, {}));
+    case FieldKind::pair:
+        return checked_list(field, json, field.range.has_low() ? read_pair(json, {}) : json.vector<vec2>());
     case FieldKind::triple: return checked_list(field, json, read_triple(json));
     case FieldKind::names: break;
     }
@@ -74,12 +75,16 @@ Written describe_field(const FieldInfo& field, const FieldValue& value) {
     case FieldKind::names: return std::get<std::vector<std::string>>(value);
     case FieldKind::size:
     case FieldKind::window: return Written(std::get<std::vector<double>>(value)).get<std::vector<int>>();
-    case FieldKind::pair: return describe(detail::from_value<vec2>(value, field));
+    case FieldKind::pair: {
+        const auto pair = detail::from_value<vec2>(value, field);
+        return field.range.has_low() ? describe(pair) : describe_components(pair);
+    }
     case FieldKind::triple: return describe(detail::from_value<vec3>(value, field));
     case FieldKind::number: break;
     }
     const double number = std::get<double>(value);
     if (std::isinf(number)) return "inf";
+    if (field.type.in_radians) return describe_angle(to_radians(number));
     return field.type.is_double ? Written(number) : describe(static_cast<float>(number));
 }
 

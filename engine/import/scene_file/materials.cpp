@@ -1,7 +1,9 @@
 #include "import/scene_file/materials.h"
 
+#include "import/scene_file/fields.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
+#include "scene/fields.h"
 
 namespace angara::engine::scene_file {
 
@@ -44,21 +46,13 @@ Material Materials::read(const Json& json, Material material) {
     }
     if (json["opacity"] && !json["opacity"].is_null() && material.alpha_mode == AlphaMode::opaque)
         material.alpha_mode = AlphaMode::blend;
-    material.alpha_mode = choose<AlphaMode>(json["alpha_mode"], "alpha_mode", material.alpha_mode);
-    material.alpha_cutoff = json["alpha_cutoff"].number(material.alpha_cutoff);
-    material.double_sided = json["double_sided"].boolean(material.double_sided);
-    material.unlit = json["unlit"].boolean(material.unlit);
-    material.holdout = json["holdout"].boolean(material.holdout);
-    material.shadow_catcher = json["shadow_catcher"].boolean(material.shadow_catcher);
+    read_fields(material_fields, json, material);
     if (const Json interior = json["interior"]; interior.is_null()) {
         material.interior.reset();
     } else if (interior) {
         check_keys(interior, "medium");
         material.interior = read_medium(interior);
     }
-    material.priority = static_cast<int>(json["priority"].integer(-100, 100, material.priority));
-    material.subsurface_radius = read_color(json["subsurface_radius"], material.subsurface_radius);
-    material.light_group = read_name(json["light_group"], material.light_group);
     return material;
 }
 

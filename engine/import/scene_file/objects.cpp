@@ -5,10 +5,12 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "import/orientation.h"
+#include "import/scene_file/fields.h"
 #include "import/scene_file/models.h"
 #include "import/scene_file/shape.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
+#include "scene/fields.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -72,32 +74,18 @@ dmat4 read_transform(const Json& object, const Node& node) {
 Light read_light(const Json& json, const std::string& name) {
     Light light{name, choose_variety<LightType>(json, "type", "light")};
     light.emission = read_color(json["color"], vec3{1}) * read_not_negative(json["intensity"], 1);
-    const bool needs_radius = light.type == LightType::disc || light.type == LightType::sphere;
-    light.radius = read_not_negative(json["radius"], needs_radius ? 0.5f : 0);
-    light.size = read_pair(json["size"], vec2{1});
-    if (light.size.x < 0 || light.size.y < 0) json["size"].refuse("must not be negative");
-    light.outer_angle = read_angle(json["outer_angle"], light.outer_angle);
-    light.inner_angle = read_angle(json["inner_angle"], 0);
+    light.radius = default_radius(light.type);
+    read_fields(light_parameters, json, light);
     if (light.inner_angle > light.outer_angle) json["inner_angle"].refuse("must not exceed outer_angle");
-    light.angle = read_angle(json["angle"], 0);
-    light.visible = json["visible"].boolean(false);
-    light.light_group = read_name(json["light_group"]);
     return light;
 }
 
 Camera read_camera(const Json& object, const Node& node, const std::string& name) {
     const Json json = object["camera"];
     check_keys(json, "camera");
-    Camera camera{name, choose<Projection>(json["projection"], "projection", Projection::perspective)};
-    if (const Json fov = json["fov"]) {
-        if (fov.real() <= 0 || fov.real() >= 180) fov.refuse("must lie above 0 and below 180");
-        camera.fov = to_radians(fov.real());
-    }
-    camera.height = read_positive(json["height"], camera.height);
-    camera.aperture_radius = read_not_negative(json["aperture_radius"], 0);
-    const double target_distance = object["look_at"] ? glm::length(to_target(object, node)) : 1;
-    camera.focus_distance = read_positive(json["focus_distance"], static_cast<float>(target_distance));
-    camera.shift = json["shift"].vector<vec2>(vec2{0});
+    Camera camera{name};
+    if (object["look_at"]) camera.focus_distance = static_cast<float>(glm::length(to_target(object, node)));
+    read_fields(camera_parameters, json, camera);
     return camera;
 }
 

@@ -72,12 +72,6 @@ float read_not_negative(const Json& json, float fallback) {
 
 float to_radians(double degrees) { return static_cast<float>(glm::radians(degrees)); }
 
-float read_angle(const Json& json, float fallback) {
-    if (!json) return fallback;
-    read_within(json, 0, 180, 0);
-    return to_radians(json.real());
-}
-
 std::string read_name(const Json& json, std::string_view fallback) {
     std::string name = json.text(fallback);
     if (json) check_name(json, name);

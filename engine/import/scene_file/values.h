@@ -26,8 +26,6 @@ float read_within(const Json& json, float low, float high, float fallback);
 float read_not_negative(const Json& json, float fallback);
 /// From degrees. It rounds once, so that every float can be written.
 float to_radians(double degrees);
-/// From the file's degrees, between 0 and 180, to radians. `fallback` is in radians.
-float read_angle(const Json& json, float fallback);
 
 /// The name of an object, a material, a class or a light group. Copies multiply it, so its length is limited.
 std::string read_name(const Json& json, std::string_view fallback = {});

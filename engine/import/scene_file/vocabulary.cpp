@@ -1,6 +1,6 @@
 #include "import/scene_file/vocabulary.h"
 
-#include "angara/fields.h"
+#include "scene/fields.h"
 #include "scene/input_map.h"
 
 namespace angara::engine::scene_file {
@@ -39,7 +39,6 @@ Names parameter_keys(MapParameter parameter) {
 
 std::map<std::string, Names> make_vocabulary() {
     const Names medium{"absorption", "scattering", "anisotropy", "color", "distance"};
-    const Names light{"type", "color", "intensity", "visible", "light_group"};
     const Names placed{"position", "rotation", "scale", "look_at", "up", "matrix", "light", "camera", "class", "moves"};
     std::map<std::string, Names> words{
         {"scene",
@@ -62,15 +61,9 @@ std::map<std::string, Names> make_vocabulary() {
         {"fog", medium + Names{"bounds"}},
 
         {"object", placed + Names{"name", "shape", "model", "import", "material", "materials", "children"}},
-        {"camera", {"projection", "fov", "height", "aperture_radius", "focus_distance", "shift"}},
-        {"projection", {"perspective", "orthographic", "equirectangular"}},
-        {"light_type", {"point", "spot", "sun", "rectangle", "disc", "sphere"}},
-        {"light.point", light + Names{"radius"}},
-        {"light.spot", light + Names{"radius", "inner_angle", "outer_angle"}},
-        {"light.sun", light + Names{"angle"}},
-        {"light.rectangle", light + Names{"size"}},
-        {"light.disc", light + Names{"radius"}},
-        {"light.sphere", light + Names{"radius"}},
+        {"camera", keys_of(camera_fields)},
+        {"projection", {projection_names.begin(), projection_names.end()}},
+        {"light_type", {light_type_names.begin(), light_type_names.end()}},
         {"shape_type", {"sphere", "box", "plane", "disc", "cylinder", "torus", "lathe", "backdrop"}},
         {"shape.sphere", {"type", "radius", "segments"}},
         {"shape.box", {"type", "size", "rounding"}},
@@ -81,10 +74,8 @@ std::map<std::string, Names> make_vocabulary() {
         {"shape.lathe", {"type", "profile", "rounding", "segments"}},
         {"shape.backdrop", {"type", "size", "rounding"}},
 
-        {"material",
-         {"alpha_mode", "alpha_cutoff", "double_sided", "unlit", "interior", "priority", "subsurface_radius",
-          "light_group", "holdout", "shadow_catcher"}},
-        {"alpha_mode", {"opaque", "mask", "blend"}},
+        {"material", keys_of(material_fields) + Names{"interior"}},
+        {"alpha_mode", {alpha_mode_names.begin(), alpha_mode_names.end()}},
         {"texture", texture_keys() + Names{"factor", "offset"}},
         {"image", {"image"}},
         {"graph", {"maps", "output", "factor"}},
@@ -93,6 +84,12 @@ std::map<std::string, Names> make_vocabulary() {
         {"texture_filter", {"linear", "nearest"}},
         {"space", {"object", "world"}},
     };
+    for (std::size_t type = 0; type < light_type_names.size(); ++type) {
+        Names& keys = words["light." + std::string{light_type_names[type]}];
+        for (const FieldInfo& field : light_fields) {
+            if (field.is_used_by(type)) keys.push_back(field.name);
+        }
+    }
     for (const InputInfo& input : material_inputs) words["material"].push_back(input.name);
     for (const MapOpInfo& op : map_ops) {
         words["node_type"].push_back(op.name);

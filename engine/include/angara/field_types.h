@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <limits>
 #include <optional>
 #include <span>
@@ -29,7 +31,8 @@ enum class FieldKind {
     choice,
     name,
     names,
-    /// These hold lists of doubles: width and height in pixels; x, y, width and height; two numbers; three.
+    /// These hold lists of doubles: width and height in pixels; x, y, width and height; two numbers; three. In a
+    /// scene file one number may stand for all three, and for both of a pair that has a lower limit, as sizes have.
     size,
     window,
     pair,
@@ -42,6 +45,12 @@ struct FieldType {
     bool is_optional = false;
     /// Whether a number is stored as a double rather than a float.
     bool is_double = false;
+    /// Whether a value in degrees is stored as radians. No public struct does that.
+    bool in_radians = false;
+
+    constexpr bool is_whole() const {
+        return kind == FieldKind::integer || kind == FieldKind::size || kind == FieldKind::window;
+    }
 };
 
 /// Of a number, or of each number in a list. By default, all finite numbers.
@@ -105,9 +114,16 @@ struct FieldControl {
     double first_value = 1;
     /// For a choice, where its names will not do.
     std::span<const std::string_view> choices = {};
+    /// About the least value of interest, which sets how slowly a drag leaves 0.
+    double fine = 0.1;
     /// The heading, where it is not the field's group.
     std::optional<FieldGroup> group = {};
 };
+
+template <typename... Enum>
+constexpr unsigned only_for(Enum... types) {
+    return ((1U << static_cast<unsigned>(types)) | ...);
+}
 
 /// All that a row says besides where the value is stored. The default value is the struct's own.
 struct FieldInfo {
@@ -122,6 +138,8 @@ struct FieldInfo {
     std::span<const std::string_view> choices = {};
     FieldEffect effect = FieldEffect::samples;
     FieldGroup group = FieldGroup::sampling;
+    /// The types of light or the projections that use it, from `only_for`. By default, all.
+    unsigned used_by = ~0U;
     bool in_scene_files = true;
     FieldFlag flag = {};
     FieldControl control = {};
@@ -129,6 +147,10 @@ struct FieldInfo {
     FieldType type = {};
 
     bool changes_pixels() const { return effect != FieldEffect::none; }
+    template <typename Enum>
+    bool is_used_by(Enum variety) const {
+        return ((used_by >> static_cast<unsigned>(variety)) & 1U) != 0;
+    }
     std::string flag_name() const { return spelled(flag.name, '-'); }
     std::string noun_or_name() const { return spelled(noun, ' '); }
 
@@ -145,6 +167,8 @@ template <typename Struct>
 struct Field : FieldInfo {
     FieldValue (*read)(const Struct&, const FieldInfo&) = nullptr;
     void (*write)(Struct&, const FieldValue&, const FieldInfo&) = nullptr;
+    /// Numbers are compared by their bits, as digests do: 0 differs from -0.
+    bool (*is_equal)(const Struct&, const Struct&) = nullptr;
 
     FieldValue get(const Struct& from) const { return read(from, *this); }
     /// The value must be of the field's kind and within its range.
@@ -153,6 +177,8 @@ struct Field : FieldInfo {
 };
 
 namespace detail {
+
+inline constexpr double degrees_per_radian = 57.295779513082320876798, radians_per_degree = 0.017453292519943295769237;
 
 template <typename Value>
 inline constexpr bool is_optional = false;
@@ -195,7 +221,7 @@ FieldValue to_value(const Value& value, const FieldInfo& field) {
     if constexpr (is_optional<Value>) {
         return value ? to_value(*value, field) : FieldValue{};
     } else if constexpr (kind == FieldKind::integer || kind == FieldKind::number) {
-        return static_cast<double>(value);
+        return static_cast<double>(value) * (field.type.in_radians ? degrees_per_radian : 1);
     } else if constexpr (kind == FieldKind::choice) {
         // A cast can give an enumeration any value. Its number is no name, so checks refuse it.
         const auto index = static_cast<std::size_t>(value);
@@ -224,7 +250,7 @@ Value from_value(const FieldValue& value, const FieldInfo& field) {
         if (std::holds_alternative<std::monostate>(value)) return std::nullopt;
         return from_value<typename Value::value_type>(value, field);
     } else if constexpr (kind == FieldKind::integer || kind == FieldKind::number) {
-        return static_cast<Value>(std::get<double>(value));
+        return static_cast<Value>(std::get<double>(value) * (field.type.in_radians ? radians_per_degree : 1));
     } else if constexpr (kind == FieldKind::choice) {
         const std::string_view name = std::get<std::string>(value);
         return static_cast<Value>(std::ranges::find(field.choices, name) - field.choices.begin());
@@ -236,6 +262,19 @@ Value from_value(const FieldValue& value, const FieldInfo& field) {
         return {element<float>(value, 0), element<float>(value, 1), element<float>(value, 2)};
     } else {
         return std::get<Value>(value);
+    }
+}
+
+template <typename Value>
+bool has_same_bits(const Value& a, const Value& b) {
+    constexpr FieldKind kind = type_of<Value>().kind;
+    if constexpr (is_optional<Value>) {
+        return a && b ? has_same_bits(*a, *b) : a.has_value() == b.has_value();
+    } else if constexpr (kind == FieldKind::number || kind == FieldKind::pair || kind == FieldKind::triple) {
+        using Bytes = std::array<char, sizeof(Value)>;
+        return std::bit_cast<Bytes>(a) == std::bit_cast<Bytes>(b);
+    } else {
+        return a == b;
     }
 }
 
@@ -259,7 +298,8 @@ constexpr auto field(FieldInfo info) {
                          [](const Struct& from, const FieldInfo& row) { return detail::to_value(from.*Member, row); },
                          [](Struct& in, const FieldValue& value, const FieldInfo& row) {
                              in.*Member = detail::from_value<Value>(value, row);
-                         }};
+                         },
+                         [](const Struct& a, const Struct& b) { return detail::has_same_bits(a.*Member, b.*Member); }};
 }
 
 /// The one row of a width and a height.
@@ -272,7 +312,23 @@ constexpr auto size_field(FieldInfo info) {
         [](Struct& in, const FieldValue& value, const FieldInfo&) {
             in.*Width = detail::element<int>(value, 0);
             in.*Height = detail::element<int>(value, 1);
-        }};
+        },
+        [](const Struct& a, const Struct& b) { return a.*Width == b.*Width && a.*Height == b.*Height; }};
+}
+
+/// The rows of two tables as one.
+template <typename Row, std::size_t First, std::size_t Second>
+constexpr std::array<Row, First + Second> joined(const std::array<Row, First>& first,
+                                                 const std::array<Row, Second>& second) {
+    std::array<Row, First + Second> rows{};
+    std::ranges::copy(second, std::ranges::copy(first, rows.begin()).out);
+    return rows;
+}
+
+/// Whether the two agree in every row of the table.
+template <typename Table, typename Struct>
+bool equal_fields(const Table& table, const Struct& a, const Struct& b) {
+    return std::ranges::all_of(table, [&](const Field<Struct>& row) { return row.is_equal(a, b); });
 }
 
 /// Throws an input error where the table has no such row.

@@ -1,11 +1,13 @@
 // One row for each field. Flags, the keys of scene files, checks, the viewer's forms, and what checkpoints and data
-// sets compare all follow from these rows.
+// sets compare all follow from these rows. `Material::fields` has those of materials.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
+#include "angara/camera.h"
 #include "angara/field_types.h"
+#include "angara/light.h"
 #include "angara/settings.h"
 
 namespace angara {
@@ -100,5 +102,101 @@ inline constexpr std::array setting_fields{
                                            .group = FieldGroup::denoising,
                                            .in_scene_files = false}),
 };
+
+inline constexpr std::array<std::string_view, 6> light_type_names{"point",     "spot", "sun",
+                                                                  "rectangle", "disc", "sphere"};
+
+/// These are templates because the engine keeps lights and cameras in structs of its own, with radians for angles. Its
+/// members have the same names, so one row serves both.
+template <typename Lamp>
+inline constexpr std::array light_parameters_of{
+    field<&Lamp::radius>({.name = "radius",
+                          .help = "By default 0 for a point or spot, and 0.5 for a disc or sphere",
+                          .range = FieldRange::at_least(0),
+                          .unit = FieldUnit::metres,
+                          .used_by = only_for(LightType::point, LightType::spot, LightType::disc, LightType::sphere),
+                          .control = {"Radius"}}),
+    field<&Lamp::size>({.name = "size",
+                        .help = "Along X and Y",
+                        .range = FieldRange::at_least(0),
+                        .unit = FieldUnit::metres,
+                        .used_by = only_for(LightType::rectangle),
+                        .control = {"Size", FieldRange::above(0)}}),
+    field<&Lamp::outer_angle>({.name = "outer_angle",
+                               .help = "From the axis to where the light ends",
+                               .range = {0, 180},
+                               .unit = FieldUnit::degrees,
+                               .used_by = only_for(LightType::spot),
+                               .control = {"Outer angle", FieldRange{0.1, 179.9}}}),
+    field<&Lamp::inner_angle>({.name = "inner_angle",
+                               .help = "From the axis to where the light starts to fade; at most the outer angle",
+                               .range = {0, 180},
+                               .unit = FieldUnit::degrees,
+                               .used_by = only_for(LightType::spot),
+                               .control = {"Inner angle", FieldRange{0, 179.9}}}),
+    field<&Lamp::angle>({.name = "angle",
+                         .help = "The diameter",
+                         .range = {0, 180},
+                         .unit = FieldUnit::degrees,
+                         .used_by = only_for(LightType::sun),
+                         .control = {"Diameter", FieldRange{0, 90}}}),
+    field<&Lamp::visible>(
+        {.name = "visible", .help = "Whether the camera sees a lamp that has a size", .control = {"Seen by camera"}}),
+    field<&Lamp::light_group>({.name = "light_group", .help = "For the AOV light-groups"}),
+};
+
+inline constexpr auto light_fields = joined(
+    std::array{
+        field<&Light::type>({.name = "type", .help = "Required", .choices = light_type_names}),
+        field<&Light::color>(
+            {.name = "color", .help = "Multiplies the intensity", .noun = "colour", .range = FieldRange::at_least(0)}),
+        field<&Light::intensity>(
+            {.name = "intensity",
+             .help = "A point's or spot's radiant intensity, a sun's irradiance, and the others' radiance",
+             .range = FieldRange::at_least(0)}),
+    },
+    light_parameters_of<Light>);
+
+inline constexpr std::array<std::string_view, 3> projection_names{"perspective", "orthographic", "equirectangular"};
+inline constexpr std::array<std::string_view, 3> projection_labels{"Perspective", "Orthographic", "Panorama"};
+
+template <typename Lens>
+inline constexpr std::array camera_parameters_of{
+    field<&Lens::projection>({.name = "projection",
+                              .help = "An equirectangular camera sees all directions",
+                              .choices = projection_names,
+                              .control = {.label = "Projection", .choices = projection_labels}}),
+    field<&Lens::fov>({.name = "fov",
+                       .help = "The vertical field of view",
+                       .noun = "field of view",
+                       .range = {.low = 0, .high = 180, .excludes_low = true, .excludes_high = true},
+                       .unit = FieldUnit::degrees,
+                       .used_by = only_for(Projection::perspective),
+                       .control = {"Field of view", FieldRange{0.5, 170}}}),
+    field<&Lens::height>({.name = "height",
+                          .help = "Of the view",
+                          .range = FieldRange::above(0),
+                          .unit = FieldUnit::metres,
+                          .used_by = only_for(Projection::orthographic),
+                          .control = {"Height"}}),
+    field<&Lens::aperture_radius>({.name = "aperture_radius",
+                                   .help = "Above 0 for depth of field",
+                                   .range = FieldRange::at_least(0),
+                                   .unit = FieldUnit::metres,
+                                   .used_by = only_for(Projection::perspective, Projection::orthographic),
+                                   .control = {.label = "Aperture radius", .format = "%.3g", .fine = 0.01}}),
+    field<&Lens::focus_distance>({.name = "focus_distance",
+                                  .help = "Along the view axis",
+                                  .range = FieldRange::above(0),
+                                  .unit = FieldUnit::metres,
+                                  .used_by = only_for(Projection::perspective, Projection::orthographic),
+                                  .control = {"Focus distance"}}),
+    field<&Lens::shift>({.name = "shift",
+                         .help = "Moves the view right and up, in frame heights",
+                         .used_by = only_for(Projection::perspective, Projection::orthographic),
+                         .control = {"Shift", FieldRange{-2, 2}}}),
+};
+
+inline constexpr auto camera_fields = camera_parameters_of<Camera>;
 
 } // namespace angara

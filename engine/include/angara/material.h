@@ -9,6 +9,7 @@
 
 #include "angara/bitmap.h"
 #include "angara/detail.h"
+#include "angara/field_types.h"
 #include "angara/transform.h"
 
 namespace angara {
@@ -125,6 +126,11 @@ public:
     AlphaMode alpha_mode() const;
     int priority() const;
     Vec3 subsurface_radius() const;
+
+    /// What a material has besides its inputs and its interior, such as "unlit" and "priority"; and each by its name.
+    static std::vector<FieldInfo> fields();
+    FieldValue field(std::string_view name) const;
+    Material& set_field(std::string_view name, const FieldValue& value);
 
 private:
     friend struct detail::Access;

@@ -281,3 +281,19 @@ TEST_CASE("a bad graph, track, deformer or part is an input error, and changes n
     CHECK(scene.animations().empty());
     CHECK(halves(scene) == Values{1, 0});
 }
+
+TEST_CASE("every field of a material is reached by its name") {
+    Material material;
+    material.set_field("priority", 3.0).set_field("alpha_mode", "mask").set_field("unlit", true);
+    CHECK((material.priority() == 3 && material.alpha_mode() == AlphaMode::mask && material.flag(MaterialFlag::unlit)));
+    material.set_subsurface_radius({1, 2, 3});
+    CHECK(material.field("subsurface_radius") == FieldValue{std::vector<double>{1, 2, 3}});
+
+    CHECK_THROWS_AS(material.set_field("priority", 101.0), Error);
+    CHECK_THROWS_AS(material.set_field("alpha_cutoff", 1e300), Error);
+    CHECK_THROWS_AS(material.set_field("unlit", 1.0), Error);
+    CHECK_THROWS_AS(material.field("roughness"), Error);
+    CHECK(material.priority() == 3);
+    const std::vector<FieldInfo> rows = Material::fields();
+    CHECK(find_field(rows, "priority").range.high == 100);
+}

@@ -1,0 +1,22 @@
+// The rows of a form that follow from a field table.
+#pragma once
+
+#include "angara/field_types.h"
+#include "viewer/panels/form.h"
+
+namespace angara::viewer {
+
+/// Returns whether the user has changed the value.
+bool field_row(Form& form, const FieldInfo& field, FieldValue& value);
+
+/// A row for each field that has a label and that `is_shown` accepts.
+template <typename Table, typename Struct, typename Filter>
+void field_rows(Form& form, const Table& table, Struct& edited, const Filter& is_shown) {
+    for (const Field<Struct>& field : table) {
+        if (field.control.label.empty() || !is_shown(field)) continue;
+        FieldValue value = field.get(edited);
+        if (field_row(form, field, value)) field.set(edited, value);
+    }
+}
+
+} // namespace angara::viewer

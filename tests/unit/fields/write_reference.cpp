@@ -1,0 +1,221 @@
+// Usage: write_reference --check|--write DOCS
+// Rewrites the parts of scene.schema.json and scene-file.md that follow from the field tables, or checks that they are
+// up to date. Both check that command-line.md describes every setting's flag.
+
+#include <cstdio>
+
+#include <fmt/ranges.h>
+
+#include "base/error.h"
+#include "base/fields.h"
+#include "base/file.h"
+#include "import/scene_file/fields.h"
+#include "import/scene_file/vocabulary.h"
+#include "scene/fields.h"
+
+namespace angara::engine {
+namespace {
+
+using scene_file::Written;
+
+/// A field that scene files have, with its default as they spell it.
+struct Row {
+    FieldInfo field;
+    Written usual;
+};
+
+template <typename Table>
+std::vector<Row> rows_of(const Table& table) {
+    std::vector<Row> rows;
+    for (const auto& field : table) {
+        if (field.in_scene_files) rows.push_back({field, scene_file::describe_field(field, field.default_value())});
+    }
+    return rows;
+}
+
+/// Replaces what lies between `start` and the next `end`.
+void replace_between(std::string& text, const std::string& start, std::string_view end, std::string_view middle) {
+    const std::size_t found = text.find(start);
+    if (found == std::string::npos) fail(ErrorKind::input, "a document lacks {}", start);
+    const std::size_t first = found + start.size();
+    text.replace(first, text.find(end, first) - first, middle);
+}
+
+Written reference_to(std::string_view kind) { return {{"$ref", fmt::format("#/$defs/{}", kind)}}; }
+
+Written number_schema(const FieldInfo& field) {
+    const FieldRange& range = field.range;
+    const auto limit = [](double value) { return Written::parse(fmt::format("{}", value)); };
+    Written schema{{"type", field.type.is_whole() ? "integer" : "number"}};
+    if (range.has_low()) schema[range.excludes_low ? "exclusiveMinimum" : "minimum"] = limit(range.low);
+    if (range.has_high()) schema[range.excludes_high ? "exclusiveMaximum" : "maximum"] = limit(range.high);
+    return range.allows_infinity() ? Written{{"anyOf", {schema, {{"const", "inf"}}}}} : schema;
+}
+
+Written choice_schema(const FieldInfo& field) {
+    for (const auto& [kind, names] : scene_file::vocabulary()) {
+        if (std::ranges::equal(names, field.choices)) return reference_to(kind);
+    }
+    return {{"enum", scene_file::Names{field.choices.begin(), field.choices.end()}}};
+}
+
+Written value_schema(const FieldInfo& field) {
+    const auto list_of = [&](int count) -> Written {
+        return {{"type", "array"}, {"items", number_schema(field)}, {"minItems", count}, {"maxItems", count}};
+    };
+    switch (field.type.kind) {
+    case FieldKind::flag: return {{"type", "boolean"}};
+    case FieldKind::choice: return choice_schema(field);
+    case FieldKind::name: return {{"type", "string"}};
+    case FieldKind::names: return {{"type", "array"}, {"items", {{"type", "string"}}}};
+    case FieldKind::size: return list_of(2);
+    case FieldKind::window: return list_of(4);
+    case FieldKind::pair: return field.range.has_low() ? reference_to("pair") : list_of(2);
+    case FieldKind::triple: return reference_to("triple");
+    default: return number_schema(field);
+    }
+}
+
+Written properties_of(const std::vector<Row>& rows) {
+    Written properties = Written::object();
+    for (const Row& row : rows) {
+        Written& schema = properties[std::string{row.field.name}] = value_schema(row.field);
+        if (!row.field.type.is_optional) continue;
+        if (schema.contains("type"))
+            schema["type"] = {schema["type"], "null"};
+        else
+            schema = {{"anyOf", {schema, {{"type", "null"}}}}};
+    }
+    return properties;
+}
+
+/// Keys that have no row stay as they are, as long as the parser takes them.
+void update_definition(std::string& schema, const std::string& kind, Written properties) {
+    const Written old = Written::parse(schema).at("$defs").at(kind).at("properties");
+    std::vector<std::string> lines;
+    for (const std::string_view name : scene_file::vocabulary().at(kind)) {
+        const std::string key{name};
+        const Written& value = properties.contains(key) ? properties[key] : old.at(key);
+        std::string line = fmt::format("        \"{}\": ", key);
+        for (const char letter : value.dump()) {
+            line += letter;
+            if (letter == ':' || letter == ',') line += ' ';
+        }
+        lines.push_back(line);
+    }
+    replace_between(schema, fmt::format("\n    \"{}\": {{\n", kind), "\n    }",
+                    fmt::format("      \"type\": \"object\", \"additionalProperties\": false,\n"
+                                "      \"properties\": {{\n{}\n      }}",
+                                fmt::join(lines, ",\n")));
+}
+
+std::string updated_schema(std::string schema) {
+    update_definition(schema, "render", properties_of(rows_of(setting_fields)));
+    update_definition(schema, "camera", properties_of(rows_of(camera_fields)));
+
+    // The engine's rows say what a file takes: a radius cannot be null there.
+    Written light = properties_of(rows_of(light_fields));
+    light.update(properties_of(rows_of(light_parameters)));
+    for (const std::string_view type : light_type_names) {
+        light["type"] = {{"const", type}};
+        update_definition(schema, fmt::format("light.{}", type), light);
+    }
+
+    Written material = properties_of(rows_of(material_fields));
+    for (const InputInfo& input : material_inputs)
+        material[std::string{input.name}] = reference_to(input.kind == InputKind::scalar ? "scalar_input" : "input");
+    update_definition(schema, "material", material);
+    return schema;
+}
+
+std::string values_text(const FieldInfo& field) {
+    constexpr std::array<std::string_view, 4> units{"", "metres", "degrees", "seconds"};
+    std::vector<std::string> parts;
+    if (field.type.kind == FieldKind::flag) parts.emplace_back("true or false");
+    if (field.type.kind == FieldKind::name) parts.emplace_back("a name");
+    if (field.type.kind == FieldKind::names) parts.emplace_back("a list of names");
+    if (field.type.kind == FieldKind::size) parts.emplace_back("`[width, height]`");
+    if (field.type.kind == FieldKind::window) parts.emplace_back("`[x, y, width, height]`");
+    if (field.type.kind == FieldKind::pair) parts.emplace_back("`[x, y]`");
+    if (field.type.kind == FieldKind::triple) parts.emplace_back("`[r, g, b]`");
+    for (const std::string_view choice : field.choices) parts.push_back(fmt::format("`{}`", choice));
+    if (field.unit != FieldUnit::none) parts.emplace_back(units.at(static_cast<std::size_t>(field.unit)));
+    if (field.range.has_low() || field.range.has_high()) parts.push_back(range_text(field.range));
+    if (field.range.allows_infinity()) parts.emplace_back("or `\"inf\"`");
+    return parts.empty() ? "a number" : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string default_text(const Written& value) {
+    if (value.is_number()) return fmt::format("{}", value.get<double>());
+    if (value.is_string()) return value.get<std::string>().empty() ? "" : fmt::format("`{}`", value.get<std::string>());
+    if (value.empty()) return "";
+    if (!value.is_array()) return value.dump();
+    return fmt::format("`[{}]`", fmt::join(value.get<std::vector<double>>(), ", "));
+}
+
+/// `types` are the names of what `used_by` chooses among.
+std::string meaning_of(const FieldInfo& field, std::span<const std::string_view> types) {
+    std::vector<std::string_view> users;
+    for (std::size_t type = 0; type < types.size(); ++type) {
+        if (field.is_used_by(type)) users.push_back(types[type]);
+    }
+    if (users.size() == types.size()) return fmt::format("{}.", field.help);
+    return fmt::format("{}. For `{}`.", field.help, fmt::join(users, "`, `"));
+}
+
+template <typename LastColumn>
+void update_table(std::string& page, std::string_view name, const std::vector<Row>& rows, std::string_view heading,
+                  const LastColumn& last_column) {
+    std::string table = fmt::format("| Key | Default | Values | {} |\n|---|---|---|---|", heading);
+    for (const auto& [field, usual] : rows) {
+        table += fmt::format("\n| `{}` | {} | {} | {} |", field.name, field.name == "type" ? "" : default_text(usual),
+                             values_text(field), last_column(field));
+    }
+    replace_between(page, fmt::format("<!-- ./dev docs writes the table of {} -->\n\n", name), "\n\n", table);
+}
+
+std::string updated_manual(std::string page) {
+    const auto among = [](std::span<const std::string_view> types) {
+        return [types](const FieldInfo& field) { return meaning_of(field, types); };
+    };
+    update_table(page, "settings", rows_of(setting_fields), "Option",
+                 [](const FieldInfo& field) { return fmt::format("`--{}`", field.flag_name()); });
+    update_table(page, "lamps", rows_of(light_fields), "Meaning", among(light_type_names));
+    update_table(page, "cameras", rows_of(camera_fields), "Meaning", among(projection_names));
+    update_table(page, "materials", rows_of(material_fields), "Meaning", among({}));
+    return page;
+}
+
+void update(const std::filesystem::path& file, std::string (*updated)(std::string), bool writes) {
+    const std::string old = read_file(file), text = updated(old);
+    if (text == old) return;
+    if (!writes) fail(ErrorKind::input, "{} differs from the field tables; run ./dev docs", file.string());
+    write_file_atomically(file, text);
+}
+
+void run(const std::filesystem::path& docs, bool writes) {
+    update(docs / "scene.schema.json", updated_schema, writes);
+    update(docs / "scene-file.md", updated_manual, writes);
+    const std::string page = read_file(docs / "command-line.md");
+    for (const FieldInfo& field : setting_fields) {
+        const std::string flag = "`--" + field.flag_name();
+        if (page.find(flag + ' ') == std::string::npos && page.find(flag + '`') == std::string::npos)
+            fail(ErrorKind::input, "command-line.md does not describe {}`", flag);
+    }
+}
+
+} // namespace
+} // namespace angara::engine
+
+int main(int argc, char** argv) {
+    try {
+        const std::vector<std::string_view> arguments{argv + 1, argv + argc};
+        if (arguments.size() != 2 || (arguments[0] != "--check" && arguments[0] != "--write"))
+            throw std::invalid_argument{"expected --check or --write, and the folder docs"};
+        angara::engine::run(arguments[1], arguments[0] == "--write");
+        return 0;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "error: %s\n", error.what());
+        return 1;
+    }
+}
