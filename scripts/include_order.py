@@ -1,5 +1,9 @@
 #!/usr/bin/python3
-"""Checks that a folder of engine/ includes only kernels/shared, the public headers and the folders before it."""
+"""Checks what the engine and the programs include.
+
+A folder of engine/ includes only kernels/shared, the public headers and the folders before it. Of the engine, apps/
+includes only the public headers.
+"""
 
 import re
 import sys
@@ -23,6 +27,14 @@ ORDER = [
 ]
 # What the first part of a quoted include means, where it is not a folder of engine/.
 ALIASES = {"angara": "include"}
+# The files and folders of apps/ that may include the engine's own headers.
+MAY_USE_INTERNALS = [
+    # It is the library's own child process, and links the readers that it isolates.
+    "reader",
+    # These do not use the public API alone yet.
+    "cli/bench_command.cpp",
+    "viewer",
+]
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 
 
@@ -42,19 +54,41 @@ def fault(folder: str, path: str, quoted: bool) -> str | None:
     return None
 
 
-def faults(engine: Path) -> Iterator[str]:
-    for file in sorted(path for path in engine.rglob("*") if path.suffix in {".h", ".cpp"}):
+def sources(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.suffix in {".h", ".cpp"})
+
+
+def includes(file: Path) -> Iterator[tuple[int, str, bool]]:
+    """The line, the path, and whether it is in quotes."""
+    for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), start=1):
+        if include := INCLUDE.match(line):
+            yield number, include[2], include[1] == '"'
+
+
+def engine_faults(engine: Path) -> Iterator[str]:
+    for file in sources(engine):
         folder = file.relative_to(engine).parts[0]
         if folder not in ORDER:
             yield f"{file}: engine/{folder} has no place in the order of {Path(__file__).name}"
             continue
-        for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), start=1):
-            if (include := INCLUDE.match(line)) and (reason := fault(folder, include[2], include[1] == '"')):
-                yield f"{file}:{number}: may not include {include[2]}: {reason}"
+        for number, path, quoted in includes(file):
+            if reason := fault(folder, path, quoted):
+                yield f"{file}:{number}: may not include {path}: {reason}"
+
+
+def app_faults(apps: Path) -> Iterator[str]:
+    internal = {*ORDER, "shared", "CL", ".."}
+    for file in sources(apps):
+        if any(file.is_relative_to(apps / name) for name in MAY_USE_INTERNALS):
+            continue
+        for number, path, _ in includes(file):
+            if "/" in path and path.split("/")[0] in internal:
+                yield f"{file}:{number}: may not include {path}: a program uses only the headers in angara/"
 
 
 def main() -> int:
-    found = list(faults(Path(__file__).resolve().parents[1] / "engine"))
+    root = Path(__file__).resolve().parents[1]
+    found = [*engine_faults(root / "engine"), *app_faults(root / "apps")]
     for message in found:
         print(message, file=sys.stderr)
     return 1 if found else 0

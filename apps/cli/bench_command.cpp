@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "common/options.h"
 #include "common/values.h"
+#include "library/options.h"
 #include "session/benchmark.h"
 #include "session/live_benchmark.h"
 
@@ -9,26 +10,30 @@ namespace {
 
 struct BenchCommand {
     std::vector<std::filesystem::path> scenes;
-    engine::ImportOptions import_options;
-    engine::Overrides overrides;
-    engine::RendererOptions renderer;
+    SceneOptions scene;
+    RendererOptions renderer;
     bool json = false, live = false;
 };
 
 void run(BenchCommand& command, Console& console) {
-    command.import_options.log = command.renderer.log = console.log();
+    console.attach(command.scene.load);
+    console.attach(command.renderer);
+    const engine::ImportOptions import = detail::to_engine(command.scene.load);
+    engine::Overrides overrides = detail::to_engine(command.scene.staging, command.scene.load);
+    overrides.settings = command.scene.settings;
     if (command.live) {
         for (const std::filesystem::path& scene : command.scenes) {
-            engine::Shot shot = load_shot(scene, command.import_options, command.overrides);
-            print(fmt::format("{}\n{}", scene.string(), measure_latency(command.renderer, std::move(shot))));
+            engine::Shot shot = load_shot(scene, import, overrides);
+            print(fmt::format("{}\n{}", scene.string(),
+                              measure_latency(detail::to_engine(command.renderer), std::move(shot))));
         }
         return;
     }
     command.renderer.profile = true;
-    engine::Renderer renderer{command.renderer};
+    engine::Renderer renderer{detail::to_engine(command.renderer)};
     std::vector<engine::Benchmark> benchmarks;
     for (const std::filesystem::path& scene : command.scenes) {
-        benchmarks.push_back(run_benchmark(renderer, scene, command.import_options, command.overrides));
+        benchmarks.push_back(run_benchmark(renderer, scene, import, overrides));
         if (!command.json) print(format_benchmark(benchmarks.back()));
     }
     if (command.json) print(benchmarks_json(benchmarks));
@@ -41,10 +46,10 @@ void add_bench(const Command& program) {
     BenchCommand& bench = command.runs<BenchCommand>(run);
     command.arguments("SCENE", "Models or scene files", [&](Text text) { bench.scenes.push_back(parse_path(text)); })
         .required();
-    add_setting_option(command.group("Image"), "size", bench.overrides.settings);
-    add_sampling_options(command.group("Sampling"), bench.overrides.settings);
-    add_camera_options(command.group("Camera"), bench.overrides);
-    add_scene_options(command.group("Light and input"), bench.overrides.sky, bench.import_options);
+    add_setting_option(command.group("Image"), "size", bench.scene.settings);
+    add_sampling_options(command.group("Sampling"), bench.scene.settings);
+    add_camera_options(command.group("Camera"), bench.scene);
+    add_scene_options(command.group("Light and input"), bench.scene);
     add_device_options(command.group("Devices"), bench.renderer);
     command.add_log_options("Reports");
     const Option json = command.group("Reports").flag("--json", "As JSON", [&] { bench.json = true; });

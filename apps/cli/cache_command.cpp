@@ -1,78 +1,73 @@
 #include <fmt/chrono.h>
 
-#include "base/error.h"
-#include "base/text.h"
+#include "angara/devices.h"
+#include "angara/text.h"
 #include "cli/commands.h"
-#include "common/background_renderer.h"
 #include "common/options.h"
 #include "common/values.h"
-#include "controller/scene_controller.h"
 
 namespace angara::cli {
 namespace {
 
 struct CacheListCommand {
-    engine::CacheOptions cache;
+    RendererOptions cache;
 };
 
 struct CacheWarmCommand {
     std::optional<std::filesystem::path> scene;
-    engine::RendererOptions renderer;
+    RendererOptions renderer;
 };
 
 struct CacheClearCommand {
-    engine::CacheOptions cache;
+    RendererOptions cache;
 };
 
-std::string format_entry(const engine::CacheEntry& entry) {
+std::string format_entry(const CachedProgram& entry) {
     const std::tm used = fmt::localtime(std::chrono::system_clock::to_time_t(entry.last_used));
     const std::string what =
         entry.program.empty() ? "damaged: " + entry.file.filename().string() : entry.program + " for " + entry.device;
-    return fmt::format("{:%Y-%m-%d %H:%M}  {:>10}  {}{}\n", used, engine::format_bytes(entry.bytes), what,
-                       entry.system ? " (system cache)" : "");
+    return fmt::format("{:%Y-%m-%d %H:%M}  {:>10}  {}{}\n", used, byte_count_text(entry.bytes), what,
+                       entry.in_system_cache ? " (system cache)" : "");
 }
 
-std::string format_total(const engine::CacheOptions& cache, const std::vector<engine::CacheEntry>& entries) {
+std::string format_total(const CacheContents& cache) {
     std::uint64_t programs = 0, bytes = 0;
-    for (const engine::CacheEntry& entry : entries) {
-        if (entry.system) continue;
+    for (const CachedProgram& entry : cache.programs) {
+        if (entry.in_system_cache) continue;
         ++programs;
         bytes += entry.bytes;
     }
-    return fmt::format("{} holds {} program{}, {}", engine::cache_directory(cache).string(), programs,
-                       programs == 1 ? "" : "s", engine::format_bytes(bytes));
+    return fmt::format("{} holds {} program{}, {}", cache.directory.string(), programs, programs == 1 ? "" : "s",
+                       byte_count_text(bytes));
 }
 
 void run(CacheListCommand& command, Console&) {
-    const std::vector<engine::CacheEntry> entries = engine::list_cache(command.cache);
-    for (const engine::CacheEntry& entry : entries) print(format_entry(entry));
-    print(format_total(command.cache, entries) + '\n');
+    const CacheContents cache = list_kernel_cache(command.cache);
+    for (const CachedProgram& entry : cache.programs) print(format_entry(entry));
+    print(format_total(cache) + '\n');
 }
 
 void run(CacheWarmCommand& command, Console& console) {
-    const engine::Log log = command.renderer.log = console.log();
-    auto renderer = start_renderer(command.renderer);
-    std::shared_ptr<const engine::CompiledScene> scene;
-    if (command.scene) {
-        scene = engine::SceneController{log}.compile(engine::load_shot(*command.scene, {.log = log}, {}).scene);
-    }
-    renderer.get()->warm(scene);
+    Session& session = start_session(command.renderer, console);
+    std::optional<Scene> scene;
+    if (command.scene) scene = Scene::load(*command.scene, {.log = console.log(), .log_level = console.level()});
+    session.warm_cache(scene ? &*scene : nullptr);
 
     // A render shrugs off a cache that it cannot write, but here filling it is the whole job.
-    const engine::CacheOptions& cache = command.renderer.cache;
-    const std::vector<engine::CacheEntry> entries = engine::list_cache(cache);
-    if (entries.empty()) {
-        engine::fail(ErrorKind::output, "cannot keep any program in {}; choose another folder with --cache-dir",
-                     engine::cache_directory(cache).string());
+    const CacheContents cache = list_kernel_cache(command.renderer);
+    if (cache.programs.empty()) {
+        throw Error(ErrorKind::output,
+                    fmt::format("cannot keep any program in {}; choose another folder with --cache-dir",
+                                cache.directory.string()));
     }
-    log.write(LogLevel::notice, format_total(cache, entries));
+    console.report(LogLevel::notice, format_total(cache));
 }
 
 void run(CacheClearCommand& command, Console& console) {
-    const engine::ClearedCache cleared = engine::clear_cache(command.cache);
-    console.log().print(LogLevel::notice, "Removed {} file{}, {}, from {}", cleared.files,
-                        cleared.files == 1 ? "" : "s", engine::format_bytes(cleared.bytes),
-                        engine::cache_directory(command.cache).string());
+    const ClearedKernels cleared = clear_kernel_cache(command.cache);
+    console.report(LogLevel::notice,
+                   fmt::format("Removed {} file{}, {}, from {}", cleared.files, cleared.files == 1 ? "" : "s",
+                               byte_count_text(cleared.bytes), cleared.directory.string()));
 }
 
 } // namespace
@@ -98,7 +93,7 @@ void add_cache(const Command& program) {
     warm.argument("SCENE", "A model or a scene file", [&](Text text) { warm_values.scene = parse_path(text); });
     add_device_options(warm_options, warm_values.renderer);
     warm_options.flag("--shared", "Let every user read the cache, for --system-cache",
-                      [&] { warm_values.renderer.cache.readable_by_all = true; });
+                      [&] { warm_values.renderer.shared_cache = true; });
     warm.add_log_options("Options");
     warm.footer("Examples:\n"
                 "  angara cache warm room.json\n"

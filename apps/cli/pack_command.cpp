@@ -1,20 +1,19 @@
+#include "angara/pack.h"
 #include "cli/commands.h"
 #include "common/options.h"
 #include "common/values.h"
-#include "import/archive/archive.h"
 
 namespace angara::cli {
 namespace {
 
 struct PackCommand {
     std::filesystem::path scene, output;
-    engine::ImportOptions options;
+    LoadOptions options;
 };
 
 void run(PackCommand& command, Console& console) {
-    command.options.log = console.log();
-    engine::check_archive_target(command.output);
-    engine::save_archive(command.output, engine::import_scene(command.scene, command.options));
+    console.attach(command.options);
+    pack(command.scene, command.output, command.options);
 }
 
 } // namespace

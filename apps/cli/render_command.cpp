@@ -1,19 +1,18 @@
-#include "base/text.h"
+#include "cli/render_command.h"
+
+#include <fmt/ranges.h>
+
 #include "cli/commands.h"
-#include "cli/render_job.h"
-#include "common/options.h"
 #include "common/values.h"
 
 namespace angara::cli {
 namespace {
 
-using namespace engine;
-
-constexpr int most_frames = 10'000'000;
+constexpr int most_frames = FrameRange::limit;
 
 FrameRange parse_frames(Text text) {
     const std::vector<Text> parts = split(text, ':');
-    if (parts.empty() || parts.size() > 3) fail(ErrorKind::input, "expected A, A:B or A:B:STEP");
+    if (parts.empty() || parts.size() > 3) refuse("expected A, A:B or A:B:STEP");
     FrameRange range;
     range.first = range.last = parse_integer(parts[0], -most_frames, most_frames);
     if (parts.size() > 1) range.last = parse_integer(parts[1], range.first, most_frames);
@@ -22,7 +21,7 @@ FrameRange parse_frames(Text text) {
 }
 
 void add_batch_options(const Group& group, RenderCommand& render) {
-    SequenceOptions& set = render.sequence;
+    SequenceOptions& set = render.batch.sequence;
     group.value("--frames", "A[:B[:STEP]]", "Play the animation; #### in a file's name is the number",
                 [&](Text text) { set.frames = parse_frames(text); });
     group.value("--fps", "N", "Frames in a second (24)", [&](Text text) { set.fps = parse_positive(text); });
@@ -38,7 +37,7 @@ void add_batch_options(const Group& group, RenderCommand& render) {
         .needs(turntable);
     group.value("--variant", "NAME|all", "Of the materials; {variant} in a file's name",
                 [&](Text text) { set.variant = text; });
-    group.flag("--skip-existing", "Keep the frames that are finished", [&] { render.skip_existing = true; });
+    group.flag("--skip-existing", "Keep the frames that are finished", [&] { render.batch.skip_existing = true; });
 }
 
 void add_report_options(const Group& group, RenderCommand& render) {
@@ -47,18 +46,18 @@ void add_report_options(const Group& group, RenderCommand& render) {
     group.value("--tev", "HOST:PORT", "Stream the running render to the tev image viewer",
                 [&](Text text) { render.preview.tev = parse_tev_address(text); });
     group.value("--stats", "FILE", "Write times and counts as JSON",
-                [&](Text text) { render.stats = parse_path(text); });
+                [&](Text text) { render.batch.stats = parse_path(text); });
     group.value("--profile", "FILE", "Time each kernel, and write a trace for Perfetto",
-                [&](Text text) { render.profile = parse_path(text); });
+                [&](Text text) { render.batch.profile = parse_path(text); });
     group.value("--dump-kernels", "DIR", "Write each worker's generated source",
                 [&](Text text) { render.renderer.dump_kernels = parse_path(text); });
 }
 
-SampleRange parse_sample_range(Text text) {
+SampleSpan parse_sample_range(Text text) {
     const std::vector<Text> parts = split(text, ':');
-    if (parts.size() != 2) fail(ErrorKind::input, "expected A:B, such as 0:63 for the first 64 samples");
+    if (parts.size() != 2) refuse("expected A:B, such as 0:63 for the first 64 samples");
     const auto first = static_cast<std::uint32_t>(parse_integer(parts[0], 0, RenderSettings::max_samples - 1));
-    return {first, static_cast<std::uint32_t>(parse_integer(parts[1], first, RenderSettings::max_samples - 1) + 1)};
+    return {first, static_cast<std::uint32_t>(parse_integer(parts[1], first, RenderSettings::max_samples - 1))};
 }
 
 void add_checkpoint_options(const Group& group, CheckpointOptions& set) {
@@ -73,24 +72,61 @@ void add_checkpoint_options(const Group& group, CheckpointOptions& set) {
                 [&](Text text) { set.range = parse_sample_range(text); });
 }
 
-void run(RenderCommand& command, Console& console) { run_render(command, console, nullptr); }
+/// Else a slow device would begin the same compilation in every run, and never get to help.
+void let_compilers_finish(Session& session, Console& console, ExitHold& hold) {
+    if (session.finish_compiling(std::chrono::milliseconds{200})) return;
+    console.report(LogLevel::notice, "The outputs are complete; waiting for a device to cache its kernels");
+    hold.reset();
+    session.finish_compiling(std::chrono::minutes{5});
+}
 
 } // namespace
+
+void run_render(RenderCommand& command, Console& console) {
+    BatchOptions& batch = command.batch;
+    if (batch.outputs.empty() && !batch.checkpoint.file)
+        refuse("--output is required, unless there is a --checkpoint; see `angara render --help`");
+    if (const auto* sky = std::get_if<std::filesystem::path>(&command.scene.staging.sky.source))
+        batch.inputs.push_back(*sky);
+    if (command.preview.file) batch.other_images.push_back(*command.preview.file);
+    console.attach(command.scene.load);
+    std::vector<SceneSource> scenes;
+    for (const std::filesystem::path& file : command.scenes) scenes.push_back(command.scene.source(file));
+
+    command.renderer.profile = batch.profile.has_value();
+    Session& session = start_session(command.renderer, console);
+    const std::filesystem::path name =
+        (batch.outputs.empty() ? *batch.checkpoint.file : batch.outputs.front()).filename();
+    std::optional<Preview> preview{std::in_place, command.preview, name.string(), console};
+    JobCallbacks callbacks = console_callbacks(console);
+    if (command.preview.file || command.preview.tev)
+        callbacks.preview = [&](const Image& image) { preview->show(image); };
+
+    BatchResult result = render_batch(session, scenes, batch, callbacks);
+    preview.reset();
+    let_compilers_finish(session, console, result.exit_hold);
+    if (!result.failed.empty() && (batch.farm == nullptr || batch.farm->rank() == 0)) {
+        throw Error(result.failure_kind, fmt::format("{} of {} scenes could not be rendered: {}", result.failed.size(),
+                                                     scenes.size(), fmt::join(result.failed, ", ")));
+    }
+    // With the hold, so that a signal that came too late does not disown the files.
+    console.exit(0);
+}
 
 void add_render_options(const Command& command, RenderCommand& render) {
     command
         .arguments("SCENE", "Models or scene files; {name} in a file's name",
                    [&](Text text) { render.scenes.push_back(parse_path(text)); })
         .required();
-    add_output_options(command.group("Image"), render.outputs, render.overrides);
-    add_frame_options(command.group("Image"), render.overrides.settings);
-    add_denoising_options(command.group("Denoising"), render.overrides.settings);
-    add_compositing_options(command.group("Compositing"), render.overrides);
-    add_sampling_options(command.group("Sampling"), render.overrides.settings);
-    add_camera_options(command.group("Camera"), render.overrides);
-    add_scene_options(command.group("Light and input"), render.overrides.sky, render.import_options);
+    add_output_options(command.group("Image"), render.batch.outputs, render.batch.look);
+    add_frame_options(command.group("Image"), render.scene.settings);
+    add_denoising_options(command.group("Denoising"), render.scene.settings);
+    add_compositing_options(command.group("Compositing"), render.scene);
+    add_sampling_options(command.group("Sampling"), render.scene.settings);
+    add_camera_options(command.group("Camera"), render.scene);
+    add_scene_options(command.group("Light and input"), render.scene);
     add_batch_options(command.group("Many frames"), render);
-    add_checkpoint_options(command.group("Checkpoints"), render.checkpoint);
+    add_checkpoint_options(command.group("Checkpoints"), render.batch.checkpoint);
     add_device_options(command.group("Devices"), render.renderer);
     command.add_log_options("Reports");
     add_report_options(command.group("Reports"), render);
@@ -98,7 +134,7 @@ void add_render_options(const Command& command, RenderCommand& render) {
 
 void add_render(const Command& program) {
     const Command command = program.add("render", "Render a scene to image files");
-    add_render_options(command, command.runs<RenderCommand>(run));
+    add_render_options(command, command.runs<RenderCommand>(run_render));
     command.footer("Defaults are in parentheses; a scene file may set others. Examples:\n"
                    "  angara render model.glb -o model.png\n"
                    "  angara render room.gltf --env sky.hdr --size 1920x1080 --spp 1024 -o room.exr\n"

@@ -4,8 +4,8 @@
 
 #include <unistd.h>
 
-#include "base/error.h"
 #include "cli/commands.h"
+#include "common/text.h"
 
 namespace angara::cli {
 

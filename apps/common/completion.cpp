@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "base/text.h"
 #include "common/help.h"
+#include "common/text.h"
 
 namespace angara::cli {
 namespace {
@@ -15,7 +15,7 @@ struct Offer {
 
     explicit Offer(std::string_view form) {
         const auto is_word = [](char letter) { return (letter >= 'a' && letter <= 'z') || letter == '-'; };
-        for (const std::string_view part : engine::split(form, '|')) {
+        for (const std::string_view part : split(form, '|')) {
             files = files || part == "FILE";
             folders = folders || part == "DIR" || part == "FOLDER";
             if (!part.empty() && std::ranges::all_of(part, is_word)) words.push_back(part);

@@ -10,9 +10,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/environment.h"
-#include "base/error.h"
-#include "base/printable.h"
+#include "angara/text.h"
+#include "common/text.h"
 
 namespace angara::cli {
 namespace {
@@ -22,7 +21,7 @@ constexpr std::string_view erase_line = "\r\x1b[K";
 /// A closed standard error is no reason to lose a render.
 void write_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
-bool can_redraw() { return ::isatty(STDERR_FILENO) && engine::environment("TERM") != "dumb"; }
+bool can_redraw() { return ::isatty(STDERR_FILENO) && environment("TERM") != "dumb"; }
 
 int terminal_columns() {
     winsize size{};
@@ -34,14 +33,6 @@ std::string format_duration(double seconds) {
     if (whole < 60) return fmt::format("{} s", whole);
     if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
     return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
-}
-
-double fraction_done(const Progress& progress, const RenderSettings& settings) {
-    if (!settings.time_limit) return progress.total > 0 ? 1.0 * progress.done / progress.total : 0;
-    // Under a time limit `progress.total` is a forecast, which would make the bar go back and forth.
-    const Window window = settings.crop.value_or(Window{0, 0, settings.width, settings.height});
-    const double by_samples = progress.done / (1.0 * window.width * window.height * settings.samples);
-    return std::min(1.0, std::max(by_samples, progress.seconds / *settings.time_limit));
 }
 
 std::string format_status(double fraction, double seconds) {
@@ -66,21 +57,21 @@ void print(std::string_view text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
     // A reader such as `head` has all that it wants.
     if (errno == EPIPE) return;
-    engine::fail(ErrorKind::output, "cannot write to standard output: {}", std::generic_category().message(errno));
+    throw Error(ErrorKind::output,
+                fmt::format("cannot write to standard output: {}", std::generic_category().message(errno)));
 }
 
 Console::Console() : is_terminal_(can_redraw()) {}
 
-engine::Log Console::log() {
-    const auto write = [this](LogLevel level, std::string_view message) {
+LogCallback Console::log() {
+    return [this](LogLevel level, std::string_view message) {
         const std::lock_guard lock{mutex_};
         write_line(fmt::format("{}{}", level == LogLevel::warning ? "warning: " : "", message));
     };
-    return {write, level_};
 }
 
-void Console::show_progress(const Progress& progress, const RenderSettings& settings) {
-    if (progress.done > 0 || progress.seconds > 0) show_progress(fraction_done(progress, settings), progress.seconds);
+void Console::report(LogLevel level, std::string_view message) {
+    if (level <= level_) log()(level, safe_lines(message));
 }
 
 void Console::show_progress(double fraction, double seconds) {
@@ -105,7 +96,7 @@ void Console::exit(int status, std::string_view message) {
     // It stays locked, so that no other thread has a later word.
     mutex_.lock();
     replace_bar({});
-    write_error(engine::printable_lines(message));
+    write_error(safe_lines(message));
     if (!message.empty()) write_error("\n");
     std::fflush(nullptr);
     if (const auto farewell = farewell_) {

@@ -5,8 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "angara/settings.h"
-#include "base/log.h"
+#include "angara/log.h"
 
 namespace angara::cli {
 
@@ -20,11 +19,19 @@ public:
 
     /// Call it before `log`.
     void set_level(LogLevel level) { level_ = level; }
-    engine::Log log();
+    LogLevel level() const { return level_; }
+    /// For the library's messages.
+    LogCallback log();
+    /// Gives `LoadOptions` or `RendererOptions` this log and its level.
+    template <typename Options>
+    void attach(Options& options) {
+        options.log = log();
+        options.log_level = level_;
+    }
+    /// For the program's own.
+    void report(LogLevel level, std::string_view message);
 
-    /// Draws the bar, or now and then writes a line.
-    void show_progress(const Progress& progress, const RenderSettings& settings);
-    /// The same for a job of many frames. It began `seconds` ago.
+    /// Draws the bar, or now and then writes a line. The work began `seconds` ago.
     void show_progress(double fraction, double seconds);
     void end_progress();
 

@@ -1,22 +1,21 @@
+#include <cctype>
+#include <limits>
+
 #include "common/options.h"
 #include "common/values.h"
-#include "image/letter_case.h"
 
 namespace angara::cli {
 
-void add_import_options(const Group& group, engine::ImportOptions& import) {
-    using engine::LightUnits;
-    using engine::UpAxis;
+void add_import_options(const Group& group, LoadOptions& import) {
     group.value("--light-units", "uniform|blender", "The second suits lamps from Blender's exporter", [&](Text text) {
         import.light_units = parse_choice<LightUnits>(text, {{"uniform", LightUnits::uniform},
                                                              { "blender",
                                                                LightUnits::blender }});
     });
     group.value("--up", "x|y|z", "A model's upward axis, where its file does not say", [&](Text text) {
-        import.up = parse_choice<UpAxis>(engine::lower_case(std::string{text}), {{"x", UpAxis::x},
-                                                                                 {"y", UpAxis::y},
-                                                                                 { "z",
-                                                                                   UpAxis::z }});
+        std::string name{text};
+        for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+        import.up = parse_choice<Axis>(name, {{"x", Axis::x}, {"y", Axis::y}, { "z", Axis::z }});
     });
     group.value("--scale", "METRES", "A model's unit, where its file does not say",
                 [&](Text text) { import.scale = parse_positive(text); });

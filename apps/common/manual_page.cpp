@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "angara/version.h"
-#include "base/text.h"
 #include "common/help.h"
+#include "common/text.h"
 
 namespace angara::cli {
 namespace {
@@ -88,9 +88,9 @@ std::string options_by_heading(const std::vector<OptionHelp>& options) {
 
 std::string notes_and_examples(std::string_view footer) {
     std::string text = footer.empty() ? "" : ".PP\n";
-    for (const std::string_view line : engine::split(footer, '\n')) {
+    for (const std::string_view line : split(footer, '\n')) {
         if (line.starts_with(' ')) {
-            text += fmt::format(".RS 4\n.ti -2\n{}\n.RE\n", roff(engine::trimmed(line)));
+            text += fmt::format(".RS 4\n.ti -2\n{}\n.RE\n", roff(trimmed(line)));
         } else if (!line.empty()) {
             text += roff(line) + "\n";
         }

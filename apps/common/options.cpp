@@ -1,10 +1,34 @@
 #include "common/options.h"
 
+#include <cmath>
+
+#include "common/signals.h"
 #include "common/values.h"
 
 namespace angara::cli {
 
-Option add_output_options(const Group& group, std::vector<std::filesystem::path>& outputs, engine::Overrides& set) {
+SceneAndSettings SceneOptions::read(const std::filesystem::path& file) const {
+    Scene scene = load_staged(file, load, staging);
+    RenderSettings chosen = settings.applied_to(scene.settings());
+    return {std::move(scene), std::move(chosen)};
+}
+
+SceneSource SceneOptions::source(const std::filesystem::path& file) const {
+    return {file, [this, file] { return read(file); }};
+}
+
+Session& start_session(RendererOptions options, Console& console) {
+    console.attach(options);
+    return *new Session{{std::move(options), SessionMode::final_image}};
+}
+
+JobCallbacks console_callbacks(Console& console) {
+    return {.progress = [&](double fraction, double seconds) { console.show_progress(fraction, seconds); },
+            .progress_ended = [&] { console.end_progress(); },
+            .exit_guard = signal_guard()};
+}
+
+Option add_output_options(const Group& group, std::vector<std::filesystem::path>& outputs, SaveOptions& set) {
     const Option output =
         group.value("-o,--output", "FILE", "Linear .exr or .pfm, tone-mapped .png, .jpg or .tif; may repeat",
                     [&](Text text) { outputs.push_back(parse_path(text)); });
@@ -12,11 +36,11 @@ Option add_output_options(const Group& group, std::vector<std::filesystem::path>
     return output;
 }
 
-void add_look_options(const Group& group, engine::Overrides& set) {
+void add_look_options(const Group& group, SaveOptions& set) {
     group.value("--exposure", "STOPS", "Brighten PNG and JPEG (0)",
                 [&](Text text) { set.exposure = parse_number(text); });
     group.value("--tonemap", "neutral|agx|aces|srgb|product", "For PNG and JPEG (neutral; product in that studio)",
-                [&](Text text) { set.tonemap = engine::parse_tonemap(text); });
+                [&](Text text) { set.tonemap = parse_tonemap(text); });
     group.value("--background", "COLOUR", "Hide the sky behind white, black, #rrggbb or r,g,b",
                 [&](Text text) { set.background = parse_display_color(text); });
     group.flag("--transparent-glass", "Hide the sky, and make clear glass see-through in alpha",
@@ -28,72 +52,75 @@ void add_look_options(const Group& group, engine::Overrides& set) {
                 [&](Text text) { set.compression = text; });
 }
 
-void add_compositing_options(const Group& group, engine::Overrides& set) {
+void add_compositing_options(const Group& group, SceneOptions& set) {
     add_aov_options(group, set.settings);
     group.value("--ground", "shadow|none", "Catch the model's shadow in alpha, and hide the sky", [&](Text text) {
-        set.shadow_ground = parse_choice<bool>(text, {{"shadow", true}, {"none", false}});
+        set.staging.shadow_ground = parse_choice<bool>(text, {{"shadow", true}, {"none", false}});
     });
 }
 
-void add_camera_options(const Group& group, engine::Overrides& set) {
-    group.value("--camera", "NAME", "A camera of the scene (the first; else a framed view)",
-                [&](Text text) { set.camera = text; });
+void add_camera_options(const Group& group, SceneOptions& set) {
+    Framing& framing = set.staging.framing;
+    group.value("--camera", "NAME", "A camera of the scene (the first; else a framed view)", [&](Text text) {
+        if (text.empty()) refuse("expected a name");
+        set.load.camera = text;
+    });
     const Option from = group.value("--look-from", "X,Y,Z", "Move the camera",
-                                    [&](Text text) { set.aim.look_from = parse_point(text); });
-    group.value("--look-at", "X,Y,Z", "Turn the camera", [&](Text text) { set.aim.look_at = parse_point(text); });
+                                    [&](Text text) { framing.look_from = parse_point(text); });
+    group.value("--look-at", "X,Y,Z", "Turn the camera", [&](Text text) { framing.look_at = parse_point(text); });
     group
         .value("--elevation", "DEGREES", "Frame the model from this far above the horizon (20)",
                [&](Text text) {
-                   if (std::abs(parse_number(text)) > 90)
-                       engine::fail(ErrorKind::input, "expected an angle from -90 to 90");
-                   set.aim.elevation = parse_angle(text);
+                   if (std::abs(parse_number(text)) > 90) refuse("expected an angle from -90 to 90");
+                   framing.elevation = parse_number(text);
                })
         .excludes(from);
     group
         .value("--azimuth", "DEGREES", "Frame it from this far to the right of +Z (35)",
-               [&](Text text) { set.aim.azimuth = parse_angle(text); })
+               [&](Text text) { framing.azimuth = parse_number(text); })
         .excludes(from);
     group
         .value("--margin", "SHARE", "Frame it with this much free on each side (0.05)",
-               [&](Text text) { set.aim.margin = parse_margin(text); })
+               [&](Text text) { framing.margin = parse_margin(text); })
         .excludes(from);
     group.value("--fov", "DEGREES", "The vertical field of view",
-                [&](Text text) { set.aim.fov = parse_field_of_view(text); });
+                [&](Text text) { framing.fov = parse_field_of_view(text); });
     group.value("--aperture", "RADIUS", "Of the lens, in metres; 0 keeps everything sharp",
-                [&](Text text) { set.aim.aperture_radius = parse_not_negative(text); });
+                [&](Text text) { framing.aperture_radius = parse_not_negative(text); });
     group.value("--focus-distance", "METRES", "Along the view axis (where the camera looks)",
-                [&](Text text) { set.aim.focus_distance = parse_positive(text); });
+                [&](Text text) { framing.focus_distance = parse_positive(text); });
 }
 
-void add_scene_options(const Group& group, engine::SkyOverrides& sky, engine::ImportOptions& import) {
+void add_scene_options(const Group& group, SceneOptions& set) {
+    SkyOptions& sky = set.staging.sky;
     group.value("--env", "FILE|R,G,B|studio|product", "The sky (a studio, for a scene that is unlit)",
                 [&](Text text) { sky.source = parse_sky(text); });
     group.value("--env-strength", "FACTOR", "Multiply the sky",
                 [&](Text text) { sky.strength = parse_not_negative(text); });
     group.value("--env-rotate", "DEGREES", "Turn the sky counter-clockwise, seen from above",
-                [&](Text text) { sky.rotation = parse_angle(text); });
-    add_import_options(group, import);
+                [&](Text text) { sky.rotation = parse_number(text); });
+    add_import_options(group, set.load);
 }
 
-void add_cache_directory(const Group& group, engine::CacheOptions& cache) {
+void add_cache_directory(const Group& group, RendererOptions& renderer) {
     group.value("--cache-dir", "DIR", "For compiled kernels (~/.cache/angara)",
-                [&](Text text) { cache.directory = parse_path(text); });
+                [&](Text text) { renderer.cache_directory = parse_path(text); });
 }
 
-void add_system_cache(const Group& group, engine::CacheOptions& cache) {
+void add_system_cache(const Group& group, RendererOptions& renderer) {
     group.value("--system-cache", "DIR", "A trusted cache that is only read; may repeat",
-                [&](Text text) { cache.system_directories.push_back(parse_path(text)); });
+                [&](Text text) { renderer.system_caches.push_back(parse_path(text)); });
 }
 
-void add_device_options(const Group& group, engine::RendererOptions& renderer) {
+void add_device_options(const Group& group, RendererOptions& renderer) {
     group.value("--device", "auto|gpu|cpu|all|N,...", "Indices are those of `angara devices` (auto)",
                 [&](Text text) { renderer.devices = text; });
     group.value("--memory-limit", "BYTES", "The most to use on each device, such as 512M",
                 [&](Text text) { renderer.memory_limit = parse_bytes(text); });
-    add_cache_directory(group, renderer.cache);
-    add_system_cache(group, renderer.cache);
+    add_cache_directory(group, renderer);
+    add_system_cache(group, renderer);
     group.value("--cache-size", "BYTES", "The cache's limit, such as 500M (1G)",
-                [&](Text text) { renderer.cache.size_limit = parse_bytes(text); });
+                [&](Text text) { renderer.cache_limit = parse_bytes(text); });
 }
 
 } // namespace angara::cli

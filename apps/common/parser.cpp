@@ -9,9 +9,9 @@
 #include <CLI/Formatter.hpp>
 
 #include "angara/version.h"
-#include "base/text.h"
 #include "common/help.h"
 #include "common/signals.h"
+#include "common/text.h"
 #include "common/values.h"
 
 namespace angara::cli {
@@ -23,7 +23,7 @@ CLI::Option* add_option(CLI::App& command, const std::string& names, const char*
             try {
                 set(text);
             } catch (const Error& error) {
-                engine::fail(error.kind(), "{} \"{}\": {}", name, text, error.what());
+                throw Error(error.kind(), fmt::format("{} \"{}\": {}", name, text, error.what()));
             }
         }
         return true;
@@ -46,7 +46,7 @@ CommandHelp describe(const CLI::App& command) {
     CommandHelp help{full_name(command), command.get_description(), command.get_footer()};
     for (const CLI::Option* option : command.get_options()) {
         if (option == command.get_help_ptr()) continue;
-        OptionHelp entry{.form = std::string{engine::trimmed(option->get_option_text())},
+        OptionHelp entry{.form = std::string{trimmed(option->get_option_text())},
                          .help = option->get_description(),
                          .heading = option->get_group(),
                          .is_required = option->get_required(),
@@ -95,11 +95,10 @@ Invocation parse(CLI::App& app, void (*declare)(const Command&), int argc, const
         app.exit(request, text);
         return {[help = text.str()](Console&) { print(help); }};
     } catch (const CLI::ParseError& error) {
-        engine::fail(ErrorKind::input, "{}; see `{} --help`", error.what(), full_name(chosen_command(app)));
+        refuse("{}; see `{} --help`", error.what(), full_name(chosen_command(app)));
     }
     if (!invocation.action) {
-        engine::fail(ErrorKind::input, "name a command from `{} --help`\n\n{}", full_name(chosen_command(app)),
-                     app.help());
+        refuse("name a command from `{} --help`\n\n{}", full_name(chosen_command(app)), app.help());
     }
     return invocation;
 }

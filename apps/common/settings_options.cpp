@@ -40,16 +40,8 @@ FieldValue parse_real(const FieldInfo& field, Text text) {
 }
 
 std::vector<std::string> parse_names(Text text) {
-    constexpr std::string_view space = " \t\n\v\f\r";
-    std::vector<std::string> names{""};
-    for (const char letter : text) {
-        if (letter == ',')
-            names.emplace_back();
-        else
-            names.back() += letter;
-    }
-    for (std::string& name : names)
-        name.erase(name.find_last_not_of(space) + 1).erase(0, name.find_first_not_of(space));
+    std::vector<std::string> names;
+    for (const Text name : split(text, ',')) names.emplace_back(trimmed(name));
     return names;
 }
 

@@ -42,4 +42,9 @@ std::shared_lock<std::shared_mutex> postpone_signals() {
     return std::shared_lock{postponement};
 }
 
+ExitGuard signal_guard() {
+    return {[] { return std::make_shared<std::shared_lock<std::shared_mutex>>(postpone_signals()); },
+            [] { return pending_signal() != 0; }};
+}
+
 } // namespace angara::cli

@@ -2,6 +2,7 @@
 
 #include <shared_mutex>
 
+#include "angara/exit_guard.h"
 #include "common/console.h"
 
 namespace angara::cli {
@@ -15,5 +16,8 @@ int pending_signal();
 
 /// Makes such a signal wait until the result is destroyed, so that it leaves no temporary file behind.
 [[nodiscard]] std::shared_lock<std::shared_mutex> postpone_signals();
+
+/// Both of these, for the library.
+ExitGuard signal_guard();
 
 } // namespace angara::cli

@@ -4,21 +4,17 @@
 #include <cmath>
 #include <limits>
 
-#include <glm/trigonometric.hpp>
-
-#include "base/text.h"
+#include "angara/image.h"
 
 namespace angara::cli {
 namespace {
 
-using engine::vec3;
-
-[[noreturn]] void expected(std::string_view what) { engine::fail(ErrorKind::input, "expected {}", what); }
+[[noreturn]] void expected(std::string_view what) { refuse("expected {}", what); }
 
 /// Nothing unless the whole text is one number within the range of a float.
 template <typename Number>
 std::optional<Number> read(std::string_view text) {
-    text = engine::trimmed(text);
+    text = trimmed(text);
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     Number value{};
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -31,7 +27,7 @@ std::optional<Number> read(std::string_view text) {
 template <typename Number>
 std::vector<Number> read_list(std::string_view text, char separator = ',') {
     std::vector<Number> values;
-    for (const std::string_view item : engine::split(text, separator)) {
+    for (const std::string_view item : split(text, separator)) {
         const std::optional<Number> value = read<Number>(item);
         if (!value) return {};
         values.push_back(*value);
@@ -39,20 +35,21 @@ std::vector<Number> read_list(std::string_view text, char separator = ',') {
     return values;
 }
 
-std::optional<vec3> read_color(std::string_view text, float most) {
+std::optional<Vec3> read_color(std::string_view text, float most) {
     const std::vector<double> values = read_list<double>(text);
     if (values.size() != 3) return std::nullopt;
     for (const double value : values) {
         if (value < 0 || value > most) return std::nullopt;
     }
-    return vec3{values[0], values[1], values[2]};
+    return Vec3{static_cast<float>(values[0]), static_cast<float>(values[1]), static_cast<float>(values[2])};
 }
 
-std::optional<vec3> read_hex_color(std::string_view text) {
+std::optional<Vec3> read_hex_color(std::string_view text) {
     if (text.size() != 7 || text[0] != '#') return std::nullopt;
     unsigned bits = 0;
     if (std::from_chars(text.data() + 1, text.data() + 7, bits, 16).ptr != text.data() + 7) return std::nullopt;
-    return vec3{bits >> 16, (bits >> 8) & 255, bits & 255} / 255.0f;
+    const auto channel = [&](int shift) { return static_cast<float>((bits >> shift) & 255) / 255.0f; };
+    return Vec3{channel(16), channel(8), channel(0)};
 }
 
 } // namespace
@@ -81,17 +78,13 @@ double parse_not_negative(std::string_view text) {
     return *value;
 }
 
-float parse_angle(std::string_view text) {
-    return static_cast<float>(glm::radians(std::fmod(parse_number(text), 360)));
-}
-
-float parse_field_of_view(std::string_view text) {
+double parse_field_of_view(std::string_view text) {
     const std::optional<double> degrees = read<double>(text);
     if (!degrees || *degrees <= 0 || *degrees >= 180) expected("degrees above 0 and below 180");
-    return static_cast<float>(glm::radians(*degrees));
+    return *degrees;
 }
 
-glm::ivec2 parse_size(std::string_view text) {
+Size parse_size(std::string_view text) {
     const std::vector<int> sides = read_list<int>(text, 'x');
     if (sides.size() != 2 || std::min(sides[0], sides[1]) < 1 ||
         std::max(sides[0], sides[1]) > RenderSettings::max_size) {
@@ -108,18 +101,18 @@ Window parse_window(std::string_view text) {
     return {values[0], values[1], values[2], values[3]};
 }
 
-engine::dvec3 parse_point(std::string_view text) {
+Point parse_point(std::string_view text) {
     const std::vector<double> values = read_list<double>(text);
     if (values.size() != 3) expected("three numbers, such as -1,2.5,3");
     return {values[0], values[1], values[2]};
 }
 
-vec3 parse_display_color(std::string_view text) {
-    if (text == "white") return vec3{1};
-    if (text == "grey" || text == "gray") return vec3{128 / 255.0f};
-    if (text == "black") return vec3{0};
-    if (const std::optional<vec3> color = read_hex_color(text)) return *color;
-    if (const std::optional<vec3> color = read_color(text, 1)) return *color;
+Vec3 parse_display_color(std::string_view text) {
+    if (text == "white") return {1, 1, 1};
+    if (text == "grey" || text == "gray") return {128 / 255.0f, 128 / 255.0f, 128 / 255.0f};
+    if (text == "black") return {0, 0, 0};
+    if (const std::optional<Vec3> color = read_hex_color(text)) return *color;
+    if (const std::optional<Vec3> color = read_color(text, 1)) return *color;
     expected("white, grey, black, #rrggbb, or r,g,b from 0 to 1");
 }
 
@@ -131,16 +124,21 @@ float parse_margin(std::string_view text) {
     return static_cast<float>(share);
 }
 
-decltype(engine::SkyOverrides::source) parse_sky(std::string_view text) {
-    if (text == "studio") return engine::Studio::general;
-    if (text == "product") return engine::Studio::product;
-    if (const std::optional<vec3> color = read_color(text, std::numeric_limits<float>::max())) return *color;
+decltype(SkyOptions::source) parse_sky(std::string_view text) {
+    if (text == "studio") return Studio::general;
+    if (text == "product") return Studio::product;
+    if (const std::optional<Vec3> color = read_color(text, std::numeric_limits<float>::max())) return *color;
     std::error_code ignored;
     const bool meant_as_color = text.find(',') != std::string_view::npos || read<double>(text);
     if (meant_as_color && !std::filesystem::exists(text, ignored)) {
         expected("a file that exists, or three numbers that are not negative, such as 1,1,1");
     }
     return parse_path(text);
+}
+
+std::string parse_tonemap(std::string_view text) {
+    check_save_options({.tonemap = std::string{text}});
+    return std::string{text};
 }
 
 std::uint64_t parse_bytes(std::string_view text) {

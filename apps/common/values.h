@@ -7,8 +7,8 @@
 #include <string_view>
 #include <utility>
 
-#include "base/error.h"
-#include "session/shot.h"
+#include "angara/staging.h"
+#include "common/text.h"
 
 namespace angara::cli {
 
@@ -20,22 +20,27 @@ double parse_number(std::string_view text);
 double parse_positive(std::string_view text);
 double parse_not_negative(std::string_view text);
 
-/// From degrees to radians: any angle, and one between 0 and 180 degrees.
-float parse_angle(std::string_view text);
-float parse_field_of_view(std::string_view text);
+/// Degrees, between 0 and 180.
+double parse_field_of_view(std::string_view text);
+
+struct Size {
+    int x = 0, y = 0;
+};
 
 /// "WxH".
-glm::ivec2 parse_size(std::string_view text);
+Size parse_size(std::string_view text);
 /// "X,Y,W,H".
 Window parse_window(std::string_view text);
 /// "x,y,z".
-engine::dvec3 parse_point(std::string_view text);
+Point parse_point(std::string_view text);
 /// "white", "grey", "black", "#rrggbb" or "r,g,b" from 0 to 1; sRGB-encoded.
-engine::vec3 parse_display_color(std::string_view text);
+Vec3 parse_display_color(std::string_view text);
 /// Less than a half, also as "10%".
 float parse_margin(std::string_view text);
 /// "r,g,b", "studio", "product" or a file's name.
-decltype(engine::SkyOverrides::source) parse_sky(std::string_view text);
+decltype(SkyOptions::source) parse_sky(std::string_view text);
+/// The name of a tone mapping.
+std::string parse_tonemap(std::string_view text);
 /// A number, with K, M or G for powers of 1024.
 std::uint64_t parse_bytes(std::string_view text);
 /// Anything but an empty text, which is usually a shell variable that was not set.
@@ -48,7 +53,7 @@ Value parse_choice(std::string_view text, std::initializer_list<std::pair<std::s
         if (name == text) return value;
         names += fmt::format("{}{}", names.empty() ? "" : ", ", name);
     }
-    engine::fail(ErrorKind::input, "expected one of {}", names);
+    refuse("expected one of {}", names);
 }
 
 } // namespace angara::cli

@@ -4,7 +4,7 @@ if(NOT MPI_C_FOUND)
     return()
 endif()
 
-add_executable(angara_mpi device_share.cpp main.cpp mpi_farm.cpp post.cpp remote_rank.cpp)
+add_executable(angara_mpi communicator.cpp device_share.cpp main.cpp)
 target_link_libraries(angara_mpi PRIVATE angara_render_command MPI::MPI_C)
 target_compile_definitions(angara_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 set_target_properties(angara_mpi PROPERTIES OUTPUT_NAME angara-mpi RUNTIME_OUTPUT_DIRECTORY ${angara_BINARY_DIR})

@@ -2,19 +2,17 @@
 
 #include <fmt/ranges.h>
 
+#include "angara/devices.h"
 #include "angara/environment.h"
-#include "base/environment.h"
-#include "base/text.h"
-#include "cli/render_job.h"
+#include "cli/render_command.h"
 #include "common/values.h"
-#include "device/discovery.h"
+#include "mpi/communicator.h"
 #include "mpi/device_share.h"
-#include "mpi/mpi_farm.h"
 
 namespace angara::mpi {
 namespace {
 
-using namespace engine;
+using cli::environment;
 
 struct MpiCommand {
     cli::RenderCommand render;
@@ -22,49 +20,52 @@ struct MpiCommand {
 };
 
 /// The same in every process that sees the device. A device that is chosen twice counts as two.
-std::vector<std::string> names_of(const std::vector<DeviceInfo>& devices) {
+std::vector<std::string> names_of(const std::vector<DeviceDescription>& devices) {
     std::vector<std::string> names;
     for (auto device = devices.begin(); device != devices.end(); ++device) {
         const std::string place = fmt::format("{} of {}{}", device->index, environment("CUDA_VISIBLE_DEVICES"),
                                               environment("ROCR_VISIBLE_DEVICES"));
-        names.push_back(fmt::format("{} #{}", device->uuid.empty() ? place : device->uuid,
-                                    std::ranges::count(devices.begin(), device, device->index, &DeviceInfo::index)));
+        names.push_back(
+            fmt::format("{} #{}", device->uuid.empty() ? place : device->uuid,
+                        std::ranges::count(devices.begin(), device, device->index, &DeviceDescription::index)));
     }
     return names;
 }
 
 /// This rank's part of the chosen devices, as indices with commas.
-std::string own_devices(Post& post, const std::string& choice, const Log& log) {
-    const std::vector<DeviceInfo> devices = select_devices(choice, post.rank() == 0 ? log : Log{});
-    if (post.rank() != 0 && choice == "auto" && devices.front().type == DeviceType::cpu)
-        log.print(LogLevel::notice, "Rank {} finds no GPU, and renders on the CPU", post.rank());
-    const auto [texts, place] = post.exchange_on_machine(fmt::format("{}", fmt::join(names_of(devices), "\n")));
+std::string own_devices(Communicator& ranks, const std::string& choice, cli::Console& console) {
+    RendererOptions chosen{.devices = choice};
+    if (ranks.rank() == 0) console.attach(chosen);
+    const std::vector<DeviceDescription> devices = chosen_devices(chosen);
+    if (ranks.rank() != 0 && choice == "auto" && devices.front().is_cpu)
+        console.report(LogLevel::notice, fmt::format("Rank {} finds no GPU, and renders on the CPU", ranks.rank()));
+    const auto [texts, place] = ranks.exchange_on_machine(fmt::format("{}", fmt::join(names_of(devices), "\n")));
     std::vector<std::vector<std::string>> seen;
     for (const std::string& text : texts) {
-        const std::vector<std::string_view> names = split(text, '\n');
+        const std::vector<std::string_view> names = cli::split(text, '\n');
         seen.emplace_back(names.begin(), names.end());
     }
     std::vector<int> indices;
     for (const std::size_t position : share_of_devices(seen, place)) {
-        const DeviceInfo& device = devices[position];
-        log.print(LogLevel::stage, "Rank {} uses device {} ({})", post.rank(), device.index, device.name);
+        const DeviceDescription& device = devices[position];
+        console.report(LogLevel::stage,
+                       fmt::format("Rank {} uses device {} ({})", ranks.rank(), device.index, device.name));
         indices.push_back(device.index);
     }
     return fmt::format("{}", fmt::join(indices, ","));
 }
 
 void run(MpiCommand& command, cli::Console& console) {
-    Post post{console, command.rank_timeout};
+    Communicator ranks{console, command.rank_timeout};
     if (const std::string tasks = environment("SLURM_STEP_NUM_TASKS");
-        post.size() == 1 && !tasks.empty() && tasks != "1" && environment("OMPI_COMM_WORLD_SIZE").empty()) {
-        fail(ErrorKind::input, "the {} tasks of this step do not know of one another; start them with srun --mpi=pmix",
-             tasks);
+        ranks.size() == 1 && !tasks.empty() && tasks != "1" && environment("OMPI_COMM_WORLD_SIZE").empty()) {
+        cli::refuse("the {} tasks of this step do not know of one another; start them with srun --mpi=pmix", tasks);
     }
     RendererOptions& renderer = command.render.renderer;
-    renderer.devices = own_devices(post, renderer.devices, console.log());
-    if (post.rank() != 0) renderer.dump_kernels.clear();
-    MpiFarm farm{post, console.log()};
-    run_render(command.render, console, &farm);
+    renderer.devices = own_devices(ranks, renderer.devices, console);
+    if (ranks.rank() != 0) renderer.dump_kernels.clear();
+    command.render.batch.farm = &ranks;
+    run_render(command.render, console);
 }
 
 void add_commands(const cli::Command& program) {

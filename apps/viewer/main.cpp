@@ -1,6 +1,7 @@
 #include "angara/environment.h"
 #include "common/options.h"
 #include "common/values.h"
+#include "library/options.h"
 #include "viewer/panels/workspace.h"
 #include "viewer/window/app_window.h"
 
@@ -12,9 +13,20 @@ using cli::Text;
 
 struct ViewCommand {
     std::optional<fs::path> scene;
-    SessionOptions session;
+    cli::SceneOptions given;
+    SaveOptions look;
+    RendererOptions renderer;
     std::optional<float> ui_scale;
 };
+
+SessionOptions session_options(const ViewCommand& command, cli::Console& console) {
+    const cli::SceneOptions& given = command.given;
+    SessionOptions options{detail::to_engine(given.load),
+                           detail::with_look(detail::to_engine(given.staging, given.load), command.look),
+                           detail::to_engine(command.renderer), detail::make_log(console.log(), console.level())};
+    options.overrides.settings = given.settings;
+    return options;
+}
 
 std::string window_title(const Session& session) {
     if (session.file().empty()) return "Angara";
@@ -25,8 +37,7 @@ void run(ViewCommand& command, cli::Console& console) {
     if (std::error_code error; command.scene && !fs::exists(fs::status(*command.scene, error)))
         engine::fail(ErrorKind::input, "{}: cannot read it: {}", command.scene->string(), error.message());
     AppWindow window{command.ui_scale};
-    command.session.console = console.log();
-    Session session{command.session, AppWindow::wake};
+    Session session{session_options(command, console), AppWindow::wake};
     if (command.scene) session.open(*command.scene);
 
     Workspace workspace{session};
@@ -45,16 +56,16 @@ void run(ViewCommand& command, cli::Console& console) {
 
 void declare(const cli::Command& program) {
     ViewCommand& view = program.runs<ViewCommand>(run);
-    engine::Overrides& set = view.session.overrides;
+    cli::SceneOptions& set = view.given;
     program.argument("SCENE", "A model or a scene file", [&](Text text) { view.scene = cli::parse_path(text); });
-    cli::add_look_options(program.group("Image"), set);
+    cli::add_look_options(program.group("Image"), view.look);
     cli::add_frame_options(program.group("Image"), set.settings);
     cli::add_denoising_options(program.group("Denoising"), set.settings);
     cli::add_compositing_options(program.group("Compositing"), set);
     cli::add_sampling_options(program.group("Sampling"), set.settings);
     cli::add_camera_options(program.group("Camera"), set);
-    cli::add_scene_options(program.group("Light and input"), set.sky, view.session.import);
-    cli::add_device_options(program.group("Devices"), view.session.renderer);
+    cli::add_scene_options(program.group("Light and input"), set);
+    cli::add_device_options(program.group("Devices"), view.renderer);
     program.group("Window").value("--ui-scale", "FACTOR", "The size of text and controls (as the monitor says)",
                                   [&](Text text) { view.ui_scale = cli::parse_positive(text); });
     program.add_log_options("Reports");

@@ -83,12 +83,8 @@ std::string describe_options(const DatasetOptions& options, const ImportOptions&
 
 } // namespace
 
-Dataset::Dataset(const fs::path& scene, const ImportOptions& import, Overrides overrides, DatasetOptions options)
-    : options_(std::move(options)) {
-    // A white sky holds the strength and the rotation, until each view gives it a map.
-    if (!options_.variation.maps.empty()) overrides.sky.source = vec3{1};
-    overrides.seen_from_all_sides = true;
-    shot_ = load_unaimed_shot(scene, import, overrides);
+Dataset::Dataset(Shot shot, const ImportOptions& import, const Overrides& overrides, DatasetOptions options)
+    : options_(std::move(options)), shot_(std::move(shot)) {
     // A scene file's crop belongs to its own camera.
     shot_.settings.crop.reset();
     validate(shot_.settings);
@@ -108,8 +104,8 @@ Dataset::Dataset(const fs::path& scene, const ImportOptions& import, Overrides o
     if (has(Product::masks) || has(Product::coco)) instances_ = {staged, own_nodes, options_.instances};
 
     const std::string choices = describe_choices(shot_.settings, shot_.output, describe_options(options_, import));
-    const auto recipe_of = [&](const Shot& shot) {
-        return digest(fmt::format("{} {} {}", first_release, describe_scene(shot, import, overrides), choices)).hex();
+    const auto recipe_of = [&](const Shot& of) {
+        return digest(fmt::format("{} {} {}", first_release, describe_scene(of, import, overrides), choices)).hex();
     };
     recipe_ = recipe_of(shot_);
     // A scene that is lit anew had no sky.

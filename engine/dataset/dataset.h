@@ -36,9 +36,8 @@ struct DatasetOptions {
 /// A scene and its views. It never changes, and each view follows from its index alone.
 class Dataset {
 public:
-    /// Reads the scene and the poses. Throws an input error.
-    Dataset(const std::filesystem::path& scene, const ImportOptions& import, Overrides overrides,
-            DatasetOptions options);
+    /// Reads the poses. The shot is not yet aimed, and was made with `import` and `overrides`. Throws an input error.
+    Dataset(Shot shot, const ImportOptions& import, const Overrides& overrides, DatasetOptions options);
 
     const DatasetOptions& options() const { return options_; }
     /// Its view is a node and a camera of their own, which are still to be set for each view.

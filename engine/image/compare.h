@@ -6,24 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "angara/compare.h"
 #include "image/image.h"
 
 namespace angara::engine {
-
-struct CompareOptions {
-    /// A value may be off by absolute + relative * |reference|, besides its noise. The latter covers half floats.
-    double absolute = 1e-4, relative = 1e-3;
-    /// The share of a layer's pixels that may be off by more. Without it: none, or 0.5% of a layer with known noise.
-    std::optional<double> outliers;
-    /// How many standard deviations a pixel, a block or the whole image may be off.
-    double sigmas = 6;
-    /// How much more variance than the reference's renders the image may have.
-    double variance_factor = 1.5;
-    /// Judges by this alone, except for IDs.
-    std::optional<double> max_rmse;
-    /// Empty for all.
-    std::vector<std::string> layers;
-};
 
 /// In pixels. Noise is tested on the means of such squares.
 inline constexpr int compare_block_size = 8;

@@ -1,15 +1,25 @@
-# libangara: the public API, over the engine's static libraries. Its users need none of their dependencies' headers.
-add_library(angara_library SHARED
+# The public API. Angara's own programs link these objects directly, which starts them sooner.
+add_library(angara_api OBJECT
     input_map.cpp material_fields.cpp saving.cpp scene_animation.cpp scene_meshes.cpp
-    geometry.cpp log_buffer.cpp material.cpp renderer.cpp scene.cpp scene_state.cpp values.cpp)
+    geometry.cpp log_buffer.cpp material.cpp renderer.cpp scene.cpp scene_state.cpp values.cpp
+
+    batch.cpp compare.cpp dataset.cpp devices.cpp image.cpp inspection.cpp merge.cpp options.cpp session.cpp
+    staging.cpp text.cpp)
+target_link_libraries(angara_api PUBLIC angara_dataset)
+set_target_properties(angara_api PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
+add_library(angara_static STATIC)
+target_link_libraries(angara_static PUBLIC angara_api)
+
+# libangara: the same, over the engine's static libraries. Its users need none of their dependencies' headers.
+add_library(angara_library SHARED)
 add_library(angara::angara ALIAS angara_library)
 target_include_directories(angara_library PUBLIC $<BUILD_INTERFACE:${angara_SOURCE_DIR}/engine/include>)
 target_compile_features(angara_library PUBLIC cxx_std_20)
-target_link_libraries(angara_library PRIVATE angara_session)
+target_link_libraries(angara_library PRIVATE angara_api)
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(angara_library PRIVATE "LINKER:--version-script=${exports}")
 # SOVERSION rises with each release that changes the layout of a public type.
 set_target_properties(angara_library PROPERTIES
     OUTPUT_NAME angara EXPORT_NAME angara VERSION ${angara_VERSION} SOVERSION 0
-    LIBRARY_OUTPUT_DIRECTORY ${angara_BINARY_DIR} LINK_DEPENDS ${exports} VISIBILITY_INLINES_HIDDEN ON)
+    LIBRARY_OUTPUT_DIRECTORY ${angara_BINARY_DIR} LINK_DEPENDS ${exports})

@@ -33,6 +33,9 @@ struct Access {
     template <typename Handle>
     static auto& state(Handle& handle) {
         if (!handle.state_) refuse("a value is used after it was moved from");
+        // Every call that may change a scene comes through here.
+        if constexpr (!std::is_const_v<Handle> && requires { handle.state_->origin; })
+            handle.state_->origin.is_as_loaded = false;
         return *handle.state_;
     }
 

@@ -48,13 +48,13 @@ void save_as_archive(const std::filesystem::path& path, const SceneState& state)
 }
 
 void save_as_edits(const std::filesystem::path& path, const SceneState& state) {
-    if (state.source.empty()) {
+    if (state.origin.file.empty()) {
         refuse("cannot save {}: a scene file holds the changes to a file, and this scene came from none; save it as "
                ".angara",
                path.string());
     }
     const engine::Shot& shot = state.shot;
-    engine::save_scene_file(path, state.source, state.import_options,
+    engine::save_scene_file(path, state.origin.file, state.origin.import,
                             {shown_at_rest(state), shot.settings, shot.output.exposure, shot.output.tonemap});
 }
 

@@ -55,17 +55,6 @@ Scene::Scene(Scene&& other) noexcept = default;
 Scene& Scene::operator=(const Scene& other) { return *this = Scene{other}; }
 Scene& Scene::operator=(Scene&& other) noexcept = default;
 
-Scene Scene::load(const std::filesystem::path& path, const LoadOptions& options) {
-    engine::Overrides overrides;
-    if (!options.camera.empty()) overrides.camera = options.camera;
-    Scene scene;
-    scene.state_->shot = guarded([&] { return engine::load_unaimed_shot(path, to_engine(options), overrides); });
-    scene.state_->source = std::filesystem::absolute(path);
-    scene.state_->import_options = to_engine(options);
-    scene.state_->import_options.log = {};
-    return scene;
-}
-
 RenderSettings Scene::settings() const { return Access::state(*this).shot.settings; }
 
 std::optional<Box> Scene::bounds() const {

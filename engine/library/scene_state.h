@@ -4,6 +4,7 @@
 
 #include "angara/scene.h"
 #include "library/access.h"
+#include "library/origin.h"
 #include "scene/editing.h"
 #include "session/shot.h"
 
@@ -27,12 +28,10 @@ private:
 /// variant choose how it is shown.
 struct SceneState {
     engine::Shot shot;
+    Origin origin;
     std::set<ObjectId> hidden;
     std::optional<Pose> pose;
     std::string variant;
-    /// The file that it was loaded from, if any, and how. For saving the edits alone.
-    std::filesystem::path source;
-    engine::ImportOptions import_options;
 
     StableIds object_ids;
     /// A `MaterialId` is one more than these, since 0 is the default material.

@@ -67,6 +67,8 @@ void describe(Description& text, const SequenceOptions& sequence) {
     text.add("shutter", sequence.shutter);
 }
 
+} // namespace
+
 std::string compiled_digest(const CompiledScene& scene) {
     std::string text = digest(std::as_bytes(std::span{&scene.layout, 1})).hex() + scene.graph_source;
     for (const Segments& buffer : scene.buffers) {
@@ -79,8 +81,6 @@ std::string compiled_digest(const CompiledScene& scene) {
     }
     return digest(text).hex();
 }
-
-} // namespace
 
 SceneFingerprint::SceneFingerprint(const std::set<std::string>& contents, const ImportOptions& import,
                                    const Overrides& overrides, const SequenceOptions& sequence) {

@@ -19,6 +19,9 @@ private:
     std::string source_;
 };
 
+/// Of what the kernels read.
+std::string compiled_digest(const CompiledScene& scene);
+
 /// The version, and a digest of the kernels.
 std::string build_name();
 

@@ -18,6 +18,7 @@
 #include "image/develop.h"
 #include "image/view.h"
 #include "session/draft_size.h"
+#include "session/report.h"
 
 namespace angara::engine {
 namespace {
@@ -26,9 +27,16 @@ using namespace std::chrono_literals;
 
 struct Request {
     std::uint64_t revision = 0;
+    /// Is compiled where the frame has no scene.
     Scene scene;
-    RenderSettings settings;
+    LiveFrame frame;
     bool moving = false;
+};
+
+struct Failure {
+    std::uint64_t revision = 0;
+    std::string message;
+    std::exception_ptr error;
 };
 
 /// Unwinds the work on a revision when there is a later one.
@@ -66,8 +74,8 @@ Bitmap draw(const Image& image, const LiveLook& look) {
 } // namespace
 
 struct LiveRender::State {
-    State(RendererOptions chosen, std::function<void()> on_change)
-        : options(std::move(chosen)), changed(std::move(on_change)), controller(options.log) {}
+    State(RendererOptions chosen, std::function<void()> on_change, LiveMode its_mode)
+        : options(std::move(chosen)), changed(std::move(on_change)), mode(its_mode), controller(options.log) {}
 
     template <typename Change>
     void update(const Change& change) {
@@ -83,17 +91,40 @@ struct LiveRender::State {
     }
 
     /// With the lock held.
-    bool is_outdated() const { return stopping || request; }
+    bool is_outdated() const { return stopping || cancelling || request; }
+    bool is_idle() const { return !request && !busy; }
+
+    bool is_interactive() const { return mode == LiveMode::interactive || mode == LiveMode::display; }
+
+    std::uint64_t submit(Request next) {
+        const std::lock_guard lock{mutex};
+        next.revision = ++revisions;
+        request = std::move(next);
+        progress = {};
+        news.notify_all();
+        return revisions;
+    }
+
+    void find_devices() {
+        options.interactive = is_interactive();
+        try {
+            renderer.emplace(options);
+            discovery.set_value();
+        } catch (...) {
+            discovery.set_exception(std::current_exception());
+        }
+    }
 
     void run() {
-        options.interactive = true;
         // While the first scene loads. A failure shows with that scene.
-        attempt(0, [&] { renderer.emplace(options); });
+        find_devices();
+        attempt(0, [&] { discovered.get(); });
         for (;;) {
             std::unique_lock lock{mutex};
             news.wait(lock, [&] { return is_outdated() || look_is_new; });
             if (stopping) return;
             std::optional<Request> next = std::exchange(request, {});
+            busy = true;
             lock.unlock();
             attempt(next ? next->revision : draft.revision, [&] {
                 if (next) {
@@ -102,6 +133,8 @@ struct LiveRender::State {
                     publish(true);
                 }
             });
+            update([&] { busy = cancelling = false; });
+            if (changed && mode != LiveMode::display) changed();
         }
     }
 
@@ -111,27 +144,37 @@ struct LiveRender::State {
         } catch (const Outdated&) {
             return;
         } catch (const std::exception& error) {
-            update([&] { failure = {revision, error.what()}; });
+            update([&] { failure = {revision, error.what(), std::current_exception()}; });
             if (changed) changed();
         }
     }
 
     void render(Request job) {
-        if (!renderer) renderer.emplace(options);
-        RenderSettings& settings = job.settings;
+        discovered.get();
+        if (is_interactive()) return render_interactively(std::move(job));
+        draft = {.revision = job.revision, .scene = scene_of(job), .output = job.frame.output};
+        refine(job.frame.settings, true);
+    }
+
+    std::shared_ptr<const CompiledScene> scene_of(const Request& job) {
+        return job.frame.scene ? job.frame.scene : controller.compile(job.scene);
+    }
+
+    void render_interactively(Request job) {
+        RenderSettings& settings = job.frame.settings;
         settings.time_limit.reset();
         settings.crop.reset();
         if (settings.denoiser) settings.aovs.emplace_back("denoise");
         denoiser = std::exchange(settings.denoiser, {}).value_or(Denoiser::regression);
         validate(settings);
-        const std::shared_ptr<const CompiledScene> scene = controller.compile(job.scene);
+        const std::shared_ptr<const CompiledScene> scene = scene_of(job);
 
         const int reduction = draft_size.reduction();
         RenderSettings first = reduced(settings, reduction);
         first.samples = 1;
         first.noise_threshold.reset();
         std::erase(first.aovs, "denoise");
-        draft = {.revision = job.revision, .scene = scene, .reduction = reduction};
+        draft = {.revision = job.revision, .scene = scene, .reduction = reduction, .output = job.frame.output};
         show_draft(first);
 
         // The next change is probably near, and would have to wait for whatever the devices had begun.
@@ -143,12 +186,12 @@ struct LiveRender::State {
     void show_draft(RenderSettings settings) {
         const LiveLook wanted = read([&] { return look; });
         if (wanted.view.empty()) settings.aovs.clear();
-        FrameWatcher watcher{[&](const Progress&) { return !read([&] { return stopping; }); }};
+        FrameWatcher watcher{[&](const Progress&) { return !read([&] { return stopping || cancelling; }); }};
         Bitmap display;
         std::future<Bitmap> blank;
         // A paused render needs the image for a new look.
         const bool needs_compositing = draft.scene->has_catcher || (draft.scene->has_clear_glass && wanted.background);
-        if (wanted.view.empty() && !needs_compositing && !read([&] { return paused; })) {
+        if (mode == LiveMode::display && wanted.view.empty() && !needs_compositing && !read([&] { return paused; })) {
             // New memory takes a while to touch, and the devices are at work meanwhile.
             blank = std::async(std::launch::async, blank_bitmap, settings.width, settings.height);
             watcher.take_film = [&](const Film& film, const AovPlan&) {
@@ -162,7 +205,7 @@ struct LiveRender::State {
         const Stopwatch drawing;
         keep(std::move(result.image), 1, result.render_seconds, std::move(result.workers));
         if (watcher.take_film) shown.image.reset();
-        if (shown.image) display = draw(*shown.image, wanted);
+        if (shown.image && mode == LiveMode::display) display = draw(*shown.image, wanted);
         draft_size.record(result.render_seconds + drawing.seconds());
         hand_over(shown, std::move(display));
     }
@@ -202,12 +245,19 @@ struct LiveRender::State {
         return false;
     }
 
+    /// Returns false where the revision is outdated.
+    bool report(const Progress& now) {
+        const std::lock_guard lock{mutex};
+        if (!is_outdated()) progress = now;
+        return !is_outdated();
+    }
+
     void refine(const RenderSettings& settings, bool is_final) {
         double sampled = 0, idle = 0, next_picture = 0, next_denoising = 0;
-        FrameWatcher watcher{.interval = 1ms};
-        watcher.progress = [&](const Progress& progress) {
-            sampled = progress.seconds - idle;
-            if (read([&] { return is_outdated(); })) return false;
+        FrameWatcher watcher{.interval = is_interactive() ? 1ms : 20ms};
+        watcher.progress = [&](const Progress& now) {
+            sampled = now.seconds - idle;
+            if (!report(now)) return false;
             if (read([&] { return look_is_new; }) && publish(false)) next_picture = next_denoising = 0;
             return true;
         };
@@ -230,8 +280,10 @@ struct LiveRender::State {
             idle_for(0ms);
             idle += watch.seconds();
         };
+        if (mode == LiveMode::final_image) watcher = {watcher.progress, watcher.interval};
         RenderResult result = renderer->render(draft.scene, settings, watcher);
         if (result.cancelled) return;
+        if (mode != LiveMode::display) stamp_header(result, settings);
         keep(std::move(result.image), result.samples_per_pixel, sampled, std::move(result.workers));
         shown.converged = is_final;
         publish(true);
@@ -258,7 +310,9 @@ struct LiveRender::State {
         if (denoise && !denoised && devices_are_idle) denoised = std::make_shared<const Image>(denoise_shown());
         LivePicture next = shown;
         if (denoise && denoised) next.image = denoised;
-        hand_over(next, aside([image = next.image, wanted] { return draw(*image, wanted); }));
+        Bitmap display;
+        if (mode == LiveMode::display) display = aside([image = next.image, wanted] { return draw(*image, wanted); });
+        hand_over(next, std::move(display));
         return denoise && !denoised;
     }
 
@@ -288,6 +342,7 @@ struct LiveRender::State {
     // The thread's own.
     RendererOptions options;
     const std::function<void()> changed;
+    const LiveMode mode;
     SceneController controller;
     std::optional<Renderer> renderer;
     Denoiser denoiser = Denoiser::regression;
@@ -296,6 +351,10 @@ struct LiveRender::State {
     LivePicture draft, shown;
     std::shared_ptr<const Image> denoised;
 
+    /// Once it is ready without an error, any thread may use `renderer`.
+    std::promise<void> discovery;
+    const std::shared_future<void> discovered = discovery.get_future();
+
     /// Guards what follows.
     std::mutex mutex;
     std::condition_variable news;
@@ -303,9 +362,11 @@ struct LiveRender::State {
     std::optional<Request> request;
     LiveLook look;
     bool look_is_new = false, paused = false, stopping = false;
+    /// Whether the thread is at work on a revision, and whether it is to abandon that.
+    bool busy = false, cancelling = false;
+    Progress progress;
     std::shared_ptr<const LivePicture> picture;
-    /// A revision, and why it failed.
-    std::pair<std::uint64_t, std::string> failure;
+    Failure failure;
 
     std::mutex oidn_mutex;
     /// Of `aside`; they use the locks until they end.
@@ -313,8 +374,8 @@ struct LiveRender::State {
     std::thread thread;
 };
 
-LiveRender::LiveRender(RendererOptions options, std::function<void()> changed)
-    : state_(std::make_unique<State>(std::move(options), std::move(changed))) {
+LiveRender::LiveRender(RendererOptions options, std::function<void()> changed, LiveMode mode)
+    : state_(std::make_unique<State>(std::move(options), std::move(changed), mode)) {
     state_->thread = std::thread{[state = state_.get()] { state->run(); }};
 }
 
@@ -324,12 +385,18 @@ LiveRender::~LiveRender() {
 }
 
 std::uint64_t LiveRender::restart(Scene scene, RenderSettings settings, bool moving) {
-    std::uint64_t revision = 0;
+    return state_->submit({.scene = std::move(scene), .frame = {.settings = std::move(settings)}, .moving = moving});
+}
+
+std::uint64_t LiveRender::restart(LiveFrame frame, bool moving) {
+    return state_->submit({.frame = std::move(frame), .moving = moving});
+}
+
+void LiveRender::cancel() {
     state_->update([&] {
-        revision = ++state_->revisions;
-        state_->request = Request{revision, std::move(scene), std::move(settings), moving};
+        state_->request.reset();
+        state_->cancelling = state_->busy;
     });
-    return revision;
 }
 
 void LiveRender::set_look(const LiveLook& look) {
@@ -348,12 +415,12 @@ std::shared_ptr<const LivePicture> LiveRender::picture() const {
 }
 
 std::string LiveRender::error() const {
-    return state_->read([&] { return state_->failure.first == state_->revisions ? state_->failure.second : ""; });
+    return state_->read([&] { return state_->failure.revision == state_->revisions ? state_->failure.message : ""; });
 }
 
 bool LiveRender::is_preparing() const {
     return state_->read([&] {
-        return std::max(state_->picture ? state_->picture->revision : 0, state_->failure.first) < state_->revisions;
+        return std::max(state_->picture ? state_->picture->revision : 0, state_->failure.revision) < state_->revisions;
     });
 }
 
@@ -364,8 +431,31 @@ std::shared_ptr<const LivePicture> LiveRender::wait_for(std::uint64_t revision, 
         return picture && picture->revision >= revision && (picture->converged || !converged);
     };
     std::unique_lock lock{state_->mutex};
-    state_->news.wait_for(lock, timeout, [&] { return is_there() || state_->failure.first >= revision; });
+    state_->news.wait_for(lock, timeout, [&] { return is_there() || state_->failure.revision >= revision; });
     return is_there() ? picture : nullptr;
+}
+
+bool LiveRender::wait_until_idle(std::chrono::milliseconds timeout) const {
+    std::unique_lock lock{state_->mutex};
+    return state_->news.wait_for(lock, timeout, [&] { return state_->is_idle(); });
+}
+
+std::shared_ptr<const LivePicture> LiveRender::result() const {
+    std::unique_lock lock{state_->mutex};
+    state_->news.wait(lock, [&] { return state_->is_idle(); });
+    const Failure& failure = state_->failure;
+    if (failure.error && failure.revision == state_->revisions) std::rethrow_exception(failure.error);
+    const std::shared_ptr<const LivePicture>& picture = state_->picture;
+    return picture && picture->revision == state_->revisions && picture->converged ? picture : nullptr;
+}
+
+Progress LiveRender::progress() const {
+    return state_->read([&] { return state_->progress; });
+}
+
+Renderer& LiveRender::renderer() const {
+    state_->discovered.get();
+    return state_->renderer.value();
 }
 
 } // namespace angara::engine

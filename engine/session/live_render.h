@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -13,6 +14,17 @@
 #include "scene/scene.h"
 
 namespace angara::engine {
+
+/// The first three are those of `SessionMode`. `display` is `interactive`, and also draws each picture for a screen.
+enum class LiveMode { final_image, progressive, interactive, display };
+
+/// A compiled scene to render.
+struct LiveFrame {
+    std::shared_ptr<const CompiledScene> scene;
+    RenderSettings settings;
+    /// Only handed on to its pictures.
+    OutputOptions output;
+};
 
 /// How a live render is shown. Changing it keeps the samples.
 struct LiveLook {
@@ -46,6 +58,7 @@ struct LivePicture {
     bool converged = false;
     /// Their counts are of the same time.
     std::vector<WorkerStatistics> workers;
+    OutputOptions output;
 };
 
 /// Keeps refining the picture of a scene that is being edited, on a thread of its own. No call waits for a device or a
@@ -54,7 +67,7 @@ class LiveRender {
 public:
     /// `changed` is called on another thread when there is a new picture or error. The devices are looked for in
     /// the background, so their absence shows in `error`.
-    LiveRender(RendererOptions options, std::function<void()> changed);
+    LiveRender(RendererOptions options, std::function<void()> changed, LiveMode mode = LiveMode::display);
     /// Waits for any compilation in progress.
     ~LiveRender();
     LiveRender(const LiveRender&) = delete;
@@ -66,6 +79,9 @@ public:
     /// far as it must for about 30 a second. While `moving`, later ones keep its size; restart without it when the
     /// movement ends. A time limit and a crop are ignored.
     std::uint64_t restart(Scene scene, RenderSettings settings, bool moving = false);
+    std::uint64_t restart(LiveFrame frame, bool moving);
+    /// Abandons the latest revision.
+    void cancel();
     void set_look(const LiveLook& look);
     /// A paused render keeps its samples, and uses no device.
     void set_paused(bool paused);
@@ -80,6 +96,17 @@ public:
     /// Waits for a picture of this revision or a later one, and returns null after an error or `timeout`.
     std::shared_ptr<const LivePicture> wait_for(std::uint64_t revision, bool converged,
                                                 std::chrono::milliseconds timeout) const;
+
+    /// Waits until the devices rest, and returns false where `timeout` came first.
+    bool wait_until_idle(std::chrono::milliseconds timeout) const;
+    /// Waits likewise. Returns the latest revision's converged picture or null, or throws what ended it.
+    std::shared_ptr<const LivePicture> result() const;
+    /// Of the latest revision.
+    Progress progress() const;
+
+    /// Waits until the devices are found, or throws why they are not. Frames rendered there take turns with the live
+    /// one.
+    Renderer& renderer() const;
 
 private:
     struct State;

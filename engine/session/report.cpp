@@ -105,30 +105,4 @@ std::string statistics_json(const RenderResult& result, const StageTimes& times)
                     {"workers", workers}});
 }
 
-std::string_view name_of(DeviceType type) {
-    switch (type) {
-    case DeviceType::gpu: return "gpu";
-    case DeviceType::cpu: return "cpu";
-    case DeviceType::other: break;
-    }
-    return "other";
-}
-
-std::string devices_json(const DeviceList& list) {
-    Json devices = Json::array();
-    for (const DeviceInfo& device : list.devices) {
-        devices.push_back({{"index", device.index},
-                           {"name", device.name},
-                           {"type", name_of(device.type)},
-                           {"vendor", device.vendor},
-                           {"version", device.version},
-                           {"driver", device.driver},
-                           {"platform", device.platform},
-                           {"memory", device.memory},
-                           {"largest_buffer", device.largest_buffer},
-                           {"compute_units", device.compute_units}});
-    }
-    return text_of({{"devices", devices}, {"hints", list.hints}});
-}
-
 } // namespace angara::engine

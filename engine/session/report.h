@@ -2,9 +2,7 @@
 
 #include <set>
 #include <string>
-#include <string_view>
 
-#include "device/discovery.h"
 #include "render/renderer.h"
 
 namespace angara::engine {
@@ -30,10 +28,5 @@ struct StageTimes {
 
 /// The document of `--stats`.
 std::string statistics_json(const RenderResult& result, const StageTimes& times);
-
-std::string_view name_of(DeviceType type);
-
-/// The document of `angara devices --json`.
-std::string devices_json(const DeviceList& list);
 
 } // namespace angara::engine

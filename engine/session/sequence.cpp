@@ -15,14 +15,12 @@
 
 namespace angara::engine {
 
-Sequence::Sequence(const std::filesystem::path& path, const ImportOptions& import, const Overrides& overrides,
-                   SequenceOptions options)
+Sequence::Sequence(Shot shot, const Overrides& overrides, SequenceOptions options, const Log& log)
     : options_(std::move(options)), aim_(overrides.aim),
-      plays_(options_.animation || (options_.frames && !options_.turntable)),
-      shot_(load_unaimed_shot(path, import, overrides)) {
+      plays_(options_.animation || (options_.frames && !options_.turntable)), shot_(std::move(shot)) {
     validate(shot_.settings);
     choose_frames();
-    choose_variants(import.log);
+    choose_variants(log);
 
     const Scene& scene = shot_.scene;
     // An envelope takes many poses, and the file's own camera has no use for one.
@@ -47,7 +45,7 @@ Sequence::Sequence(const std::filesystem::path& path, const ImportOptions& impor
         envelope_ = framed_subject(model, scene, overrides);
         if (ground_hugs_model) envelope_ = turning_envelope(*envelope_, pivot_);
     }
-    if (overrides.shadow_ground) lay_ground(model, import.log);
+    if (overrides.shadow_ground) lay_ground(model, log);
 }
 
 /// It is laid once, so that frames share its triangles, and is no part of what they frame.

@@ -1,42 +1,15 @@
 #pragma once
 
+#include "angara/sequence.h"
 #include "session/shot.h"
 
 namespace angara::engine {
 
-/// Both ends are included.
-struct FrameRange {
-    int first = 0, last = 0, step = 1;
-
-    int count() const { return (last - first) / step + 1; }
-};
-
-/// Which frames to make of a file.
-struct SequenceOptions {
-    std::optional<FrameRange> frames;
-    double fps = 24;
-    /// As for `pose_scene`.
-    std::optional<std::string> animation;
-    /// Without `frames`, all of `animation` rather than its frame 0.
-    bool whole_animation = false;
-    /// A fraction of a frame.
-    double shutter = 0;
-    /// The views of a full turn, of which `frames` may choose some. Only a named animation plays with it.
-    std::optional<int> turntable;
-    /// The names or paths of the nodes that turn, while all else stays. Without any, the whole model turns.
-    std::vector<std::string> turned;
-    /// A name, or "all".
-    std::optional<std::string> variant;
-
-    bool has_frames() const { return frames || animation || turntable; }
-};
-
-/// The frames of one file, in each variant. What a frame holds does not depend on which others are chosen.
+/// The frames of one scene, in each variant. What a frame holds does not depend on which others are chosen.
 class Sequence {
 public:
-    /// Throws an input error.
-    Sequence(const std::filesystem::path& path, const ImportOptions& import, const Overrides& overrides,
-             SequenceOptions options);
+    /// The shot is not yet aimed; `overrides` give the aim and the ground. Throws an input error.
+    Sequence(Shot shot, const Overrides& overrides, SequenceOptions options, const Log& log);
 
     const FrameRange& frames() const { return frames_; }
     /// At least one; empty for the file's own materials.

@@ -10,5 +10,6 @@ struct MaterialState;
 struct MeshState;
 struct RendererState;
 struct SceneState;
+struct SessionState;
 
 } // namespace angara::detail

@@ -18,7 +18,7 @@ namespace angara {
 struct SaveOptions {
     /// PNG, JPEG and TIFF: in stops.
     std::optional<float> exposure;
-    /// PNG, JPEG and TIFF: "neutral", "agx", "aces" or "srgb".
+    /// PNG, JPEG and TIFF: "neutral", "agx", "aces", "srgb" or "product".
     std::optional<std::string> tonemap;
     /// EXR: stores colours as half floats.
     bool half = false;
@@ -28,11 +28,22 @@ struct SaveOptions {
     std::optional<Vec3> background;
     /// Makes clear glass see-through in the alpha of a transparent picture. Over a `background` it always is.
     bool transparent_glass = false;
+    /// Multiplies the opacity of a caught shadow.
+    std::optional<float> shadow_strength;
 };
+
+/// Throws an input error for a value out of range.
+void check_save_options(const SaveOptions& options);
+
+/// Throws now what `Image::save` would throw after the render.
+void check_image_path(const std::filesystem::path& path, const SaveOptions& options = {});
 
 /// A rendered frame: linear Rec. 709, with premultiplied alpha. Copies share the pixels.
 class Image {
 public:
+    /// Reads an EXR or a PFM file. Throws an input error.
+    static Image load(const std::filesystem::path& path);
+
     /// The part of the frame that the channels hold: all of it, or the crop.
     Window window() const;
     /// Fewer than were asked for where the time limit came first.
@@ -43,6 +54,9 @@ public:
     /// The window's values, in rows from the top, valid as long as a copy of the image lives. Throws an input error
     /// where there is no such channel.
     std::span<const float> channel(std::string_view name) const;
+
+    /// R, G, B and A of the window alone, with no side longer than this. Each pixel is the mean of a square.
+    Image thumbnail(int longest_side) const;
 
     /// Writes the format that the extension names, atomically; with any but EXR, each AOV goes to a file beside it.
     /// Throws an input or an output error.

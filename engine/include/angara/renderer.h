@@ -21,7 +21,13 @@ struct DeviceDescription {
     std::string name, driver;
     bool is_gpu = false;
     /// Bytes.
-    std::uint64_t memory = 0;
+    std::uint64_t memory = 0, largest_buffer = 0;
+    bool is_cpu = false;
+    /// As OpenCL reports them.
+    std::string vendor, version, platform;
+    std::uint32_t compute_units = 0;
+    /// Tells it from another of its model, in any process. Empty where the driver has none.
+    std::string uuid;
 };
 
 /// The machine's devices, GPUs first.
@@ -39,10 +45,16 @@ struct RendererOptions {
     LogLevel log_level = LogLevel::notice;
     /// The most bytes to use on each device, and in the cache's folder.
     std::optional<std::uint64_t> memory_limit, cache_limit;
+    /// Lets every user read what is added to the cache, so that it can be their system cache.
+    bool shared_cache = false;
+    /// Times every launch on the device.
+    bool profile = false;
+    /// Where not empty, each worker writes its generated source to worker-N/inputmap.cl in this folder.
+    std::filesystem::path dump_kernels;
 };
 
-/// The chosen devices, with their kernels. Keep it between frames: it builds and uploads only what has changed. It
-/// renders one frame at a time.
+/// A `Session` for a caller that wants one finished frame at a time. Keep it between frames: it builds and uploads only
+/// what has changed.
 class Renderer {
 public:
     /// Kernels start to load in the background. Throws a device error where there is no such device.

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "angara/scene.h"
+
+namespace angara {
+
+/// A name, and the number that the ID AOVs give it.
+struct NamedId {
+    std::string name;
+    std::uint32_t id = 0;
+    /// Its hash was taken, so its ID depends on what else is in the scene.
+    bool collided = false;
+};
+
+struct CameraSummary {
+    /// For `LoadOptions::camera`; it may be empty.
+    std::string name;
+    std::string path;
+    Projection projection = Projection::perspective;
+    /// As in `Camera`.
+    float fov = 0, height = 0;
+    Point position;
+    bool is_view = false;
+};
+
+struct AnimationSummary {
+    std::string name;
+    /// In seconds.
+    double duration = 0;
+    /// Whether it plays where none is named.
+    bool is_default = false;
+};
+
+/// The bytes that a frame takes on each device.
+struct MemorySummary {
+    std::uint64_t geometry = 0, textures = 0, sky = 0, film = 0, other = 0;
+
+    std::uint64_t total() const { return geometry + textures + sky + film + other; }
+};
+
+struct SceneSummary {
+    /// Of the meshes in use, each once; and of all objects together.
+    std::uint64_t triangles = 0, vertices = 0, placed_triangles = 0;
+    std::size_t nodes = 0, textures = 0, lamps = 0;
+    std::optional<Box> bounds;
+    std::vector<CameraSummary> cameras;
+    std::vector<std::string> variants;
+    std::vector<AnimationSummary> animations;
+    /// Only those in use, sorted by name.
+    std::vector<NamedId> objects, meshes, materials, groups;
+    MemorySummary memory;
+    /// Every file that was read, and what they hold that is not rendered.
+    std::vector<std::filesystem::path> files;
+    std::vector<std::string> unsupported;
+};
+
+/// Builds the scene as a render would, without any device. The log gets what that finds. Throws an input error.
+SceneSummary inspect(const Scene& scene, const RenderSettings& settings, const LogCallback& log = {},
+                     LogLevel log_level = LogLevel::notice);
+
+} // namespace angara

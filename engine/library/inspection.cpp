@@ -1,0 +1,118 @@
+#include "angara/inspection.h"
+
+#include <algorithm>
+
+#include <glm/trigonometric.hpp>
+
+#include "controller/compiled_scene.h"
+#include "controller/scene_controller.h"
+#include "import/scene_file/addresses.h"
+#include "library/access.h"
+#include "library/staging.h"
+#include "render/memory_need.h"
+#include "scene/paths.h"
+#include "scene/pose.h"
+
+namespace angara::engine {
+namespace {
+
+Point point_of(const dvec3& place) { return {place.x, place.y, place.z}; }
+
+std::vector<CameraSummary> list_cameras(const Scene& scene) {
+    std::vector<CameraSummary> cameras;
+    if (scene.cameras.empty()) return cameras;
+    const std::vector<std::string> paths = node_paths(scene);
+    const std::vector<dmat4> transforms = world_transforms(scene);
+    for (std::uint32_t i = 0; i < scene.nodes.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        if (!node.camera) continue;
+        const Camera& camera = scene.cameras[*node.camera];
+        cameras.push_back({node.name.empty() ? camera.name : node.name, paths[i],
+                           static_cast<angara::Projection>(camera.projection), glm::degrees(camera.fov), camera.height,
+                           point_of(transforms[i][3]), scene.view == i});
+    }
+    return cameras;
+}
+
+/// The default material has the index after the others.
+struct Uses {
+    std::vector<bool> meshes, materials;
+};
+
+Uses count_things(const Scene& scene, SceneSummary& info) {
+    std::vector<std::uint64_t> placements(scene.meshes.size());
+    for (const Node& node : scene.nodes) {
+        if (node.mesh) placements[*node.mesh] += std::max<std::size_t>(node.instances.size(), 1);
+        if (node.light) ++info.lamps;
+    }
+    Uses uses{{placements.begin(), placements.end()}, std::vector<bool>(scene.materials.size() + 1)};
+    for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
+        if (placements[i] == 0) continue;
+        for (const MeshPart& part : scene.meshes[i].parts) {
+            info.triangles += part.geometry->triangles.size();
+            info.vertices += part.geometry->positions.size();
+            info.placed_triangles += placements[i] * part.geometry->triangles.size();
+            uses.materials[part.material.value_or(scene.materials.size())] = true;
+        }
+    }
+    info.nodes = scene.nodes.size();
+    info.textures = scene_file::Images{scene}.bitmaps.size();
+    return uses;
+}
+
+std::vector<NamedId> named(std::span<const Identity> identities) {
+    std::vector<NamedId> result;
+    for (const Identity& identity : identities) result.push_back({identity.name, identity.id, identity.collided});
+    return result;
+}
+
+std::vector<NamedId> sorted(std::span<const Identity> identities) {
+    std::vector<NamedId> result = named(identities);
+    std::ranges::sort(result, {}, &NamedId::name);
+    return result;
+}
+
+void list_identities(const CompiledScene& compiled, const Uses& uses, SceneSummary& info) {
+    info.objects = named(compiled.objects);
+    info.groups = sorted(compiled.groups);
+    // The unused materials come last.
+    info.materials =
+        sorted(std::span{compiled.materials}.first(std::count(uses.materials.begin(), uses.materials.end(), true)));
+    std::vector<Identity> meshes;
+    for (std::size_t i = 0; i < uses.meshes.size(); ++i) {
+        if (uses.meshes[i]) meshes.push_back(compiled.meshes[i]);
+    }
+    info.meshes = sorted(meshes);
+}
+
+SceneSummary summary_of(Shot shot, const Log& log) {
+    SceneSummary info;
+    const Uses uses = count_things(shot.scene, info);
+    if (const Bounds bounds = scene_bounds(shot.scene); !bounds.empty())
+        info.bounds = {point_of(bounds.low), point_of(bounds.high)};
+    info.cameras = list_cameras(shot.scene);
+    info.variants = shot.scene.variants;
+    for (const AnimationInfo& animation : list_animations(shot.scene))
+        info.animations.push_back({animation.name, animation.duration, animation.is_default});
+    info.files = std::move(shot.files);
+    info.unsupported = std::move(shot.ignored);
+
+    aim_camera(shot.scene, {}, aspect_of(shot.settings));
+    const auto compiled = SceneController{log}.compile(shot.scene);
+    list_identities(*compiled, uses, info);
+    const MemoryNeed need = memory_need(*compiled, shot.settings);
+    info.memory = {need.geometry, need.textures, need.sky, need.film, need.other};
+    return info;
+}
+
+} // namespace
+} // namespace angara::engine
+
+namespace angara {
+
+SceneSummary inspect(const Scene& scene, const RenderSettings& settings, const LogCallback& log, LogLevel log_level) {
+    return detail::guarded(
+        [&] { return engine::summary_of(detail::shot_of(scene, settings).shot, detail::make_log(log, log_level)); });
+}
+
+} // namespace angara

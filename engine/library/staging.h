@@ -1,0 +1,29 @@
+// A public scene as the engine renders it.
+#pragma once
+
+#include "angara/image.h"
+#include "angara/scene.h"
+#include "library/origin.h"
+#include "session/live_render.h"
+
+namespace angara::engine {
+class SceneController;
+}
+
+namespace angara::detail {
+
+struct StagedShot {
+    /// With the scene's edits and pose, but not yet aimed.
+    engine::Shot shot;
+    /// Its overrides have the look too.
+    Origin origin;
+};
+
+/// Throws an input error for settings or a look out of range, and for a pose with motion blur.
+StagedShot shot_of(const Scene& scene, const RenderSettings& settings, const SaveOptions& look = {});
+
+/// One still of the scene, with its staging.
+engine::LiveFrame compile_still(const Scene& scene, const RenderSettings& settings, engine::SceneController& controller,
+                                const engine::Log& log);
+
+} // namespace angara::detail
