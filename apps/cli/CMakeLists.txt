@@ -9,6 +9,7 @@ add_executable(angara_cli
     dataset_command.cpp
     denoise_command.cpp
     devices_command.cpp
+    edit_benchmark.cpp
     info_command.cpp
     info_formats.cpp
     main.cpp

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/edit_benchmark.h"
 #include "common/options.h"
 #include "common/values.h"
 #include "library/options.h"
@@ -12,12 +13,13 @@ struct BenchCommand {
     std::vector<std::filesystem::path> scenes;
     SceneOptions scene;
     RendererOptions renderer;
-    bool json = false, live = false;
+    bool json = false, live = false, edits = false;
 };
 
 void run(BenchCommand& command, Console& console) {
     console.attach(command.scene.load);
     console.attach(command.renderer);
+    if (command.edits) return print(measure_edits(command.renderer));
     const engine::ImportOptions import = detail::to_engine(command.scene.load);
     engine::Overrides overrides = detail::to_engine(command.scene.staging, command.scene.load);
     overrides.settings = command.scene.settings;
@@ -44,8 +46,9 @@ void run(BenchCommand& command, Console& console) {
 void add_bench(const Command& program) {
     const Command command = program.add("bench", "Measure how fast scenes render");
     BenchCommand& bench = command.runs<BenchCommand>(run);
-    command.arguments("SCENE", "Models or scene files", [&](Text text) { bench.scenes.push_back(parse_path(text)); })
-        .required();
+    const Option scenes = command.arguments("SCENE", "Models or scene files",
+                                            [&](Text text) { bench.scenes.push_back(parse_path(text)); });
+    scenes.required();
     add_setting_option(command.group("Image"), "size", bench.scene.settings);
     add_sampling_options(command.group("Sampling"), bench.scene.settings);
     add_camera_options(command.group("Camera"), bench.scene);
@@ -53,9 +56,14 @@ void add_bench(const Command& program) {
     add_device_options(command.group("Devices"), bench.renderer);
     command.add_log_options("Reports");
     const Option json = command.group("Reports").flag("--json", "As JSON", [&] { bench.json = true; });
-    command.group("Reports")
-        .flag("--live", "Instead, how soon the viewer answers a change", [&] { bench.live = true; })
-        .excludes(json);
+    const Option live = command.group("Reports").flag("--live", "Instead, how soon the viewer answers a change",
+                                                      [&] { bench.live = true; });
+    const Option edits = command.group("Reports").flag(
+        "--edits", "Instead, and without a SCENE, what an edit of a large scene costs", [&] { bench.edits = true; });
+    live.excludes(json);
+    edits.excludes(json);
+    edits.excludes(live);
+    edits.replaces(scenes);
     command.footer("Examples:\n"
                    "  angara bench room.gltf\n"
                    "  angara bench a.glb b.glb --size 1920x1080 --device gpu --json");

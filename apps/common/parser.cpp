@@ -109,6 +109,10 @@ void Option::required() const { option->required(); }
 void Option::excludes(const Option& other) const { option->excludes(other.option); }
 void Option::needs(const Option& other) const { option->needs(other.option); }
 
+void Option::replaces(const Option& other) const {
+    option->excludes(other.option)->each([other](const std::string&) { other.option->required(false); });
+}
+
 Option Group::value(const std::string& names, const char* form, const char* help, const Setter& set) const {
     return {add_option(*command, names, help, set)->option_text(form)->group(heading)->take_all()};
 }

@@ -25,6 +25,8 @@ struct Option {
     void required() const;
     void excludes(const Option& other) const;
     void needs(const Option& other) const;
+    /// It excludes `other`, which is then no longer required.
+    void replaces(const Option& other) const;
 };
 
 /// Options under one heading of a command's help.

@@ -6,6 +6,9 @@
 
 namespace angara::engine {
 
+/// The share of its coordinates by which a leaf's box is padded.
+inline constexpr float leaf_padding = 0x1p-21f;
+
 /// The largest coordinate.
 inline float magnitude(const Bounds& box) { return max_component(glm::max(glm::abs(box.low), glm::abs(box.high))); }
 
@@ -26,16 +29,21 @@ inline Bounds transformed(const Bounds& box, const dmat4& transform) {
     return result;
 }
 
+/// Whether `build_box_bvh` gives it a leaf, and the box of that leaf.
+inline bool is_buildable(const Bounds& box) { return !box.empty() && magnitude(box) < max_coordinate; }
+inline Bounds leaf_box(const Bounds& box) { return padded(box, leaf_padding * magnitude(box)); }
+
+inline Bounds first_box(const gpu::BvhNode& n) { return {{n.x.x, n.y.x, n.z.x}, {n.x.y, n.y.y, n.z.y}}; }
+inline Bounds second_box(const gpu::BvhNode& n) { return {{n.x.z, n.y.z, n.z.z}, {n.x.w, n.y.w, n.z.w}}; }
+
 /// Calls `visit` with the payload of each leaf below `reference` that may overlap the box, until it returns true.
 /// Returns whether it did. `node_at` gives the node for a reference.
 template <typename NodeAt, typename Visit>
 bool any_leaf(std::uint32_t reference, const Bounds& box, const NodeAt& node_at, const Visit& visit) {
     if (reference >= BVH_LEAF) return reference != BVH_NOTHING && visit(reference & BVH_PAYLOAD);
     const gpu::BvhNode& node = node_at(reference);
-    const Bounds first{{node.x.x, node.y.x, node.z.x}, {node.x.y, node.y.y, node.z.y}};
-    const Bounds second{{node.x.z, node.y.z, node.z.z}, {node.x.w, node.y.w, node.z.w}};
-    return (overlap(box, first) && any_leaf(node.children.x, box, node_at, visit)) ||
-           (overlap(box, second) && any_leaf(node.children.y, box, node_at, visit));
+    return (overlap(box, first_box(node)) && any_leaf(node.children.x, box, node_at, visit)) ||
+           (overlap(box, second_box(node)) && any_leaf(node.children.y, box, node_at, visit));
 }
 
 /// The same for the items of a tree from `build_box_bvh`.

@@ -69,7 +69,7 @@ void* create_leaf(RTCThreadLocalAllocator allocator, const RTCBuildPrimitive* pr
         const Bounds box = box_of(primitives[i]);
         // Clipping, the box test and the triangle test all err in proportion to the whole triangle's coordinates.
         const Bounds whole = triangles != nullptr ? bounds_of(static_cast<const Triangle*>(triangles)[item]) : box;
-        leaf->bounds.grow(padded(box, 0x1p-21f * magnitude(whole)));
+        leaf->bounds.grow(padded(box, leaf_padding * magnitude(whole)));
     }
     return leaf;
 }
@@ -177,7 +177,7 @@ Bvh build_box_bvh(std::span<const Bounds> boxes) {
     std::vector<RTCBuildPrimitive> primitives;
     primitives.reserve(boxes.size());
     for (std::size_t i = 0; i < boxes.size(); ++i) {
-        if (!boxes[i].empty() && magnitude(boxes[i]) < max_coordinate) primitives.push_back(primitive_of(boxes[i], i));
+        if (is_buildable(boxes[i])) primitives.push_back(primitive_of(boxes[i], i));
     }
     RTCBuildArguments arguments = rtcDefaultBuildArguments();
     arguments.maxDepth = BVH_TOP_DEPTH;

@@ -29,6 +29,9 @@ struct ObjectLinks {
 struct CompiledScene {
     gpu::SceneLayout layout{};
     std::array<Segments, scene_buffer_count> buffers;
+    /// Makes the buffers as they follow from the scene's data alone. `buffers` gives the same pixels, but its top level
+    /// is cut into pages, and the shape of that tree depends on the edits that led to the scene.
+    std::function<std::array<Segments, scene_buffer_count>()> canonical_buffers;
 
     /// Whether it has something that only the full variant of the shading kernel handles.
     bool needs_full_shading = false;
@@ -49,12 +52,12 @@ struct CompiledScene {
     float brightest = 0;
 
     /// Objects are sorted by path, materials by first use, and meshes are in the scene's order.
-    std::vector<Identity> objects, meshes, materials;
+    SharedList<Identity> objects, meshes, materials;
     /// The top-level nodes that hold objects.
-    std::vector<Identity> groups;
-    std::vector<ObjectLinks> object_links;
+    SharedList<Identity> groups;
+    SharedList<ObjectLinks> object_links;
     /// What Cryptomatte calls each object and material: its own name where no other has that, else its identity's.
-    std::vector<std::string> object_labels, material_labels;
+    SharedList<std::string> object_labels, material_labels;
     /// By the index that lights and materials hold.
     std::vector<std::string> light_groups;
 };

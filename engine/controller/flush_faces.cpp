@@ -94,11 +94,36 @@ FlushFaces::FlushFaces(const Scene& scene, const std::vector<Placement>& objects
             for (std::uint32_t p = 0; p < scene.meshes[objects[o].item].parts.size(); ++p)
                 world_parts_.push_back({o, p});
         } else if (!collapses(objects[o].transform)) {
-            const Bounds& box = meshes.groups[group_of[o]].bounds;
-            boxes[o] = is_flattened(objects[o], group_of[o]) ? box : transformed(box, objects[o].transform);
+            boxes[o] = box_of(o);
         }
     }
     instances_ = build_box_bvh(boxes);
+}
+
+Bounds FlushFaces::box_of(std::uint32_t object) const {
+    const Bounds& box = meshes_.groups[group_of_[object]].bounds;
+    return is_flattened(objects_[object], group_of_[object]) ? box : transformed(box, objects_[object].transform);
+}
+
+bool FlushFaces::follow(std::span<const std::uint32_t> moved) {
+    // Every search goes through all of them.
+    constexpr std::size_t most_moved = 1024;
+    for (const std::uint32_t object : moved) moved_[object] = leaf_box(box_of(object));
+    // A tree of one leaf does not test that leaf's box, and the list must give the answers of a new tree.
+    return moved_.size() <= most_moved && !instances_.nodes.empty();
+}
+
+bool FlushFaces::any_instance(const Bounds& box, const std::function<bool(std::uint32_t)>& test) const {
+    return any_item(instances_, box, [&](std::uint32_t object) { return !moved_.contains(object) && test(object); }) ||
+           std::ranges::any_of(moved_,
+                               [&](const auto& entry) { return overlap(box, entry.second) && test(entry.first); });
+}
+
+void FlushFaces::add_instances_near(const Bounds& box, std::set<std::uint32_t>& objects) const {
+    any_instance(box, [&](std::uint32_t object) {
+        objects.insert(object);
+        return false;
+    });
 }
 
 const CompiledGroup::Part& FlushFaces::compiled(const ObjectPart& owner) const {
@@ -146,7 +171,7 @@ bool FlushFaces::any_in_group(std::uint32_t object, const Bounds& box, const Tes
 
 bool FlushFaces::any_near(const Bounds& box, const Test& test) const {
     return any_in_group(NO_INDEX, box, test) ||
-           any_item(instances_, box, [&](std::uint32_t object) { return any_in_group(object, box, test); });
+           any_instance(box, [&](std::uint32_t object) { return any_in_group(object, box, test); });
 }
 
 bool FlushFaces::any_flush(const Face& face) const {
@@ -177,8 +202,14 @@ bool FlushFaces::is_covered(const Face& face, const Test& test) const {
 }
 
 bool FlushFaces::is_backed(const ObjectPart& owner) {
+    // As their surfaces are numbered: the world's objects come first.
+    const auto is_before = [&](std::uint32_t a, std::uint32_t b) {
+        return std::pair{group_of_[a] != 0, a} < std::pair{group_of_[b] != 0, b};
+    };
     const std::pair in_mesh{objects_[owner.object].item, owner.part};
-    if (self_backed_.contains(in_mesh)) return true;
+    const auto known = self_backed_.find(in_mesh);
+    if (known != self_backed_.end() && is_before(known->second, owner.object)) return true;
+    if (known != self_backed_.end() && known->second == owner.object) self_backed_.erase(known);
 
     const std::size_t count = mesh_part(scene_, objects_, owner).geometry->triangles.size();
     const std::size_t samples = std::min(count, backing_samples);
@@ -191,7 +222,7 @@ bool FlushFaces::is_backed(const ObjectPart& owner) {
         by_itself = by_itself && is_covered(sample, is_own);
         if (!by_itself && !is_covered(sample, [](const Face&) { return true; })) return false;
     }
-    if (any && by_itself) self_backed_.insert(in_mesh);
+    if (any && by_itself) self_backed_[in_mesh] = owner.object;
     return any;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 
 #include "controller/meshes.h"
@@ -44,9 +45,21 @@ public:
     bool is_covered(const Face& face, const Test& test) const;
 
     /// Whether faces lie back to back with the whole part, judged by some triangles from all over it.
+    /// Once an instance is backed by its own mesh, later instances of the part are taken to be so too.
     bool is_backed(const ObjectPart& owner);
 
+    /// By mesh and part: the first object that is backed by its own mesh.
+    const std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t>& self_backed() const { return self_backed_; }
+
+    /// Follows the new transforms of these instances. Returns false once so many have moved that a new one is quicker.
+    bool follow(std::span<const std::uint32_t> moved);
+
+    /// Adds the objects outside the world's group whose boxes overlap this one.
+    void add_instances_near(const Bounds& box, std::set<std::uint32_t>& objects) const;
+
 private:
+    Bounds box_of(std::uint32_t object) const;
+    bool any_instance(const Bounds& box, const std::function<bool(std::uint32_t)>& test) const;
     bool any_near(const Bounds& box, const Test& test) const;
     bool any_in_group(std::uint32_t object, const Bounds& box, const Test& test) const;
     const CompiledGroup::Part& compiled(const ObjectPart& owner) const;
@@ -60,8 +73,9 @@ private:
     std::vector<std::uint32_t> first_part_;
     /// Over the objects that are not in the world's group.
     Bvh instances_;
-    /// The mesh and part of those that are backed wherever their mesh is placed.
-    std::set<std::pair<std::uint32_t, std::uint32_t>> self_backed_;
+    /// By object, the boxes of those that have moved since it was built.
+    std::map<std::uint32_t, Bounds> moved_;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> self_backed_;
 };
 
 } // namespace angara::engine

@@ -1,4 +1,4 @@
-// The upper level of the geometry: which objects are instanced, their BVH, and their surfaces.
+// Which objects are instanced.
 #pragma once
 
 #include <vector>
@@ -8,6 +8,11 @@
 #include "controller/motion_arena.h"
 
 namespace angara::engine {
+
+inline constexpr std::uint32_t world_group = 0;
+
+/// No ray enters a collapsed instance, and a flattened copy would take memory for nothing.
+inline bool can_be_instance(const dmat4& transform) { return is_well_conditioned(transform) || collapses(transform); }
 
 /// How a scene's objects are shared out among lower-level BVHs. It follows from the scene alone, since it changes
 /// rounding.
@@ -31,16 +36,5 @@ struct PlacedSurface {
     /// As SURFACE_BACKED.
     bool backed = false;
 };
-
-struct CompiledInstances {
-    /// It follows the meshes in the geometry buffer.
-    Segment segment;
-    gpu::GeometryLayout layout{};
-    std::vector<PlacedSurface> surfaces;
-};
-
-CompiledInstances compile_instances(const Scene& scene, const std::vector<Placement>& objects,
-                                    const std::vector<std::uint32_t>& group_of, const CompiledMeshes& meshes,
-                                    const CompiledMaterials& materials, MotionArena& motion);
 
 } // namespace angara::engine

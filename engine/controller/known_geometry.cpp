@@ -42,9 +42,10 @@ Bounds KnownGeometry::bounds(const Mesh& mesh) const {
 }
 
 Bounds KnownGeometry::world_bounds(const Scene& scene, const std::vector<Placement>& objects) {
-    Bounds box;
+    object_bounds_.clear();
     std::size_t count = 0;
     for (const Placement& object : objects) {
+        Bounds& box = object_bounds_.emplace_back();
         for (const MeshPart& part : scene.meshes[object.item].parts) {
             PlacedPart& placed = count < placed_.size() ? placed_[count] : placed_.emplace_back();
             ++count;
@@ -54,6 +55,18 @@ Bounds KnownGeometry::world_bounds(const Scene& scene, const std::vector<Placeme
         }
     }
     placed_.resize(count);
+    return world_bounds(scene, objects, {});
+}
+
+Bounds KnownGeometry::world_bounds(const Scene& scene, const std::vector<Placement>& objects,
+                                   std::span<const std::uint32_t> moved) {
+    for (const std::uint32_t o : moved) {
+        object_bounds_[o] = {};
+        for (const MeshPart& part : scene.meshes[objects[o].item].parts)
+            object_bounds_[o].grow(finite_bounds(*part.geometry, objects[o].transform));
+    }
+    Bounds box;
+    for (const Bounds& own : object_bounds_) box.grow(own);
     return box;
 }
 

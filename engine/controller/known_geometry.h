@@ -1,6 +1,7 @@
 // What takes a pass over all vertices to learn, and holds for as long as a geometry lives.
 #pragma once
 
+#include <span>
 #include <unordered_map>
 
 #include "controller/objects.h"
@@ -20,6 +21,9 @@ public:
 
     /// As `scene_bounds`. It visits only the vertices of objects that differ from those of the last call.
     Bounds world_bounds(const Scene& scene, const std::vector<Placement>& objects);
+    /// The same, where only these objects have moved since the last call.
+    Bounds world_bounds(const Scene& scene, const std::vector<Placement>& objects,
+                        std::span<const std::uint32_t> moved);
 
 private:
     struct PlacedPart {
@@ -30,6 +34,7 @@ private:
 
     std::unordered_map<std::shared_ptr<const Geometry>, Bounds> bounds_;
     std::vector<PlacedPart> placed_;
+    std::vector<Bounds> object_bounds_;
 };
 
 } // namespace angara::engine

@@ -1,14 +1,17 @@
 #include "controller/materials.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "controller/glass.h"
 #include "controller/inputmap/graphs.h"
+#include "scene/equality.h"
 
 namespace angara::engine {
 namespace {
 
 constexpr Input first_layer_input = Input::clearcoat;
+constexpr std::uint32_t binding_units = sizeof(gpu::InputBinding) / Arena::unit;
 
 bool is_constant(const InputSource& source) { return !source.texture && !source.graph; }
 
@@ -52,6 +55,42 @@ std::uint32_t material_flags(const Material& material) {
            flag(!equals(material, Input::subsurface, 0), MATERIAL_SUBSURFACE);
 }
 
+void store_constants(const Material& material, const LightGroups& groups, gpu::MaterialRecord& record) {
+#define ANGARA_STORE(name, kind, x, y, z) store(record.name, material.source(Input::name).factor);
+    MATERIAL_INPUTS(ANGARA_STORE)
+#undef ANGARA_STORE
+    record.flags |= material_flags(material);
+    record.subsurface_radius = pack(glm::max(material.subsurface_radius, 1e-9f));
+    record.alpha_cutoff = material.alpha_cutoff;
+    record.light_group = groups.index(material.light_group);
+}
+
+gpu::SolidRecord solid_record(const Material& material) {
+    const InputSource ior = material.source(Input::ior);
+    return solid_record(material.interior.value(), is_constant(ior) ? std::max(ior.factor.x, 1.0f) : 1.5f,
+                        material.priority, !has_no_surface(material));
+}
+
+bool needs_full_shading(const Material& material) {
+    return has_layers(material) || has_no_surface(material) || (material.interior && scatters(*material.interior));
+}
+
+/// Whether its binding holds its factor and offset as they are.
+bool is_plain_texture(const InputSource& source) {
+    return source.texture && !source.graph && source.part != TexelPart::bump;
+}
+
+/// What the geometry, the shells, the texels and the choice of kernels take from a material.
+auto traits_of(const Material& material) {
+    std::vector<std::pair<Input, InputSource>> varying;
+    for (auto [input, source] : material.inputs) {
+        if (is_plain_texture(source)) source.factor = source.offset = vec3{0};
+        if (!is_constant(source)) varying.emplace_back(input, source);
+    }
+    return std::tuple{material_flags(material), material.interior.has_value(), transmits(material),
+                      is_passable(material),    needs_full_shading(material),  varying};
+}
+
 class MaterialCompiler {
 public:
     MaterialCompiler(const Scene& scene, const LightGroups& groups, TextureTable& textures, BakedGraphs& baked)
@@ -66,14 +105,8 @@ public:
         if (result_.materials[index].offset != NO_INDEX) return;
         const Material& material = material_at(scene_, index);
         gpu::MaterialRecord record{};
-#define ANGARA_STORE(name, kind, x, y, z) store(record.name, material.source(Input::name).factor);
-        MATERIAL_INPUTS(ANGARA_STORE)
-#undef ANGARA_STORE
-        record.flags = material_flags(material);
+        store_constants(material, groups_, record);
         record.solid = add_solid(material);
-        record.subsurface_radius = pack(glm::max(material.subsurface_radius, 1e-9f));
-        record.alpha_cutoff = material.alpha_cutoff;
-        record.light_group = groups_.index(material.light_group);
         record.index = added_++;
         add_bindings(index, record);
 
@@ -85,9 +118,7 @@ public:
         result_.has_catcher |= material.shadow_catcher;
         if (material.alpha_mode == AlphaMode::blend) result_.layout.has_blend = 1;
         if (has_no_surface(material)) result_.layout.has_open_media = 1;
-        if (has_layers(material) || has_no_surface(material) || (material.interior && scatters(*material.interior))) {
-            result_.needs_full_shading = true;
-        }
+        result_.needs_full_shading |= needs_full_shading(material);
     }
 
     /// Its materials have been added.
@@ -129,9 +160,7 @@ private:
         if (!material.interior) return NO_SOLID;
         if (solids_.size() > MAX_SOLIDS)
             fail(ErrorKind::input, "the scene has more than {} solid materials", MAX_SOLIDS);
-        const InputSource ior = material.source(Input::ior);
-        solids_.push_back(solid_record(*material.interior, is_constant(ior) ? std::max(ior.factor.x, 1.0f) : 1.5f,
-                                       material.priority, !has_no_surface(material)));
+        solids_.push_back(solid_record(material));
         return static_cast<std::uint32_t>(solids_.size() - 1);
     }
 
@@ -139,7 +168,6 @@ private:
         const Material& material = material_at(scene_, index);
         const auto varying = std::count_if(material.inputs.begin(), material.inputs.end(),
                                            [](const auto& input) { return !is_constant(input.second); });
-        constexpr std::uint32_t binding_units = sizeof(gpu::InputBinding) / Arena::unit;
         record.bindings = result_.arena.allocate<gpu::InputBinding>(varying);
         record.opacity_binding = record.emission_binding = NO_INDEX;
         result_.materials[index].emission = material.source(Input::emission);
@@ -257,6 +285,32 @@ CompiledMaterials compile_materials(const Scene& scene, const std::vector<Placem
     }
     for (Shell& shell : shells) compiler.add_shell(objects, std::move(shell));
     return std::move(compiler).finish();
+}
+
+bool update_material(const Scene& scene, std::uint32_t index, const Material& before, const LightGroups& groups,
+                     CompiledMaterials& compiled) {
+    const Material& material = material_at(scene, index);
+    CompiledMaterial& own = compiled.materials[index];
+    if (own.offset == NO_INDEX) return true;
+    // A shell's records are copies of its materials'.
+    if (traits_of(material) != traits_of(before) || (!compiled.shell_records.empty() && bounds_shell(material)))
+        return false;
+
+    gpu::MaterialRecord& record = *compiled.arena.at<gpu::MaterialRecord>(own.offset);
+    store_constants(material, groups, record);
+    if (material.interior)
+        compiled.arena.at<gpu::SolidRecord>(compiled.layout.solids)[own.solid] = solid_record(material);
+    std::uint32_t next = record.bindings;
+    for (const auto& [input, source] : material.inputs) {
+        if (is_constant(source)) continue;
+        const std::uint32_t offset =
+            input == Input::opacity ? record.opacity_binding : std::exchange(next, next + binding_units);
+        if (!is_plain_texture(source)) continue;
+        compiled.arena.at<gpu::InputBinding>(offset)->factor = pack(source.factor);
+        compiled.arena.at<gpu::InputBinding>(offset)->offset = pack(source.offset);
+    }
+    if (InputSource emission = material.source(Input::emission); !emission.graph) own.emission = std::move(emission);
+    return true;
 }
 
 } // namespace angara::engine

@@ -73,4 +73,10 @@ CompiledMaterials compile_materials(const Scene& scene, const std::vector<Placem
                                     std::vector<Shell> shells, const LightGroups& groups, TextureTable& textures,
                                     BakedGraphs& baked);
 
+/// Rewrites the records of the scene's material of this index, which was `before` when they were written. Returns
+/// false, and changes nothing, unless only its numbers changed, in a way that nothing else in a compiled scene depends
+/// on.
+bool update_material(const Scene& scene, std::uint32_t index, const Material& before, const LightGroups& groups,
+                     CompiledMaterials& compiled);
+
 } // namespace angara::engine

@@ -13,46 +13,86 @@ using Names = std::vector<std::string_view>;
 template <typename Named>
 Names names_of(const std::vector<Named>& items) {
     Names names;
-    names.reserve(items.size());
+    names.reserve(items.size() + 1);
     for (const Named& item : items) names.emplace_back(item.name);
     return names;
 }
 
-std::vector<std::string> labels(const Names& own, const std::vector<Identity>& identities) {
-    std::unordered_map<std::string_view, std::size_t> uses;
-    for (const std::string_view name : own) ++uses[name];
-    std::vector<std::string> chosen;
-    chosen.reserve(own.size());
-    for (std::size_t i = 0; i < own.size(); ++i)
-        chosen.emplace_back(!own[i].empty() && uses[own[i]] == 1 ? own[i] : std::string_view{identities[i].name});
-    return chosen;
+Names material_names(const Scene& scene) {
+    Names names = names_of(scene.materials);
+    names.emplace_back(scene.default_material.name);
+    return names;
 }
 
-void name_objects(const Scene& scene, const std::vector<Placement>& objects, CompiledScene& compiled) {
-    std::vector<std::string> paths, group_paths;
-    Names node_names;
-    std::unordered_map<std::string_view, std::uint32_t> groups;
-    for (const Placement& object : objects) {
-        paths.push_back(object.path);
-        node_names.emplace_back(scene.nodes[object.node].name);
-        const auto [group, is_new] = groups.try_emplace(top_level_path(object.path), group_paths.size());
-        if (is_new) group_paths.emplace_back(group->first);
-        compiled.object_links.push_back({object.item, group->second});
+SharedList<std::string> labels(const Names& own, const SharedList<Identity>& identities) {
+    std::unordered_map<std::string_view, std::size_t> uses;
+    for (const std::string_view name : own) ++uses[name];
+    std::vector<std::string> unique;
+    unique.reserve(own.size());
+    for (const std::string_view name : own) unique.emplace_back(uses[name] == 1 ? name : "");
+    return {own.size(), [unique = std::move(unique), identities](std::size_t i) {
+                return unique[i].empty() ? identities[i].name : unique[i];
+            }};
+}
+
+void name_groups(const Scene& scene, const Placements& placed, CompiledScene& compiled) {
+    std::vector<std::uint32_t> top(scene.nodes.size()), group_of_top(scene.nodes.size(), NO_INDEX);
+    for (std::uint32_t i = 0; i < top.size(); ++i) {
+        const std::optional<std::uint32_t> parent = scene.nodes[i].parent;
+        top[i] = parent ? top[*parent] : i;
     }
-    compiled.objects = assign_ids(std::move(paths));
-    compiled.groups = assign_ids(std::move(group_paths));
-    compiled.object_labels = labels(node_names, compiled.objects);
+    std::vector<std::string> paths;
+    std::vector<ObjectLinks> links;
+    links.reserve(placed.objects.size());
+    for (const Placement& object : placed.objects) {
+        std::uint32_t& group = group_of_top[top[object.node]];
+        if (group == NO_INDEX) {
+            group = static_cast<std::uint32_t>(paths.size());
+            paths.push_back((*placed.paths)[top[object.node]]);
+        }
+        links.push_back({object.item, group});
+    }
+    compiled.groups = SharedList{assign_ids(std::move(paths))};
+    compiled.object_links = SharedList{std::move(links)};
 }
 
 } // namespace
 
-void name_things(const Scene& scene, const Placements& placed, CompiledScene& compiled) {
-    name_objects(scene, placed.objects, compiled);
-    compiled.meshes = assign_ids(distinct_names(names_of(scene.meshes)));
-    Names materials = names_of(scene.materials);
-    materials.emplace_back(scene.default_material.name);
-    compiled.materials = assign_ids(distinct_names(materials));
-    compiled.material_labels = labels(materials, compiled.materials);
+SharedList<Identity> object_identities(const Placements& placed) {
+    std::vector<std::pair<std::uint32_t, std::optional<std::uint32_t>>> places;
+    places.reserve(placed.objects.size());
+    for (const Placement& object : placed.objects) places.emplace_back(object.node, object.instance);
+    const SharedList<std::string> paths{placed.objects.size(),
+                                        [places = std::move(places), all = placed.paths](std::size_t i) {
+                                            return all->of_instance(places[i].first, places[i].second);
+                                        }};
+    return {paths.size(), [paths, ids = assign_sorted_ids(paths)](std::size_t i) {
+                return Identity{paths[i], ids[i].id, ids[i].collided};
+            }};
+}
+
+std::vector<Identity> material_identities(const Scene& scene) {
+    return assign_ids(distinct_names(material_names(scene)));
+}
+
+void name_objects(const Scene& scene, const Placements& placed, CompiledScene& compiled) {
+    compiled.objects = object_identities(placed);
+    Names node_names;
+    node_names.reserve(placed.objects.size());
+    for (const Placement& object : placed.objects) node_names.emplace_back(scene.nodes[object.node].name);
+    compiled.object_labels = labels(node_names, compiled.objects);
+    compiled.meshes = SharedList{assign_ids(distinct_names(names_of(scene.meshes)))};
+    name_groups(scene, placed, compiled);
+}
+
+void name_materials(const Scene& scene, const std::vector<std::uint32_t>& order, CompiledScene& compiled) {
+    const auto in_order = [&](auto items) {
+        decltype(items) ordered;
+        for (const std::uint32_t index : order) ordered.push_back(std::move(items[index]));
+        return ordered;
+    };
+    compiled.materials = SharedList{in_order(material_identities(scene))};
+    compiled.material_labels = labels(in_order(material_names(scene)), compiled.materials);
 }
 
 } // namespace angara::engine

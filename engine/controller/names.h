@@ -5,7 +5,16 @@
 
 namespace angara::engine {
 
-/// Fills in the identities, links and labels of objects, groups, meshes and materials.
-void name_things(const Scene& scene, const Placements& placed, CompiledScene& compiled);
+/// For each object. A path is made when it is read, since all of them together grow with the square of the depth.
+SharedList<Identity> object_identities(const Placements& placed);
+
+/// By material_index.
+std::vector<Identity> material_identities(const Scene& scene);
+
+/// Fills in the identities, links and labels of objects, groups and meshes.
+void name_objects(const Scene& scene, const Placements& placed, CompiledScene& compiled);
+
+/// The same for materials. `order` holds each one's material_index.
+void name_materials(const Scene& scene, const std::vector<std::uint32_t>& order, CompiledScene& compiled);
 
 } // namespace angara::engine

@@ -1,20 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "base/math.h"
 
 namespace angara::engine {
 
+class NodePaths;
 struct Scene;
 
 /// A mesh or a lamp at its place: a node, or one instance of a node.
 struct Placement {
-    /// Names from the root, as in "/car/wheel[2]". An instance adds "#7".
-    std::string path;
     std::uint32_t node = 0;
     /// Into the scene's meshes or lights.
     std::uint32_t item = 0;
@@ -27,14 +26,21 @@ struct Placement {
     std::vector<dmat4> keys;
 };
 
-/// The path of the top-level node that a placement's path begins with.
-std::string_view top_level_path(std::string_view path);
-
 /// Both lists are sorted by path, so that nothing later depends on the order in which the scene was built.
 struct Placements {
     std::vector<Placement> objects, lamps;
     /// The transform of the view's node.
     dmat4 view{1};
+    std::shared_ptr<const NodePaths> paths;
+    /// For each node, to world space.
+    std::vector<dmat4> transforms;
+    /// For each node with a mesh, where its entries begin in `objects_by_instance`, which points into `objects`.
+    std::vector<std::uint32_t> first_object, objects_by_instance;
+
+    /// `instance` is 0 for a node without instances.
+    std::uint32_t object_of(std::uint32_t node, std::uint32_t instance) const {
+        return objects_by_instance[first_object[node] + instance];
+    }
 };
 
 Placements place_nodes(const Scene& scene);

@@ -36,10 +36,13 @@ struct ExactBounds {
 } // namespace
 
 vec3 render_origin(const Scene& scene, const KnownGeometry& geometry) {
-    const std::vector<dmat4> transforms = world_transforms(scene), once{dmat4{1}};
+    const std::vector<dmat4> once{dmat4{1}};
+    // Only as far as they are needed, since the first mesh mostly settles it.
+    std::vector<dmat4> transforms;
     ExactBounds all;
     for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
+        transforms.push_back(node.parent ? transforms[*node.parent] * node.transform : node.transform);
         if (!node.mesh) continue;
         const Bounds box = geometry.bounds(scene.meshes[*node.mesh]);
         for (const dmat4& instance : node.instances.empty() ? once : node.instances) {

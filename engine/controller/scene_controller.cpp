@@ -1,6 +1,7 @@
 #include "controller/scene_controller.h"
 
 #include <numeric>
+#include <utility>
 
 #include <tbb/parallel_invoke.h>
 
@@ -13,6 +14,8 @@
 #include "controller/motion_vectors.h"
 #include "controller/names.h"
 #include "controller/origin.h"
+#include "controller/scene_changes.h"
+#include "controller/top_level.h"
 #include "controller/view.h"
 
 namespace angara::engine {
@@ -30,17 +33,12 @@ Segment lookup_tables() {
     return whole(std::move(arena));
 }
 
-/// Puts the materials' names in the order of their records, which is that of first use. Unused ones come last.
-void order_by_use(const CompiledMaterials& materials, CompiledScene& compiled) {
-    std::vector<std::size_t> order(materials.materials.size());
+/// The order of the materials' records, which is that of first use. Unused ones come last.
+std::vector<std::uint32_t> order_of_use(const CompiledMaterials& materials) {
+    std::vector<std::uint32_t> order(materials.materials.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return materials.materials[i].offset; });
-    const auto identities = compiled.materials;
-    const auto labels = compiled.material_labels;
-    for (std::size_t i = 0; i < order.size(); ++i) {
-        compiled.materials[i] = identities[order[i]];
-        compiled.material_labels[i] = labels[order[i]];
-    }
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return materials.materials[i].offset; });
+    return order;
 }
 
 std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& placed, const LightGroups& groups,
@@ -141,13 +139,57 @@ struct LightTables {
     float brightest_triangle = 0;
 };
 
-/// Makes `last` equal to `segment`. Where it is already, it stays the one that workers hold.
-const Segment& update(Segment& last, Segment segment) {
-    const std::span<const std::byte> bytes = segment.arena->bytes();
-    const bool is_same = last.arena && last.offset == segment.offset && last.arena->bytes().size() == bytes.size() &&
-                         (bytes.empty() || std::memcmp(last.arena->bytes().data(), bytes.data(), bytes.size()) == 0);
-    if (!is_same) last = std::move(segment);
-    return last;
+/// What follows from a scene's objects and materials. Its members refer to each other.
+struct Objects {
+    Objects(Scene own, const vec3& shift, std::uint32_t motion_offset)
+        : scene(std::move(own)), origin(shift), placed(place_nodes(scene)), groups(scene), motion(motion_offset) {}
+
+    /// Moved by `origin`.
+    Scene scene;
+    vec3 origin;
+    Placements placed;
+    LightGroups groups;
+    std::vector<std::uint32_t> group_of;
+    CompiledMaterials materials;
+    MotionArena motion;
+    std::optional<TopLevel> top_level;
+    CompiledGlass glass;
+    /// Around all of them, where lamps or fog need it. Not the tree's box, which is padded and depends on its shape.
+    std::optional<Bounds> bounds;
+    /// With only the names and the texels filled in.
+    CompiledScene partial;
+};
+
+Segments& buffer_of(CompiledScene& compiled, SceneBuffer which, std::size_t next = 0) {
+    return compiled.buffers.at(static_cast<std::size_t>(which) + next);
+}
+
+/// Whether the lamps, the cameras, the sky, the fog and these materials are.
+bool has_valid_values(const Scene& scene, std::span<const std::uint32_t> materials) {
+    Scene values{.lights = scene.lights, .cameras = scene.cameras, .sky = scene.sky, .fog = scene.fog};
+    for (const std::uint32_t index : materials) values.materials.push_back(material_at(scene, index));
+    try {
+        validate(values);
+    } catch (const Error&) {
+        return false;
+    }
+    return true;
+}
+
+bool has_part_in_shell(const CompiledMaterials& materials, std::span<const std::uint32_t> objects) {
+    return std::ranges::any_of(materials.shells, [&](const Shell& shell) {
+        return std::ranges::any_of(
+            shell.parts, [&](const ObjectPart& part) { return std::ranges::binary_search(objects, part.object); });
+    });
+}
+
+bool any_transmits(const Objects& all, std::span<const std::uint32_t> objects, std::vector<std::uint32_t> materials) {
+    for (const std::uint32_t object : objects) {
+        for (const MeshPart& part : all.scene.meshes[all.placed.objects[object].item].parts)
+            materials.push_back(material_index(all.scene, part));
+    }
+    return std::ranges::any_of(materials,
+                               [&](std::uint32_t index) { return transmits(material_at(all.scene, index)); });
 }
 
 } // namespace
@@ -157,13 +199,23 @@ struct SceneController::Parts {
     KnownGeometry geometry;
     ShellFinder shells;
     CompiledMeshes meshes;
-    Segment instances, materials;
+    Segments top_level_pages;
+    Segment material_records;
     BakedGraphs baked;
     TextureTable textures;
     std::shared_ptr<const LightTables> lights;
     Segment lookup = lookup_tables();
     std::optional<Sky> sky_source;
     std::shared_ptr<const CompiledSky> sky;
+    /// Null after an error, and after a scene in motion.
+    std::unique_ptr<Objects> objects;
+
+    std::unique_ptr<Objects> build(const Scene& given);
+    void build_surfaces(Objects& all);
+    bool follow_edits(const Scene& edited, Objects& all);
+    bool move_instances(Objects& all, std::span<const std::uint32_t> moved);
+    void finish(Objects& all, CompiledScene& compiled);
+    void fill_buffers(Objects& all, Arena materials, CompiledScene& compiled);
 
     const LightTables& update_lights(LightSources sources, const CompiledSky& adjusted_sky) {
         if (lights && lights->sources == sources) return *lights;
@@ -189,91 +241,163 @@ struct SceneController::Parts {
     }
 };
 
+std::unique_ptr<Objects> SceneController::Parts::build(const Scene& given) {
+    geometry.admit(given);
+    if (!given.view) fail(ErrorKind::input, "the scene has no camera to render from");
+    const vec3 origin = render_origin(given, geometry);
+    auto built = std::make_unique<Objects>(origin == vec3{0} ? given : recentred(given, origin), origin,
+                                           Arena::units_for(lookup.arena->bytes().size()));
+    Objects& all = *built;
+    tbb::parallel_invoke([&] { build_surfaces(all); }, [&] { update_sky(all.scene.sky); },
+                         [&] { name_objects(all.scene, all.placed, all.partial); });
+    name_materials(all.scene, order_of_use(all.materials), all.partial);
+    return built;
+}
+
+/// All that follows from the placements and the materials, but their names.
+void SceneController::Parts::build_surfaces(Objects& all) {
+    const Scene& scene = all.scene;
+    const std::vector<Placement>& placements = all.placed.objects;
+    all.top_level.reset();
+    Grouping grouping = group_objects(scene, placements);
+    all.group_of = std::move(grouping.group_of);
+
+    const auto build_materials = [&] {
+        TextureTable new_textures{&textures};
+        BakedGraphs new_baked{&baked};
+        all.materials = compile_materials(scene, placements, shells.find(scene, placements, geometry), all.groups,
+                                          new_textures, new_baked);
+        baked = std::move(new_baked);
+        const auto texels = new_textures.finish();
+        for (std::size_t i = 0; i < texels.size(); ++i) buffer_of(all.partial, SceneBuffer::texels0, i) = texels.at(i);
+        textures = std::move(new_textures);
+    };
+    tbb::parallel_invoke([&] { meshes = compile_meshes(grouping.groups, meshes); }, build_materials);
+
+    all.top_level.emplace(scene, placements, all.group_of, meshes, all.materials, all.motion);
+    all.glass = compile_glass(scene, placements, geometry);
+    if (scene.fog || !all.placed.lamps.empty()) all.bounds = geometry.world_bounds(scene, placements);
+}
+
+/// Makes `all` what `build` would return, but for the shape of the top level's tree. Returns false, and leaves it half
+/// changed, for an edit that needs `build`. So does a scene that is not valid, since `build` names what is wrong.
+bool SceneController::Parts::follow_edits(const Scene& edited, Objects& all) {
+    Scene& scene = all.scene;
+    const std::optional<SceneChanges> changes = all.origin == vec3{0} ? find_changes(scene, edited) : std::nullopt;
+    if (!changes || !has_valid_values(edited, changes->materials) || LightGroups{edited}.names() != all.groups.names())
+        return false;
+    scene.lights = edited.lights;
+    scene.cameras = edited.cameras;
+    scene.sky = edited.sky;
+    scene.fog = edited.fog;
+    bool is_patched = true;
+    for (const std::uint32_t index : changes->materials) {
+        Material& own = index < scene.materials.size() ? scene.materials[index] : scene.default_material;
+        const Material before = std::exchange(own, material_at(edited, index));
+        if (own.name != before.name) return false;
+        is_patched = is_patched && update_material(scene, index, before, all.groups, all.materials);
+    }
+    const std::optional<std::vector<std::uint32_t>> moved = apply_transforms(edited, *changes, scene, all.placed);
+    if (!moved || (!moved->empty() && render_origin(scene, geometry) != all.origin)) return false;
+
+    if (!is_patched || !move_instances(all, *moved)) {
+        build_surfaces(all);
+    } else if (any_transmits(all, *moved, changes->materials)) {
+        all.glass = compile_glass(scene, all.placed.objects, geometry);
+    }
+    return true;
+}
+
+/// Returns false where the move needs `build_surfaces`.
+bool SceneController::Parts::move_instances(Objects& all, std::span<const std::uint32_t> moved) {
+    if (moved.empty()) return true;
+    if (shells.found_open_solid() || has_part_in_shell(all.materials, moved) || !all.top_level.value().move(moved))
+        return false;
+    if (all.bounds) all.bounds = geometry.world_bounds(all.scene, all.placed.objects, moved);
+    return true;
+}
+
+/// Adds the lights, the sky and the camera.
+void SceneController::Parts::finish(Objects& all, CompiledScene& compiled) {
+    const Scene& scene = all.scene;
+    const Placements& placed = all.placed;
+    const CompiledMaterials& materials = all.materials;
+    const TopLevel& top_level = all.top_level.value();
+    const Bounds bounds = all.bounds.value_or(Bounds{});
+
+    const CompiledSky adjusted_sky = update_sky(scene.sky);
+    const std::vector<PlacedLight> lamps = placed_lights(scene, placed, all.groups, all.glass, all.motion);
+    const LightTables& tables =
+        update_lights({emissive_surfaces(scene, placed.objects, top_level.surfaces(), materials, all.motion), lamps,
+                       adjusted_sky.sun, scene.sky ? all.groups.index(scene.sky->light_group) : 0},
+                      adjusted_sky);
+
+    compiled.layout = {top_level.layout(), materials.layout, compile_view(scene, placed, materials),
+                       tables.compiled.layout, adjusted_sky.layout};
+    compiled.layout.geometry.origin = pack(all.origin);
+    if (scene.fog) {
+        const Bounds box = fog_bounds(*scene.fog, bounds, placed);
+        compiled.layout.materials.fog_low = pack(box.low);
+        compiled.layout.materials.fog_high = pack(box.high);
+    }
+    Arena material_arena = materials.arena;
+    if (const CompiledGlass& glass = all.glass; !glass.boxes.empty()) {
+        compiled.layout.glass = {material_arena.append(glass.boxes), static_cast<std::uint32_t>(glass.boxes.size()),
+                                 glass.lenses, glass.solids};
+    }
+    compiled.has_clear_glass = all.glass.shows_background;
+    compiled.has_glass_graphs = all.glass.has_graphs;
+    compiled.has_blur = add_camera_blur(scene, placed, all.motion, compiled.layout.motion);
+    add_motion_vectors(scene, placed, top_level.surfaces(), all.motion, compiled.layout.motion);
+    compiled.needs_full_shading = materials.needs_full_shading || tables.compiled.has_lamp_shapes || compiled.has_blur;
+    compiled.has_holdout = materials.has_holdout;
+    compiled.has_catcher = materials.has_catcher;
+    compiled.graph_source = materials.graph_source;
+    compiled.graph_inputs = materials.graph_inputs;
+    compiled.brightest = std::max({adjusted_sky.brightest, tables.brightest_triangle,
+                                   brightest_light(scene, lamps, vec3{placed.view[3]}, bounds)});
+    compiled.light_groups = all.groups.names();
+    fill_buffers(all, std::move(material_arena), compiled);
+}
+
+void SceneController::Parts::fill_buffers(Objects& all, Arena materials, CompiledScene& compiled) {
+    // Where the bytes are the same, the segment stays the one that workers hold.
+    if (Segment records = whole(std::move(materials));
+        !material_records.arena || !has_same_bytes(records, material_records))
+        material_records = std::move(records);
+    buffer_of(compiled, SceneBuffer::materials) = {material_records};
+    buffer_of(compiled, SceneBuffer::lights) = {{0, {lights, &lights->compiled.arena}}};
+    buffer_of(compiled, SceneBuffer::sky) = {{0, {sky, &sky->arena}}};
+    buffer_of(compiled, SceneBuffer::lookup) = {lookup};
+    if (all.scene.motion) buffer_of(compiled, SceneBuffer::lookup).push_back(std::move(all.motion).finish());
+
+    TopLevel& top_level = all.top_level.value();
+    top_level_pages = top_level.share(top_level_pages);
+    Segments& geometry_buffer = buffer_of(compiled, SceneBuffer::geometry) = meshes.segments;
+    compiled.canonical_buffers = [buffers = compiled.buffers, make_top_level = top_level.canonical(top_level_pages)] {
+        auto all_buffers = buffers;
+        all_buffers.at(static_cast<std::size_t>(SceneBuffer::geometry)).push_back(make_top_level());
+        return all_buffers;
+    };
+    geometry_buffer.insert(geometry_buffer.end(), top_level_pages.begin(), top_level_pages.end());
+}
+
 SceneController::SceneController(Log log) : log_(std::move(log)), last_(std::make_unique<Parts>()) {}
 SceneController::~SceneController() = default;
 
 std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given) {
     const Stopwatch watch;
-    last_->geometry.admit(given);
-    if (!given.view) fail(ErrorKind::input, "the scene has no camera to render from");
-    const vec3 origin = render_origin(given, last_->geometry);
-    const std::optional<Scene> moved = origin == vec3{0} ? std::nullopt : std::optional{recentred(given, origin)};
-    const Scene& scene = moved ? *moved : given;
-
-    auto compiled = std::make_shared<CompiledScene>();
-    const auto buffer = [&](SceneBuffer which, std::size_t next = 0) -> Segments& {
-        return compiled->buffers.at(static_cast<std::size_t>(which) + next);
-    };
-    const Placements placed = place_nodes(scene);
-    const LightGroups groups{scene};
-    const Grouping grouping = group_objects(scene, placed.objects);
-
-    CompiledMaterials materials;
-    CompiledSky sky;
-    tbb::parallel_invoke([&] { last_->meshes = compile_meshes(grouping.groups, last_->meshes); },
-                         [&] { sky = last_->update_sky(scene.sky); }, [&] { name_things(scene, placed, *compiled); },
-                         [&] {
-                             TextureTable textures{&last_->textures};
-                             BakedGraphs baked{&last_->baked};
-                             auto shells = last_->shells.find(scene, placed.objects, last_->geometry);
-                             materials =
-                                 compile_materials(scene, placed.objects, std::move(shells), groups, textures, baked);
-                             last_->baked = std::move(baked);
-                             const auto texels = textures.finish();
-                             for (std::size_t i = 0; i < texels.size(); ++i)
-                                 buffer(SceneBuffer::texels0, i) = texels.at(i);
-                             last_->textures = std::move(textures);
-                         });
-
-    order_by_use(materials, *compiled);
-
-    MotionArena motion{static_cast<std::uint32_t>(Arena::units_for(last_->lookup.arena->bytes().size()))};
-    const CompiledInstances instances =
-        compile_instances(scene, placed.objects, grouping.group_of, last_->meshes, materials, motion);
-    const CompiledGlass glass = compile_glass(scene, placed.objects, last_->geometry);
-    const std::vector<PlacedLight> lamps = placed_lights(scene, placed, groups, glass, motion);
-    const LightTables& tables =
-        last_->update_lights({emissive_surfaces(scene, placed.objects, instances.surfaces, materials, motion), lamps,
-                              sky.sun, scene.sky ? groups.index(scene.sky->light_group) : 0},
-                             sky);
-    const CompiledLights& lights = tables.compiled;
-    // Not the tree's box, which is padded and depends on the tree's shape.
-    const Bounds bounds = scene.fog || !lamps.empty() ? last_->geometry.world_bounds(scene, placed.objects) : Bounds{};
-    if (scene.fog) {
-        const Bounds box = fog_bounds(*scene.fog, bounds, placed);
-        materials.layout.fog_low = pack(box.low);
-        materials.layout.fog_high = pack(box.high);
+    std::unique_ptr<Objects> objects = std::move(last_->objects);
+    if (!objects || !last_->follow_edits(given, *objects)) {
+        objects.reset();
+        objects = last_->build(given);
     }
-
-    compiled->layout = {instances.layout, materials.layout, compile_view(scene, placed, materials), lights.layout,
-                        sky.layout};
-    compiled->layout.geometry.origin = pack(origin);
-    if (!glass.boxes.empty()) {
-        compiled->layout.glass = {materials.arena.append(glass.boxes), static_cast<std::uint32_t>(glass.boxes.size()),
-                                  glass.lenses, glass.solids};
-    }
-    compiled->has_clear_glass = glass.shows_background;
-    compiled->has_glass_graphs = glass.has_graphs;
-    compiled->has_blur = add_camera_blur(scene, placed, motion, compiled->layout.motion);
-    add_motion_vectors(scene, placed, instances.surfaces, motion, compiled->layout.motion);
-    compiled->needs_full_shading = materials.needs_full_shading || lights.has_lamp_shapes || compiled->has_blur;
-    compiled->has_holdout = materials.has_holdout;
-    compiled->has_catcher = materials.has_catcher;
-    compiled->graph_source = std::move(materials.graph_source);
-    compiled->graph_inputs = materials.graph_inputs;
-    compiled->brightest = std::max(
-        {sky.brightest, tables.brightest_triangle, brightest_light(scene, lamps, vec3{placed.view[3]}, bounds)});
-    compiled->light_groups = groups.names();
-    buffer(SceneBuffer::geometry) = last_->meshes.segments;
-    buffer(SceneBuffer::geometry).push_back(update(last_->instances, instances.segment));
-    buffer(SceneBuffer::materials) = {update(last_->materials, whole(std::move(materials.arena)))};
-    buffer(SceneBuffer::lights) = {{0, {last_->lights, &lights.arena}}};
-    buffer(SceneBuffer::sky) = {{0, {last_->sky, &last_->sky->arena}}};
-    buffer(SceneBuffer::lookup) = {last_->lookup};
-    if (scene.motion) buffer(SceneBuffer::lookup).push_back(std::move(motion).finish());
-
-    log_.print(LogLevel::stage, "Prepared {} objects and {} emissive triangles in {:.2f} s", placed.objects.size(),
-               tables.triangles, watch.seconds());
+    auto compiled = std::make_shared<CompiledScene>(objects->partial);
+    last_->finish(*objects, *compiled);
+    log_.print(LogLevel::stage, "Prepared {} objects and {} emissive triangles in {:.2f} s",
+               objects->placed.objects.size(), last_->lights->triangles, watch.seconds());
+    // No edit of a scene in motion is followed, and its motion arena is used up.
+    if (!given.motion) last_->objects = std::move(objects);
     return compiled;
 }
 

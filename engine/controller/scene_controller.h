@@ -9,8 +9,8 @@ namespace angara::engine {
 struct CompiledScene;
 struct Scene;
 
-/// Turns scenes into what kernels read. A result follows from the scene's data alone; the controller only remembers
-/// its last one, so that the next shares the parts that did not change.
+/// Turns scenes into what kernels read. A result's pixels and `canonical_buffers` follow from the scene's data alone;
+/// the controller remembers its last scene only so that the next costs no more than what changed.
 class SceneController {
 public:
     explicit SceneController(Log log = {});

@@ -223,6 +223,7 @@ std::vector<Shell> ShellFinder::find(const Scene& scene, const std::vector<Place
             any_open = any_open || search.is_open_solid(mesh.parts[p]);
         }
     }
+    found_open_solid_ = any_open;
     if (!any_open) return shells;
 
     // Many exporters write an object for each material.

@@ -35,7 +35,11 @@ public:
     /// `known` has admitted the scene.
     std::vector<Shell> find(const Scene& scene, const std::vector<Placement>& objects, const KnownGeometry& known);
 
+    /// Whether the last search met a solid that is open within its mesh, so that moving an object may close it.
+    bool found_open_solid() const { return found_open_solid_; }
+
 private:
+    bool found_open_solid_ = false;
     std::unordered_map<std::shared_ptr<const Geometry>, Rim> rims_;
 };
 

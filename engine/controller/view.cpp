@@ -61,6 +61,8 @@ std::map<std::uint32_t, SolidParts> solids_of(const Scene& scene, const Mesh& me
 
 /// As a SolidStack. The largest counts as entered first.
 std::uint64_t solids_around(const Scene& scene, const Placements& placed, const CompiledMaterials& materials) {
+    if (std::ranges::all_of(materials.materials, [](const CompiledMaterial& m) { return m.solid == NO_SOLID; }))
+        return 0;
     const auto eye_in = [&](std::uint32_t object) {
         return dvec3{glm::inverse(placed.objects[object].transform) * placed.view[3]};
     };

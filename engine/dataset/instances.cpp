@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "controller/ids.h"
-#include "controller/objects.h"
+#include "controller/names.h"
 #include "scene/paths.h"
 
 namespace angara::engine {
@@ -46,12 +46,11 @@ struct Members {
 
 /// By the instance's path.
 std::map<std::string, Members> gather(const Scene& scene, std::size_t nodes, InstanceLevel level) {
-    const std::vector<Placement> objects = place_nodes(scene).objects;
-    std::vector<std::string> object_paths(objects.size());
-    std::ranges::transform(objects, object_paths.begin(), &Placement::path);
-    const std::vector<Identity> identities = assign_ids(std::move(object_paths));
+    const Placements placed = place_nodes(scene);
+    const std::vector<Placement>& objects = placed.objects;
+    const SharedList<Identity> identities = object_identities(placed);
     const std::vector<Ancestors> ancestors = ancestors_of(scene);
-    const std::vector<std::string> paths = node_paths(scene);
+    const NodePaths& paths = *placed.paths;
 
     std::map<std::string, Members> gathered;
     for (std::size_t index = 0; index < objects.size(); ++index) {
@@ -59,7 +58,8 @@ std::map<std::string, Members> gather(const Scene& scene, std::size_t nodes, Ins
         if (object.node >= nodes) continue;
         const std::uint32_t owner = owner_of(object.node, ancestors[object.node], level);
         // The copies that one node places stay apart, unless it is a group.
-        const std::string& path = owner == object.node && level != InstanceLevel::group ? object.path : paths[owner];
+        const std::string path =
+            owner == object.node && level != InstanceLevel::group ? identities[index].name : paths[owner];
         Members& members = gathered[path];
         members.object_ids.push_back(identities[index].id);
         members.name = name_of(scene, scene.nodes[owner], path);

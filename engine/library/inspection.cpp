@@ -21,7 +21,7 @@ Point point_of(const dvec3& place) { return {place.x, place.y, place.z}; }
 std::vector<CameraSummary> list_cameras(const Scene& scene) {
     std::vector<CameraSummary> cameras;
     if (scene.cameras.empty()) return cameras;
-    const std::vector<std::string> paths = node_paths(scene);
+    const NodePaths paths{scene};
     const std::vector<dmat4> transforms = world_transforms(scene);
     for (std::uint32_t i = 0; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
@@ -60,13 +60,13 @@ Uses count_things(const Scene& scene, SceneSummary& info) {
     return uses;
 }
 
-std::vector<NamedId> named(std::span<const Identity> identities) {
+std::vector<NamedId> named(const auto& identities) {
     std::vector<NamedId> result;
     for (const Identity& identity : identities) result.push_back({identity.name, identity.id, identity.collided});
     return result;
 }
 
-std::vector<NamedId> sorted(std::span<const Identity> identities) {
+std::vector<NamedId> sorted(const std::vector<Identity>& identities) {
     std::vector<NamedId> result = named(identities);
     std::ranges::sort(result, {}, &NamedId::name);
     return result;
@@ -76,8 +76,9 @@ void list_identities(const CompiledScene& compiled, const Uses& uses, SceneSumma
     info.objects = named(compiled.objects);
     info.groups = sorted(compiled.groups);
     // The unused materials come last.
-    info.materials =
-        sorted(std::span{compiled.materials}.first(std::count(uses.materials.begin(), uses.materials.end(), true)));
+    std::vector<Identity> materials = compiled.materials;
+    materials.resize(std::count(uses.materials.begin(), uses.materials.end(), true));
+    info.materials = sorted(materials);
     std::vector<Identity> meshes;
     for (std::size_t i = 0; i < uses.meshes.size(); ++i) {
         if (uses.meshes[i]) meshes.push_back(compiled.meshes[i]);

@@ -53,6 +53,10 @@ void save_as_edits(const std::filesystem::path& path, const SceneState& state) {
                ".angara",
                path.string());
     }
+    if (state.needs_archive) {
+        refuse("cannot save {}: a scene file cannot hold changes to animations, skins or variants; save it as .angara",
+               path.string());
+    }
     const engine::Shot& shot = state.shot;
     engine::save_scene_file(path, state.origin.file, state.origin.import,
                             {shown_at_rest(state), shot.settings, shot.output.exposure, shot.output.tonemap});

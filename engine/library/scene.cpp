@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "controller/ids.h"
-#include "controller/objects.h"
+#include "controller/names.h"
 #include "import/scene_file/addresses.h"
 #include "library/materials.h"
 #include "library/scene_state.h"
 #include "library/values.h"
-#include "scene/paths.h"
 
 namespace angara {
 
@@ -17,6 +15,7 @@ using namespace detail;
 namespace {
 
 using engine::scene_file::Addresses;
+using engine::scene_file::NodeAddresses;
 
 /// For a scene that is constant or not.
 auto& material_of(auto& scene, MaterialId id) {
@@ -114,11 +113,7 @@ void Scene::remove_material(MaterialId id) {
 
 std::map<MaterialId, std::uint32_t> Scene::material_aov_ids() const {
     const engine::Scene& model = model_of(*this);
-    std::vector<std::string_view> names;
-    names.reserve(model.materials.size() + 1);
-    for (const engine::Material& material : model.materials) names.emplace_back(material.name);
-    names.emplace_back(model.default_material.name);
-    const std::vector<engine::Identity> identities = engine::assign_ids(engine::distinct_names(names));
+    const std::vector<engine::Identity> identities = engine::material_identities(model);
     std::map<MaterialId, std::uint32_t> ids{{MaterialId{}, identities.back().id}};
     for (std::uint32_t i = 0; i < model.materials.size(); ++i) ids.emplace(state_->material_at(i), identities[i].id);
     return ids;
@@ -174,7 +169,7 @@ ObjectId Scene::add_camera(std::string_view name, const Camera& camera, const Tr
 
 std::vector<ObjectDescription> Scene::objects() const {
     const std::vector<engine::Node>& nodes = model_of(*this).nodes;
-    const Addresses paths = Addresses::of_nodes(model_of(*this));
+    const NodeAddresses paths{model_of(*this)};
     std::vector<ObjectDescription> list;
     list.reserve(nodes.size());
     for (std::uint32_t i = 0; i < nodes.size(); ++i) {
@@ -186,29 +181,30 @@ std::vector<ObjectDescription> Scene::objects() const {
 }
 
 ObjectId Scene::find_object(std::string_view name) const {
-    const std::vector<ObjectDescription> list = objects();
-    std::vector<const ObjectDescription*> namesakes;
+    const std::vector<engine::Node>& nodes = model_of(*this).nodes;
+    const NodeAddresses paths{model_of(*this)};
+    if (const std::optional<std::uint32_t> node = paths.find(name)) return state_->object_at(*node);
+
+    const auto first = static_cast<std::uint32_t>(std::ranges::find(nodes, name, &engine::Node::name) - nodes.begin());
+    const auto namesakes = std::ranges::count(nodes, name, &engine::Node::name);
+    if (namesakes == 1) return state_->object_at(first);
+    if (namesakes > 1)
+        refuse("{} objects are named \"{}\"; give a path, such as \"{}\"", namesakes, name, paths[first]);
     std::vector<std::string_view> names;
-    for (const ObjectDescription& each : list) {
-        if (each.path == name) return each.id;
-        if (each.name == name) namesakes.push_back(&each);
-        names.emplace_back(name.starts_with('/') || each.name.empty() ? each.path : each.name);
+    for (const engine::Node& node : nodes) {
+        if (!node.name.empty()) names.emplace_back(node.name);
     }
-    if (namesakes.empty()) refuse("there is no object \"{}\"; {}", name, engine::suggest(name, names));
-    if (namesakes.size() > 1)
-        refuse("{} objects are named \"{}\"; give a path, such as \"{}\"", namesakes.size(), name, namesakes[0]->path);
-    return namesakes[0]->id;
+    refuse("there is no object \"{}\"; {}", name,
+           name.starts_with('/') || names.empty() ? paths.suggestion(name) : engine::suggest(name, names));
 }
 
 std::vector<ObjectAovId> Scene::object_aov_ids() const {
-    const std::vector<engine::Placement> objects = engine::place_nodes(Access::state(*this).posed()).objects;
-    std::vector<std::string> paths(objects.size());
-    std::ranges::transform(objects, paths.begin(), &engine::Placement::path);
-    const std::vector<engine::Identity> identities = engine::assign_ids(std::move(paths));
+    const engine::Placements placed = engine::place_nodes(Access::state(*this).posed());
+    const engine::SharedList<engine::Identity> identities = engine::object_identities(placed);
     std::vector<ObjectAovId> ids;
-    ids.reserve(objects.size());
-    for (std::size_t i = 0; i < objects.size(); ++i)
-        ids.push_back({identities[i].id, state_->object_at(objects[i].node), objects[i].instance});
+    ids.reserve(placed.objects.size());
+    for (const engine::Placement& object : placed.objects)
+        ids.push_back({identities[ids.size()].id, state_->object_at(object.node), object.instance});
     return ids;
 }
 

@@ -132,6 +132,7 @@ void Scene::add_animation(const Animation& animation) {
         if (given.what == Animated::emission) engine::unshare(model, node, &engine::Node::light, model.lights);
     }
     rig.animations.push_back(std::move(valid));
+    state_->needs_archive = true;
     model.rig = std::make_shared<const engine::Rig>(std::move(rig));
 }
 
@@ -163,6 +164,7 @@ void Scene::remove_animation(std::string_view name) {
     engine::Rig rig = *model.rig;
     std::erase_if(rig.animations, [&](const engine::Animation& animation) { return animation.name == name; });
     model.rig = std::make_shared<const engine::Rig>(std::move(rig));
+    state_->needs_archive = true;
     state_->drop_pose_without_animation();
 }
 
@@ -185,7 +187,9 @@ std::vector<std::string> Scene::variants() const { return model_of(*this).varian
 void Scene::add_variant(std::string_view name) {
     std::vector<std::string>& names = model_of(*this).variants;
     if (name.empty()) refuse("a variant needs a name");
-    if (std::ranges::count(names, name) == 0) names.emplace_back(name);
+    if (std::ranges::count(names, name) > 0) return;
+    names.emplace_back(name);
+    state_->needs_archive = true;
 }
 
 std::string Scene::variant() const { return Access::state(*this).variant; }

@@ -240,6 +240,7 @@ void Scene::set_deformer(ObjectId id, const std::optional<Deformer>& deformer) {
         if (!valid->joints.empty() || std::ranges::any_of(valid->weights, [](double weight) { return weight != 0; }))
             engine::deform(mesh, node, *valid, valid->weights, engine::world_transforms(model));
     }
+    if (valid || deformer_of(model, node)) state_->needs_archive = true;
     store_deformer(model, node, std::move(valid));
     state_->mesh_index.assign(model, node, std::move(mesh));
 }

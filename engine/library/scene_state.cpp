@@ -11,40 +11,34 @@
 namespace angara::detail {
 namespace {
 
-/// A scene in its variant and without what is hidden, at any time.
-class Edited {
-public:
-    explicit Edited(const SceneState& state) : pose_(state.pose), rest_(state.shot.scene), hidden_(rest_.nodes.size()) {
-        if (!state.variant.empty()) engine::apply_variant(rest_, state.variant);
-        for (const ObjectId id : state.hidden) hidden_[state.index_of(id)] = true;
-        for (std::uint32_t i = 0; i < rest_.nodes.size(); ++i) {
-            engine::Node& node = rest_.nodes[i];
-            if (node.parent && hidden_[*node.parent]) hidden_[i] = true;
-            if (hidden_[i]) node.mesh.reset();
-        }
+/// For each node, whether it or one above it is hidden.
+std::vector<bool> hidden_nodes(const SceneState& state) {
+    const std::vector<engine::Node>& nodes = state.shot.scene.nodes;
+    std::vector<bool> hidden(nodes.size());
+    for (const ObjectId id : state.hidden) hidden[state.index_of(id)] = true;
+    for (std::uint32_t i = 0; i < nodes.size(); ++i) {
+        if (const auto parent = nodes[i].parent; parent && hidden[*parent]) hidden[i] = true;
     }
+    return hidden;
+}
 
-    engine::Scene at(double frames_from_now) const {
-        engine::Scene scene =
-            pose_ ? engine::pose_scene(rest_, pose_->time + frames_from_now / pose_->fps, animation_of(*pose_)) : rest_;
-        // Only now, since an animation may drive them.
-        for (std::size_t i = 0; i < hidden_.size(); ++i) {
-            if (hidden_[i]) scene.nodes[i].light.reset();
-        }
-        return scene;
+void clear(engine::Scene& scene, const std::vector<bool>& nodes, std::optional<std::uint32_t> engine::Node::*slot) {
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        if (nodes[i]) (scene.nodes[i].*slot).reset();
     }
+}
 
-    /// What one framing must show, where it is needed and the model moves.
-    std::optional<engine::Scene> envelope() const {
-        if (!pose_ || rest_.view || engine::list_animations(rest_).empty()) return std::nullopt;
-        return engine::animation_envelope(rest_, animation_of(*pose_));
-    }
+/// In its variant, and without the hidden meshes. Hidden lamps stay, since an animation may drive them.
+engine::Scene at_rest(const SceneState& state, const std::vector<bool>& hidden) {
+    engine::Scene scene = state.shot.scene;
+    if (!state.variant.empty()) engine::apply_variant(scene, state.variant);
+    clear(scene, hidden, &engine::Node::mesh);
+    return scene;
+}
 
-private:
-    std::optional<Pose> pose_;
-    engine::Scene rest_;
-    std::vector<bool> hidden_;
-};
+engine::Scene played(const engine::Scene& rest, const Pose& pose, double frames_from_now) {
+    return engine::pose_scene(rest, pose.time + frames_from_now / pose.fps, animation_of(pose));
+}
 
 } // namespace
 
@@ -99,21 +93,43 @@ engine::dmat4 checked_transform(const Transform& transform, std::string_view nam
     return to_engine(transform);
 }
 
-engine::Scene SceneState::posed() const { return Edited{*this}.at(0); }
+engine::Scene SceneState::posed() const {
+    const std::vector<bool> is_hidden = hidden_nodes(*this);
+    engine::Scene scene = at_rest(*this, is_hidden);
+    if (pose) scene = played(scene, *pose, 0);
+    clear(scene, is_hidden, &engine::Node::light);
+    return scene;
+}
 
 engine::Scene SceneState::staged(const RenderSettings& settings) const {
-    const Edited edited{*this};
-    const std::optional<engine::Scene> envelope = edited.envelope();
-    const auto aimed_at = [&](double frames_from_now) {
-        engine::Scene scene = edited.at(frames_from_now);
+    if (!pose) {
+        engine::Scene scene = posed();
+        engine::aim_camera(scene, {}, engine::aspect_of(settings));
+        return scene;
+    }
+    const std::vector<bool> is_hidden = hidden_nodes(*this);
+    const engine::Scene rest = at_rest(*this, is_hidden);
+    // One framing must show the model wherever it moves.
+    std::optional<engine::Scene> envelope;
+    if (!rest.view && !engine::list_animations(rest).empty())
+        envelope = engine::animation_envelope(rest, animation_of(*pose));
+    const auto aimed_at = [&, now = *pose](double frames_from_now) {
+        engine::Scene scene = played(rest, now, frames_from_now);
+        clear(scene, is_hidden, &engine::Node::light);
         engine::aim_camera(scene, {}, engine::aspect_of(settings), envelope ? *envelope : scene);
         return scene;
     };
     engine::Scene scene = aimed_at(0);
     const bool with_vectors =
         std::ranges::count(settings.aovs, "motion") + std::ranges::count(settings.aovs, "all") > 0;
-    if (pose) engine::add_motion(scene, aimed_at, pose->shutter, with_vectors);
+    engine::add_motion(scene, aimed_at, pose->shutter, with_vectors);
     return scene;
+}
+
+std::shared_ptr<const engine::CompiledScene> SceneState::compiled(engine::SceneController& controller,
+                                                                  const RenderSettings& settings) const {
+    const bool is_plain = !pose && hidden.empty() && variant.empty() && shot.scene.view;
+    return is_plain ? controller.compile(shot.scene) : controller.compile(staged(settings));
 }
 
 } // namespace angara::detail

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "angara/scene.h"
+#include "controller/scene_controller.h"
 #include "library/access.h"
 #include "library/origin.h"
 #include "scene/editing.h"
@@ -33,6 +34,9 @@ struct SceneState {
     std::optional<Pose> pose;
     std::string variant;
 
+    /// Whether animations, deformers or variants were changed, which a scene file of edits cannot hold.
+    bool needs_archive = false;
+
     StableIds object_ids;
     /// A `MaterialId` is one more than these, since 0 is the default material.
     StableIds material_ids;
@@ -53,6 +57,9 @@ struct SceneState {
     engine::Scene posed() const;
     /// The same, with a view and its motion.
     engine::Scene staged(const RenderSettings& settings) const;
+    /// Compiles that scene, without a copy where it is the model itself.
+    std::shared_ptr<const engine::CompiledScene> compiled(engine::SceneController& controller,
+                                                          const RenderSettings& settings) const;
 };
 
 inline engine::Scene& model_of(Scene& scene) { return Access::state(scene).shot.scene; }

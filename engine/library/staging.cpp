@@ -65,7 +65,7 @@ engine::LiveFrame detail::compile_still(const Scene& scene, const RenderSettings
                                         engine::SceneController& controller, const engine::Log& log) {
     const SceneState& state = Access::state(scene);
     engine::validate(settings);
-    if (!is_staged(state)) return {controller.compile(state.staged(settings)), settings, state.shot.output};
+    if (!is_staged(state)) return {state.compiled(controller, settings), settings, state.shot.output};
     StagedShot staged = shot_of(scene, settings);
     const engine::Sequence still{std::move(staged.shot), staged.origin.overrides, {}, log};
     return {controller.compile(still.scene(0, {})), still.settings(0), still.output()};

@@ -2,25 +2,28 @@
 
 #include "scene/equality.h"
 
+#include <algorithm>
+
+#include "scene/fields.h"
+
 namespace angara::engine {
 
 bool operator==(const InputSource& a, const InputSource& b) {
     const auto& [factor, texture, part, offset, graph] = a;
-    return factor == b.factor && texture == b.texture && part == b.part && offset == b.offset && graph == b.graph;
+    return has_same_bits(factor, b.factor) && texture == b.texture && part == b.part &&
+           has_same_bits(offset, b.offset) && graph == b.graph &&
+           (!texture || !b.texture || has_same_bits(texture->transform, b.texture->transform));
 }
 
 bool operator==(const Medium& a, const Medium& b) {
     const auto& [absorption, scattering, anisotropy] = a;
-    return absorption == b.absorption && scattering == b.scattering && anisotropy == b.anisotropy;
+    return has_same_bits(absorption, b.absorption) && has_same_bits(scattering, b.scattering) &&
+           has_same_bits(anisotropy, b.anisotropy);
 }
 
 bool operator==(const Material& a, const Material& b) {
-    const auto& [name, inputs, alpha_mode, alpha_cutoff, double_sided, unlit, holdout, shadow_catcher, interior,
-                 priority, subsurface_radius, light_group] = a;
-    return name == b.name && inputs == b.inputs && alpha_mode == b.alpha_mode && alpha_cutoff == b.alpha_cutoff &&
-           double_sided == b.double_sided && unlit == b.unlit && holdout == b.holdout &&
-           shadow_catcher == b.shadow_catcher && interior == b.interior && priority == b.priority &&
-           subsurface_radius == b.subsurface_radius && light_group == b.light_group;
+    return a.name == b.name && a.inputs == b.inputs && a.interior == b.interior &&
+           std::ranges::all_of(material_fields, [&](const Field<Material>& field) { return field.is_equal(a, b); });
 }
 
 bool operator==(const VariantMaterial& a, const VariantMaterial& b) {

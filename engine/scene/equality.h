@@ -1,9 +1,17 @@
-// Comparisons by value. Geometry and bitmaps are compared by address.
+// Whether parts of scenes compile to the same bytes. So numbers are compared by their bits, and geometry, bitmaps and
+// graphs by address.
 #pragma once
+
+#include <cstring>
 
 #include "scene/scene.h"
 
 namespace angara::engine {
+
+template <typename Value>
+bool has_same_bits(const Value& a, const Value& b) {
+    return std::memcmp(&a, &b, sizeof(Value)) == 0; // NOLINT(bugprone-suspicious-memory-comparison)
+}
 
 bool operator==(const InputSource& a, const InputSource& b);
 bool operator==(const Medium& a, const Medium& b);

@@ -1,5 +1,6 @@
 #include "scene/paths.h"
 
+#include <numeric>
 #include <unordered_map>
 
 #include <fmt/core.h>
@@ -17,6 +18,8 @@ std::string escaped(std::string_view name) {
     }
     return text;
 }
+
+std::size_t family_of(std::optional<std::uint32_t> parent) { return parent ? *parent + 1 : 0; }
 
 } // namespace
 
@@ -37,27 +40,44 @@ std::vector<std::string> distinct_names(const std::vector<std::string_view>& nam
     return distinct;
 }
 
-std::vector<std::string> node_paths(const Scene& scene) {
-    const std::size_t count = scene.nodes.size();
-    // The roots come first, as the children of nothing.
-    std::vector<std::vector<std::uint32_t>> families(count + 1);
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const auto& parent = scene.nodes[i].parent;
-        families[parent ? *parent + 1 : 0].push_back(i);
-    }
+NodePaths::NodePaths(const Scene& scene)
+    : steps_(scene.nodes.size()), families_(steps_.size()), family_starts_(steps_.size() + 2) {
+    for (const Node& node : scene.nodes) ++family_starts_[family_of(node.parent) + 1];
+    std::partial_sum(family_starts_.begin(), family_starts_.end(), family_starts_.begin());
+    std::vector<std::uint32_t> next = family_starts_;
+    for (std::uint32_t i = 0; i < steps_.size(); ++i) families_[next[family_of(scene.nodes[i].parent)]++] = i;
 
-    std::vector<std::string> paths(count);
-    for (std::size_t family = 0; family <= count; ++family) {
-        const std::vector<std::uint32_t>& children = families[family];
-        if (children.empty()) continue;
+    const auto name_children = [&](std::optional<std::uint32_t> parent) {
+        const std::span<const std::uint32_t> family = children(parent);
+        if (family.empty()) return;
         std::vector<std::string_view> names;
-        names.reserve(children.size());
-        for (const std::uint32_t child : children) names.emplace_back(scene.nodes[child].name);
-        const std::string prefix = family == 0 ? "/" : paths[family - 1] + "/";
-        const std::vector<std::string> distinct = distinct_names(names);
-        for (std::size_t i = 0; i < children.size(); ++i) paths[children[i]] = prefix + distinct[i];
-    }
-    return paths;
+        names.reserve(family.size());
+        for (const std::uint32_t child : family) names.emplace_back(scene.nodes[child].name);
+        std::vector<std::string> distinct = distinct_names(names);
+        for (std::size_t i = 0; i < family.size(); ++i) {
+            const std::size_t length = (parent ? steps_[*parent].length : 0) + 1 + distinct[i].size();
+            steps_[family[i]] = {std::move(distinct[i]), parent, length};
+        }
+    };
+    name_children(std::nullopt);
+    for (std::uint32_t i = 0; i < steps_.size(); ++i) name_children(i);
+}
+
+std::string NodePaths::operator[](std::size_t node) const {
+    const Step* step = &steps_.at(node);
+    std::string path(step->length, '/');
+    for (; step != nullptr; step = step->parent ? &steps_[*step->parent] : nullptr)
+        step->name.copy(&path[step->length - step->name.size()], step->name.size());
+    return path;
+}
+
+std::string NodePaths::of_instance(std::size_t node, std::optional<std::uint32_t> instance) const {
+    return instance ? (*this)[node] + '#' + std::to_string(*instance) : (*this)[node];
+}
+
+std::span<const std::uint32_t> NodePaths::children(std::optional<std::uint32_t> node) const {
+    const std::size_t family = family_of(node);
+    return std::span{families_}.subspan(family_starts_[family], family_starts_[family + 1] - family_starts_[family]);
 }
 
 } // namespace angara::engine

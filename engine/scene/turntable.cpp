@@ -89,7 +89,7 @@ void turn_table(Scene& scene, const dvec3& pivot, double angle) {
 }
 
 std::vector<std::uint32_t> find_nodes(const Scene& scene, const std::vector<std::string>& names) {
-    const std::vector<std::string> paths = node_paths(scene);
+    const NodePaths paths{scene};
     std::vector<std::uint32_t> found;
     for (const std::string& name : names) {
         const std::size_t before = found.size();

@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "angara/version.h"
-#include "base/hash.h"
+#include "base/hasher.h"
 #include "controller/compiled_scene.h"
 #include "device/embedded_kernels.h"
 
@@ -70,16 +70,17 @@ void describe(Description& text, const SequenceOptions& sequence) {
 } // namespace
 
 std::string compiled_digest(const CompiledScene& scene) {
-    std::string text = digest(std::as_bytes(std::span{&scene.layout, 1})).hex() + scene.graph_source;
-    for (const Segments& buffer : scene.buffers) {
+    Hasher text;
+    text.add(digest(std::as_bytes(std::span{&scene.layout, 1})).hex() + scene.graph_source);
+    for (const Segments& buffer : scene.canonical_buffers()) {
         for (const Segment& segment : buffer)
-            text += fmt::format("{}:{} ", segment.offset, digest(segment.arena->bytes()).hex());
-        text += '\n';
+            text.add(fmt::format("{}:{} ", segment.offset, digest(segment.arena->bytes()).hex()));
+        text.add("\n");
     }
     for (const auto* identities : {&scene.objects, &scene.meshes, &scene.materials, &scene.groups}) {
-        for (const Identity& identity : *identities) text += identity.name + '\n';
+        for (const Identity& identity : *identities) text.add(identity.name + '\n');
     }
-    return digest(text).hex();
+    return text.result().hex();
 }
 
 SceneFingerprint::SceneFingerprint(const std::set<std::string>& contents, const ImportOptions& import,

@@ -42,15 +42,13 @@ Catalogue::Catalogue(const Scene& scene)
                       [&](std::size_t mesh) { mesh_bounds[mesh] = bounds_of(scene.meshes[mesh]); });
 
     const Placements placed = place_nodes(scene);
-    CompiledScene named;
-    name_things(scene, placed, named);
-    materials = std::move(named.materials);
+    const SharedList<Identity> identities = object_identities(placed);
+    materials = material_identities(scene);
     for (std::size_t i = 0; i < placed.objects.size(); ++i) {
         const Placement& object = placed.objects[i];
         const std::size_t instances = scene.nodes[object.node].instances.size();
-        const std::size_t instance = instances == 0 ? 0 : std::stoul(object.path.substr(object.path.rfind('#') + 1));
         objects[object.node].resize(std::max<std::size_t>(instances, 1));
-        objects[object.node][instance] = std::move(named.objects[i]);
+        objects[object.node][object.instance.value_or(0)] = identities[i];
     }
 }
 

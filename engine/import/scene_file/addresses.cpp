@@ -6,7 +6,6 @@
 
 #include "base/printable.h"
 #include "scene/input_map.h"
-#include "scene/paths.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -56,7 +55,6 @@ Addresses::Addresses(std::vector<std::string> distinct) : names_(std::move(disti
 }
 
 Addresses Addresses::of_names(const std::vector<std::string_view>& names) { return Addresses{distinct_names(names)}; }
-Addresses Addresses::of_nodes(const Scene& scene) { return Addresses{node_paths(scene)}; }
 Addresses Addresses::of_meshes(const Scene& scene) { return of_names(names_of(scene.meshes)); }
 
 Addresses Addresses::of_materials(const Scene& scene) {
@@ -68,6 +66,40 @@ Addresses Addresses::of_materials(const Scene& scene) {
 std::uint32_t Addresses::find(const std::string& name, const Json& place) const {
     if (const auto found = indices_.find(name); found != indices_.end()) return found->second;
     place.refuse(fmt::format("there is no \"{}\"; {}", name, suggest(name, {names_.begin(), names_.end()})));
+}
+
+NodeAddresses::NodeAddresses(const Scene& scene) : paths_(scene) {
+    for (std::uint32_t i = 0; i < paths_.size(); ++i)
+        children_.try_emplace({scene.nodes[i].parent, printable(paths_.step(i))}, i);
+}
+
+std::string NodeAddresses::operator[](std::size_t node) const { return printable(paths_[node]); }
+
+std::optional<std::uint32_t> NodeAddresses::find(std::string_view path) const {
+    std::optional<std::uint32_t> node;
+    while (path.starts_with('/')) {
+        std::size_t end = 1;
+        while (end < path.size() && path[end] != '/') end += path[end] == '\\' ? 2 : 1;
+        const auto child = children_.find({node, std::string{path.substr(1, end - 1)}});
+        if (child == children_.end()) return std::nullopt;
+        node = child->second;
+        path.remove_prefix(std::min(end, path.size()));
+    }
+    return node;
+}
+
+std::uint32_t NodeAddresses::find(const std::string& path, const Json& place) const {
+    if (const std::optional<std::uint32_t> node = find(path)) return *node;
+    place.refuse(fmt::format("there is no \"{}\"; {}", path, suggestion(path)));
+}
+
+std::string NodeAddresses::suggestion(std::string_view path) const {
+    // The paths of a very deep hierarchy would fill the memory.
+    constexpr std::size_t most_bytes = std::size_t{1} << 24;
+    std::vector<std::string> known;
+    for (std::size_t bytes = 0; known.size() < paths_.size() && bytes < most_bytes; bytes += known.back().size())
+        known.push_back((*this)[known.size()]);
+    return suggest(path, {known.begin(), known.end()});
 }
 
 Images::Images(const Scene& scene) : bitmaps(bitmaps_of(scene)), names(addresses_of(bitmaps)) {}

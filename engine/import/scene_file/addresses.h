@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "import/json.h"
+#include "scene/paths.h"
 #include "scene/scene.h"
 
 namespace angara::engine::scene_file {
@@ -16,7 +18,6 @@ namespace angara::engine::scene_file {
 /// The distinct names of the items of a list.
 class Addresses {
 public:
-    static Addresses of_nodes(const Scene& scene);
     static Addresses of_meshes(const Scene& scene);
     /// The default material comes last.
     static Addresses of_materials(const Scene& scene);
@@ -31,6 +32,24 @@ private:
 
     std::vector<std::string> names_;
     std::unordered_map<std::string, std::uint32_t> indices_;
+};
+
+/// The same for the paths of nodes.
+class NodeAddresses {
+public:
+    explicit NodeAddresses(const Scene& scene);
+
+    std::string operator[](std::size_t node) const;
+    std::optional<std::uint32_t> find(std::string_view path) const;
+    /// Refuses any other path at `place`, and suggests the nearest.
+    std::uint32_t find(const std::string& path, const Json& place) const;
+    /// Words for a path that is unknown: the nearest, or some that there are.
+    std::string suggestion(std::string_view path) const;
+
+private:
+    NodePaths paths_;
+    /// By the parent, and the last part of the path.
+    std::map<std::pair<std::optional<std::uint32_t>, std::string>, std::uint32_t> children_;
 };
 
 /// The bitmaps that a scene's materials read, in the order of first use.

@@ -77,7 +77,7 @@ public:
     }
 
     void add_objects(Written& edits) const {
-        const Addresses paths = Addresses::of_nodes(old_);
+        const NodeAddresses paths{old_};
         for (std::size_t i = 0; i < old_.nodes.size(); ++i) {
             const Node &old = old_.nodes[i], &node = scene_.nodes[i];
             if (node.parent != old.parent || node.instances != old.instances || (node.mesh && node.mesh != old.mesh))
@@ -200,8 +200,7 @@ Written describe_edits(const ImportedScene& source, const EditedScene& edited, c
     if (!source.has_size) before.erase("size");
     Written render =
         changed_members(before, describe_render(edited.settings, edited.exposure, name_of(edited.tonemap, "tonemap")));
-    if (scene.view != old.view)
-        render["camera"] = scene.view ? Written(Addresses::of_nodes(scene)[*scene.view]) : Written{};
+    if (scene.view != old.view) render["camera"] = scene.view ? Written(NodeAddresses{scene}[*scene.view]) : Written{};
 
     Written edits = Written::object();
     if (!render.empty()) edits["render"] = render;

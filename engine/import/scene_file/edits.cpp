@@ -47,7 +47,7 @@ void edit_meshes(const Json& edits, const Addresses& materials, Scene& scene) {
 
 void edit_objects(const Json& edits, Scene& scene) {
     if (!edits) return;
-    const Addresses paths = Addresses::of_nodes(scene);
+    const NodeAddresses paths{scene};
     for (const Json& edit : edits.members()) {
         check_keys(edit, "object_edit");
         Node& node = scene.nodes[paths.find(edit.key(), edit)];

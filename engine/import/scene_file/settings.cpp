@@ -70,7 +70,7 @@ Fog read_fog(const Json& json) {
 /// By its name, or its path.
 std::uint32_t find_camera(const Json& name, const Scene& scene) {
     if (name.text().starts_with('/')) {
-        const std::uint32_t node = Addresses::of_nodes(scene).find(name.text(), name);
+        const std::uint32_t node = NodeAddresses{scene}.find(name.text(), name);
         if (!scene.nodes[node].camera) name.refuse("that object is no camera");
         return node;
     }

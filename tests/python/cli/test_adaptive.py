@@ -95,3 +95,10 @@ class Bench(ProgramTest):
         self.assertEqual(figures[0]["rays_per_sample"], {"all": 2, "shadow": 1})
         self.assertGreater(figures[0]["rays_per_second"]["shadow"], 0)
         self.assertIn("Msamples/s", self.angara(command).stdout)
+
+    def test_the_cost_of_edits_needs_no_scene(self) -> None:
+        rows = self.angara("bench --edits").stdout.splitlines()[1:]
+        self.assertEqual(len(rows), 4)
+        for row in rows:
+            median, longest = (float(word) for word in row.split()[-2:])
+            self.assertTrue(0 < median <= longest, row)

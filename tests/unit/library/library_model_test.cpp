@@ -297,3 +297,30 @@ TEST_CASE("every field of a material is reached by its name") {
     const std::vector<FieldInfo> rows = Material::fields();
     CHECK(find_field(rows, "priority").range.high == 100);
 }
+
+TEST_CASE("a renderer that has followed many edits gives the pixels of a new one") {
+    std::mt19937 random{3}; // NOLINT(cert-msc32-c,cert-msc51-cpp)
+    const auto any_place = [&] {
+        const auto coordinate = [&] { return static_cast<double>(random() % 16) / 8 - 1; };
+        return Transform::translation({coordinate(), coordinate(), coordinate()});
+    };
+    Scene scene = stage();
+    scene.set_sky(Sky{});
+    const MaterialId paint = scene.add_material("paint", {});
+    const ObjectId boxes = scene.add_mesh("boxes", Mesh::box({0.25f, 0.25f, 0.25f}), paint);
+    std::vector<Transform> places(400);
+    std::ranges::generate(places, any_place);
+    scene.set_instances(boxes, places);
+    const RenderSettings settings{.width = 48, .height = 32, .samples = 2, .aovs = {"object-id"}};
+    const Values first = rendered(scene, "R", settings);
+
+    for (int step = 0; step < 30; ++step) {
+        scene.set_instance(boxes, random() % places.size(), any_place());
+        scene.set_material(paint, Material{}.set("roughness", static_cast<float>(step) / 32));
+        rendered(scene);
+    }
+    const Image fresh = Renderer{}.render(scene, settings).value();
+    for (const char* channel : {"R", "object-id.id"})
+        CHECK(std::ranges::equal(rendered(scene, channel, settings), fresh.channel(channel)));
+    CHECK(rendered(scene, "R", settings) != first);
+}

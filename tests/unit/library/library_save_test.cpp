@@ -65,5 +65,8 @@ TEST_CASE("what cannot be saved is refused, and leaves no file") {
     CHECK_THROWS_WITH(Scene{}.save(scratch / "a.json"), Contains("came from none; save it as .angara"));
     CHECK_THROWS_WITH(Scene{}.save(scratch / "a.glb"), Contains("ends in .angara or .json"));
     CHECK(failure_of([&] { Scene{}.save(scratch / "missing/a.angara"); }) == ErrorKind::output);
+    Scene still = Scene::load(toy_plane);
+    still.remove_animation(still.animations().at(0).name);
+    CHECK_THROWS_WITH(still.save(scratch / "a.json"), Contains("cannot hold changes to animations"));
     CHECK(std::filesystem::is_empty(scratch.path()));
 }

@@ -78,7 +78,7 @@ std::vector<std::string> upload(const CompiledScene& scene) {
     std::vector<std::string> parts{
         text(&scene.layout, sizeof scene.layout),
         fmt::format("{} {} {} {}", scene.graph_source, scene.graph_inputs, scene.needs_full_shading, scene.brightest)};
-    for (const Segments& segments : scene.buffers) {
+    for (const Segments& segments : scene.canonical_buffers()) {
         for (const Segment& segment : segments) {
             const std::span<const std::byte> bytes = segment.arena->bytes();
             if (!bytes.empty()) parts.push_back(std::to_string(segment.offset) + text(bytes.data(), bytes.size()));
@@ -154,7 +154,9 @@ TEST_CASE("after any edits, a controller gives what a new one does") {
         Scene scene = dice.one_in(6) ? history[dice.below(history.size())] : history.back();
         make_odder(scene, dice);
         if (dice.one_in(12)) scene = shuffled(scene, dice);
-        REQUIRE(difference(*controller.compile(scene), *SceneController{}.compile(scene)) == -1);
+        const auto followed = controller.compile(scene);
+        REQUIRE_NOTHROW(check_reach(*followed));
+        REQUIRE(difference(*followed, *SceneController{}.compile(scene)) == -1);
         history.push_back(scene);
     }
 }

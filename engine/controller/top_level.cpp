@@ -1,0 +1,209 @@
+#include "controller/top_level.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <glm/matrix.hpp>
+
+#include "controller/boxes.h"
+
+namespace angara::engine {
+namespace {
+
+template <typename Record>
+constexpr std::uint32_t units_of = sizeof(Record) / Arena::unit;
+
+using Rows = std::array<gpu::float4, 3>;
+
+Rows to_object_space(const dmat4& transform) {
+    Rows rows;
+    store_rows(is_well_conditioned(transform) ? glm::inverse(transform) : dmat4{1}, rows.data());
+    return rows;
+}
+
+/// About the largest coordinate that the group has in world space.
+float placed_magnitude(const CompiledGroup& group, const dmat4& transform) {
+    const vec3 corner{group.magnitude};
+    const Bounds box = transformed({-corner, corner}, transform);
+    return magnitude(box) < max_coordinate ? magnitude(box) : 0;
+}
+
+/// Whether it matters, beyond what traversal finds by itself, that the back of a surface lies against another.
+bool cares_for_backing(const Material& material, const CompiledMaterial& compiled) {
+    return !material.interior && (material.alpha_mode != AlphaMode::opaque || is_clear(material) ||
+                                  (compiled.emits && material.double_sided));
+}
+
+bool is_flattened(const Placement& object, std::uint32_t group) {
+    return group == world_group || !can_be_instance(object.transform);
+}
+
+} // namespace
+
+/// What is gathered while the objects are added. The first instance is the world's.
+struct TopLevel::Records {
+    Arena arena;
+    std::vector<gpu::Instance> instances = {gpu::Instance{}};
+    std::vector<Bounds> boxes = {Bounds{}};
+    std::vector<gpu::Surface> surfaces;
+    std::uint64_t emitters = 0;
+};
+
+TopLevel::TopLevel(const Scene& scene, const std::vector<Placement>& objects,
+                   const std::vector<std::uint32_t>& group_of, const CompiledMeshes& meshes,
+                   const CompiledMaterials& materials, MotionArena& motion)
+    : scene_(scene), placements_(objects), group_of_(group_of), meshes_(meshes), materials_(materials),
+      objects_(objects.size()), cares_for_backing_(materials.materials.size()) {
+    Records records;
+    // The world's objects come first, since its surfaces are numbered from 0.
+    for (const bool world : {true, false}) {
+        for (std::uint32_t i = 0; i < objects.size(); ++i) {
+            if ((group_of[i] == world_group) == world) add(i, records, motion);
+        }
+    }
+    // Room for hidden instances too, since a buffer that grows is uploaded whole.
+    const std::uint32_t nodes = meshes.end + records.arena.allocate<gpu::BvhNode>(records.boxes.size() - 1);
+    instance_records_ = meshes.end + records.arena.append(std::exchange(records.instances, {}));
+    surface_records_ = meshes.end + records.arena.append(std::exchange(records.surfaces, {}));
+    arena_ = {meshes.end, std::exchange(records.arena, {})};
+    const CompiledGroup& world = meshes.groups[world_group];
+    tree_.emplace(std::move(records.boxes), InstanceTree::Child{world.root, world.bounds}, nodes, arena_);
+
+    for (std::uint32_t m = 0; m < cares_for_backing_.size(); ++m)
+        cares_for_backing_[m] = cares_for_backing(material_at(scene, m), materials.materials[m]);
+    for (const bool in_world : {true, false}) {
+        for (std::uint32_t i = 0; i < objects.size(); ++i) {
+            if ((group_of[i] == world_group) == in_world) mark_backing(i);
+        }
+    }
+}
+
+void TopLevel::add(std::uint32_t index, Records& records, MotionArena& motion) {
+    const Placement& object = placements_[index];
+    const CompiledGroup& group = meshes_.groups[group_of_[index]];
+    const bool in_world = group_of_[index] == world_group;
+    objects_[index].first_surface = static_cast<std::uint32_t>(surfaces_.size());
+    gpu::Instance instance{.root = group.root, .first_surface = in_world ? 0 : objects_[index].first_surface};
+    const Bounds box = place(index, instance);
+    if (!in_world) {
+        instance.track = motion.add_track(object.keys);
+        objects_[index].instance = static_cast<std::uint32_t>(records.instances.size());
+        records.instances.push_back(instance);
+        records.boxes.push_back(box);
+    }
+    const std::uint32_t to_object =
+        materials_.graph_inputs > 0 ? meshes_.end + records.arena.append(std::vector{to_object_space(object.transform)})
+                                    : NO_INDEX;
+
+    const std::vector<MeshPart>& parts = scene_.meshes[object.item].parts;
+    for (std::uint32_t p = 0; p < parts.size(); ++p) {
+        const CompiledGroup::Part& compiled = group.parts[surfaces_.size() - instance.first_surface];
+        const CompiledMaterial& material = materials_.materials[material_index(scene_, parts[p])];
+        const auto in_shell = materials_.shell_records.find({index, p});
+        const std::uint32_t first_emitter = material.emits ? static_cast<std::uint32_t>(records.emitters) : NO_INDEX;
+        if (material.emits) records.emitters += parts[p].geometry->triangles.size();
+        if (records.emitters > BVH_PAYLOAD)
+            fail(ErrorKind::device, "the scene has more than {} emissive triangles", BVH_PAYLOAD);
+        records.surfaces.push_back({in_shell != materials_.shell_records.end() ? in_shell->second : material.offset,
+                                    compiled.flags, compiled.first_triangle, compiled.extras, first_emitter, index,
+                                    to_object, compiled.rounding});
+        vertex_rounding_ = std::max(vertex_rounding_, compiled.rounding);
+        surfaces_.push_back(
+            {index, &parts[p], compiled.first_triangle, first_emitter, is_flattened(object, group_of_[index])});
+    }
+}
+
+Bounds TopLevel::place(std::uint32_t index, gpu::Instance& instance) {
+    const Placement& object = placements_[index];
+    const CompiledGroup& group = meshes_.groups[group_of_[index]];
+    const dmat4 transform = is_flattened(object, group_of_[index]) ? dmat4{1} : object.transform;
+    std::ranges::copy(to_object_space(transform), std::begin(instance.to_object));
+    store_rows(transform, std::begin(instance.to_world));
+    instance.handedness = mirrors(transform) ? -1 : 1;
+
+    objects_[index].magnitude = placed_magnitude(group, transform);
+    // The ray is rounded on its way into an instance's space, where nothing shows how far out it was.
+    objects_[index].rounding = collapses(transform) ? 0 : CLEARANCE_SHARE * max_component(glm::abs(vec3{transform[3]}));
+
+    Bounds box = transformed(group.bounds, transform);
+    for (const dmat4& key : object.keys) box.grow(transformed(group.bounds, key));
+    return box;
+}
+
+bool TopLevel::move(std::span<const std::uint32_t> moved) {
+    InstanceTree& tree = tree_.value();
+    std::vector<InstanceTree::Move> moves;
+    std::vector<Bounds> touched;
+    for (const std::uint32_t index : moved) {
+        const std::uint32_t number = objects_[index].instance;
+        if (number == WORLD_INSTANCE || !tree.holds(number)) return false;
+        const std::uint32_t offset = instance_records_ + number * units_of<gpu::Instance>;
+        auto instance = arena_.read<gpu::Instance>(offset);
+        const Bounds box = place(index, instance);
+        if (!is_buildable(box)) return false;
+        arena_.write(offset, instance);
+        if (materials_.graph_inputs > 0) {
+            const auto surface = arena_.read<gpu::Surface>(surface_offset(objects_[index].first_surface));
+            arena_.write(surface.to_object, instance.to_object);
+        }
+        moves.push_back({number, box});
+        touched.insert(touched.end(), {tree.box(number), box});
+    }
+    tree.move(moves, arena_);
+    return !faces_ || follow_backing(moved, touched);
+}
+
+gpu::GeometryLayout TopLevel::layout() const {
+    float rounding = vertex_rounding_, largest = 0;
+    for (const Object& object : objects_) {
+        rounding = std::max(rounding, object.rounding);
+        largest = std::max(largest, object.magnitude);
+    }
+    gpu::GeometryLayout layout{};
+    layout.root = tree_.value().root();
+    // Both leave room for a ray that meets the faces at a slant.
+    layout.sheet_reach = 16 * rounding;
+    layout.solid_reach = 16 * (rounding + CLEARANCE_SHARE * largest);
+    layout.attributes = meshes_.attributes;
+    layout.instances = instance_records_;
+    layout.surfaces = surface_records_;
+    return layout;
+}
+
+std::uint32_t TopLevel::surface_offset(std::uint32_t surface) const {
+    return surface_records_ + surface * units_of<gpu::Surface>;
+}
+
+void TopLevel::mark_backing(std::uint32_t object) {
+    const std::uint32_t first = objects_[object].first_surface;
+    for (std::uint32_t s = first; s < surfaces_.size() && surfaces_[s].object == object; ++s) {
+        PlacedSurface& surface = surfaces_[s];
+        if (!cares_for_backing_[material_index(scene_, *surface.part)]) continue;
+        if (!faces_) faces_.emplace(scene_, placements_, group_of_, meshes_);
+        if (faces_->is_backed({object, s - first}) == surface.backed) continue;
+        surface.backed = !surface.backed;
+        auto record = arena_.read<gpu::Surface>(surface_offset(s));
+        record.flags ^= SURFACE_BACKED;
+        arena_.write(surface_offset(s), record);
+    }
+}
+
+/// `touched` holds the boxes where the objects were, and where they are.
+bool TopLevel::follow_backing(std::span<const std::uint32_t> moved, std::span<const Bounds> touched) {
+    FlushFaces& faces = faces_.value();
+    if (!faces.follow(moved)) return false;
+    // More than any `flush_tolerance` in the scene.
+    const float reach = (4 * MODELLING_SHARE / CLEARANCE_SHARE / 16) * layout().solid_reach;
+    std::set<std::uint32_t> near{moved.begin(), moved.end()};
+    for (const Bounds& box : touched) faces.add_instances_near(padded(box, reach), near);
+    for (const PlacedSurface& surface : surfaces_) {
+        if (group_of_[surface.object] != world_group) break;
+        if (cares_for_backing_[material_index(scene_, *surface.part)]) near.insert(surface.object);
+    }
+    const auto self_backed = faces.self_backed();
+    for (const std::uint32_t object : near) mark_backing(object);
+    // The answer for one instance then stands for others, which were not looked at.
+    return faces.self_backed() == self_backed;
+}
+
+} // namespace angara::engine

@@ -1,0 +1,64 @@
+// The upper level of the geometry buffer: the instances, their BVH, and every object's surfaces.
+#pragma once
+
+#include "controller/flush_faces.h"
+#include "controller/instance_tree.h"
+#include "controller/instances.h"
+
+namespace angara::engine {
+
+class TopLevel {
+public:
+    /// It refers to all of these but `motion`.
+    TopLevel(const Scene& scene, const std::vector<Placement>& objects, const std::vector<std::uint32_t>& group_of,
+             const CompiledMeshes& meshes, const CompiledMaterials& materials, MotionArena& motion);
+
+    /// Follows the new transforms of these objects, which were and are well conditioned. Returns false, and is then of
+    /// no further use, where that takes a new `TopLevel`.
+    bool move(std::span<const std::uint32_t> moved);
+
+    gpu::GeometryLayout layout() const;
+    const std::vector<PlacedSurface>& surfaces() const { return surfaces_; }
+
+    /// It follows the meshes in the geometry buffer. As `PagedArena::share`.
+    Segments share(const Segments& previous) { return arena_.share(previous); }
+    /// As in `InstanceTree`.
+    std::function<Segment()> canonical(Segments pages) const { return tree_.value().canonical(std::move(pages)); }
+
+private:
+    struct Object {
+        std::uint32_t instance = WORLD_INSTANCE, first_surface = 0;
+        /// About its largest coordinate, and the largest rounding error on the way into its space.
+        float magnitude = 0, rounding = 0;
+    };
+
+    struct Records;
+
+    void add(std::uint32_t index, Records& records, MotionArena& motion);
+    /// Sets the transforms of its record, and its magnitude and rounding. Returns its box.
+    Bounds place(std::uint32_t index, gpu::Instance& instance);
+    std::uint32_t surface_offset(std::uint32_t surface) const;
+    void mark_backing(std::uint32_t object);
+    bool follow_backing(std::span<const std::uint32_t> moved, std::span<const Bounds> touched);
+
+    const Scene& scene_;
+    const std::vector<Placement>& placements_;
+    const std::vector<std::uint32_t>& group_of_;
+    const CompiledMeshes& meshes_;
+    const CompiledMaterials& materials_;
+
+    std::vector<Object> objects_;
+    std::vector<PlacedSurface> surfaces_;
+    /// The largest of all surfaces.
+    float vertex_rounding_ = 0;
+    PagedArena arena_;
+    /// Offsets in the buffer.
+    std::uint32_t instance_records_ = 0, surface_records_ = 0;
+    std::optional<InstanceTree> tree_;
+    /// By material: whether it matters that other faces lie against its back.
+    std::vector<bool> cares_for_backing_;
+    /// Only where some surface cares.
+    std::optional<FlushFaces> faces_;
+};
+
+} // namespace angara::engine

@@ -1,0 +1,232 @@
+// A controller that has followed any edits gives what a new one gives.
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include <catch2/catch.hpp>
+#include <glm/ext/matrix_transform.hpp>
+
+#include "controller/boxes.h"
+#include "controller/compiled_scene.h"
+#include "controller/paged_arena.h"
+#include "controller/scene_controller.h"
+#include "scene/input_map.h"
+#include "scene/shapes.h"
+#include "support/scene_builder.h"
+#include "unit/property/random_scene.h"
+
+using namespace angara;
+using namespace angara::engine;
+using namespace angara::test;
+
+namespace {
+
+/// On a small lattice and face up or down, so that faces often lie back to back.
+dmat4 lattice_place(Dice& dice) {
+    const dmat4 place = moved({dice.below(6), dice.below(2), dice.below(6)});
+    return glm::scale(place, dice.one_in(2) ? dvec3{1} : dvec3{1, -1, -1});
+}
+
+Material varied_material(Dice& dice, std::uint32_t kind) {
+    Material material{std::to_string(kind)};
+    const auto bitmap = std::make_shared<const Bitmap>(Bitmap{"", 1, 1, 1, SampleType::uint8, {std::byte{200}}});
+    if (kind == 0) material.alpha_mode = AlphaMode::mask;
+    if (kind <= 1) material.inputs[Input::opacity] = material.inputs[Input::emission] = {vec3{1}, Texture{bitmap}};
+    if (kind == 1) material.double_sided = true;
+    if (kind == 2) material.inputs[Input::roughness].graph = std::make_shared<const InputMap>(InputMap{{{MapOp::uv}}});
+    if (kind == 3) {
+        material.interior = Medium{dice.shares()};
+        material.set(Input::transmission, 1);
+        material.set(Input::roughness, 0);
+    }
+    return material;
+}
+
+/// Arrays of instances and moving objects, some in groups, on a floor and with a lamp.
+Scene yard(Dice& dice) {
+    Scene scene = scene_seen_from({3, 0, 3});
+    add_object(scene, "floor", make_plane(vec2{20}), varied_material(dice, dice.below(2)));
+    if (dice.one_in(3)) scene.nodes.back().mesh.reset();
+    if (dice.one_in(2)) scene.fog = Fog{{dice.shares()}};
+    scene.lights.emplace_back();
+    scene.nodes.push_back({.name = "lamp", .light = 0});
+    for (int i = 0; i < 6; ++i) {
+        const std::uint32_t kind = dice.below(5);
+        const std::uint32_t mesh = add_object(scene, "array", kind < 2 ? make_plane(vec2{1}) : make_box(vec3{1}, 0),
+                                              varied_material(dice, kind));
+        const auto array = static_cast<std::uint32_t>(scene.nodes.size() - 1);
+        for (int k = 0; k < 12; ++k) {
+            scene.nodes[array].instances.push_back(lattice_place(dice));
+            const auto last = static_cast<std::uint32_t>(scene.nodes.size() - 1);
+            scene.nodes.push_back({.parent = last != array && dice.one_in(4) ? std::optional{last} : std::nullopt,
+                                   .transform = lattice_place(dice),
+                                   .mesh = mesh,
+                                   .moves = true});
+        }
+    }
+    return scene;
+}
+
+/// Mostly of the kinds that the controller follows.
+void edit(Scene& scene, Dice& dice) {
+    Node& node = scene.nodes[dice.below(scene.nodes.size())];
+    Material& material = scene.materials[dice.below(scene.materials.size())];
+    switch (dice.below(10)) {
+    case 0: material.inputs[material_inputs.at(dice.below(material_inputs.size())).input].factor = dice.shares(); break;
+    case 1:
+        for (auto& [input, source] : material.inputs) source.factor *= dice.one_in(8) ? -0.0f : dice.share();
+        if (material.interior) material.interior->absorption = dice.shares();
+        break;
+    case 2:
+        if (!scene.lights.empty()) scene.lights[0].emission = dice.shares();
+        break;
+    case 3:
+    case 4:
+        for (Node& each : scene.nodes) {
+            if (!each.instances.empty() && dice.one_in(3))
+                each.instances[dice.below(each.instances.size())] = lattice_place(dice);
+        }
+        break;
+    case 5: node.transform = glm::rotate(moved(40.0f * dice.shares()), 1.0 * dice.share(), {1, 2, 3}); break;
+    default: node.transform = lattice_place(dice);
+    }
+}
+
+std::vector<std::string> canonical_bytes(const CompiledScene& scene) {
+    std::vector<std::string> parts{{reinterpret_cast<const char*>(&scene.layout), sizeof scene.layout},
+                                   fmt::format("{} {} {} {} {} {}", scene.graph_source, scene.needs_full_shading,
+                                               scene.brightest, scene.has_clear_glass, scene.has_holdout,
+                                               scene.light_groups.size())};
+    for (const Segments& segments : scene.canonical_buffers()) {
+        for (const Segment& segment : segments) {
+            const std::span<const std::byte> bytes = segment.arena->bytes();
+            parts.push_back(std::to_string(segment.offset));
+            if (!bytes.empty()) parts.emplace_back(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+        }
+    }
+    for (const auto* identities : {&scene.objects, &scene.meshes, &scene.materials, &scene.groups}) {
+        for (const Identity& identity : *identities) parts.push_back(identity.name + std::to_string(identity.id));
+    }
+    return parts;
+}
+
+/// The top level's tree as kernels walk it.
+struct Tree {
+    explicit Tree(const CompiledScene& scene) {
+        const std::uint32_t start = scene.canonical_buffers()[0].back().offset;
+        Segments pages = scene.buffers[0];
+        std::erase_if(pages, [&](const Segment& segment) { return segment.offset < start; });
+        whole = PagedArena{pages}.joined();
+        walk(scene.layout.geometry.root, {}, 0);
+    }
+
+    /// Returns the box around the leaves.
+    Bounds walk(std::uint32_t reference, const Bounds& box, int depth) {
+        is_sound = is_sound && depth <= BVH_TOP_DEPTH;
+        if (reference >= BVH_LEAF || reference < whole.offset) {
+            leaves.emplace(reference, std::pair{box.low, box.high});
+            return box;
+        }
+        const gpu::BvhNode& node = *whole.arena->at<gpu::BvhNode>(reference - whole.offset);
+        Bounds below = walk(node.children.x, first_box(node), depth + 1);
+        below.grow(walk(node.children.y, second_box(node), depth + 1));
+        is_sound = is_sound && (depth == 0 || (below.low == box.low && below.high == box.high));
+        return below;
+    }
+
+    Segment whole;
+    std::multimap<std::uint32_t, std::pair<vec3, vec3>> leaves;
+    bool is_sound = true;
+};
+
+/// Returns whether the tree has another shape than a new controller's.
+bool check_against_new_controller(SceneController& controller, const Scene& scene) {
+    const auto followed = controller.compile(scene), fresh = SceneController{}.compile(scene);
+    const std::vector<std::string> actual = canonical_bytes(*followed), expected = canonical_bytes(*fresh);
+    const auto first_difference = std::ranges::mismatch(actual, expected).in1 - actual.begin();
+    REQUIRE(first_difference == std::ssize(expected));
+    const Tree tree{*followed}, fresh_tree{*fresh};
+    REQUIRE(tree.is_sound);
+    REQUIRE((tree.leaves == fresh_tree.leaves));
+    return !has_same_bytes(tree.whole, fresh_tree.whole);
+}
+
+} // namespace
+
+TEST_CASE("a compiled scene does not depend on the edits that led to it") {
+    int reshaped = 0;
+    for (std::uint32_t seed = 0; seed < 20; ++seed) {
+        Dice dice{seed};
+        Scene scene = yard(dice);
+        SceneController controller;
+        for (int step = 0; step < 50; ++step) {
+            CAPTURE(seed, step);
+            if (check_against_new_controller(controller, scene)) ++reshaped;
+            edit(scene, dice);
+        }
+    }
+    // Or else the edits were not followed, and nothing was tested.
+    CHECK(reshaped > 300);
+}
+
+TEST_CASE("the top level stays a sound tree through odd edits of moving objects") {
+    const std::uint32_t seed = GENERATE(range(0U, 40U));
+    Dice dice{seed};
+    Scene scene = plain_scene(dice);
+    for (Node& node : scene.nodes) node.moves = !dice.one_in(8);
+    SceneController controller;
+    for (int step = 0; step < 30; ++step) {
+        CAPTURE(seed, step);
+        check_against_new_controller(controller, scene);
+        make_odder(scene, dice);
+    }
+}
+
+TEST_CASE("moving one of many instances uploads a small part of them") {
+    Scene scene = scene_seen_from({0, 0, 9});
+    add_object(scene, "box", make_box(vec3{1}, 0), {});
+    for (int i = 0; i < 40000; ++i) scene.nodes[1].instances.push_back(moved({i % 200, i / 200, 0}));
+    SceneController controller;
+    const auto before = controller.compile(scene);
+    scene.nodes[1].instances[777] = moved({150, 120, 3});
+    const auto after = controller.compile(scene);
+    const Segments &held = before->buffers[0], &wanted = after->buffers[0];
+    const auto is_new = [&](const Segment& segment) { return std::ranges::count(held, segment) == 0; };
+    CHECK(std::ranges::count_if(wanted, is_new) < std::ssize(wanted) / 4);
+    CHECK(check_against_new_controller(controller, scene));
+}
+
+TEST_CASE("an edit that is not valid is refused, and the next one is followed") {
+    Dice dice{1};
+    const Scene valid = yard(dice);
+    Scene scene = valid;
+    SceneController controller;
+    controller.compile(scene);
+    SECTION("a transform") { scene.nodes.back().transform[3].x = NAN; }
+    SECTION("an instance") { scene.nodes[3].instances.at(0)[3].x = 1e300; }
+    SECTION("a material") { scene.materials[1].set(Input::base_color, NAN); }
+    SECTION("a lamp") { scene.lights[0].radius = -1; }
+    CHECK_THROWS_AS(controller.compile(scene), Error);
+    CHECK_THROWS_AS(controller.compile(scene), Error);
+    check_against_new_controller(controller, valid);
+}
+
+TEST_CASE("objects are sorted by their paths, whatever their names") {
+    const std::array names{"", "a", "a b", "a!", "a#", "a/", "a0", "a[0]", "a\\", "\xc3\xa4"};
+    const std::uint32_t seed = GENERATE(range(0U, 30U));
+    Dice dice{seed};
+    Scene scene = scene_seen_from({0, 0, 9});
+    add_object(scene, "a", make_plane(vec2{1}), {});
+    std::size_t count = 1;
+    for (int i = 0; i < 40; ++i) {
+        Node node{.name = names.at(dice.below(names.size())), .mesh = 0};
+        if (!dice.one_in(3)) node.parent = dice.below(std::min<std::size_t>(scene.nodes.size(), 8));
+        if (dice.one_in(3)) node.instances.assign(dice.below(130), dmat4{1});
+        count += std::max<std::size_t>(node.instances.size(), 1);
+        scene.nodes.push_back(node);
+    }
+    const std::vector<Identity> objects = SceneController{}.compile(scene)->objects;
+    CHECK(objects.size() == count);
+    CHECK(std::ranges::adjacent_find(objects, std::greater_equal{}, &Identity::name) == objects.end());
+}
