@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "angara/fields.h"
 #include "base/error.h"
 #include "common/signals.h"
 #include "image/letter_case.h"
@@ -13,6 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace engine;
+// The public headers have types of the same names.
+using engine::Bitmap, engine::Sky;
 
 constexpr double watch_interval = 0.3;
 
@@ -27,6 +30,16 @@ Overrides without_camera(Overrides overrides) {
     overrides.camera.reset();
     overrides.aim = {};
     return overrides;
+}
+
+/// The viewer ignores these two, and a scene that it saves keeps its own.
+SettingOverrides without_crop_and_time_limit(const SettingOverrides& all) {
+    SettingOverrides kept;
+    for (const Field<RenderSettings>& field : setting_fields) {
+        if (all.has(field.name) && field.name != "crop" && field.name != "time_limit")
+            kept.set(field.name, field.get(all.values()));
+    }
+    return kept;
 }
 
 /// Those that a scene file does not hold.
@@ -46,8 +59,7 @@ Session::Session(SessionOptions options, std::function<void()> wake)
       import_(with_log(std::move(options.import), notices_.log())), overrides_(std::move(options.overrides)),
       live_(with_log(std::move(options.renderer), notices_.log()), [this] { announce(); }),
       background_([this] { announce(); }) {
-    overrides_.crop.reset();
-    overrides_.time_limit.reset();
+    overrides_.settings = without_crop_and_time_limit(overrides_.settings);
 }
 
 void Session::announce() {

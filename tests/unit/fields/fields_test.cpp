@@ -202,8 +202,9 @@ TEST_CASE("a data set's view has another fingerprint with another value of any f
                                  const scene_file::Written& material = scene_file::Written::object()) {
         const scene_file::Written objects{{{"shape", {{"type", "box"}}}, {"material", material}}, {{"light", lamp}}};
         const scene_file::Written file{{"version", 1}, {"sky", {{"color", 1}}}, {"objects", objects}};
-        const Dataset dataset{scratch.write("a.json", file.dump()), {}, {.settings = settings}, {.views = 1}};
-        return dataset.fingerprint(0, 1);
+        const Overrides overrides{.settings = settings};
+        Shot shot = load_unaimed_shot(scratch.write("a.json", file.dump()), {}, overrides);
+        return Dataset{std::move(shot), {}, overrides, {.views = 1}}.fingerprint(0, 1);
     };
     const std::string usual = fingerprint({});
     CHECK(fingerprint({}) == usual);
