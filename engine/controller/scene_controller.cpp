@@ -17,6 +17,7 @@
 #include "controller/scene_changes.h"
 #include "controller/top_level.h"
 #include "controller/view.h"
+#include "scene/fields.h"
 
 namespace angara::engine {
 namespace {
@@ -110,10 +111,9 @@ bool same_pattern(const Sky& a, const Sky& b) {
 bool same_lamp(const PlacedLight& a, const PlacedLight& b) {
     const auto fields = [](const PlacedLight& lamp) {
         const Light& light = lamp.light;
-        return std::tie(lamp.transform, lamp.group, lamp.track, lamp.is_bent, light.type, light.emission, light.radius,
-                        light.size, light.inner_angle, light.outer_angle, light.angle, light.visible);
+        return std::tie(lamp.transform, lamp.group, lamp.track, lamp.is_bent, light.type, light.emission);
     };
-    return fields(a) == fields(b);
+    return fields(a) == fields(b) && equal_fields(light_parameters, a.light, b.light);
 }
 
 /// What the light tables follow from.

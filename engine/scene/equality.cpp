@@ -2,8 +2,6 @@
 
 #include "scene/equality.h"
 
-#include <algorithm>
-
 #include "scene/fields.h"
 
 namespace angara::engine {
@@ -22,8 +20,7 @@ bool operator==(const Medium& a, const Medium& b) {
 }
 
 bool operator==(const Material& a, const Material& b) {
-    return a.name == b.name && a.inputs == b.inputs && a.interior == b.interior &&
-           std::ranges::all_of(material_fields, [&](const Field<Material>& field) { return field.is_equal(a, b); });
+    return a.name == b.name && a.inputs == b.inputs && a.interior == b.interior && equal_fields(material_fields, a, b);
 }
 
 bool operator==(const VariantMaterial& a, const VariantMaterial& b) {

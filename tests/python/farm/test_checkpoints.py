@@ -7,7 +7,7 @@ import signal
 import time
 from pathlib import Path
 
-from farm import ENDLESS, FRAME, FarmTest, rewrite
+from farm import ENDLESS, FRAME, FarmTest, rewrite, take_apart
 from harness import noisy_scene
 
 KEEP = "--checkpoint a.film --resume"
@@ -132,6 +132,11 @@ class Refusals(FarmTest):
         for change in (*changes, *later, "--transparent", "--noise-threshold 0.1", "--ao-distance 2"):
             with self.subTest(change):
                 self.assert_refused(change, f"other settings.*{change.split()[0]}")
+
+    def test_a_setting_of_a_later_release_is_not_ignored(self) -> None:
+        header, _ = take_apart(self.folder / "a.film")
+        rewrite(self.folder / "a.film", settings=header["settings"] | {"guiding": True})
+        self.assert_refused("", 'the setting "guiding", which this Angara lacks')
 
     def test_another_scene(self) -> None:
         for change in ("--fov 30", "--env 1,1,1", "--look-from 0,0.1,0"):
