@@ -31,8 +31,7 @@ ALIASES = {"angara": "include"}
 MAY_USE_INTERNALS = [
     # It is the library's own child process, and links the readers that it isolates.
     "reader",
-    # These do not use the public API alone yet.
-    "cli/bench_command.cpp",
+    # It does not use the public API alone yet.
     "viewer",
 ]
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')

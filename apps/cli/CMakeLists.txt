@@ -4,6 +4,7 @@ target_link_libraries(angara_render_command PUBLIC angara_apps)
 
 add_executable(angara_cli
     bench_command.cpp
+    bench_formats.cpp
     cache_command.cpp
     compare_command.cpp
     dataset_command.cpp

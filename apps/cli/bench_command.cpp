@@ -1,10 +1,8 @@
+#include "cli/bench_formats.h"
 #include "cli/commands.h"
 #include "cli/edit_benchmark.h"
 #include "common/options.h"
 #include "common/values.h"
-#include "library/options.h"
-#include "session/benchmark.h"
-#include "session/live_benchmark.h"
 
 namespace angara::cli {
 namespace {
@@ -20,22 +18,21 @@ void run(BenchCommand& command, Console& console) {
     console.attach(command.scene.load);
     console.attach(command.renderer);
     if (command.edits) return print(measure_edits(command.renderer));
-    const engine::ImportOptions import = detail::to_engine(command.scene.load);
-    engine::Overrides overrides = detail::to_engine(command.scene.staging, command.scene.load);
-    overrides.settings = command.scene.settings;
     if (command.live) {
-        for (const std::filesystem::path& scene : command.scenes) {
-            engine::Shot shot = load_shot(scene, import, overrides);
-            print(fmt::format("{}\n{}", scene.string(),
-                              measure_latency(detail::to_engine(command.renderer), std::move(shot))));
+        for (const std::filesystem::path& file : command.scenes) {
+            const auto [scene, settings] = command.scene.read(file);
+            print(fmt::format("{}\n{}", file.string(),
+                              format_latency(measure_latency(command.renderer, scene, settings))));
         }
         return;
     }
+    if (command.scene.settings.has("time_limit") || command.scene.settings.has("noise_threshold"))
+        refuse("a benchmark takes a fixed number of samples; give --spp alone");
     command.renderer.profile = true;
-    engine::Renderer renderer{detail::to_engine(command.renderer)};
-    std::vector<engine::Benchmark> benchmarks;
-    for (const std::filesystem::path& scene : command.scenes) {
-        benchmarks.push_back(run_benchmark(renderer, scene, import, overrides));
+    Session& session = start_session(command.renderer, console);
+    std::vector<Benchmark> benchmarks;
+    for (const std::filesystem::path& file : command.scenes) {
+        benchmarks.push_back(run_benchmark(session, command.scene.source(file)));
         if (!command.json) print(format_benchmark(benchmarks.back()));
     }
     if (command.json) print(benchmarks_json(benchmarks));

@@ -1,9 +1,9 @@
 # The machinery behind the public Session, batches, checkpoints and farms.
 angara_module(session
     SOURCES
-        benchmark.cpp corrections.cpp report.cpp setting_overrides.cpp shot.cpp version.cpp
+        corrections.cpp report.cpp setting_overrides.cpp shot.cpp version.cpp
         file_pattern.cpp fingerprints.cpp finished.cpp frame_runner.cpp sequence.cpp video.cpp
-        live_benchmark.cpp live_render.cpp
+        live_render.cpp
         checkpointer.cpp farm_protocol.cpp output_files.cpp remote_rank.cpp
     PUBLIC angara_import angara_controller angara_render angara_device angara_scene
     PRIVATE nlohmann_json::nlohmann_json)

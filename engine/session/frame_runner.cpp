@@ -59,10 +59,17 @@ private:
     /// Returns false where the worker failed at a frame that the others could render.
     bool run(FrameTask& task, std::optional<std::size_t> worker, Turn& turn) {
         FrameWatcher watcher = task.watcher;
+        std::exception_ptr thrown;
         watcher.progress = [&](const Progress& progress) {
             // In time for the next frame to be prepared.
             if (progress.done > 0 && progress.done >= progress.total / 5 * 4) turn = {};
-            return !stopping_ && (!task.watcher.progress || task.watcher.progress(progress));
+            try {
+                return !stopping_ && (!task.watcher.progress || task.watcher.progress(progress));
+            } catch (...) {
+                // The workers are in the middle of a round, so it is cancelled first.
+                thrown = std::current_exception();
+                return false;
+            }
         };
         RenderResult result;
         bool worker_failed = false;
@@ -79,6 +86,7 @@ private:
             }
         }
         turn = {};
+        if (thrown) std::rethrow_exception(thrown);
         if (result.cancelled) return true;
         stamp_header(result, task.settings);
         task.finish(result);

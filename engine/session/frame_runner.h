@@ -18,7 +18,7 @@ struct FrameTask {
     std::function<void(RenderResult&)> finish;
     /// Where it is set, it is told why no device can render the frame, and the batch goes on.
     std::function<void(const Error&)> fail;
-    /// Its lone worker is the runner's to choose.
+    /// `run_frames` sets `links.lone_worker` when one device renders the whole frame.
     FrameLinks links;
 };
 

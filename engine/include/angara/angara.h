@@ -3,6 +3,7 @@
 
 #include "angara/animation.h"
 #include "angara/batch.h"
+#include "angara/benchmark.h"
 #include "angara/bitmap.h"
 #include "angara/camera.h"
 #include "angara/compare.h"

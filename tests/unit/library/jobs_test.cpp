@@ -85,6 +85,17 @@ TEST_CASE("a cancelled batch leaves its samples in the checkpoint, and no image"
     CHECK(is_everywhere(sum.channel("R"), 2));
 }
 
+TEST_CASE("what a callback throws ends the batch, and the session then serves the next") {
+    const Scratch scratch;
+    const BatchOptions options{.outputs = {scratch / "a.exr"}};
+    const JobCallbacks in_progress{.progress = [](double, double) { throw std::logic_error{"mine"}; }};
+    const JobCallbacks in_preview{.preview = [](const Image&) { throw std::logic_error{"mine"}; }};
+    for (const JobCallbacks& callbacks : {in_progress, in_preview})
+        CHECK_THROWS_AS(render_batch(shared_session(), plain_sky(2), endless, options, callbacks), std::logic_error);
+    render_batch(shared_session(), plain_sky(3), small, options);
+    CHECK(is_everywhere(red_in(scratch / "a.exr"), 3));
+}
+
 TEST_CASE("an edited scene does not go on with the checkpoint of its file") {
     const Scratch scratch;
     const fs::path file = scratch.write("ball.json", ball_file);

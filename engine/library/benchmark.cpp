@@ -1,14 +1,11 @@
-#include "session/benchmark.h"
+#include "angara/benchmark.h"
 
 #include <algorithm>
 #include <numeric>
 
-#include <nlohmann/json.hpp>
-
-#include "base/error.h"
 #include "base/stopwatch.h"
-#include "base/text.h"
-#include "controller/scene_controller.h"
+#include "library/session_state.h"
+#include "library/staging.h"
 
 namespace angara::engine {
 namespace {
@@ -45,30 +42,26 @@ Tracing tracing(const RenderResult& result, std::uint64_t WorkerStatistics::*ray
     return sum;
 }
 
-} // namespace
-
-Benchmark run_benchmark(Renderer& renderer, const std::filesystem::path& path, const ImportOptions& options,
-                        const Overrides& overrides) {
-    Benchmark figures{path.string()};
+Benchmark measure(Renderer& renderer, const SceneSource& source, const Log& log) {
+    Benchmark figures{source.name.string()};
     const Stopwatch watch;
-    if (overrides.settings.has("time_limit") || overrides.settings.has("noise_threshold"))
-        fail(ErrorKind::input, "a benchmark takes a fixed number of samples; give --spp alone");
-    const Shot shot = load_shot(path, options, overrides);
+    const SceneAndSettings loaded = source.load();
     figures.import = watch.seconds();
-    const auto scene = SceneController{options.log}.compile(shot.scene);
+    SceneController controller{log};
+    const LiveFrame frame = detail::compile_still(loaded.scene, loaded.settings, controller, log);
     figures.build = watch.seconds() - figures.import;
 
     const auto render = [&](int samples, std::uint32_t seed, int bounces) {
-        RenderSettings settings = shot.settings;
+        RenderSettings settings = frame.settings;
         settings.samples = samples;
         settings.seed += seed;
         settings.max_bounces = bounces;
         // The renders are compared with each other, so they need the same samples.
         settings.time_limit.reset();
         settings.noise_threshold.reset();
-        return renderer.render(scene, settings);
+        return renderer.render(frame.scene, settings);
     };
-    const int samples = shot.settings.samples, bounces = shot.settings.max_bounces;
+    const int samples = frame.settings.samples, bounces = frame.settings.max_bounces;
     const RenderResult first = render(1, 0, bounces);
     figures.device = first.compile_seconds;
     figures.first_frame = first.render_seconds;
@@ -88,41 +81,21 @@ Benchmark run_benchmark(Renderer& renderer, const std::filesystem::path& path, c
     figures.rays_per_sample = all.rays / paths;
     figures.shadow_rays_per_sample = shadows.rays / paths;
     figures.memory = std::ranges::max(a.workers, {}, &WorkerStatistics::memory).memory;
-    figures.kernels = a.workers.front().queue;
+    const QueueReport& queue = a.workers.front().queue;
+    for (const KernelTime& time : queue.kernels) figures.kernel_seconds.emplace_back(time.kernel, time.seconds);
+    figures.kernel_table = format_kernel_times(queue);
     return figures;
 }
 
-std::string format_benchmark(const Benchmark& b) {
-    return fmt::format(
-        "{}\n"
-        "  start-up    {:.3f} s: read {:.3f}, build {:.3f}, programs and upload {:.3f}, one sample {:.3f}\n"
-        "  sampling    {:.4g} Msamples/s, noise {:.3g}, efficiency {:.4g}\n"
-        "  Mrays/s     all {:.4g}, bounce {:.4g}, shadow {:.4g}\n"
-        "  per sample  {:.2f} rays, {:.2f} shadow rays\n"
-        "  memory      {}\n{}\n",
-        b.scene, b.import + b.build + b.device + b.first_frame, b.import, b.build, b.device, b.first_frame,
-        b.samples_per_second / 1e6, b.noise, b.efficiency, b.rays_per_second / 1e6, b.bounce_rays_per_second / 1e6,
-        b.shadow_rays_per_second / 1e6, b.rays_per_sample, b.shadow_rays_per_sample, format_bytes(b.memory),
-        format_kernel_times(b.kernels));
-}
-
-std::string benchmarks_json(const std::vector<Benchmark>& benchmarks) {
-    auto list = nlohmann::ordered_json::array();
-    for (const Benchmark& b : benchmarks) {
-        nlohmann::ordered_json& entry = list.emplace_back();
-        entry["scene"] = b.scene;
-        entry["seconds"] = {
-            {"import", b.import}, {"build", b.build}, {"device", b.device}, {"first_frame", b.first_frame}};
-        entry["samples_per_second"] = b.samples_per_second;
-        entry["noise"] = b.noise;
-        entry["efficiency"] = b.efficiency;
-        entry["rays_per_second"] = {
-            {"all", b.rays_per_second}, {"bounce", b.bounce_rays_per_second}, {"shadow", b.shadow_rays_per_second}};
-        entry["rays_per_sample"] = {{"all", b.rays_per_sample}, {"shadow", b.shadow_rays_per_sample}};
-        entry["memory"] = b.memory;
-        for (const KernelTime& time : b.kernels.kernels) entry["kernel_seconds"][time.kernel] = time.seconds;
-    }
-    return list.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
-}
-
+} // namespace
 } // namespace angara::engine
+
+namespace angara {
+
+Benchmark run_benchmark(Session& session, const SceneSource& scene) {
+    detail::SessionState& state = detail::Access::state(session);
+    if (!state.options.profile) detail::refuse("a benchmark needs a session that profiles its kernels");
+    return engine::measure(state.renderer(), scene, state.options.log);
+}
+
+} // namespace angara
