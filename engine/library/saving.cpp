@@ -6,8 +6,8 @@
 #include "import/scene_file/save.h"
 #include "import/scene_file/vocabulary.h"
 #include "library/scene_state.h"
+#include "library/staging.h"
 #include "scene/own_light.h"
-#include "scene/rig.h"
 
 namespace angara {
 
@@ -19,18 +19,6 @@ namespace {
 engine::Scene shown_at_rest(SceneState state) {
     state.pose.reset();
     return state.posed();
-}
-
-/// Hiding a lamp takes it from its node, and leaves nothing for its channels to drive.
-void drop_channels_of_hidden_lamps(engine::Scene& scene) {
-    if (!scene.rig) return;
-    const auto rig = std::make_shared<engine::Rig>(*scene.rig);
-    for (engine::Animation& animation : rig->animations) {
-        std::erase_if(animation.channels, [&](const engine::AnimationChannel& channel) {
-            return channel.what == engine::Animated::emission && !scene.nodes[channel.target].light;
-        });
-    }
-    scene.rig = rig;
 }
 
 void save_as_archive(const std::filesystem::path& path, const SceneState& state) {

@@ -3,6 +3,7 @@
 #include "controller/scene_controller.h"
 #include "library/options.h"
 #include "library/scene_state.h"
+#include "scene/rig.h"
 #include "session/sequence.h"
 
 namespace angara {
@@ -43,6 +44,17 @@ void set_shadow_ground(Scene& scene, bool has_ground) {
     Access::state(scene).origin.overrides.shadow_ground = has_ground;
 }
 
+void detail::drop_channels_of_hidden_lamps(engine::Scene& scene) {
+    if (!scene.rig) return;
+    const auto rig = std::make_shared<engine::Rig>(*scene.rig);
+    for (engine::Animation& animation : rig->animations) {
+        std::erase_if(animation.channels, [&](const engine::AnimationChannel& channel) {
+            return channel.what == engine::Animated::emission && !scene.nodes[channel.target].light;
+        });
+    }
+    scene.rig = rig;
+}
+
 StagedShot detail::shot_of(const Scene& scene, const RenderSettings& settings, const SaveOptions& look) {
     const SceneState& state = Access::state(scene);
     if (state.pose && state.pose->shutter > 0)
@@ -52,6 +64,7 @@ StagedShot detail::shot_of(const Scene& scene, const RenderSettings& settings, c
     engine::Shot& shot = staged.shot;
     const engine::Overrides& overrides = staged.origin.overrides = with_look(state.origin.overrides, look);
     if (!state.origin.is_as_loaded) shot.scene = state.posed();
+    if (!state.hidden.empty()) drop_channels_of_hidden_lamps(shot.scene);
     shot.output = engine::overridden(shot.output, overrides);
     shot.settings = settings;
     if (look.transparent_glass || look.background || overrides.shadow_ground) shot.settings.transparent = true;

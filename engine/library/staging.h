@@ -12,6 +12,9 @@ class SceneController;
 
 namespace angara::detail {
 
+/// Hiding a lamp takes it from its node, and leaves nothing for its channels to drive.
+void drop_channels_of_hidden_lamps(engine::Scene& scene);
+
 struct StagedShot {
     /// With the scene's edits and pose, but not yet aimed.
     engine::Shot shot;

@@ -47,6 +47,22 @@ TEST_CASE("a batch writes a turntable of a built scene, and keeps the frames tha
     CHECK(red_in(folder / "1.exr") == second);
 }
 
+TEST_CASE("a batch plays an animation, but leaves a hidden lamp that it drives dark") {
+    const Scratch scratch;
+    Scene scene;
+    scene.add_mesh("sail", sail(), MaterialId{});
+    const ObjectId lamp = scene.add_light("lamp", {}, Transform::translation({0, 0, 1}));
+    scene.add_animation({"fade in", {{Animated::emission, lamp, {{0, 1}, {0, 10}}}}});
+    const BatchOptions options{.outputs = {scratch / "#.exr"}, .sequence = {.frames = FrameRange{0, 1}, .fps = 1}};
+    render_batch(shared_session(), scene, small, options);
+    CHECK(is_everywhere(red_in(scratch / "0.exr"), 0));
+    CHECK(std::ranges::max(red_in(scratch / "1.exr")) > 0);
+
+    scene.set_hidden(lamp, true);
+    render_batch(shared_session(), scene, small, options);
+    CHECK(is_everywhere(red_in(scratch / "1.exr"), 0));
+}
+
 TEST_CASE("a batch refuses impossible options") {
     const Scratch scratch;
     const fs::path file = scratch / "#.exr";
