@@ -1,12 +1,15 @@
 // The public Scene: its materials, its tree of objects, its lamps and cameras.
 
 #include <algorithm>
+#include <cmath>
 
 #include "controller/names.h"
 #include "import/scene_file/addresses.h"
+#include "import/scene_file/vocabulary.h"
 #include "library/materials.h"
 #include "library/scene_state.h"
 #include "library/values.h"
+#include "render/renderer.h"
 
 namespace angara {
 
@@ -55,6 +58,26 @@ Scene& Scene::operator=(const Scene& other) { return *this = Scene{other}; }
 Scene& Scene::operator=(Scene&& other) noexcept = default;
 
 RenderSettings Scene::settings() const { return Access::state(*this).shot.settings; }
+
+void Scene::set_settings(const RenderSettings& settings) {
+    engine::validate(settings);
+    Access::state(*this).shot.settings = settings;
+}
+
+float Scene::exposure() const { return Access::state(*this).shot.output.exposure; }
+
+void Scene::set_exposure(float stops) {
+    if (!std::isfinite(stops)) refuse("the exposure is not finite");
+    Access::state(*this).shot.output.exposure = stops;
+}
+
+std::string Scene::tonemap() const {
+    return std::string{engine::scene_file::name_of(Access::state(*this).shot.output.tonemap, "tonemap")};
+}
+
+void Scene::set_tonemap(std::string_view name) {
+    Access::state(*this).shot.output.tonemap = engine::parse_tonemap(name);
+}
 
 std::optional<Box> Scene::bounds() const {
     const engine::Bounds box = guarded([&] { return engine::scene_bounds(Access::state(*this).posed()); });

@@ -101,6 +101,13 @@ public:
 
     /// What the file asks for: the defaults, with the camera's aspect and whatever a scene file sets.
     RenderSettings settings() const;
+    /// For `settings` to give, and for `save` to write.
+    void set_settings(const RenderSettings& settings);
+    /// What its images are saved with, unless `SaveOptions` says otherwise: stops, and a name from there.
+    float exposure() const;
+    void set_exposure(float stops);
+    std::string tonemap() const;
+    void set_tonemap(std::string_view name);
     /// Around the meshes as they are rendered; nothing without any.
     std::optional<Box> bounds() const;
 

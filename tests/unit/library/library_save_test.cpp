@@ -54,6 +54,18 @@ TEST_CASE("a loaded scene keeps its edits in an archive and in a scene file") {
     check_alike(scene, saved_and_loaded(scene, GENERATE("a.angara", "a.json")));
 }
 
+TEST_CASE("a scene's settings, exposure and tone mapping are saved with it") {
+    Scene scene = Scene::load(toy_plane);
+    scene.set_settings({.width = 20, .height = 10, .samples = 3});
+    scene.set_exposure(1.5f);
+    scene.set_tonemap("agx");
+    CHECK(failure_of([&] { scene.set_settings({.samples = -1}); }) == ErrorKind::input);
+    CHECK(failure_of([&] { scene.set_tonemap("film"); }) == ErrorKind::input);
+    const Scene loaded = saved_and_loaded(scene, GENERATE("a.angara", "a.json"));
+    CHECK((loaded.settings().width == 20 && loaded.settings().samples == 3));
+    CHECK((loaded.exposure() == 1.5f && loaded.tonemap() == "agx"));
+}
+
 TEST_CASE("a packed model loads as the model does") {
     const Scratch scratch;
     pack(toy_plane, scratch / "a.angara");
