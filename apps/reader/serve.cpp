@@ -4,7 +4,9 @@
 #include <cstdio>
 #include <ctime>
 #include <fstream>
+#include <thread>
 
+#include <poll.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -76,6 +78,14 @@ void answer_request(Task (*prepare)(const ReaderRequest&)) {
     if (reply) reply(out);
 }
 
+/// Also in the middle of a task, whose result nobody would read.
+[[noreturn]] void exit_when_input_closes() {
+    pollfd input{STDIN_FILENO, POLLRDHUP};
+    while (::poll(&input, 1, -1) <= 0) {
+    }
+    ::_exit(0);
+}
+
 } // namespace
 
 void serve(Task (*prepare)(const ReaderRequest&)) {
@@ -88,6 +98,7 @@ void serve(Task (*prepare)(const ReaderRequest&)) {
     ::close_range(STDERR_FILENO + 1, ~0U, 0);
     for (const int number : {SIGXCPU, SIGALRM}) std::signal(number, SIG_DFL);
     const Limit no_core_files{RLIMIT_CORE, 0};
+    std::thread{exit_when_input_closes}.detach();
     try {
         Wire{STDIN_FILENO, Wire::End::sending}.send_text(reader_greeting());
         while (true) answer_request(prepare);

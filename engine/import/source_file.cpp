@@ -47,6 +47,14 @@ fs::path without_first_folder(const fs::path& path) {
     return rest;
 }
 
+/// For "room.angara/images/0/sky.bitmap", the archive and its entry. A saved edit of an archive's sky names its map so.
+std::optional<std::pair<std::string, std::string>> split_archived_image(const std::string& path) {
+    constexpr std::string_view extension = ".angara";
+    const std::size_t start = lower_case(path).rfind(".angara/images/");
+    if (start == std::string::npos || !path.ends_with(".bitmap")) return std::nullopt;
+    return std::pair{path.substr(0, start + extension.size()), path.substr(start + extension.size() + 1)};
+}
+
 } // namespace
 
 struct SourceFile::Shared {
@@ -95,6 +103,11 @@ std::optional<fs::path> SourceFile::locate(std::string_view name, const fs::path
     std::replace(text.begin(), text.end(), '\\', '/');
     if (std::count(text.begin(), text.end(), '/') > most_folders) return std::nullopt;
 
+    if (const auto image = split_archived_image(text)) {
+        const std::optional<fs::path> archive = locate(image->first, folder);
+        return archive ? std::optional{*archive / image->second} : std::nullopt;
+    }
+
     const FileAccess& access = shared_->access;
     const fs::path base = folder.empty() ? path_.parent_path() : folder;
     for (fs::path tail = text; !tail.empty(); tail = without_first_folder(tail)) {
@@ -111,6 +124,8 @@ std::optional<fs::path> SourceFile::locate(std::string_view name, const fs::path
 
 std::string SourceFile::read(const fs::path& file, std::uint64_t max_size) const {
     if (zip_) return zip_->read(file.native().substr(zip_prefix_.size()), max_size);
+    if (const auto image = split_archived_image(file.string()))
+        return within(image->first, [&] { return ZipReader{read(image->first)}.read(image->second, max_size); });
     std::string bytes = shared_->access.read(file, max_size);
     const Digest content = digest(bytes);
     const std::lock_guard lock{shared_->mutex};

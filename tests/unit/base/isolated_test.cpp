@@ -5,8 +5,10 @@
 #include <thread>
 
 #include <catch2/catch.hpp>
+#include <sys/socket.h>
 #include <sys/wait.h>
 
+#include "base/child_process.h"
 #include "base/error.h"
 
 using namespace angara::engine;
@@ -54,6 +56,24 @@ TEST_CASE_METHOD(FaultyReaders,
 TEST_CASE("a pool leaves no process behind") {
     const int reader = FaultyReaders{}.run("pid");
     CHECK(::kill(reader, 0) != 0);
+}
+
+TEST_CASE("a reader whose caller has gone leaves its task") {
+    std::array<int, 2> ends{};
+    REQUIRE(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0);
+    const Descriptor ours{ends[0]}, theirs{ends[1]};
+    pid_t reader = 0;
+    REQUIRE(spawn(reader, {ANGARA_FAULTY_READER}, {theirs.get(), STDOUT_FILENO, STDERR_FILENO}) == 0);
+    std::string greeting, bytes;
+    Wire{ours.get(), Wire::End::receiving}(greeting);
+    ReaderRequest request{"spin", {}, {.bytes = 64 << 20, .seconds = 20}};
+    Wire{ours.get(), Wire::End::sending}(request, bytes);
+    ::shutdown(ours.get(), SHUT_RDWR);
+
+    // Otherwise its allowance would end it, with a signal.
+    int status = -1;
+    ::waitpid(reader, &status, 0);
+    CHECK(status == 0);
 }
 
 TEST_CASE("a program that is missing, or is no reader, gives an error that names it") {

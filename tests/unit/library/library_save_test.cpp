@@ -66,6 +66,21 @@ TEST_CASE("a scene's settings, exposure and tone mapping are saved with it") {
     CHECK((loaded.exposure() == 1.5f && loaded.tonemap() == "agx"));
 }
 
+TEST_CASE("the edits to an archive, its sky's too, can be saved as a scene file") {
+    const Scratch scratch;
+    pack(ANGARA_SOURCE_DIR "/tests/fuzz/companions/tetrahedron.obj", scratch / "model.angara");
+    std::filesystem::copy(ANGARA_SOURCE_DIR "/scenes/regression/sky.exr", scratch.path());
+    pack(scratch.write("room.json", R"({"version": 1, "include": "model.angara", "sky": {"map": "sky.exr"}})"),
+         scratch / "room.angara");
+    std::filesystem::remove(scratch / "sky.exr");
+
+    Scene scene = Scene::load(scratch / "room.angara");
+    Sky sky = scene.sky().value();
+    sky.rotation = 90;
+    scene.set_sky(sky);
+    check_alike(scene, saved_and_loaded(scene, "turned.json"));
+}
+
 TEST_CASE("a packed model loads as the model does") {
     const Scratch scratch;
     pack(toy_plane, scratch / "a.angara");
