@@ -10,15 +10,11 @@ namespace angara {
 
 using namespace detail;
 
-namespace {
-
-bool is_staged(const SceneState& state) {
+bool detail::is_staged(const SceneState& state) {
     const engine::Aim& aim = state.origin.overrides.aim;
     return aim.look_from || aim.look_at || aim.fov || aim.aperture_radius || aim.focus_distance || aim.frames_anew() ||
            state.origin.overrides.shadow_ground || state.shot.sky_follows_view;
 }
-
-} // namespace
 
 Scene load_staged(const std::filesystem::path& path, const LoadOptions& options, const Staging& staging) {
     Scene scene;

@@ -22,6 +22,9 @@ struct StagedShot {
     Origin origin;
 };
 
+/// Whether rendering adds a framing or a ground to the scene, or turns its sky.
+bool is_staged(const SceneState& state);
+
 /// Throws an input error for settings or a look out of range, and for a pose with motion blur.
 StagedShot shot_of(const Scene& scene, const RenderSettings& settings, const SaveOptions& look = {});
 

@@ -16,8 +16,7 @@ Scene saved_and_loaded(const Scene& scene, const char* name = "a.angara") {
     return Scene::load(scratch / name, {.strict = true});
 }
 
-void check_alike(const Scene& a, const Scene& b) {
-    RenderSettings settings = small;
+void check_alike(const Scene& a, const Scene& b, RenderSettings settings = small) {
     settings.aovs = {"object-id"};
     const Image first = shared_renderer().render(a, settings).value(),
                 second = shared_renderer().render(b, settings).value();
@@ -79,6 +78,16 @@ TEST_CASE("the edits to an archive, its sky's too, can be saved as a scene file"
     sky.rotation = 90;
     scene.set_sky(sky);
     check_alike(scene, saved_and_loaded(scene, "turned.json"));
+}
+
+TEST_CASE("a scene's framing, ground and studio are saved with it") {
+    const Scene scene = load_staged(toy_plane, {}, {.framing = {.azimuth = 100}, .shadow_ground = true});
+    const Scene loaded = saved_and_loaded(scene, GENERATE("a.angara", "a.json"));
+    RenderSettings settings = loaded.settings();
+    CHECK(settings.transparent);
+    settings.samples = 2;
+    settings.crop = Window{settings.width / 2 - 100, settings.height / 2, 200, 2};
+    check_alike(scene, loaded, settings);
 }
 
 TEST_CASE("a packed model loads as the model does") {
