@@ -62,6 +62,7 @@ Uses count_things(const Scene& scene, SceneSummary& info) {
 
 std::vector<NamedId> named(const auto& identities) {
     std::vector<NamedId> result;
+    result.reserve(identities.size());
     for (const Identity& identity : identities) result.push_back({identity.name, identity.id, identity.collided});
     return result;
 }
