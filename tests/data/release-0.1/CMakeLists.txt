@@ -9,3 +9,5 @@ find_package(Catch2 2 REQUIRED)
 add_executable(library_tests cli/library_test.cpp cli/library_edit_test.cpp support/main.cpp support/scratch.cpp)
 target_include_directories(library_tests PRIVATE .)
 target_link_libraries(library_tests PRIVATE angara::angara Catch2::Catch2)
+# They read one scene of the checkout.
+target_compile_definitions(library_tests PRIVATE ANGARA_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/../../..")
