@@ -31,8 +31,6 @@ ALIASES = {"angara": "include"}
 MAY_USE_INTERNALS = [
     # It is the library's own child process, and links the readers that it isolates.
     "reader",
-    # It does not use the public API alone yet.
-    "viewer",
 ]
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 

@@ -1,9 +1,8 @@
 # All of the viewer that needs no window.
 add_library(angara_viewer_logic STATIC
-    logic/background.cpp logic/catalogue.cpp logic/document.cpp logic/file_watch.cpp logic/history.cpp
-    logic/notices.cpp logic/patterns.cpp logic/picking.cpp logic/pose.cpp logic/live_view.cpp logic/session.cpp
-    logic/viewpoint.cpp)
-target_link_libraries(angara_viewer_logic PUBLIC angara_apps PRIVATE TBB::tbb)
+    logic/application.cpp logic/background.cpp logic/catalogue.cpp logic/decomposition.cpp logic/document.cpp
+    logic/file_watch.cpp logic/history.cpp logic/live_view.cpp logic/notices.cpp logic/patterns.cpp logic/viewpoint.cpp)
+target_link_libraries(angara_viewer_logic PUBLIC angara_apps)
 
 find_package(PkgConfig)
 if(PkgConfig_FOUND)

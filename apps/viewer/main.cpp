@@ -1,7 +1,7 @@
 #include "angara/environment.h"
 #include "common/options.h"
+#include "common/text.h"
 #include "common/values.h"
-#include "library/options.h"
 #include "viewer/panels/workspace.h"
 #include "viewer/window/app_window.h"
 
@@ -19,36 +19,33 @@ struct ViewCommand {
     std::optional<float> ui_scale;
 };
 
-SessionOptions session_options(const ViewCommand& command, cli::Console& console) {
+ApplicationOptions application_options(const ViewCommand& command, cli::Console& console) {
     const cli::SceneOptions& given = command.given;
-    SessionOptions options{detail::to_engine(given.load),
-                           detail::with_look(detail::to_engine(given.staging, given.load), command.look),
-                           detail::to_engine(command.renderer), detail::make_log(console.log(), console.level())};
-    options.overrides.settings = given.settings;
-    return options;
+    return {
+        {given.load, given.staging, given.settings, command.look}, command.renderer, console.log(), console.level()};
 }
 
-std::string window_title(const Session& session) {
-    if (session.file().empty()) return "Angara";
-    return fmt::format("{}{} - Angara", session.is_modified() ? "*" : "", session.file().filename().string());
+std::string window_title(const Application& app) {
+    if (app.file().empty()) return "Angara";
+    return fmt::format("{}{} - Angara", app.is_modified() ? "*" : "", app.file().filename().string());
 }
 
 void run(ViewCommand& command, cli::Console& console) {
     if (std::error_code error; command.scene && !fs::exists(fs::status(*command.scene, error)))
-        engine::fail(ErrorKind::input, "{}: cannot read it: {}", command.scene->string(), error.message());
+        cli::refuse("{}: cannot read it: {}", command.scene->string(), error.message());
     AppWindow window{command.ui_scale};
-    Session session{session_options(command, console), AppWindow::wake};
-    if (command.scene) session.open(*command.scene);
+    Application app{application_options(command, console), AppWindow::wake};
+    if (command.scene) app.open(*command.scene);
 
-    Workspace workspace{session};
+    Workspace workspace{app};
     while (!workspace.files().may_exit()) {
-        window.wait(session.patience());
+        window.wait(app.patience());
         if (window.take_close_request()) workspace.files().quit();
         workspace.files().open(window.take_dropped_files());
         window.draw([&] { workspace.draw(); });
-        session.live().hidden = window.is_minimised();
-        if (session.update() || workspace.is_animating()) window.invalidate();
-        window.set_title(window_title(session));
+        app.live().hidden = window.is_minimised();
+        if (app.update() || workspace.is_animating()) window.invalidate();
+        window.set_title(window_title(app));
     }
     // From here, so as not to wait for a compilation or a load.
     console.exit(0);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "angara/editing.h"
 #include "controller/names.h"
 #include "import/scene_file/addresses.h"
 #include "import/scene_file/vocabulary.h"
@@ -191,15 +192,9 @@ ObjectId Scene::add_camera(std::string_view name, const Camera& camera, const Tr
 }
 
 std::vector<ObjectDescription> Scene::objects() const {
-    const std::vector<engine::Node>& nodes = model_of(*this).nodes;
     const NodeAddresses paths{model_of(*this)};
-    std::vector<ObjectDescription> list;
-    list.reserve(nodes.size());
-    for (std::uint32_t i = 0; i < nodes.size(); ++i) {
-        const engine::Node& node = nodes[i];
-        list.push_back({state_->object_at(i), node.name, paths[i], id_of(*this, node.parent), node.mesh.has_value(),
-                        node.light.has_value(), node.camera.has_value()});
-    }
+    std::vector<ObjectDescription> list = objects_without_paths(*this);
+    for (std::uint32_t i = 0; i < list.size(); ++i) list[i].path = paths[i];
     return list;
 }
 

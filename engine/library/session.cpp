@@ -36,7 +36,7 @@ Image image_of(const engine::LivePicture& picture) {
 SessionState::SessionState(const SessionOptions& chosen)
     : options(to_engine(chosen.renderer)), mode(chosen.mode), controller(options.log),
       live(options, without_exceptions(chosen.changed),
-           checked_enum<engine::LiveMode>("mode of a session", mode, SessionMode::interactive)) {}
+           checked_enum<engine::LiveMode>("mode of a session", mode, SessionMode::display)) {}
 
 Session::Session(const SessionOptions& options)
     : state_(guarded([&] { return std::make_unique<SessionState>(options); })) {}
@@ -81,7 +81,7 @@ bool Session::wait_for(std::chrono::milliseconds timeout) {
 
 std::optional<Snapshot> Session::snapshot() const {
     const auto picture = Access::state(*this).live.picture();
-    if (!picture) return std::nullopt;
+    if (!picture || !picture->image) return std::nullopt;
     return Snapshot{image_of(*picture), picture->revision, picture->reduction, picture->converged};
 }
 

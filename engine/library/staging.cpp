@@ -70,14 +70,26 @@ StagedShot detail::shot_of(const Scene& scene, const RenderSettings& settings, c
     return staged;
 }
 
+Still detail::still_of(const Scene& scene, const RenderSettings& settings, const engine::Log& log) {
+    const SceneState& state = Access::state(scene);
+    if (is_staged(state)) {
+        StagedShot staged = shot_of(scene, settings);
+        const engine::Sequence still{std::move(staged.shot), staged.origin.overrides, {}, log};
+        return {still.scene(0, {}), still.settings(0), still.output()};
+    }
+    if (!state.pose && state.hidden.empty() && state.variant.empty() && state.shot.scene.view)
+        return {state.shot.scene, settings, state.shot.output};
+    engine::validate(settings);
+    return {state.staged(settings), settings, state.shot.output};
+}
+
 engine::LiveFrame detail::compile_still(const Scene& scene, const RenderSettings& settings,
                                         engine::SceneController& controller, const engine::Log& log) {
     const SceneState& state = Access::state(scene);
     engine::validate(settings);
     if (!is_staged(state)) return {state.compiled(controller, settings), settings, state.shot.output};
-    StagedShot staged = shot_of(scene, settings);
-    const engine::Sequence still{std::move(staged.shot), staged.origin.overrides, {}, log};
-    return {controller.compile(still.scene(0, {})), still.settings(0), still.output()};
+    const Still still = still_of(scene, settings, log);
+    return {controller.compile(still.scene), still.settings, still.output};
 }
 
 } // namespace angara

@@ -28,6 +28,15 @@ bool is_staged(const SceneState& state);
 /// Throws an input error for settings or a look out of range, and for a pose with motion blur.
 StagedShot shot_of(const Scene& scene, const RenderSettings& settings, const SaveOptions& look = {});
 
+/// One still of a scene with its staging, for a scene controller on another thread.
+struct Still {
+    engine::Scene scene;
+    RenderSettings settings;
+    engine::OutputOptions output;
+};
+
+Still still_of(const Scene& scene, const RenderSettings& settings, const engine::Log& log);
+
 /// One still of the scene, with its staging.
 engine::LiveFrame compile_still(const Scene& scene, const RenderSettings& settings, engine::SceneController& controller,
                                 const engine::Log& log);

@@ -175,6 +175,7 @@ struct LiveRender::State {
         first.noise_threshold.reset();
         std::erase(first.aovs, "denoise");
         draft = {.revision = job.revision, .scene = scene, .reduction = reduction, .output = job.frame.output};
+        draft.seed = settings.seed;
         show_draft(first);
 
         // The next change is probably near, and would have to wait for whatever the devices had begun.
@@ -384,8 +385,9 @@ LiveRender::~LiveRender() {
     state_->thread.join();
 }
 
-std::uint64_t LiveRender::restart(Scene scene, RenderSettings settings, bool moving) {
-    return state_->submit({.scene = std::move(scene), .frame = {.settings = std::move(settings)}, .moving = moving});
+std::uint64_t LiveRender::restart(Scene scene, RenderSettings settings, bool moving, OutputOptions output) {
+    return state_->submit(
+        {.scene = std::move(scene), .frame = {nullptr, std::move(settings), std::move(output)}, .moving = moving});
 }
 
 std::uint64_t LiveRender::restart(LiveFrame frame, bool moving) {

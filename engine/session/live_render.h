@@ -15,7 +15,7 @@
 
 namespace angara::engine {
 
-/// The first three are those of `SessionMode`. `display` is `interactive`, and also draws each picture for a screen.
+/// As `SessionMode`.
 enum class LiveMode { final_image, progressive, interactive, display };
 
 /// A compiled scene to render.
@@ -59,6 +59,7 @@ struct LivePicture {
     /// Their counts are of the same time.
     std::vector<WorkerStatistics> workers;
     OutputOptions output;
+    std::uint32_t seed = 0;
 };
 
 /// Keeps refining the picture of a scene that is being edited, on a thread of its own. No call waits for a device or a
@@ -78,7 +79,7 @@ public:
     /// pictures; it skips the revisions that came meanwhile. That picture has one sample, and drops in resolution as
     /// far as it must for about 30 a second. While `moving`, later ones keep its size; restart without it when the
     /// movement ends. A time limit and a crop are ignored.
-    std::uint64_t restart(Scene scene, RenderSettings settings, bool moving = false);
+    std::uint64_t restart(Scene scene, RenderSettings settings, bool moving = false, OutputOptions output = {});
     std::uint64_t restart(LiveFrame frame, bool moving);
     /// Abandons the latest revision.
     void cancel();

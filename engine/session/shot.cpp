@@ -9,6 +9,7 @@
 #include "render/renderer.h"
 #include "scene/ground.h"
 #include "scene/own_light.h"
+#include "session/aim_shot.h"
 
 namespace angara::engine {
 namespace {
@@ -136,13 +137,17 @@ Scene framed_subject(const Scene& model, const Scene& scene, const Overrides& ov
     return frames_ground && shadow_ends ? with_room_for_shadow(model) : model;
 }
 
-Shot load_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {
-    Shot shot = load_unaimed_shot(path, options, overrides);
-    validate(shot.settings);
+void aim_shot(Shot& shot, const Overrides& overrides, const Log& log) {
     aim_camera(shot.scene, overrides.aim, aspect_of(shot.settings), framed_subject(shot.scene, shot.scene, overrides));
     if (shot.sky_follows_view) turn_sky_with_view(shot.scene);
     if (overrides.shadow_ground && !add_shadow_ground(shot.scene))
-        options.log.warn("there is no ground: it needs a model, and a camera above the model's lowest point");
+        log.warn("there is no ground: it needs a model, and a camera above the model's lowest point");
+}
+
+Shot load_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {
+    Shot shot = load_unaimed_shot(path, options, overrides);
+    validate(shot.settings);
+    aim_shot(shot, overrides, options.log);
     return shot;
 }
 

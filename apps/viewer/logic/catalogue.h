@@ -1,48 +1,54 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
-#include "controller/ids.h"
-#include "scene/scene.h"
+#include "angara/scene.h"
 
 namespace angara::viewer {
 
 /// What takes long to learn about a scene, and no edit changes.
 struct Catalogue {
-    explicit Catalogue(const engine::Scene& scene);
+    explicit Catalogue(const Scene& scene);
 
-    std::vector<std::uint32_t> roots;
-    /// By node.
-    std::vector<std::vector<std::uint32_t>> children;
-    /// By node and instance; empty for a node without a mesh.
-    std::vector<std::vector<engine::Identity>> objects;
-    /// The default material is the last.
-    std::vector<engine::Identity> materials;
-    std::vector<engine::Bounds> mesh_bounds;
+    /// Its path is empty.
+    struct ObjectEntry : ObjectDescription {
+        /// Never empty.
+        std::string label;
+        std::vector<ObjectId> children;
+        /// The AOV "object-id" of each instance, or of the object itself; empty without a mesh.
+        std::vector<std::uint32_t> aov_ids;
+        bool has_instances = false;
+    };
+
+    struct MaterialEntry {
+        std::string label;
+        std::uint32_t aov_id = 0;
+    };
+
+    const ObjectEntry& operator[](ObjectId id) const { return objects.at(id); }
+    const MaterialEntry& operator[](MaterialId id) const { return materials.at(id); }
+
+    /// In the scene's order.
+    std::vector<ObjectId> all, roots, cameras;
+    std::unordered_map<ObjectId, ObjectEntry> objects;
+    std::unordered_map<MaterialId, MaterialEntry> materials;
 };
 
-/// Its own, or else that of what it holds.
-std::string name_of(const engine::Scene& scene, std::uint32_t node);
-
-/// The identity where there is no node.
-glm::dmat4 world_transform(const engine::Scene& scene, std::optional<std::uint32_t> node);
-
-/// The box around the meshes of a node and its descendants, in its own space; without a node, around all.
-engine::Bounds bounds_within(const engine::Scene& scene, const Catalogue& catalogue, std::optional<std::uint32_t> node);
-
 struct OutlineRow {
-    std::uint32_t node = 0;
+    ObjectId object{};
     int depth = 0;
 
     bool operator==(const OutlineRow&) const = default;
 };
 
-/// The tree, depth first, as far as its nodes are `expanded`.
-std::vector<OutlineRow> outline(const Catalogue& catalogue, const std::vector<bool>& expanded);
+/// The tree, depth first, as far as its objects are `expanded`.
+std::vector<OutlineRow> outline(const Catalogue& catalogue, const std::set<ObjectId>& expanded);
 
-/// The nodes that have `text`, in any letter case, in their name or in that of one of their materials.
-std::vector<OutlineRow> search(const engine::Scene& scene, std::string_view text);
+/// The objects that have `text`, in any letter case, in their name or in that of one of their materials.
+std::vector<OutlineRow> search(const Scene& scene, const Catalogue& catalogue, std::string_view text);
 
 } // namespace angara::viewer

@@ -1,20 +1,46 @@
 #pragma once
 
+#include "angara/editing.h"
+#include "angara/picker.h"
+#include "viewer/logic/catalogue.h"
 #include "viewer/logic/history.h"
-#include "viewer/logic/picking.h"
+#include "viewer/logic/viewpoint.h"
 
 namespace angara::viewer {
+
+struct Selection {
+    ObjectId object{};
+    /// Of the object, and of its mesh.
+    std::size_t instance = 0, part = 0;
+
+    bool operator==(const Selection&) const = default;
+};
+
+struct Hit {
+    Selection what;
+    dvec3 point;
+};
+
+struct Look {
+    /// In stops.
+    float exposure = 0;
+    std::string tonemap;
+};
 
 /// An open scene. Edits can be undone, and count as unsaved work. Looking, which is steering the camera, choosing one,
 /// exposure and tone mapping, is saved too but is no edit: undo and the question before closing pass over it.
 class Document {
 public:
-    /// The shot has a view. This takes about as long as compiling it.
-    explicit Document(engine::Shot shot);
+    /// The scene has a view. This takes about as long as compiling it.
+    explicit Document(Scene scene);
 
-    const engine::Shot& shot() const { return shot_; }
-    const engine::Scene& scene() const { return shot_.scene; }
+    const Scene& scene() const { return scene_; }
+    /// The object whose camera renders.
+    ObjectId view() const { return scene_.view().value(); }
+    /// The frame's width over its height.
+    double aspect() const;
     const Catalogue& catalogue() const { return catalogue_; }
+    const Picker& picker() const { return picker_; }
     const History& history() const { return history_; }
 
     /// No two documents have the same.
@@ -23,14 +49,14 @@ public:
     std::uint64_t version() const { return version_; }
     /// Whether the last change came from a drag or the like, so that more will follow.
     bool is_in_motion() const { return steered_ || in_gesture_; }
-    /// The scene, in which an object that is being dragged `moves`.
-    engine::Scene scene_to_render() const;
+    /// A copy of the scene in which the object that is being dragged is moving; nothing without a drag.
+    std::optional<Scene> dragged_scene() const;
 
-    /// As `History::apply`.
+    /// As `History::apply`. Where the scene refuses the value, it sets `refusal` instead.
     void edit(std::string label, Change change);
     void end_gesture();
-    void undo() { after(history_.undo(shot_)); }
-    void redo() { after(history_.redo(shot_)); }
+    void undo() { step(&History::undo); }
+    void redo() { step(&History::redo); }
     /// As in `History`.
     void mark_saved(std::uint64_t step) { history_.mark_saved(step); }
 
@@ -38,38 +64,47 @@ public:
     void steer(const Viewpoint& to);
     /// Puts the camera back where it was loaded or last edited.
     void reset_view();
-    /// The node has a camera. The last one goes back to its place.
-    void look_through(std::uint32_t node);
-    void set_look(float exposure, engine::Tonemap tonemap);
+    /// The object has a camera. The last one goes back to its place.
+    void look_through(ObjectId object);
+    Look look() const { return {scene_.exposure(), scene_.tonemap()}; }
+    void set_look(const Look& look);
     /// Takes over how an earlier version of the same file was looked at, and its selection.
     void continue_from(const Document& earlier);
 
+    /// As the AOV "object-id" names it.
+    std::string path_of(const Selection& what) const;
     std::optional<Hit> pick(const dvec2& place) const;
     /// Orbits about what is at this place of the frame from now on, and focuses a lens on it.
     std::optional<Hit> focus(const dvec2& place);
-    /// Around a node and its descendants, or around all; a point where they have no mesh.
-    Corners box_of(std::optional<std::uint32_t> node) const;
+    /// Around an object and its descendants, or around all; a point where they have no mesh.
+    Corners box_of(std::optional<ObjectId> object) const;
     /// The whole scene, where nothing is selected.
     void frame_selection();
+    /// The identity where there is no object.
+    dmat4 world_transform(std::optional<ObjectId> object) const;
 
     std::optional<Selection> selection;
+    /// Why an edit was not made. Whoever shows it clears it.
+    std::string refusal;
 
 private:
     /// What steering changes in the scene.
     struct Home {
-        dmat4 transform;
+        Transform transform;
         float height;
         dvec3 pivot;
     };
 
-    engine::Node& view_node() { return shot_.scene.nodes[*shot_.scene.view]; }
-    engine::Camera& view_camera() { return shot_.scene.cameras[*view_node().camera]; }
+    Camera view_camera() const { return scene_.camera(view()).value(); }
+    void place_view(const Home& place);
     void find_pivot();
+    void step(const Change* (History::*undo_or_redo)(Scene&));
     void after(const Change* change);
     void touch(bool steered = false);
 
-    engine::Shot shot_;
+    Scene scene_;
     const Catalogue catalogue_;
+    const Picker picker_;
     History history_;
     std::uint64_t id_ = 0, version_ = 0;
     bool steered_ = false, in_gesture_ = false;
@@ -77,6 +112,8 @@ private:
     dvec3 pivot_{0, 0, -1};
     /// Set while the camera is away from it.
     std::optional<Home> home_;
+    /// The last object that `path_of` was asked about, and its path, which takes long to find in a large scene.
+    mutable std::optional<std::pair<ObjectId, std::string>> known_path_;
     bool chose_camera_ = false, chose_look_ = false;
 };
 

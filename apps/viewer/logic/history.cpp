@@ -2,54 +2,74 @@
 
 #include <utility>
 
+#include "angara/editing.h"
+
 namespace angara::viewer {
 namespace {
 
-using namespace engine;
-
+/// Sets a value, and returns the one that it replaced.
 struct Exchange {
-    Shot& shot;
-    std::uint32_t index;
+    Scene& scene;
+    const Target& target;
 
-    void operator()(dmat4& value) const { std::swap(shot.scene.nodes.at(index).transform, value); }
-    void operator()(Light& value) const { std::swap(shot.scene.lights.at(index), value); }
-    void operator()(Camera& value) const { std::swap(shot.scene.cameras.at(index), value); }
-    void operator()(std::optional<Sky>& value) const { std::swap(shot.scene.sky, value); }
-    void operator()(std::optional<Fog>& value) const { std::swap(shot.scene.fog, value); }
-    void operator()(RenderSettings& value) const { std::swap(shot.settings, value); }
-    void operator()(Material& value) const {
-        Scene& scene = shot.scene;
-        std::swap(index == scene.materials.size() ? scene.default_material : scene.materials.at(index), value);
+    ObjectId object() const { return std::get<ObjectId>(target); }
+
+    template <typename Value, typename Set>
+    Change replace(Value old, const Set& set) const {
+        set();
+        return {std::move(old), target};
+    }
+
+    Change operator()(const Transform& value) const {
+        return replace(scene.transform(object()), [&] { scene.set_transform(object(), value); });
+    }
+    Change operator()(const Light& value) const {
+        return replace(scene.light(object()).value(), [&] { set_shared_light(scene, object(), value); });
+    }
+    Change operator()(const Camera& value) const {
+        return replace(scene.camera(object()).value(), [&] { set_shared_camera(scene, object(), value); });
+    }
+    Change operator()(const Material& value) const {
+        const auto id = std::get<MaterialId>(target);
+        return replace(scene.material(id), [&] { scene.set_material(id, value); });
+    }
+    Change operator()(const std::optional<Sky>& value) const {
+        return replace(scene.sky(), [&] { scene.set_sky(value); });
+    }
+    Change operator()(const std::optional<Fog>& value) const {
+        return replace(scene.fog(), [&] { scene.set_fog(value); });
+    }
+    Change operator()(const RenderSettings& value) const {
+        return replace(scene.settings(), [&] { scene.set_settings(value); });
     }
 };
 
 /// Afterwards `change` undoes itself.
-void exchange(Shot& shot, Change& change) { std::visit(Exchange{shot, change.index}, change.value); }
+void exchange(Scene& scene, Change& change) { change = std::visit(Exchange{scene, change.target}, change.value); }
 
 } // namespace
 
-void History::apply(Shot& shot, std::string label, Change change) {
-    exchange(shot, change);
+void History::apply(Scene& scene, std::string label, Change change) {
+    exchange(scene, change);
     undone_.clear();
     if (std::exchange(in_gesture_, true)) {
         const Step& last = done_.back();
-        const bool same_part = last.other.value.index() == change.value.index() && last.other.index == change.index;
+        const bool same_part = last.other.value.index() == change.value.index() && last.other.target == change.target;
         if (same_part && last.label == label) return;
     }
     done_.push_back({++steps_, std::move(label), std::move(change)});
 }
 
-std::optional<std::uint32_t> History::dragged_node() const {
-    if (!in_gesture_ || !std::holds_alternative<dmat4>(done_.back().other.value)) return std::nullopt;
-    return done_.back().other.index;
+std::optional<ObjectId> History::dragged_object() const {
+    return in_gesture_ ? done_.back().other.moved_object() : std::nullopt;
 }
 
-const Change* History::transfer(Shot& shot, std::vector<Step>& from, std::vector<Step>& to) {
+const Change* History::transfer(Scene& scene, std::vector<Step>& from, std::vector<Step>& to) {
     if (from.empty()) return nullptr;
+    exchange(scene, from.back().other);
     end_gesture();
-    Change& change = to.emplace_back(std::move(from.back())).other;
+    const Change& change = to.emplace_back(std::move(from.back())).other;
     from.pop_back();
-    exchange(shot, change);
     return &change;
 }
 

@@ -2,51 +2,57 @@
 
 #include <variant>
 
-#include "session/shot.h"
+#include "angara/scene.h"
 
 namespace angara::viewer {
 
-/// A new value for one part of a shot: a node's transform, a material, a lamp, a camera, the sky, the fog or the
+/// Nothing for what a scene has only one of.
+using Target = std::variant<std::monostate, ObjectId, MaterialId>;
+
+/// A new value for one part of a scene: an object's transform, lamp or camera, a material, the sky, the fog or the
 /// settings.
 struct Change {
-    std::variant<glm::dmat4, engine::Material, engine::Light, engine::Camera, std::optional<engine::Sky>,
-                 std::optional<engine::Fog>, RenderSettings>
-        value;
-    /// Into the scene's list of such parts. The default material follows the others.
-    std::uint32_t index = 0;
+    std::variant<Transform, Material, Light, Camera, std::optional<Sky>, std::optional<Fog>, RenderSettings> value;
+    Target target;
+
+    /// The object whose transform it is, if it is one.
+    std::optional<ObjectId> moved_object() const {
+        return std::holds_alternative<Transform>(value) ? std::optional{std::get<ObjectId>(target)} : std::nullopt;
+    }
 };
 
-/// The edits of one shot, for undo and redo. A step holds only the part that it replaced.
+/// The edits of one scene, for undo and redo. A step holds only the part that it replaced.
 class History {
 public:
-    /// Until `end_gesture`, changes to the same part with the same label make one step.
-    void apply(engine::Shot& shot, std::string label, Change change);
+    /// Until `end_gesture`, changes to the same part with the same label make one step. Throws an input error for
+    /// an impossible value, and then changes nothing.
+    void apply(Scene& scene, std::string label, Change change);
     void end_gesture() { in_gesture_ = false; }
-    /// The node whose transform the present gesture changes.
-    std::optional<std::uint32_t> dragged_node() const;
+    /// The object whose transform the present gesture changes.
+    std::optional<ObjectId> dragged_object() const;
 
-    /// Both return what they replaced, or null where there is no step.
-    const Change* undo(engine::Shot& shot) { return transfer(shot, done_, undone_); }
-    const Change* redo(engine::Shot& shot) { return transfer(shot, undone_, done_); }
+    /// Both return what they replaced, or null where there is no step. They throw as `apply` does.
+    const Change* undo(Scene& scene) { return transfer(scene, done_, undone_); }
+    const Change* redo(Scene& scene) { return transfer(scene, undone_, done_); }
     /// Empty where there is no step.
     std::string undo_label() const { return done_.empty() ? "" : done_.back().label; }
     std::string redo_label() const { return undone_.empty() ? "" : undone_.back().label; }
 
-    /// Names the step that the shot is at.
+    /// Names the step that the scene is at.
     std::uint64_t position() const { return done_.empty() ? 0 : done_.back().number; }
     void mark_saved(std::uint64_t step) { saved_ = step; }
-    /// Whether the shot is at another step than when it was loaded or last saved.
+    /// Whether the scene is at another step than when it was loaded or last saved.
     bool is_modified() const { return position() != saved_; }
 
 private:
     struct Step {
         std::uint64_t number;
         std::string label;
-        /// The value that the shot does not hold now.
+        /// The value that the scene does not hold now.
         Change other;
     };
 
-    const Change* transfer(engine::Shot& shot, std::vector<Step>& from, std::vector<Step>& to);
+    const Change* transfer(Scene& scene, std::vector<Step>& from, std::vector<Step>& to);
 
     std::vector<Step> done_, undone_;
     std::uint64_t steps_ = 0, saved_ = 0;

@@ -1,59 +1,73 @@
 #include "viewer/logic/patterns.h"
 
+#include "angara/editing.h"
+#include "angara/input_map.h"
+#include "viewer/logic/vectors.h"
+
 namespace angara::viewer {
 namespace {
 
-using namespace engine;
-
-bool is_baked(Input input) { return input == Input::emission || input == Input::opacity; }
-bool is_normal(Input input) { return input == Input::normal || input == Input::clearcoat_normal; }
-InputKind kind_of(Input input) { return material_inputs.at(static_cast<std::size_t>(input)).kind; }
+bool is_baked(std::string_view input) { return input == "emission" || input == "opacity"; }
+bool is_normal(std::string_view input) { return input == "normal" || input == "clearcoat_normal"; }
 
 /// Two values that are easy to tell apart.
-std::pair<vec3, vec3> contrast(Input input, const vec3& value) {
-    if (input == Input::opacity) return {vec3{0}, vec3{1}};
-    if (max_component(value) <= 0) return {vec3{0}, vec3{1}};
-    if (input == Input::ior || input == Input::iridescence_ior) return {vec3{1.1f}, value};
-    return {0.15f * value, value};
+std::pair<Vec3, Vec3> contrast(std::string_view input, const Vec3& value) {
+    if (input == "opacity" || max_component(value) <= 0) return {grey(0), grey(1)};
+    if (input == "ior" || input == "iridescence_ior") return {grey(1.1f), value};
+    return {from_glm(0.15f * to_glm(value)), value};
 }
 
 } // namespace
 
-bool suits(Pattern pattern, Input input) {
-    if (kind_of(input) == InputKind::vector) return is_normal(input) && pattern == Pattern::noise;
-    return pattern != Pattern::solid_checker || !is_baked(input);
+bool suits(Pattern pattern, const InputDescription& input) {
+    if (input.kind == InputKind::direction) return is_normal(input.name) && pattern == Pattern::noise;
+    return pattern != Pattern::solid_checker || !is_baked(input.name);
 }
 
-void apply_pattern(Material& material, Input input, Pattern pattern, float size) {
+void apply_pattern(Material& material, const InputDescription& input, Pattern pattern, float size) {
     constexpr float features = 8;
     if (!(size > 0)) size = 1;
-    const vec3 present = material.source(input).factor;
-    const vec3 value = kind_of(input) == InputKind::scalar ? vec3{present.x} : present;
-    const auto [low, high] = contrast(input, value);
+    const auto [low, high] = contrast(input.name, input_factor(material, input.name));
 
     InputMap graph;
-    const auto number = [&](float x) { return graph.add_constant(vec3{x}); };
-    const bool on_uvs = pattern == Pattern::checker || is_baked(input);
-    const int point = graph.add(on_uvs ? MapOp::uv : MapOp::position);
+    const auto constant = [&](const auto& value) { return graph.add_constant(value); };
+    const bool on_uvs = pattern == Pattern::checker || is_baked(input.name);
+    const int point = graph.add({on_uvs ? "uv" : "position"});
     // An odd scale keeps the faces of a box off the borders between cubes, where rounding would choose.
-    const int scale = number(on_uvs ? features : 0.97f * features / size);
+    const int scale = constant(on_uvs ? features : 0.97f * features / size);
     if (pattern != Pattern::noise) {
-        graph.add(MapOp::checker, {point, scale, graph.add_constant(low), graph.add_constant(high)});
-    } else if (const int noise = graph.add(MapOp::noise, {point, scale, number(4)}); is_normal(input)) {
-        graph.add(MapOp::bump, {noise, number(0.03f * size), number(0.0005f * size)});
+        graph.add({"checker", {{"point", point}, {"scale", scale}, {"a", constant(low)}, {"b", constant(high)}}});
     } else {
-        graph.add(MapOp::lerp, {graph.add_constant(low), graph.add_constant(high), noise});
+        const int noise = graph.add({"noise", {{"point", point}, {"scale", scale}, {"octaves", constant(4.0f)}}});
+        if (is_normal(input.name)) {
+            graph.add(
+                {"bump", {{"height", noise}, {"scale", constant(0.03f * size)}, {"step", constant(0.0005f * size)}}});
+        } else {
+            graph.add({"lerp", {{"a", constant(low)}, {"b", constant(high)}, {"t", noise}}});
+        }
     }
-    // A graph ignores the factor, which keeps the value for `make_constant`.
-    material.inputs[input] = {.factor = value, .graph = std::make_shared<const InputMap>(std::move(graph))};
-    if (input == Input::opacity && material.alpha_mode == AlphaMode::opaque) material.alpha_mode = AlphaMode::blend;
+    replace_graph(material, input, graph);
+    let_opacity_blend(material, input);
 }
 
-void make_constant(Material& material, Input input) {
-    if (kind_of(input) == InputKind::vector) {
-        material.inputs.erase(input);
+void replace_graph(Material& material, const InputDescription& input, const InputMap& graph) {
+    Material changed = material;
+    changed.set_input_map(input.name, graph).set_alpha_mode(material.alpha_mode());
+    set_input_factor(changed, input.name, input_factor(material, input.name));
+    material = changed;
+}
+
+void let_opacity_blend(Material& material, const InputDescription& input) {
+    if (input.name == "opacity" && material.alpha_mode() == AlphaMode::opaque)
+        material.set_alpha_mode(AlphaMode::blend);
+}
+
+void make_constant(Material& material, const InputDescription& input) {
+    const AlphaMode mode = material.alpha_mode();
+    if (input.kind == InputKind::direction) {
+        material.reset(input.name);
     } else {
-        material.set(input, material.source(input).factor);
+        material.set(input.name, input_factor(material, input.name)).set_alpha_mode(mode);
     }
 }
 

@@ -5,11 +5,10 @@
 #include <numbers>
 
 #include <glm/ext/matrix_transform.hpp>
+#include <glm/trigonometric.hpp>
 
 namespace angara::viewer {
 namespace {
-
-using engine::Projection;
 
 constexpr double pi = std::numbers::pi;
 constexpr dvec3 up{0, 1, 0};
@@ -30,17 +29,16 @@ std::optional<double> nearest_along(const Ray& line, const Ray& ray) {
     return glm::dot(ray.origin - line.origin, line.direction - cosine * ray.direction) / sine_squared;
 }
 
-Corners corners_of(const engine::Bounds& box, const dmat4& transform) {
+Corners corners_of(const Box& box, const dmat4& transform) {
     Corners corners;
     for (int i = 0; i < 8; ++i)
-        corners[i] = transform * glm::dvec4{glm::mix(box.low, box.high, glm::bvec3{i & 1, i & 2, i & 4}), 1};
+        corners[i] =
+            transform * glm::dvec4{glm::mix(to_glm(box.low), to_glm(box.high), glm::bvec3{i & 1, i & 2, i & 4}), 1};
     return corners;
 }
 
-Viewpoint::Viewpoint(const dmat4& to_world, engine::Camera lens, double width_over_height,
-                     const dvec3& pivot_before_eye)
-    : eye(to_world[3]), axes(axes_of(to_world)), camera(std::move(lens)), aspect(width_over_height),
-      pivot(pivot_before_eye) {}
+Viewpoint::Viewpoint(const dmat4& to_world, const Camera& lens, double width_over_height, const dvec3& pivot_before_eye)
+    : eye(to_world[3]), axes(axes_of(to_world)), camera(lens), aspect(width_over_height), pivot(pivot_before_eye) {}
 
 dmat4 Viewpoint::pose() const {
     dmat4 transform{axes};
@@ -51,7 +49,7 @@ dmat4 Viewpoint::pose() const {
 double Viewpoint::span_at(const dvec3& local) const {
     if (camera.projection == Projection::orthographic) return camera.height;
     if (camera.projection == Projection::equirectangular) return pi * glm::length(local);
-    return -2 * local.z * std::tan(0.5 * camera.fov);
+    return -2 * local.z * std::tan(0.5 * glm::radians(camera.fov));
 }
 
 Ray Viewpoint::ray(const dvec2& place) const {
@@ -60,7 +58,7 @@ Ray Viewpoint::ray(const dvec2& place) const {
         return {eye,
                 axes * dvec3{std::sin(around) * std::sin(down), std::cos(down), -std::cos(around) * std::sin(down)}};
     }
-    const dvec2 plane = ((place - 0.5) * dvec2{aspect, -1} + dvec2{camera.shift}) * span_at({0, 0, -1});
+    const dvec2 plane = ((place - 0.5) * dvec2{aspect, -1} + dvec2{to_glm(camera.shift)}) * span_at({0, 0, -1});
     if (camera.projection == Projection::orthographic) return {eye + axes * dvec3{plane, 0}, -axes[2]};
     return {eye, axes * glm::normalize(dvec3{plane, -1})};
 }
@@ -72,7 +70,7 @@ std::optional<dvec2> Viewpoint::project(const dvec3& point) const {
                      std::atan2(std::hypot(local.x, local.z), local.y) / pi};
     }
     if (!(local.z < 0)) return std::nullopt;
-    return (dvec2{local} / span_at(local) - dvec2{camera.shift}) / dvec2{aspect, -1} + 0.5;
+    return (dvec2{local} / span_at(local) - dvec2{to_glm(camera.shift)}) / dvec2{aspect, -1} + 0.5;
 }
 
 void Viewpoint::orbit(const dvec2& angles) {
@@ -122,7 +120,7 @@ void Viewpoint::frame(const Corners& box) {
         distance = 2 * radius;
         if (camera.projection == Projection::orthographic) camera.height = static_cast<float>(height);
     }
-    pivot = {dvec2{camera.shift} * span_at({0, 0, -distance}), -distance};
+    pivot = {dvec2{to_glm(camera.shift)} * span_at({0, 0, -distance}), -distance};
     eye = centre - axes * pivot;
 }
 

@@ -3,13 +3,10 @@
 #include <array>
 #include <optional>
 
-#include "scene/camera.h"
+#include "angara/camera.h"
+#include "viewer/logic/vectors.h"
 
 namespace angara::viewer {
-
-using glm::dmat4;
-using glm::dvec2;
-using glm::dvec3;
 
 struct Ray {
     dvec3 origin, direction;
@@ -23,17 +20,17 @@ std::optional<double> nearest_along(const Ray& line, const Ray& ray);
 /// A box that may be turned.
 using Corners = std::array<dvec3, 8>;
 /// Bit k of a corner's index says whether it is high on axis k.
-Corners corners_of(const engine::Bounds& box, const dmat4& transform);
+Corners corners_of(const Box& box, const dmat4& transform);
 
 /// A camera as a user steers it. A place in the frame runs from (0, 0) at the top left to (1, 1).
 struct Viewpoint {
-    /// From the transform of a camera's node.
-    Viewpoint(const dmat4& to_world, engine::Camera lens, double width_over_height, const dvec3& pivot_before_eye);
+    /// From the transform of a camera's object.
+    Viewpoint(const dmat4& to_world, const Camera& lens, double width_over_height, const dvec3& pivot_before_eye);
 
     dvec3 eye;
     /// Right, up and back.
     glm::dmat3 axes;
-    engine::Camera camera;
+    Camera camera;
     double aspect;
     /// What it orbits and zooms towards, from the eye in its own axes.
     dvec3 pivot;

@@ -1,39 +1,36 @@
-#include "scene/fields.h"
+#include <fmt/core.h>
+
+#include "angara/fields.h"
 #include "viewer/panels/editors.h"
 #include "viewer/panels/field_rows.h"
 
 namespace angara::viewer {
 
-using namespace engine;
-// The public headers have types of the same names.
-using engine::Camera;
-
-void edit_camera(Document& document, std::uint32_t node) {
+void edit_camera(Document& document, ObjectId object) {
     if (!section("Lens")) return;
-    const std::uint32_t index = *document.scene().nodes[node].camera;
-    edit_part(document, document.scene().cameras[index], index, [&](Form& form, Camera& camera) {
+    edit_part(document, document.scene().camera(object).value(), object, [&](Form& form, Camera& camera) {
         const bool was_pinhole = camera.aperture_radius == 0;
-        field_rows(form, camera_parameters, camera, [&](const FieldInfo& field) {
+        field_rows(form, camera_fields, camera, [&](const FieldInfo& field) {
             return field.is_used_by(camera.projection) && !(was_pinhole && field.name == "focus_distance");
         });
         const bool opened = was_pinhole && camera.aperture_radius > 0;
         const auto subject = static_cast<float>(-document.viewpoint().pivot.z);
-        if (opened && node == document.scene().view && subject > 0) camera.focus_distance = subject;
+        if (opened && object == document.view() && subject > 0) camera.focus_distance = subject;
     });
 }
 
 void edit_view(Document& document) {
-    const Scene& scene = document.scene();
-    if (begin_choice(Form{}.row("Look through"), name_of(scene, *scene.view))) {
-        for (std::uint32_t node = 0; node < scene.nodes.size(); ++node) {
-            if (!scene.nodes[node].camera) continue;
-            const std::string label = fmt::format("{}##{}", name_of(scene, node), node);
-            if (ImGui::Selectable(label.c_str(), node == scene.view)) document.look_through(node);
+    const Catalogue& catalogue = document.catalogue();
+    if (begin_choice(Form{}.row("Look through"), catalogue[document.view()].label)) {
+        for (const ObjectId camera : catalogue.cameras) {
+            const std::string label =
+                fmt::format("{}##{}", catalogue[camera].label, static_cast<std::uint32_t>(camera));
+            if (ImGui::Selectable(label.c_str(), camera == document.view())) document.look_through(camera);
         }
         ImGui::EndCombo();
     }
-    edit_transform(document, *scene.view);
-    edit_camera(document, *scene.view);
+    edit_transform(document, document.view());
+    edit_camera(document, document.view());
     ImGui::Spacing();
     hint("Double-click the picture to orbit about that point, and to focus on it.");
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "viewer/panels/workspace.h"
@@ -10,15 +11,15 @@ constexpr std::array<std::string_view, 7> quick_layers{"",          "albedo", "n
                                                        "object-id", "direct", "indirect"};
 
 void expose(Document& document, float stops) {
-    const engine::OutputOptions& output = document.shot().output;
-    document.set_look(std::clamp(output.exposure + stops, -30.0f, 30.0f), output.tonemap);
+    const Look look = document.look();
+    document.set_look({std::clamp(look.exposure + stops, -30.0f, 30.0f), look.tonemap});
 }
 
 } // namespace
 
 std::vector<Command> Workspace::commands() {
-    Document* document = session_.document();
-    LiveView* live = &session_.live();
+    Document* document = app_.document();
+    LiveView* live = &app_.live();
     const bool is_open = document != nullptr;
     const std::string undone = is_open ? document->history().undo_label() : "";
     const std::string redone = is_open ? document->history().redo_label() : "";
@@ -36,7 +37,7 @@ std::vector<Command> Workspace::commands() {
 
     std::vector<Command> table{
         {"File", "Open…", "Ctrl+O", [this] { files_.choose_and_open(); }},
-        {"File", "Reload", "F5", [this] { files_.reload(); }, !session_.file().empty()},
+        {"File", "Reload", "F5", [this] { files_.reload(); }, !app_.file().empty()},
         grouped({"File", "Save scene", "Ctrl+S", [this] { files_.save_scene(false); }, is_open}),
         {"File", "Save scene as…", "Ctrl+Shift+S", [this] { files_.save_scene(true); }, is_open},
         {"File", "Save picture…", "Ctrl+P", [this] { files_.save_picture(); }, is_open},

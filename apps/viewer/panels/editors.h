@@ -8,10 +8,14 @@ namespace angara::viewer {
 
 /// Lets `fill` draw a form on a copy of one part, and makes an edit of any change.
 template <typename Value, typename Fill>
-void edit_part(Document& document, Value value, std::uint32_t index, const Fill& fill) {
+void edit_part(Document& document, Value value, const Target& target, const Fill& fill) {
     Form form;
     fill(form, value);
-    if (!form.changed().empty()) document.edit(form.changed(), {std::move(value), index});
+    if (!form.refusal.empty()) {
+        document.refusal = form.refusal;
+    } else if (!form.changed().empty()) {
+        document.edit(form.changed(), {std::move(value), target});
+    }
 }
 
 void edit_selection(Document& document);
@@ -19,17 +23,18 @@ void edit_view(Document& document);
 void edit_world(Document& document);
 void edit_settings(Document& document);
 
-void edit_transform(Document& document, std::uint32_t node);
-void edit_camera(Document& document, std::uint32_t node);
-void edit_lamp(Document& document, std::uint32_t light);
+void edit_transform(Document& document, ObjectId object);
+void edit_camera(Document& document, ObjectId object);
+void edit_lamp(Document& document, ObjectId object);
 /// `size` is that of the mesh, for new patterns.
-void edit_material(Document& document, std::uint32_t material, float size);
+void edit_material(Document& document, MaterialId material, float size);
 
 /// What a value stands for. A colour lies between 0 and 1, and light has no upper end.
 enum class Meaning { number, color, light };
 
 /// The rows of a graph's values, as a tree from its output. Returns whether one changed.
-bool graph_rows(Form& form, engine::InputMap& graph, Meaning meaning);
-void medium_rows(Form& form, engine::Medium& medium);
+bool graph_rows(Form& form, InputMap& graph, Meaning meaning);
+/// Returns whether a value changed.
+bool medium_rows(Form& form, Medium& medium);
 
 } // namespace angara::viewer

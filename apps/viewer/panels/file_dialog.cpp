@@ -5,8 +5,8 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
-#include "base/environment.h"
-#include "image/letter_case.h"
+#include "common/text.h"
+#include "viewer/logic/letter_case.h"
 #include "viewer/panels/dialog.h"
 #include "viewer/panels/form.h"
 
@@ -21,7 +21,7 @@ FileDialog::FileDialog(std::string title, const fs::path& suggestion, std::vecto
 }
 
 fs::path FileDialog::file() const {
-    const fs::path typed = name_.starts_with("~/") ? engine::environment("HOME") + name_.substr(1) : name_;
+    const fs::path typed = name_.starts_with("~/") ? cli::environment("HOME") + name_.substr(1) : name_;
     fs::path path = folder_ / typed;
     std::error_code ignored;
     if (saves_ && !path.has_extension() && !fs::is_directory(path, ignored)) path += extensions_.front();
@@ -35,7 +35,7 @@ void FileDialog::enter(const fs::path& folder) {
     for (fs::directory_iterator entry{folder_, error}, end; !error && entry != end; entry.increment(error)) {
         const std::string name = entry->path().filename().string();
         const bool is_file = !entry->is_directory(ignored);
-        const bool fits = std::ranges::count(extensions_, engine::lower_case(entry->path().extension().string())) > 0;
+        const bool fits = std::ranges::count(extensions_, lower_case(entry->path().extension().string())) > 0;
         if (!name.starts_with('.') && (fits || !is_file)) entries_.push_back({is_file, name});
     }
     std::sort(entries_.begin() + 1, entries_.end());
@@ -76,7 +76,7 @@ bool FileDialog::submit() {
     } else if (!saves_) {
         if (fs::exists(path, ignored)) return true;
         objection_ = "There is no such file.";
-    } else if (std::ranges::count(extensions_, engine::lower_case(path.extension().string())) == 0) {
+    } else if (std::ranges::count(extensions_, lower_case(path.extension().string())) == 0) {
         objection_ = fmt::format("End the name in {}", fmt::join(extensions_, " or "));
     } else {
         if (!fs::exists(path, ignored) || std::exchange(replacing_, path) == path) return true;

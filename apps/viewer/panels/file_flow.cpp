@@ -13,13 +13,13 @@ void FileFlow::open(const std::vector<fs::path>& files) {
     if (scene != files.end()) chosen.push_back(*scene);
     if (sky != files.end()) chosen.push_back(*sky);
     const auto open_all = [this, chosen] {
-        for (const fs::path& file : chosen) session_.open(file);
+        for (const fs::path& file : chosen) app_.open(file);
     };
     scene == files.end() ? open_all() : leave(open_all);
 }
 
 void FileFlow::choose_and_open() {
-    dialog_.emplace("Open a scene, a model or a sky", session_.file().parent_path() / "",
+    dialog_.emplace("Open a scene, a model or a sky", app_.file().parent_path() / "",
                     std::vector<std::string>{".json", ".glb", ".gltf", ".obj", ".fbx", ".dae", ".ply", ".stl", ".3mf",
                                              ".angara", ".hdr", ".exr"},
                     false);
@@ -27,23 +27,22 @@ void FileFlow::choose_and_open() {
 }
 
 void FileFlow::reload() {
-    leave([this] { session_.reload(); });
+    leave([this] { app_.reload(); });
 }
 
 void FileFlow::save_scene(bool under_new_name) {
-    fs::path file = session_.file();
-    if (session_.owns_file() && !under_new_name) return session_.save_scene(file);
+    fs::path file = app_.file();
+    if (app_.owns_file() && !under_new_name) return app_.save_scene(file);
     if (file.extension() != ".json") file.replace_extension(".json");
     dialog_.emplace("Save the scene", file, std::vector<std::string>{".json"}, true);
-    on_file_ = [this](const fs::path& target) { session_.save_scene(target); };
+    on_file_ = [this](const fs::path& target) { app_.save_scene(target); };
 }
 
 void FileFlow::save_picture() {
-    const fs::path suggestion =
-        last_picture_.empty() ? fs::path{session_.file()}.replace_extension(".png") : last_picture_;
+    const fs::path suggestion = last_picture_.empty() ? fs::path{app_.file()}.replace_extension(".png") : last_picture_;
     dialog_.emplace("Save the picture", suggestion,
                     std::vector<std::string>{".png", ".jpg", ".jpeg", ".tif", ".exr", ".pfm"}, true);
-    on_file_ = [this](const fs::path& target) { session_.save_picture(last_picture_ = target); };
+    on_file_ = [this](const fs::path& target) { app_.save_picture(last_picture_ = target); };
 }
 
 void FileFlow::quit() {
@@ -51,15 +50,15 @@ void FileFlow::quit() {
 }
 
 void FileFlow::leave(Action action) {
-    if (!session_.is_modified()) return action();
+    if (!app_.is_modified()) return action();
     dialog_.reset();
     // Edits that are being saved need no question.
-    (session_.background().is_saving() ? after_saving_ : after_question_) = std::move(action);
+    (app_.background().is_saving() ? after_saving_ : after_question_) = std::move(action);
 }
 
 void FileFlow::draw() {
     if (after_question_) {
-        const Unsaved answer = ask_about_edits(session_.file().filename().string());
+        const Unsaved answer = ask_about_edits(app_.file().filename().string());
         if (answer == Unsaved::undecided) return;
         Action action = std::exchange(after_question_, {});
         if (answer == Unsaved::discard) action();
@@ -68,10 +67,10 @@ void FileFlow::draw() {
         save_scene(false);
     } else if (dialog_) {
         draw_file_dialog();
-    } else if (after_saving_ && !session_.background().is_saving()) {
+    } else if (after_saving_ && !app_.background().is_saving()) {
         // Where saving failed or was cancelled, the edits stay open.
         const Action action = std::exchange(after_saving_, {});
-        if (!session_.is_modified()) action();
+        if (!app_.is_modified()) action();
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/logic/session.h"
+#include "viewer/logic/application.h"
 #include "viewer/panels/dialog.h"
 
 namespace angara::viewer {
@@ -8,7 +8,7 @@ namespace angara::viewer {
 /// Opening, saving and quitting, with the questions that come before them.
 class FileFlow {
 public:
-    explicit FileFlow(Session& session) : session_(session) {}
+    explicit FileFlow(Application& app) : app_(app) {}
 
     /// At most one scene and one sky of them.
     void open(const std::vector<std::filesystem::path>& files);
@@ -21,7 +21,7 @@ public:
     /// Draws the dialog that is open, if any.
     void draw();
     bool is_asking() const { return after_question_ || dialog_; }
-    bool may_exit() const { return quits_ && !session_.background().is_saving(); }
+    bool may_exit() const { return quits_ && !app_.background().is_saving(); }
 
 private:
     using Action = std::function<void()>;
@@ -30,7 +30,7 @@ private:
     void leave(Action action);
     void draw_file_dialog();
 
-    Session& session_;
+    Application& app_;
     /// What waits for the answer, and what waits for the edits to be saved.
     Action after_question_, after_saving_;
     std::optional<FileDialog> dialog_;

@@ -4,17 +4,14 @@
 #include <cmath>
 #include <unordered_map>
 
-#include <glm/trigonometric.hpp>
+#include <glm/gtc/color_space.hpp>
 #include <imgui_internal.h>
-
-#include "image/bitmap.h"
 
 namespace angara::viewer {
 namespace {
 
-using namespace engine;
-
 constexpr float label_width = 8.2f;
+constexpr float srgb_exponent = 2.4f;
 
 /// Of a drag, for each pixel. Without an upper end it grows with the value.
 float drag_speed(float value, const Range& range) {
@@ -22,12 +19,8 @@ float drag_speed(float value, const Range& range) {
     return (span < 1e6f ? span : 2 * std::max(std::abs(value), range.fine)) / em(12);
 }
 
-vec3 mapped(const vec3& color, float (*function)(float)) {
-    return {function(color.r), function(color.g), function(color.b)};
-}
-
 bool swatch(const std::string& id, vec3& linear, float width) {
-    vec3 encoded = mapped(glm::clamp(linear, 0.0f, 1.0f), linear_to_srgb);
+    vec3 encoded = glm::convertLinearToSRGB(linear, srgb_exponent);
     const ImVec4 shown{encoded.r, encoded.g, encoded.b, 1};
     constexpr int plain = ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop;
     if (ImGui::ColorButton(id.c_str(), shown, plain, {width, 0})) ImGui::OpenPopup(id.c_str());
@@ -37,7 +30,7 @@ bool swatch(const std::string& id, vec3& linear, float width) {
     constexpr int picker = ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoSmallPreview |
                            ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions;
     bool changed = ImGui::ColorPicker3("##picker", &encoded.r, picker);
-    if (changed) linear = mapped(encoded, srgb_to_linear);
+    if (changed) linear = glm::convertSRGBToLinear(encoded, srgb_exponent);
     changed |= ImGui::DragFloat3("##linear", &linear.r, 0.004f, 0, 1, "%.3f", ImGuiSliderFlags_AlwaysClamp);
     ImGui::TextDisabled("Linear red, green and blue");
     ImGui::PopItemWidth();
@@ -121,10 +114,10 @@ bool Form::number(const std::string& label, float& value, const Range& range, co
     return note(label, changed);
 }
 
-bool Form::angle(const std::string& label, float& radians, const Range& degrees) {
-    float value = glm::degrees(radians);
-    if (!number(label, value, degrees, "%.1f°")) return false;
-    radians = glm::radians(value);
+bool Form::angle(const std::string& label, double& degrees, const Range& range) {
+    auto value = static_cast<float>(degrees);
+    if (!number(label, value, range, "%.1f°")) return false;
+    degrees = value;
     return true;
 }
 
@@ -136,7 +129,7 @@ bool Form::numbers(const std::string& label, float* values, int count, const Ran
                                    &range.low, &range.high, "%.4g", ImGuiSliderFlags_AlwaysClamp));
 }
 
-bool Form::precise(const std::string& label, glm::dvec3& value, float speed, const char* format) {
+bool Form::precise(const std::string& label, dvec3& value, float speed, const char* format) {
     constexpr double low = -1e15, high = 1e15;
     return note(label,
                 ImGui::DragScalarN(row(label).c_str(), ImGuiDataType_Double, &value.x, 3, speed / em(1), &low, &high,
@@ -149,20 +142,30 @@ bool Form::integers(const std::string& label, int* values, int count, int low, i
                                           "%d", ImGuiSliderFlags_AlwaysClamp));
 }
 
-bool Form::color(const std::string& label, vec3& value) {
+bool Form::color(const std::string& label, Vec3& value) {
     const std::string id = row(label);
-    return note(label, swatch(id, value, ImGui::CalcItemWidth()));
+    vec3 linear = to_glm(value);
+    const bool changed = swatch(id, linear, ImGui::CalcItemWidth());
+    value = from_glm(linear);
+    return note(label, changed);
 }
 
-bool Form::light(const std::string& label, vec3& value) {
+bool Form::vector(const std::string& label, Vec3& value) {
+    vec3 components = to_glm(value);
+    const bool changed = numbers(label, &components.x, 3);
+    value = from_glm(components);
+    return changed;
+}
+
+bool Form::light(const std::string& label, Vec3& value) {
     const std::string id = row(label);
     const float width = ImGui::CalcItemWidth(), swatch_width = std::floor(0.4f * width);
     // Split anew in each frame, a colour would jump back to full brightness, and be lost at a strength of 0.
     static std::unordered_map<ImGuiID, std::pair<vec3, float>> splits;
     auto& [tint, strength] = splits.try_emplace(ImGui::GetID(id.c_str()), vec3{1}, 0).first->second;
-    if (tint * strength != value) {
+    if (tint * strength != to_glm(value)) {
         strength = max_component(value);
-        tint = strength > 0 ? value / strength : vec3{1};
+        tint = strength > 0 ? to_glm(value) / strength : vec3{1};
     }
 
     bool changed = swatch(id, tint, swatch_width);
@@ -172,7 +175,7 @@ bool Form::light(const std::string& label, vec3& value) {
     ImGui::SetNextItemWidth(width - swatch_width - gap);
     changed |= ImGui::DragFloat((id + " strength").c_str(), &strength, drag_speed(strength, {.fine = 0.5f}), 0, 1e30f,
                                 "%.4g", ImGuiSliderFlags_AlwaysClamp);
-    if (changed) value = tint * strength;
+    if (changed) value = from_glm(tint * strength);
     return note(label, changed);
 }
 

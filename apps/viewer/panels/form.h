@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "base/math.h"
+#include "angara/error.h"
+#include "viewer/logic/vectors.h"
 #include "viewer/window/theme.h"
 
 namespace angara::viewer {
@@ -30,14 +31,15 @@ public:
     const std::string& changed() const { return changed_; }
 
     bool number(const std::string& label, float& value, const Range& range = {}, const char* format = "%.4g");
-    bool angle(const std::string& label, float& radians, const Range& degrees);
+    bool angle(const std::string& label, double& degrees, const Range& range);
     bool numbers(const std::string& label, float* values, int count, const Range& range = {});
-    bool precise(const std::string& label, glm::dvec3& value, float speed, const char* format);
+    bool precise(const std::string& label, dvec3& value, float speed, const char* format);
     bool integers(const std::string& label, int* values, int count, int low, int high);
     /// Linear, from 0 to 1.
-    bool color(const std::string& label, glm::vec3& value);
+    bool color(const std::string& label, Vec3& value);
     /// As a colour and a strength.
-    bool light(const std::string& label, glm::vec3& value);
+    bool light(const std::string& label, Vec3& value);
+    bool vector(const std::string& label, Vec3& value);
     bool toggle(const std::string& label, bool& value);
 
     /// The names are in the order of the enumeration.
@@ -64,6 +66,18 @@ public:
     std::string row(const std::string& label);
     bool note(const std::string& label, bool changed);
 
+    /// Makes a change that the library may refuse. An exception would leave ImGui in the middle of a frame.
+    template <typename Action>
+    void attempt(const Action& action) {
+        try {
+            action();
+        } catch (const Error& error) {
+            refusal = error.what();
+        }
+    }
+
+    /// Why an `attempt` failed; empty where none did.
+    std::string refusal;
     /// Room to leave at the right of each field.
     float margin = 0;
 

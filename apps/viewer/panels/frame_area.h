@@ -14,7 +14,7 @@ struct FrameArea {
     dvec2 place_of(ImVec2 point) const { return (dvec2{point.x, point.y} - corner) / size; }
     ImVec2 point_of(const dvec2& place) const {
         // A point beside the camera is projected very far out.
-        const engine::vec2 point{corner + glm::clamp(place, -1e3, 1e3) * size};
+        const vec2 point{corner + glm::clamp(place, -1e3, 1e3) * size};
         return {point.x, point.y};
     }
 };

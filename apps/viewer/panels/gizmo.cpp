@@ -10,8 +10,6 @@
 namespace angara::viewer {
 namespace {
 
-using engine::vec2;
-
 constexpr std::array<ImU32, 3> axis_colors{IM_COL32(236, 84, 92, 255), IM_COL32(132, 204, 72, 255),
                                            IM_COL32(72, 140, 244, 255)};
 
@@ -75,26 +73,26 @@ void draw_arrow(const Segment& shaft, ImU32 color) {
 
 } // namespace
 
-const engine::Bounds& Gizmo::bounds(const Document& document) {
-    const std::array<std::uint64_t, 3> state{document.id(), document.selection->node, document.history().position()};
+const std::optional<Box>& Gizmo::bounds(const Document& document) {
+    const std::tuple state{document.id(), document.selection->object, document.history().position()};
     if (std::exchange(bounds_of_, state) != state)
-        bounds_ = bounds_within(document.scene(), document.catalogue(), document.selection->node);
+        bounds_ = document.picker().bounds(document.scene(), document.selection->object);
     return bounds_;
 }
 
 std::optional<dvec3> Gizmo::centre(const Document& document) {
-    if (!document.selection || document.selection->node == document.scene().view) return std::nullopt;
-    const engine::Bounds& box = bounds(document);
-    const glm::dvec4 middle{box.empty() ? engine::vec3{0} : box.centre(), 1};
-    return world_transform(document.scene(), document.selection->node) * middle;
+    if (!document.selection || document.selection->object == document.view()) return std::nullopt;
+    const std::optional<Box>& box = bounds(document);
+    const glm::dvec4 middle{box ? 0.5 * (to_glm(box->low) + to_glm(box->high)) : dvec3{0}, 1};
+    return document.world_transform(document.selection->object) * middle;
 }
 
 void Gizmo::draw(const Document& document, const FrameArea& area, bool is_hovered) {
     const std::optional<dvec3> middle = centre(document);
     if (!middle) return;
     const Viewpoint view = document.viewpoint();
-    if (!bounds_.empty()) {
-        draw_corners(view, area, corners_of(bounds_, world_transform(document.scene(), document.selection->node)));
+    if (bounds_) {
+        draw_corners(view, area, corners_of(*bounds_, document.world_transform(document.selection->object)));
     } else if (const std::optional<dvec2> place = view.project(*middle)) {
         ImGui::GetWindowDrawList()->AddCircle(area.point_of(*place), em(0.4f), colors::selection, 0, em(1) / 12);
     }
@@ -113,8 +111,8 @@ bool Gizmo::grab(const Document& document, const FrameArea& area) {
     const Ray line{*middle, axis_direction(*axis)};
     const std::optional<double> start = nearest_along(line, view.ray(area.place_of(ImGui::GetMousePos())));
     if (!start) return false;
-    const std::uint32_t node = document.selection->node;
-    grip_ = Grip{document.id(), node, *axis, line, *start, document.scene().nodes[node].transform[3]};
+    const ObjectId object = document.selection->object;
+    grip_ = Grip{document.id(), object, *axis, line, *start, to_glm(document.scene().transform(object))[3]};
     return true;
 }
 
@@ -123,11 +121,11 @@ void Gizmo::drag(Document& document, const FrameArea& area) {
     const Ray pointer = document.viewpoint().ray(area.place_of(ImGui::GetMousePos()));
     const std::optional<double> now = nearest_along(grip_->line, pointer);
     if (!now) return;
-    const engine::Node& node = document.scene().nodes[grip_->node];
-    const glm::dmat3 to_parent = glm::inverse(glm::dmat3{world_transform(document.scene(), node.parent)});
-    dmat4 transform = node.transform;
+    const Scene& scene = document.scene();
+    const glm::dmat3 to_parent = glm::inverse(glm::dmat3{document.world_transform(scene.parent(grip_->object))});
+    dmat4 transform = to_glm(scene.transform(grip_->object));
     transform[3] = {grip_->position + to_parent * grip_->line.direction * (*now - grip_->start), 1};
-    if (std::isfinite(glm::length(transform[3]))) document.edit("Move", {transform, grip_->node});
+    if (std::isfinite(glm::length(transform[3]))) document.edit("Move", {from_glm(transform), grip_->object});
 }
 
 } // namespace angara::viewer

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "viewer/logic/document.h"
 #include "viewer/panels/frame_area.h"
 
@@ -17,22 +19,23 @@ public:
 private:
     struct Grip {
         std::uint64_t document;
-        std::uint32_t node;
+        ObjectId object;
         int axis;
         Ray line;
-        /// Where on the line the pointer took hold, and the node's own position then.
+        /// Where on the line the pointer took hold, and the object's own position then.
         double start;
         dvec3 position;
     };
 
     /// The selection's, in its own space.
-    const engine::Bounds& bounds(const Document& document);
+    const std::optional<Box>& bounds(const Document& document);
     /// Nothing for the camera that renders, or without a selection.
     std::optional<dvec3> centre(const Document& document);
 
     std::optional<Grip> grip_;
-    engine::Bounds bounds_;
-    std::array<std::uint64_t, 3> bounds_of_{};
+    std::optional<Box> bounds_;
+    /// The document, the object and the step of the history that `bounds_` is of.
+    std::tuple<std::uint64_t, ObjectId, std::uint64_t> bounds_of_;
 };
 
 } // namespace angara::viewer

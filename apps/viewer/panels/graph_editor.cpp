@@ -1,27 +1,30 @@
 #include <algorithm>
 
-#include "scene/input_map.h"
+#include "angara/input_map.h"
 #include "viewer/panels/editors.h"
 
 namespace angara::viewer {
 namespace {
 
-using namespace engine;
-
-/// Whether the operand is a colour where the node's result is one.
-bool passes_color(MapOp op, std::string_view operand) {
-    constexpr std::array mixing{MapOp::checker, MapOp::lerp, MapOp::select, MapOp::min, MapOp::max, MapOp::add};
-    return (operand == "a" || operand == "b") && std::ranges::count(mixing, op) > 0;
+const std::vector<MapOperandDescription>& operands_of(const MapNode& node) {
+    static const std::vector<MapKindDescription> kinds = list_map_kinds();
+    return std::ranges::find(kinds, node.kind, &MapKindDescription::kind)->operands;
 }
 
-bool value_row(Form& form, const std::string& label, vec3& value, Meaning meaning) {
-    if (meaning != Meaning::number && max_component(-value) <= 0) {
+/// Whether the operand is a colour where the node's result is one.
+bool passes_color(std::string_view kind, std::string_view operand) {
+    constexpr std::array mixing{"checker", "lerp", "select", "min", "max", "add"};
+    return (operand == "a" || operand == "b") && std::ranges::count(mixing, kind) > 0;
+}
+
+bool value_row(Form& form, const std::string& label, Vec3& value, Meaning meaning) {
+    if (meaning != Meaning::number && min_component(value) >= 0) {
         const bool is_color = meaning == Meaning::color && max_component(value) <= 1;
         return is_color ? form.color(label, value) : form.light(label, value);
     }
-    if (value != vec3{value.x}) return form.numbers(label, &value.x, 3);
+    if (value != grey(value.x)) return form.vector(label, value);
     if (!form.number(label, value.x, {.fine = 0.01f})) return false;
-    value = vec3{value.x};
+    value = grey(value.x);
     return true;
 }
 
@@ -30,10 +33,10 @@ bool operand_rows(Form& form, InputMap& graph, int index, Meaning meaning, int d
 /// An operand that is a node with operands of its own.
 bool branch(Form& form, InputMap& graph, const std::string& label, int index, Meaning meaning, int depth) {
     const MapNode& node = graph.nodes[index];
-    const std::string name = node.op == MapOp::texture
-                                 ? std::filesystem::path{node.texture.bitmap->name}.filename().string()
-                                 : title_of(info_of(node.op).name);
-    if (info_of(node.op).operand_count() == 0) {
+    const std::string name = node.kind == "texture"
+                                 ? std::filesystem::path{node.texture->bitmap.name()}.filename().string()
+                                 : title_of(node.kind);
+    if (operands_of(node).empty()) {
         form.fact(label, name);
         return false;
     }
@@ -48,21 +51,20 @@ bool branch(Form& form, InputMap& graph, const std::string& label, int index, Me
 }
 
 bool operand_rows(Form& form, InputMap& graph, int index, Meaning meaning, int depth) {
-    const MapOpInfo& info = info_of(graph.nodes[index].op);
-    if (info.op == MapOp::constant) return value_row(form, "Value", graph.nodes[index].value, meaning);
+    const std::string kind = graph.nodes[index].kind;
+    if (kind == "constant") return value_row(form, "Value", graph.nodes[index].value, meaning);
     bool changed = false;
-    for (std::size_t slot = 0; slot < info.operand_count(); ++slot) {
-        const MapOperandInfo& about = info.operands[slot];
+    for (const MapOperandDescription& about : operands_of(graph.nodes[index])) {
         const std::string label = title_of(about.name);
-        const Meaning passed = passes_color(info.op, about.name) ? meaning : Meaning::number;
-        const int operand = graph.nodes[index].operands[slot];
-        if (operand == no_operand) {
-            vec3 value{about.value};
-            if (about.fallback != Fallback::value || !value_row(form, label, value, passed)) continue;
-            graph.nodes[index].operands[slot] = static_cast<int>(graph.nodes.size());
+        const Meaning passed = passes_color(kind, about.name) ? meaning : Meaning::number;
+        if (!graph.nodes[index].operands.contains(about.name)) {
+            Vec3 value = grey(about.fallback.value_or(0));
+            if (!about.fallback || !value_row(form, label, value, passed)) continue;
+            graph.nodes[index].operands[about.name] = static_cast<int>(graph.nodes.size());
             graph.nodes.push_back({.value = value});
             changed = true;
-        } else if (graph.nodes[operand].op == MapOp::constant) {
+        } else if (const int operand = graph.nodes[index].operands.at(about.name);
+                   graph.nodes[operand].kind == "constant") {
             changed |= value_row(form, label, graph.nodes[operand].value, passed);
         } else {
             changed |= branch(form, graph, label, operand, passed, depth);

@@ -3,26 +3,22 @@
 
 #include <glm/trigonometric.hpp>
 
-#include "scene/fields.h"
-#include "scene/studio.h"
+#include "angara/fields.h"
 #include "viewer/panels/editors.h"
 #include "viewer/panels/field_rows.h"
 
 namespace angara::viewer {
 
-using namespace engine;
-// The public headers have types of the same names.
-using engine::Daylight, engine::Light, engine::LightType, engine::Sky;
-
 namespace {
 
 void daylight_rows(Form& form, Daylight& daylight) {
-    const vec3 sun = glm::normalize(daylight.sun_direction);
-    float azimuth = std::atan2(sun.x, sun.z), elevation = std::asin(std::clamp(sun.y, -1.0f, 1.0f));
+    const dvec3 sun{glm::normalize(to_glm(daylight.sun_direction))};
+    double azimuth = glm::degrees(std::atan2(sun.x, sun.z));
+    double elevation = glm::degrees(std::asin(std::clamp(sun.y, -1.0, 1.0)));
     const bool turned = form.angle("Sun azimuth", azimuth, {-179.9f, 179.9f});
     if (form.angle("Sun elevation", elevation, {-10, 89.9f}) || turned) {
-        const float level = std::cos(elevation);
-        daylight.sun_direction = {level * std::sin(azimuth), std::sin(elevation), level * std::cos(azimuth)};
+        const double around = glm::radians(azimuth), up = glm::radians(elevation), level = std::cos(up);
+        daylight.sun_direction = from_glm(vec3{level * std::sin(around), std::sin(up), level * std::cos(around)});
     }
     form.number("Turbidity", daylight.turbidity, {1, 10});
     form.color("Ground", daylight.ground_albedo);
@@ -32,7 +28,8 @@ void sky_rows(Form& form, std::optional<Sky>& sky) {
     enum class Kind { none, plain, daylight, studio, product, image };
     Kind kind = !sky ? Kind::none : sky->daylight ? Kind::daylight : Kind::plain;
     if (sky && sky->map) kind = Kind::image;
-    if (const auto studio = studio_of(sky)) kind = studio == Studio::product ? Kind::product : Kind::studio;
+    if (const auto studio = sky ? studio_of(*sky) : std::nullopt)
+        kind = studio == Studio::product ? Kind::product : Kind::studio;
 
     const Kind before = kind;
     if (kind == Kind::image) {
@@ -42,13 +39,13 @@ void sky_rows(Form& form, std::optional<Sky>& sky) {
     }
     if (kind != before) {
         sky = Sky{.light_group = sky ? sky->light_group : ""};
-        if (kind == Kind::studio) sky = studio_sky();
+        if (kind == Kind::studio) sky = studio_sky(Studio::general);
         if (kind == Kind::product) sky = studio_sky(Studio::product);
         if (kind == Kind::daylight) sky->daylight.emplace();
         if (kind == Kind::none) sky.reset();
     }
     if (!sky) return;
-    if (kind == Kind::image) form.fact("File", std::filesystem::path{sky->map->name}.filename().string());
+    if (kind == Kind::image) form.fact("File", std::filesystem::path{sky->map->name()}.filename().string());
     form.light("Colour", sky->color);
     if (kind != Kind::plain) form.angle("Rotation", sky->rotation, {-360, 360});
     if (sky->daylight) daylight_rows(form, *sky->daylight);
@@ -56,37 +53,37 @@ void sky_rows(Form& form, std::optional<Sky>& sky) {
 
 } // namespace
 
-void medium_rows(Form& form, Medium& medium) {
-    form.light("Absorption", medium.absorption);
-    form.light("Scattering", medium.scattering);
-    form.number("Forwardness", medium.anisotropy, {-0.99f, 0.99f});
+bool medium_rows(Form& form, Medium& medium) {
+    bool changed = form.light("Absorption", medium.absorption);
+    changed |= form.light("Scattering", medium.scattering);
+    return form.number("Forwardness", medium.anisotropy, {-0.99f, 0.99f}) || changed;
 }
 
-void edit_lamp(Document& document, std::uint32_t light) {
+void edit_lamp(Document& document, ObjectId object) {
     if (!section("Lamp")) return;
-    edit_part(document, document.scene().lights[light], light, [](Form& form, Light& lamp) {
+    edit_part(document, document.scene().light(object).value(), object, [](Form& form, Light& lamp) {
         if (form.choice("Type", lamp.type, {"Point", "Spot", "Sun", "Rectangle", "Disc", "Sphere"}) &&
             lamp.radius == 0) {
-            lamp.radius = default_radius(lamp.type);
+            lamp.radius = lamp.type == LightType::disc || lamp.type == LightType::sphere ? 0.5f : 0;
         }
         const bool is_sun = lamp.type == LightType::sun, has_area = lamp.type >= LightType::rectangle;
-        form.light(has_area ? "Radiance" : is_sun ? "Irradiance" : "Intensity", lamp.emission);
-        const float old_radius = lamp.radius;
-        field_rows(form, light_parameters, lamp, [&](const FieldInfo& field) { return field.is_used_by(lamp.type); });
-        if (has_area && lamp.radius != old_radius) lamp.radius = std::max(lamp.radius, above_zero.low);
+        form.light(has_area ? "Radiance" : is_sun ? "Irradiance" : "Intensity", lamp.color);
+        const std::optional<float> old_radius = lamp.radius;
+        field_rows(form, light_fields, lamp, [&](const FieldInfo& field) { return field.is_used_by(lamp.type); });
+        if (has_area && lamp.radius != old_radius) lamp.radius = std::max(lamp.radius.value_or(0), above_zero.low);
         lamp.inner_angle = std::min(lamp.inner_angle, lamp.outer_angle);
     });
 }
 
 void edit_world(Document& document) {
     if (section("Sky")) {
-        edit_part(document, document.scene().sky, 0, sky_rows);
+        edit_part(document, document.scene().sky(), {}, sky_rows);
         hint("Drop an HDR or EXR file on the window to make it the sky.");
     }
     if (!section("Fog")) return;
-    edit_part(document, document.scene().fog, 0, [&](Form& form, std::optional<Fog>& fog) {
+    edit_part(document, document.scene().fog(), {}, [&](Form& form, std::optional<Fog>& fog) {
         const auto thin = static_cast<float>(0.1 / glm::length(document.viewpoint().pivot));
-        form.presence("Fog", fog, Fog{{.scattering = vec3{thin}}});
+        form.presence("Fog", fog, Fog{{.scattering = grey(thin)}});
         if (fog) medium_rows(form, fog->medium);
     });
 }

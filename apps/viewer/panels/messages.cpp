@@ -40,28 +40,28 @@ void draw_notices(const std::vector<Notice>& notices, ImVec2 bottom_left, float 
 
 } // namespace
 
-std::string draw_messages(Session& session, ImVec2 corner, ImVec2 size) {
+std::string draw_messages(Application& app, ImVec2 corner, ImVec2 size) {
     const float gap = em(0.6f), width = std::max(size.x - 2 * gap, em(8));
-    draw_notices(session.notices().latest(), {corner.x + gap, corner.y + size.y - gap}, width);
+    draw_notices(app.notices().latest(), {corner.x + gap, corner.y + size.y - gap}, width);
 
     corner = {corner.x + gap, corner.y + gap};
-    if (!session.error.empty()) {
-        banner("That did not work", colors::error, session.error, corner, width, [&] {
-            if (ImGui::Button("Dismiss")) session.error.clear();
+    if (!app.error.empty()) {
+        banner("That did not work", colors::error, app.error, corner, width, [&] {
+            if (ImGui::Button("Dismiss")) app.error.clear();
         });
     }
-    const std::string failure = session.live().render().error();
+    const std::string failure = app.live().error();
     if (!failure.empty()) banner("Cannot render", colors::error, failure, corner, width);
-    if (session.is_stale) {
-        const std::string text = session.file().filename().string() +
+    if (app.is_stale) {
+        const std::string text = app.file().filename().string() +
                                  ", or a file that it uses, has changed on disk, and you have unsaved edits.";
         banner("Changed on disk", colors::warning, text, corner, width, [&] {
-            if (ImGui::Button("Reload and lose the edits")) session.reload();
+            if (ImGui::Button("Reload and lose the edits")) app.reload();
             ImGui::SameLine();
-            if (ImGui::Button("Keep editing")) session.is_stale = false;
+            if (ImGui::Button("Keep editing")) app.is_stale = false;
         });
     }
-    return session.error + failure + (session.is_stale ? "stale" : "");
+    return app.error + failure + (app.is_stale ? "stale" : "");
 }
 
 } // namespace angara::viewer

@@ -1,81 +1,77 @@
-#include "controller/materials.h"
-#include "viewer/logic/pose.h"
+#include <fmt/core.h>
+
+#include "viewer/logic/decomposition.h"
 #include "viewer/panels/editors.h"
 
 namespace angara::viewer {
 namespace {
 
-using namespace engine;
-
-std::string material_label(const Document& document, const MeshPart& part) {
-    return document.catalogue().materials[material_index(document.scene(), part)].name;
-}
-
-void choose_part(Form& form, Document& document, const Mesh& mesh) {
-    std::uint32_t& chosen = document.selection->part;
-    const std::string name = material_label(document, mesh.parts[chosen]);
-    if (mesh.parts.size() == 1) return form.fact("Name", name);
-    if (!begin_choice(form.row("Name"), name)) return;
-    for (std::uint32_t part = 0; part < mesh.parts.size(); ++part) {
-        const std::string label = fmt::format("{}##{}", material_label(document, mesh.parts[part]), part);
-        if (ImGui::Selectable(label.c_str(), part == chosen)) chosen = part;
+void choose_part(Form& form, Document& document, const std::vector<MeshPart>& parts) {
+    const auto name_of = [&](std::size_t part) { return document.catalogue()[parts[part].material].label; };
+    std::size_t& chosen = document.selection->part;
+    if (parts.size() == 1) return form.fact("Name", name_of(chosen));
+    if (!begin_choice(form.row("Name"), name_of(chosen))) return;
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        if (ImGui::Selectable(fmt::format("{}##{}", name_of(part), part).c_str(), part == chosen)) chosen = part;
     }
     ImGui::EndCombo();
 }
 
-void describe_object(const Document& document, const Mesh& mesh) {
+void describe_object(const Document& document, const std::vector<MeshPart>& parts) {
     const Selection& selection = *document.selection;
-    const Identity& identity = document.catalogue().objects[selection.node][selection.instance];
+    const Catalogue::ObjectEntry& object = document.catalogue()[selection.object];
     std::size_t triangles = 0;
-    for (const MeshPart& part : mesh.parts) triangles += part.geometry->triangles.size();
-    const std::size_t instances = document.scene().nodes[selection.node].instances.size();
+    for (const MeshPart& part : parts) triangles += part.mesh.view().triangles.size();
 
     Form form;
-    form.fact("Path", identity.name);
-    form.fact("ID", std::to_string(identity.id));
-    form.fact("Triangles",
-              instances > 0 ? fmt::format("{} × {} instances", triangles, instances) : std::to_string(triangles));
+    form.fact("Path", document.path_of(selection));
+    form.fact("ID", std::to_string(object.aov_ids[selection.instance]));
+    form.fact("Triangles", object.has_instances ? fmt::format("{} × {} instances", triangles, object.aov_ids.size())
+                                                : std::to_string(triangles));
 }
 
-void edit_surface(Document& document, std::uint32_t mesh_index) {
-    const Mesh& mesh = document.scene().meshes[mesh_index];
-    if (mesh.parts.empty() || !section("Material")) return;
+void edit_surface(Document& document, const std::vector<MeshPart>& parts) {
+    if (!section("Material")) return;
     Form form;
-    choose_part(form, document, mesh);
-    const std::uint32_t material = material_index(document.scene(), mesh.parts[document.selection->part]);
-    form.fact("ID", std::to_string(document.catalogue().materials[material].id));
-    edit_material(document, material, max_component(document.catalogue().mesh_bounds[mesh_index].size()));
+    choose_part(form, document, parts);
+    const MaterialId material = parts[document.selection->part].material;
+    form.fact("ID", std::to_string(document.catalogue()[material].aov_id));
+    const Box box = document.picker().mesh_bounds(document.scene(), document.selection->object).value_or(Box{});
+    edit_material(document, material, max_component(from_glm(vec3{to_glm(box.high) - to_glm(box.low)})));
 }
 
 } // namespace
 
-void edit_transform(Document& document, std::uint32_t node) {
+void edit_transform(Document& document, ObjectId object) {
     if (!section("Transform")) return;
     // Many angles make the same turn, so those that were typed stay for as long as they fit.
-    static std::pair<dmat4, Pose> last{dmat4{1}, {}};
+    static std::pair<dmat4, Decomposition> last{dmat4{1}, {}};
     const double reach = glm::length(document.viewpoint().pivot);
-    edit_part(document, document.scene().nodes[node].transform, node, [&](Form& form, dmat4& transform) {
-        if (transform != last.first) last = {transform, pose_of(transform)};
-        Pose& pose = last.second;
-        if (form.precise("Position", pose.position, 0.02 * reach, "%.3f")) transform[3] = {pose.position, 1};
-        const bool turned = form.precise("Rotation", pose.degrees, 8, "%.1f°");
-        const bool scaled = form.precise("Scale", pose.scale, 0.05 * std::max(glm::length(pose.scale), 1e-3), "%.3f");
-        if (turned || scaled) transform = transform_of(pose);
+    edit_part(document, document.scene().transform(object), object, [&](Form& form, Transform& edited) {
+        dmat4 transform = to_glm(edited);
+        if (transform != last.first) last = {transform, decompose(transform)};
+        Decomposition& parts = last.second;
+        if (form.precise("Position", parts.position, 0.02 * reach, "%.3f")) transform[3] = {parts.position, 1};
+        const bool turned = form.precise("Rotation", parts.degrees, 8, "%.1f°");
+        const bool scaled = form.precise("Scale", parts.scale, 0.05 * std::max(glm::length(parts.scale), 1e-3), "%.3f");
+        if (turned || scaled) transform = compose(parts);
         last.first = transform;
+        edited = from_glm(transform);
     });
 }
 
 void edit_selection(Document& document) {
     if (!document.selection) return hint("Click an object in the picture, or a name in the outliner.");
-    const std::uint32_t index = document.selection->node;
-    const Node& node = document.scene().nodes[index];
-    heading(name_of(document.scene(), index));
-    if (node.mesh) describe_object(document, document.scene().meshes[*node.mesh]);
-    if (node.camera && document.scene().view != index && ImGui::Button("Look through")) document.look_through(index);
-    edit_transform(document, index);
-    if (node.camera) edit_camera(document, index);
-    if (node.light) edit_lamp(document, *node.light);
-    if (node.mesh) edit_surface(document, *node.mesh);
+    const Catalogue::ObjectEntry& object = document.catalogue()[document.selection->object];
+    const std::vector<MeshPart> parts = document.scene().mesh_parts(object.id);
+    heading(object.label);
+    if (!object.aov_ids.empty()) describe_object(document, parts);
+    if (object.has_camera && document.view() != object.id && ImGui::Button("Look through"))
+        document.look_through(object.id);
+    edit_transform(document, object.id);
+    if (object.has_camera) edit_camera(document, object.id);
+    if (object.has_light) edit_lamp(document, object.id);
+    if (!parts.empty()) edit_surface(document, parts);
 }
 
 } // namespace angara::viewer

@@ -11,17 +11,17 @@
 namespace angara::viewer {
 namespace {
 
-void draw_icon(const engine::Node& node, ImVec2 centre) {
+void draw_icon(const ObjectDescription& object, ImVec2 centre) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const float radius = em(0.3f);
-    if (node.camera) {
+    if (object.has_camera) {
         constexpr ImU32 green = IM_COL32(130, 196, 150, 255);
         const auto at = [&](float x, float y) { return ImVec2{centre.x + x * radius, centre.y + y * radius}; };
         list.AddRectFilled(at(-1.2f, -0.8f), at(0.5f, 0.8f), green, 0.3f * radius);
         list.AddTriangleFilled(at(0.2f, 0), at(1.3f, -0.8f), at(1.3f, 0.8f), green);
-    } else if (node.light) {
+    } else if (object.has_light) {
         list.AddCircleFilled(centre, radius, IM_COL32(236, 206, 110, 255));
-    } else if (node.mesh) {
+    } else if (object.has_mesh) {
         list.AddNgonFilled(centre, 1.1f * radius, IM_COL32(150, 170, 200, 255), 4);
     } else {
         list.AddNgon(centre, 1.1f * radius, colors::faint, 4);
@@ -48,11 +48,11 @@ void Outliner::draw(Document& document, float room_below) {
         }
     }
     const bool reveal = follow(document);
-    if (entered && !rows_.empty()) document.selection = Selection{rows_.front().node};
+    if (entered && !rows_.empty()) document.selection = Selection{rows_.front().object};
 
     ImGui::BeginChild("rows", {0, -room_below});
     const float height = ImGui::GetTextLineHeightWithSpacing();
-    if (const auto row = reveal ? std::ranges::find(rows_, selected_, &OutlineRow::node) : rows_.end();
+    if (const auto row = reveal ? std::ranges::find(rows_, selected_, &OutlineRow::object) : rows_.end();
         row != rows_.end()) {
         const float top = height * (row - rows_.begin()) - ImGui::GetScrollY();
         if (top < 0 || top + height > ImGui::GetWindowHeight()) ImGui::SetScrollFromPosY(top);
@@ -67,26 +67,25 @@ void Outliner::draw(Document& document, float room_below) {
 }
 
 bool Outliner::follow(const Document& document) {
-    const engine::Scene& scene = document.scene();
+    const Catalogue& catalogue = document.catalogue();
     if (std::exchange(document_, document.id()) != document.id()) {
         rows_are_stale_ = true;
         selected_.reset();
-        if (expanded_.size() != scene.nodes.size()) {
-            expanded_.assign(scene.nodes.size(), false);
+        if (std::exchange(object_count_, catalogue.all.size()) != catalogue.all.size()) {
+            expanded_.clear();
             // Exporters wrap a model in a chain of groups.
-            for (auto* level = &document.catalogue().roots; level->size() == 1;
-                 level = &document.catalogue().children[level->front()])
-                expanded_[level->front()] = true;
+            for (auto* level = &catalogue.roots; level->size() == 1; level = &catalogue[level->front()].children)
+                expanded_.insert(level->front());
         }
     }
-    const bool is_new = document.selection && document.selection->node != selected_;
-    selected_ = document.selection ? std::optional{document.selection->node} : std::nullopt;
+    const bool is_new = document.selection && document.selection->object != selected_;
+    selected_ = document.selection ? std::optional{document.selection->object} : std::nullopt;
     if (is_new) {
-        for (auto node = scene.nodes[*selected_].parent; node; node = scene.nodes[*node].parent)
-            expanded_[*node] = true;
+        for (auto above = catalogue[*selected_].parent; above; above = catalogue[*above].parent)
+            expanded_.insert(*above);
     }
     if (std::exchange(rows_are_stale_, false) || is_new)
-        rows_ = search_.empty() ? outline(document.catalogue(), expanded_) : search(scene, search_);
+        rows_ = search_.empty() ? outline(catalogue, expanded_) : search(document.scene(), catalogue, search_);
     return is_new;
 }
 
@@ -94,17 +93,18 @@ void Outliner::draw_row(Document& document, const OutlineRow& row) {
     const ImVec2 start = ImGui::GetCursorScreenPos();
     const float arrow = start.x + em(0.8f) * row.depth, icon = arrow + em(1);
     const float right = start.x + ImGui::GetContentRegionAvail().x;
-    const bool folds = search_.empty() && !document.catalogue().children[row.node].empty();
-    const bool is_selected = row.node == selected_;
+    const Catalogue::ObjectEntry& entry = document.catalogue()[row.object];
+    const bool folds = search_.empty() && !entry.children.empty();
+    const bool is_selected = row.object == selected_;
 
-    ImGui::PushID(static_cast<int>(row.node));
+    ImGui::PushID(static_cast<int>(row.object));
     ImGui::PushStyleColor(ImGuiCol_HeaderHovered, is_selected ? colors::accent : colors::field);
     if (ImGui::Selectable("##row", is_selected, ImGuiSelectableFlags_AllowDoubleClick)) {
         if (folds && ImGui::GetMousePos().x < icon) {
-            expanded_[row.node].flip();
+            if (expanded_.erase(row.object) == 0) expanded_.insert(row.object);
             rows_are_stale_ = true;
         } else {
-            document.selection = Selection{row.node};
+            document.selection = Selection{row.object};
             if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) document.frame_selection();
         }
     }
@@ -113,11 +113,11 @@ void Outliner::draw_row(Document& document, const OutlineRow& row) {
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     if (folds) {
-        const ImGuiDir direction = expanded_[row.node] ? ImGuiDir_Down : ImGuiDir_Right;
+        const ImGuiDir direction = expanded_.contains(row.object) ? ImGuiDir_Down : ImGuiDir_Right;
         ImGui::RenderArrow(&list, {arrow, start.y + em(0.2f)}, colors::faint, direction, 0.6f);
     }
-    draw_icon(document.scene().nodes[row.node], {icon + em(0.4f), start.y + 0.5f * em(1)});
-    draw_clipped(name_of(document.scene(), row.node), {icon + em(1.1f), start.y}, right);
+    draw_icon(entry, {icon + em(0.4f), start.y + 0.5f * em(1)});
+    draw_clipped(entry.label, {icon + em(1.1f), start.y}, right);
 }
 
 } // namespace angara::viewer

@@ -18,11 +18,13 @@ private:
 
     std::string search_;
     bool wants_focus_ = false;
-    std::vector<bool> expanded_;
+    std::set<ObjectId> expanded_;
+    /// In the scene that `expanded_` is of.
+    std::size_t object_count_ = 0;
     std::vector<OutlineRow> rows_;
     bool rows_are_stale_ = true;
     std::uint64_t document_ = 0;
-    std::optional<std::uint32_t> selected_;
+    std::optional<ObjectId> selected_;
 };
 
 } // namespace angara::viewer

@@ -25,8 +25,8 @@ void sampling_rows(Form& form, RenderSettings& settings) {
 } // namespace
 
 void edit_settings(Document& document) {
-    if (section("Frame")) edit_part(document, document.shot().settings, 0, frame_rows);
-    if (section("Sampling")) edit_part(document, document.shot().settings, 0, sampling_rows);
+    if (section("Frame")) edit_part(document, document.scene().settings(), {}, frame_rows);
+    if (section("Sampling")) edit_part(document, document.scene().settings(), {}, sampling_rows);
 }
 
 } // namespace angara::viewer

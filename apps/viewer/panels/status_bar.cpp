@@ -1,11 +1,11 @@
-#include "base/text.h"
+#include <fmt/core.h>
+
+#include "angara/text.h"
 #include "viewer/panels/bars.h"
 #include "viewer/panels/form.h"
 
 namespace angara::viewer {
 namespace {
-
-using namespace engine;
 
 constexpr const char* done = "Done";
 
@@ -15,13 +15,13 @@ std::string format_time(double seconds) {
     return fmt::format("{} min {:02} s", whole / 60, whole % 60);
 }
 
-std::string state_of(Session& session, const LivePicture* picture) {
-    const LiveView& live = session.live();
-    if (!session.background().activity().empty()) return session.background().activity() + "…";
-    if (!live.render().error().empty()) return "Stopped";
+std::string state_of(Application& app, const std::optional<DisplayImage>& picture) {
+    const LiveView& live = app.live();
+    if (!app.background().activity().empty()) return app.background().activity() + "…";
+    if (!live.error().empty()) return "Stopped";
     if (live.is_moving()) return "Moving";
-    if (picture == nullptr || picture->revision != live.revision()) return "Preparing…";
-    if (picture->converged) return done;
+    if (!picture || picture->frame() != live.frame()) return "Preparing…";
+    if (picture->is_finished()) return done;
     return live.paused ? "Paused" : "Rendering";
 }
 
@@ -43,37 +43,37 @@ void draw_progress(float share, ImU32 color) {
 
 } // namespace
 
-void draw_status(Session& session, const std::optional<dvec2>& pointer) {
-    const RenderSettings& settings = session.document()->shot().settings;
-    const std::shared_ptr<const LivePicture> picture = session.live().render().picture();
-    const std::string state = state_of(session, picture.get());
+void draw_status(Application& app, const std::optional<dvec2>& pointer) {
+    const RenderSettings settings = app.document()->scene().settings();
+    const std::optional<DisplayImage> picture = app.live().picture();
+    const std::string state = state_of(app, picture);
     if (state == done) {
         draw_progress(1, IM_COL32(70, 140, 96, 255));
-    } else if (picture && picture->revision == session.live().revision() && picture->reduction == 1) {
-        draw_progress(1.0f * picture->samples / settings.samples, colors::accent);
+    } else if (picture && picture->frame() == app.live().frame() && picture->reduction() == 1) {
+        draw_progress(1.0f * picture->samples_per_pixel() / settings.samples, colors::accent);
     }
 
     heading(state);
     if (picture) {
         ImGui::SameLine();
         ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), em(6)));
-        ImGui::Text("%d / %d samples     %s     %d × %d", picture->samples, settings.samples,
-                    format_time(picture->seconds).c_str(), picture->display.width, picture->display.height);
+        ImGui::Text("%d / %d samples     %s     %d × %d", picture->samples_per_pixel(), settings.samples,
+                    format_time(picture->seconds()).c_str(), picture->width(), picture->height());
     }
-    const std::string values = picture && pointer ? values_at(*picture, session.live().layer, *pointer) : "";
+    const std::string values = picture && pointer ? values_at(*picture, app.live().layer, *pointer) : "";
     values.empty() ? text_at_right("F1 shows the keys") : text_at_right(values, colors::text);
 }
 
-float devices_height(const LivePicture& picture) {
+float devices_height(const DisplayImage& picture) {
     const float line = ImGui::GetTextLineHeightWithSpacing();
-    return std::min(line * (2 * picture.workers.size() + 1.5f), 0.45f * ImGui::GetWindowHeight());
+    return std::min(line * (2 * picture.devices().size() + 1.5f), 0.45f * ImGui::GetWindowHeight());
 }
 
-void draw_devices(const LivePicture& picture) {
+void draw_devices(const DisplayImage& picture) {
     ImGui::Separator();
     heading("Devices");
     ImGui::BeginChild("devices");
-    for (const WorkerStatistics& worker : picture.workers) {
+    for (const DeviceWork& worker : picture.devices()) {
         const ImVec2 start = ImGui::GetCursorScreenPos(), size{ImGui::GetContentRegionAvail().x, em(1)};
         draw_clipped(worker.device, start, start.x + size.x);
         ImGui::Dummy(size);
@@ -82,8 +82,8 @@ void draw_devices(const LivePicture& picture) {
             ImGui::TextDisabled("Failed");
             continue;
         }
-        ImGui::TextDisabled("%.3g Msamples/s", picture.seconds > 0 ? 1e-6 * worker.samples / picture.seconds : 0);
-        text_at_right(format_bytes(worker.memory));
+        ImGui::TextDisabled("%.3g Msamples/s", picture.seconds() > 0 ? 1e-6 * worker.samples / picture.seconds() : 0);
+        text_at_right(byte_count_text(worker.memory));
     }
     ImGui::EndChild();
 }

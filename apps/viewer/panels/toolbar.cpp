@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "viewer/panels/bars.h"
 #include "viewer/panels/form.h"
@@ -25,8 +27,9 @@ void choose_layer(LiveView& live) {
 }
 
 void choose_look(Document& document) {
-    float exposure = document.shot().output.exposure;
-    int tonemap = static_cast<int>(document.shot().output.tonemap);
+    const std::vector<std::string> tonemaps = list_tonemaps();
+    float exposure = document.look().exposure;
+    auto tonemap = static_cast<int>(std::ranges::find(tonemaps, document.look().tonemap) - tonemaps.begin());
     field_label("Exposure");
     ImGui::SetNextItemWidth(em(3.6f));
     bool changed =
@@ -36,7 +39,7 @@ void choose_look(Document& document) {
     ImGui::SetNextItemWidth(em(5.6f));
     changed |= choose("##tonemap", tonemap,
                       std::array{"Neutral", "AgX", "ACES", "sRGB", "Product", "Product, rough", "Product, matte"});
-    if (changed) document.set_look(exposure, static_cast<engine::Tonemap>(tonemap));
+    if (changed && std::isfinite(exposure)) document.set_look({exposure, tonemaps.at(tonemap)});
 }
 
 void switch_button(const char* label, bool& is_on) {
@@ -45,12 +48,12 @@ void switch_button(const char* label, bool& is_on) {
 
 } // namespace
 
-void draw_toolbar(Session& session) {
-    LiveView& live = session.live();
+void draw_toolbar(Application& app) {
+    LiveView& live = app.live();
     field_label("Show");
     choose_layer(live);
     next_group();
-    choose_look(*session.document());
+    choose_look(*app.document());
     next_group();
     switch_button("Denoise", live.denoise);
     ImGui::SameLine();

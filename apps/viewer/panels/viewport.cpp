@@ -50,37 +50,37 @@ void draw_invitation(ImVec2 corner, ImVec2 room, const std::string& text) {
 
 } // namespace
 
-void Viewport::draw(Session& session, ImVec2 size, bool has_keyboard) {
+void Viewport::draw(Application& app, ImVec2 size, bool has_keyboard) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::InvisibleButton("picture", size,
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                                ImGuiButtonFlags_MouseButtonMiddle);
-    Document* document = session.document();
+    Document* document = app.document();
     pointer_.reset();
     if (document == nullptr) {
-        const std::string activity = session.background().activity();
+        const std::string activity = app.background().activity();
         return draw_invitation(corner, size,
                                activity.empty() ? "Drop a model here, or open one with Ctrl+O" : activity + "…");
     }
-    area_ = fit_frame(corner, size, engine::aspect_of(document->shot().settings));
+    area_ = fit_frame(corner, size, document->aspect());
     if (ImGui::IsItemHovered()) pointer_ = area_.place_of(ImGui::GetMousePos());
     follow_mouse(*document);
     fly(*document, has_keyboard);
 
-    draw_picture(session);
+    draw_picture(app);
     gizmo_.draw(*document, area_, pointer_ && drag_ == Drag::none);
     if (const auto place = focus_ ? document->viewpoint().project(*focus_) : std::nullopt)
         ImGui::GetWindowDrawList()->AddCircle(area_.point_of(*place), em(0.5f), IM_COL32_WHITE, 0, em(1) / 10);
 }
 
-void Viewport::draw_picture(Session& session) {
+void Viewport::draw_picture(Application& app) {
     const ImVec2 low = area_.point_of({0, 0}), high = area_.point_of({1, 1});
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    const std::shared_ptr<const engine::LivePicture> picture = session.live().render().picture();
+    const std::optional<DisplayImage> picture = app.live().picture();
     if (!picture) return list.AddRectFilled(low, high, IM_COL32_BLACK);
 
     draw_checkerboard(low, high);
-    list.AddImage(texture_.of(picture, (high.x - low.x) * ImGui::GetIO().DisplayFramebufferScale.x), low, high);
+    list.AddImage(texture_.of(*picture, (high.x - low.x) * ImGui::GetIO().DisplayFramebufferScale.x), low, high);
 }
 
 Viewport::Drag Viewport::drag_for_press(const Document& document) {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "viewer/logic/session.h"
+#include "viewer/logic/application.h"
 #include "viewer/panels/gizmo.h"
 #include "viewer/window/picture_texture.h"
 
@@ -12,7 +12,7 @@ namespace angara::viewer {
 class Viewport {
 public:
     /// Takes so much room from the cursor on.
-    void draw(Session& session, ImVec2 size, bool has_keyboard);
+    void draw(Application& app, ImVec2 size, bool has_keyboard);
 
     /// The place of the frame that the pointer is on.
     std::optional<dvec2> pointer() const { return pointer_; }
@@ -22,7 +22,7 @@ public:
 private:
     enum class Drag { none, orbit, pan, dolly, look, move };
 
-    void draw_picture(Session& session);
+    void draw_picture(Application& app);
     void follow_mouse(Document& document);
     Drag drag_for_press(const Document& document);
     void fly(Document& document, bool has_keyboard);

@@ -54,9 +54,9 @@ void Workspace::draw() {
     const std::vector<Command> table = commands();
     if (has_keyboard) run_shortcuts(table);
     close_popups_on_escape();
-    Document* document = session_.document();
+    Document* document = app_.document();
     const float top = draw_menus(table, em(outliner_width_ + 0.4f), [&] {
-        if (document != nullptr) draw_toolbar(session_);
+        if (document != nullptr) draw_toolbar(app_);
     });
 
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
@@ -70,7 +70,7 @@ void Workspace::draw() {
     }
     {
         const Pane pane{"status", {0, top + height}, {screen.x, status_height}, colors::bar, {em(0.6f), em(0.38f)}};
-        if (document != nullptr) draw_status(session_, viewport_.pointer());
+        if (document != nullptr) draw_status(app_, viewport_.pointer());
     }
 
     files_.draw();
@@ -80,14 +80,14 @@ void Workspace::draw() {
 
 void Workspace::draw_outliner(ImVec2 corner, ImVec2 size) {
     const Pane pane{"outliner", corner, size, colors::panel};
-    const std::shared_ptr<const engine::LivePicture> picture = session_.live().render().picture();
-    outliner_.draw(*session_.document(), picture ? devices_height(*picture) : 0);
+    const std::optional<DisplayImage> picture = app_.live().picture();
+    outliner_.draw(*app_.document(), picture ? devices_height(*picture) : 0);
     if (picture) draw_devices(*picture);
 }
 
 void Workspace::draw_properties(ImVec2 corner, ImVec2 size) {
     const Pane pane{"properties", corner, size, colors::panel};
-    Document& document = *session_.document();
+    Document& document = *app_.document();
     const bool is_new = std::exchange(last_selection_, document.selection) != document.selection && document.selection;
     if (!ImGui::BeginTabBar("tabs")) return;
     tab(" Object ", document, edit_selection, is_new);
@@ -108,8 +108,8 @@ void Workspace::draw_centre(ImVec2 corner, ImVec2 size, bool has_keyboard) {
         splitter("right", {edge, size.y}, properties_width_, -1);
         ImGui::SetCursorPos({edge, 0});
     }
-    viewport_.draw(session_, {size.x - 2 * edge, size.y}, has_keyboard);
-    const std::string banners = draw_messages(session_, corner, size);
+    viewport_.draw(app_, {size.x - 2 * edge, size.y}, has_keyboard);
+    const std::string banners = draw_messages(app_, corner, size);
     banners_are_new_ = std::exchange(banners_, banners) != banners;
 }
 

@@ -10,7 +10,7 @@ namespace angara::viewer {
 /// All that the window shows, and where.
 class Workspace {
 public:
-    explicit Workspace(Session& session) : session_(session), files_(session) {}
+    explicit Workspace(Application& app) : app_(app), files_(app) {}
 
     /// Between ImGui's new frame and its rendering.
     void draw();
@@ -24,9 +24,9 @@ private:
     void draw_outliner(ImVec2 corner, ImVec2 size);
     void draw_properties(ImVec2 corner, ImVec2 size);
     void draw_centre(ImVec2 corner, ImVec2 size, bool has_keyboard);
-    bool has_panels() { return shows_panels_ && session_.document() != nullptr; }
+    bool has_panels() { return shows_panels_ && app_.document() != nullptr; }
 
-    Session& session_;
+    Application& app_;
     FileFlow files_;
     Outliner outliner_;
     Viewport viewport_;

@@ -6,9 +6,10 @@
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl2.h>
+#include <fmt/core.h>
 #include <imgui.h>
 
-#include "base/error.h"
+#include "angara/error.h"
 #include "viewer/window/theme.h"
 
 namespace angara::viewer {
@@ -20,9 +21,11 @@ constexpr int frames_to_settle = 3;
 [[noreturn]] void fail_to_open(const char* what) {
     const char* reason = nullptr;
     glfwGetError(&reason);
-    engine::fail(ErrorKind::device,
-                 "{} ({}); `angara render SCENE -o FILE` needs no display, and its --preview FILE shows how far it is",
-                 what, reason != nullptr ? reason : "no reason given");
+    throw Error(
+        ErrorKind::device,
+        fmt::format(
+            "{} ({}); `angara render SCENE -o FILE` needs no display, and its --preview FILE shows how far it is", what,
+            reason != nullptr ? reason : "no reason given"));
 }
 
 GLFWwindow* open_window(std::optional<float> chosen_scale) {

@@ -2,7 +2,7 @@
 
 #include <imgui.h>
 
-#include "session/live_render.h"
+#include "angara/display.h"
 
 namespace angara::viewer {
 
@@ -10,11 +10,11 @@ namespace angara::viewer {
 class PictureTexture {
 public:
     /// Uploads the picture, unless it is there already. `shown_width` is in pixels.
-    ImTextureID of(const std::shared_ptr<const engine::LivePicture>& picture, float shown_width);
+    ImTextureID of(const DisplayImage& picture, float shown_width);
 
 private:
     unsigned name_ = 0;
-    std::shared_ptr<const engine::LivePicture> uploaded_;
+    std::optional<DisplayImage> uploaded_;
     bool has_mipmaps_ = false;
 };
 

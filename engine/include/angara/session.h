@@ -5,7 +5,9 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 
+#include "angara/display.h"
 #include "angara/renderer.h"
 
 namespace angara {
@@ -20,6 +22,9 @@ enum class SessionMode {
     /// never abandoned for a later `start`, so a stream of edits still gives pictures. With a denoiser, later ones are
     /// denoised and keep its guides. A crop and a time limit are ignored.
     interactive,
+    /// The same, and the session also draws each picture for a screen: see `set_display` and `display`. There is no
+    /// snapshot while the latest picture has no linear channels.
+    display,
 };
 
 struct SessionOptions {
@@ -60,6 +65,15 @@ public:
     /// never finished; start again when the movement ends. Throws an input error before the first `update`.
     std::uint64_t start(bool moving = false);
 
+    /// For a user interface, which must not wait for a build: starts a frame of this scene, which is built on the
+    /// session's thread. Of several in quick succession, only the last may be. It leaves the last `update` alone. What
+    /// is wrong with the scene or the settings is thrown as an input error, or else ends the frame.
+    std::uint64_t restart(const Scene& scene, const RenderSettings& settings, bool moving = false);
+
+    /// A paused frame keeps its samples, and uses no device. A frame still gets its first picture. It has no effect in
+    /// the mode `final_image`.
+    void set_paused(bool paused);
+
     /// Ends the running frame, and any running batch or data set. The last snapshot stays.
     void cancel();
 
@@ -73,6 +87,17 @@ public:
     std::optional<Snapshot> snapshot() const;
     /// Of the last frame that was started.
     Progress progress() const;
+
+    /// Why that frame cannot be rendered; else empty.
+    std::string error() const;
+    /// Whether that frame has neither a picture nor an error yet, as while its kernels compile.
+    bool is_preparing() const;
+
+    /// In the mode `display`: draws the latest picture again, and keeps the samples. Throws an input error for an
+    /// impossible value, and in any other mode.
+    void set_display(const DisplayOptions& options);
+    /// Like `snapshot`, but drawn for a screen. Nothing in any other mode.
+    std::optional<DisplayImage> display() const;
 
     /// Waits until the devices are found. Throws a device error where there is none.
     void wait_for_devices();

@@ -1,1 +1,1 @@
-angara_test(viewer SOURCES document_test.cpp session_test.cpp LIBRARIES angara_viewer_logic angara_test_device)
+angara_test(viewer SOURCES document_test.cpp application_test.cpp LIBRARIES angara_viewer_logic angara_test_device)

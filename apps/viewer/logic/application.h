@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "angara/setting_overrides.h"
 #include "viewer/logic/background.h"
 #include "viewer/logic/file_watch.h"
 #include "viewer/logic/live_view.h"
@@ -9,11 +10,19 @@
 
 namespace angara::viewer {
 
-struct SessionOptions {
-    engine::ImportOptions import;
-    engine::Overrides overrides;
-    engine::RendererOptions renderer;
-    engine::Log console;
+/// What a user says beside a scene's file. Whatever is set wins over the file.
+struct OpenOptions {
+    LoadOptions load;
+    Staging staging;
+    SettingOverrides settings;
+    SaveOptions look;
+};
+
+struct ApplicationOptions {
+    OpenOptions open;
+    RendererOptions renderer;
+    LogCallback console;
+    LogLevel console_level = LogLevel::notice;
 };
 
 /// Whether opening this file gives the scene a sky, rather than replacing it.
@@ -21,10 +30,10 @@ bool is_sky_file(const std::filesystem::path& file);
 
 /// All of the viewer but its window: a document, its render and its files. For use by one thread; no call waits for a
 /// file, a device or a compiler. What fails shows in `error`, and leaves the document as it was.
-class Session {
+class Application {
 public:
     /// `wake` is called on any thread when there is something for `update` to do.
-    Session(SessionOptions options, std::function<void()> wake);
+    Application(ApplicationOptions options, std::function<void()> wake);
 
     /// Passes edits on to the render, and takes in what has happened meanwhile. Returns whether there is anything new
     /// to show. Call it after any change, when woken, and at the latest after `patience` seconds.
@@ -66,15 +75,13 @@ private:
     const std::function<void()> wake_;
     std::atomic<bool> has_news_ = false;
     Notices notices_;
-    engine::ImportOptions import_;
-    engine::Overrides overrides_;
+    OpenOptions options_;
 
     std::shared_ptr<Document> document_;
-    /// `source_` is what the document was loaded from.
-    std::filesystem::path file_, source_;
+    std::filesystem::path file_;
     bool owns_file_ = false;
     FileWatch watch_;
-    engine::Stopwatch since_watch_;
+    Clock::time_point last_watch_ = Clock::now();
 
     LiveView live_;
     Background background_;
