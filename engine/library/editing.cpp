@@ -62,22 +62,6 @@ std::string label_of(const Scene& scene, ObjectId id) {
     return node.camera ? either(model.cameras[*node.camera].name, "camera") : "group";
 }
 
-void set_shared_light(Scene& scene, ObjectId id, const Light& light) {
-    const engine::Node& node = node_of(scene, id);
-    if (!node.light) refuse("object \"{}\" has no light", node.name);
-    engine::Light& own = model_of(scene).lights[*node.light];
-    own = to_engine(light, own.name);
-}
-
-void set_shared_camera(Scene& scene, ObjectId id, const Camera& camera) {
-    const engine::Node& node = node_of(scene, id);
-    if (!node.camera) refuse("object \"{}\" has no camera", node.name);
-    engine::Camera& own = model_of(scene).cameras[*node.camera];
-    engine::Camera valid = to_engine(camera, own.name);
-    valid.aspect = own.aspect;
-    own = std::move(valid);
-}
-
 Sky studio_sky(Studio studio) {
     return to_public(engine::studio_sky(checked_enum<engine::Studio>("studio", studio, Studio::product)));
 }

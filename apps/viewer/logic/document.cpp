@@ -45,7 +45,7 @@ std::optional<Scene> Document::dragged_scene() const {
     return copy;
 }
 
-void Document::edit(std::string label, Change change) {
+void Document::edit(std::string label, const Change& change) {
     try {
         history_.apply(scene_, std::move(label), change);
     } catch (const Error& error) {
@@ -87,7 +87,7 @@ void Document::place_view(const Home& place) {
     scene_.set_transform(view(), place.transform);
     if (Camera camera = view_camera(); camera.height != place.height && place.height > 0) {
         camera.height = place.height;
-        set_shared_camera(scene_, view(), camera);
+        scene_.set_camera(view(), camera);
     }
     pivot_ = place.pivot;
 }

@@ -53,7 +53,7 @@ public:
     std::optional<Scene> dragged_scene() const;
 
     /// As `History::apply`. Where the scene refuses the value, it sets `refusal` instead.
-    void edit(std::string label, Change change);
+    void edit(std::string label, const Change& change);
     void end_gesture();
     void undo() { step(&History::undo); }
     void redo() { step(&History::redo); }

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "angara/editing.h"
-
 namespace angara::viewer {
 namespace {
 
@@ -24,10 +22,10 @@ struct Exchange {
         return replace(scene.transform(object()), [&] { scene.set_transform(object(), value); });
     }
     Change operator()(const Light& value) const {
-        return replace(scene.light(object()).value(), [&] { set_shared_light(scene, object(), value); });
+        return replace(scene.light(object()).value(), [&] { scene.set_light(object(), value); });
     }
     Change operator()(const Camera& value) const {
-        return replace(scene.camera(object()).value(), [&] { set_shared_camera(scene, object(), value); });
+        return replace(scene.camera(object()).value(), [&] { scene.set_camera(object(), value); });
     }
     Change operator()(const Material& value) const {
         const auto id = std::get<MaterialId>(target);

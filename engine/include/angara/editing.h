@@ -32,11 +32,6 @@ std::string path_of(const Scene& scene, ObjectId id);
 /// What to call an object in a list: its name, else that of its mesh, lamp or camera, else its kind, such as "group".
 std::string label_of(const Scene& scene, ObjectId id);
 
-/// A file may give several objects one lamp or camera. These change it for all of them, while `Scene::set_light` and
-/// `Scene::set_camera` give the object one of its own. They throw an input error where the object has none.
-void set_shared_light(Scene& scene, ObjectId id, const Light& light);
-void set_shared_camera(Scene& scene, ObjectId id, const Camera& camera);
-
 Sky studio_sky(Studio studio);
 /// Which studio a sky's map is, if any.
 std::optional<Studio> studio_of(const Sky& sky);

@@ -58,8 +58,8 @@ struct Viewing {
         return picture;
     }
 
-    void edit(Change change) {
-        document().edit("Test", std::move(change));
+    void edit(const Change& change) {
+        document().edit("Test", change);
         app.update();
         document().end_gesture();
     }
@@ -246,6 +246,18 @@ TEST_CASE("the framing and the ground of the command line become objects, and ar
     const Image expected = renderer.render(staged, staged.settings()).value();
     CHECK(same_bits(renderer.render(applied, applied.settings()).value(), expected));
     CHECK(same_bits(render_file(folder / "saved.json"), expected));
+}
+
+TEST_CASE("a glTF file's edited camera is saved with its frame's size") {
+    const test::Scratch folder;
+    Document document{Scene::load(folder.write("model.gltf", R"({"asset": {"version": "2.0"},
+      "cameras": [{"name": "Wide", "type": "perspective", "perspective": {"yfov": 1, "aspectRatio": 3, "znear": 1}}],
+      "scenes": [{"nodes": [0]}], "nodes": [{"camera": 0}]})"))};
+    document.edit("Field of view", {Camera{.fov = 30}, document.view()});
+    document.scene().save(folder / "edited.json");
+    const Document saved{Scene::load(folder / "edited.json", {.camera = "Wide"})};
+    CHECK(saved.viewpoint().camera.fov == Approx(30));
+    CHECK(saved.aspect() == 3);
 }
 
 TEST_CASE_METHOD(Viewing, "a save that fails says why, and the edits stay unsaved") {
