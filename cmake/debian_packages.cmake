@@ -33,12 +33,12 @@ angara_package(view angara-view "The viewer: look at a scene while it renders, a
 angara_package(mpi angara-mpi "Rendering on many machines, started by mpirun or srun."
     DEPENDS "angara ${same}" RECOMMENDS openmpi-bin)
 angara_package(oiio angara-oiio "The module that reads TIFF, DDS, WebP and more through OpenImageIO."
-    ENHANCES "angara, libangara0")
-angara_package(library libangara0 "The shared library." SECTION libs DEPENDS ${driver} SUGGESTS angara-oiio)
+    ENHANCES "angara, libangara1")
+angara_package(library libangara1 "The shared library." SECTION libs DEPENDS ${driver} SUGGESTS angara-oiio)
 angara_package(dev libangara-dev "The library's headers and CMake package."
-    SECTION libdevel DEPENDS "libangara0 ${same}")
+    SECTION libdevel DEPENDS "libangara1 ${same}")
 # For packages of programs that use the library. CPack's own way stumbles over the module, which has no version.
-file(CONFIGURE OUTPUT debian/shlibs CONTENT "libangara 0 libangara0 (>= ${angara_VERSION})\n")
+file(CONFIGURE OUTPUT debian/shlibs CONTENT "libangara 1 libangara1 (>= ${angara_VERSION})\n")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_CONTROL_EXTRA ${angara_BINARY_DIR}/debian/shlibs)
 
 include(CPack)

@@ -38,7 +38,7 @@ std::vector<fs::path> reader_folders() {
     if (const std::string named = environment("ANGARA_READER_DIR"); !named.empty()) return {named};
     const fs::path own = own_folder();
     if (own.empty()) return {};
-    std::vector<fs::path> folders{own, own / "libangara0", own.parent_path() / "lib/angara"};
+    std::vector<fs::path> folders{own, own / "libangara1", own.parent_path() / "lib/angara"};
     // As from /usr/lib/x86_64-linux-gnu.
     if (own.parent_path().filename() == "lib") folders.push_back(own.parent_path() / "angara");
     return folders;

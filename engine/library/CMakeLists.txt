@@ -23,5 +23,5 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(angara_library PRIVATE "LINKER:--version-script=${exports}")
 # SOVERSION rises with each release that changes the layout of a public type.
 set_target_properties(angara_library PROPERTIES
-    OUTPUT_NAME angara EXPORT_NAME angara VERSION ${angara_VERSION} SOVERSION 0
+    OUTPUT_NAME angara EXPORT_NAME angara VERSION 1.${angara_VERSION} SOVERSION 1
     LIBRARY_OUTPUT_DIRECTORY ${angara_BINARY_DIR} LINK_DEPENDS ${exports})

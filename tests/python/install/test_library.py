@@ -56,7 +56,7 @@ class Library(InstallTest):
 
     def test_installed_alone_it_finds_its_reader(self) -> None:
         prefix = self.install("library", "dev")
-        [library] = prefix.rglob("libangara.so.0")
+        [library] = prefix.rglob("libangara.so.1")
         self.assertNotRegex(run("ldd", library).stdout, "(?i)assimp|openimageio")
         (self.folder / "part.stl").write_text(STL)
         (self.folder / "user.cpp").write_text(
@@ -74,9 +74,9 @@ class Library(InstallTest):
         run(self.folder / "a.out", cwd=self.folder)
 
     def test_it_has_a_soname_and_shows_only_the_api(self) -> None:
-        [library] = self.install("library").rglob("libangara.so.0")
+        [library] = self.install("library").rglob("libangara.so.1")
         self.assert_needs_no_checkout(library)
-        self.assertIn("soname: [libangara.so.0]", run("readelf", "-d", library).stdout)
+        self.assertIn("soname: [libangara.so.1]", run("readelf", "-d", library).stdout)
         symbols = run("nm", "-DC", "--defined-only", "--format=just-symbols", library).stdout.splitlines()
         self.assertGreater(len(symbols), 70)
         for symbol in symbols:
