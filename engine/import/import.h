@@ -56,6 +56,8 @@ struct ImportedScene {
     /// Whether the default material is the file's own, as in a scene file. A model that is placed in a scene file takes
     /// that file's instead.
     bool has_default_material = false;
+    /// What a transparent picture lies on in a format without alpha. Only an archive sets it.
+    vec3 backdrop{0};
 };
 
 /// Reads a model, a scene file or an archive into a valid scene. Adds no camera and no light, but sets `view` to the

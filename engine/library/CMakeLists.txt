@@ -4,7 +4,7 @@ add_library(angara_api OBJECT
     geometry.cpp log_buffer.cpp material.cpp renderer.cpp scene.cpp scene_state.cpp values.cpp
 
     batch.cpp compare.cpp dataset.cpp devices.cpp image.cpp inspection.cpp merge.cpp options.cpp session.cpp
-    benchmark.cpp latency.cpp staging.cpp text.cpp
+    benchmark.cpp bitmap_files.cpp latency.cpp staging.cpp text.cpp
 
     display.cpp editing.cpp picker.cpp)
 target_link_libraries(angara_api PUBLIC angara_dataset)

@@ -7,8 +7,10 @@
 #include "base/file.h"
 #include "image/composite.h"
 #include "image/see_through.h"
+#include "library/bitmap_files.h"
 #include "library/options.h"
 #include "library/preview_feed.h"
+#include "library/scene_state.h"
 #include "library/session_state.h"
 #include "library/staging.h"
 #include "session/checkpointer.h"
@@ -61,6 +63,21 @@ std::optional<std::size_t> known_frame_count(const SequenceOptions& options) {
     if (options.frames) return options.frames->count();
     if (options.turntable) return *options.turntable;
     return options.whole_animation ? std::nullopt : std::optional<std::size_t>{1};
+}
+
+/// Throws an input error where the frame or its batch would write to one of `inputs`.
+void check_spared(const std::set<fs::path>& inputs, const BatchPlan& plan, const FrameFiles& frame) {
+    std::vector<fs::path> outputs = frame.images;
+    outputs.insert(outputs.end(), frame.videos.begin(), frame.videos.end());
+    for (const auto& file : {frame.stats, frame.checkpoint, plan.stats, plan.profile}) {
+        if (file) outputs.push_back(*file);
+    }
+    for (const fs::path& output : outputs) {
+        std::error_code error;
+        if (std::ranges::any_of(inputs, [&](const fs::path& input) { return equivalent(input, output, error); }))
+            fail(ErrorKind::input, "{} is an image of the scene and would be overwritten; give the output another name",
+                 output.string());
+    }
 }
 
 using Videos = std::vector<std::shared_ptr<VideoEncoder>>;
@@ -173,9 +190,9 @@ private:
             const Stopwatch watch;
             attempt([&] {
                 const SceneAndSettings loaded = scenes_[opened_ - 1].load();
-                detail::StagedShot staged = detail::shot_of(loaded.scene, loaded.settings, plan_.look);
-                origin_ = std::move(staged.origin);
-                sequence_.emplace(std::move(staged.shot), origin_.overrides, plan_.sequence, log_);
+                sequence_ = detail::sequence_of(loaded.scene, loaded.settings, log_, plan_.sequence, plan_.look);
+                origin_ = detail::Access::state(loaded.scene).origin;
+                bitmap_files_ = detail::bitmap_files(detail::model_of(loaded.scene));
                 std::vector<std::string> names;
                 for (const auto& variant : sequence_->variants()) names.push_back(variant.value_or(""));
                 check_variants(plan_, names);
@@ -285,6 +302,7 @@ private:
         const std::size_t place = index % range.count();
         const int frame = range.first + static_cast<int>(place) * range.step;
         const FrameFiles files = files_of(frame, variant);
+        check_spared(bitmap_files_, plan_, files);
         if (place == 0 && !files.videos.empty()) begin_videos(variant);
         const double share = 1.0 / static_cast<double>(frames_in_scene() * plan_.scenes.size());
         if (plan_.skip_existing && videos_.empty() && files.exist()) {
@@ -384,6 +402,7 @@ private:
     Renderer* renderer_ = nullptr;
     std::optional<Sequence> sequence_;
     detail::Origin origin_;
+    std::set<fs::path> bitmap_files_;
     std::optional<SceneFingerprint> fingerprint_;
     /// Of the variant whose frames are being begun.
     Videos videos_;
@@ -466,7 +485,9 @@ BatchResult render_batch(Session& session, const std::vector<SceneSource>& scene
 
 BatchResult render_batch(Session& session, const Scene& scene, const RenderSettings& settings,
                          const BatchOptions& options, const JobCallbacks& callbacks) {
-    return render_batch(session, {{"scene", [&] { return SceneAndSettings{scene, settings}; }}}, options, callbacks);
+    BatchOptions sparing = options;
+    std::ranges::copy(detail::Access::state(scene).shot.files, std::back_inserter(sparing.inputs));
+    return render_batch(session, {{"scene", [&] { return SceneAndSettings{scene, settings}; }}}, sparing, callbacks);
 }
 
 } // namespace angara

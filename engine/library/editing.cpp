@@ -27,7 +27,7 @@ void apply_staging(Scene& scene, const RenderSettings& settings, const SaveOptio
 
     SceneState& state = Access::state(scene);
     state.shot = std::move(staged.shot);
-    state.shot.sky_follows_view = false;
+    state.forget_loaded_sky();
     state.origin.overrides.aim = {};
     state.origin.overrides.shadow_ground = false;
     state.mesh_index = {};

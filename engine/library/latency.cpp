@@ -9,7 +9,6 @@
 #include "base/stopwatch.h"
 #include "library/options.h"
 #include "library/staging.h"
-#include "session/sequence.h"
 
 namespace angara::engine {
 namespace {
@@ -34,8 +33,7 @@ Latency measure_change(LiveRender& live, Shot& shot, const std::function<void(in
     return {times[times.size() / 2], times[times.size() * 9 / 10 - 1], times.back(), measured_changes, full_size};
 }
 
-LatencyBenchmark measure(const RendererOptions& options, detail::StagedShot staged) {
-    const Sequence still{std::move(staged.shot), staged.origin.overrides, {}, options.log};
+LatencyBenchmark measure(const RendererOptions& options, const Sequence& still) {
     Shot shot{still.scene(0, {}), still.settings(0)};
     LiveRender live{options, {}};
     Scene& scene = shot.scene;
@@ -57,8 +55,10 @@ LatencyBenchmark measure(const RendererOptions& options, detail::StagedShot stag
 namespace angara {
 
 LatencyBenchmark measure_latency(const RendererOptions& options, const Scene& scene, const RenderSettings& settings) {
-    return detail::guarded(
-        [&] { return engine::measure(detail::to_engine(options), detail::shot_of(scene, settings)); });
+    return detail::guarded([&] {
+        const engine::RendererOptions chosen = detail::to_engine(options);
+        return engine::measure(chosen, detail::sequence_of(scene, settings, chosen.log));
+    });
 }
 
 } // namespace angara

@@ -12,6 +12,7 @@
 #include "image/size_limit.h"
 #include "import/bitmap_loader.h"
 #include "import/json.h"
+#include "library/bitmap_files.h"
 #include "library/materials.h"
 #include "scene/input_map.h"
 
@@ -156,7 +157,9 @@ Bitmap::Bitmap(int width, int height, int channels, std::span<const float> sampl
 
 Bitmap Bitmap::load(const std::filesystem::path& path, const LoadOptions& options) {
     // A sky's map is held to the strictest rules, and any bitmap may become one.
-    return guarded([&] { return Access::make<Bitmap>(BitmapState{engine::import_sky_map(path, to_engine(options))}); });
+    return guarded([&] {
+        return Access::make<Bitmap>(BitmapState{with_file(engine::import_sky_map(path, to_engine(options)), path)});
+    });
 }
 
 int Bitmap::width() const { return Access::state(*this).bitmap->width; }

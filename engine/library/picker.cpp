@@ -204,8 +204,7 @@ namespace {
 template <typename Read>
 auto read_shown(const Scene& scene, const Read& read) {
     const SceneState& state = Access::state(scene);
-    const bool shows_model = !state.pose && state.hidden.empty() && state.variant.empty();
-    return guarded([&] { return shows_model ? read(state.shot.scene) : read(state.posed()); });
+    return guarded([&] { return state.shows_model() ? read(state.shot.scene) : read(state.posed()); });
 }
 
 std::optional<Box> public_box(const engine::Bounds& box) {

@@ -32,7 +32,8 @@ void save_as_archive(const std::filesystem::path& path, const engine::Shot& shot
                                 .has_size = true,
                                 .exposure = look.exposure,
                                 .tonemap = std::string{engine::scene_file::name_of(look.tonemap, "tonemap")},
-                                .has_default_material = true};
+                                .has_default_material = true,
+                                .backdrop = look.backdrop};
     // A black sky keeps a dark scene from getting the studio when it is loaded.
     if (!engine::lights_itself(whole.scene, look.exposure)) whole.scene.sky = engine::Sky{.color = engine::vec3{0}};
     engine::save_archive(path, whole);

@@ -58,7 +58,11 @@ Scene::Scene(Scene&& other) noexcept = default;
 Scene& Scene::operator=(const Scene& other) { return *this = Scene{other}; }
 Scene& Scene::operator=(Scene&& other) noexcept = default;
 
-RenderSettings Scene::settings() const { return Access::state(*this).shot.settings; }
+RenderSettings Scene::settings() const {
+    RenderSettings settings = Access::state(*this).shot.settings;
+    if (state_->origin.overrides.shadow_ground) settings.transparent = true;
+    return settings;
+}
 
 void Scene::set_settings(const RenderSettings& settings) {
     engine::validate(settings);
@@ -78,6 +82,7 @@ std::string Scene::tonemap() const {
 
 void Scene::set_tonemap(std::string_view name) {
     Access::state(*this).shot.output.tonemap = engine::parse_tonemap(name);
+    state_->shot.has_named_tonemap = true;
 }
 
 std::optional<Box> Scene::bounds() const {
@@ -314,6 +319,9 @@ void Scene::set_sky(const std::optional<Sky>& sky) {
     std::optional<engine::Sky> valid;
     if (sky) valid = to_engine(*sky);
     model_of(*this).sky = std::move(valid);
+    state_->forget_loaded_sky();
+    state_->shot.relit = false;
+    state_->origin.overrides.sky = {};
 }
 
 std::optional<Fog> Scene::fog() const {

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scene/motion.h"
 #include "scene/pose.h"
-#include "scene/turntable.h"
 #include "scene/variants.h"
 
 namespace angara::detail {
@@ -20,24 +18,6 @@ std::vector<bool> hidden_nodes(const SceneState& state) {
         if (const auto parent = nodes[i].parent; parent && hidden[*parent]) hidden[i] = true;
     }
     return hidden;
-}
-
-void clear(engine::Scene& scene, const std::vector<bool>& nodes, std::optional<std::uint32_t> engine::Node::*slot) {
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-        if (nodes[i]) (scene.nodes[i].*slot).reset();
-    }
-}
-
-/// In its variant, and without the hidden meshes. Hidden lamps stay, since an animation may drive them.
-engine::Scene at_rest(const SceneState& state, const std::vector<bool>& hidden) {
-    engine::Scene scene = state.shot.scene;
-    if (!state.variant.empty()) engine::apply_variant(scene, state.variant);
-    clear(scene, hidden, &engine::Node::mesh);
-    return scene;
-}
-
-engine::Scene played(const engine::Scene& rest, const Pose& pose, double frames_from_now) {
-    return engine::pose_scene(rest, pose.time + frames_from_now / pose.fps, animation_of(pose));
 }
 
 } // namespace
@@ -93,43 +73,29 @@ engine::dmat4 checked_transform(const Transform& transform, std::string_view nam
     return to_engine(transform);
 }
 
-engine::Scene SceneState::posed() const {
+std::vector<std::uint32_t> SceneState::show_at_rest(engine::Scene& copy) const {
+    if (!variant.empty()) engine::apply_variant(copy, variant);
     const std::vector<bool> is_hidden = hidden_nodes(*this);
-    engine::Scene scene = at_rest(*this, is_hidden);
-    if (pose) scene = played(scene, *pose, 0);
-    clear(scene, is_hidden, &engine::Node::light);
-    return scene;
-}
-
-engine::Scene SceneState::staged(const RenderSettings& settings) const {
-    if (!pose) {
-        engine::Scene scene = posed();
-        engine::aim_camera(scene, {}, engine::aspect_of(settings));
-        return scene;
+    std::vector<std::uint32_t> lamps;
+    for (std::uint32_t i = 0; i < is_hidden.size(); ++i) {
+        if (!is_hidden[i]) continue;
+        copy.nodes[i].mesh.reset();
+        if (copy.nodes[i].light) lamps.push_back(i);
     }
-    const std::vector<bool> is_hidden = hidden_nodes(*this);
-    const engine::Scene rest = at_rest(*this, is_hidden);
-    // One framing must show the model wherever it moves.
-    std::optional<engine::Scene> envelope;
-    if (!rest.view && !engine::list_animations(rest).empty())
-        envelope = engine::animation_envelope(rest, animation_of(*pose));
-    const auto aimed_at = [&, now = *pose](double frames_from_now) {
-        engine::Scene scene = played(rest, now, frames_from_now);
-        clear(scene, is_hidden, &engine::Node::light);
-        engine::aim_camera(scene, {}, engine::aspect_of(settings), envelope ? *envelope : scene);
-        return scene;
-    };
-    engine::Scene scene = aimed_at(0);
-    const bool with_vectors =
-        std::ranges::count(settings.aovs, "motion") + std::ranges::count(settings.aovs, "all") > 0;
-    engine::add_motion(scene, aimed_at, pose->shutter, with_vectors);
+    return lamps;
+}
+
+engine::Scene SceneState::posed() const {
+    engine::Scene scene = shot.scene;
+    const std::vector<std::uint32_t> hidden_lamps = show_at_rest(scene);
+    if (pose) scene = engine::pose_scene(scene, pose->time, animation_of(*pose));
+    for (const std::uint32_t node : hidden_lamps) scene.nodes[node].light.reset();
     return scene;
 }
 
-std::shared_ptr<const engine::CompiledScene> SceneState::compiled(engine::SceneController& controller,
-                                                                  const RenderSettings& settings) const {
-    const bool is_plain = !pose && hidden.empty() && variant.empty() && shot.scene.view;
-    return is_plain ? controller.compile(shot.scene) : controller.compile(staged(settings));
+void SceneState::forget_loaded_sky() {
+    shot.studio_reason = engine::StudioReason::none;
+    shot.sky_follows_view = false;
 }
 
 } // namespace angara::detail

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "angara/scene.h"
-#include "controller/scene_controller.h"
 #include "library/access.h"
 #include "library/origin.h"
 #include "scene/editing.h"
@@ -53,13 +52,17 @@ struct SceneState {
     /// For after a removal, which may have taken the animation that the pose names.
     void drop_pose_without_animation();
 
+    /// Whether there is no pose, nothing hidden and no variant.
+    bool shows_model() const { return !pose && hidden.empty() && variant.empty(); }
+
+    /// Gives a copy of the model its variant, and takes its hidden meshes away. Returns the nodes of the hidden lamps,
+    /// which stay, since an animation may drive them.
+    std::vector<std::uint32_t> show_at_rest(engine::Scene& copy) const;
     /// With the variant and the pose, and without what is hidden.
     engine::Scene posed() const;
-    /// The same, with a view and its motion.
-    engine::Scene staged(const RenderSettings& settings) const;
-    /// Compiles that scene, without a copy where it is the model itself.
-    std::shared_ptr<const engine::CompiledScene> compiled(engine::SceneController& controller,
-                                                          const RenderSettings& settings) const;
+
+    /// For when the sky is no longer the one that loading chose.
+    void forget_loaded_sky();
 };
 
 inline engine::Scene& model_of(Scene& scene) { return Access::state(scene).shot.scene; }

@@ -5,15 +5,13 @@
 #include "angara/scene.h"
 #include "library/origin.h"
 #include "session/live_render.h"
+#include "session/sequence.h"
 
 namespace angara::engine {
 class SceneController;
 }
 
 namespace angara::detail {
-
-/// Hiding a lamp takes it from its node, and leaves nothing for its channels to drive.
-void drop_channels_of_hidden_lamps(engine::Scene& scene);
 
 struct StagedShot {
     /// With the scene's edits and pose, but not yet aimed.
@@ -25,8 +23,12 @@ struct StagedShot {
 /// Whether rendering adds a framing or a ground to the scene, or turns its sky.
 bool is_staged(const SceneState& state);
 
-/// Throws an input error for settings or a look out of range, and for a pose with motion blur.
+/// Frozen in its pose, which then has no motion. Throws an input error for settings or a look out of range.
 StagedShot shot_of(const Scene& scene, const RenderSettings& settings, const SaveOptions& look = {});
+
+/// The frames of a scene, with its pose and its staging. Throws an input error.
+engine::Sequence sequence_of(const Scene& scene, const RenderSettings& settings, const engine::Log& log,
+                             const SequenceOptions& options = {}, const SaveOptions& look = {});
 
 /// One still of a scene with its staging, for a scene controller on another thread.
 struct Still {

@@ -15,11 +15,13 @@
 
 namespace angara::engine {
 
-Sequence::Sequence(Shot shot, const Overrides& overrides, SequenceOptions options, const Log& log)
+Sequence::Sequence(Shot shot, const Overrides& overrides, SequenceOptions options, const Log& log, Showing showing)
     : options_(std::move(options)), aim_(overrides.aim),
-      plays_(options_.animation || (options_.frames && !options_.turntable)), shot_(std::move(shot)) {
+      plays_(options_.animation || (options_.frames && !options_.turntable)),
+      hidden_lamps_(std::move(showing.hidden_lamps)), shot_(std::move(shot)) {
     validate(shot_.settings);
     choose_frames();
+    if (showing.pose && !plays_) take_pose(*showing.pose);
     choose_variants(log);
 
     const Scene& scene = shot_.scene;
@@ -46,6 +48,18 @@ Sequence::Sequence(Shot shot, const Overrides& overrides, SequenceOptions option
         if (ground_hugs_model) envelope_ = turning_envelope(*envelope_, pivot_);
     }
     if (overrides.shadow_ground) lay_ground(model, log);
+}
+
+void Sequence::take_pose(const StillPose& pose) {
+    if (options_.turntable) {
+        shot_.scene = pose_scene(shot_.scene, pose.time, pose.animation);
+        return;
+    }
+    plays_ = true;
+    start_time_ = pose.time;
+    options_.animation = pose.animation;
+    options_.fps = pose.fps;
+    options_.shutter = pose.shutter;
 }
 
 /// It is laid once, so that frames share its triangles, and is no part of what they frame.
@@ -89,7 +103,9 @@ void Sequence::choose_variants(const Log& log) {
 }
 
 Scene Sequence::scene_at(double frame, const std::optional<std::string>& variant) const {
-    Scene scene = plays_ ? pose_scene(shot_.scene, frame / options_.fps, options_.animation) : shot_.scene;
+    Scene scene =
+        plays_ ? pose_scene(shot_.scene, start_time_ + frame / options_.fps, options_.animation) : shot_.scene;
+    for (const std::uint32_t node : hidden_lamps_) scene.nodes[node].light.reset();
     if (variant) apply_variant(scene, *variant);
     aim_camera(scene, aim_, aspect_of(shot_.settings), subject(scene));
     if (shot_.sky_follows_view) turn_sky_with_view(scene);
@@ -107,7 +123,7 @@ Scene Sequence::scene(int frame, const std::optional<std::string>& variant) cons
     Scene scene = scene_at(frame, variant);
     const auto is_motion = [](const std::string& aov) { return aov == "motion" || aov == "all"; };
     const bool with_vectors = std::ranges::any_of(shot_.settings.aovs, is_motion);
-    if (options_.has_frames() && (with_vectors || options_.shutter > 0))
+    if ((plays_ || options_.turntable) && (with_vectors || options_.shutter > 0))
         add_motion(
             scene, [&](double offset) { return scene_at(frame + offset, variant); }, options_.shutter, with_vectors);
     return scene;

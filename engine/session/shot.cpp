@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "import/formats.h"
-#include "render/renderer.h"
 #include "scene/ground.h"
 #include "scene/own_light.h"
 #include "session/aim_shot.h"
@@ -27,7 +26,7 @@ RenderSettings overridden(const ImportedScene& imported, const Overrides& overri
         const double width = std::round(1.0 * *aspect * settings.height);
         settings.width = static_cast<int>(std::clamp<double>(width, 1, RenderSettings::max_size));
     }
-    if (overrides.transparent_glass || overrides.background || overrides.shadow_ground) settings.transparent = true;
+    if (overrides.transparent_glass || overrides.background) settings.transparent = true;
     if (overrides.background) settings.aovs.emplace_back("shadow");
     return settings;
 }
@@ -40,6 +39,20 @@ std::optional<Sky> load_sky(const SkyOverrides& sky, const std::optional<SourceF
     return std::nullopt;
 }
 
+Studio first_light_studio(const Overrides& overrides) {
+    return overrides.shadow_ground && !overrides.seen_from_all_sides ? Studio::product : Studio::general;
+}
+
+/// A studio that a scene file names stands where the file puts it.
+bool sky_follows_view(const Shot& shot, const Overrides& overrides) {
+    return shot.studio_reason != StudioReason::none &&
+           (studio_of(shot.scene.sky) == Studio::product || overrides.aim.azimuth);
+}
+
+Tonemap default_tonemap(const Scene& scene) {
+    return studio_of(scene.sky) == Studio::product ? product_tonemap(scene) : OutputOptions{}.tonemap;
+}
+
 /// Gives a scene that does not light itself a studio, and says so. Returns whether it did.
 bool add_first_light(ImportedScene& imported, const Overrides& overrides, const Log& log) {
     Scene& scene = imported.scene;
@@ -50,15 +63,15 @@ bool add_first_light(ImportedScene& imported, const Overrides& overrides, const 
         }
         return false;
     }
-    const bool for_product = overrides.shadow_ground && !overrides.seen_from_all_sides;
-    const char* name = for_product ? "product studio" : "studio";
+    const Studio studio = first_light_studio(overrides);
+    const char* name = studio == Studio::product ? "product studio" : "studio";
     if (has_light(scene)) {
         log.print(LogLevel::notice,
                   "The model's own light leaves it nearly black; adding the {} sky (--env 0,0,0 leaves it out)", name);
     } else {
         log.print(LogLevel::stage, "The scene has no light; using the {} sky", name);
     }
-    scene.sky = studio_sky(for_product ? Studio::product : Studio::general);
+    scene.sky = studio_sky(studio);
     return true;
 }
 
@@ -75,9 +88,9 @@ void scale_and_turn_sky(Scene& scene, const SkyOverrides& sky, const Log& log) {
 /// What the file asks for, or else what keeps the colours true.
 OutputOptions own_output(const ImportedScene& imported) {
     OutputOptions output;
-    if (studio_of(imported.scene.sky) == Studio::product) output.tonemap = product_tonemap(imported.scene);
+    output.backdrop = imported.backdrop;
     output.exposure = imported.exposure.value_or(output.exposure);
-    if (imported.tonemap) output.tonemap = parse_tonemap(*imported.tonemap);
+    output.tonemap = imported.tonemap ? parse_tonemap(*imported.tonemap) : default_tonemap(imported.scene);
     return output;
 }
 
@@ -88,8 +101,6 @@ OutputOptions overridden(OutputOptions output, const Overrides& overrides) {
     output.tonemap = overrides.tonemap.value_or(output.tonemap);
     if (overrides.background) output.background = overrides.background;
     if (overrides.transparent_glass) output.transparent_glass = true;
-    // On black, a shadow would not show.
-    if (overrides.shadow_ground) output.backdrop = vec3{1};
     output.shadow_strength = overrides.shadow_strength.value_or(output.shadow_strength);
     if (overrides.half) output.half = true;
     output.compression = overrides.compression.value_or(output.compression);
@@ -121,13 +132,25 @@ Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& o
     }
     Shot shot{std::move(imported.scene),   settings, output, std::move(imported.files), std::move(imported.ignored),
               std::move(imported.contents)};
-    // A studio that a scene file names stands where the file puts it.
-    if (shot.scene.sky && (gets_studio || std::holds_alternative<Studio>(overrides.sky.source))) {
-        const bool for_product = studio_of(shot.scene.sky) == Studio::product;
-        shot.relit = gets_studio && (had_light || for_product);
-        shot.sky_follows_view = for_product || overrides.aim.azimuth;
+    if (shot.scene.sky && std::holds_alternative<Studio>(overrides.sky.source))
+        shot.studio_reason = StudioReason::asked_for;
+    if (shot.scene.sky && gets_studio) {
+        shot.studio_reason = StudioReason::first_light;
+        shot.relit = had_light || studio_of(shot.scene.sky) == Studio::product;
     }
+    shot.sky_follows_view = sky_follows_view(shot, overrides);
+    shot.has_named_tonemap = imported.tonemap || overrides.tonemap;
     return shot;
+}
+
+void restage_studio(Shot& shot, const Overrides& overrides) {
+    const Studio studio = first_light_studio(overrides);
+    if (shot.studio_reason == StudioReason::first_light && studio_of(shot.scene.sky) != studio) {
+        // Its strength and its rotation stay.
+        shot.scene.sky.value().map = studio_sky(studio).map;
+        if (!shot.has_named_tonemap) shot.output.tonemap = default_tonemap(shot.scene);
+    }
+    shot.sky_follows_view = sky_follows_view(shot, overrides);
 }
 
 Scene framed_subject(const Scene& model, const Scene& scene, const Overrides& overrides) {
@@ -142,13 +165,6 @@ void aim_shot(Shot& shot, const Overrides& overrides, const Log& log) {
     if (shot.sky_follows_view) turn_sky_with_view(shot.scene);
     if (overrides.shadow_ground && !add_shadow_ground(shot.scene))
         log.warn("there is no ground: it needs a model, and a camera above the model's lowest point");
-}
-
-Shot load_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {
-    Shot shot = load_unaimed_shot(path, options, overrides);
-    validate(shot.settings);
-    aim_shot(shot, overrides, options.log);
-    return shot;
 }
 
 } // namespace angara::engine

@@ -45,6 +45,9 @@ struct Overrides {
     std::optional<std::string> compression;
 };
 
+/// Why a shot has a studio for its sky, where neither its file nor an edit gave it one.
+enum class StudioReason { none, asked_for, first_light };
+
 /// All that decides a picture's files.
 struct Shot {
     Scene scene;
@@ -60,6 +63,9 @@ struct Shot {
     bool relit = false;
     /// Whether its sky is a studio that is to be turned with the view, once there is one.
     bool sky_follows_view = false;
+    StudioReason studio_reason = StudioReason::none;
+    /// Whether its tone mapping was named, and so stays when the studio changes.
+    bool has_named_tonemap = false;
 };
 
 OutputOptions overridden(OutputOptions output, const Overrides& overrides);
@@ -69,8 +75,14 @@ OutputOptions overridden(OutputOptions output, const Overrides& overrides);
 /// ground is applied: framing depends on the final size, and is left to `aim_camera`. Throws an input error.
 Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides);
 
-/// The same, aimed and with valid settings: ready for the scene controller.
-Shot load_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides);
+/// After a change of the aim or the ground: gives the shot the studio and the tone mapping that loading would have.
+void restage_studio(Shot& shot, const Overrides& overrides);
+
+/// A ground hides the sky, and a format without alpha then lies on white: on black, a shadow would not show.
+inline void set_ground_look(Shot& shot) {
+    shot.settings.transparent = true;
+    shot.output.backdrop = vec3{1};
+}
 
 /// What to give `aim_camera` as the subject, for a `model` of this scene: with its shadow, where that is to be framed.
 Scene framed_subject(const Scene& model, const Scene& scene, const Overrides& overrides);

@@ -23,7 +23,7 @@ void check_root(const Json& root) {
             fmt::format("this release reads archives up to version {}; use a newer one", format_version));
     }
     root.allow_keys({"version", "render", "sky", "fog", "view", "variants", "materials", "default_material", "lights",
-                     "cameras", "geometries", "meshes", "nodes", "rig"});
+                     "cameras", "geometries", "meshes", "nodes", "rig", "backdrop"});
 }
 
 Material read_material(const Json& json, scene_file::Materials& materials) {
@@ -113,6 +113,8 @@ ImportedScene read_scene(const Json& root, const ZipReader& zip, SourceFile& sou
     // A camera's path would be looked up before the hierarchy's size is checked.
     if (const Json camera = root["render"]["camera"]) camera.refuse("an archive names its camera's node in \"view\"");
     scene_file::read_settings(root, source, imported);
+    imported.backdrop = scene_file::read_color(root["backdrop"], vec3{0});
+    if (max_component(imported.backdrop) > 1) root["backdrop"].refuse("its values must be from 0 to 1");
     materials.finish();
     validate_all(scene, geometries);
     if (root["rig"]) scene.rig = std::make_shared<const Rig>(read_rig(root["rig"], scene, geometries, arrays));

@@ -59,6 +59,7 @@ public:
     std::string write(const ImportedScene& imported) {
         const Scene& scene = imported.scene;
         Written root{{"version", format_version}, {"render", describe_render(imported)}};
+        if (imported.backdrop != vec3{0}) root["backdrop"] = describe(imported.backdrop);
         if (scene.sky) root["sky"] = describe(*scene.sky, name_bitmap_);
         if (scene.fog) root["fog"] = describe(*scene.fog);
         if (scene.view) root["view"] = *scene.view;

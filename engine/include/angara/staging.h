@@ -50,7 +50,9 @@ struct Staging {
 /// objects.
 Scene load_staged(const std::filesystem::path& path, const LoadOptions& options, const Staging& staging);
 
-/// These stage any scene, in place of what it had. They count as edits.
+/// These stage any scene, in place of what it had, as `load_staged` does: a studio that loading chose changes and turns
+/// with them, and so does a tone mapping that was never named. A sky from `Scene::set_sky` stays as it was given.
+/// `Scene::settings` is transparent while there is a ground. They count as edits.
 void set_framing(Scene& scene, const Framing& framing);
 void set_shadow_ground(Scene& scene, bool has_ground);
 

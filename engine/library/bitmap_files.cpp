@@ -1,0 +1,42 @@
+#include "library/bitmap_files.h"
+
+#include "scene/input_map.h"
+
+namespace angara::detail {
+namespace {
+
+/// A deleter, which is where a shared pointer keeps what all its copies know.
+struct LoadedBitmap {
+    std::shared_ptr<const engine::Bitmap> owner;
+    std::filesystem::path file;
+
+    void operator()(const engine::Bitmap* /*bitmap*/) { owner.reset(); }
+};
+
+} // namespace
+
+std::shared_ptr<const engine::Bitmap> with_file(std::shared_ptr<const engine::Bitmap> bitmap,
+                                                const std::filesystem::path& file) {
+    const engine::Bitmap* const address = bitmap.get();
+    return {address, LoadedBitmap{std::move(bitmap), std::filesystem::absolute(file)}};
+}
+
+std::set<std::filesystem::path> bitmap_files(const engine::Scene& scene) {
+    std::set<std::filesystem::path> files;
+    const auto add = [&](const std::shared_ptr<const engine::Bitmap>& bitmap) {
+        if (const auto* loaded = std::get_deleter<LoadedBitmap>(bitmap)) files.insert(loaded->file);
+    };
+    const auto add_material = [&](const engine::Material& material) {
+        for (const auto& [input, source] : material.inputs) {
+            if (source.texture) add(source.texture->bitmap);
+            if (!source.graph) continue;
+            for (const engine::MapNode& node : source.graph->nodes) add(node.texture.bitmap);
+        }
+    };
+    if (scene.sky) add(scene.sky->map);
+    add_material(scene.default_material);
+    for (const engine::Material& material : scene.materials) add_material(material);
+    return files;
+}
+
+} // namespace angara::detail
