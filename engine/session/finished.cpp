@@ -1,14 +1,9 @@
 #include "session/finished.h"
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "base/file.h"
-#include "controller/compiled_scene.h"
-#include "film/aovs.h"
 #include "image/decode.h"
 #include "image/output.h"
-#include "image/view.h"
 
 namespace angara::engine {
 
@@ -23,22 +18,6 @@ bool is_whole_image(const std::filesystem::path& path) {
         case ImageFormat::pfm: read_image(path); break;
         }
         return true;
-    } catch (const Error&) {
-        return false;
-    }
-}
-
-bool is_finished_image(const std::filesystem::path& path, const RenderSettings& settings) {
-    const std::vector<View> views = AovPlan{CompiledScene{}, settings}.views;
-    if (output_format(path) != ImageFormat::exr) {
-        const auto is_beside = [&](const View& view) { return is_whole_image(view_path(path, view)); };
-        return is_whole_image(path) && std::ranges::all_of(views, is_beside);
-    }
-    try {
-        const Image image = read_image(path);
-        const auto is_held = [&](const std::string& channel) { return image.find(channel) != nullptr; };
-        return std::ranges::all_of(views,
-                                   [&](const View& view) { return std::ranges::all_of(view.channels, is_held); });
     } catch (const Error&) {
         return false;
     }
