@@ -1,10 +1,10 @@
 #include "denoise/regression.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "denoise/pipeline.h"
 #include "denoise/tile_filter.h"
+#include "denoise/tiling.h"
 
 namespace angara::engine {
 namespace {
@@ -36,36 +36,10 @@ constexpr std::array<DebugChannel, 17> debug_channels{{
     {"unfiltered.Y", gpu::PLANE_CHOICE, 1},
 }};
 
-/// A part of the image, and the larger part that decides it.
-struct Tile {
-    ivec2 low, high, outer_low, outer_size;
-};
-
-/// Without margins. The tiles are about square, and about equally large.
-ivec2 tile_extent(ivec2 size, int margin, int asked, std::size_t most_pixels) {
-    if (asked == 0 && std::size_t{1} * size.x * size.y <= most_pixels) return size;
-    const int side = asked > 0 ? asked : static_cast<int>(std::sqrt(most_pixels)) - 2 * margin;
-    const int most_blocks = std::max(side / DENOISE_BLOCK, 1);
-    const ivec2 blocks = (size + DENOISE_BLOCK - 1) / DENOISE_BLOCK;
-    const ivec2 tiles = (blocks + most_blocks - 1) / most_blocks;
-    return (blocks + tiles - 1) / tiles * DENOISE_BLOCK;
-}
-
-std::vector<Tile> cut_into_tiles(ivec2 size, ivec2 extent, int margin) {
-    std::vector<Tile> tiles;
-    for (ivec2 low{0}; low.y < size.y; low.y += extent.y) {
-        for (low.x = 0; low.x < size.x; low.x += extent.x) {
-            const ivec2 high = min(low + extent, size), outer_low = max(low - margin, 0);
-            tiles.push_back({low, high, outer_low, min(high + margin, size) - outer_low});
-        }
-    }
-    return tiles;
-}
-
 /// Moves values between an image's channels and the device, through one array of the tile's rows.
 class TileTransfer {
 public:
-    TileTransfer(TileFilter& filter, ivec2 image_size, const Tile& tile)
+    TileTransfer(TileFilter& filter, ivec2 image_size, const DenoiseTile& tile)
         : filter_(filter), tile_(tile), width_(image_size.x),
           pixels_(std::size_t{1} * tile.outer_size.x * tile.outer_size.y),
           is_whole_(tile.high - tile.low == image_size) {}
@@ -103,7 +77,7 @@ private:
     }
 
     TileFilter& filter_;
-    Tile tile_;
+    DenoiseTile tile_;
     std::size_t width_, pixels_;
     bool is_whole_;
     std::vector<float> rows_;
@@ -113,12 +87,14 @@ private:
 ColorPlanes filter_color(const DenoiseInput& input, ivec2 size, Device& device, const RegressionOptions& options,
                          std::span<Channel> layers) {
     const int margin = TileFilter::margin(options.tuning);
-    const ivec2 extent = tile_extent(size, margin, options.tile_size, TileFilter::most_pixels(device.info()));
-    const ivec2 largest = min(extent + 2 * margin, size);
-    TileFilter filter{device, largest.x, largest.y};
+    const ivec2 asked{std::max(options.tile_size / DENOISE_BLOCK, 1) * DENOISE_BLOCK};
+    const DenoiseTiling tiling =
+        options.tile_size > 0 ? DenoiseTiling{size, asked, margin} : choose_tiling(size, margin, device.info());
+    if (options.make_room && device.allocated_bytes() + tiling.bytes() > device.info().memory) options.make_room();
+    TileFilter filter{device, tiling.largest().x, tiling.largest().y};
 
     ColorPlanes color;
-    for (const Tile& tile : cut_into_tiles(size, extent, margin)) {
+    for (const DenoiseTile& tile : tiling.tiles()) {
         TileTransfer transfer{filter, size, tile};
         filter.begin(tile.outer_size.x, tile.outer_size.y, options.tuning);
         for (int channel = 0; channel < gpu::CHANNEL_COUNT; ++channel)

@@ -24,9 +24,12 @@ std::vector<ProgramPart> program_parts() {
 constexpr std::size_t channel_bytes = gpu::CHANNEL_COUNT * sizeof(float);
 constexpr std::size_t plane_bytes = gpu::PLANE_COUNT * sizeof(gpu::float4);
 constexpr std::size_t block_bytes = gpu::BLOCK_PLANE_COUNT * sizeof(float);
-constexpr std::size_t pixel_bytes = channel_bytes + plane_bytes + block_bytes / DENOISE_BLOCK / DENOISE_BLOCK + 1;
 
 int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
+
+std::size_t block_count(int width, int height) {
+    return std::size_t{1} * divide_up(width, DENOISE_BLOCK) * divide_up(height, DENOISE_BLOCK);
+}
 
 } // namespace
 
@@ -40,10 +43,11 @@ std::vector<ProgramSource> denoise_programs() {
     return programs;
 }
 
-std::size_t TileFilter::most_pixels(const DeviceInfo& device) {
-    // A GPU holds a 1080p frame in one tile. A CPU's memory is shared with everything else.
-    const std::uint64_t budget = std::uint64_t{device.type == DeviceType::cpu ? 1024U : 1800U} << 20;
-    return std::min(std::min(budget, device.memory / 4) / pixel_bytes, device.largest_buffer / plane_bytes);
+TileFilter::Memory TileFilter::memory(int width, int height) {
+    const std::size_t pixels = std::size_t{1} * width * height;
+    return {sizeof(gpu::DenoisePass) + pixels * (channel_bytes + plane_bytes) +
+                block_count(width, height) * block_bytes,
+            pixels * plane_bytes};
 }
 
 int TileFilter::margin(const gpu::DenoiseTuning& tuning) {
@@ -59,11 +63,10 @@ int TileFilter::margin(const gpu::DenoiseTuning& tuning) {
 
 TileFilter::TileFilter(Device& device, int width, int height) : device_(device) {
     const std::size_t pixels = std::size_t{1} * width * height;
-    const std::size_t blocks = std::size_t{1} * divide_up(width, DENOISE_BLOCK) * divide_up(height, DENOISE_BLOCK);
     pass_buffer_ = device.allocate(sizeof pass_, "the denoiser's settings");
     channels_ = device.allocate(pixels * channel_bytes, "the denoiser's input");
     planes_ = device.allocate(pixels * plane_bytes, "the denoiser");
-    blocks_ = device.allocate(blocks * block_bytes, "the denoiser's transforms");
+    blocks_ = device.allocate(block_count(width, height) * block_bytes, "the denoiser's transforms");
 
     const std::vector<ProgramSource> programs = denoise_programs();
     device.build(programs);

@@ -14,8 +14,13 @@ std::vector<ProgramSource> denoise_programs();
 /// The regression denoiser's memory on a device, and its launches, for one tile at a time.
 class TileFilter {
 public:
-    /// The most pixels that a tile may have on the device, with its margin.
-    static std::size_t most_pixels(const DeviceInfo& device);
+    /// Bytes.
+    struct Memory {
+        std::uint64_t total = 0, largest_buffer = 0;
+    };
+
+    /// What a filter of that size allocates.
+    static Memory memory(int width, int height);
     /// The distance beyond which no pixel affects another, rounded up to whole blocks.
     static int margin(const gpu::DenoiseTuning& tuning);
 

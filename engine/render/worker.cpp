@@ -58,8 +58,14 @@ std::future<void> Worker::build(std::vector<ProgramSource> programs) {
 
 std::future<void> Worker::denoise(Image& image, bool debug_layers, QueueReport& report) {
     return post([this, &image, debug_layers, &report] {
-        if (failure_) std::rethrow_exception(failure_);
-        denoise_by_regression(image, *device_, {.debug_layers = debug_layers});
+        // A later frame that was too large for the device is no reason to lose this one.
+        if (!device_) std::rethrow_exception(failure_);
+        // Between two tasks the tracer holds no samples, so a frame in progress only uploads its scene again.
+        const auto drop_tracer = [this] {
+            tracer_.emplace(*device_, options_);
+            if (!failure_) frame_.reset();
+        };
+        denoise_by_regression(image, *device_, {.debug_layers = debug_layers, .make_room = drop_tracer});
         append_report(report, device_->queue().take_report());
     });
 }

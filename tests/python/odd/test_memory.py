@@ -50,3 +50,12 @@ class Refusal(SceneTest):
         self.write_scene([parallel_camera()], sky=WHITE_SKY)
         self.angara(f"render scene.json -o out.exr --spp 1 {crop}")
         self.assert_close(self.pixels("out.exr"), 1)
+
+    def test_the_scene_makes_way_for_the_denoiser(self) -> None:
+        # The map takes 2 MiB and the denoiser 1.6.
+        image = self.write_image("large.png", np.full((512, 1024), 0.5))
+        self.write_scene([parallel_camera(), wall({"base_color": {"texture": image}})], sky=WHITE_SKY)
+        render = "render scene.json --size 48x48 --spp 2 --denoise"
+        self.angara(f"{render} -o roomy.exr")
+        self.angara(f"{render} -o tight.exr --memory-limit 3M")
+        self.assert_same_bits(self.pixels("tight.exr"), self.pixels("roomy.exr"))
