@@ -9,8 +9,9 @@ namespace {
 
 std::string build_flags(const DeviceInfo& device, const ProgramSource& source) {
     // Not -cl-fast-relaxed-math: kernels rely on infinities, and on noticing NaN.
-    std::string flags = "-cl-std=CL1.2 -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero";
-    if (device.is_nvidia) flags += " -DANGARA_NVIDIA";
+    std::string flags = "-cl-std=CL1.2 -cl-no-signed-zeros -cl-denorms-are-zero";
+    // OpenCL does not bound the error of mad or of the native functions. NVIDIA does.
+    if (device.is_nvidia) flags += " -cl-mad-enable -DANGARA_NATIVE_MATH -DANGARA_NVIDIA";
     for (const std::string& more : {source.flags, environment("ANGARA_KERNEL_FLAGS")}) {
         for (const std::string_view word : split(trimmed(more), ' ')) {
             // Other compilers refuse NVIDIA's options.

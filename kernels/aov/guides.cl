@@ -98,7 +98,7 @@ PLANE_KERNEL(shade_guides) {
     float length = *guide_scratch(&pixel, GUIDE_LENGTH) + hit.distance;
     bool goes_on = outcome == PATH_PASSES;
     if (outcome == PATH_SCATTERS) {
-        length = *guide_scratch(&pixel, GUIDE_LENGTH) + fast_distance(vertex.position, path.origin);
+        length = *guide_scratch(&pixel, GUIDE_LENGTH) + approx_length(vertex.position - path.origin);
         if (!in_medium(&vertex)) normal = vertex.bsdf.basis.z, albedo *= bsdf_albedo(&vertex.bsdf);
         path.receiver_normal = receiver_normal(&vertex);
         const LightSample sample = sample_light(&scene, &path, &vertex);

@@ -20,7 +20,7 @@ PLANE_KERNEL(occlusion_plane) {
         const Sampler sampler = pixel_sampler(&pixel);
         const float4 u = sample_set(sampler, light_set(0));
         float3 direction = to_world(basis_around(side * point.normal),
-                                    (float3)(circle_point(u.x) * native_sqrt(u.y), native_sqrt(1.0f - u.y)));
+                                    (float3)(circle_point(u.x) * approx_sqrt(u.y), approx_sqrt(1.0f - u.y)));
         // A smooth normal aims some rays into their own triangle; mirror those.
         direction -= 2.0f * fmin(dot(direction, up), 0.0f) * up;
         const Ray ray = {point.position + up * point.ray_offset, direction, 0.0f, pass->ao_distance,

@@ -44,7 +44,7 @@ INLINE float3 aov_wireframe(const SurfaceSample* at) {
                                : camera->projection == PROJECTION_ORTHOGRAPHIC ? camera->height
                                                                                : depth * PI;
     const float3 b = cross(at->point.edge_b, at->direction), c = cross(at->point.edge_c, at->direction);
-    const float3 opposite_edges = (float3)(fast_length(b - c), fast_length(c), fast_length(b));
+    const float3 opposite_edges = (float3)(approx_length(b - c), approx_length(c), approx_length(b));
     const float3 weights = (float3)(1.0f - at->hit.weights.x - at->hit.weights.y, at->hit.weights);
     const float nearest = fabs(dot(b, at->point.edge_c)) * min3(weights / opposite_edges);
     return nearest * at->frame->height < 0.5f * frame_height ? 1.0f : 0.0f;

@@ -33,7 +33,7 @@ INLINE bool bsdf_is_rough(const Bsdf* bsdf) {
 
 /// The factor for whatever crosses the surface, by any lobe; values and weights leave it out. It follows from `ior`
 /// and the context's `solid`, `inside` and `outer_ior` alone, so the way out of a solid undoes the way in.
-INLINE float bsdf_radiance_scale(const Bsdf* bsdf) { return native_recip(sqr(bsdf->transmission.eta)); }
+INLINE float bsdf_radiance_scale(const Bsdf* bsdf) { return approx_recip(sqr(bsdf->transmission.eta)); }
 
 /// The light that all lobes together return towards wo under a white sky, without bsdf_radiance_scale.
 INLINE float3 bsdf_albedo(const Bsdf* bsdf) { return bsdf->albedo; }
@@ -120,7 +120,7 @@ INLINE BsdfSample bsdf_sample(const Bsdf* bsdf, float3 u) {
         sample = specular_sample(bsdf->specular, bsdf->wo, point);
     } else if (chooses(&choice, probability->transmission)) {
         const Glass glass = bsdf->transmission;
-        const float reused = fmin(native_divide(choice.rest, choice.probability), ONE_BELOW);
+        const float reused = fmin(approx_divide(choice.rest, choice.probability), ONE_BELOW);
         sample = bsdf->solid ? glass_sample(glass, bsdf->wo, point, reused)
                              : sheet_sample(glass.transmitted, glass.alpha, bsdf->wo, point);
 #ifdef FULL_SHADING
@@ -140,6 +140,6 @@ INLINE BsdfSample bsdf_sample(const Bsdf* bsdf, float3 u) {
     }
     // Normalised, or the error in a direction's length would grow with every refraction.
     sample.wi = unit(to_world(bsdf->basis, sample.wi));
-    sample.weight *= native_recip(choice.probability);
+    sample.weight *= approx_recip(choice.probability);
     return sample;
 }

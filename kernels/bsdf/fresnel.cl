@@ -4,7 +4,7 @@
 #include "math.cl"
 
 /// At normal incidence, between two indices of refraction.
-INLINE float fresnel_f0(float ior, float other_ior) { return sqr(native_divide(ior - other_ior, ior + other_ior)); }
+INLINE float fresnel_f0(float ior, float other_ior) { return sqr(approx_divide(ior - other_ior, ior + other_ior)); }
 
 /// Schlick's blend from the reflectance at normal incidence to that at grazing incidence.
 INLINE float schlick_weight(float cosine) {

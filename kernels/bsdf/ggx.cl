@@ -12,21 +12,21 @@ INLINE float ggx_alpha_or_delta(float alpha) { return alpha < GGX_MIN_ALPHA ? 0.
 
 /// D. Written with h.xy, because 1 - h.z^2 has no digits left in a narrow lobe.
 INLINE float ggx_distribution(float3 h, float2 alpha) {
-    const float2 inverse = native_recip(alpha);
+    const float2 inverse = approx_recip(alpha);
     const float3 stretched = (float3)(h.xy * inverse, h.z);
-    return INV_PI * inverse.x * inverse.y * sqr(native_recip(dot(stretched, stretched)));
+    return INV_PI * inverse.x * inverse.y * sqr(approx_recip(dot(stretched, stretched)));
 }
 
 /// |w.z| (1 + 2 Lambda(w)).
 INLINE float ggx_stretched_length(float3 w, float2 alpha) {
     const float3 stretched = (float3)(w.xy * alpha, w.z);
-    return native_sqrt(dot(stretched, stretched));
+    return approx_sqrt(dot(stretched, stretched));
 }
 
 /// G2 / (4 wo.z).
 INLINE float ggx_masking(float3 wo, float3 wi, float2 alpha) {
     const float cos_i = fabs(wi.z);
-    return native_divide(0.5f * cos_i,
+    return approx_divide(0.5f * cos_i,
                          cos_i * ggx_stretched_length(wo, alpha) + wo.z * ggx_stretched_length(wi, alpha));
 }
 
@@ -34,8 +34,8 @@ INLINE float ggx_masking(float3 wo, float3 wi, float2 alpha) {
 /// 2023, "Bounded VNDF Sampling for Smith-GGX Reflections".
 INLINE float ggx_reflection_bound(float3 wo, float2 alpha) {
     const float alpha2 = sqr(fmin(alpha.x, alpha.y));
-    const float s2 = sqr(1.0f + native_sqrt(dot(wo.xy, wo.xy)));
-    return native_divide((1.0f - alpha2) * s2, s2 + alpha2 * sqr(wo.z));
+    const float s2 = sqr(1.0f + approx_sqrt(dot(wo.xy, wo.xy)));
+    return approx_divide((1.0f - alpha2) * s2, s2 + alpha2 * sqr(wo.z));
 }
 
 /// Dupuy and Benyoub 2023, "Sampling Visible GGX Normals with Spherical Caps". A `bound` of 1 samples them all.
@@ -47,5 +47,5 @@ INLINE float3 ggx_sample_visible_normal(float3 wo, float2 alpha, float bound, Cy
 
 /// The density of wo's reflection about a sampled normal, over D.
 INLINE float ggx_reflection_density(float3 wo, float2 alpha, float bound) {
-    return native_divide(0.5f, bound * wo.z + ggx_stretched_length(wo, alpha));
+    return approx_divide(0.5f, bound * wo.z + ggx_stretched_length(wo, alpha));
 }

@@ -36,7 +36,7 @@ INLINE GlassSplit glass_split(Glass glass, float cosine) {
         split.reflected *= fresnel;
         split.transmitted = glass.transmitted * (1.0f - max3(fresnel));
         const float reflected = mean3(split.reflected);
-        split.reflection_probability = native_divide(reflected, fmax(reflected + mean3(split.transmitted), 1e-30f));
+        split.reflection_probability = approx_divide(reflected, fmax(reflected + mean3(split.transmitted), 1e-30f));
     }
     return split;
 }
@@ -52,7 +52,7 @@ INLINE LobeValue glass_eval(Glass glass, float3 wo, float3 wi) {
     if (glass.alpha == 0.0f) return lobe_value(0.0f, 0.0f);
     const bool reflects = wi.z > 0.0f;
     const float3 sum = wo + wi * (reflects ? 1.0f : glass.eta);
-    const float inverse_length = native_rsqrt(dot(sum, sum));
+    const float inverse_length = approx_rsqrt(dot(sum, sum));
     const float3 h = sum * copysign(inverse_length, sum.z);
     // In a grazing reflection the directions nearly cancel, and rounding could give a product with h either sign.
     const float cos_o = reflects ? 0.5f * dot(sum, h) : dot(wo, h), cos_i = reflects ? cos_o : dot(wi, h);
@@ -77,11 +77,11 @@ INLINE BsdfSample glass_sample(Glass glass, float3 wo, CylinderPoint u, float ch
     const GlassSplit split = glass_split(glass, cosine);
     if (choice < split.reflection_probability) {
         return lobe_sample(reflect_about(wo, h), BSDF_REFLECTED | delta,
-                           split.reflected * native_recip(split.reflection_probability));
+                           split.reflected * approx_recip(split.reflection_probability));
     }
-    const float3 wi = ((cosine - split.refracted_cosine) * h - wo) * native_recip(glass.eta);
+    const float3 wi = ((cosine - split.refracted_cosine) * h - wo) * approx_recip(glass.eta);
     BsdfSample sample = lobe_sample(wi, BSDF_TRANSMITTED | delta,
-                                    split.transmitted * native_recip(1.0f - split.reflection_probability));
+                                    split.transmitted * approx_recip(1.0f - split.reflection_probability));
     sample.eta = glass.eta;
     return sample;
 }

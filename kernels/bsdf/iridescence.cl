@@ -24,7 +24,7 @@ INLINE float3 fringe_color(float path) {
     const float4 spread = (float4)(4.3278e-9f, 9.3046e-9f, 6.6121e-9f, 4.5282e-9f);
     const float4 turns = centre * path;
     const float4 peaks =
-        area * native_cos(2.0f * PI * (turns - rint(turns))) * native_exp(-sqr(2.0f * PI * path) * spread);
+        area * approx_cos(2.0f * PI * (turns - rint(turns))) * approx_exp(-sqr(2.0f * PI * path) * spread);
     const float3 xyz = (float3)(peaks.x + peaks.w, peaks.yz);
     // The rows are scaled so that a flat spectrum is white.
     return (float3)(dot(xyz, (float3)(2.68966f, -1.27586f, -0.41379f)),
@@ -36,22 +36,22 @@ INLINE float3 fringe_color(float path) {
 INLINE ThinFilm thin_film(float ior, float thickness, float cosine) {
     const float refracted = scaled_refracted_cosine(cosine, ior);
     const float path = 2.0f * thickness * refracted;
-    const ThinFilm film = {ior, mix(fresnel_f0(ior, 1.0f), 1.0f, schlick_weight(cosine)), native_divide(refracted, ior),
+    const ThinFilm film = {ior, mix(fresnel_f0(ior, 1.0f), 1.0f, schlick_weight(cosine)), approx_divide(refracted, ior),
                            fringe_color(path), fringe_color(2.0f * path)};
     return film;
 }
 
 /// Of the film on a material that reflects `f0` when it is bare.
 INLINE float3 thin_film_reflectance(ThinFilm film, float3 f0) {
-    const float3 bare = native_sqrt(fmin(f0, 0.9999f));
-    const float3 base_ior = native_divide(1.0f + bare, 1.0f - bare);
-    const float3 amplitude = native_divide(base_ior - film.ior, base_ior + film.ior);
+    const float3 bare = approx_sqrt(fmin(f0, 0.9999f));
+    const float3 base_ior = approx_divide(1.0f + bare, 1.0f - bare);
+    const float3 amplitude = approx_divide(base_ior - film.ior, base_ior + film.ior);
     const float3 bottom = mix(amplitude * amplitude, (float3)(1.0f), schlick_weight(film.cosine));
     const float3 round_trip = fmin(film.top * bottom, 0.9999f);
     const float through = 1.0f - film.top;
-    const float3 returned = native_divide(sqr(through) * bottom, 1.0f - round_trip);
+    const float3 returned = approx_divide(sqr(through) * bottom, 1.0f - round_trip);
     // A base denser than the film turns the phase by half a wave.
-    const float3 ratio = copysign(native_sqrt(round_trip), -amplitude);
+    const float3 ratio = copysign(approx_sqrt(round_trip), -amplitude);
     const float3 fringes = 2.0f * (returned - through) * ratio * (film.first + ratio * film.second);
     return saturate3(film.top + returned + fringes);
 }

@@ -11,6 +11,6 @@ INLINE LobeValue lambert_eval(float3 color, float3 wi) {
 
 /// `flags` names the side. The weight is left to the caller.
 INLINE BsdfSample lambert_sample(uint flags, CylinderPoint u) {
-    const float3 wi = (float3)(u.azimuth * native_sqrt(u.height), native_sqrt(1.0f - u.height));
+    const float3 wi = (float3)(u.azimuth * approx_sqrt(u.height), approx_sqrt(1.0f - u.height));
     return lobe_sample((flags & BSDF_REFLECTED) ? wi : other_side(wi), flags, 0.0f);
 }

@@ -73,9 +73,9 @@ INLINE float relative_ior(const MaterialValues* values, const BsdfContext* conte
     const float outer = surrounding_ior(context);
     // An approximate division need not give exactly 1.
     if (values->ior == outer) return 1.0f;
-    const float ratio = values->ior > 0.0f ? native_divide(values->ior, outer) : GLASS_MAX_ETA;
+    const float ratio = values->ior > 0.0f ? approx_divide(values->ior, outer) : GLASS_MAX_ETA;
     const float entering = clamp(ratio, 1.0f / GLASS_MAX_ETA, GLASS_MAX_ETA);
-    return context->inside ? native_recip(entering) : entering;
+    return context->inside ? approx_recip(entering) : entering;
 }
 
 /// The light that is still to be shared out.
@@ -110,8 +110,8 @@ INLINE float add_sheen(Bsdf* bsdf, const MaterialValues* values, float light, __
     const float roughness = clamp(values->sheen_roughness, SHEEN_MIN_ROUGHNESS, 1.0f);
     // At grazing angles the model returns more light than it gets, and is scaled down.
     const float energy = table_sheen(tables, bsdf->wo.z, roughness);
-    bsdf->sheen.color = color * native_divide(light, fmax(energy, 1.0f));
-    bsdf->sheen.exponent = native_recip(sqr(roughness));
+    bsdf->sheen.color = color * approx_divide(light, fmax(energy, 1.0f));
+    bsdf->sheen.exponent = approx_recip(sqr(roughness));
     bsdf->probability.sheen = count_albedo(bsdf, bsdf->sheen.color * energy);
     return light * (1.0f - max3(color) * fmin(energy, 1.0f));
 }
@@ -130,9 +130,9 @@ INLINE Basis anisotropic_basis(Basis basis, const MaterialValues* values) {
 
 /// The film is evaluated once, at the mean angle of the microfacets that reflect wo, so that its albedo is known.
 INLINE ThinFilm film_for(const MaterialValues* values, float2 energy) {
-    const float schlick = clamp(native_divide(energy.y, energy.x), 1e-20f, 1.0f);
+    const float schlick = clamp(approx_divide(energy.y, energy.x), 1e-20f, 1.0f);
     return thin_film(clamp(values->iridescence_ior, 1.0f, 100.0f), clamp(values->iridescence_thickness, 0.0f, 1e5f),
-                     1.0f - native_exp2(0.2f * native_log2(schlick)));
+                     1.0f - approx_exp2(0.2f * approx_log2(schlick)));
 }
 
 INLINE Reflectance under_film(Reflectance bare, float3 filmed, float amount) {
@@ -208,8 +208,8 @@ INLINE void add_transmission(Bsdf* bsdf, const MaterialValues* values, const Bsd
         glass->alpha = ggx_alpha_or_delta(alpha * blur);
         energy = specular_energy(tables, bsdf->wo.z, glass->alpha).x;
     }
-    glass->reflected *= native_recip(energy);
-    glass->transmitted *= native_recip(energy);
+    glass->reflected *= approx_recip(energy);
+    glass->transmitted *= approx_recip(energy);
     bsdf->probability.transmission = count_albedo(bsdf, albedo);
 }
 
@@ -232,7 +232,7 @@ INLINE void add_diffuse(Bsdf* bsdf, const MaterialValues* values, const BsdfCont
 
 INLINE void normalise_probabilities(LobeProbabilities* probability) {
 #define ADD_PROBABILITY(lobe) +probability->lobe
-    const float scale = native_recip(fmax(LOBES(ADD_PROBABILITY), 1e-30f));
+    const float scale = approx_recip(fmax(LOBES(ADD_PROBABILITY), 1e-30f));
 #undef ADD_PROBABILITY
 #define SCALE_PROBABILITY(lobe) probability->lobe *= scale;
     LOBES(SCALE_PROBABILITY)

@@ -16,8 +16,8 @@ typedef struct {
 INLINE LobeValue sheen_eval(Sheen sheen, float3 wo, float3 wi) {
     const float3 h = unit(wo + wi);
     const float sine2 = clamp(dot(h.xy, h.xy), 1e-20f, 1.0f);
-    const float d = (2.0f + sheen.exponent) * (0.5f * INV_PI) * native_exp2(0.5f * sheen.exponent * native_log2(sine2));
-    return lobe_value(sheen.color * native_divide(d * wi.z, 4.0f * (wi.z + wo.z - wi.z * wo.z)), SHEEN_PDF);
+    const float d = (2.0f + sheen.exponent) * (0.5f * INV_PI) * approx_exp2(0.5f * sheen.exponent * approx_log2(sine2));
+    return lobe_value(sheen.color * approx_divide(d * wi.z, 4.0f * (wi.z + wo.z - wi.z * wo.z)), SHEEN_PDF);
 }
 
 /// Uniform over the hemisphere: the lobe is wide, and strongest near the horizon, which a cosine would neglect.

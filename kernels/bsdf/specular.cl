@@ -49,7 +49,7 @@ INLINE float3 specular_albedo(Reflectance reflectance, float2 energy) {
 /// Scattering Compensation for Microfacet Models"). Each further bounce keeps the mean reflectance: a geometric series.
 INLINE Reflectance specular_compensated(Reflectance reflectance, float2 energy) {
     const float3 mean = mix(reflectance.f0, reflectance.f90, 1.0f / 21.0f);
-    return reflectance_scaled(reflectance, native_recip(1.0f - mean * (1.0f - energy.x)));
+    return reflectance_scaled(reflectance, approx_recip(1.0f - mean * (1.0f - energy.x)));
 }
 
 INLINE LobeValue specular_eval(Specular lobe, float3 wo, float3 wi) {

@@ -17,9 +17,9 @@ INLINE TableCell table_cell(float coordinate, int nodes) {
 }
 
 /// Rises from 0 to 1, and is half way near `width`.
-INLINE float table_ramp(float cosine, float width) { return native_divide(cosine * (1.0f + width), cosine + width); }
+INLINE float table_ramp(float cosine, float width) { return approx_divide(cosine * (1.0f + width), cosine + width); }
 
-INLINE float table_view(float cosine, float width) { return 0.5f * (cosine + native_sqrt(table_ramp(cosine, width))); }
+INLINE float table_view(float cosine, float width) { return 0.5f * (cosine + approx_sqrt(table_ramp(cosine, width))); }
 
 /// Interpolates in the plane of the two fastest axes that begins at the entry `plane`.
 INLINE float2 table_read(__global const float* tables, int plane, TableCell row, TableCell view, int views) {
@@ -42,17 +42,17 @@ INLINE float2 unpack_reflection(float2 entry, float cosine) {
 }
 
 INLINE float2 table_ggx(__global const float* tables, float cosine, float alpha) {
-    const float2 entry = table_read(tables, GGX_TABLE, table_cell(native_sqrt(alpha), GGX_TABLE_ROUGHNESSES),
+    const float2 entry = table_read(tables, GGX_TABLE, table_cell(approx_sqrt(alpha), GGX_TABLE_ROUGHNESSES),
                                     table_cell(table_view(cosine, alpha), GGX_TABLE_VIEWS), GGX_TABLE_VIEWS);
     return unpack_reflection(entry, cosine);
 }
 
 INLINE float2 table_glass(__global const float* tables, float cosine, float alpha, float eta) {
-    const float s = copysign(native_sqrt(native_divide(fabs(eta - 1.0f), eta + 1.0f)), eta - 1.0f);
+    const float s = copysign(approx_sqrt(approx_divide(fabs(eta - 1.0f), eta + 1.0f)), eta - 1.0f);
     const float view = mix(table_view(cosine, alpha), table_ramp(cosine, alpha * sqr(s)), 0.25f);
     return table_read_between(tables, GLASS_TABLE,
                               table_cell(0.5f + s * (0.5f / GLASS_TABLE_ETA_RANGE), GLASS_TABLE_ETAS),
-                              table_cell(native_sqrt(alpha), GLASS_TABLE_ROUGHNESSES), GLASS_TABLE_ROUGHNESSES,
+                              table_cell(approx_sqrt(alpha), GLASS_TABLE_ROUGHNESSES), GLASS_TABLE_ROUGHNESSES,
                               table_cell(view, GLASS_TABLE_VIEWS), GLASS_TABLE_VIEWS);
 }
 
@@ -60,11 +60,11 @@ INLINE float2 table_glass(__global const float* tables, float cosine, float alph
 INLINE float2 table_anisotropic(__global const float* tables, float3 wo, float2 alpha) {
     const float2 heading = fabs(unit_or((float3)(wo.xy, 0.0f), (float3)(1.0f, 0.0f, 0.0f)).xy);
     const float2 stretched = heading * alpha;
-    const float width = native_sqrt(dot(stretched, stretched));
-    const TableCell aspect = table_cell(native_sqrt(native_divide(alpha.y, alpha.x)), ANISOTROPIC_TABLE_ASPECTS);
-    const TableCell azimuth = table_cell(mix(native_sqrt(heading.x), native_divide(stretched.x, width), 1.0f / 3.0f),
+    const float width = approx_sqrt(dot(stretched, stretched));
+    const TableCell aspect = table_cell(approx_sqrt(approx_divide(alpha.y, alpha.x)), ANISOTROPIC_TABLE_ASPECTS);
+    const TableCell azimuth = table_cell(mix(approx_sqrt(heading.x), approx_divide(stretched.x, width), 1.0f / 3.0f),
                                          ANISOTROPIC_TABLE_AZIMUTHS);
-    const TableCell row = table_cell(native_sqrt(alpha.x), ANISOTROPIC_TABLE_ROUGHNESSES);
+    const TableCell row = table_cell(approx_sqrt(alpha.x), ANISOTROPIC_TABLE_ROUGHNESSES);
     const TableCell view = table_cell(table_view(wo.z, width), ANISOTROPIC_TABLE_VIEWS);
 
     const int rows = ANISOTROPIC_TABLE_ROUGHNESSES, views = ANISOTROPIC_TABLE_VIEWS;

@@ -38,9 +38,9 @@ DENOISE_KERNEL(calculate_bandwidth) {
         const float distance =
             tuning->error_screen * screen_distance(other, at) +
             tuning->error_features * feature_distance(metric, difference(load_features(&tile, other), centre)) +
-            tuning->error_color * native_divide(squared(other_pilot.xyz - pilot.xyz), brightness + squared(pilot.xyz));
+            tuning->error_color * approx_divide(squared(other_pilot.xyz - pilot.xyz), brightness + squared(pilot.xyz));
         const float likeness = pixel_weight(&tile, other) * falloff(distance);
-        const float weight = native_divide(likeness, brightness);
+        const float weight = approx_divide(likeness, brightness);
         total += likeness;
         covariances[0] += weight * 0.25f * squared(a.xyz - b.xyz);
         float3 added[CHOICES];
@@ -86,7 +86,7 @@ DENOISE_KERNEL(final_pass) {
     FOR_THIS_POINT(1);
     const float4 estimate = load(&tile, PLANE_ESTIMATE, at);
     const float3 change = gather_predictions(&tile, BANDWIDTH_COUNT, 0, at, estimate.xyz) - estimate.xyz;
-    const float limit = tile.tuning->final_limit * native_sqrt(estimate.w);
+    const float limit = tile.tuning->final_limit * approx_sqrt(estimate.w);
     const float3 result = estimate.xyz + tile.tuning->final_share * clamp(change, -limit, limit);
     store(&tile, PLANE_RESULT, at, (float4)(fmax(result, 0.0f) * load(&tile, PLANE_MODULATION, at).xyz, 0.0f));
 }

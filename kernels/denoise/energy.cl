@@ -22,7 +22,7 @@ DENOISE_KERNEL(measure_energy) {
         brightness += mean3(result);
         count += pixel_weight(&tile, pixel);
     }
-    const float values[] = {lost.x, lost.y, lost.z, share.x, share.y, share.z, native_log2(brightness / count + FAINT)};
+    const float values[] = {lost.x, lost.y, lost.z, share.x, share.y, share.z, approx_log2(brightness / count + FAINT)};
     for (int i = 0; i < BLOCK_LOSS - BLOCK_LOST; ++i) store_block(&tile, BLOCK_LOST + i, at, values[i]);
     store_block(&tile, BLOCK_LOSS, at, count > FAINT ? mean3(fabs(lost)) / (brightness + FAINT) : -1.0f);
 }
@@ -61,7 +61,7 @@ DENOISE_KERNEL(return_energy) {
     FOR_THIS_POINT(1);
     if (pixel_weight(&tile, at) == 0.0f) return;
     const float3 result = load(&tile, PLANE_RESULT, at).xyz;
-    const float brightness = native_log2(mean3(result) / pixel_weight(&tile, at) + FAINT);
+    const float brightness = approx_log2(mean3(result) / pixel_weight(&tile, at) + FAINT);
     const int2 own = at / DENOISE_BLOCK;
     float3 lost = 0.0f, share = FAINT_SQUARED;
     FOR_POINTS(block, own - ENERGY_RADIUS, own + ENERGY_RADIUS, grid_size(&tile, DENOISE_BLOCK)) {

@@ -68,5 +68,5 @@ INLINE Features spread_weights(FeatureWeights weights, float nearness_unit) {
 
 /// The metric for steps that need no more than to keep different surfaces apart.
 INLINE Features fixed_metric(const Tile* tile, Features centre) {
-    return spread_weights(tile->tuning->metric, native_recip(sqr(centre.geometry.w) + FAINT));
+    return spread_weights(tile->tuning->metric, approx_recip(sqr(centre.geometry.w) + FAINT));
 }

@@ -57,9 +57,9 @@ DENOISE_KERNEL(fit_windows) {
         const Features step = difference(pixel.features, centre.features);
         // Against the pilot, so that the sums do not cancel.
         const float3 color = fitted_color(&tile, index, layer, other).xyz - centre.pilot.xyz;
-        const float discount = 1.0f + tuning->noise_discount * native_divide(pixel.pilot.w, centre.pilot.w);
+        const float discount = 1.0f + tuning->noise_discount * approx_divide(pixel.pilot.w, centre.pilot.w);
         const float weight =
-            native_divide(pixel_weight(&tile, other) * window_weight(&window, &centre, &pixel, step), discount);
+            approx_divide(pixel_weight(&tile, other) * window_weight(&window, &centre, &pixel, step), discount);
         float row[UNKNOWNS] = {1.0f};
         unpack_features(step, row + 1);
         add_outer_product(gram, row, weight, UNKNOWNS);

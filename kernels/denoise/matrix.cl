@@ -34,7 +34,7 @@ INLINE void cholesky_factor(float* matrix, const int size) {
                 if (k < column) rest -= matrix[LOWER(row, k)] * matrix[LOWER(column, k)];
             }
             matrix[LOWER(row, column)] = column < row                    ? rest * matrix[LOWER(column, column)]
-                                         : rest > 1e-5f * whole + 1e-30f ? native_rsqrt(rest)
+                                         : rest > 1e-5f * whole + 1e-30f ? approx_rsqrt(rest)
                                                                          : 0.0f;
         }
     }
@@ -113,7 +113,7 @@ INLINE void minimise_on_simplex(const float* matrix, float* slope, float* shares
             for (int j = 0; j < size; ++j) {
                 if (j >= i) continue;
                 const float curvature = fmax(ENTRY(i, i) + ENTRY(j, j) - 2.0f * ENTRY(i, j), 1e-30f);
-                const float moved = fmin(fmax(native_divide(slope[j] - slope[i], curvature), -shares[i]), shares[j]);
+                const float moved = fmin(fmax(approx_divide(slope[j] - slope[i], curvature), -shares[i]), shares[j]);
                 shares[i] += moved;
                 shares[j] -= moved;
 #pragma unroll

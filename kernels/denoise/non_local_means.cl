@@ -15,10 +15,10 @@ INLINE float patch_distance(const Tile* tile, int plane, int2 a, int2 b, float f
             const float4 p = load(tile, plane, clamp(a + (int2)(x, y), (int2)(0), last));
             const float4 q = load(tile, plane, clamp(b + (int2)(x, y), (int2)(0), last));
             const float excess = squared(p.xyz - q.xyz) - forgiven * (p.w + fmin(p.w, q.w));
-            sum += (x == 0 && y == 0 ? middle : 1.0f) * native_divide(excess, p.w + q.w + FAINT_SQUARED);
+            sum += (x == 0 && y == 0 ? middle : 1.0f) * approx_divide(excess, p.w + q.w + FAINT_SQUARED);
         }
     }
-    return fmax(native_divide(sum, sqr(2 * PATCH_RADIUS + 1) - 1.0f + middle), 0.0f);
+    return fmax(approx_divide(sum, sqr(2 * PATCH_RADIUS + 1) - 1.0f + middle), 0.0f);
 }
 
 /// Prefilters one half of one signal, with weights from the other half so that they do not follow its noise.

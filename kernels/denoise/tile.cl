@@ -103,7 +103,7 @@ INLINE float squared(float3 v) { return v.x * v.x + v.y * v.y + v.z * v.z; }
 INLINE float screen_distance(int2 a, int2 b) { return sqr(a.x - b.x) + sqr(a.y - b.y); }
 
 /// About exp(-distance), for a squared distance, but cheaper and with a longer tail.
-INLINE float falloff(float distance) { return sqr(sqr(native_recip(1.0f + 0.25f * distance))); }
+INLINE float falloff(float distance) { return sqr(sqr(approx_recip(1.0f + 0.25f * distance))); }
 
 /// For x > 0.
-INLINE float power_of(float x, float exponent) { return native_exp2(exponent * native_log2(x)); }
+INLINE float power_of(float x, float exponent) { return approx_exp2(exponent * approx_log2(x)); }

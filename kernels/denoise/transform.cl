@@ -83,7 +83,7 @@ INLINE float curvature_along(const Tile* tile, int2 block, const float* directio
     gram[LOWER(2, 2)] += 1e-2f * gram[0];
     cholesky_factor(gram, 3);
     cholesky_solve(gram, sides, 3);
-    return 2.0f * native_sqrt(squared(sides[2]));
+    return 2.0f * approx_sqrt(squared(sides[2]));
 }
 
 /// Narrows the weights along each kept direction as the colour curves along it. The fits measure distances feature by
@@ -112,7 +112,7 @@ DENOISE_KERNEL(estimate_bandwidths) {
                 load_block(&tile, BLOCK_TRANSFORM + k * FEATURE_COUNT + i, at) / load_block(&tile, BLOCK_RANGE + i, at);
             offset += direction[i] * load_block(&tile, BLOCK_MEAN + i, at);
         }
-        const float relative = curvature_along(&tile, at, direction, offset) * native_rsqrt(brightness / count);
+        const float relative = curvature_along(&tile, at, direction, offset) * approx_rsqrt(brightness / count);
         EACH_FEATURE(i) metric[i] += tuning->curvature * relative * sqr(direction[i]);
     }
     EACH_FEATURE(i) {

@@ -44,7 +44,7 @@ INLINE WindowPixel window_pixel(const Tile* tile, const Window* window, int2 at)
 
 /// `step` is the difference of their features.
 INLINE float window_weight(const Window* window, const WindowPixel* a, const WindowPixel* b, Features step) {
-    const float color = native_divide(squared(a->pilot.xyz - b->pilot.xyz), a->pilot.w + b->pilot.w);
+    const float color = approx_divide(squared(a->pilot.xyz - b->pilot.xyz), a->pilot.w + b->pilot.w);
     return falloff(feature_distance(window->metric, step) + window->color * color);
 }
 

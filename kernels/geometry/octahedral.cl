@@ -14,7 +14,7 @@ INLINE float3 decode_direction(uint code) {
 }
 
 INLINE uint encode_direction(float3 v) {
-    float2 p = v.xy * native_recip(fabs(v.x) + fabs(v.y) + fabs(v.z));
+    float2 p = v.xy * approx_recip(fabs(v.x) + fabs(v.y) + fabs(v.z));
     if (v.z < 0.0f) p = copysign(1.0f - fabs(p.yx), p);
     return as_uint(convert_short2(rint(clamp(p, -1.0f, 1.0f) * 32767.0f)));
 }

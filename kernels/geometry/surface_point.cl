@@ -32,7 +32,7 @@ INLINE float3 normal_to_world(const Scene* scene, uint instance, float3 n) {
 }
 
 /// A direction that is safe to normalise, whatever the size of the triangle.
-INLINE float3 rescaled(float3 v) { return v * native_recip(max3(fabs(v))); }
+INLINE float3 rescaled(float3 v) { return v * approx_recip(max3(fabs(v))); }
 
 INLINE void interpolate_normal(const Scene* scene, Hit hit, SurfacePoint* point) {
     __global const TriangleAttributes* attributes = attributes_at(scene, point->triangle);

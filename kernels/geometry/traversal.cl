@@ -34,7 +34,7 @@ typedef struct {
 } LocalRay;
 
 INLINE LocalRay local_ray(float3 origin, float3 direction) {
-    const float3 inverse = native_recip(copysign(fmax(fabs(direction), 1e-18f * max3(fabs(direction))), direction));
+    const float3 inverse = approx_recip(copysign(fmax(fabs(direction), 1e-18f * max3(fabs(direction))), direction));
     const LocalRay ray = {inverse, -origin * inverse, shear_ray(origin, direction)};
     return ray;
 }
@@ -50,9 +50,9 @@ INLINE LocalRay local_ray(float3 origin, float3 direction) {
 
 /// Where the ray enters each of a node's boxes, or INFINITY.
 INLINE float2 enter_boxes(const BvhNode* node, const LocalRay* ray, float far) {
-    const float4 x = mad(node->x, ray->inverse.x, ray->offset.x);
-    const float4 y = mad(node->y, ray->inverse.y, ray->offset.y);
-    const float4 z = mad(node->z, ray->inverse.z, ray->offset.z);
+    const float4 x = approx_mad(node->x, ray->inverse.x, ray->offset.x);
+    const float4 y = approx_mad(node->y, ray->inverse.y, ray->offset.y);
+    const float4 z = approx_mad(node->z, ray->inverse.z, ray->offset.z);
     // Only the first and third component of each vector count; the others come free on a CPU, and a GPU drops them.
     const float4 enter =
         GREATER(GREATER(LESSER(x, x.yxwz), LESSER(y, y.yxwz)), GREATER(LESSER(z, z.yxwz), (float4)(0.0f)));
@@ -116,7 +116,7 @@ INLINE float flush_limit(const Scene* scene, const Walk* walk, float distance, u
     __constant GeometryLayout* layout = &scene->layout->geometry;
     // Small glass may stand on a floor whose rounding errors are far larger than its own.
     const float extra = flags & TRIANGLE_PASSABLE ? layout->solid_reach : layout->sheet_reach;
-    return mad(as_float(flags), fabs(walk->here.sheared.shear.z), mad(distance, FLUSH_SLACK, extra));
+    return approx_mad(as_float(flags), fabs(walk->here.sheared.shear.z), approx_mad(distance, FLUSH_SLACK, extra));
 }
 
 /// With `any_hit`, the first hit ends the walk.

@@ -48,7 +48,7 @@ INLINE bool intersect_triangle(ShearedRay ray, float3 a, float3 b, float3 c, Tri
     const float sum = weights.x + weights.y + weights.z;
     if ((min3(weights) < 0.0f && max3(weights) > 0.0f) || sum == 0.0f) return false;
 
-    const float3 w = weights * native_recip(sum);
+    const float3 w = weights * approx_recip(sum);
     hit->distance = fma(w.x, a.z, fma(w.y, b.z, w.z * c.z)) * ray.shear.z;
     hit->weights = w.yz;
     hit->front = (as_int(sum) ^ as_int(ray.shear.z)) < 0;

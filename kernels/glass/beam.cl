@@ -101,7 +101,7 @@ INLINE GlassPoint glass_point(const Step* step, const Beam* beam, Hit hit, const
     for (uint probe = 0; probe < (is_curved ? 3 : 1); ++probe) {
         const Differential change = probe == 1 ? beam->u : beam->v;
         const float2 rate = weights_change(centre, change.origin);
-        const float turn = fmin(0x1p-11f / fmax(fast_length(change.direction), 1.0f), 0.02f / fast_length(rate));
+        const float turn = fmin(0x1p-11f / fmax(approx_length(change.direction), 1.0f), 0.02f / approx_length(rate));
         Hit beside = hit;
         float3 wo = -beam->direction;
         if (probe > 0) beside.weights += turn * rate, wo = unit(wo - turn * change.direction);

@@ -41,7 +41,7 @@ INLINE uint lens_count(const Scene* scene, SolidStack solids) {
 /// `pdf` is that of the light sample, and INFINITY for a delta light.
 INLINE uint glass_route(const Scene* scene, float3 origin, SolidStack solids, Target target, float pdf) {
     const float3 span = towards(target, origin);
-    const float3 inverse = native_recip(copysign(fmax(fabs(span), 1e-18f * max3(fabs(span))), span));
+    const float3 inverse = approx_recip(copysign(fmax(fabs(span), 1e-18f * max3(fabs(span))), span));
     const bool is_distant = target.w == 0.0f;
     uint route = lens_count(scene, solids) > 0 && pdf > LENS_LIGHT_PDF ? ROUTE_LENSES : 0;
     const bool skips_lenses = !(pdf > (is_distant ? DISTANT_LIGHT_PDF : LOCAL_LIGHT_PDF));
@@ -76,7 +76,7 @@ INLINE bool is_in_lens(const Scene* scene, float3 point) {
 /// About the share of the directions from `position` that a box fills.
 INLINE float apparent_size(GlassBox box, float3 position) {
     const float3 diagonal = box.high.xyz - box.low.xyz, offset = box.high.xyz + box.low.xyz - 2.0f * position;
-    return native_divide(dot(diagonal, diagonal), fmax(dot(offset, offset), dot(diagonal, diagonal)));
+    return approx_divide(dot(diagonal, diagonal), fmax(dot(offset, offset), dot(diagonal, diagonal)));
 }
 
 typedef struct {
@@ -91,7 +91,7 @@ INLINE LensChoice choose_lens(const Scene* scene, float3 position, SolidStack so
     float total = 0.0f;
 #pragma unroll 1
     for (uint i = 0; i < lenses; ++i) total += apparent_size(*glass_box(scene, i), position);
-    const float scale = native_divide(effort, fmax(total, 1.0f));
+    const float scale = approx_divide(effort, fmax(total, 1.0f));
     LensChoice choice = {NO_INDEX, 0.0f};
 #pragma unroll 1
     for (uint i = 0; i < lenses && u >= 0.0f; ++i) {

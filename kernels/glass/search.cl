@@ -48,7 +48,7 @@ INLINE SearchEnd refine_search(Search* search, const Beam* beam, BeamEnd end, Ta
     const float3 offset = span - distance * direction;
     // Rounding alone may leave this much of an offset.
     const float noise = 0x1p-20f * max3(fabs(target.xyz));
-    const float miss = fmax(fast_length(offset) - noise, 0.0f) / distance;
+    const float miss = fmax(approx_length(offset) - noise, 0.0f) / distance;
 
     const float3 along_u = target.w * beam->u.origin + distance * beam->u.direction;
     const float3 along_v = target.w * beam->v.origin + distance * beam->v.direction;
@@ -56,7 +56,7 @@ INLINE SearchEnd refine_search(Search* search, const Beam* beam, BeamEnd end, Ta
     const Basis basis = basis_around(search->aim);
     const float3 step =
         (basis.x * dot(cross(offset, along_v), direction) + basis.y * dot(cross(along_u, offset), direction)) / area;
-    const float length = fast_length(step);
+    const float length = approx_length(step);
 
     const bool is_usable =
         (end == BEAM_ARRIVES || end == BEAM_BLOCKED) && beam->is_refracted && distance > 0.0f && length < INFINITY;

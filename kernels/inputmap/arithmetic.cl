@@ -35,8 +35,8 @@ INLINE float3 reduce_angle(float3 a) {
     return clamp(fma(turns, (float3)(1.74845560e-7f), fma(turns, (float3)(-6.28318548f), a)), -4.0f, 4.0f);
 }
 
-INLINE float3 node_sin(float3 a) { return native_sin(reduce_angle(a)); }
-INLINE float3 node_cos(float3 a) { return native_cos(reduce_angle(a)); }
+INLINE float3 node_sin(float3 a) { return approx_sin(reduce_angle(a)); }
+INLINE float3 node_cos(float3 a) { return approx_cos(reduce_angle(a)); }
 INLINE float3 node_tan(float3 a) { return node_divide(node_sin(a), node_cos(a)); }
 OUTLINE float3 node_asin(float3 a) { return asin(clamp(a, -1.0f, 1.0f)); }
 OUTLINE float3 node_acos(float3 a) { return acos(clamp(a, -1.0f, 1.0f)); }

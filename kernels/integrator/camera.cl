@@ -47,7 +47,7 @@ INLINE void camera_ray(const Scene* scene, __constant Frame* frame, float2 raste
     }
 
     const float2 plane = ((raster - 0.5f * size) * (float2)(1.0f, -1.0f) / size.y + camera->shift) * camera->height;
-    const float2 lens = camera->aperture_radius * native_sqrt(u.x) * circle_point(u.y);
+    const float2 lens = camera->aperture_radius * approx_sqrt(u.x) * circle_point(u.y);
     const bool parallel = camera->projection == PROJECTION_ORTHOGRAPHIC;
     *origin += to_world(view, (float3)(parallel ? plane + lens : lens, 0.0f));
     *direction =

@@ -15,7 +15,7 @@ INLINE Lights scene_lights(const Scene* scene) {
 }
 
 /// Veach's power heuristic, for the strategy that made the sample with `pdf` > 0.
-INLINE float mis_weight(float pdf, float other_pdf) { return native_recip(1.0f + sqr(native_divide(other_pdf, pdf))); }
+INLINE float mis_weight(float pdf, float other_pdf) { return approx_recip(1.0f + sqr(approx_divide(other_pdf, pdf))); }
 
 INLINE LightReceiver light_receiver(float3 position, uint normal) {
     const LightReceiver receiver = {position, normal == NO_DIRECTION ? (float3)(0.0f) : decode_direction(normal)};

@@ -14,11 +14,11 @@
 #define LONG_PATH 256
 
 INLINE bool survives_roulette(Path* path, float u) {
-    const float energy = native_divide(max3(path->throughput), path->radiance_scale);
+    const float energy = approx_divide(max3(path->throughput), path->radiance_scale);
     if (!(energy > 0.0f)) return false;
     // Scattering within a solid takes steps but no bounces.
     if (path_bounces(path->state) <= 1 && path_steps(path->state) < 4) return true;
-    const float chance = fmin(ROULETTE_GAIN * native_sqrt(energy), path_steps(path->state) < LONG_PATH ? 1.0f : 0.998f);
-    path->throughput *= native_recip(chance);
+    const float chance = fmin(ROULETTE_GAIN * approx_sqrt(energy), path_steps(path->state) < LONG_PATH ? 1.0f : 0.998f);
+    path->throughput *= approx_recip(chance);
     return u < chance;
 }

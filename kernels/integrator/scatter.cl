@@ -94,7 +94,7 @@ INLINE float3 sampled_radiance(const Scene* scene, const LightSample* sample) {
 
 /// The factor for the sample's radiance, where it arrives from a direction for which the vertex has that `value`.
 INLINE float3 light_sample_weight(const Vertex* vertex, const LightSample* sample, BsdfValue value) {
-    float weight = native_divide(sample->is_delta ? 1.0f : mis_weight(sample->pdf, value.pdf), sample->pdf);
+    float weight = approx_divide(sample->is_delta ? 1.0f : mis_weight(sample->pdf, value.pdf), sample->pdf);
     if (max3(value.transmission) > 0.0f) weight *= bsdf_radiance_scale(&vertex->bsdf);
     return total_value(value) * weight;
 }
@@ -144,7 +144,7 @@ INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex, HitO
     if (!(sample.flags & BSDF_DELTA)) {
         value = scattering_value(vertex, wo, sample.wi);
         if (!(value.pdf > 0.0f)) return false;
-        weight = total_value(value) * native_recip(value.pdf);
+        weight = total_value(value) * approx_recip(value.pdf);
         if (vertex->samples_light) path->pdf = value.pdf;
     }
     if (filters_glossy(step->frame)) step->pool->least_pdf[path->slot] = fmin(least_pdf(step, path), value.pdf);

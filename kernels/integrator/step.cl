@@ -41,7 +41,7 @@ INLINE bool filters_glossy(__constant Frame* frame) { return false; }
 /// --clamp-indirect, for light that reaches the camera after `bounces`.
 INLINE float3 clamp_indirect_light(__constant Frame* frame, float3 light, uint bounces) {
     if (!clamps_indirect(frame) || bounces <= 1 || !(mean3(light) > frame->clamp_indirect)) return light;
-    return light * native_divide(frame->clamp_indirect, mean3(light));
+    return light * approx_divide(frame->clamp_indirect, mean3(light));
 }
 
 /// The least pdf of the directions that the path has sampled, where --filter-glossy needs it.
@@ -53,5 +53,5 @@ INLINE float least_pdf(const Step* step, const Path* path) {
 /// The least alpha that --filter-glossy leaves to a surface, after a direction with that pdf. The formula is Cycles'.
 INLINE float glossy_blur(__constant Frame* frame, float pdf) {
     if (!filters_glossy(frame) || !(pdf < frame->filter_glossy)) return 0.0f;
-    return 0.5f * safe_sqrt(1.0f - native_divide(pdf, frame->filter_glossy));
+    return 0.5f * safe_sqrt(1.0f - approx_divide(pdf, frame->filter_glossy));
 }

@@ -27,8 +27,8 @@ INLINE LightShares light_shares(const Lights* lights, LightReceiver receiver) {
     const float3 weights =
         (float3)(lights->sky_layout->irradiance, suns_weight(lights, receiver), root.left + root.right);
     const float3 shines = (float3)(weights.x > 0.0f, weights.y > 0.0f, weights.z > 0.0f);
-    const float3 shares = weights * native_divide(0.5f, fmax(weights.x + weights.y + weights.z, FLT_MIN)) +
-                          shines * native_divide(0.5f, fmax(shines.x + shines.y + shines.z, 1.0f));
+    const float3 shares = weights * approx_divide(0.5f, fmax(weights.x + weights.y + weights.z, FLT_MIN)) +
+                          shines * approx_divide(0.5f, fmax(shines.x + shines.y + shines.z, 1.0f));
     const LightShares result = {shares.x, shares.y, shares.z, weights.y, root};
     return result;
 }
@@ -51,11 +51,11 @@ INLINE LightSample light_sample(const Lights* lights, LightReceiver receiver, fl
     const float distant = shares.sky + shares.suns;
     LightSample sample = no_light_sample();
     if (shares.tree > 0.0f && u.z >= distant) {
-        u.z = fmin(native_divide(u.z - distant, shares.tree), ONE_BELOW);
+        u.z = fmin(approx_divide(u.z - distant, shares.tree), ONE_BELOW);
         sample = light_tree_sample(lights, receiver, shares.root, u);
         sample.pdf *= shares.tree;
     } else if (shares.suns > 0.0f && u.z >= shares.sky) {
-        u.z = native_divide(u.z - shares.sky, shares.suns);
+        u.z = approx_divide(u.z - shares.sky, shares.suns);
         sample = suns_sample(lights, receiver, shares.suns_weight, u);
         sample.pdf *= shares.suns;
     } else if (shares.sky > 0.0f) {
@@ -97,7 +97,7 @@ INLINE void intersect_distant_lights(const Lights* lights, LightReceiver receive
         __global const SunLight* sun = sun_at(lights, i);
         if (!sun_covers(lights, sun, direction) || (from_camera && !sun->visible)) continue;
         const float share =
-            shares.suns > 0.0f ? native_divide(sun_weight(lights, sun, receiver), shares.suns_weight) : 0.0f;
+            shares.suns > 0.0f ? approx_divide(sun_weight(lights, sun, receiver), shares.suns_weight) : 0.0f;
         add_emission(emission, sun->emission.xyz, shares.suns * share * cone_pdf(sun->direction.w), sun->group,
                      INFINITY);
     }

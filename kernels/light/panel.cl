@@ -38,7 +38,7 @@ INLINE PanelView view_panel(LampPointer lamp, float3 position) {
 
 INLINE float panel_view_pdf(const PanelView* view, float cosine) {
     if (!(view->height > 0.0f && cosine > 0.0f)) return 0.0f;
-    if (view->solid_angle > 0.0f) return native_recip(view->solid_angle);
+    if (view->solid_angle > 0.0f) return approx_recip(view->solid_angle);
     return usable_light_pdf(sqr(view->height / cosine) / (view->area * cosine));
 }
 
@@ -65,7 +65,7 @@ INLINE LightSample panel_lamp_sample(LampPointer lamp, float3 position, float2 u
         const float share = saturate((beyond >= 0.0f ? beyond : swept) / part.solid_angle);
         sample.wi = spherical_triangle_sample(part, (float2)(share, u.y));
     } else {
-        const float2 point = is_disc ? circle_point(u.y) * native_sqrt(u.x) : 2.0f * u - 1.0f;
+        const float2 point = is_disc ? circle_point(u.y) * approx_sqrt(u.x) : 2.0f * u - 1.0f;
         sample.wi = unit(centre + lamp->half_x.xyz * point.x + lamp->half_y.xyz * point.y);
     }
     const float cosine = -dot(lamp->axis.xyz, sample.wi);

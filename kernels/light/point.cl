@@ -12,7 +12,7 @@ INLINE float3 lamp_emission(LampPointer lamp, float3 wi) {
 INLINE LightSample point_lamp_sample(LampPointer lamp, float3 position) {
     const float3 offset = lamp->position.xyz - position;
     const float distance2 = dot(offset, offset);
-    const float inverse = native_rsqrt(distance2);
+    const float inverse = approx_rsqrt(distance2);
     LightSample sample = no_light_sample();
     sample.wi = offset * inverse;
     sample.distance = distance2 * inverse;

@@ -25,7 +25,7 @@ INLINE float3 sky_map_radiance(const Lights* lights, float2 point) {
     return (upper * (1.0f - t.y) + lower * t.y) * lights->sky_layout->color.xyz;
 }
 
-INLINE float sky_sine(float3 direction) { return native_sqrt(sqr(direction.x) + sqr(direction.z)); }
+INLINE float sky_sine(float3 direction) { return approx_sqrt(sqr(direction.x) + sqr(direction.z)); }
 
 INLINE float2 sky_point(const Lights* lights, float3 direction) {
     const float turns = 0.5f + polar_angle(direction.z, direction.x) * (0.5f * INV_PI) + lights->sky_layout->color.w;
@@ -57,7 +57,7 @@ INLINE CellSample cell_table_sample(const Lights* lights, __constant CellTable* 
         }
     }
     const float start = cdf[first], share = cdf[first + 1] - start, count = table->count;
-    const CellSample sample = {first, native_divide(first + native_divide(u - start, share), count), share * count};
+    const CellSample sample = {first, approx_divide(first + approx_divide(u - start, share), count), share * count};
     return sample;
 }
 
@@ -69,7 +69,7 @@ INLINE CellSample cell_table_find(const Lights* lights, __constant CellTable* ta
 }
 
 INLINE float sky_solid_angle_pdf(CellSample row, CellSample column, float sine) {
-    return native_divide(row.density * column.density, 2.0f * PI * PI * fmax(sine, 1e-7f));
+    return approx_divide(row.density * column.density, 2.0f * PI * PI * fmax(sine, 1e-7f));
 }
 
 /// Only for a sky whose `irradiance` is positive, as is sky_sample().
@@ -85,10 +85,10 @@ INLINE LightSample sky_sample(const Lights* lights, float2 u) {
     const CellSample column = cell_table_sample(lights, &lights->sky_layout->columns, row.cell, u.x);
     const float turns = column.place - lights->sky_layout->color.w;
     const float2 around = -circle_point(turns - floor(turns));
-    const float sine = fabs(native_sin(PI * row.place));
+    const float sine = fabs(approx_sin(PI * row.place));
 
     LightSample sample = no_light_sample();
-    sample.wi = (float3)(around.x * sine, native_cos(PI * row.place), around.y * sine);
+    sample.wi = (float3)(around.x * sine, approx_cos(PI * row.place), around.y * sine);
     sample.distance = INFINITY;
     sample.radiance = sky_map_radiance(lights, (float2)(column.place, row.place));
     sample.pdf = sky_solid_angle_pdf(row, column, sine);

@@ -5,7 +5,7 @@
 
 /// atan2() in a third of its instructions, and 0 at the origin. Abramowitz and Stegun 4.4.49: good to 2e-8.
 INLINE float polar_angle(float y, float x) {
-    const float t = native_divide(fmin(fabs(x), fabs(y)), fmax(fmax(fabs(x), fabs(y)), 1e-30f));
+    const float t = approx_divide(fmin(fabs(x), fabs(y)), fmax(fmax(fabs(x), fabs(y)), 1e-30f));
     const float s = t * t;
     const float tail =
         0.1065626393f + s * (-0.0752896400f + s * (0.0429096138f + s * (-0.0161657367f + s * 0.0028662257f)));
@@ -21,7 +21,7 @@ INLINE float3 cone_direction(float3 axis, float versine, float turns) {
     return to_world(basis_around(axis), (float3)(across, 1.0f - versine));
 }
 
-INLINE float cone_pdf(float versine) { return native_recip(2.0f * PI * versine); }
+INLINE float cone_pdf(float versine) { return approx_recip(2.0f * PI * versine); }
 
 /// Below this solid angle a shape is sampled by area, which is cheaper, as even, and safe from cancellation.
 #define SMALL_SOLID_ANGLE 0.004f
@@ -37,7 +37,7 @@ typedef struct {
 /// The corners are relative to the receiver. `volume` is |det(a, b, c)|, which callers know more exactly from edges.
 // Van Oosterom and Strackee 1983, "The Solid Angle of a Plane Triangle".
 INLINE SphericalTriangle spherical_triangle(float3 a, float3 b, float3 c, float volume) {
-    const float3 scale = native_rsqrt((float3)(dot(a, a), dot(b, b), dot(c, c)));
+    const float3 scale = approx_rsqrt((float3)(dot(a, a), dot(b, b), dot(c, c)));
     SphericalTriangle t = {a * scale.x, b * scale.y, c * scale.z, volume * scale.x * scale.y * scale.z, 0.0f};
     t.solid_angle = 2.0f * polar_angle(t.volume, 1.0f + dot(t.a, t.b) + dot(t.a + t.b, t.c));
     return t;
@@ -48,15 +48,15 @@ INLINE SphericalTriangle spherical_triangle(float3 a, float3 b, float3 c, float 
 // Polygonal Lights".
 INLINE float3 spherical_triangle_sample(SphericalTriangle t, float2 u) {
     const float half_area = 0.5f * u.x * t.solid_angle;
-    const float cosine = native_cos(half_area), sine = native_sin(half_area);
+    const float cosine = approx_cos(half_area), sine = approx_sin(half_area);
     const float3 mirror =
         t.a * (t.volume * cosine - dot(t.a + t.b, t.c) * sine) + t.c * ((1.0f + dot(t.a, t.b)) * sine);
-    const float3 end = mirror * native_divide(2.0f * dot(t.a, mirror), dot(mirror, mirror)) - t.a;
+    const float3 end = mirror * approx_divide(2.0f * dot(t.a, mirror), dot(mirror, mirror)) - t.a;
 
     const float3 chord = end - t.b;
     const float end_versine = 0.5f * dot(chord, chord);
     const float versine = u.y * end_versine;
-    const float along = safe_sqrt(native_divide(u.y * (2.0f - versine), fmax(2.0f - end_versine, 1e-7f)));
+    const float along = safe_sqrt(approx_divide(u.y * (2.0f - versine), fmax(2.0f - end_versine, 1e-7f)));
     return unit(t.b * (1.0f - versine) + (chord + t.b * end_versine) * along);
 }
 

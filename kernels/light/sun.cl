@@ -51,7 +51,7 @@ INLINE LightSample suns_sample(const Lights* lights, LightReceiver receiver, flo
     sample.wi = direction.xyz;
     sample.distance = INFINITY;
     sample.radiance = sun->emission.xyz;
-    sample.pdf = native_divide(weight, total);
+    sample.pdf = approx_divide(weight, total);
     sample.is_delta = direction.w == 0.0f;
     sample.group = sun->group;
     if (!sample.is_delta) {

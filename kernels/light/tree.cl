@@ -14,8 +14,8 @@
 INLINE float beam_share(float outside, float facing, float distance2, float radius2, float beam_radius) {
     if (distance2 > radius2 && facing * fabs(facing) < 0.999f * distance2 - radius2) return 0.0f;
     // Towards the edge, spots fade and ever fewer of them reach the receiver.
-    const float blur = native_sqrt(radius2) + 0.5f * beam_radius;
-    return sqr(clamp(0.5f - 0.5f * native_divide(outside, blur + 1e-30f), 0.05f, 1.0f));
+    const float blur = approx_sqrt(radius2) + 0.5f * beam_radius;
+    return sqr(clamp(0.5f - 0.5f * approx_divide(outside, blur + 1e-30f), 0.05f, 1.0f));
 }
 
 /// An estimate of the irradiance from a cluster, which is 0 only if there is none.
@@ -23,7 +23,7 @@ INLINE float cluster_weight(__global const LightCluster* cluster, uint flags, Li
     const float4 centre = cluster->centre, half_size = cluster->half_size, cone = cluster->cone;
     const float3 offset = receiver.position - centre.xyz;
     const float distance2 = fmax(dot(offset, offset), 1e-24f), radius2 = dot(half_size.xyz, half_size.xyz);
-    const float distance = native_sqrt(distance2);
+    const float distance = approx_sqrt(distance2);
 
     // The receiver's greatest height over an emitter's plane. Unlike a bound on angles, it is exact for flat clusters.
     const float signed_along = dot(cone.xyz, offset);
@@ -40,14 +40,14 @@ INLINE float cluster_weight(__global const LightCluster* cluster, uint flags, Li
     // The box's mean height over the receiver's plane, counting what is below as 0.
     const float middle = -dot(receiver.normal, offset), extent = dot(fabs(receiver.normal), half_size.xyz);
     const float receiver_height =
-        middle >= extent ? middle : native_divide(sqr(fmax(middle + extent, 0.0f)), 4.0f * extent + 1e-30f);
+        middle >= extent ? middle : approx_divide(sqr(fmax(middle + extent, 0.0f)), 4.0f * extent + 1e-30f);
 
     // Heights become cosines at little more than the distance to the box, as the nearest emitters give the most light.
     const float3 gap = fmax(fabs(offset) - half_size.xyz, 0.0f);
-    const float inverse_near = native_recip(0.9f * native_sqrt(dot(gap, gap)) + 0.1f * distance);
+    const float inverse_near = approx_recip(0.9f * approx_sqrt(dot(gap, gap)) + 0.1f * distance);
     const float receiver_cosine = receives_from_all_sides(receiver) ? 1.0f : saturate(receiver_height * inverse_near);
     // A third of radius^2 is right at the centre of a ball. Less favours the clusters near by, whose light varies most.
-    const float falloff = native_recip(distance2 + 0.2f * radius2);
+    const float falloff = approx_recip(distance2 + 0.2f * radius2);
     return fmin(intensity * saturate(emitter_height * inverse_near) * receiver_cosine * falloff, 1e30f);
 }
 
@@ -83,7 +83,7 @@ INLINE LightFork light_tree_root(const Lights* lights, LightReceiver receiver) {
 /// The probabilities of left and right. Both are 0 where neither gives light.
 INLINE float2 fork_probabilities(LightFork fork) {
     if (!(fork.left > 0.0f && fork.right > 0.0f)) return (float2)(fork.left > 0.0f, fork.right > 0.0f);
-    const float left = clamp(native_divide(fork.left, fork.left + fork.right), LEAST_BRANCH_PROBABILITY,
+    const float left = clamp(approx_divide(fork.left, fork.left + fork.right), LEAST_BRANCH_PROBABILITY,
                              1.0f - LEAST_BRANCH_PROBABILITY);
     return (float2)(left, 1.0f - left);
 }
@@ -109,7 +109,7 @@ INLINE TreeChoice light_tree_choose(const Lights* lights, LightReceiver receiver
             const TreeChoice choice = {link, (flags & CLUSTER_LAMP) != 0, probability};
             return choice;
         }
-        u = fmin(native_divide(right ? u - shares.x : u, share), ONE_BELOW);
+        u = fmin(approx_divide(right ? u - shares.x : u, share), ONE_BELOW);
         if (probability < rehash_below) {
             seed = (seed ^ (seed >> 16) ^ link) * 0x7feb352du;
             seed = (seed ^ (seed >> 15)) * 0x846ca68bu;

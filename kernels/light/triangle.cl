@@ -46,8 +46,8 @@ INLINE TriangleView view_triangle(const Lights* lights, uint index, float3 posit
 }
 
 INLINE float triangle_view_pdf(const TriangleView* view, float3 wi, float distance) {
-    if (view->outline.solid_angle > SMALL_SOLID_ANGLE) return native_recip(view->outline.solid_angle);
-    return usable_light_pdf(native_divide(2.0f * sqr(distance), fabs(dot(view->normal, wi))));
+    if (view->outline.solid_angle > SMALL_SOLID_ANGLE) return approx_recip(view->outline.solid_angle);
+    return usable_light_pdf(approx_divide(2.0f * sqr(distance), fabs(dot(view->normal, wi))));
 }
 
 INLINE LightSample triangle_light_sample(const Lights* lights, uint index, float3 position, float2 u) {
@@ -57,7 +57,7 @@ INLINE LightSample triangle_light_sample(const Lights* lights, uint index, float
 
     if (view.outline.solid_angle > SMALL_SOLID_ANGLE) {
         sample.wi = spherical_triangle_sample(view.outline, u);
-        const float inverse = native_recip(dot(view.normal, sample.wi));
+        const float inverse = approx_recip(dot(view.normal, sample.wi));
         const float3 moment = cross(sample.wi, view.corner) * inverse;
         sample.distance = dot(view.normal, view.corner) * inverse;
         sample.barycentrics.x = saturate(-dot(moment, view.edge2));
@@ -67,7 +67,7 @@ INLINE LightSample triangle_light_sample(const Lights* lights, uint index, float
         sample.barycentrics =
             u.y > u.x ? (float2)(0.5f * u.x, u.y - 0.5f * u.x) : (float2)(u.x - 0.5f * u.y, 0.5f * u.y);
         const float3 offset = view.corner + view.edge1 * sample.barycentrics.x + view.edge2 * sample.barycentrics.y;
-        const float inverse = native_rsqrt(dot(offset, offset));
+        const float inverse = approx_rsqrt(dot(offset, offset));
         sample.wi = offset * inverse;
         sample.distance = dot(offset, offset) * inverse;
     }

@@ -37,7 +37,7 @@ INLINE Medium medium_along(const Scene* scene, SolidStack solids, float3 origin,
 
 /// The share of light that crosses the medium between the ray's start and `distance`.
 INLINE float3 transmittance(const Medium* medium, float distance) {
-    return native_exp(-medium->extinction * (clamp(distance, medium->begin, medium->end) - medium->begin));
+    return approx_exp(-medium->extinction * (clamp(distance, medium->begin, medium->end) - medium->begin));
 }
 
 /// Chooses where the ray scatters, and returns INFINITY where it crosses the whole medium. The distance follows one
@@ -48,7 +48,7 @@ INLINE float sample_free_flight(const Medium* medium, float u, float3* throughpu
     const uint channel = u < chance.x ? 0 : u < chance.x + chance.y || chance.z == 0.0f ? 1 : 2;
     u = channel == 0 ? u / chance.x : channel == 1 ? (u - chance.x) / chance.y : (u - chance.x - chance.y) / chance.z;
     const float3 density = medium->scattering;
-    const float flight = -native_log(1.0f - clamp(u, 0x1p-24f, ONE_BELOW)) / (channel == 0   ? density.x
+    const float flight = -approx_log(1.0f - clamp(u, 0x1p-24f, ONE_BELOW)) / (channel == 0   ? density.x
                                                                               : channel == 1 ? density.y
                                                                                              : density.z);
 
@@ -56,13 +56,13 @@ INLINE float sample_free_flight(const Medium* medium, float u, float3* throughpu
     const float covered = scatters ? flight : medium->end - medium->begin;
     const float3 event = scatters ? density : (float3)(1.0f);
     *throughput *=
-        event * native_exp(-medium->extinction * covered) / dot(chance, event * native_exp(-density * covered));
+        event * approx_exp(-medium->extinction * covered) / dot(chance, event * approx_exp(-density * covered));
     return scatters ? medium->begin + flight : INFINITY;
 }
 
 /// The single-scattering albedo that gives a thick, isotropic medium this colour: van de Hulst's formula, in the
 /// inverted form of Kulla and Conty 2017, "Revisiting Physically Based Shading at Imageworks".
 INLINE float3 single_scattering_albedo(float3 color) {
-    const float3 s = 4.09712f + 4.20863f * color - native_sqrt(9.59217f + color * (41.6808f + 17.7126f * color));
+    const float3 s = 4.09712f + 4.20863f * color - approx_sqrt(9.59217f + color * (41.6808f + 17.7126f * color));
     return clamp(1.0f - s * s, 0.0f, 1.0f);
 }
