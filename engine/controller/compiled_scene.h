@@ -48,8 +48,9 @@ struct CompiledScene {
     /// The most graphs that one material has.
     std::uint32_t graph_inputs = 0;
 
-    /// About the brightest that one sample can be, which sets the film's scale.
-    float brightest = 0;
+    /// Radiances that the film must hold: about the brightest of the lights, each taken as a whole; the greatest of any
+    /// texel or tiny lamp; and about the least that a light shows or casts, which is infinite where there is none.
+    float brightest = 0, peak = 0, dimmest = 1;
 
     /// Objects are sorted by path, materials by first use, and meshes are in the scene's order.
     SharedList<Identity> objects, meshes, materials;

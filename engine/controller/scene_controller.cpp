@@ -11,6 +11,7 @@
 #include "controller/emitters.h"
 #include "controller/glass.h"
 #include "controller/light/emitters.h"
+#include "controller/light_range.h"
 #include "controller/motion_vectors.h"
 #include "controller/names.h"
 #include "controller/origin.h"
@@ -55,34 +56,6 @@ std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& pla
             {light, lamp.transform, groups.index(light.light_group), motion.add_light_track(lamp), is_bent});
     }
     return lights;
-}
-
-/// Light from a point has no radiance; this is that of its highlight on a polished surface, for each unit of
-/// irradiance.
-constexpr float highlight_gain = 4096;
-
-/// Of lamps and unlit materials.
-float brightest_light(const Scene& scene, std::span<const PlacedLight> lights, const vec3& eye, const Bounds& bounds) {
-    float brightest = 0;
-    for (const Material& material : scene.materials) {
-        if (material.unlit) brightest = std::max(brightest, max_component(material.source(Input::base_color).factor));
-    }
-    for (const auto& [light, transform, group, track, is_bent] : lights) {
-        float gain = 1;
-        if (light.type == LightType::sun) gain = highlight_gain;
-        if (light.type == LightType::point || light.type == LightType::spot) {
-            // What the camera sees of a lamp's light is rarely much nearer to it than the camera is, unless the lamp
-            // is on the camera.
-            if (bounds.empty()) continue;
-            const vec3 position{transform[3]};
-            const float size = glm::length(bounds.size());
-            const float distance = std::max(std::clamp(glm::distance(position, eye), 0.02f * size, size),
-                                            glm::distance(position, glm::clamp(position, bounds.low, bounds.high)));
-            gain = highlight_gain / (distance * distance);
-        }
-        brightest = std::max(brightest, gain * max_component(light.emission));
-    }
-    return brightest;
 }
 
 Bounds fog_bounds(const Fog& fog, Bounds geometry, const Placements& placed) {
@@ -136,7 +109,7 @@ struct LightTables {
     LightSources sources;
     CompiledLights compiled;
     std::size_t triangles = 0;
-    float brightest_triangle = 0;
+    EmitterSummary summary;
 };
 
 /// What follows from a scene's objects and materials. Its members refer to each other.
@@ -222,8 +195,7 @@ struct SceneController::Parts {
         const std::vector<EmissiveTriangle> emitters = emissive_triangles(sources.surfaces);
         LightTables tables{
             {}, compile_lights(emitters, sources.lamps, adjusted_sky, sources.sky_group), emitters.size()};
-        for (const EmissiveTriangle& emitter : emitters)
-            tables.brightest_triangle = std::max(tables.brightest_triangle, max_component(emitter.radiance));
+        tables.summary = summarise_emitters(sources.surfaces, emitters);
         tables.sources = std::move(sources);
         lights = std::make_shared<const LightTables>(std::move(tables));
         return *lights;
@@ -354,8 +326,10 @@ void SceneController::Parts::finish(Objects& all, CompiledScene& compiled) {
     compiled.has_catcher = materials.has_catcher;
     compiled.graph_source = materials.graph_source;
     compiled.graph_inputs = materials.graph_inputs;
-    compiled.brightest = std::max({adjusted_sky.brightest, tables.brightest_triangle,
-                                   brightest_light(scene, lamps, vec3{placed.view[3]}, bounds)});
+    const LightRange range = light_range(scene, adjusted_sky, tables.summary, lamps, vec3{placed.view[3]}, bounds);
+    compiled.brightest = range.brightest;
+    compiled.peak = range.peak;
+    compiled.dimmest = range.dimmest;
     compiled.light_groups = all.groups.names();
     fill_buffers(all, std::move(material_arena), compiled);
 }

@@ -11,6 +11,7 @@
 #include "controller/compiled_scene.h"
 #include "film/cryptomatte.h"
 #include "film/denoise_channels.h"
+#include "film/range.h"
 #include "image/see_through.h"
 #include "shared/film.h"
 #include "shared/planes.h"
@@ -112,6 +113,15 @@ void add_view(AovPlan& plan, std::size_t aov, const View& view) {
     if (source != AovSource::guides) plan.views.push_back(view);
 }
 
+void add_finer_levels(std::vector<SumChannel>& sums, int levels) {
+    const std::size_t level_size = sums.size();
+    for (std::size_t c = 0; c < levels * level_size; ++c) {
+        SumChannel finer = sums[c];
+        ++finer.level;
+        sums.push_back(std::move(finer));
+    }
+}
+
 /// Their noise should be well below the picture's. A render that may end early must not spend its time on them.
 std::uint32_t guide_rays_for(const RenderSettings& settings) {
     const std::uint32_t most = settings.time_limit ? 32 : settings.noise_threshold ? 64 : 256;
@@ -132,8 +142,12 @@ void check_aov_name(std::string_view name) {
 }
 
 FilmTraits film_traits(const CompiledScene& scene) {
-    return {film_scale(scene.brightest), scene.has_holdout, scene.has_catcher, scene.light_groups,
-            scene.has_clear_glass};
+    return {.scale = film_scale(scene),
+            .has_holdout = scene.has_holdout,
+            .has_catcher = scene.has_catcher,
+            .light_groups = scene.light_groups,
+            .has_clear_glass = scene.has_clear_glass,
+            .finer_levels = finer_levels(scene)};
 }
 
 AovPlan::AovPlan(const FilmTraits& scene, const RenderSettings& settings)
@@ -166,6 +180,7 @@ AovPlan::AovPlan(const FilmTraits& scene, const RenderSettings& settings)
         second_half = static_cast<std::uint32_t>(sums.size());
         sums.insert(sums.end(), {{"second-half.R", scale}, {"second-half.G", scale}, {"second-half.B", scale}});
     }
+    add_finer_levels(sums, scene.finer_levels);
     light_passes = layout.layers > 0 || scene.has_holdout;
 }
 

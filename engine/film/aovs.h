@@ -32,6 +32,8 @@ struct FilmTraits {
     bool has_clear_glass = false;
     /// Set where the film has samples from before the see-through layers, and so does without them.
     bool lacks_see_through = false;
+    /// Of sums, beyond the first.
+    int finer_levels = 0;
 };
 
 FilmTraits film_traits(const CompiledScene& scene);

@@ -158,6 +158,12 @@ void CheckpointSum::match_layers(Checkpoint& part) {
     if (has_see_through(record) != has_see_through(part.record)) has_lost_see_through_ = true;
     record.traits.has_clear_glass |= part.record.traits.has_clear_glass;
     record.traits.lacks_see_through |= part.record.traits.lacks_see_through || has_lost_see_through_;
+    // Parts of other builds may differ in range. The widest holds them all.
+    const auto range = [](const FilmTraits& traits) { return std::pair{-traits.scale, traits.finer_levels}; };
+    if (range(part.record.traits) > range(record.traits)) {
+        record.traits.scale = part.record.traits.scale;
+        record.traits.finer_levels = part.record.traits.finer_levels;
+    }
     const AovPlan plan{record.traits, record.settings};
     for (Film* film : {&sum_->film, &part.film}) *film = with_channels(std::move(*film), plan.sums);
 }

@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "base/fields.h"
 #include "base/hash.h"
+#include "film/range.h"
 #include "film/reshape.h"
 #include "shared/film.h"
 
@@ -281,6 +282,8 @@ FilmRecord read_record(const Json& json) {
     record.devices = read_texts<std::set<std::string>>(json.at("devices"));
     record.keeps_guides = json.at("keeps_guides");
     record.traits.scale = std::ldexp(1.0f, static_cast<int>(read_integer(json.at("scale_exponent"), -126, 127)));
+    record.traits.finer_levels =
+        static_cast<int>(read_integer(json.value("finer_levels", Json(0)), 0, most_finer_levels));
     record.traits.has_catcher = json.at("has_catcher");
     record.traits.has_clear_glass = json.at("has_clear_glass");
     record.traits.lacks_see_through = json.at("lacks_see_through");
@@ -407,6 +410,7 @@ std::string encode(const FilmRecord& record, const Film& film, const SampleGoals
         header["goals"] = {{"until", goals.until}, {"uneven", !goals.of_pixel.empty()}};
         counts.emplace_back(goals.of_pixel);
     }
+    if (record.traits.finer_levels > 0) header["finer_levels"] = record.traits.finer_levels;
     header["sums"] = names_of(film.channels());
     header["planes"] = names_of(planes);
     const std::string text = header.dump();

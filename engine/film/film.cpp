@@ -1,7 +1,6 @@
 #include "film/film.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include <tbb/parallel_for.h>
 
@@ -9,9 +8,6 @@
 
 namespace angara::engine {
 namespace {
-
-/// A sample may be this many powers of two brighter than the brightest light, as unlikely paths are.
-constexpr int headroom_bits = 10;
 
 template <typename Body>
 void for_each_index(std::size_t count, const Body& body) {
@@ -22,13 +18,9 @@ void for_each_index(std::size_t count, const Body& body) {
 
 } // namespace
 
-float film_scale(float brightest) {
-    const int exponent = brightest > 0 ? std::clamp(std::ilogb(brightest), -80, 120) + 1 : 0;
-    return std::ldexp(1.0f, FILM_SAMPLE_BITS - headroom_bits - exponent);
-}
-
 Film::Film(int width, int height, const Window& window, std::vector<SumChannel> channels)
-    : width_(width), height_(height), window_(window), channels_(std::move(channels)) {}
+    : width_(width), height_(height), window_(window), channels_(std::move(channels)),
+      level_size_(std::ranges::count(channels_, 0, &SumChannel::level)) {}
 
 void Film::add(Sums sums) {
     if (sums_.values.empty()) {
@@ -46,16 +38,7 @@ void Film::add(Sums sums) {
 
 void Film::add(Film other) {
     std::ranges::move(other.runs_, std::back_inserter(runs_));
-    if (other.sums_.values.empty()) return;
-    for (std::size_t c = 0; c < channels_.size(); ++c) {
-        const int shift = std::clamp(std::ilogb(channels_[c].scale) - std::ilogb(other.channels_[c].scale), -63, 63);
-        if (shift == 0) continue;
-        for_each_index(pixel_count(), [&](std::size_t pixel) {
-            std::uint64_t& sum = other.sums_.values[pixel * channels_.size() + c];
-            sum = shift < 0 ? sum >> -shift : std::min(sum, UINT64_MAX >> 1 >> shift) << shift;
-        });
-    }
-    add(std::move(other.sums_));
+    if (!other.sums_.values.empty()) add(std::move(other.sums_));
 }
 
 void Film::open_run_at(std::uint32_t first) {
@@ -117,8 +100,18 @@ std::size_t Film::row_index(std::size_t pixel) const {
     return std::size_t{at.y} * window_.width + at.x;
 }
 
+double Film::scaled_sum(std::size_t pixel, std::size_t channel) const {
+    constexpr double step = 1.0 / (1U << FILM_LEVEL_BITS);
+    const std::uint64_t* own = sums(pixel);
+    auto total = static_cast<double>(own[channel]);
+    double unit = step;
+    for (std::size_t c = channel + level_size_; c < channels_.size(); c += level_size_, unit *= step)
+        total += unit * static_cast<double>(own[c]);
+    return total;
+}
+
 std::vector<Channel> Film::means() const {
-    std::vector<Channel> means(channels_.size());
+    std::vector<Channel> means(level_size_);
     tbb::parallel_for(std::size_t{0}, means.size(), [&](std::size_t c) {
         means[c] = {channels_[c].name, std::vector<float>(pixel_count(), channels_[c].without_samples)};
     });
@@ -126,9 +119,8 @@ std::vector<Channel> Film::means() const {
         const double samples = this->samples(pixel);
         if (samples == 0) return;
         const std::size_t index = row_index(pixel);
-        const std::span<const std::uint64_t> sums = sums_.values.subspan(pixel * means.size());
         for (std::size_t c = 0; c < means.size(); ++c)
-            means[c].values[index] = static_cast<float>(static_cast<double>(sums[c]) / (samples * channels_[c].scale));
+            means[c].values[index] = static_cast<float>(scaled_sum(pixel, c) / (samples * channels_[c].scale));
     });
     return means;
 }

@@ -10,10 +10,6 @@
 
 namespace angara::engine {
 
-/// The power of two by which samples are multiplied on their way into the sums, in a scene whose lights reach
-/// `brightest`.
-float film_scale(float brightest);
-
 /// One of the sums that each pixel has.
 struct SumChannel {
     std::string name;
@@ -21,6 +17,10 @@ struct SumChannel {
     float scale = 1;
     /// The mean of a pixel without samples.
     float without_samples = 0;
+    /// As in shared/film.h. `scale` is that of level 0, and each further level repeats all of its channels.
+    int level = 0;
+
+    bool operator==(const SumChannel&) const = default;
 };
 
 /// The sums of a run of pixels, as a device holds them: all channels for each, in the order of `pixel_position`.
@@ -45,7 +45,7 @@ public:
 
     /// May keep the memory of `sums`, and add later ones there.
     void add(Sums sums);
-    /// Adds a film of the same shape, whose scales may differ. Its samples must be others than this one's.
+    /// Adds a film with the same window and channels. Its samples must be others than this one's.
     void add(Film other);
     /// Hands over the sums, which may be empty, and begins them anew.
     Sums take_sums() { return std::exchange(sums_, {}); }
@@ -69,7 +69,7 @@ public:
 
     /// Of the film's size, without channels.
     Image blank_image() const { return {width_, height_, window_}; }
-    /// These are in rows from the top, as an image has them.
+    /// These are in rows from the top, as an image has them. The means are one for each channel of level 0.
     std::vector<Channel> means() const;
     std::vector<float> sample_counts() const;
 
@@ -87,16 +87,21 @@ public:
     std::span<const std::uint64_t> all_sums() const { return sums_.values; }
     /// All channels of one, as they are stored. The film must not be empty.
     const std::uint64_t* sums(std::size_t pixel) const { return &sums_.values[pixel * channels_.size()]; }
+    /// Of a channel of level 0 and its finer levels together.
     double sum(std::size_t pixel, std::size_t channel) const {
-        return static_cast<double>(sums(pixel)[channel]) / channels_[channel].scale;
+        return scaled_sum(pixel, channel) / channels_[channel].scale;
     }
+    bool has_finer_levels() const { return level_size_ < channels_.size(); }
     /// Its place in an image.
     std::size_t row_index(std::size_t pixel) const;
 
 private:
+    double scaled_sum(std::size_t pixel, std::size_t channel) const;
+
     int width_, height_;
     Window window_;
     std::vector<SumChannel> channels_;
+    std::size_t level_size_;
     /// Empty until something is added.
     Sums sums_;
     /// Never empty.

@@ -4,7 +4,8 @@
 
 namespace angara::engine {
 
-/// The same film with the sums that `channels` names. Those that it has keep their own scales, and the others are 0.
+/// The same film with the sums that `channels` names. Those that it has move to the new scales and levels, and
+/// the others are 0.
 Film with_channels(Film film, std::vector<SumChannel> channels);
 
 } // namespace angara::engine

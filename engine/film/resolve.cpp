@@ -69,6 +69,17 @@ void make_noise(std::span<Channel> second_half, std::span<const Channel> color, 
     for (std::size_t c = 0; c < names.size(); ++c) second_half[c] = {names[c], std::move(second_half[c].values), false};
 }
 
+/// Of the sums that every film begins with, whose scales are given.
+vec4 base_means(const Film& film, std::size_t pixel, const vec4& scale) {
+    const auto samples = static_cast<float>(film.samples(pixel));
+    if (film.has_finer_levels())
+        return vec4{film.sum(pixel, 0), film.sum(pixel, 1), film.sum(pixel, 2), film.sum(pixel, 3)} / samples;
+    const auto sum = [sums = film.sums(pixel)](std::size_t c) {
+        return static_cast<float>(static_cast<std::int64_t>(sums[c]));
+    };
+    return vec4{sum(0), sum(1), sum(2), sum(3)} / (samples * scale);
+}
+
 } // namespace
 
 Image resolve(const Film& film, const AovPlan& plan, std::vector<Channel> planes) {
@@ -111,11 +122,7 @@ void develop_film(const Film& film, const OutputOptions& options, std::span<std:
         for (std::size_t first = top * width, x = 0, y = top; first < end; first += ColorRun::size) {
             const std::size_t count = std::min(ColorRun::size, end - first);
             for (std::size_t i = 0; i < count; ++i) {
-                const auto sum = [sums = film.sums(first + i)](std::size_t c) {
-                    return static_cast<float>(static_cast<std::int64_t>(sums[c]));
-                };
-                const vec4 mean =
-                    vec4{sum(0), sum(1), sum(2), sum(3)} / (static_cast<float>(film.samples(first + i)) * scale);
+                const vec4 mean = base_means(film, first + i, scale);
                 colors.set(i, vec3{mean});
                 alpha[i] = 1 - mean.a;
             }

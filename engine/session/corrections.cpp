@@ -6,6 +6,7 @@
 
 #include "controller/contacts.h"
 #include "film/aovs.h"
+#include "film/range.h"
 #include "import/classic_material.h"
 
 namespace angara::engine {
@@ -64,6 +65,8 @@ constexpr std::array rows{
         [](const PictureFacts& picture) { return picture.compiled.has_clear_glass && picture.settings.clamp; }},
     Row{1, "clear glass now shows the background",
         [](const PictureFacts& picture) { return picture.compiled.has_clear_glass && picture.has_background; }},
+    Row{1, "a small, very bright part of a light is no longer clipped",
+        [](const PictureFacts& picture) { return has_outlying_peak(picture.compiled); }},
     Row{1, "a shadow now fades into the background in another way",
         [](const PictureFacts& picture) { return picture.compiled.has_catcher && picture.has_background; }},
     Row{1, "faces that coincide, and solids of several materials, now render as they were meant",

@@ -3,10 +3,21 @@
 #include "film/sum.cl"
 #include "integrator/passes.cl"
 
-INLINE void add_color(__global ulong* sums, float3 scaled, float dither) {
-    add_to_sum(sums, to_fixed(scaled.x, dither));
-    add_to_sum(sums + 1, to_fixed(scaled.y, dither));
-    add_to_sum(sums + 2, to_fixed(scaled.z, dither));
+INLINE void add_value(__constant Frame* frame, __global ulong* sum, float scaled, float dither) {
+    const uint level_size = FILM_CHANNELS + LAYER_CHANNELS * (frame->aovs.layers + (frame->second_half != NO_INDEX));
+    const float step = 1ul << FILM_LEVEL_BITS;
+#pragma unroll 1
+    for (uint end = level_size; end < frame->film_channels && scaled * step <= SAMPLE_LIMIT; end += level_size) {
+        scaled *= step;
+        sum += level_size;
+    }
+    add_to_sum(sum, to_fixed(scaled, dither));
+}
+
+INLINE void add_color(__constant Frame* frame, __global ulong* sums, float3 scaled, float dither) {
+    add_value(frame, sums, scaled.x, dither);
+    add_value(frame, sums + 1, scaled.y, dither);
+    add_value(frame, sums + 2, scaled.z, dither);
 }
 
 #ifdef LIGHT_PASSES
@@ -21,7 +32,7 @@ INLINE void accumulate_layers(const Pool* pool, uint slot, __global ulong* sums,
         // fmax turns NaN into 0.
         const float3 value = fmin(fmax(held->xyz * scale, 0.0f), SAMPLE_LIMIT);
         *held = 0.0f;
-        add_color(sums, value, dither);
+        add_color(pool->frame, sums, value, dither);
     }
 }
 #endif
@@ -50,10 +61,10 @@ KERNEL(accumulate) {
 
     const float dither = word_to_unit(ended.dither);
     __global ulong* sums = film + (size_t)(pixel & ~PIXEL_SECOND_HALF) * frame->film_channels;
-    add_color(sums, color, dither);
+    add_color(frame, sums, color, dither);
     add_to_sum(sums + 3, (ulong)(sample.w * FILM_ALPHA_SCALE));
     if (pixel & PIXEL_SECOND_HALF && frame->second_half != NO_INDEX)
-        add_color(sums + frame->second_half, color, dither);
+        add_color(frame, sums + frame->second_half, color, dither);
 #ifdef LIGHT_PASSES
     accumulate_layers(&pool, slot, sums + FILM_CHANNELS, color / sample.xyz, dither);
 #endif

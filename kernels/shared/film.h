@@ -9,6 +9,9 @@
 #define LAYER_CHANNELS 3
 /// One sample is below 2^43, which leaves room for 2^20 of them.
 #define FILM_SAMPLE_BITS 43
+/// Where light spans more than that, all of a pixel's sums are repeated in further levels, each finer by 2^24. A value
+/// goes to the finest level that it fits.
+#define FILM_LEVEL_BITS 24
 #define FILM_ALPHA_SCALE 0x1p24f
 
 /// Pixels are numbered down the columns of bands this high, so that a run of numbers is a compact patch.
