@@ -6,6 +6,14 @@
 // A struct whose address is taken stays in registers only when every function that sees it is inlined.
 #define INLINE static inline __attribute__((always_inline))
 
+/// Tells the compiler the size of a kernel's work-groups, where the driver is known to allow it. Other devices may need
+/// smaller groups, which the attribute would forbid.
+#ifdef ANGARA_NVIDIA
+#define IN_GROUPS_OF(size) __attribute__((reqd_work_group_size(size, 1, 1)))
+#else
+#define IN_GROUPS_OF(size)
+#endif
+
 #define PI 3.14159265358979f
 #define INV_PI 0.318309886183791f
 #define ONE_BELOW 0x1.fffffep-1f

@@ -27,6 +27,6 @@ target_link_libraries(failing_opencl PRIVATE ${CMAKE_DL_LIBS})
 
 file(GLOB lists CONFIGURE_DEPENDS unit/*/CMakeLists.txt kernels/*/CMakeLists.txt)
 list(TRANSFORM lists REPLACE "/CMakeLists.txt$" "" OUTPUT_VARIABLE folders)
-foreach(folder ${folders} fuzz python)
+foreach(folder ${folders} fuzz mocks python)
     add_subdirectory(${folder})
 endforeach()

@@ -31,7 +31,10 @@ std::string devices_json(const DeviceSurvey& list) {
                            {"platform", device.platform},
                            {"memory", device.memory},
                            {"largest_buffer", device.largest_buffer},
-                           {"compute_units", device.compute_units}});
+                           {"compute_units", device.compute_units},
+                           {"integrated", device.is_integrated},
+                           {"uuid", device.uuid},
+                           {"pci_address", device.pci_address}});
     }
     // A driver's names need not be UTF-8.
     return Json{{"devices", devices}, {"hints", list.hints}}.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

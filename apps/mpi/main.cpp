@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <fmt/ranges.h>
 
 #include "angara/devices.h"
@@ -19,19 +17,6 @@ struct MpiCommand {
     double rank_timeout = 120;
 };
 
-/// The same in every process that sees the device. A device that is chosen twice counts as two.
-std::vector<std::string> names_of(const std::vector<DeviceDescription>& devices) {
-    std::vector<std::string> names;
-    for (auto device = devices.begin(); device != devices.end(); ++device) {
-        const std::string place = fmt::format("{} of {}{}", device->index, environment("CUDA_VISIBLE_DEVICES"),
-                                              environment("ROCR_VISIBLE_DEVICES"));
-        names.push_back(
-            fmt::format("{} #{}", device->uuid.empty() ? place : device->uuid,
-                        std::ranges::count(devices.begin(), device, device->index, &DeviceDescription::index)));
-    }
-    return names;
-}
-
 /// This rank's part of the chosen devices, as indices with commas.
 std::string own_devices(Communicator& ranks, const std::string& choice, cli::Console& console) {
     RendererOptions chosen{.devices = choice};
@@ -39,7 +24,7 @@ std::string own_devices(Communicator& ranks, const std::string& choice, cli::Con
     const std::vector<DeviceDescription> devices = chosen_devices(chosen);
     if (ranks.rank() != 0 && choice == "auto" && devices.front().is_cpu)
         console.report(LogLevel::notice, fmt::format("Rank {} finds no GPU, and renders on the CPU", ranks.rank()));
-    const auto [texts, place] = ranks.exchange_on_machine(fmt::format("{}", fmt::join(names_of(devices), "\n")));
+    const auto [texts, place] = ranks.exchange_on_machine(fmt::format("{}", fmt::join(device_names(devices), "\n")));
     std::vector<std::vector<std::string>> seen;
     for (const std::string& text : texts) {
         const std::vector<std::string_view> names = cli::split(text, '\n');

@@ -3,17 +3,19 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 
 #include "base/error.h"
 #include "denoise/pipeline.h"
+#include "device/hardware.h"
 
 namespace angara::engine {
 namespace {
 
 // From Open Image Denoise's C interface, which stays the same within version 2.
-constexpr int default_device = 0, format_float3 = 3;
+constexpr int default_device = 0, cpu_device = 1, format_float3 = 3;
 using Handle = std::unique_ptr<void, void (*)(void*)>;
 
 std::vector<std::string> library_candidates() {
@@ -44,11 +46,15 @@ public:
         return function<Result, Arguments...>(name)(arguments...);
     }
 
-    /// Calls oidnNewKIND; the handle calls oidnReleaseKIND.
+    /// The handle calls oidnReleaseKIND.
+    Handle own(const std::string& kind, void* object) const {
+        return {object, function<void, void*>(("oidnRelease" + kind).c_str())};
+    }
+
+    /// Calls oidnNewKIND.
     template <typename... Arguments>
     Handle make(const std::string& kind, Arguments... arguments) const {
-        return {call<void*>(("oidnNew" + kind).c_str(), arguments...),
-                function<void, void*>(("oidnRelease" + kind).c_str())};
+        return own(kind, call<void*>(("oidnNew" + kind).c_str(), arguments...));
     }
 
     void check(const Handle& device) const {
@@ -75,6 +81,34 @@ private:
     void* handle_ = nullptr;
 };
 
+/// Null unless Open Image Denoise has a device for this GPU.
+Handle device_for(const Library& oidn, const DeviceInfo& gpu) {
+    void* device = nullptr;
+    if (!gpu.uuid.empty()) {
+        std::array<unsigned char, 16> uuid{};
+        for (std::size_t i = 0; i < uuid.size(); ++i) uuid[i] = std::stoi(gpu.uuid.substr(2 * i, 2), nullptr, 16);
+        device = oidn.call<void*>("oidnNewDeviceByUUID", uuid.data());
+    }
+    if (const auto& at = gpu.pci_address; device == nullptr && at)
+        device = oidn.call<void*>("oidnNewDeviceByPCIAddress", at->domain, at->bus, at->device, at->function);
+    // Reading the error of a miss clears it.
+    oidn.call<int>("oidnGetDeviceError", nullptr, nullptr);
+    return oidn.own("Device", device);
+}
+
+Handle choose_device(const Library& oidn, std::string_view choice, const Log& log) {
+    if (choice == "auto") return oidn.make("Device", default_device);
+    // The CPU needs no OpenCL driver here.
+    std::vector<DeviceInfo> devices = choice == "cpu" ? std::vector<DeviceInfo>{} : select_devices(choice, {});
+    std::ranges::stable_sort(devices, std::greater{}, strength_of);
+    for (const DeviceInfo& device : devices) {
+        if (device.type == DeviceType::cpu) break;
+        if (Handle found = device_for(oidn, device)) return found;
+        log.print(LogLevel::stage, "Open Image Denoise cannot use device {} ({})", device.index, device.name);
+    }
+    return oidn.make("Device", cpu_device);
+}
+
 /// Three values for each pixel: `value(channel, pixel)`.
 template <typename Value>
 std::vector<float> interleave(std::size_t pixels, const Value& value) {
@@ -83,7 +117,7 @@ std::vector<float> interleave(std::size_t pixels, const Value& value) {
     return values;
 }
 
-ColorPlanes filter_color(const DenoiseInput& input, const Grid& grid) {
+ColorPlanes filter_color(const DenoiseInput& input, const Grid& grid, std::string_view devices, const Log& log) {
     const std::vector<float>& alpha = *input[gpu::CHANNEL_ALPHA];
     const std::size_t pixels = alpha.size(), bytes = 3 * pixels * sizeof(float);
     const auto guide = [&](std::size_t first) {
@@ -95,7 +129,7 @@ ColorPlanes filter_color(const DenoiseInput& input, const Grid& grid) {
     };
 
     const Library oidn;
-    const Handle device = oidn.make("Device", default_device);
+    const Handle device = choose_device(oidn, devices, log);
     if (device) oidn.call("oidnCommitDevice", device.get());
     oidn.check(device);
     const Handle filter = oidn.make("Filter", device.get(), "RT");
@@ -136,6 +170,9 @@ ColorPlanes filter_color(const DenoiseInput& input, const Grid& grid) {
 
 void check_oidn() { const Library library; }
 
-void denoise_with_oidn(Image& image) { denoise_image(image, filter_color); }
+void denoise_with_oidn(Image& image, std::string_view devices, const Log& log) {
+    denoise_image(image,
+                  [&](const DenoiseInput& input, const Grid& grid) { return filter_color(input, grid, devices, log); });
+}
 
 } // namespace angara::engine

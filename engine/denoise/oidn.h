@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string_view>
+
+#include "base/log.h"
 #include "image/image.h"
 
 namespace angara::engine {
@@ -8,7 +11,8 @@ namespace angara::engine {
 /// ANGARA_OIDN_LIBRARY names, or else from the system's library path or the active conda environment.
 void check_oidn();
 
-/// As `denoise_by_regression`, but by Open Image Denoise, on the device that it chooses.
-void denoise_with_oidn(Image& image);
+/// As `denoise_by_regression`, but by Open Image Denoise. `devices` is as for `select_devices`. With "auto" it
+/// chooses its own device; otherwise it gets the strongest of the chosen GPUs that it supports, or else the CPU.
+void denoise_with_oidn(Image& image, std::string_view devices, const Log& log);
 
 } // namespace angara::engine

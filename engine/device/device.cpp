@@ -64,8 +64,13 @@ std::unique_ptr<Kernel> create_kernel(const Context& context, const cl::Program&
     context.check(code, fmt::format("clCreateKernel({})", name));
     const std::size_t argument_count = kernel.getInfo<CL_KERNEL_NUM_ARGS>(&code);
     context.check(code, "clGetKernelInfo");
-    const std::size_t max_group_size = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context.device, &code);
+    std::size_t max_group_size = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context.device, &code);
     context.check(code, "clGetKernelWorkGroupInfo");
+    // The kernel's limit need not heed the device's own.
+    max_group_size = std::min(max_group_size, context.device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(&code));
+    context.check(code, "clGetDeviceInfo");
+    const std::vector<std::size_t> sides = context.device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+    if (!sides.empty()) max_group_size = std::min(max_group_size, sides.front());
     return std::make_unique<Kernel>(
         std::make_unique<Kernel::State>(Kernel::State{context, kernel, key, name, argument_count, max_group_size}));
 }

@@ -8,9 +8,10 @@
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "device/device_query.h"
 #include "device/drivers.h"
+#include "device/hardware.h"
 #include "device/pocl_environment.h"
-#include "device/pocl_launch.h"
 
 namespace angara::engine {
 namespace {
@@ -24,39 +25,12 @@ bool contains(std::string_view text, std::string_view part) { return text.find(p
 bool is_nvidia_library(const std::string& library) { return contains(library, "libnvidia-opencl"); }
 bool is_gpu(const DeviceInfo& device) { return device.type == DeviceType::gpu; }
 
-DeviceInfo read_info(const Platform& platform, const cl::Device& device) {
-    const auto text = [](const std::string& value) { return std::string{trimmed(value)}; };
-    const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
-    DeviceInfo info;
-    info.name = text(device.getInfo<CL_DEVICE_NAME>());
-    info.vendor = text(device.getInfo<CL_DEVICE_VENDOR>());
-    info.version = text(device.getInfo<CL_DEVICE_VERSION>());
-    info.driver = text(device.getInfo<CL_DRIVER_VERSION>());
-    info.platform = platform.text(CL_PLATFORM_NAME);
-    info.platform_version = platform.text(CL_PLATFORM_VERSION);
-    if ((type & CL_DEVICE_TYPE_CPU) != 0) info.type = DeviceType::cpu;
-    if ((type & CL_DEVICE_TYPE_GPU) != 0) info.type = DeviceType::gpu;
-    info.memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
-    info.largest_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
-    info.compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
-    if (contains(device.getInfo<CL_DEVICE_EXTENSIONS>(), "cl_khr_device_uuid")) {
-        std::array<cl_uchar, CL_UUID_SIZE_KHR> uuid{};
-        if (device.getInfo(CL_DEVICE_UUID_KHR, &uuid) == CL_SUCCESS) {
-            for (const cl_uchar byte : uuid) info.uuid += fmt::format("{:02x}", byte);
-        }
-    }
-    info.is_nvidia = contains(info.platform, "NVIDIA");
-    info.handle = device();
-    info.loaded_directly = platform.loaded_directly;
-    return info;
-}
-
 void add_devices(DeviceList& list, const std::vector<Platform>& platforms) {
     for (const Platform& platform : platforms) {
         for (cl_device_id id : platform.devices()) {
             if (std::ranges::find(list.devices, id, &DeviceInfo::handle) != list.devices.end()) continue;
             const cl::Device device{id, true};
-            const DeviceInfo info = read_info(platform, device);
+            const DeviceInfo info = query_device(platform, device);
             if (info.version.starts_with("OpenCL 1.0") || info.version.starts_with("OpenCL 1.1")) {
                 list.hints.push_back(fmt::format("{} offers {}, and Angara needs 1.2; install its maker's driver",
                                                  info.name, info.version));
@@ -70,6 +44,21 @@ void add_devices(DeviceList& list, const std::vector<Platform>& platforms) {
     std::ranges::stable_sort(list.devices, {}, &DeviceInfo::type);
     int index = 0;
     for (DeviceInfo& device : list.devices) device.index = index++;
+}
+
+/// The ICD loader passes over such drivers in silence.
+void add_driver_faults(DeviceList& list) {
+    const bool has_gpu = std::ranges::any_of(list.devices, is_gpu);
+    for (const std::string& library : registered_libraries()) {
+        const DriverStatus status = probe_driver(library);
+        if (!status.fault.empty()) {
+            list.driver_faults.push_back(fmt::format(
+                "the OpenCL driver {} {}; reinstall it, or remove the ICD file that names it", library, status.fault));
+            list.hints.push_back(list.driver_faults.back());
+        } else if (!status.has_devices && !has_gpu) {
+            list.hints.push_back(fmt::format("the OpenCL driver {} loads, but offers no device", library));
+        }
+    }
 }
 
 /// Kernel drivers show in /dev which GPUs there are, whatever OpenCL says.
@@ -107,7 +96,8 @@ DeviceList search(bool gpus_suffice) {
     const std::lock_guard lock{driver_start_mutex};
     DeviceList list;
     // Oclgrind puts itself in the loader's place, and cannot take another driver's objects.
-    if (loader_variable().empty() && !contains(environment("LD_PRELOAD"), "oclgrind")) {
+    const bool in_oclgrind = contains(environment("LD_PRELOAD"), "oclgrind");
+    if (loader_variable().empty() && !in_oclgrind) {
         const std::vector<std::string> libraries = registered_libraries();
         const auto registered = std::ranges::find_if(libraries, is_nvidia_library);
         add_devices(list, load_driver(registered != libraries.end() ? *registered : nvidia_library));
@@ -119,6 +109,7 @@ DeviceList search(bool gpus_suffice) {
         if (gpus_suffice && has_every_gpu && std::ranges::any_of(list.devices, is_gpu)) return list;
     }
     add_devices(list, registered_platforms());
+    if (!in_oclgrind) add_driver_faults(list);
     add_hints(list);
     return list;
 }
@@ -158,23 +149,28 @@ std::vector<DeviceInfo> of_type(const DeviceList& list, DeviceType type) {
     return devices;
 }
 
-std::vector<DeviceInfo> select_type(DeviceType type, std::string_view name) {
+/// A choice by type may lack the very device that the user expects.
+void report_driver_faults(const DeviceList& list, const Log& log) {
+    for (const std::string& fault : list.driver_faults) log.write(LogLevel::warning, fault);
+}
+
+std::vector<DeviceInfo> select_type(DeviceType type, std::string_view name, const Log& log) {
     const DeviceList list = search(type == DeviceType::gpu);
     std::vector<DeviceInfo> devices = of_type(list, type);
     if (devices.empty()) fail_to_find(name, list);
+    report_driver_faults(list, log);
     return devices;
 }
 
 std::vector<DeviceInfo> select_automatically(const Log& log) {
     const DeviceList list = search(true);
     if (list.devices.empty()) fail_to_find("OpenCL device", list);
-    std::vector<DeviceInfo> devices = of_type(list, list.devices.front().type);
-    if (is_gpu(devices.front())) return devices;
-    // A second driver would compete for the same cores, and make the bits depend on which one took a sample.
-    const auto pocl = std::ranges::find_if(devices, is_pocl);
-    const DeviceInfo best = pocl != devices.end() ? *pocl : devices.front();
-    std::erase_if(devices, [&](const DeviceInfo& device) { return device.platform != best.platform; });
-    log.write(LogLevel::notice, with_hints("No GPU found; using " + best.name, list));
+    std::vector<DeviceInfo> devices = without_duplicates(of_type(list, list.devices.front().type), log);
+    if (is_gpu(devices.front())) {
+        report_driver_faults(list, log);
+    } else {
+        log.write(LogLevel::notice, with_hints("No GPU found; using " + devices.front().name, list));
+    }
     return devices;
 }
 
@@ -202,11 +198,12 @@ std::vector<DeviceInfo> devices_of_driver(const std::string& library) {
 
 std::vector<DeviceInfo> select_devices(std::string_view choice, const Log& log) {
     if (choice == "auto") return select_automatically(log);
-    if (choice == "gpu") return select_type(DeviceType::gpu, "GPU");
-    if (choice == "cpu") return select_type(DeviceType::cpu, "CPU device");
+    if (choice == "gpu") return without_duplicates(select_type(DeviceType::gpu, "GPU", log), log);
+    if (choice == "cpu") return select_type(DeviceType::cpu, "CPU device", log);
     if (choice != "all") return select_indices(parse_indices(choice));
     const DeviceList list = find_devices();
     if (list.devices.empty()) fail_to_find("OpenCL device", list);
+    report_driver_faults(list, log);
     return list.devices;
 }
 

@@ -29,6 +29,13 @@ std::vector<Platform> platforms_from(ListFunction list, bool loaded_directly) {
     return platforms;
 }
 
+/// The function that lists the platforms of a loaded driver. Null for any other library.
+clIcdGetPlatformIDsKHR_fn platform_lister(void* library) {
+    using FindFunction = void* (*)(const char*);
+    const auto find = reinterpret_cast<FindFunction>(::dlsym(library, "clGetExtensionFunctionAddress"));
+    return find != nullptr ? reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(find("clIcdGetPlatformIDsKHR")) : nullptr;
+}
+
 } // namespace
 
 std::string Platform::text(cl_platform_info name) const {
@@ -60,13 +67,31 @@ std::vector<Platform> registered_platforms() {
 
 std::vector<Platform> load_driver(const std::string& library) {
     void* handle = ::dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    if (handle == nullptr) return {};
-    using FindFunction = void* (*)(const char*);
-    const auto find = reinterpret_cast<FindFunction>(::dlsym(handle, "clGetExtensionFunctionAddress"));
-    if (find == nullptr) return {};
-    const auto list = reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(find("clIcdGetPlatformIDsKHR"));
+    const auto list = handle != nullptr ? platform_lister(handle) : nullptr;
     if (list == nullptr) return {};
     return platforms_from(list, true);
+}
+
+DriverStatus probe_driver(const std::string& library) {
+    void* handle = ::dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (handle == nullptr) return {fmt::format("cannot be loaded ({})", ::dlerror())};
+    const auto list = platform_lister(handle);
+    if (list == nullptr) return {"lacks the function clIcdGetPlatformIDsKHR"};
+
+    DriverStatus status;
+    cl_uint count = 0;
+    if (const cl_int code = list(0, nullptr, &count); code != CL_SUCCESS && code != CL_PLATFORM_NOT_FOUND_KHR)
+        status.fault = "fails to start, with " + describe_code(code);
+    for (const Platform& platform : platforms_from(list, true)) {
+        const cl_int code =
+            functions_of(platform.id).clGetDeviceIDs(platform.id, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
+        if (code == CL_SUCCESS) {
+            status.has_devices = status.has_devices || count > 0;
+        } else if (code != CL_DEVICE_NOT_FOUND) {
+            status.fault = "fails to list its devices, with " + describe_code(code);
+        }
+    }
+    return status;
 }
 
 std::vector<std::string> registered_libraries() {
@@ -74,7 +99,7 @@ std::vector<std::string> registered_libraries() {
     std::vector<std::string> libraries;
     const auto add = [&](const fs::path& file) {
         std::string line;
-        if (file.extension() == ".icd" && std::getline(std::ifstream{file}, line))
+        if (file.extension() == ".icd" && std::getline(std::ifstream{file}, line) && !trimmed(line).empty())
             libraries.emplace_back(trimmed(line));
     };
     fs::path folder = environment("OPENCL_VENDOR_PATH");
@@ -90,6 +115,7 @@ std::vector<std::string> registered_libraries() {
         libraries.push_back(chosen);
     }
     std::ranges::sort(libraries);
+    libraries.erase(std::ranges::unique(libraries).begin(), libraries.end());
     return libraries;
 }
 

@@ -23,6 +23,15 @@ std::vector<Platform> registered_platforms();
 /// Loads a driver as the ICD loader would, for good. Empty where that fails.
 std::vector<Platform> load_driver(const std::string& library);
 
+struct DriverStatus {
+    /// Completes "the driver ...", as in "cannot be loaded (libx.so: no such file)". Empty for a sound driver.
+    std::string fault;
+    bool has_devices = false;
+};
+
+/// Loads and starts a driver, as `load_driver` does, to learn why it offers nothing.
+DriverStatus probe_driver(const std::string& library);
+
 /// The libraries that the ICD loader would load.
 std::vector<std::string> registered_libraries();
 

@@ -15,6 +15,13 @@
 namespace angara::engine {
 namespace {
 
+/// Up to `limit`, and at least 1.
+std::size_t largest_divisor(std::size_t number, std::size_t limit) {
+    std::size_t divisor = std::clamp<std::size_t>(limit, 1, number);
+    while (number % divisor != 0) --divisor;
+    return divisor;
+}
+
 using Clock = std::chrono::steady_clock;
 
 double host_seconds() { return std::chrono::duration<double>(Clock::now().time_since_epoch()).count(); }
@@ -200,6 +207,7 @@ void Queue::launch(Kernel& kernel, std::size_t items, std::size_t group_size) {
     if (items == 0) return;
     const Context& context = state_->context;
     items = (items + group_size - 1) / group_size * group_size;
+    group_size = largest_divisor(group_size, kernel.max_group_size());
     context.log.print(LogLevel::launch, "Device {} launches {}: {} items in groups of {}", context.info.index,
                       kernel.name(), items, group_size);
 

@@ -53,7 +53,8 @@ public:
     /// For small counters. Sends the queued work to the device and returns at once.
     PendingRead read_async(const Buffer& buffer, std::size_t bytes, std::size_t offset = 0);
 
-    /// Runs `items` work-items, rounded up to a multiple of `group_size`.
+    /// Runs `items` work-items, rounded up to a multiple of `group_size`. Where the device cannot run the kernel in
+    /// such groups, the same work-items run in smaller ones, so a kernel must go by their global IDs alone.
     void launch(Kernel& kernel, std::size_t items, std::size_t group_size);
 
     /// Waits for all earlier work.

@@ -1,6 +1,7 @@
 #include "angara/devices.h"
 
 #include "device/discovery.h"
+#include "device/hardware.h"
 #include "library/options.h"
 
 namespace angara {
@@ -24,7 +25,9 @@ std::vector<DeviceDescription> described(const std::vector<engine::DeviceInfo>& 
                           .version = device.version,
                           .platform = device.platform,
                           .compute_units = device.compute_units,
-                          .uuid = device.uuid});
+                          .uuid = device.uuid,
+                          .pci_address = device.pci_address ? describe(*device.pci_address) : "",
+                          .is_integrated = device.is_integrated});
     }
     return result;
 }

@@ -95,10 +95,11 @@ Image denoised(const Image& image, const DenoiseOptions& options) {
     return guarded([&] {
         engine::Image result = *state.image;
         engine::find_denoise_input(result, state.name);
+        const engine::RendererOptions renderer = to_engine(options.renderer);
         if (options.denoiser == Denoiser::oidn) {
-            engine::denoise_with_oidn(result);
+            engine::denoise_with_oidn(result, renderer.devices, renderer.log);
         } else {
-            engine::Renderer{to_engine(options.renderer)}.denoise(result, options.debug);
+            engine::Renderer{renderer}.denoise(result, options.debug);
         }
         return make_image(std::move(result), state.samples_per_pixel, state.output);
     });

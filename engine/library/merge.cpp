@@ -67,9 +67,9 @@ Image finished_image(const Checkpoint& sum, const MergeOptions& options) {
                         .samples_per_pixel = static_cast<int>(sum.film.sample_range().second),
                         .earlier_devices = {record.devices.begin(), record.devices.end()}};
     stamp_header(result, record.settings);
-    if (denoiser == Denoiser::oidn) denoise_with_oidn(result.image);
-    if (denoiser == Denoiser::regression)
-        Renderer{detail::to_engine(options.renderer)}.denoise(result.image, options.denoise_debug);
+    const RendererOptions renderer = detail::to_engine(options.renderer);
+    if (denoiser == Denoiser::oidn) denoise_with_oidn(result.image, renderer.devices, renderer.log);
+    if (denoiser == Denoiser::regression) Renderer{renderer}.denoise(result.image, options.denoise_debug);
     if (!record.keeps_guides) remove_guides(result.image);
     return std::move(result.image);
 }

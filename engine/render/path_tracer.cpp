@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "device/hardware.h"
 #include "render/filter.h"
 #include "render/programs.h"
 
@@ -12,7 +13,7 @@ namespace {
 
 /// A GPU needs many times its resident threads to hide each kernel's tail; a CPU wants the pool in its caches.
 std::uint64_t best_pool_size(const DeviceInfo& device) {
-    return std::uint64_t{device.compute_units} * (device.type == DeviceType::cpu ? 4096 : 16384);
+    return device.type == DeviceType::cpu ? std::uint64_t{device.compute_units} * 4096 : float_lanes(device) * 128;
 }
 
 template <typename T>

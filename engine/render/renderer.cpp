@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "denoise/channels.h"
 #include "denoise/oidn.h"
+#include "device/hardware.h"
 #include "film/header.h"
 #include "film/resolve.h"
 #include "render/frame_run.h"
@@ -23,11 +24,6 @@ void dump_generated_source(const std::filesystem::path& folder, std::size_t work
     std::filesystem::create_directories(own, ignored);
     write_file_atomically(own / "inputmap.cl",
                           scene.graph_source.empty() ? "// No material has a graph.\n" : scene.graph_source);
-}
-
-/// Enough to tell which of two devices is far faster, before either is measured.
-std::uint64_t strength_of(const DeviceInfo& device) {
-    return (std::uint64_t{device.compute_units} + 1) << (device.type == DeviceType::cpu ? 0 : 32);
 }
 
 void report_lost_light(const RenderResult& result, const Log& log) {
@@ -136,7 +132,7 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
         const Stopwatch watch;
         result.image.attributes[samples_attribute] = result.samples_per_pixel;
         if (settings.denoiser == Denoiser::oidn) {
-            denoise_with_oidn(result.image);
+            denoise_with_oidn(result.image, options.devices, options.log);
         } else {
             denoise_on_strongest(team, result.image, settings.denoise_debug, result.workers, options.log);
         }

@@ -328,7 +328,7 @@ struct LiveRender::State {
             const std::lock_guard one_at_a_time{oidn_mutex};
             if (read([&] { return stopping || revisions != revision; })) throw Outdated{};
             Image image = *noisy;
-            denoise_with_oidn(image);
+            denoise_with_oidn(image, options.devices, options.log);
             return image;
         });
     }

@@ -7,7 +7,7 @@
 
 /// A KERNEL with three more arguments.
 #define PLANE_KERNEL(name)                                                                                             \
-    __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void name(                                        \
+    __kernel IN_GROUPS_OF(GROUP_SIZE) void name(                                                                       \
         SCENE_BUFFERS(SCENE_PARAMETER) __constant Frame* frame WORKING_BUFFERS(FRAME_PARAMETER),                       \
         __constant PlanePass* pass, __global const IdentityRecord* restrict identities,                                \
         __global float* restrict planes)

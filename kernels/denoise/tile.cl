@@ -6,7 +6,7 @@
 
 /// Each buffer is passed twice. No launch reads a plane that it writes, so its reads may be cached.
 #define DENOISE_KERNEL(name)                                                                                           \
-    __kernel __attribute__((reqd_work_group_size(DENOISE_GROUP_SIZE, 1, 1))) void name(                                \
+    __kernel IN_GROUPS_OF(DENOISE_GROUP_SIZE) void name(                                                               \
         __constant DenoisePass* pass, __global float* restrict channels, __global const float4* restrict planes,       \
         __global float4* restrict new_planes, __global const float* restrict blocks,                                   \
         __global float* restrict new_blocks)
@@ -38,7 +38,7 @@ INLINE int2 grid_size(const Tile* tile, int spacing) {
 INLINE int2 grid_point(int2 size, int* layer) {
     const int across = (size.x + DENOISE_GROUP_WIDTH - 1) / DENOISE_GROUP_WIDTH;
     const int down = (size.y + DENOISE_GROUP_HEIGHT - 1) / DENOISE_GROUP_HEIGHT;
-    const int group = get_group_id(0), item = get_local_id(0);
+    const int group = (uint)get_global_id(0) / DENOISE_GROUP_SIZE, item = (uint)get_global_id(0) % DENOISE_GROUP_SIZE;
     *layer = group / (across * down);
     return (int2)(group % across * DENOISE_GROUP_WIDTH + item % DENOISE_GROUP_WIDTH,
                   group / across % down * DENOISE_GROUP_HEIGHT + item / DENOISE_GROUP_WIDTH);

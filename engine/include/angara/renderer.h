@@ -28,6 +28,10 @@ struct DeviceDescription {
     std::uint32_t compute_units = 0;
     /// Tells it from another of its model, in any process. Empty where the driver has none.
     std::string uuid;
+    /// Such as "0000:03:00.0". Empty where the driver does not tell.
+    std::string pci_address;
+    /// A GPU that shares the host's memory.
+    bool is_integrated = false;
 };
 
 /// The machine's devices, GPUs first.

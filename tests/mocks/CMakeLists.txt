@@ -1,0 +1,6 @@
+find_package(OpenCL REQUIRED)
+foreach(mock described_driver disguised_devices mock_oidn)
+    add_library(${mock} MODULE ${mock}.cpp)
+    target_include_directories(${mock} PRIVATE ${OpenCL_INCLUDE_DIRS})
+    target_link_libraries(${mock} PRIVATE ${CMAKE_DL_LIBS})
+endforeach()
