@@ -1,3 +1,4 @@
+#include "angara/text.h"
 #include "cli/bench_formats.h"
 #include "cli/commands.h"
 #include "cli/edit_benchmark.h"
@@ -21,7 +22,7 @@ void run(BenchCommand& command, Console& console) {
     if (command.live) {
         for (const std::filesystem::path& file : command.scenes) {
             const auto [scene, settings] = command.scene.read(file);
-            print(fmt::format("{}\n{}", file.string(),
+            print(fmt::format("{}\n{}", safe_text(file.string()),
                               format_latency(measure_latency(command.renderer, scene, settings))));
         }
         return;

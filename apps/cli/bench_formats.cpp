@@ -15,7 +15,7 @@ std::string format_benchmark(const Benchmark& b) {
         "  Mrays/s     all {:.4g}, bounce {:.4g}, shadow {:.4g}\n"
         "  per sample  {:.2f} rays, {:.2f} shadow rays\n"
         "  memory      {}\n{}\n",
-        b.scene, b.import + b.build + b.device + b.first_frame, b.import, b.build, b.device, b.first_frame,
+        safe_text(b.scene), b.import + b.build + b.device + b.first_frame, b.import, b.build, b.device, b.first_frame,
         b.samples_per_second / 1e6, b.noise, b.efficiency, b.rays_per_second / 1e6, b.bounce_rays_per_second / 1e6,
         b.shadow_rays_per_second / 1e6, b.rays_per_sample, b.shadow_rays_per_sample, byte_count_text(b.memory),
         b.kernel_table);
@@ -37,7 +37,7 @@ std::string benchmarks_json(const std::vector<Benchmark>& benchmarks) {
         entry["memory"] = b.memory;
         for (const auto& [kernel, seconds] : b.kernel_seconds) entry["kernel_seconds"][kernel] = seconds;
     }
-    return list.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+    return list.dump(2, ' ', true, nlohmann::ordered_json::error_handler_t::replace) + "\n";
 }
 
 std::string format_latency(const LatencyBenchmark& benchmark) {

@@ -26,7 +26,7 @@ std::string format_entry(const CachedProgram& entry) {
     const std::tm used = fmt::localtime(std::chrono::system_clock::to_time_t(entry.last_used));
     const std::string what =
         entry.program.empty() ? "damaged: " + entry.file.filename().string() : entry.program + " for " + entry.device;
-    return fmt::format("{:%Y-%m-%d %H:%M}  {:>10}  {}{}\n", used, byte_count_text(entry.bytes), what,
+    return fmt::format("{:%Y-%m-%d %H:%M}  {:>10}  {}{}\n", used, byte_count_text(entry.bytes), safe_text(what),
                        entry.in_system_cache ? " (system cache)" : "");
 }
 

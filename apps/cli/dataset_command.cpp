@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "angara/dataset.h"
 #include "cli/commands.h"
@@ -20,6 +22,9 @@ constexpr std::int64_t most_views = DatasetOptions::max_views;
 void run(DatasetCommand& command, Console& console) {
     DatasetOptions& options = command.dataset;
     if (options.views == 0 && options.poses.empty()) refuse("give --views N for random views, or --poses FILE");
+    // Only now is --confine known.
+    for (const std::filesystem::path& place : std::exchange(options.variation.maps, {}))
+        std::ranges::move(find_sky_maps(place, command.scene.load), std::back_inserter(options.variation.maps));
     Staging& staging = command.scene.staging;
     staging.seen_from_all_sides = true;
     if (!options.variation.maps.empty()) {
@@ -155,9 +160,8 @@ void add_image_options(const Group& group, SettingOverrides& settings, SaveOptio
 }
 
 void add_variation_options(const Group& group, LightVariation& set) {
-    group.value("--vary-env", "FILE|FOLDER", "One of these maps for each view; may repeat", [&](Text text) {
-        for (const std::filesystem::path& map : find_sky_maps(parse_path(text))) set.maps.push_back(map);
-    });
+    group.value("--vary-env", "FILE|FOLDER", "One of these maps for each view; may repeat",
+                [&](Text text) { set.maps.push_back(parse_path(text)); });
     group.value("--vary-env-rotate", "A:B", "Turn the sky by so many degrees, such as 0:360",
                 [&](Text text) { set.sky_rotation = parse_range(text, parse_number); });
     group.value("--vary-env-strength", "A:B", "Multiply the sky, such as by 0.5:2",

@@ -1,4 +1,5 @@
 #include "angara/denoise.h"
+#include "angara/job.h"
 #include "cli/commands.h"
 #include "common/options.h"
 #include "common/signals.h"
@@ -17,6 +18,7 @@ struct DenoiseCommand {
 
 void run(DenoiseCommand& command, Console& console) {
     console.attach(command.renderer);
+    check_distinct_files({command.input}, command.outputs);
     for (const std::filesystem::path& output : command.outputs) {
         const auto postponed = postpone_signals();
         check_image_path(output, command.look);
@@ -26,10 +28,17 @@ void run(DenoiseCommand& command, Console& console) {
                                                               settings.denoise_debug, command.renderer});
 
     const auto postponed = postpone_signals();
+    std::exception_ptr failure;
     for (const std::filesystem::path& output : command.outputs) {
-        image.save(output, command.look);
-        console.report(LogLevel::notice, "Wrote " + output.string());
+        try {
+            image.save(output, command.look);
+            console.report(LogLevel::notice, "Wrote " + output.string());
+        } catch (const Error& error) {
+            if (failure) console.report(LogLevel::warning, error.what());
+            if (!failure) failure = std::current_exception();
+        }
     }
+    if (failure) std::rethrow_exception(failure);
     console.exit(0);
 }
 

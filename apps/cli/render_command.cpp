@@ -1,5 +1,7 @@
 #include "cli/render_command.h"
 
+#include <utility>
+
 #include <fmt/ranges.h>
 
 #include "cli/commands.h"
@@ -72,6 +74,15 @@ void add_checkpoint_options(const Group& group, CheckpointOptions& set) {
                 [&](Text text) { set.range = parse_sample_range(text); });
 }
 
+/// A batch may read a scene again.
+SceneSource source_that_warns_once(const SceneOptions& options, const std::filesystem::path& file) {
+    return {file, [&options, file, was_read = std::make_shared<bool>()] {
+                SceneOptions own = options;
+                if (std::exchange(*was_read, true)) own.load.log = {};
+                return own.read(file);
+            }};
+}
+
 /// Else a slow device would begin the same compilation in every run, and never get to help.
 void let_compilers_finish(Session& session, Console& console, ExitHold& hold) {
     if (session.finish_compiling(std::chrono::milliseconds{200})) return;
@@ -91,7 +102,8 @@ void run_render(RenderCommand& command, Console& console) {
     if (command.preview.file) batch.other_images.push_back(*command.preview.file);
     console.attach(command.scene.load);
     std::vector<SceneSource> scenes;
-    for (const std::filesystem::path& file : command.scenes) scenes.push_back(command.scene.source(file));
+    for (const std::filesystem::path& file : command.scenes)
+        scenes.push_back(source_that_warns_once(command.scene, file));
 
     command.renderer.profile = batch.profile.has_value();
     Session& session = start_session(command.renderer, console);

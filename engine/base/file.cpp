@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
+#include "base/file_probe.h"
 
 namespace angara::engine {
 namespace {
@@ -84,14 +85,13 @@ Destination destination_of(const fs::path& path) {
     if (path.empty()) fail(ErrorKind::output, "cannot write a file without a name");
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
-    if (status.type() == fs::file_type::not_found) return {path};
-    if (error) fail_to_write(path, error.value());
+    const bool exists = status.type() != fs::file_type::not_found;
+    if (exists && error) fail_to_write(path, error.value());
+    const fs::path target = fs::is_symlink(path, error) ? resolved_path(path) : path;
+    if (!exists) return {target};
     if (fs::is_directory(status)) fail(ErrorKind::output, "cannot write {}: it is a folder", path.string());
     if (::faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) != 0) fail_to_write(path, errno);
     if (!fs::is_regular_file(status)) return {.path = path, .is_stream = true};
-
-    const fs::path target = fs::is_symlink(path, error) ? fs::canonical(path, error) : path;
-    if (error) fail_to_write(path, error.value());
     return {target, status.permissions() & fs::perms::all};
 }
 

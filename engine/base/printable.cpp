@@ -25,6 +25,17 @@ std::size_t shown_length(std::string_view text) {
     return is_shown(utf8::unchecked::next(end)) ? end - head.begin() : 0;
 }
 
+/// Keeps both ends, since a message names a place first and a remedy last. Cuts only between characters.
+std::string shortened(std::string text, std::size_t longest) {
+    constexpr std::string_view gap = " [...] ";
+    if (text.size() <= longest) return text;
+    const auto is_within_character = [&](std::size_t at) { return (text[at] & 0xc0) == 0x80; };
+    std::size_t head = longest / 2, tail = text.size() - (longest - head - gap.size());
+    while (is_within_character(head)) --head;
+    while (is_within_character(tail)) ++tail;
+    return text.replace(head, tail - head, gap);
+}
+
 } // namespace
 
 std::string printable(std::string_view text) {
@@ -39,12 +50,17 @@ std::string printable(std::string_view text) {
     return shown;
 }
 
+std::string printable_line(std::string_view text) { return shortened(printable(text), 1000); }
+
 std::string printable_lines(std::string_view text) {
-    const std::vector<std::string_view> lines = split(text, '\n');
-    std::string shown = printable(lines[0]);
+    constexpr std::ptrdiff_t most_lines = 100;
+    std::vector<std::string_view> lines = split(text, '\n');
+    if (std::ssize(lines) > most_lines)
+        *lines.erase(lines.begin() + most_lines / 2, lines.end() - most_lines / 2) = "[...]";
+    std::string shown = printable_line(lines[0]);
     for (std::size_t i = 1; i < lines.size(); ++i)
-        shown += (lines[i].empty() || lines[i][0] == ' ' ? "\n" : "\n  ") + printable(lines[i]);
-    return shown;
+        shown += '\n' + printable_line((lines[i].empty() || lines[i][0] == ' ' ? "" : "  ") + std::string{lines[i]});
+    return shortened(std::move(shown), 8000);
 }
 
 } // namespace angara::engine

@@ -15,6 +15,7 @@
 #include "scene/ground.h"
 #include "scene/variants.h"
 #include "session/corrections.h"
+#include "session/fingerprints.h"
 
 namespace angara::engine {
 namespace {
@@ -36,9 +37,9 @@ void note_interior(const Scene& scene, const Log& log) {
               eye.x, eye.y, eye.z);
 }
 
-void warn_of_idle_variation(const Variation& variation, const Scene& scene, const Log& log) {
-    if (variation.changes_sky() && !scene.sky) log.warn("the scene has no sky to vary; give it one with --env");
-    if (variation.changes_lamps() && scene.lights.empty()) log.warn("the scene has no lamps to vary");
+void warn_of_idle_variation(const LightVariation& variation, const Scene& scene, const Log& log) {
+    if (changes_sky(variation) && !scene.sky) log.warn("the scene has no sky to vary; give it one with --env");
+    if (changes_lamps(variation) && scene.lights.empty()) log.warn("the scene has no lamps to vary");
 }
 
 /// A background colour adds the AOV "shadow" for its own use.
@@ -55,7 +56,7 @@ std::vector<std::string> digests_of(const std::vector<fs::path>& files, const Im
 }
 
 auto listed(const vec3& color) { return std::tuple{color.r, color.g, color.b}; }
-auto listed(const Range& range) { return std::tuple{range.low, range.high}; }
+auto listed(const Interval& range) { return std::tuple{range.low, range.high}; }
 
 template <typename Enum>
 int listed(const std::optional<Enum>& choice) {
@@ -64,18 +65,19 @@ int listed(const std::optional<Enum>& choice) {
 
 std::string describe_scene(const Shot& shot, const ImportOptions& import, const Overrides& overrides) {
     const Sky sky = shot.scene.sky.value_or(Sky{.color = vec3{0}});
-    return fmt::format("{}", std::tuple{shot.contents, static_cast<int>(import.light_units), listed(import.up),
-                                        import.scale.value_or(0), import.max_texture_size.value_or(0),
-                                        overrides.sky.source.index(), listed(sky.color), sky.rotation,
-                                        overrides.shadow_ground}) +
+    return fmt::format("{}", std::tuple{file_contents(shot.contents), static_cast<int>(import.light_units),
+                                        listed(import.up), import.scale.value_or(0),
+                                        import.max_texture_size.value_or(0), overrides.sky.source.index(),
+                                        listed(sky.color), sky.rotation, overrides.shadow_ground}) +
            (studio_of(shot.scene.sky) == Studio::product ? " product studio" : "");
 }
 
-std::string describe_options(const DatasetOptions& options, const ImportOptions& import) {
-    const Variation& light = options.variation;
-    int products = 0;
-    for (const Product product : options.products) products |= 1 << static_cast<int>(product);
-    return fmt::format("{}", std::tuple{digests_of(light.maps, import), listed(light.sky_rotation),
+std::string describe_options(const DatasetOptions& options, bool has_layers, const ImportOptions& import) {
+    const LightVariation& light = options.variation;
+    constexpr int layers_bit = 1 << 6;
+    int products = has_layers ? layers_bit : 0;
+    for (const DatasetProduct product : options.products) products |= 1 << static_cast<int>(product);
+    return fmt::format("{}", std::tuple{digests_of(light.maps, import), listed(in_radians(light.sky_rotation)),
                                         listed(light.sky_strength), listed(light.lamp_strength), light.sky_tint,
                                         light.lamp_tint, options.variant.value_or(""), products, options.extension,
                                         options.normals_in_camera_space, static_cast<int>(options.instances)});
@@ -90,9 +92,9 @@ Dataset::Dataset(Shot shot, const ImportOptions& import, const Overrides& overri
     validate(shot_.settings);
     if (options_.variant) apply_variant(shot_.scene, *options_.variant);
     warn_of_idle_variation(options_.variation, shot_.scene, import.log);
-    options_.products.insert(Product::color);
-    if (asks_for_layers(shot_.settings, overrides)) options_.products.insert(Product::layers);
-    place_cameras(overrides, import.log);
+    options_.products.insert(DatasetProduct::color);
+    has_layers_ = asks_for_layers(shot_.settings, overrides);
+    place_cameras(overrides, import);
 
     Scene& staged = shot_.scene;
     const std::size_t own_nodes = staged.nodes.size();
@@ -101,29 +103,35 @@ Dataset::Dataset(Shot shot, const ImportOptions& import, const Overrides& overri
     staged.view = staged.nodes.size();
     staged.nodes.push_back({.name = "dataset camera", .camera = staged.cameras.size()});
     staged.cameras.emplace_back();
-    if (has(Product::masks) || has(Product::coco)) instances_ = {staged, own_nodes, options_.instances};
+    if (has(DatasetProduct::masks) || has(DatasetProduct::coco)) instances_ = {staged, own_nodes, options_.instances};
 
-    const std::string choices = describe_choices(shot_.settings, shot_.output, describe_options(options_, import));
+    const std::string choices =
+        describe_choices(shot_.settings, shot_.output, describe_options(options_, has_layers_, import));
     const auto recipe_of = [&](const Shot& of) {
         return digest(fmt::format("{} {} {}", first_release, describe_scene(of, import, overrides), choices)).hex();
     };
+    reading_ = reading_digest(shot_.contents);
     recipe_ = recipe_of(shot_);
     // A scene that is lit anew had no sky.
     first_recipe_ = shot_.relit ? recipe_of({.contents = shot_.contents}) : recipe_;
 }
 
 Intrinsics Dataset::chosen_lens(const glm::ivec2& size, const std::optional<float>& fov) const {
-    if (const auto& given = options_.intrinsics) return {size.x, size.y, given->x, given->y, given->z, given->w};
+    if (options_.intrinsics) {
+        const auto [fx, fy, cx, cy] = *options_.intrinsics;
+        return {size.x, size.y, fx, fy, cx, cy};
+    }
     const double length = focal_length(size.y, fov.value_or(Camera{}.fov));
     return {size.x, size.y, length, length, 0.5 * size.x, 0.5 * size.y};
 }
 
-void Dataset::place_cameras(const Overrides& overrides, const Log& log) {
+void Dataset::place_cameras(const Overrides& overrides, const ImportOptions& import) {
+    const Log& log = import.log;
     if (!options_.poses.empty()) {
         const bool replaces_lenses = options_.intrinsics || overrides.aim.fov;
         std::optional<glm::ivec2> size;
         if (overrides.settings.has("size")) size = {shot_.settings.width, shot_.settings.height};
-        poses_ = read_poses(options_.poses, {size, !replaces_lenses, options_.poses_have_z_up}, log);
+        poses_ = read_poses(options_.poses, {size, !replaces_lenses, options_.poses_have_z_up, import.confine}, log);
         for (Pinhole& pose : poses_) {
             Intrinsics& lens = pose.intrinsics;
             if (replaces_lenses) lens = chosen_lens({lens.width, lens.height}, overrides.aim.fov);
@@ -152,9 +160,10 @@ RenderSettings Dataset::settings(std::size_t view) const {
     settings.height = lens.height;
     settings.seed = static_cast<std::uint32_t>(chance(view).bits("noise"));
     settings.depth_miss = 0;
-    if (has(Product::depth) || has(Product::depth_mm) || has(Product::normals)) settings.aovs.emplace_back("depth");
-    if (has(Product::normals)) settings.aovs.emplace_back("normal");
-    if (has(Product::masks) || has(Product::coco)) settings.aovs.emplace_back("object-id");
+    if (has(DatasetProduct::depth) || has(DatasetProduct::depth_mm) || has(DatasetProduct::normals))
+        settings.aovs.emplace_back("depth");
+    if (has(DatasetProduct::normals)) settings.aovs.emplace_back("normal");
+    if (has(DatasetProduct::masks) || has(DatasetProduct::coco)) settings.aovs.emplace_back("object-id");
     return settings;
 }
 

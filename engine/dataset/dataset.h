@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "dataset/instances.h"
 #include "dataset/lighting.h"
 #include "dataset/orbit.h"
@@ -9,29 +7,6 @@
 #include "session/shot.h"
 
 namespace angara::engine {
-
-/// What is written for each view. `layers` is an EXR with the AOVs that were asked for by name.
-enum class Product { color, depth, depth_mm, normals, masks, coco, layers };
-
-struct DatasetOptions {
-    /// Random views, unless there is a file of poses.
-    std::size_t views = 0;
-    Orbit orbit;
-    std::filesystem::path poses;
-    std::optional<bool> poses_have_z_up;
-    /// fx, fy, cx and cy. They, or else the overrides' field of view, replace those of the poses.
-    std::optional<glm::dvec4> intrinsics;
-
-    Variation variation;
-    std::optional<std::string> variant;
-
-    /// The colour is always written, and the layers where there are any.
-    std::set<Product> products{Product::depth, Product::depth_mm, Product::normals, Product::masks, Product::coco};
-    /// Of the colour, with its dot.
-    std::string extension = ".png";
-    bool normals_in_camera_space = false;
-    InstanceLevel instances = InstanceLevel::object;
-};
 
 /// A scene and its views. It never changes, and each view follows from its index alone.
 class Dataset {
@@ -44,7 +19,9 @@ public:
     const Shot& shot() const { return shot_; }
     /// Empty without masks and annotations.
     const InstanceTable& instances() const { return instances_; }
-    bool has(Product product) const { return options_.products.contains(product); }
+    bool has(DatasetProduct product) const { return options_.products.contains(product); }
+    /// Whether each view has an EXR with the AOVs that were asked for by name.
+    bool has_layers() const { return has_layers_; }
 
     std::size_t size() const { return poses_.empty() ? options_.views : poses_.size(); }
     Pinhole camera(std::size_t view) const;
@@ -56,22 +33,27 @@ public:
     /// the input files count. It is the one that a build of this picture revision records.
     std::string fingerprint(std::size_t view, int revision) const;
 
+    /// As `SceneDigests::reading`. A view must agree in it too.
+    const std::string& reading() const { return reading_; }
+
     /// This build's, with the corrections that touch the views. It compiles the scene, which takes a while.
     PictureRevision revision() const;
 
 private:
     Chance chance(std::size_t view) const { return {shot_.settings.seed, view}; }
     Intrinsics chosen_lens(const glm::ivec2& size, const std::optional<float>& fov) const;
-    void place_cameras(const Overrides& overrides, const Log& log);
+    void place_cameras(const Overrides& overrides, const ImportOptions& import);
 
     DatasetOptions options_;
     Shot shot_;
+    bool has_layers_ = false;
     std::vector<Pinhole> poses_;
     /// Of random views.
     Intrinsics lens_;
     InstanceTable instances_;
     /// The part of a fingerprint that all views share, and what it was in picture revision 0.
     std::string recipe_, first_recipe_;
+    std::string reading_;
 };
 
 } // namespace angara::engine

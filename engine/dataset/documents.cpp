@@ -87,10 +87,10 @@ Value opencv_matrices(const Pinhole& pinhole) {
 }
 
 /// Null where it does not vary.
-Value light_of(const Variation& variation, const Lighting& lighting) {
+Value light_of(const LightVariation& variation, const Lighting& lighting) {
     Value light;
     if (lighting.map) light["env"] = variation.maps[*lighting.map].filename().string();
-    if (variation.changes_sky()) {
+    if (changes_sky(variation)) {
         light["env_rotate"] = glm::degrees(lighting.sky_rotation);
         light["env_factor"] = list_of(lighting.sky_factor);
     }
@@ -121,7 +121,9 @@ std::string record_json(const ViewRecord& record) {
     document.add({{"version", record_version},
                   {"picture_revision", record.picture_revision},
                   {"fingerprint", record.fingerprint},
-                  {"file_sizes", record.file_sizes}});
+                  {"reading", record.reading},
+                  {"file_sizes", record.file_sizes},
+                  {"checksum", record.checksum}});
     document.begin_list("regions");
     for (const Region& region : record.regions)
         document.add_item({region.instance, list_of(region.box), region.area, region.runs});
@@ -133,6 +135,8 @@ std::optional<ViewRecord> parse_record(std::string_view text) {
         const Value json = Value::parse(text);
         ViewRecord record{json.at("fingerprint"), json.at("file_sizes")};
         if (json.value("version", 1) > 1) record.picture_revision = json.at("picture_revision");
+        record.reading = json.value("reading", "");
+        record.checksum = json.value("checksum", "");
         for (const Value& region : json.at("regions")) {
             const Value& box = region.at(1);
             record.regions.push_back(
@@ -157,8 +161,8 @@ std::string transforms_json(const Dataset& dataset, std::span<const std::size_t>
     const bool shares_lens = has_one_lens(dataset);
     if (shares_lens) document.add(intrinsics_of(dataset.camera(0).intrinsics));
     document.add({{"k1", 0.0}, {"k2", 0.0}, {"p1", 0.0}, {"p2", 0.0}});
-    if (dataset.has(Product::depth_mm)) document.add({{"depth_unit_scale_factor", 0.001}});
-    if (dataset.has(Product::normals))
+    if (dataset.has(DatasetProduct::depth_mm)) document.add({{"depth_unit_scale_factor", 0.001}});
+    if (dataset.has(DatasetProduct::normals))
         document.add({{"normal_space", dataset.options().normals_in_camera_space ? "camera" : "world"}});
 
     const std::vector<ImageKind> kinds = image_kinds(dataset);

@@ -16,6 +16,10 @@ struct ViewRecord {
     std::vector<std::uintmax_t> file_sizes;
     std::vector<Region> regions;
     int picture_revision = 0;
+    /// As `Dataset::reading`.
+    std::string reading;
+    /// Of its files' bytes and its regions. Empty in the records of earlier releases.
+    std::string checksum;
 };
 
 std::string record_json(const ViewRecord& record);

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "base/job_lock.h"
 #include "dataset/documents.h"
 #include "dataset/view_images.h"
 
 namespace angara::engine {
 
 enum class ViewState {
-    /// Also where a file of it is missing or cut short.
+    /// Also where a file of it is missing or has another size, or its record is damaged.
     missing,
     finished,
     /// Finished, but before a correction that has changed its picture.
@@ -22,6 +23,8 @@ struct FolderState {
     std::vector<ViewState> views;
     /// Why some are outdated.
     std::string changes;
+    /// Whether some are too old to say how the scene was read, where that is not plain.
+    bool lacks_reading = false;
 
     bool has(ViewState state) const { return std::ranges::find(views, state) != views.end(); }
 };
@@ -31,17 +34,23 @@ struct FolderState {
 /// processes may write different views at once. Its functions throw output errors.
 class DatasetFolder {
 public:
-    /// Makes the folders and checks that they can be written. Throws an input error where that would overwrite an
-    /// input.
-    DatasetFolder(std::filesystem::path path, const Dataset& dataset);
+    /// Makes the folders, and locks this job's shard. Throws an input error where a file of that shard, or the
+    /// statistics, would overwrite one of `inputs` or each other.
+    DatasetFolder(const Dataset& dataset, const std::set<std::filesystem::path>& inputs, const Log& log);
 
+    /// It opens no image.
     FolderState state() const;
+    /// Reads the files of this shard's finished views, and counts those that are damaged as missing.
+    void verify(FolderState& state) const;
 
-    /// Before these views, in rising order, are written: removes their records, the temporary files that a killed run
-    /// left of them, and the lists, which would be out of date.
-    void make_way_for(std::span<const std::size_t> views) const;
+    void check_writable_views(std::span<const std::size_t> views) const;
 
-    ViewFindings write_view(std::size_t view, Image& image) const;
+    /// Before these views, in rising order, are written: removes the temporary files that a killed run left of them,
+    /// and the records and lists of any other set. Those of this set stay true meanwhile.
+    void make_way_for(std::span<const std::size_t> views, const FolderState& state) const;
+
+    /// One that is not final gets no record, and so is made again by the next run.
+    ViewFindings write_view(std::size_t view, Image& image, bool is_final) const;
 
     /// Lists the finished views in transforms.json and annotations.json; where there are none, the outdated ones.
     /// Returns how many there are.
@@ -49,6 +58,12 @@ public:
 
 private:
     std::filesystem::path record_path(std::size_t view) const;
+    /// Its images, and then its record.
+    std::vector<std::filesystem::path> files_of(std::size_t view) const;
+    void check_names(const std::set<std::filesystem::path>& inputs) const;
+    std::string checksum(std::size_t view, const std::vector<Region>& regions) const;
+    bool is_sound(std::size_t view) const;
+    /// Nothing where it is missing or cannot be right.
     std::optional<ViewRecord> read_record(std::size_t view) const;
     std::vector<std::uintmax_t> file_sizes(std::size_t view) const;
     std::vector<std::filesystem::path> subfolders() const;
@@ -58,6 +73,7 @@ private:
     std::filesystem::path path_;
     const Dataset& dataset_;
     std::vector<ImageKind> kinds_;
+    std::unique_ptr<JobLock> lock_;
     /// Found out only once an earlier revision's view has been met.
     mutable std::optional<PictureRevision> revision_;
 };

@@ -29,9 +29,9 @@ std::vector<Ancestors> ancestors_of(const Scene& scene) {
     return all;
 }
 
-std::uint32_t owner_of(std::uint32_t node, const Ancestors& above, InstanceLevel level) {
-    if (level == InstanceLevel::group) return above.root;
-    return level == InstanceLevel::category ? above.classified.value_or(node) : node;
+std::uint32_t owner_of(std::uint32_t node, const Ancestors& above, DatasetInstances level) {
+    if (level == DatasetInstances::group) return above.root;
+    return level == DatasetInstances::category ? above.classified.value_or(node) : node;
 }
 
 std::string name_of(const Scene& scene, const Node& node, const std::string& path) {
@@ -45,7 +45,7 @@ struct Members {
 };
 
 /// By the instance's path.
-std::map<std::string, Members> gather(const Scene& scene, std::size_t nodes, InstanceLevel level) {
+std::map<std::string, Members> gather(const Scene& scene, std::size_t nodes, DatasetInstances level) {
     const Placements placed = place_nodes(scene);
     const std::vector<Placement>& objects = placed.objects;
     const SharedList<Identity> identities = object_identities(placed);
@@ -59,7 +59,7 @@ std::map<std::string, Members> gather(const Scene& scene, std::size_t nodes, Ins
         const std::uint32_t owner = owner_of(object.node, ancestors[object.node], level);
         // The copies that one node places stay apart, unless it is a group.
         const std::string path =
-            owner == object.node && level != InstanceLevel::group ? identities[index].name : paths[owner];
+            owner == object.node && level != DatasetInstances::group ? identities[index].name : paths[owner];
         Members& members = gathered[path];
         members.object_ids.push_back(identities[index].id);
         members.name = name_of(scene, scene.nodes[owner], path);
@@ -72,7 +72,7 @@ std::map<std::string, Members> gather(const Scene& scene, std::size_t nodes, Ins
 
 } // namespace
 
-InstanceTable::InstanceTable(const Scene& scene, std::size_t nodes, InstanceLevel level) {
+InstanceTable::InstanceTable(const Scene& scene, std::size_t nodes, DatasetInstances level) {
     std::map<std::string, Members> gathered = gather(scene, nodes, level);
     constexpr std::size_t most = std::numeric_limits<std::uint16_t>::max();
     if (gathered.size() > most) {

@@ -6,12 +6,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "angara/dataset_options.h"
 #include "scene/scene.h"
 
 namespace angara::engine {
-
-/// What counts as one instance: each object; all that get their class from one node; all under one top-level node.
-enum class InstanceLevel { object, category, group };
 
 struct Instance {
     std::string name, path;
@@ -24,7 +22,7 @@ class InstanceTable {
 public:
     InstanceTable() = default;
     /// Only the first `nodes` of the scene hold instances. Throws an input error for more than 16 bits can number.
-    InstanceTable(const Scene& scene, std::size_t nodes, InstanceLevel level);
+    InstanceTable(const Scene& scene, std::size_t nodes, DatasetInstances level);
 
     /// The one of number N is at N - 1.
     const std::vector<Instance>& instances() const { return instances_; }

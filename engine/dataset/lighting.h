@@ -9,35 +9,24 @@
 
 namespace angara::engine {
 
-/// How the light differs from view to view.
-struct Variation {
-    /// Each view gets one of them as its sky.
-    std::vector<std::filesystem::path> maps;
-    /// Radians, added to the sky's own.
-    Range sky_rotation;
-    /// Factors. Each lamp gets its own.
-    Range sky_strength{1, 1}, lamp_strength{1, 1};
-    /// Red, green and blue are each multiplied by a factor this near to 1.
-    double sky_tint = 0, lamp_tint = 0;
-
-    bool changes_sky() const;
-    bool changes_lamps() const;
-};
+bool changes_sky(const LightVariation& variation);
+bool changes_lamps(const LightVariation& variation);
 
 /// What one view has drawn.
 struct Lighting {
     /// Into the variation's maps.
     std::optional<std::size_t> map;
+    /// Radians.
     double sky_rotation = 0;
     dvec3 sky_factor{1};
     /// For each of the scene's lights; empty where they do not change.
     std::vector<dvec3> lamp_factors;
 };
 
-Lighting random_lighting(const Variation& variation, std::size_t lamps, const Chance& chance);
+Lighting random_lighting(const LightVariation& variation, std::size_t lamps, const Chance& chance);
 
 /// The file itself, or a folder's .hdr and .exr files in the order of their names. Throws an input error for a folder
-/// without any.
-std::vector<std::filesystem::path> sky_maps_at(const std::filesystem::path& path);
+/// without any, and looks at nothing outside `confine`.
+std::vector<std::filesystem::path> sky_maps_at(const std::filesystem::path& path, const std::filesystem::path& confine);
 
 } // namespace angara::engine

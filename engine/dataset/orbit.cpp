@@ -26,12 +26,18 @@ double narrowest_angle(const Intrinsics& lens) {
                               std::min(lens.cy, lens.height - lens.cy) / lens.fy));
 }
 
+dvec3 target_of(const OrbitOptions& orbit) {
+    const auto [x, y, z] = orbit.target.value();
+    return {x, y, z};
+}
+
 } // namespace
 
-Orbit fitted(Orbit orbit, const Scene& scene, const Intrinsics& intrinsics) {
+OrbitOptions fitted(OrbitOptions orbit, const Scene& scene, const Intrinsics& intrinsics) {
     if (!orbit.target) {
         const Bounds bounds = scene_bounds(scene);
-        orbit.target = bounds.empty() ? dvec3{0} : dvec3{bounds.centre()};
+        const dvec3 middle = bounds.empty() ? dvec3{0} : dvec3{bounds.centre()};
+        orbit.target = Point{middle.x, middle.y, middle.z};
     }
     if (orbit.distance) return orbit;
 
@@ -42,19 +48,20 @@ Orbit fitted(Orbit orbit, const Scene& scene, const Intrinsics& intrinsics) {
              intrinsics.cx, intrinsics.cy, intrinsics.width, intrinsics.height);
     }
     constexpr double margin = 1.05;
-    const double distance = margin * radius_around(scene, *orbit.target) / std::sin(angle);
-    orbit.distance = Range{distance, distance};
+    const double distance = margin * radius_around(scene, target_of(orbit)) / std::sin(angle);
+    orbit.distance = Interval{distance, distance};
     return orbit;
 }
 
-dmat4 random_pose(const Orbit& orbit, const Chance& chance) {
-    const double azimuth = chance.uniform(orbit.azimuth, "azimuth");
-    const double height = chance.uniform({std::sin(orbit.elevation.low), std::sin(orbit.elevation.high)}, "elevation");
+dmat4 random_pose(const OrbitOptions& orbit, const Chance& chance) {
+    const Interval elevation = in_radians(orbit.elevation);
+    const double azimuth = chance.uniform(in_radians(orbit.azimuth), "azimuth");
+    const double height = chance.uniform({std::sin(elevation.low), std::sin(elevation.high)}, "elevation");
     const double across = std::sqrt(std::max(1 - height * height, 0.0));
     const dvec3 back{across * std::sin(azimuth), height, across * std::cos(azimuth)};
     const dvec3 right{std::cos(azimuth), 0, -std::sin(azimuth)};
     dmat4 pose{glm::dmat3{right, glm::cross(back, right), back}};
-    pose[3] = {orbit.target.value() + chance.uniform(orbit.distance.value(), "distance") * back, 1};
+    pose[3] = {target_of(orbit) + chance.uniform(orbit.distance.value(), "distance") * back, 1};
     return pose;
 }
 

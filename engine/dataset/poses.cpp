@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
-#include "base/file.h"
+#include "import/file_access.h"
 #include "import/json.h"
 
 namespace angara::engine {
@@ -105,7 +105,7 @@ bool are_level(const std::vector<Pinhole>& cameras, int axis) {
 
 std::vector<Pinhole> read_poses(const std::filesystem::path& path, const PoseOptions& options, const Log& log) {
     const dmat4 from_z_up{dmat3{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}};
-    const std::string text = read_file(path);
+    const std::string text = FileAccess{options.confine}.read(path);
     std::vector<Pinhole> cameras;
     std::optional<bool> z_up = options.z_up;
     try {

@@ -16,6 +16,8 @@ struct PoseOptions {
     bool with_lenses = true;
     /// Whether the poses are those of a world with +Z up, as Blender's is. It wins over the file's "up_axis".
     std::optional<bool> z_up;
+    /// As in `ImportOptions`.
+    std::filesystem::path confine;
 };
 
 /// The frames of nerfstudio's transforms.json, or of NeRF-synthetic's. Throws an input error that names the file and

@@ -92,13 +92,15 @@ Image with_depth_miss(Image image, float miss) {
 } // namespace
 
 std::vector<ImageKind> image_kinds(const Dataset& dataset) {
-    std::vector<ImageKind> kinds{{Product::color, "images", dataset.options().extension, "file_path"},
-                                 {Product::depth_mm, "depth_mm", ".png", "depth_file_path"},
-                                 {Product::depth, "depth", ".exr", "float_depth_file_path"},
-                                 {Product::normals, "normals", ".png", "normal_file_path"},
-                                 {Product::masks, "masks", ".png", "instance_file_path"},
-                                 {Product::layers, "layers", ".exr", "layers_file_path"}};
-    std::erase_if(kinds, [&](const ImageKind& kind) { return !dataset.has(kind.product); });
+    std::vector<ImageKind> kinds{{DatasetProduct::color, "images", dataset.options().extension, "file_path"},
+                                 {DatasetProduct::depth_mm, "depth_mm", ".png", "depth_file_path"},
+                                 {DatasetProduct::depth, "depth", ".exr", "float_depth_file_path"},
+                                 {DatasetProduct::normals, "normals", ".png", "normal_file_path"},
+                                 {DatasetProduct::masks, "masks", ".png", "instance_file_path"},
+                                 {std::nullopt, "layers", ".exr", "layers_file_path"}};
+    std::erase_if(kinds, [&](const ImageKind& kind) {
+        return kind.product ? !dataset.has(*kind.product) : !dataset.has_layers();
+    });
     return kinds;
 }
 
@@ -115,22 +117,22 @@ ViewFindings write_view_images(const Dataset& dataset, std::size_t view, Image& 
     const auto write = [&](const ImageKind& kind) {
         const fs::path path = folder / kind.path(view);
         const float miss = shot.settings.depth_miss;
-        switch (kind.product) {
-        case Product::color: write_color(path, image, shot); break;
-        case Product::depth: write_image(path, with_depth_miss(only(image, {"Z"}), miss), shot.output); break;
-        case Product::depth_mm:
+        if (!kind.product) return write_image(path, with_depth_miss(image, miss), shot.output);
+        switch (*kind.product) {
+        case DatasetProduct::color: write_color(path, image, shot); break;
+        case DatasetProduct::depth: write_image(path, with_depth_miss(only(image, {"Z"}), miss), shot.output); break;
+        case DatasetProduct::depth_mm:
             write_png(path, image, 1, millimetres(image.find("Z")->values, found.is_too_deep));
             break;
-        case Product::normals: write_png(path, image, 3, encoded_normals(image, normal_space)); break;
-        case Product::masks: write_png(path, image, 1, mask); break;
-        case Product::layers: write_image(path, with_depth_miss(image, miss), shot.output); break;
-        case Product::coco: break;
+        case DatasetProduct::normals: write_png(path, image, 3, encoded_normals(image, normal_space)); break;
+        case DatasetProduct::masks: write_png(path, image, 1, mask); break;
+        case DatasetProduct::coco: break;
         }
     };
     // A thread for each file, so that a view waits for the disk once, and the threads that compress never do.
     std::vector<std::future<void>> writes;
     for (const ImageKind& kind : image_kinds(dataset)) writes.push_back(std::async(std::launch::async, write, kind));
-    if (dataset.has(Product::coco)) found.regions = find_regions(mask, image.width, image.height);
+    if (dataset.has(DatasetProduct::coco)) found.regions = find_regions(mask, image.width, image.height);
     for (std::future<void>& file : writes) file.get();
     return found;
 }

@@ -8,7 +8,8 @@ namespace angara::engine {
 
 /// The files that each view has, by product, in the order in which they are listed.
 struct ImageKind {
-    Product product;
+    /// Nothing for the layers.
+    std::optional<DatasetProduct> product;
     std::string folder, extension;
     /// Of its path in a frame of transforms.json.
     std::string key;

@@ -10,10 +10,13 @@ class ViewStage {
 public:
     ViewStage(const Dataset& dataset, ImportOptions import);
 
-    /// Puts together the views that have the same sky map, so that each map is read, compiled and uploaded once.
+    /// Puts together the views that have the same sky map, so that each map is read, compiled and uploaded once. The
+    /// largest view comes first, so that a lack of memory shows before any is rendered.
     void order(std::vector<std::size_t>& views) const;
 
-    /// Throws an input error for a sky map that cannot be read.
+    /// Throws an input error now for any sky map that cannot be read. Mending one later would change the whole set.
+    void check_maps() const;
+
     std::shared_ptr<const CompiledScene> compile(std::size_t view);
 
 private:

@@ -109,7 +109,20 @@ void check_same_frame(const FilmRecord& first, std::string_view first_name, cons
         fail(ErrorKind::input, "{} has other settings than {}: {} is {}, not {}", second_name, first_name, b->first,
              b->second, a->second);
     }
-    const bool is_same_scene = first.scene.agree_with(second.scene);
+    bool is_same_scene = first.scene.agree_with(second.scene);
+    if (!is_same_scene && first.scene.source == second.scene.source) {
+        // Revision 0 did not record how the files were read.
+        is_same_scene = first.revision.number == 0 || second.revision.number == 0;
+        if (!is_same_scene) {
+            fail(ErrorKind::input,
+                 "{} is of another scene than {}: the files are the same, but a texture could be read for only one of "
+                 "them, or a link led elsewhere",
+                 second_name, first_name);
+        }
+        log.warn(
+            "of {} and {}, the older does not say which textures it lacks and where links led; they count as the same",
+            first_name, second_name);
+    }
     if (is_same_scene) {
         check_unchanged(first, first_name, second, second_name);
         check_unchanged(second, second_name, first, first_name);
@@ -209,7 +222,10 @@ void CheckpointSum::add(Checkpoint part, const std::string& name) {
     record.keeps_guides = record.keeps_guides || part.record.keeps_guides;
     record.builds.merge(part.record.builds);
     record.devices.merge(part.record.devices);
-    if (part.record.revision.number > record.revision.number) record.revision = part.record.revision;
+    if (part.record.revision.number > record.revision.number) {
+        record.revision = part.record.revision;
+        record.scene = part.record.scene;
+    }
     match_layers(part);
     sum_->film.add(std::move(part.film));
 }

@@ -17,8 +17,12 @@ struct SceneDigests {
     std::string source;
     /// Of what the kernels read.
     std::string compiled;
+    /// Belongs to `source`: of the textures that could not be decoded, and of where links led. Mostly empty.
+    std::string reading;
 
-    bool agree_with(const SceneDigests& other) const { return source == other.source || compiled == other.compiled; }
+    bool agree_with(const SceneDigests& other) const {
+        return (source == other.source && reading == other.reading) || compiled == other.compiled;
+    }
 };
 
 /// The camera rays behind a film's planes, which follow the number of samples.

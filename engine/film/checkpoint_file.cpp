@@ -23,7 +23,7 @@ using Json = nlohmann::json;
 
 static_assert(std::endian::native == std::endian::little && BAND_HEIGHT == 8, "the format says so");
 
-constexpr std::string_view magic = "ANGARACP";
+constexpr std::string_view magic = checkpoint_magic;
 constexpr std::uint32_t format_version = 2;
 constexpr int deepest_header = 8;
 /// The keys that every header's "settings" has. Any other setting is stored only where it is not at its default, so
@@ -258,7 +258,8 @@ Attribute read_attribute(const Json& json) {
 Json written(const FilmRecord& record, const Window& window) {
     Json attributes = Json::object();
     for (const auto& [name, value] : record.attributes) attributes[name] = written_attribute(value);
-    return {{"scene", {{"source", record.scene.source}, {"compiled", record.scene.compiled}}},
+    return {{"scene",
+             {{"source", record.scene.source}, {"compiled", record.scene.compiled}, {"reading", record.scene.reading}}},
             {"settings", written(record.settings, window)},
             {"builds", written_texts(record.builds)},
             {"devices", written_texts(record.devices)},
@@ -276,7 +277,8 @@ Json written(const FilmRecord& record, const Window& window) {
 
 FilmRecord read_record(const Json& json) {
     FilmRecord record;
-    record.scene = {json.at("scene").at("source"), json.at("scene").at("compiled")};
+    record.scene = {json.at("scene").at("source"), json.at("scene").at("compiled"),
+                    json.at("scene").value("reading", "")};
     record.settings = read_settings(json.at("settings"));
     record.builds = read_texts<std::set<std::string>>(json.at("builds"));
     record.devices = read_texts<std::set<std::string>>(json.at("devices"));

@@ -8,6 +8,9 @@
 
 namespace angara::engine {
 
+/// Every checkpoint begins with it.
+inline constexpr std::string_view checkpoint_magic = "ANGARACP";
+
 /// The film's planes count only where `with_planes` is set.
 std::string encode_checkpoint(const FilmRecord& record, const Film& film, const SampleGoals& goals, bool with_planes);
 

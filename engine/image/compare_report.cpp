@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "base/printable.h"
 #include "image/output.h"
 #include "image/png.h"
 #include "image/view.h"
@@ -115,19 +116,20 @@ std::string layer_section(const ImagePair& images, const LayerComparison& result
 
 std::string comparison_text(const Comparison& comparison) {
     std::size_t width = std::string_view{"layer"}.size();
-    for (const LayerComparison& result : comparison.layers) width = std::max(width, result.layer.name.size());
+    for (const LayerComparison& result : comparison.layers)
+        width = std::max(width, printable_line(result.layer.name).size());
     std::string text;
     if (!comparison.layers.empty()) {
         text = fmt::format("{:<{}}  test            mean   mean abs       rmse        max  outliers\n", "layer", width);
     }
     for (const LayerComparison& result : comparison.layers) {
-        text += fmt::format("{:<{}}  {:<9}  {:>9.3g}  {:>9.3g}  {:>9.3g}  {:>9.3g}  {:>8}\n", result.layer.name, width,
-                            test_name(result), result.mean_error, result.mean_absolute_error, result.rmse,
-                            result.max_error, result.outliers);
+        text += fmt::format("{:<{}}  {:<9}  {:>9.3g}  {:>9.3g}  {:>9.3g}  {:>9.3g}  {:>8}\n",
+                            printable_line(result.layer.name), width, test_name(result), result.mean_error,
+                            result.mean_absolute_error, result.rmse, result.max_error, result.outliers);
     }
-    for (const std::string& fault : comparison.faults) text += fault + '\n';
+    for (const std::string& fault : comparison.faults) text += printable_line(fault) + '\n';
     for (const LayerComparison& result : comparison.layers) {
-        for (const std::string& fault : result.faults) text += fmt::format("{}: {}\n", result.layer.name, fault);
+        for (const std::string& fault : result.faults) text += printable_line(result.layer.name + ": " + fault) + '\n';
     }
     return text + (comparison.agrees() ? "The images agree.\n" : "The images differ.\n");
 }
@@ -148,7 +150,8 @@ std::string comparison_json(const Comparison& comparison) {
                                      {"faults", result.faults}};
     }
     const Json json{{"agree", comparison.agrees()}, {"faults", comparison.faults}, {"layers", layers}};
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    // In ASCII, since terminals also obey control characters that JSON need not escape.
+    return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
 std::string comparison_page(const ImagePair& images, const Comparison& comparison, std::string_view title) {

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/file_probe.h"
 #include "base/isolated.h"
 #include "image/exr.h"
 #include "image/jpeg_decoder.h"
@@ -86,7 +87,9 @@ DecodedBitmap decode_bitmap(std::string_view bytes, const std::string& name, Rea
 }
 
 Image read_image(const std::filesystem::path& path) {
-    const std::string bytes = read_file(path);
+    // A large file of another kind is refused without being read.
+    std::string bytes = read_start(path, 16);
+    if (bytes.empty() || is_exr(bytes) || is_pfm(bytes)) bytes = read_file(path);
     if (is_exr(bytes)) return decode_exr(bytes, path.string());
     if (is_pfm(bytes)) return decode_pfm(bytes, path.string());
     fail(ErrorKind::input, "{}: not an EXR or PFM image", path.string());

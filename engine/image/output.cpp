@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/first_error.h"
 #include "image/composite.h"
 #include "image/develop.h"
 #include "image/exr.h"
@@ -54,12 +55,6 @@ std::string encode_view(const Image& image, const View& view, ImageFormat format
     return encode_bitmap(draw_view(image, view, std::exp2(options.exposure), options.tonemap), format, options);
 }
 
-void write_views(const std::filesystem::path& path, const Image& image, ImageFormat format,
-                 const OutputOptions& options) {
-    for (const View& view : image.views)
-        write_file_atomically(view_path(path, view), encode_view(image, view, format, options));
-}
-
 } // namespace
 
 ImageFormat output_format(const std::filesystem::path& path) {
@@ -98,9 +93,15 @@ void write_image(const std::filesystem::path& path, const Image& image, const Ou
     const ImageFormat format = output_format(path);
     check_options(options);
     check_channels(path, image, format);
-    // The main file comes last, so that where it exists the others do.
-    if (format != ImageFormat::exr) write_views(path, image, format, options);
-    write_file_atomically(path, encode(image, format, options));
+    FirstError failure;
+    if (format != ImageFormat::exr) {
+        for (const View& view : image.views)
+            failure.attempt(
+                [&] { write_file_atomically(view_path(path, view), encode_view(image, view, format, options)); });
+    }
+    // The main file comes last, so that whoever waits for it finds the others.
+    failure.attempt([&] { write_file_atomically(path, encode(image, format, options)); });
+    failure.rethrow();
 }
 
 } // namespace angara::engine

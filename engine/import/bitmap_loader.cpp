@@ -141,6 +141,7 @@ void BitmapLoader::finish(Scene& scene) {
         }
         if (job.error.empty()) continue;
         source_.warn("texture " + job.error);
+        source_.note_reading("without " + job.name);
         failed.insert(job.bitmap.get());
     }
     if (failed.empty()) return;

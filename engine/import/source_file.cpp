@@ -1,6 +1,7 @@
 #include "import/source_file.h"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 
 #include <fmt/format.h>
@@ -64,7 +65,9 @@ struct SourceFile::Shared {
     std::mutex mutex;
     std::set<fs::path> files;
     std::set<std::pair<fs::path, Digest>> contents;
-    std::set<std::string> warnings, ignored;
+    /// The paths that `identity` was asked for, each with its answer.
+    std::map<fs::path, fs::path> identities;
+    std::set<std::string> warnings, ignored, notes;
 };
 
 SourceFile::SourceFile(fs::path path, ImportOptions options)
@@ -87,7 +90,9 @@ SourceFile SourceFile::inside(std::shared_ptr<const ZipReader> zip) const {
 fs::path SourceFile::identity() const {
     std::error_code error;
     const fs::path canonical = fs::canonical(shared_->access.admit(path_).value_or(""), error);
-    return error ? path_ : canonical;
+    if (error) return path_;
+    const std::lock_guard lock{shared_->mutex};
+    return shared_->identities[path_] = canonical;
 }
 
 std::optional<fs::path> SourceFile::locate(std::string_view name, const fs::path& folder) const {
@@ -137,11 +142,16 @@ std::string SourceFile::read(const fs::path& file, std::uint64_t max_size) const
 void SourceFile::warn(const std::string& message) const {
     constexpr std::size_t most_warnings = 1000;
     if (options_.strict) throw Error(ErrorKind::input, printable(message));
-    const std::string line = printable(fmt::format("{}: {}", path_.string(), message));
+    const std::string line = printable_line(fmt::format("{}: {}", path_.string(), message));
     const std::lock_guard lock{shared_->mutex};
     if (shared_->warnings.size() == most_warnings || !shared_->warnings.insert(line).second) return;
     options_.log.write(LogLevel::warning, line);
     if (shared_->warnings.size() == most_warnings) options_.log.warn("further warnings about the scene are left out");
+}
+
+void SourceFile::note_reading(const std::string& what) const {
+    const std::lock_guard lock{shared_->mutex};
+    shared_->notes.insert(what);
 }
 
 void SourceFile::ignore(std::string feature) {
@@ -167,8 +177,22 @@ std::set<std::string> SourceFile::contents() const {
     const fs::path folder = whole(path_).parent_path();
     std::set<std::string> lines;
     const std::lock_guard lock{shared_->mutex};
-    for (const auto& [file, content] : shared_->contents)
-        lines.insert((whole(file).lexically_relative(folder) / content.hex()).string());
+    const auto line_of = [&](const fs::path& file, const Digest& content) {
+        return (whole(file).lexically_relative(folder) / content.hex()).string();
+    };
+    std::map<fs::path, Digest> by_identity;
+    for (const auto& [file, content] : shared_->contents) {
+        lines.insert(line_of(file, content));
+        if (const auto known = shared_->identities.find(file); known != shared_->identities.end())
+            by_identity[known->second] = content;
+    }
+    // A file with several names is read under only one of them.
+    for (const auto& [file, identity] : shared_->identities) {
+        const auto content = by_identity.find(identity);
+        if (content != by_identity.end() && !lines.contains(line_of(file, content->second)))
+            lines.insert(fmt::format("{}link {}", reading_mark, line_of(file, content->second)));
+    }
+    for (const std::string& note : shared_->notes) lines.insert(std::string{reading_mark} + note);
     return lines;
 }
 

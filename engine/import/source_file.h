@@ -14,6 +14,9 @@ namespace angara::engine {
 
 class ZipReader;
 
+/// No path from the scene's folder begins with it.
+inline constexpr std::string_view reading_mark = "/reading ";
+
 /// The file that is being imported: it finds and reads the files that this one names, and takes the warnings about it.
 /// Importers touch the file system through it alone. Errors leave the file's name out, since `import_scene` puts it in
 /// front of them. Thread-safe.
@@ -44,6 +47,10 @@ public:
     /// Logs each distinct message once, or throws it under `strict`.
     void warn(const std::string& message) const;
 
+    /// Notes what the files' bytes do not tell and what may differ between machines, such as an image that this one
+    /// could not decode. `what` names no folder outside the scene's, and stays the same in later releases.
+    void note_reading(const std::string& what) const;
+
     /// Notes a feature of the file that is left out, for the one warning of `report_ignored`.
     void ignore(std::string feature);
     void report_ignored() const;
@@ -51,7 +58,7 @@ public:
     /// What was read and what was left out, sorted and each once.
     std::vector<std::filesystem::path> files() const;
     std::vector<std::string> ignored() const;
-    /// As in `ImportedScene`.
+    /// As in `ImportedScene`. The notes on reading are among them, each after `reading_mark`.
     std::set<std::string> contents() const;
 
 private:

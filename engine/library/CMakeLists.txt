@@ -6,6 +6,8 @@ add_library(angara_api OBJECT
     batch.cpp compare.cpp dataset.cpp devices.cpp image.cpp inspection.cpp merge.cpp options.cpp session.cpp
     benchmark.cpp bitmap_files.cpp latency.cpp staging.cpp text.cpp
 
+    batch_job.cpp batch_scene.cpp
+
     display.cpp editing.cpp picker.cpp)
 target_link_libraries(angara_api PUBLIC angara_dataset)
 set_target_properties(angara_api PROPERTIES VISIBILITY_INLINES_HIDDEN ON)

@@ -1,5 +1,6 @@
 #include "library/bitmap_files.h"
 
+#include "library/scene_state.h"
 #include "scene/input_map.h"
 
 namespace angara::detail {
@@ -21,8 +22,10 @@ std::shared_ptr<const engine::Bitmap> with_file(std::shared_ptr<const engine::Bi
     return {address, LoadedBitmap{std::move(bitmap), std::filesystem::absolute(file)}};
 }
 
-std::set<std::filesystem::path> bitmap_files(const engine::Scene& scene) {
-    std::set<std::filesystem::path> files;
+std::set<std::filesystem::path> input_files(const Scene& given) {
+    const engine::Shot& shot = Access::state(given).shot;
+    const engine::Scene& scene = shot.scene;
+    std::set<std::filesystem::path> files{shot.files.begin(), shot.files.end()};
     const auto add = [&](const std::shared_ptr<const engine::Bitmap>& bitmap) {
         if (const auto* loaded = std::get_deleter<LoadedBitmap>(bitmap)) files.insert(loaded->file);
     };

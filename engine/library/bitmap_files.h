@@ -1,10 +1,11 @@
-// Which files a scene's bitmaps came from by `Bitmap::load`, so that no output replaces one.
+// Which files a scene came from, also by `Bitmap::load`, so that no output replaces one.
 #pragma once
 
 #include <filesystem>
 #include <set>
 
-#include "scene/scene.h"
+#include "angara/scene.h"
+#include "image/bitmap.h"
 
 namespace angara::detail {
 
@@ -12,7 +13,7 @@ namespace angara::detail {
 std::shared_ptr<const engine::Bitmap> with_file(std::shared_ptr<const engine::Bitmap> bitmap,
                                                 const std::filesystem::path& file);
 
-/// The absolute paths that the scene's sky, textures and input maps remember.
-std::set<std::filesystem::path> bitmap_files(const engine::Scene& scene);
+/// Those that it was loaded from, and those that its sky, textures and input maps remember.
+std::set<std::filesystem::path> input_files(const Scene& scene);
 
 } // namespace angara::detail

@@ -1,6 +1,7 @@
 #include "angara/compare.h"
 
 #include "base/file.h"
+#include "base/file_claims.h"
 #include "image/compare_average.h"
 #include "image/compare_report.h"
 #include "image/decode.h"
@@ -12,18 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void check_not_an_input(const fs::path& output, const std::vector<fs::path>& inputs) {
-    for (const fs::path& input : inputs) {
-        std::error_code absent;
-        if (fs::equivalent(output, input, absent))
-            engine::fail(ErrorKind::input, "{}: that would overwrite an input; choose another name", output.string());
-    }
-}
-
 ComparisonReport compare(const fs::path& image, const fs::path& reference, const CompareOptions& options,
                          const ComparisonFiles& files) {
+    engine::FileClaims claims{std::vector{image, reference}};
     for (const auto& output : {files.difference, files.page}) {
-        if (output) check_not_an_input(*output, {image, reference});
+        if (output) claims.add_output(*output);
     }
     if (files.difference) engine::check_output(*files.difference, {});
     if (files.page) engine::check_writable(*files.page);
@@ -55,7 +49,7 @@ void average_renders(const std::vector<fs::path>& renders, const fs::path& outpu
     if (engine::output_format(output) != engine::ImageFormat::exr)
         detail::refuse("{}: only EXR can hold the noise; end the name in .exr", output.string());
     detail::guarded([&] {
-        check_not_an_input(output, renders);
+        engine::FileClaims{renders}.check_output(output);
         engine::check_writable(output);
         engine::RenderAverage average;
         for (const fs::path& path : renders) average.add(engine::read_image(path), path.string());

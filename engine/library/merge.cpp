@@ -2,13 +2,16 @@
 
 #include "angara/batch.h"
 #include "base/file.h"
+#include "base/file_claims.h"
+#include "base/first_error.h"
 #include "denoise/channels.h"
 #include "denoise/oidn.h"
 #include "film/checkpoint_file.h"
 #include "image/composite.h"
 #include "library/image_state.h"
 #include "library/options.h"
-#include "session/output_files.h"
+#include "session/checkpoint_access.h"
+#include "session/frame_writer.h"
 #include "session/report.h"
 
 namespace angara::engine {
@@ -16,20 +19,32 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void check_files(const std::vector<fs::path>& parts, const MergeOptions& options) {
+FileClaims check_files(const std::vector<fs::path>& parts, const MergeOptions& options) {
     if (parts.empty()) fail(ErrorKind::input, "there are no checkpoints to merge");
     if (options.denoiser) detail::checked_enum<int>("denoiser", *options.denoiser, Denoiser::oidn);
-    std::vector<fs::path> others = parts;
-    if (options.checkpoint) others.push_back(*options.checkpoint);
+    FileClaims claims{parts};
     const ExitHold hold = options.exit_guard.hold();
     for (const fs::path& output : options.outputs) {
+        claims.add_output(output);
         check_output(output, overridden({}, detail::with_look({}, options.look)));
-        for (const fs::path& other : others) {
-            if (std::error_code error; output == other || fs::equivalent(output, other, error))
-                fail(ErrorKind::input, "{} is named twice and would be overwritten", output.string());
+    }
+    if (options.checkpoint) {
+        claims.add_output(*options.checkpoint);
+        check_writable(*options.checkpoint);
+    }
+    if (options.denoiser == Denoiser::oidn) check_oidn();
+    return claims;
+}
+
+void check_aov_files(FileClaims& claims, const MergeOptions& options, const FilmRecord& record) {
+    const AovPlan plan{record.traits, record.settings};
+    const ExitHold hold = options.exit_guard.hold();
+    for (const fs::path& output : options.outputs) {
+        for (const fs::path& file : aov_files(output, plan.views)) {
+            claims.add_output(file);
+            check_writable(file);
         }
     }
-    if (options.checkpoint) check_writable(*options.checkpoint);
 }
 
 /// Asking for alpha takes away the parts' background.
@@ -57,7 +72,7 @@ void check_transparency(const FilmRecord& record, const MergeOptions& options, c
         log.warn("the parts have samples of an earlier picture revision, so any glass stays opaque");
 }
 
-Image finished_image(const Checkpoint& sum, const MergeOptions& options) {
+Image noisy_image(const Checkpoint& sum, const MergeOptions& options) {
     const FilmRecord& record = sum.record;
     const std::optional<Denoiser> denoiser = options.denoiser;
     if (denoiser && std::ranges::count(record.settings.aovs, "denoise") == 0)
@@ -67,30 +82,45 @@ Image finished_image(const Checkpoint& sum, const MergeOptions& options) {
                         .samples_per_pixel = static_cast<int>(sum.film.sample_range().second),
                         .earlier_devices = {record.devices.begin(), record.devices.end()}};
     stamp_header(result, record.settings);
-    const RendererOptions renderer = detail::to_engine(options.renderer);
-    if (denoiser == Denoiser::oidn) denoise_with_oidn(result.image, renderer.devices, renderer.log);
-    if (denoiser == Denoiser::regression) Renderer{renderer}.denoise(result.image, options.denoise_debug);
-    if (!record.keeps_guides) remove_guides(result.image);
     return std::move(result.image);
+}
+
+/// Where the denoiser fails, the image stays noisy and keeps its guides.
+void finish_image(Image& image, const FilmRecord& record, const MergeOptions& options) {
+    const std::optional<Error> error = error_of([&] {
+        const RendererOptions renderer = detail::to_engine(options.renderer);
+        if (options.denoiser == Denoiser::oidn) denoise_with_oidn(image, renderer.devices, renderer.log);
+        if (options.denoiser == Denoiser::regression) Renderer{renderer}.denoise(image, options.denoise_debug);
+    });
+    if (error) throw options.outputs.empty() ? Error{*error} : noisy_picture_error(*error, options.outputs.front());
+    if (!record.keeps_guides) remove_guides(image);
+}
+
+void write_sum(const fs::path& file, const Checkpoint& sum, const Log& log) {
+    write_file_atomically(file, encode_checkpoint(sum.record, sum.film, sum.goals, true));
+    log.print(LogLevel::notice, "Wrote {}", file.string());
 }
 
 MergeResult merge(const std::vector<fs::path>& files, const MergeOptions& options) {
     const Log log = detail::make_log(options.renderer.log, options.renderer.log_level);
-    check_files(files, options);
+    FileClaims claims = check_files(files, options);
+    const std::unique_ptr<JobLock> lock = options.checkpoint ? lock_checkpoint(*options.checkpoint, log) : nullptr;
     CheckpointSum parts{log};
-    for (const fs::path& part : files) parts.add(decode_checkpoint(read_file(part), part.string()), part.string());
+    for (const fs::path& part : files) parts.add(read_checkpoint(part), part.string());
     const Checkpoint sum = parts.finish();
     const OutputOptions look = chosen_look(sum.record.output, options);
     check_transparency(sum.record, options, look, parts.has_lost_see_through(), log);
     const bool wants_image = !options.outputs.empty() || !options.checkpoint;
-    Image image = wants_image ? finished_image(sum, options) : Image{};
+    check_aov_files(claims, options, sum.record);
+    Image image = wants_image ? noisy_image(sum, options) : Image{};
+    FirstError failure{log};
+    if (wants_image) failure.attempt([&] { finish_image(image, sum.record, options); });
 
     MergeResult result{.exit_hold = options.exit_guard.hold()};
-    write_images(options.outputs, image, look, log);
-    if (options.checkpoint) {
-        write_file_atomically(*options.checkpoint, encode_checkpoint(sum.record, sum.film, sum.goals, true));
-        log.print(LogLevel::notice, "Wrote {}", options.checkpoint->string());
-    }
+    for (const fs::path& output : options.outputs)
+        failure.attempt([&] { write_and_log_image(output, image, look, log); });
+    if (options.checkpoint) failure.attempt([&] { write_sum(*options.checkpoint, sum, log); });
+    failure.rethrow();
     if (wants_image)
         result.image = detail::make_image(std::move(image), static_cast<int>(sum.film.sample_range().second), look);
     return result;

@@ -1,6 +1,7 @@
 // Scenes to files: `Scene::save` and `pack`.
 
 #include "angara/pack.h"
+#include "base/file_claims.h"
 #include "import/archive/archive.h"
 #include "import/formats.h"
 #include "import/scene_file/save.h"
@@ -70,6 +71,7 @@ void pack(const std::filesystem::path& source, const std::filesystem::path& targ
     guarded([&] {
         engine::check_archive_target(target);
         engine::ImportedScene imported = engine::import_scene(source, to_engine(options));
+        engine::FileClaims{imported.files}.check_output(target);
         if (!options.camera.empty())
             engine::within(source.string(), [&] { engine::choose_camera(imported.scene, options.camera); });
         engine::save_archive(target, imported);

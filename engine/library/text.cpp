@@ -5,7 +5,7 @@
 
 namespace angara {
 
-std::string safe_text(std::string_view text) { return engine::printable(text); }
+std::string safe_text(std::string_view text) { return engine::printable_line(text); }
 std::string safe_lines(std::string_view text) { return engine::printable_lines(text); }
 std::string byte_count_text(std::uint64_t bytes) { return engine::format_bytes(bytes); }
 

@@ -4,11 +4,14 @@
 #include <list>
 
 #include "base/file.h"
+#include "base/first_error.h"
 #include "denoise/channels.h"
 #include "denoise/oidn.h"
+#include "denoise/tiling.h"
 #include "device/hardware.h"
 #include "film/header.h"
 #include "film/resolve.h"
+#include "render/denoiser_error.h"
 #include "render/frame_run.h"
 #include "render/programs.h"
 #include "render/remote_worker.h"
@@ -32,6 +35,15 @@ void report_lost_light(const RenderResult& result, const Log& log) {
                   result.limited_samples);
     if (result.invalid_samples > 0)
         log.print(LogLevel::notice, "{} samples were not a number, and count as black", result.invalid_samples);
+}
+
+void check_denoiser_fits(const Team& team, const RenderSettings& settings) {
+    std::vector<DeviceInfo> devices;
+    for (const Worker* worker : team) {
+        if (worker != nullptr) devices.push_back(worker->info());
+    }
+    const Window window = settings.crop.value_or(Window{0, 0, settings.width, settings.height});
+    engine::check_denoiser_fits(window.width, window.height, devices);
 }
 
 void denoise_on_strongest(const Team& team, Image& image, bool debug_layers, std::span<WorkerStatistics> statistics,
@@ -91,6 +103,7 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
     const RendererOptions& options = state_->options;
     std::vector<std::uint64_t> strengths;
     const Team team = state_->team(links.lone_worker);
+    if (settings.denoiser == Denoiser::regression && !watcher.take_film) check_denoiser_fits(team, settings);
     std::vector<std::unique_lock<std::mutex>> turns;
     for (Worker* worker : team) {
         if (worker != nullptr) turns.push_back(worker->take_turn());
@@ -131,11 +144,14 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
     if (settings.denoiser && has_image) {
         const Stopwatch watch;
         result.image.attributes[samples_attribute] = result.samples_per_pixel;
-        if (settings.denoiser == Denoiser::oidn) {
-            denoise_with_oidn(result.image, options.devices, options.log);
-        } else {
-            denoise_on_strongest(team, result.image, settings.denoise_debug, result.workers, options.log);
-        }
+        const std::optional<Error> error = error_of([&] {
+            if (settings.denoiser == Denoiser::oidn) {
+                denoise_with_oidn(result.image, options.devices, options.log);
+            } else {
+                denoise_on_strongest(team, result.image, settings.denoise_debug, result.workers, options.log);
+            }
+        });
+        if (error) throw DenoiserError{*error, std::move(result)};
         result.denoise_seconds = watch.seconds();
         options.log.print(LogLevel::stage, "Denoised in {:.3f} s", result.denoise_seconds);
         if (std::ranges::count(settings.aovs, "denoise") == 0) remove_guides(result.image);

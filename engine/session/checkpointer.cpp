@@ -7,7 +7,9 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/first_error.h"
 #include "film/checkpoint_file.h"
+#include "session/checkpoint_access.h"
 #include "session/fingerprints.h"
 #include "session/report.h"
 
@@ -45,19 +47,21 @@ FilmKeeper::Start Checkpointer::restore(Film& film, std::span<const WorkerStatis
     film.open_run_at(range_.first);
     if (!options_.file) return start;
 
+    if (!hold_) hold_ = guard_.hold();
+    if (!lock_) lock_ = lock_checkpoint(*options_.file, log_);
     std::error_code error;
     const bool exists = std::filesystem::status(*options_.file, error).type() != std::filesystem::file_type::not_found;
     if (exists && options_.resume) resume(film, workers, start);
     if (exists && !options_.resume)
         log_.warn("{} exists and will be replaced; to go on with it, add --resume", options_.file->string());
-    if (!std::exchange(is_keeping_, true)) hold_ = guard_.hold();
+    is_keeping_ = true;
     since_kept_ = {};
     return start;
 }
 
 void Checkpointer::resume(Film& film, std::span<const WorkerStatistics> workers, Start& start) {
     const std::string name = options_.file.value().string();
-    Checkpoint earlier = decode_checkpoint(read_file(name), name);
+    Checkpoint earlier = read_checkpoint(name);
     std::set<std::string> builds = earlier.record.builds, devices = earlier.record.devices;
     if (earlier.record.settings.noise_threshold) start.goals = std::move(earlier.goals);
     resume_film(film, record_, std::move(earlier), name, range_, log_);
@@ -89,6 +93,7 @@ bool Checkpointer::is_due(bool has_news) {
     if (!guard_.is_exiting()) return has_news && since_kept_.seconds() >= options_.interval;
 
     if (!since_exit_) since_exit_.emplace();
+    has_news = has_news || failure_;
     if (has_news && since_exit_->seconds() < patience) return true;
     if (has_news) log_.warn("the devices do not answer, so {} stays as it was", options_.file.value().string());
     stop_keeping();
@@ -97,27 +102,40 @@ bool Checkpointer::is_due(bool has_news) {
 
 void Checkpointer::keep(const UnfinishedFrame& frame, const SampleGoals& goals, bool is_finished) {
     if (!is_keeping_) return;
-    const std::filesystem::path& file = options_.file.value();
     record_.devices.merge(device_models(frame.workers));
-    try {
-        write_file_atomically(file, encode_checkpoint(record_, frame.film, goals, frame.has_planes));
-        log_.print(is_finished || guard_.is_exiting() ? LogLevel::notice : LogLevel::stage, "Wrote {}", file.string());
-    } catch (const Error& error) {
-        // At once, since a failure to write the images would hide this one.
-        log_.warn("{}; any earlier checkpoint stays as it was", error.what());
-        if (is_finished) failure_ = std::current_exception();
-    }
+    // An exit that begins during a write that fails gets a try of its own.
+    const bool is_last = is_finished || guard_.is_exiting();
+    failure_ = error_of([&] {
+        std::string bytes = encode_checkpoint(record_, frame.film, goals, frame.has_planes);
+        if (is_finished) bytes.swap(unwritten_);
+        write(is_finished ? unwritten_ : bytes, is_last ? LogLevel::notice : LogLevel::stage);
+        std::string{}.swap(unwritten_);
+    });
+    // At once, since a failure to write the images would hide this one.
+    if (failure_) log_.warn("{}; any earlier checkpoint stays as it was", failure_->what());
     since_kept_ = {};
-    if (is_finished || guard_.is_exiting()) stop_keeping();
+    if (!unwritten_.empty()) {
+        is_keeping_ = false;
+    } else if (is_last) {
+        stop_keeping();
+    }
+}
+
+void Checkpointer::write(std::string_view bytes, LogLevel level) const {
+    write_file_atomically(options_.file.value(), bytes);
+    log_.print(level, "Wrote {}", options_.file->string());
 }
 
 void Checkpointer::stop_keeping() {
     is_keeping_ = false;
+    lock_.reset();
     hold_.reset();
 }
 
-void Checkpointer::check_written() const {
-    if (failure_) std::rethrow_exception(failure_);
+void Checkpointer::write_again() {
+    if (!unwritten_.empty()) failure_ = error_of([&] { write(std::exchange(unwritten_, {}), LogLevel::notice); });
+    stop_keeping();
+    if (failure_) throw Error{*failure_};
 }
 
 } // namespace angara::engine

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "angara/batch.h"
+#include "base/job_lock.h"
 #include "base/stopwatch.h"
 #include "film/checkpoint.h"
 #include "render/film_keeper.h"
@@ -20,9 +21,11 @@ public:
     bool is_due(bool has_news) override;
     void keep(const UnfinishedFrame& frame, const SampleGoals& goals, bool is_finished) override;
 
-    /// Throws the output error that kept the finished film from being written. It waits for this call so that the
-    /// images can be tried first.
-    void check_written() const;
+    /// A finished film that could not be written is kept, and so is the hold on an exit. This hands that hold over, so
+    /// that the images can be written under it. Null where the film is in its file.
+    ExitHold take_hold() { return std::move(hold_); }
+    /// Tries once more to write such a film, and throws an output error where that fails too.
+    void write_again();
 
     /// Whether the see-through layers are of no use, since the resumed samples are missing from them.
     bool lacks_see_through() const { return record_.traits.lacks_see_through; }
@@ -32,6 +35,7 @@ public:
 
 private:
     void stop_keeping();
+    void write(std::string_view bytes, LogLevel level) const;
     void resume(Film& film, std::span<const WorkerStatistics> workers, Start& start);
 
     const CheckpointOptions options_;
@@ -44,7 +48,12 @@ private:
     std::optional<Stopwatch> since_exit_;
     bool is_keeping_ = false;
     ExitHold hold_;
-    std::exception_ptr failure_;
+    /// After the hold, so that its file is gone before an exit.
+    std::unique_ptr<JobLock> lock_;
+    /// Why the file lacks the film of the last `keep`.
+    std::optional<Error> failure_;
+    /// The finished film's bytes, until they are in the file.
+    std::string unwritten_;
 };
 
 } // namespace angara::engine

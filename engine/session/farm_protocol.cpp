@@ -1,9 +1,10 @@
 #include "session/farm_protocol.h"
 
 #include <algorithm>
+#include <condition_variable>
 #include <map>
-#include <mutex>
 
+#include "base/hash.h"
 #include "session/fingerprints.h"
 #include "session/remote_rank.h"
 #include "session/report.h"
@@ -19,6 +20,10 @@ Message message_of(const Tally& tally) {
                                   tally.failure_kind, totals.workers.size(), tally.failed.size());
     for (const WorkerStatistics& worker : totals.workers) put_statistics(message, worker);
     for (const std::string& scene : tally.failed) message.put(scene);
+    message.put(tally.is_cut_short);
+    message.put(tally.error.has_value());
+    if (tally.error) message.put(tally.error->kind());
+    if (tally.error) message.put(std::string{tally.error->what()});
     return message;
 }
 
@@ -44,32 +49,73 @@ void add_tally(Tally& sum, Message message) {
         if (auto scene = message.take<std::string>(); std::ranges::count(sum.failed, scene) == 0)
             sum.failed.push_back(std::move(scene));
     }
+    sum.is_cut_short = message.take<bool>() || sum.is_cut_short;
+    if (message.take<bool>() && !sum.error) sum.error = Error{message.take<ErrorKind>(), message.take<std::string>()};
 }
 
 [[noreturn]] void refuse_other_job(int rank) {
     fail(ErrorKind::input, "rank {} has another scene or other settings than rank 0; compare their files", rank);
 }
 
+enum class Question { next_frame, first_description, is_cancelled };
+
 } // namespace
 
-/// How many frames of each scene have been given out.
-struct FarmProtocol::Claims {
+/// What all ranks share. Only the lead's is used.
+struct FarmProtocol::Board {
     std::mutex mutex;
+    /// By scene: how many of its frames have been given out, and what the first rank to read it found.
     std::map<std::size_t, std::size_t> given;
+    std::map<std::size_t, std::string> descriptions;
+    bool is_cancelled = false;
 
-    std::size_t next(std::size_t scene) {
+    Message answer(Message question) {
         const std::lock_guard lock{mutex};
-        return given[scene]++;
+        const auto kind = question.take<Question>();
+        if (kind == Question::is_cancelled) {
+            is_cancelled = question.take<bool>() || is_cancelled;
+            return Message::of(is_cancelled);
+        }
+        const auto scene = question.take<std::size_t>();
+        if (kind == Question::next_frame) return Message::of(given[scene]++);
+        return Message::of(descriptions.try_emplace(scene, question.take<std::string>()).first->second);
     }
 };
 
 FarmProtocol::FarmProtocol(Farm& farm, Log log)
-    : farm_(farm), mail_{&farm}, log_(std::move(log)), claims_(std::make_shared<Claims>()) {
+    : farm_(farm), mail_{&farm}, log_(std::move(log)), board_(std::make_shared<Board>()) {
     farm_.open(
-        [claims = claims_](const std::string& claim) { return std::to_string(claims->next(std::stoull(claim))); });
+        [board = board_](std::string question) { return board->answer(Message{std::move(question)}).release(); });
 }
 
-void FarmProtocol::begin(const std::string& job) {
+Message FarmProtocol::ask(Message question) {
+    if (leads()) return board_->answer(std::move(question));
+    const std::lock_guard lock{asking_};
+    return Message{farm_.ask_lead(question.release())};
+}
+
+void FarmProtocol::share_cancellation() {
+    if (ask(Message::of(Question::is_cancelled, is_cancelled_here_())).take<bool>()) is_cancelled_ = true;
+}
+
+void FarmProtocol::begin(const std::string& job, std::function<bool()> is_cancelled_here) {
+    agree_on_job(job);
+    is_cancelled_here_ = std::move(is_cancelled_here);
+    // A rank that samples for the lead only waits for orders, so this takes a thread.
+    watcher_ = std::jthread{[this](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::condition_variable_any stopped;
+        std::unique_lock lock{mutex};
+        try {
+            while (!stopped.wait_for(lock, stop, std::chrono::milliseconds{200}, [&] { return stop.stop_requested(); }))
+                share_cancellation();
+        } catch (const std::exception& error) {
+            log_.warn("a cancellation no longer reaches the other ranks: {}", error.what());
+        }
+    }};
+}
+
+void FarmProtocol::agree_on_job(const std::string& job) {
     if (!leads()) {
         mail_.send(0, Tag::begin, Message::of(build_name(), job));
         mail_.receive(0, Tag::begin);
@@ -86,8 +132,14 @@ void FarmProtocol::begin(const std::string& job) {
 }
 
 std::size_t FarmProtocol::claim_frame(std::size_t scene) {
-    if (leads()) return claims_->next(scene);
-    return std::stoull(farm_.ask_lead(std::to_string(scene)));
+    return ask(Message::of(Question::next_frame, scene)).take<std::size_t>();
+}
+
+void FarmProtocol::agree_on_scene(std::size_t scene, const std::string& description) {
+    const std::string own = digest(description).hex();
+    if (ask(Message::of(Question::first_description, scene, own)).take<std::string>() != own)
+        fail(ErrorKind::input, "rank {} has another scene than the rank that read it first; compare their files",
+             farm_.rank());
 }
 
 std::vector<std::shared_ptr<Remote>> FarmProtocol::wait_for_followers(const FilmRecord& frame) {
@@ -96,7 +148,7 @@ std::vector<std::shared_ptr<Remote>> FarmProtocol::wait_for_followers(const Film
         std::string settings;
         SceneDigests scene;
         float scale = 0;
-        mail_.receive(rank, Tag::hello).take_into(settings, scene.source, scene.compiled, scale);
+        mail_.receive(rank, Tag::hello).take_into(settings, scene.source, scene.compiled, scene.reading, scale);
         if (settings != settings_text(frame.settings) || !scene.agree_with(frame.scene) || scale != frame.traits.scale)
             refuse_other_job(rank);
         remotes.push_back(std::make_shared<RemoteRank>(mail_, rank));
@@ -106,9 +158,9 @@ std::vector<std::shared_ptr<Remote>> FarmProtocol::wait_for_followers(const Film
 }
 
 std::unique_ptr<RemoteLead> FarmProtocol::follow(const FilmRecord& frame) {
-    mail_.send(
-        0, Tag::hello,
-        Message::of(settings_text(frame.settings), frame.scene.source, frame.scene.compiled, frame.traits.scale));
+    mail_.send(0, Tag::hello,
+               Message::of(settings_text(frame.settings), frame.scene.source, frame.scene.compiled, frame.scene.reading,
+                           frame.traits.scale));
     return std::make_unique<LeadRank>(mail_);
 }
 
@@ -116,11 +168,14 @@ void FarmProtocol::finish(Tally& tally) {
     if (leads()) {
         for (int rank = 1; rank < farm_.size(); ++rank) dismiss(mail_, rank);
         for (int rank = 1; rank < farm_.size(); ++rank) add_tally(tally, mail_.receive(rank, Tag::tally));
-        for (int rank = 1; rank < farm_.size(); ++rank) mail_.send(rank, Tag::tally);
+        watcher_ = {};
+        for (int rank = 1; rank < farm_.size(); ++rank) mail_.send(rank, Tag::tally, Message::of(tally.is_cut_short));
     } else {
+        watcher_ = {};
+        if (is_cancelled_here_()) share_cancellation();
         // It stays until all are done, so that it is not missed, and so that it would miss rank 0.
         mail_.send(0, Tag::tally, message_of(tally));
-        mail_.receive(0, Tag::tally);
+        tally.is_cut_short = mail_.receive(0, Tag::tally).take<bool>();
     }
     farm_.close();
 }

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
+#include <mutex>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "film/checkpoint.h"
@@ -18,6 +21,10 @@ struct Tally {
     /// The scenes that could not be rendered, and why the first could not.
     std::vector<std::string> failed;
     ErrorKind failure_kind = ErrorKind::input;
+    /// The first of a file or a denoiser, which the batch went on after.
+    std::optional<Error> error;
+    /// Whether a cancellation left some frame undone.
+    bool is_cut_short = false;
 };
 
 /// What the ranks of a farm say to one another. Rank 0 leads, and renders too.
@@ -30,8 +37,16 @@ public:
     bool leads() const { return farm_.rank() == 0; }
 
     /// Every rank's first call, which waits for all, so that none writes before the lead has accepted the batch.
-    /// Throws an input error where they differ in their builds or in `job`.
-    void begin(const std::string& job);
+    /// Throws an input error where they differ in their builds or in `job`. From then on, another thread asks
+    /// `is_cancelled_here` a few times a second.
+    void begin(const std::string& job, std::function<bool()> is_cancelled_here);
+
+    /// Whether word has come that some rank is cancelled.
+    bool is_cancelled() const { return is_cancelled_; }
+
+    /// For a scene whose frames several ranks may render. Throws an input error where the first of them gave another
+    /// description.
+    void agree_on_scene(std::size_t scene, const std::string& description);
 
     /// Counts up for each scene, so that no two ranks get the same frame.
     std::size_t claim_frame(std::size_t scene);
@@ -45,13 +60,23 @@ public:
     void finish(Tally& tally);
 
 private:
-    struct Claims;
+    struct Board;
+
+    /// Of the lead's board, on any rank and thread.
+    Message ask(Message question);
+    void agree_on_job(const std::string& job);
+    void share_cancellation();
 
     Farm& farm_;
     const Mail mail_;
     const Log log_;
     /// Shared with the farm's responder, which may outlive this.
-    const std::shared_ptr<Claims> claims_;
+    const std::shared_ptr<Board> board_;
+    /// A farm need not tell the answers to two threads apart.
+    std::mutex asking_;
+    std::function<bool()> is_cancelled_here_;
+    std::atomic<bool> is_cancelled_ = false;
+    std::jthread watcher_;
 };
 
 } // namespace angara::engine

@@ -44,4 +44,19 @@ std::filesystem::path fill_pattern(const std::filesystem::path& pattern, const F
     return filled;
 }
 
+std::string as_wildcards(const std::filesystem::path& pattern) {
+    std::string text;
+    for (std::string_view rest = pattern.native(); !rest.empty();) {
+        const bool is_field = rest.starts_with("{name}") || rest.starts_with("{variant}");
+        if (is_field || rest.front() == '#') {
+            text += '*';
+        } else {
+            if (rest.find_first_of(R"(*?[\)") == 0) text += '\\';
+            text += rest.front();
+        }
+        rest.remove_prefix(is_field ? rest.find('}') + 1 : 1);
+    }
+    return text;
+}
+
 } // namespace angara::engine

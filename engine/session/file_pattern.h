@@ -17,4 +17,7 @@ struct FrameName {
 /// Where the file's own name has a "#", its folders keep theirs.
 std::filesystem::path fill_pattern(const std::filesystem::path& pattern, const FrameName& name);
 
+/// For `glob`. It matches all that the pattern can be filled to, and some more.
+std::string as_wildcards(const std::filesystem::path& pattern);
+
 } // namespace angara::engine

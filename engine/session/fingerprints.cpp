@@ -6,6 +6,7 @@
 #include "base/hasher.h"
 #include "controller/compiled_scene.h"
 #include "device/embedded_kernels.h"
+#include "import/source_file.h"
 
 namespace angara::engine {
 namespace {
@@ -67,7 +68,22 @@ void describe(Description& text, const SequenceOptions& sequence) {
     text.add("shutter", sequence.shutter);
 }
 
+bool is_note(const std::string& content) { return content.starts_with(reading_mark); }
+
 } // namespace
+
+std::set<std::string> file_contents(std::set<std::string> contents) {
+    std::erase_if(contents, is_note);
+    return contents;
+}
+
+std::string reading_digest(const std::set<std::string>& contents) {
+    Description text;
+    for (const std::string& content : contents) {
+        if (is_note(content)) text.add("note", content);
+    }
+    return text.text().empty() ? "" : digest(text.text()).hex();
+}
 
 std::string compiled_digest(const CompiledScene& scene) {
     Hasher text;
@@ -84,21 +100,24 @@ std::string compiled_digest(const CompiledScene& scene) {
 }
 
 SceneFingerprint::SceneFingerprint(const std::set<std::string>& contents, const ImportOptions& import,
-                                   const Overrides& overrides, const SequenceOptions& sequence) {
+                                   const Overrides& overrides, const SequenceOptions& sequence)
+    : reading_(reading_digest(contents)) {
     Description text;
-    for (const std::string& content : contents) text.add("file", content);
+    for (const std::string& content : file_contents(contents)) text.add("file", content);
     describe(text, import);
     describe(text, overrides);
     describe(text, sequence);
     source_ = text.text();
 }
 
+std::string SceneFingerprint::of_files() const { return digest(source_ + reading_).hex(); }
+
 SceneDigests SceneFingerprint::of_frame(const CompiledScene& scene, int frame,
                                         const std::optional<std::string>& variant) const {
     Description text;
     text.add("frame", frame);
     text.add("variant", variant);
-    return {digest(source_ + text.text()).hex(), compiled_digest(scene)};
+    return {digest(source_ + text.text()).hex(), compiled_digest(scene), reading_};
 }
 
 std::string build_name() {

@@ -1,10 +1,14 @@
 #include "session/frame_runner.h"
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <thread>
 #include <utility>
 
+#include "base/first_error.h"
+#include "denoise/channels.h"
+#include "render/denoiser_error.h"
 #include "session/report.h"
 
 namespace angara::engine {
@@ -49,9 +53,12 @@ private:
         const std::lock_guard lock{mutex_};
         if (stopping_ || exhausted_) return {};
         if (first_) return std::exchange(first_, {});
-        // If it throws, it is not asked again.
-        exhausted_ = true;
-        std::optional<FrameTask> task = source_();
+        std::optional<FrameTask> task;
+        try {
+            task = source_();
+        } catch (...) {
+            failure_ = std::current_exception();
+        }
         exhausted_ = !task;
         return task;
     }
@@ -71,26 +78,38 @@ private:
                 return false;
             }
         };
-        RenderResult result;
-        bool worker_failed = false;
-        for (;; worker_failed = true) {
-            try {
-                task.links.lone_worker = worker_failed ? std::nullopt : worker;
-                result = renderer_.render(task.scene, task.settings, watcher, task.links);
-                break;
-            } catch (const Error& error) {
-                if (error.kind() == ErrorKind::device && worker && !worker_failed) continue;
-                if (!task.fail) throw;
-                task.fail(error);
-                return true;
-            }
-        }
+        Rendered frame;
+        std::optional<Error> error = error_of([&] { frame = render(task, watcher, worker); });
+        const bool worker_failed = error && error->kind() == ErrorKind::device && worker;
+        if (worker_failed) error = error_of([&] { frame = render(task, watcher, {}); });
         turn = {};
         if (thrown) std::rethrow_exception(thrown);
-        if (result.cancelled) return true;
-        stamp_header(result, task.settings);
-        task.finish(result);
+        if (error && !task.fail) throw Error{*error};
+        if (error) task.fail(*error);
+        if (error || frame.result.cancelled) return true;
+        stamp_header(frame.result, task.settings);
+        task.finish(frame.result, frame.denoiser_error);
         return !worker_failed;
+    }
+
+    struct Rendered {
+        RenderResult result;
+        std::optional<Error> denoiser_error;
+    };
+
+    Rendered render(FrameTask& task, const FrameWatcher& watcher, std::optional<std::size_t> worker) {
+        task.links.lone_worker = worker;
+        try {
+            return {renderer_.render(task.scene, task.settings, watcher, task.links)};
+        } catch (const DenoiserError& error) {
+            Rendered frame{std::move(error.noisy()), Error{error.kind(), error.what()}};
+            if (!worker || task.settings.denoiser != Denoiser::regression) return frame;
+            // Another device may manage.
+            Image& image = frame.result.image;
+            frame.denoiser_error = error_of([&] { renderer_.denoise(image, task.settings.denoise_debug); });
+            if (!frame.denoiser_error && std::ranges::count(task.settings.aovs, "denoise") == 0) remove_guides(image);
+            return frame;
+        }
     }
 
     const FrameSource& source_;

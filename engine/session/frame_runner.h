@@ -14,8 +14,9 @@ struct FrameTask {
     std::shared_ptr<const CompiledScene> scene;
     RenderSettings settings;
     FrameWatcher watcher;
-    /// Gets the finished frame, with its header stamped, on any thread and beside other frames.
-    std::function<void(RenderResult&)> finish;
+    /// Gets the finished frame, with its header stamped, on any thread and beside other frames. Where the denoiser
+    /// failed, it gets the noisy frame and the reason.
+    std::function<void(RenderResult&, const std::optional<Error>& denoiser_error)> finish;
     /// Where it is set, it is told why no device can render the frame, and the batch goes on.
     std::function<void(const Error&)> fail;
     /// `run_frames` sets `links.lone_worker` when one device renders the whole frame.
@@ -37,7 +38,7 @@ enum class Pace {
 /// Renders all frames, a few at a time, so that the devices are busy while others are prepared, denoised and written.
 /// Where `expected_frames` is more than there are devices, each takes whole frames. The renderer is first asked for
 /// once there is a frame. The first exception ends the batch, and is thrown when the frames that were being written
-/// are.
+/// are. One from the source also lets the frames finish that are being rendered.
 void run_frames(const FrameSource& source, std::size_t expected_frames, const std::function<Renderer&()>& renderer,
                 Pace pace = Pace::ahead);
 

@@ -1,8 +1,7 @@
-// The files of a batch: their names, and what can be known to go wrong with them before the work.
+// The names of a batch's files.
 #pragma once
 
 #include "angara/batch.h"
-#include "base/log.h"
 #include "image/output.h"
 #include "session/file_pattern.h"
 
@@ -15,37 +14,33 @@ struct BatchPlan : BatchOptions {
     OutputOptions output;
     std::filesystem::path dump_kernels;
     ExitGuard exit_guard;
+
+    /// Whether the name differs from frame to frame. Its folders are then made.
+    bool is_pattern(const std::filesystem::path& path) const;
+    bool has_stats_for_each_frame() const { return stats && is_pattern(*stats); }
 };
+
+/// The files that `write_image` puts beside `image` for these views.
+std::vector<std::filesystem::path> aov_files(const std::filesystem::path& image, std::span<const View> views);
 
 /// Of one frame.
 struct FrameFiles {
-    std::vector<std::filesystem::path> images;
+    std::vector<std::filesystem::path> images, aovs;
     /// Those that it is a part of.
     std::vector<std::filesystem::path> videos;
     /// Only where each frame has its own.
     std::optional<std::filesystem::path> stats;
     std::optional<std::filesystem::path> checkpoint;
+    /// A hidden file, which exists while the pictures are noisy because their denoiser failed. Empty without pictures.
+    std::filesystem::path noisy_mark;
 
-    FrameFiles(const BatchPlan& plan, const FrameName& name);
+    FrameFiles(const BatchPlan& plan, const FrameName& name, std::span<const View> views = {});
 
     bool has_picture() const { return !images.empty() || !videos.empty(); }
-    /// Whether an earlier run has written them all. A checkpoint does not count, since it may be unfinished.
-    bool exist() const;
+    /// All but the videos and the mark.
+    std::vector<std::filesystem::path> own() const;
+    /// Whether an earlier run has left each of its own files sound. The checkpoint may have been deleted since.
+    bool are_finished() const;
 };
-
-bool has_stats_for_each_frame(const BatchPlan& plan);
-
-/// Before any scene is read. Throws an input or an output error.
-void check_outputs(const BatchPlan& plan);
-
-/// Throws an input error where two variants would get the same file.
-void check_variants(const BatchPlan& plan, const std::vector<std::string>& variants);
-
-/// Makes the folders that a pattern names, and throws an output error where a file cannot be written.
-void prepare_files(const BatchPlan& plan, const FrameFiles& files);
-
-/// Writes the image to each file, and says so. Call it with an `ExitHold`.
-void write_images(const std::vector<std::filesystem::path>& files, const Image& image, const OutputOptions& output,
-                  const Log& log);
 
 } // namespace angara::engine

@@ -1,8 +1,12 @@
 #include "session/video.h"
 
+#include <algorithm>
+
 #include <fmt/ranges.h>
 
 #include "base/error.h"
+#include "base/file.h"
+#include "base/first_error.h"
 #include "base/text.h"
 #include "image/develop.h"
 #include "image/letter_case.h"
@@ -67,6 +71,21 @@ bool is_video(const fs::path& path) {
 
 void require_ffmpeg(const fs::path& video) { find_ffmpeg(video); }
 
+bool is_sound_video(const fs::path& path, std::size_t frames) {
+    if (std::error_code error; !fs::is_regular_file(path, error)) return false;
+    const std::string format = extension_of(path).substr(1);
+    // The decoder makes up the rest of a GIF's last frame.
+    if (format == "gif" && !read_file(path).ends_with(std::string_view{"\0;", 2})) return false;
+    // The format is named, so that the file cannot pass for a playlist. The output has a line for each frame.
+    ChildProcess ffmpeg{find_ffmpeg(path),
+                        {"-nostdin", "-loglevel", "error", "-f", format, "-i", "file:" + path.string(), "-vsync",
+                         "passthrough", "-f", "framecrc", "pipe:1"}};
+    if (!ffmpeg.finish() || !ffmpeg.messages().empty()) return false;
+    const std::string lines = ffmpeg.output();
+    const auto is_frame = [](std::string_view line) { return line.starts_with("0,"); };
+    return std::cmp_equal(std::ranges::count_if(split(lines, '\n'), is_frame), frames);
+}
+
 VideoEncoder::VideoEncoder(fs::path path, std::size_t frames, double fps, OutputOptions output, bool transparent)
     : path_(std::move(path)), frames_(frames), fps_(fps), output_(std::move(output)),
       keeps_alpha_(transparent && !output_.background && extension_of(path_) == ".webm") {}
@@ -76,6 +95,13 @@ std::optional<std::string> VideoEncoder::add(std::size_t index, const Image& ima
     if (extension_of(path_) == ".mp4") picture = with_even_sides(picture);
 
     const std::lock_guard lock{mutex_};
+    std::optional<std::string> bytes;
+    if (!failure_) failure_ = error_of([&] { bytes = send(index, std::move(picture)); });
+    if (failure_) throw Error{*failure_};
+    return bytes;
+}
+
+std::optional<std::string> VideoEncoder::send(std::size_t index, Bitmap picture) {
     if (!ffmpeg_) start(picture);
     waiting_.emplace(index, std::move(picture));
     while (const auto next = waiting_.extract(sent_)) {

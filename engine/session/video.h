@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 
+#include "angara/error.h"
 #include "base/child_process.h"
 #include "image/bitmap.h"
 #include "image/output.h"
@@ -18,6 +19,9 @@ bool is_video(const std::filesystem::path& path);
 /// Throws an input error that names `video` where ffmpeg is not on the PATH.
 void require_ffmpeg(const std::filesystem::path& video);
 
+/// Whether ffmpeg decodes so many frames from the file, without a complaint.
+bool is_sound_video(const std::filesystem::path& path, std::size_t frames);
+
 /// Encodes one video into memory, so that a failure or a kill leaves no file behind. Only .webm keeps alpha; the others
 /// lie on the background as a JPEG does.
 class VideoEncoder {
@@ -28,10 +32,12 @@ public:
     const std::filesystem::path& path() const { return path_; }
 
     /// Takes each frame once, in any order and on any thread; all have one size. The call that completes the video
-    /// returns the bytes of its file. Throws an output error with what ffmpeg said.
+    /// returns the bytes of its file. Throws an output error with what ffmpeg said, and then the same for each later
+    /// frame.
     std::optional<std::string> add(std::size_t index, const Image& image);
 
 private:
+    std::optional<std::string> send(std::size_t index, Bitmap picture);
     void start(const Bitmap& first);
     [[noreturn]] void fail_with_messages();
 
@@ -47,6 +53,7 @@ private:
     std::map<std::size_t, Bitmap> waiting_;
     std::size_t sent_ = 0;
     std::optional<ChildProcess> ffmpeg_;
+    std::optional<Error> failure_;
 };
 
 } // namespace angara::engine

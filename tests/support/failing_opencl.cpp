@@ -1,5 +1,6 @@
 // For LD_PRELOAD: makes OpenCL calls fail as they do on a lost device. ANGARA_FAULT lists, with commas,
 //   WORKER:start    that worker gets no queue;
+//   WORKER:KERNEL   it cannot launch the kernel of that name;
 //   WORKER:BATCHES  it completes so many batches of launches, and the read that ends the next one fails.
 // A worker is known by its thread's name.
 
@@ -50,6 +51,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
                               const size_t* global_work_offset, const size_t* global_work_size,
                               const size_t* local_work_size, cl_uint num_events_in_wait_list,
                               const cl_event* event_wait_list, cl_event* event) {
+    std::array<char, 64> name{};
+    real<decltype(clGetKernelInfo)>("clGetKernelInfo")(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(),
+                                                       nullptr);
+    if (is_planned(name.data())) return CL_OUT_OF_RESOURCES;
     has_launched = true;
     return real<decltype(clEnqueueNDRangeKernel)>(__func__)(command_queue, kernel, work_dim, global_work_offset,
                                                             global_work_size, local_work_size, num_events_in_wait_list,

@@ -21,7 +21,8 @@ struct SampleSpan {
 };
 
 struct CheckpointOptions {
-    /// A pattern. The exact film is kept there now and then, at the end, and on a cancellation.
+    /// A pattern. The exact film is kept there now and then, at the end, and on a cancellation. One that
+    /// another job is writing is an output error.
     std::optional<std::filesystem::path> file;
     /// Seconds.
     double interval = 60;
@@ -39,17 +40,17 @@ struct BatchOptions {
     SaveOptions look;
     SequenceOptions sequence;
     CheckpointOptions checkpoint;
-    /// Keeps the frames whose files are whole.
+    /// Keeps the frames whose every file is sound.
     bool skip_existing = false;
     /// Times and counts as JSON: of each frame where it is a pattern, else of all together.
     std::optional<std::filesystem::path> stats;
     /// A trace for Perfetto. The session needs `RendererOptions::profile`.
     std::optional<std::filesystem::path> profile;
-    /// Further files that no output may overwrite.
+    /// Files that no output may overwrite, besides those that the scenes came from.
     std::vector<std::filesystem::path> inputs;
     /// Images that the caller writes meanwhile, such as a preview. They are checked with the outputs.
     std::vector<std::filesystem::path> other_images;
-    /// Null for a process that is alone. A batch on a farm ignores `Session::cancel`.
+    /// Null for a process that is alone. `Session::cancel` on any rank stops them all.
     Farm* farm = nullptr;
 };
 
@@ -66,7 +67,8 @@ struct BatchResult {
 };
 
 /// Renders every frame of every scene, several at a time, and returns when their files are written. It checks the
-/// files' names before it loads a scene. Throws an input, a device or an output error.
+/// files' names before it loads a scene. Throws an input, a device or an output error. A file that cannot be written
+/// after rendering, or a denoiser that fails, stops nothing else: its error is thrown at the end, on a farm by rank 0.
 BatchResult render_batch(Session& session, const std::vector<SceneSource>& scenes, const BatchOptions& options,
                          const JobCallbacks& callbacks = {});
 
@@ -76,7 +78,7 @@ BatchResult render_batch(Session& session, const Scene& scene, const RenderSetti
 
 struct MergeOptions {
     std::vector<std::filesystem::path> outputs;
-    /// Gets the sum.
+    /// Gets the sum. It is none of the parts.
     std::optional<std::filesystem::path> checkpoint;
     /// What is not set is as the parts were rendered.
     SaveOptions look;

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <vector>
 
 #include "angara/exit_guard.h"
 #include "angara/image.h"
@@ -19,7 +20,8 @@ struct SceneAndSettings {
 struct SceneSource {
     /// For messages. Its stem stands for "{name}" in a pattern, and no output may overwrite it.
     std::filesystem::path name;
-    /// Called at most once, on any thread.
+    /// Called on any thread. In a batch of several scenes it may be called again, and must then give the same: all are
+    /// read beforehand where an output would replace a file, and one that ran out of memory gets a second try.
     std::function<SceneAndSettings()> load;
 };
 
@@ -35,5 +37,10 @@ struct JobCallbacks {
     std::function<void(const Image&)> preview;
     ExitGuard exit_guard;
 };
+
+/// For a job of the caller's own. Throws an input error where an output would replace an input or another output,
+/// however they are spelled or linked. The library's jobs check this themselves.
+void check_distinct_files(const std::vector<std::filesystem::path>& inputs,
+                          const std::vector<std::filesystem::path>& outputs);
 
 } // namespace angara

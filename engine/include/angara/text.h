@@ -8,6 +8,7 @@
 namespace angara {
 
 /// Makes a text from a file, such as a name, safe for a terminal: each byte that could control it becomes "\xNN".
+/// Beyond 1,000 bytes it loses its middle.
 std::string safe_text(std::string_view text);
 
 /// The same for an error's message. Its lines stay, and all but the first are indented. The log does this by itself.

@@ -5,5 +5,5 @@ set_tests_properties(library PROPERTIES ENVIRONMENT "ANGARA_PROGRAM=$<TARGET_FIL
 add_executable(host_program host_program.cpp)
 target_link_libraries(host_program PRIVATE angara::angara)
 
-angara_test(jobs SOURCES jobs_test.cpp session_test.cpp staging_test.cpp LIBRARIES angara::angara)
+angara_test(jobs SOURCES job_safety_test.cpp jobs_test.cpp session_test.cpp staging_test.cpp LIBRARIES angara::angara)
 set_tests_properties(jobs PROPERTIES ENVIRONMENT "ANGARA_CACHE_DIR=${kernel_cache}")
