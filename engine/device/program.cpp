@@ -7,20 +7,6 @@
 namespace angara::engine {
 namespace {
 
-std::string build_flags(const DeviceInfo& device, const ProgramSource& source) {
-    // Not -cl-fast-relaxed-math: kernels rely on infinities, and on noticing NaN.
-    std::string flags = "-cl-std=CL1.2 -cl-no-signed-zeros -cl-denorms-are-zero";
-    // OpenCL does not bound the error of mad or of the native functions. NVIDIA does.
-    if (device.is_nvidia) flags += " -cl-mad-enable -DANGARA_NATIVE_MATH -DANGARA_NVIDIA";
-    for (const std::string& more : {source.flags, environment("ANGARA_KERNEL_FLAGS")}) {
-        for (const std::string_view word : split(trimmed(more), ' ')) {
-            // Other compilers refuse NVIDIA's options.
-            if (!word.empty() && (device.is_nvidia || !word.starts_with("-cl-nv-"))) flags += fmt::format(" {}", word);
-        }
-    }
-    return flags;
-}
-
 /// Null where the driver rejects the binary.
 cl::Program from_binary(const Context& context, std::string_view binary, const std::string& flags) {
     cl_int code = CL_SUCCESS;
@@ -59,6 +45,20 @@ std::string binary_of(const cl::Program& program) {
 }
 
 } // namespace
+
+std::string build_flags(const DeviceInfo& device, const ProgramSource& source) {
+    // Not -cl-fast-relaxed-math: kernels rely on infinities, and on noticing NaN.
+    std::string flags = "-cl-std=CL1.2 -cl-no-signed-zeros -cl-denorms-are-zero";
+    // OpenCL does not bound the error of mad or of the native functions. NVIDIA does.
+    if (device.is_nvidia) flags += " -cl-mad-enable -DANGARA_NATIVE_MATH -DANGARA_NVIDIA";
+    for (const std::string& more : {source.flags, environment("ANGARA_KERNEL_FLAGS")}) {
+        for (const std::string_view word : split(trimmed(more), ' ')) {
+            // Other compilers refuse NVIDIA's options.
+            if (!word.empty() && (device.is_nvidia || !word.starts_with("-cl-nv-"))) flags += fmt::format(" {}", word);
+        }
+    }
+    return flags;
+}
 
 Digest program_key(const DeviceInfo& device, const ProgramSource& source) {
     return digest(fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", device.platform, device.platform_version, device.vendor,

@@ -7,6 +7,9 @@
 
 namespace angara::engine {
 
+/// All that the device's compiler is given besides the text.
+std::string build_flags(const DeviceInfo& device, const ProgramSource& source);
+
 /// Of all that decides a binary: the source, the flags, and the platform, device and driver, but not the device's
 /// index.
 Digest program_key(const DeviceInfo& device, const ProgramSource& source);

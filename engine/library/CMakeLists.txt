@@ -8,7 +8,7 @@ add_library(angara_api OBJECT
 
     batch_job.cpp batch_scene.cpp
 
-    display.cpp editing.cpp picker.cpp)
+    device_check.cpp display.cpp editing.cpp picker.cpp)
 target_link_libraries(angara_api PUBLIC angara_dataset)
 set_target_properties(angara_api PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
 add_library(angara_static STATIC)

@@ -24,6 +24,27 @@ DeviceSurvey survey_devices();
 /// error where there is no such device.
 std::vector<DeviceDescription> chosen_devices(const RendererOptions& options);
 
+/// A small scene whose mean follows from physics, and what a device made of it.
+struct KnownAnswer {
+    /// Such as "closed-cube".
+    std::string name;
+    /// The tolerance is absolute.
+    double expected = 0, tolerance = 0, measured = 0;
+    bool passed = false;
+};
+
+struct DeviceCheck {
+    /// It rendered every scene, and each came out right.
+    bool passed = false;
+    std::vector<KnownAnswer> answers;
+    /// Why it could not render the next scene. Empty where it rendered them all.
+    std::string error;
+};
+
+/// Renders a few known answers on this device, whatever `options.devices` says, to show a driver that compiles or
+/// computes wrongly. It takes a few seconds once the kernels are compiled. A device error is returned, not thrown.
+DeviceCheck check_device(const DeviceDescription& device, RendererOptions options = {});
+
 struct CachedProgram {
     std::filesystem::path file;
     /// Both are empty where the file is damaged.
