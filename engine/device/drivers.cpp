@@ -115,7 +115,7 @@ std::vector<std::string> registered_libraries() {
         libraries.push_back(chosen);
     }
     std::ranges::sort(libraries);
-    libraries.erase(std::ranges::unique(libraries).begin(), libraries.end());
+    libraries.erase(std::unique(libraries.begin(), libraries.end()), libraries.end());
     return libraries;
 }
 
