@@ -38,6 +38,9 @@ public:
     /// statistics, would overwrite one of `inputs` or each other.
     DatasetFolder(const Dataset& dataset, const std::set<std::filesystem::path>& inputs, const Log& log);
 
+    /// For a process that exits without destroying this. Another thread may call it while views are written.
+    void unlock() { lock_.reset(); }
+
     /// It opens no image.
     FolderState state() const;
     /// Reads the files of this shard's finished views, and counts those that are damaged as missing.

@@ -2,7 +2,9 @@
 
 #include "angara/dataset.h"
 
+#include <condition_variable>
 #include <mutex>
+#include <thread>
 
 #include "base/file.h"
 #include "base/first_error.h"
@@ -74,6 +76,20 @@ DatasetFolder open_folder(const LoadedDataset& loaded, const ExitGuard& guard, c
     return {loaded.dataset, loaded.inputs, log};
 }
 
+/// Delays an exit until the lock's file is gone.
+std::jthread unlock_on_exit(DatasetFolder& folder, const ExitGuard& guard) {
+    if (!guard.is_exiting) return {};
+    return std::jthread{[&folder, &guard, hold = guard.hold()](const std::stop_token& stop) mutable {
+        std::mutex mutex;
+        std::unique_lock lock{mutex};
+        std::condition_variable_any stopped;
+        while (!stop.stop_requested() && !guard.is_exiting())
+            stopped.wait_for(lock, stop, std::chrono::milliseconds{50}, [] { return false; });
+        folder.unlock();
+        hold.reset();
+    }};
+}
+
 class DatasetJob {
 public:
     DatasetJob(detail::SessionState& session, const SceneSource& source, const DatasetOptions& options,
@@ -81,7 +97,7 @@ public:
         : session_(session), options_(options), callbacks_(callbacks), log_(session.options.log),
           is_cancelled_(session.watch_for_cancel()), loaded_(load_dataset(source, options, log_)),
           dataset_(loaded_.dataset), folder_(open_folder(loaded_, callbacks.exit_guard, log_)),
-          stage_(dataset_, loaded_.import) {
+          unlocker_(unlock_on_exit(folder_, callbacks.exit_guard)), stage_(dataset_, loaded_.import) {
         choose_views();
         if (!views_.empty()) stage_.check_maps();
         const ExitHold hold = callbacks_.exit_guard.hold();
@@ -246,7 +262,8 @@ private:
     Renderer* renderer_ = nullptr;
     const LoadedDataset loaded_;
     const Dataset& dataset_;
-    const DatasetFolder folder_;
+    DatasetFolder folder_;
+    const std::jthread unlocker_;
     ViewStage stage_;
     /// Those to render, in rising order.
     std::vector<std::size_t> views_;

@@ -17,6 +17,7 @@
 #include "film/resolve.h"
 #include "image/develop.h"
 #include "image/view.h"
+#include "render/denoiser_error.h"
 #include "session/draft_size.h"
 #include "session/report.h"
 
@@ -153,7 +154,16 @@ struct LiveRender::State {
         discovered.get();
         if (is_interactive()) return render_interactively(std::move(job));
         draft = {.revision = job.revision, .scene = scene_of(job), .output = job.frame.output};
-        refine(job.frame.settings, true);
+        try {
+            refine(job.frame.settings, true);
+        } catch (const DenoiserError& error) {
+            // The noisy picture becomes the last snapshot.
+            RenderResult& noisy = error.noisy();
+            stamp_header(noisy, job.frame.settings);
+            keep(std::move(noisy.image), noisy.samples_per_pixel, noisy.render_seconds, std::move(noisy.workers));
+            publish(false);
+            throw Error{error.kind(), error.what()};
+        }
     }
 
     std::shared_ptr<const CompiledScene> scene_of(const Request& job) {

@@ -1,7 +1,8 @@
 // Open Image Denoise on a machine with two GPUs: one on PCI bus 3, and one whose UUID begins with 7. It filters
-// nothing, and prints the device that it was given.
+// nothing, and prints the device that it was given. With MOCK_OIDN_FAILS set, filtering fails.
 
 #include <cstdio>
+#include <cstdlib>
 #include <utility>
 
 namespace {
@@ -38,6 +39,6 @@ void oidnWriteBuffer() {}
 void oidnSetFilterImage() {}
 void oidnSetFilterBool() {}
 void oidnCommitFilter() {}
-void oidnExecuteFilter() {}
+void oidnExecuteFilter() { pending_error = std::getenv("MOCK_OIDN_FAILS") != nullptr ? 4 : 0; }
 }
 // NOLINTEND(readability-identifier-naming)

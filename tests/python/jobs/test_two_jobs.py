@@ -31,6 +31,13 @@ class TwoJobs(JobTest):
         self.assertIn("Resuming", self.job("render plain.obj --checkpoint a.film --resume"))
         self.assertEqual([name for name in self.files() if name.endswith(".lock")], [])
 
+    def test_a_job_that_a_signal_stops_leaves_no_lock(self) -> None:
+        process = self.start(f"dataset plain.obj -o set --views 9999 {SMALL}")
+        self.wait_until((self.folder / "set/views/000000.json").exists, process)
+        process.terminate()
+        self.finish(process, 128 + signal.SIGTERM)
+        self.assertEqual(list(self.folder.rglob(".*")), [])
+
     def test_one_data_set(self) -> None:
         views = "dataset plain.obj -o set --views 6"
         # Nobody reads the pipe, so the job never ends.

@@ -6,4 +6,6 @@ add_executable(host_program host_program.cpp)
 target_link_libraries(host_program PRIVATE angara::angara)
 
 angara_test(jobs SOURCES job_safety_test.cpp jobs_test.cpp session_test.cpp staging_test.cpp LIBRARIES angara::angara)
-set_tests_properties(jobs PROPERTIES ENVIRONMENT "ANGARA_CACHE_DIR=${kernel_cache}")
+add_dependencies(test_jobs mock_oidn)
+set_tests_properties(jobs PROPERTIES
+    ENVIRONMENT "ANGARA_CACHE_DIR=${kernel_cache};ANGARA_OIDN_LIBRARY=$<TARGET_FILE:mock_oidn>;MOCK_OIDN_FAILS=1")

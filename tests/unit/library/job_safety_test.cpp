@@ -110,6 +110,22 @@ TEST_CASE("no job replaces the file of a loaded bitmap") {
     CHECK(fs::last_write_time(file) == written);
 }
 
+// ctest names a mock of that denoiser, which fails.
+TEST_CASE("a failed denoiser leaves the noisy picture, in a batch's file and as a session's snapshot") {
+    const Scratch scratch;
+    RenderSettings settings = small;
+    settings.denoiser = Denoiser::oidn;
+    Session& session = shared_session();
+    CHECK(failure_of([&] { render_batch(session, noisy_scene(), settings, {.outputs = {scratch / "a.exr"}}); }) ==
+          ErrorKind::device);
+    CHECK(red_of(Image::load(scratch / "a.exr")) == rendered(noisy_scene()));
+
+    session.update(noisy_scene(), settings);
+    session.start();
+    CHECK(failure_of([&] { session.wait(); }) == ErrorKind::device);
+    CHECK(red_of(session.snapshot().value().image) == rendered(noisy_scene()));
+}
+
 TEST_CASE("cancelling any rank of a farm stops all, with the samples so far") {
     const Scratch scratch;
     const int cancelled = GENERATE(0, 1), frames = GENERATE(1, 5);
