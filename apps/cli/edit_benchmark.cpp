@@ -35,6 +35,14 @@ Scene lit_scene() {
     return scene;
 }
 
+/// A product shot: it is framed, stands on a shadow ground, and has a hidden object.
+void stage(Scene& scene) {
+    scene.set_hidden(scene.find_object("floor"), true);
+    scene.set_sky(Sky::studio(Studio::product));
+    scene.set_framing({.elevation = 30});
+    scene.set_shadow_ground(true);
+}
+
 /// One row of the table, for edits of items that are spread over all `items`.
 std::string measure(Session& session, std::string_view name, const Scene& scene, int items, const Edit& edit) {
     session.update(scene, {});
@@ -59,8 +67,10 @@ std::string measure_instances(Session& session, const Mesh& mesh) {
     for (int i = 0; i < object_count; ++i) places[i] = place(i);
     const ObjectId array = scene.add_mesh("array", mesh, {});
     scene.set_instances(array, places);
-    return measure(session, "Move one of 100,000 instances", scene, object_count,
-                   [&](int i) { scene.set_instance(array, i, other_place(i)); });
+    const auto move = [&](int i) { scene.set_instance(array, i, other_place(i)); };
+    const std::string row = measure(session, "Move one of 100,000 instances", scene, object_count, move);
+    stage(scene);
+    return row + measure(session, "  framed, on a shadow ground", scene, object_count, [&](int i) { move(i + 1); });
 }
 
 std::string measure_objects(Session& session, const Mesh& mesh) {
@@ -70,8 +80,10 @@ std::string measure_objects(Session& session, const Mesh& mesh) {
         objects[i] = scene.add_mesh(fmt::format("object {}", i), mesh, {}, place(i));
         scene.set_moving(objects[i], true);
     }
-    return measure(session, "Move one of 100,000 moving objects", scene, object_count,
-                   [&](int i) { scene.set_transform(objects[i], other_place(i)); });
+    const auto move = [&](int i) { scene.set_transform(objects[i], other_place(i)); };
+    const std::string row = measure(session, "Move one of 100,000 moving objects", scene, object_count, move);
+    stage(scene);
+    return row + measure(session, "  framed, on a shadow ground", scene, object_count, [&](int i) { move(i + 1); });
 }
 
 std::string measure_materials(Session& session, const Mesh& mesh) {

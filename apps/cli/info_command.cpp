@@ -16,7 +16,8 @@ void run(InfoCommand& command, Console& console) {
     console.attach(command.scene.load);
     const auto [scene, settings] = command.scene.read(command.file);
     const SceneSummary info = inspect(scene, settings, console.log(), console.level());
-    print(command.json ? info_json(info, settings) : format_info(info, settings, command.in_full));
+    if (command.json) return print_info_json(info, settings);
+    print(format_info(info, settings, command.in_full));
 }
 
 } // namespace

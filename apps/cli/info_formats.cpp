@@ -1,11 +1,14 @@
 #include "cli/info_formats.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "angara/fields.h"
 #include "angara/text.h"
+#include "common/console.h"
 
 namespace angara::cli {
 namespace {
@@ -14,7 +17,7 @@ using Document = nlohmann::ordered_json;
 
 struct IdList {
     std::string_view kind;
-    const std::vector<NamedId>& identities;
+    const SharedList<Identity>& identities;
 };
 
 std::array<IdList, 4> id_lists(const SceneSummary& info) {
@@ -22,8 +25,7 @@ std::array<IdList, 4> id_lists(const SceneSummary& info) {
 }
 
 std::string_view projection_of(const CameraSummary& camera) {
-    constexpr std::array names{"perspective", "orthographic", "equirectangular"};
-    return names.at(static_cast<std::size_t>(camera.projection));
+    return projection_names.at(static_cast<std::size_t>(camera.projection));
 }
 
 std::string format_point(const Point& point) { return fmt::format("{:.6g},{:.6g},{:.6g}", point.x, point.y, point.z); }
@@ -56,11 +58,11 @@ public:
         text_ += fmt::format("{:<13}{}\n", heading, safe_text(row));
     }
 
-    template <typename Item, typename Format>
-    void add_list(std::string_view heading, const std::vector<Item>& items, const Format& format) {
+    template <typename List, typename Format>
+    void add_list(std::string_view heading, const List& items, const Format& format) {
         constexpr std::size_t most = 20;
         const std::size_t shown = in_full_ ? items.size() : std::min(items.size(), most);
-        if (items.empty()) add(heading, "none");
+        if (shown == 0) add(heading, "none");
         for (std::size_t i = 0; i < shown; ++i) add(i == 0 ? heading : "", format(items[i]));
         if (shown < items.size()) add("", fmt::format("and {} more, which --all lists", items.size() - shown));
     }
@@ -71,6 +73,9 @@ private:
     bool in_full_;
     std::string text_;
 };
+
+/// In ASCII, since terminals also obey control characters that JSON need not escape.
+std::string json_text(const Document& json) { return json.dump(2, ' ', true, Document::error_handler_t::replace); }
 
 Document point_json(const Point& point) { return {point.x, point.y, point.z}; }
 
@@ -104,17 +109,17 @@ std::string format_info(const SceneSummary& info, const RenderSettings& settings
     const auto as_it_is = [](const std::string& text) { return text; };
     sheet.add_list("cameras", info.cameras, format_camera);
     sheet.add_list("variants", info.variants, as_it_is);
-    sheet.add_list("animations", info.animations, [](const AnimationSummary& animation) {
+    sheet.add_list("animations", info.animations, [](const AnimationDescription& animation) {
         return fmt::format("{}: {:.4g} s{}", animation.name.empty() ? "unnamed" : animation.name, animation.duration,
                            animation.is_default ? " (default)" : "");
     });
     sheet.add_list("unsupported", info.unsupported, as_it_is);
     sheet.add_list("object IDs", info.objects,
-                   [](const NamedId& object) { return fmt::format("{:>8}  {}", object.id, object.name); });
+                   [](const Identity& object) { return fmt::format("{:>8}  {}", object.id, object.name); });
 
     std::vector<std::string> collisions;
     for (const IdList& list : id_lists(info)) {
-        for (const NamedId& identity : list.identities) {
+        for (const Identity& identity : list.identities) {
             if (identity.collided)
                 collisions.push_back(
                     fmt::format("{} {} was hashed again, to {}", list.kind, identity.name, identity.id));
@@ -124,7 +129,7 @@ std::string format_info(const SceneSummary& info, const RenderSettings& settings
     return sheet.text();
 }
 
-std::string info_json(const SceneSummary& info, const RenderSettings& settings) {
+void print_info_json(const SceneSummary& info, const RenderSettings& settings) {
     const MemorySummary& memory = info.memory;
     const Document none = Document::array();
     Document json{{"counts",
@@ -154,18 +159,27 @@ std::string info_json(const SceneSummary& info, const RenderSettings& settings) 
                   {"files", none}};
     if (info.bounds) json["bounds"] = {{"min", point_json(info.bounds->low)}, {"max", point_json(info.bounds->high)}};
     for (const CameraSummary& camera : info.cameras) json["cameras"].push_back(camera_json(camera));
-    for (const AnimationSummary& animation : info.animations) {
+    for (const AnimationDescription& animation : info.animations) {
         json["animations"].push_back(
             {{"name", animation.name}, {"duration", animation.duration}, {"default", animation.is_default}});
     }
     for (const std::filesystem::path& file : info.files) json["files"].push_back(file.string());
-    for (const IdList& list : id_lists(info)) {
-        Document& ids = json["ids"][std::string{list.kind}] = none;
-        for (const NamedId& identity : list.identities)
-            ids.push_back({{"name", identity.name}, {"id", identity.id}, {"collided", identity.collided}});
+
+    // All paths together grow with the square of the hierarchy's depth, so the IDs are printed one at a time.
+    const std::string head = json_text(json);
+    print(head.substr(0, head.size() - 2) + ",\n  \"ids\": {");
+    std::string_view comma;
+    for (const auto& [kind, identities] : id_lists(info)) {
+        print(fmt::format("{}\n    \"{}\": [", std::exchange(comma, ","), kind));
+        for (std::size_t i = 0; i < identities.size(); ++i) {
+            const auto [name, id, collided] = identities[i];
+            print(fmt::format(
+                "{}\n      {{\n        \"name\": {},\n        \"id\": {},\n        \"collided\": {}\n      }}",
+                i > 0 ? "," : "", json_text(name), id, collided));
+        }
+        print(identities.size() > 0 ? "\n    ]" : "]");
     }
-    // In ASCII, since terminals also obey control characters that JSON need not escape.
-    return json.dump(2, ' ', true, Document::error_handler_t::replace) + '\n';
+    print("\n  }\n}\n");
 }
 
 } // namespace angara::cli

@@ -9,6 +9,6 @@ namespace angara::cli {
 
 /// For people. Long lists are cut short unless `in_full`.
 std::string format_info(const SceneSummary& info, const RenderSettings& settings, bool in_full);
-std::string info_json(const SceneSummary& info, const RenderSettings& settings);
+void print_info_json(const SceneSummary& info, const RenderSettings& settings);
 
 } // namespace angara::cli

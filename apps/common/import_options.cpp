@@ -1,4 +1,3 @@
-#include <cctype>
 #include <limits>
 
 #include "common/options.h"
@@ -13,9 +12,10 @@ void add_import_options(const Group& group, LoadOptions& import) {
                                                                LightUnits::blender }});
     });
     group.value("--up", "x|y|z", "A model's upward axis, where its file does not say", [&](Text text) {
-        std::string name{text};
-        for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-        import.up = parse_choice<Axis>(name, {{"x", Axis::x}, {"y", Axis::y}, { "z", Axis::z }});
+        import.up = parse_choice<Axis>(lower_case(std::string{text}), {{"x", Axis::x},
+                                                                       {"y", Axis::y},
+                                                                       { "z",
+                                                                         Axis::z }});
     });
     group.value("--scale", "METRES", "A model's unit, where its file does not say",
                 [&](Text text) { import.scale = parse_positive(text); });

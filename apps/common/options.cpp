@@ -8,7 +8,7 @@
 namespace angara::cli {
 
 SceneAndSettings SceneOptions::read(const std::filesystem::path& file) const {
-    Scene scene = load_staged(file, load, staging);
+    Scene scene = Scene::load(file, load, staging);
     RenderSettings chosen = settings.applied_to(scene.settings());
     return {std::move(scene), std::move(chosen)};
 }

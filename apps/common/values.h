@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "angara/settings.h"
 #include "angara/staging.h"
 #include "common/text.h"
 

@@ -10,7 +10,7 @@
 namespace angara::mpi {
 namespace {
 
-using cli::environment;
+using environment;
 
 struct MpiCommand {
     cli::RenderCommand render;
@@ -27,7 +27,7 @@ std::string own_devices(Communicator& ranks, const std::string& choice, cli::Con
     const auto [texts, place] = ranks.exchange_on_machine(fmt::format("{}", fmt::join(device_names(devices), "\n")));
     std::vector<std::vector<std::string>> seen;
     for (const std::string& text : texts) {
-        const std::vector<std::string_view> names = cli::split(text, '\n');
+        const std::vector<std::string_view> names = split(text, '\n');
         seen.emplace_back(names.begin(), names.end());
     }
     std::vector<int> indices;

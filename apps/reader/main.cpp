@@ -34,8 +34,8 @@ const OiioModule& load_module(const std::string& path, const std::string& subjec
     return *static_cast<const OiioModule*>(entry);
 }
 
-Bitmap decode_image(const OiioModule& module, const std::string& format, const std::string& reader,
-                    std::string_view bytes) {
+engine::Bitmap decode_image(const OiioModule& module, const std::string& format, const std::string& reader,
+                            std::string_view bytes) {
     try {
         if (reader == "webp") return module.decode_webp(bytes, check_image_size);
         return module.decode(reader.c_str(), MemoryFile{bytes}.path(), check_image_size);

@@ -17,6 +17,11 @@ bool has_kind_of(const FieldInfo& field, const FieldValue& value);
 /// Throws an input error for a value of another kind, or outside the range. A window is left to whoever has the frame.
 void check_field(const FieldInfo& field, const FieldValue& value);
 
+template <typename Table, typename Struct>
+void check_fields(const Table& table, const Struct& part) {
+    for (const Field<Struct>& field : table) check_field(field, field.get(part));
+}
+
 /// Throws an input error that speaks of "the `noun`".
 void check_integer(std::string_view noun, double value, const FieldRange& range);
 

@@ -1,10 +1,11 @@
 #include "base/text.h"
 
 #include <array>
+#include <cstdlib>
 
 #include <fmt/core.h>
 
-namespace angara::engine {
+namespace angara {
 
 std::string_view trimmed(std::string_view text) {
     using namespace std::string_view_literals;
@@ -24,7 +25,19 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     }
 }
 
-std::string format_bytes(std::uint64_t bytes) {
+std::string lower_case(std::string text) {
+    for (char& letter : text) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return text;
+}
+
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+std::string engine::format_bytes(std::uint64_t bytes) {
     if (bytes < 1024) return fmt::format("{} bytes", bytes);
     constexpr std::array units{"KiB", "MiB", "GiB", "TiB"};
     double value = static_cast<double>(bytes) / 1024;
@@ -33,4 +46,4 @@ std::string format_bytes(std::uint64_t bytes) {
     return fmt::format("{:.1f} {}", value, units[unit]);
 }
 
-} // namespace angara::engine
+} // namespace angara

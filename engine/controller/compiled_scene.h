@@ -54,6 +54,8 @@ struct CompiledScene {
 
     /// Objects are sorted by path, materials by first use, and meshes are in the scene's order.
     SharedList<Identity> objects, meshes, materials;
+    /// The IDs of `objects`, which are read without putting a path together.
+    SharedList<AssignedId> object_ids;
     /// The top-level nodes that hold objects.
     SharedList<Identity> groups;
     SharedList<ObjectLinks> object_links;

@@ -82,14 +82,14 @@ float lit_distance(const vec3& lamp, const vec3& eye, const Bounds& bounds) {
 }
 
 void include_sun(LightRange& range, const Light& light) {
-    const gpu::SunLight sun = make_sun({0, 1, 0}, light.emission, light.angle, false, 0);
-    range.brightest = std::max(range.brightest, highlight_gain * max_component(light.emission));
+    const gpu::SunLight sun = make_sun({0, 1, 0}, emission_of(light), to_radians(light.angle), false, 0);
+    range.brightest = std::max(range.brightest, highlight_gain * max_component(emission_of(light)));
     range.peak = std::max(range.peak, max_component(xyz(sun.emission)));
-    include_lit(range, max_component(light.emission));
+    include_lit(range, max_component(emission_of(light)));
 }
 
 void include_lamp(LightRange& range, const PlacedLight& placed, const vec3& eye, const Bounds& bounds) {
-    const float emission = max_component(placed.light.emission);
+    const float emission = max_component(emission_of(placed.light));
     const bool is_point = placed.light.type == LightType::point || placed.light.type == LightType::spot;
     if (!is_point) range.brightest = std::max(range.brightest, emission);
     const std::optional<gpu::Lamp> lamp = make_lamp(placed);
@@ -133,8 +133,8 @@ LightRange light_range(const Scene& scene, const CompiledSky& sky, const Emitter
     range.brightest = std::max(range.brightest, sky.brightest);
     include_dim(range, max_component(sky.mean));
     // One hot texel can make the mean.
-    if (scene.sky && scene.sky->map && scene.sky->map->type == SampleType::float32)
-        include_dim(range, max_component(scene.sky->color) * dim_texel(*scene.sky->map));
+    if (scene.sky && scene.sky->map && map_of(*scene.sky)->type == SampleType::float32)
+        include_dim(range, max_component(to_engine(scene.sky->color)) * dim_texel(*map_of(*scene.sky)));
 
     GlowMeter meter;
     for (const Material& material : scene.materials) {

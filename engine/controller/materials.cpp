@@ -21,15 +21,15 @@ bool equals(const Material& material, Input input, float value) {
     return is_constant(source) && (is_scalar ? source.factor.x == value : source.factor == vec3{value});
 }
 
-bool scatters(const Medium& medium) { return max_component(medium.scattering) > 0; }
+bool scatters(const Medium& medium) { return max_component(to_engine(medium.scattering)) > 0; }
 
 bool has_layers(const Material& material) {
     return material.inputs.lower_bound(first_layer_input) != material.inputs.end();
 }
 
 gpu::SolidRecord solid_record(const Medium& medium, float ior, int priority, bool has_surface) {
-    return {pack(medium.absorption + medium.scattering),
-            pack(medium.scattering),
+    return {pack(to_engine(medium.absorption) + to_engine(medium.scattering)),
+            pack(to_engine(medium.scattering)),
             medium.anisotropy,
             ior,
             priority,

@@ -58,16 +58,12 @@ void name_groups(const Scene& scene, const Placements& placed, CompiledScene& co
 
 } // namespace
 
-SharedList<Identity> object_identities(const Placements& placed) {
+SharedList<std::string> object_paths(const Placements& placed) {
     std::vector<std::pair<std::uint32_t, std::optional<std::uint32_t>>> places;
     places.reserve(placed.objects.size());
     for (const Placement& object : placed.objects) places.emplace_back(object.node, object.instance);
-    const SharedList<std::string> paths{placed.objects.size(),
-                                        [places = std::move(places), all = placed.paths](std::size_t i) {
-                                            return all->of_instance(places[i].first, places[i].second);
-                                        }};
-    return {paths.size(), [paths, ids = assign_sorted_ids(paths)](std::size_t i) {
-                return Identity{paths[i], ids[i].id, ids[i].collided};
+    return {placed.objects.size(), [places = std::move(places), all = placed.paths](std::size_t i) {
+                return all->of_instance(places[i].first, places[i].second);
             }};
 }
 
@@ -76,7 +72,11 @@ std::vector<Identity> material_identities(const Scene& scene) {
 }
 
 void name_objects(const Scene& scene, const Placements& placed, CompiledScene& compiled) {
-    compiled.objects = object_identities(placed);
+    const SharedList<std::string> paths = object_paths(placed);
+    compiled.object_ids = SharedList{assign_sorted_ids(paths)};
+    compiled.objects = {paths.size(), [paths, ids = compiled.object_ids](std::size_t i) {
+                            return Identity{paths[i], ids[i].id, ids[i].collided};
+                        }};
     Names node_names;
     node_names.reserve(placed.objects.size());
     for (const Placement& object : placed.objects) node_names.emplace_back(scene.nodes[object.node].name);

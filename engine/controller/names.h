@@ -6,7 +6,7 @@
 namespace angara::engine {
 
 /// For each object. A path is made when it is read, since all of them together grow with the square of the depth.
-SharedList<Identity> object_identities(const Placements& placed);
+SharedList<std::string> object_paths(const Placements& placed);
 
 /// By material_index.
 std::vector<Identity> material_identities(const Scene& scene);

@@ -63,8 +63,10 @@ Scene recentred(Scene scene, const vec3& origin) {
     for (Node& node : scene.nodes) {
         if (!node.parent) node.transform = shift * node.transform;
     }
-    if (scene.fog && scene.fog->bounds)
-        *scene.fog->bounds = {scene.fog->bounds->low - origin, scene.fog->bounds->high - origin};
+    if (scene.fog && scene.fog->bounds) {
+        const Bounds box = to_engine(*scene.fog->bounds);
+        scene.fog->bounds = to_public(Bounds{box.low - origin, box.high - origin});
+    }
     if (!scene.motion) return scene;
 
     Motion motion = *scene.motion;

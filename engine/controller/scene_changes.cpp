@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "angara/fields.h"
 #include "controller/materials.h"
 #include "scene/equality.h"
 
@@ -14,14 +15,15 @@ bool has_same_lists(const Scene& a, const Scene& b) {
     const auto lengths = [](const Scene& s) {
         return std::array{s.nodes.size(), s.materials.size(), s.lights.size(), s.cameras.size(), s.variants.size()};
     };
-    const bool has_same_fog = a.fog && b.fog ? a.fog->medium == b.fog->medium : !a.fog && !b.fog;
+    const bool has_same_fog =
+        a.fog && b.fog ? equal_fields(medium_fields, a.fog->medium, b.fog->medium) : !a.fog && !b.fog;
     return !a.motion && !b.motion && a.view == b.view && has_same_fog && lengths(a) == lengths(b) &&
            a.meshes == b.meshes;
 }
 
 /// But for their transforms, and what the controller does not read.
 bool is_same_node(const Node& a, const Node& b) {
-    const auto& [name, parent, transform, mesh, light, camera, instances, moves, category] = a;
+    const auto& [name, parent, transform, mesh, light, camera, instances, moves, category, hidden] = a;
     return name == b.name && parent == b.parent && mesh == b.mesh && light == b.light && camera == b.camera &&
            instances.size() == b.instances.size() && moves == b.moves;
 }

@@ -5,6 +5,7 @@
 
 #include <tbb/parallel_invoke.h>
 
+#include "angara/fields.h"
 #include "base/stopwatch.h"
 #include "controller/bsdf_tables.h"
 #include "controller/compiled_scene.h"
@@ -18,7 +19,6 @@
 #include "controller/scene_changes.h"
 #include "controller/top_level.h"
 #include "controller/view.h"
-#include "scene/fields.h"
 
 namespace angara::engine {
 namespace {
@@ -51,7 +51,7 @@ std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& pla
         const Light& light = scene.lights[lamp.item];
         const bool is_bent =
             light.type == LightType::spot &&
-            glass.has_solid_in_cone(vec3{lamp.transform[3]}, light_axis(lamp.transform), light.outer_angle);
+            glass.has_solid_in_cone(vec3{lamp.transform[3]}, light_axis(lamp.transform), to_radians(light.outer_angle));
         lights.push_back(
             {light, lamp.transform, groups.index(light.light_group), motion.add_light_track(lamp), is_bent});
     }
@@ -59,7 +59,7 @@ std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& pla
 }
 
 Bounds fog_bounds(const Fog& fog, Bounds geometry, const Placements& placed) {
-    if (fog.bounds) return *fog.bounds;
+    if (fog.bounds) return to_engine(*fog.bounds);
     geometry.grow(vec3{placed.view[3]});
     for (const Placement& lamp : placed.lamps) geometry.grow(vec3{lamp.transform[3]});
     return geometry;
@@ -76,17 +76,14 @@ bool add_camera_blur(const Scene& scene, const Placements& placed, MotionArena& 
 }
 
 bool same_pattern(const Sky& a, const Sky& b) {
-    const auto fields = [](const Daylight& d) { return std::tie(d.sun_direction, d.turbidity, d.ground_albedo); };
-    if (a.map != b.map || a.daylight.has_value() != b.daylight.has_value()) return false;
-    return !a.daylight || !b.daylight || fields(*a.daylight) == fields(*b.daylight);
+    return map_of(a) == map_of(b) && equal_fields(daylight_fields, a.daylight, b.daylight);
 }
 
 bool same_lamp(const PlacedLight& a, const PlacedLight& b) {
-    const auto fields = [](const PlacedLight& lamp) {
-        const Light& light = lamp.light;
-        return std::tie(lamp.transform, lamp.group, lamp.track, lamp.is_bent, light.type, light.emission);
+    const auto place = [](const PlacedLight& lamp) {
+        return std::tie(lamp.transform, lamp.group, lamp.track, lamp.is_bent);
     };
-    return fields(a) == fields(b) && equal_fields(light_parameters, a.light, b.light);
+    return place(a) == place(b) && equal_fields(light_fields, a.light, b.light);
 }
 
 /// What the light tables follow from.
@@ -208,7 +205,7 @@ struct SceneController::Parts {
             sky_source = wanted;
         }
         CompiledSky adjusted{sky->layout, {}, sky->brightest, sky->mean, sky->sun, sky->plain};
-        if (wanted) adjust_sky(adjusted, wanted->color, wanted->rotation);
+        if (wanted) adjust_sky(adjusted, to_engine(wanted->color), to_radians(wanted->rotation));
         return adjusted;
     }
 };

@@ -8,6 +8,7 @@
 
 #include <glm/matrix.hpp>
 
+#include "angara/fields.h"
 #include "controller/boxes.h"
 #include "scene/motion.h"
 
@@ -112,17 +113,12 @@ gpu::CameraRecord make_record(const Node& node, const Camera& camera, const dmat
             pack(forward),
             {camera.shift.x, camera.shift.y},
             static_cast<std::uint32_t>(camera.projection),
-            camera.projection == Projection::perspective ? 2 * std::tan(camera.fov / 2) : camera.height,
+            camera.projection == Projection::perspective ? 2 * std::tan(to_radians(camera.fov) / 2) : camera.height,
             camera.aperture_radius,
             camera.focus_distance};
 }
 
-bool same_lens(const Camera& a, const Camera& b) {
-    const auto fields = [](const Camera& c) {
-        return std::tie(c.fov, c.height, c.aperture_radius, c.focus_distance, c.shift);
-    };
-    return fields(a) == fields(b);
-}
+bool same_lens(const Camera& a, const Camera& b) { return equal_fields(camera_fields, a, b); }
 
 } // namespace
 

@@ -6,6 +6,7 @@
 
 #include "angara/fields.h"
 #include "base/fields.h"
+#include "image/output_fields.h"
 
 namespace angara::engine {
 namespace {
@@ -18,6 +19,9 @@ int listed(const std::optional<Denoiser>& choice) { return choice ? static_cast<
 constexpr std::array<std::string_view, 15> first_settings{
     "size",   "crop",        "seed", "spp",        "time_limit",  "noise_threshold", "max_bounces",  "clamp",
     "filter", "transparent", "aovs", "depth_miss", "ao_distance", "denoiser",        "denoise_debug"};
+
+constexpr std::array<std::string_view, 7> first_output_options{"exposure",    "tonemap", "background", "half",
+                                                               "compression", "quality", "backdrop"};
 
 /// Stored data sets hold a digest of this text, so it is frozen.
 std::string describe_first_settings(const RenderSettings& settings, const OutputOptions& output) {
@@ -38,8 +42,11 @@ std::string describe_later_settings(const RenderSettings& settings, const Output
         if (const FieldValue value = field.get(settings); value != field.default_value())
             text += fmt::format(" {}={}", field.flag_name(), field_text(field, value));
     }
-    if (output.transparent_glass) text += " transparent-glass";
-    if (output.shadow_strength != 1) text += fmt::format(" shadow-strength={}", output.shadow_strength);
+    for (const Field<OutputOptions>& field : output_fields) {
+        const FieldValue value = field.get(output);
+        if (std::ranges::count(first_output_options, field.name) > 0 || value == field.default_value()) continue;
+        text += " " + field.flag_name() + (value == FieldValue{true} ? "" : "=" + field_text(field, value));
+    }
     return text;
 }
 

@@ -43,8 +43,8 @@ void warn_of_idle_variation(const LightVariation& variation, const Scene& scene,
 }
 
 /// A background colour adds the AOV "shadow" for its own use.
-bool asks_for_layers(const RenderSettings& settings, const Overrides& overrides) {
-    return settings.denoise_debug || settings.aovs.size() > (overrides.background ? 1U : 0U);
+bool asks_for_layers(const RenderSettings& settings, const OutputOptions& output) {
+    return settings.denoise_debug || settings.aovs.size() > (output.background ? 1U : 0U);
 }
 
 std::vector<std::string> digests_of(const std::vector<fs::path>& files, const ImportOptions& import) {
@@ -64,11 +64,12 @@ int listed(const std::optional<Enum>& choice) {
 }
 
 std::string describe_scene(const Shot& shot, const ImportOptions& import, const Overrides& overrides) {
-    const Sky sky = shot.scene.sky.value_or(Sky{.color = vec3{0}});
-    return fmt::format("{}", std::tuple{file_contents(shot.contents), static_cast<int>(import.light_units),
-                                        listed(import.up), import.scale.value_or(0),
-                                        import.max_texture_size.value_or(0), overrides.sky.source.index(),
-                                        listed(sky.color), sky.rotation, overrides.shadow_ground}) +
+    const Sky sky = shot.scene.sky.value_or(Sky{.color = {}});
+    return fmt::format("{}",
+                       std::tuple{file_contents(shot.contents), static_cast<int>(import.light_units), listed(import.up),
+                                  import.scale.value_or(0), import.max_texture_size.value_or(0),
+                                  overrides.staging.sky.source.index(), listed(to_engine(sky.color)),
+                                  to_radians(sky.rotation), overrides.staging.shadow_ground}) +
            (studio_of(shot.scene.sky) == Studio::product ? " product studio" : "");
 }
 
@@ -93,13 +94,14 @@ Dataset::Dataset(Shot shot, const ImportOptions& import, const Overrides& overri
     if (options_.variant) apply_variant(shot_.scene, *options_.variant);
     warn_of_idle_variation(options_.variation, shot_.scene, import.log);
     options_.products.insert(DatasetProduct::color);
-    has_layers_ = asks_for_layers(shot_.settings, overrides);
+    has_layers_ = asks_for_layers(shot_.settings, shot_.output);
     place_cameras(overrides, import);
 
     Scene& staged = shot_.scene;
     const std::size_t own_nodes = staged.nodes.size();
     staged.view.reset();
-    if (overrides.shadow_ground && !add_shadow_ground(staged)) import.log.warn("there is no ground: it needs a model");
+    if (overrides.staging.shadow_ground && !add_shadow_ground(staged))
+        import.log.warn("there is no ground: it needs a model");
     staged.view = staged.nodes.size();
     staged.nodes.push_back({.name = "dataset camera", .camera = staged.cameras.size()});
     staged.cameras.emplace_back();
@@ -116,29 +118,29 @@ Dataset::Dataset(Shot shot, const ImportOptions& import, const Overrides& overri
     first_recipe_ = shot_.relit ? recipe_of({.contents = shot_.contents}) : recipe_;
 }
 
-Intrinsics Dataset::chosen_lens(const glm::ivec2& size, const std::optional<float>& fov) const {
+Intrinsics Dataset::chosen_lens(const glm::ivec2& size, const std::optional<double>& fov) const {
     if (options_.intrinsics) {
         const auto [fx, fy, cx, cy] = *options_.intrinsics;
         return {size.x, size.y, fx, fy, cx, cy};
     }
-    const double length = focal_length(size.y, fov.value_or(Camera{}.fov));
+    const double length = focal_length(size.y, to_radians(fov.value_or(Camera{}.fov)));
     return {size.x, size.y, length, length, 0.5 * size.x, 0.5 * size.y};
 }
 
 void Dataset::place_cameras(const Overrides& overrides, const ImportOptions& import) {
     const Log& log = import.log;
     if (!options_.poses.empty()) {
-        const bool replaces_lenses = options_.intrinsics || overrides.aim.fov;
+        const bool replaces_lenses = options_.intrinsics || overrides.staging.framing.fov;
         std::optional<glm::ivec2> size;
         if (overrides.settings.has("size")) size = {shot_.settings.width, shot_.settings.height};
         poses_ = read_poses(options_.poses, {size, !replaces_lenses, options_.poses_have_z_up, import.confine}, log);
         for (Pinhole& pose : poses_) {
             Intrinsics& lens = pose.intrinsics;
-            if (replaces_lenses) lens = chosen_lens({lens.width, lens.height}, overrides.aim.fov);
+            if (replaces_lenses) lens = chosen_lens({lens.width, lens.height}, overrides.staging.framing.fov);
         }
         return;
     }
-    lens_ = chosen_lens({shot_.settings.width, shot_.settings.height}, overrides.aim.fov);
+    lens_ = chosen_lens({shot_.settings.width, shot_.settings.height}, overrides.staging.framing.fov);
     if (options_.intrinsics && !overrides.settings.has("size"))
         log.print(LogLevel::notice, "Without --size, the intrinsics are taken for {}x{}", lens_.width, lens_.height);
     if (!options_.orbit.distance) note_interior(shot_.scene, log);

@@ -41,7 +41,7 @@ public:
 
 private:
     Chance chance(std::size_t view) const { return {shot_.settings.seed, view}; }
-    Intrinsics chosen_lens(const glm::ivec2& size, const std::optional<float>& fov) const;
+    Intrinsics chosen_lens(const glm::ivec2& size, const std::optional<double>& fov) const;
     void place_cameras(const Overrides& overrides, const ImportOptions& import);
 
     DatasetOptions options_;

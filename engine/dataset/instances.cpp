@@ -48,7 +48,8 @@ struct Members {
 std::map<std::string, Members> gather(const Scene& scene, std::size_t nodes, DatasetInstances level) {
     const Placements placed = place_nodes(scene);
     const std::vector<Placement>& objects = placed.objects;
-    const SharedList<Identity> identities = object_identities(placed);
+    const SharedList<std::string> object_names = object_paths(placed);
+    const std::vector<AssignedId> ids = assign_sorted_ids(object_names);
     const std::vector<Ancestors> ancestors = ancestors_of(scene);
     const NodePaths& paths = *placed.paths;
 
@@ -59,9 +60,9 @@ std::map<std::string, Members> gather(const Scene& scene, std::size_t nodes, Dat
         const std::uint32_t owner = owner_of(object.node, ancestors[object.node], level);
         // The copies that one node places stay apart, unless it is a group.
         const std::string path =
-            owner == object.node && level != DatasetInstances::group ? identities[index].name : paths[owner];
+            owner == object.node && level != DatasetInstances::group ? object_names[index] : paths[owner];
         Members& members = gathered[path];
-        members.object_ids.push_back(identities[index].id);
+        members.object_ids.push_back(ids[index].id);
         members.name = name_of(scene, scene.nodes[owner], path);
         // A group without a class takes that of its first object that has one.
         const auto classified = ancestors[ancestors[owner].classified ? owner : object.node].classified;

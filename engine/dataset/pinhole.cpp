@@ -5,6 +5,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "controller/compiled_scene.h"
+#include "scene/conversions.h"
 
 namespace angara::engine {
 
@@ -24,8 +25,9 @@ dmat4 world_to_opencv(const Pinhole& pinhole) {
 
 Camera camera_for(const Intrinsics& intrinsics) {
     const double height = intrinsics.height;
-    return {.fov = static_cast<float>(2 * std::atan(0.5 * height / intrinsics.fy)),
-            .shift = {(0.5 * intrinsics.width - intrinsics.cx) / height, (intrinsics.cy - 0.5 * height) / height}};
+    return {.fov = to_degrees(static_cast<float>(2 * std::atan(0.5 * height / intrinsics.fy))),
+            .shift = to_public(
+                vec2{(0.5 * intrinsics.width - intrinsics.cx) / height, (intrinsics.cy - 0.5 * height) / height})};
 }
 
 std::shared_ptr<const CompiledScene> with_pixel_aspect(std::shared_ptr<const CompiledScene> scene,

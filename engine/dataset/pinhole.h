@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "angara/camera.h"
 #include "image/image.h"
-#include "scene/camera.h"
 
 namespace angara::engine {
 

@@ -51,12 +51,13 @@ std::shared_ptr<const CompiledScene> ViewStage::compile(std::size_t view) {
 void ViewStage::light(const Lighting& lighting) {
     const Scene& plain = dataset_.shot().scene;
     for (std::size_t lamp = 0; lamp < lighting.lamp_factors.size(); ++lamp)
-        scene_.lights[lamp].emission = plain.lights[lamp].emission * vec3{lighting.lamp_factors[lamp]};
+        set_emission(scene_.lights[lamp], emission_of(plain.lights[lamp]) * vec3{lighting.lamp_factors[lamp]});
     if (!scene_.sky) return;
-    scene_.sky->color = plain.sky->color * vec3{lighting.sky_factor};
-    scene_.sky->rotation = plain.sky->rotation + static_cast<float>(lighting.sky_rotation);
+    scene_.sky->color = to_public(to_engine(plain.sky->color) * vec3{lighting.sky_factor});
+    scene_.sky->rotation = plain.sky->rotation;
+    turn_sky(*scene_.sky, static_cast<float>(lighting.sky_rotation));
     if (lighting.map == map_) return;
-    scene_.sky->map = import_sky_map(dataset_.options().variation.maps[*lighting.map], import_);
+    scene_.sky->map = handle_of(import_sky_map(dataset_.options().variation.maps[*lighting.map], import_));
     map_ = lighting.map;
 }
 

@@ -40,8 +40,8 @@ bool is_own_name(std::string_view name) {
 }
 
 /// The cache's files of every kind, the least recently used first. Their contents are not read.
-std::vector<CacheEntry> own_files(const fs::path& folder) {
-    std::vector<CacheEntry> files;
+std::vector<CachedProgram> own_files(const fs::path& folder) {
+    std::vector<CachedProgram> files;
     std::error_code error;
     for (fs::directory_iterator entry{folder, error}; entry != fs::directory_iterator{}; entry.increment(error)) {
         struct stat status {};
@@ -53,7 +53,7 @@ std::vector<CacheEntry> own_files(const fs::path& folder) {
                          .bytes = static_cast<std::uint64_t>(status.st_size),
                          .last_used = std::chrono::system_clock::time_point{time}});
     }
-    std::ranges::sort(files, {}, &CacheEntry::last_used);
+    std::ranges::sort(files, {}, &CachedProgram::last_used);
     return files;
 }
 
@@ -137,21 +137,21 @@ fs::path CacheFolder::store_source(const Digest& key, std::string_view text) con
 }
 
 void CacheFolder::trim(std::uint64_t size_limit, const fs::path& newest) const {
-    const std::vector<CacheEntry> files = own_files(path_);
+    const std::vector<CachedProgram> files = own_files(path_);
     std::uint64_t total = 0;
-    for (const CacheEntry& entry : files) total += entry.bytes;
-    for (const CacheEntry& entry : files) {
+    for (const CachedProgram& entry : files) total += entry.bytes;
+    for (const CachedProgram& entry : files) {
         if (total <= size_limit) return;
         if (entry.file == newest || entry.file.extension() == ".lock") continue;
         if (::unlink(entry.file.c_str()) == 0 || errno == ENOENT) total -= entry.bytes;
     }
 }
 
-std::vector<CacheEntry> CacheFolder::list() const {
-    std::vector<CacheEntry> entries = own_files(path_);
-    std::erase_if(entries, [](const CacheEntry& entry) { return entry.file.extension() != ".bin"; });
-    for (CacheEntry& entry : entries) {
-        entry.system = kind_ == Kind::system;
+std::vector<CachedProgram> CacheFolder::list() const {
+    std::vector<CachedProgram> entries = own_files(path_);
+    std::erase_if(entries, [](const CachedProgram& entry) { return entry.file.extension() != ".bin"; });
+    for (CachedProgram& entry : entries) {
+        entry.in_system_cache = kind_ == Kind::system;
         std::string bytes;
         try {
             bytes = read_file(entry.file);
@@ -168,7 +168,7 @@ std::vector<CacheEntry> CacheFolder::list() const {
 
 ClearedCache CacheFolder::clear() const {
     ClearedCache cleared;
-    for (const CacheEntry& entry : own_files(path_)) {
+    for (const CachedProgram& entry : own_files(path_)) {
         if (::unlink(entry.file.c_str()) == 0) {
             ++cleared.files;
             cleared.bytes += entry.bytes;

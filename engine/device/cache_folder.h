@@ -39,7 +39,7 @@ public:
 
     std::filesystem::path store_source(const Digest& key, std::string_view text) const;
 
-    std::vector<CacheEntry> list() const;
+    std::vector<CachedProgram> list() const;
     ClearedCache clear() const;
 
 private:

@@ -218,13 +218,13 @@ fs::path cache_directory(const CacheOptions& options) {
     return {};
 }
 
-std::vector<CacheEntry> list_cache(const CacheOptions& options) {
-    std::vector<CacheEntry> entries = own_folder(options).list();
+std::vector<CachedProgram> list_cache(const CacheOptions& options) {
+    std::vector<CachedProgram> entries = own_folder(options).list();
     for (const CacheFolder& folder : system_folders(options)) {
-        const std::vector<CacheEntry> more = folder.list();
+        const std::vector<CachedProgram> more = folder.list();
         entries.insert(entries.end(), more.begin(), more.end());
     }
-    std::ranges::stable_sort(entries, std::greater{}, &CacheEntry::last_used);
+    std::ranges::stable_sort(entries, std::greater{}, &CachedProgram::last_used);
     return entries;
 }
 

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "angara/cached_program.h"
 #include "base/hash.h"
 #include "base/log.h"
 
@@ -65,16 +66,6 @@ private:
     std::unique_ptr<State> state_;
 };
 
-struct CacheEntry {
-    std::filesystem::path file;
-    /// Both are empty where the file is damaged.
-    std::string program, device;
-    std::uint64_t bytes = 0;
-    std::chrono::system_clock::time_point last_used;
-    /// It lies in one of the system directories.
-    bool system = false;
-};
-
 struct ClearedCache {
     std::uint64_t files = 0, bytes = 0;
 };
@@ -83,7 +74,7 @@ struct ClearedCache {
 std::filesystem::path cache_directory(const CacheOptions& options);
 
 /// The binaries of the cache and of the system caches, the most recently used first.
-std::vector<CacheEntry> list_cache(const CacheOptions& options);
+std::vector<CachedProgram> list_cache(const CacheOptions& options);
 
 /// Removes the cache's own files and nothing else; system caches are left alone. Throws an output error where one
 /// cannot be removed.

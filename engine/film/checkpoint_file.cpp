@@ -32,7 +32,6 @@ constexpr std::array<std::string_view, 15> required_settings{
     "size",   "window",      "samples", "time_limit",     "noise_threshold",
     "seed",   "max_bounces", "clamp",   "clamp_indirect", "filter_glossy",
     "filter", "transparent", "aovs",    "depth_miss",     "ao_distance"};
-constexpr std::array tonemap_names{"neutral", "agx", "aces", "srgb", "product", "product-rough", "product-matte"};
 
 void require(bool condition, std::string_view what) {
     if (!condition) fail(ErrorKind::input, "it is damaged: its {} cannot be right", what);
@@ -109,7 +108,7 @@ Texts read_texts(const Json& json) {
 vec3 read_color(const Json& json) { return {read_float(json.at(0)), read_float(json.at(1)), read_float(json.at(2))}; }
 
 template <typename Choice>
-Choice read_choice(const Json& json, std::span<const char* const> names) {
+Choice read_choice(const Json& json, std::span<const std::string_view> names) {
     const auto found = std::ranges::find(names, json.get<std::string>());
     require(found != names.end(), "settings");
     return static_cast<Choice>(found - names.begin());

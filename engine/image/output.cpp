@@ -14,6 +14,7 @@
 #include "image/jpeg.h"
 #include "image/letter_case.h"
 #include "image/oiio.h"
+#include "image/output_fields.h"
 #include "image/pfm.h"
 #include "image/png.h"
 #include "image/view.h"
@@ -68,18 +69,7 @@ ImageFormat output_format(const std::filesystem::path& path) {
 }
 
 void check_options(const OutputOptions& options) {
-    constexpr float max_exposure = 100;
-    if (!(std::abs(options.exposure) <= max_exposure)) {
-        fail(ErrorKind::input, "the exposure is {0}; it must lie between -{1} and {1} stops", options.exposure,
-             max_exposure);
-    }
-    if (options.quality < 1 || options.quality > 100) {
-        fail(ErrorKind::input, "the JPEG quality is {}; it must lie between 1 and 100", options.quality);
-    }
-    const vec3 background = options.background.value_or(vec3{0});
-    if (!glm::all(glm::lessThanEqual(glm::abs(background - 0.5f), vec3{0.5f}))) {
-        fail(ErrorKind::input, "the background colour's components must lie between 0 and 1");
-    }
+    check_fields(output_fields, options);
     check_exr_compression(options.compression);
 }
 

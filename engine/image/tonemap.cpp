@@ -7,6 +7,7 @@
 #include <glm/exponential.hpp>
 #include <glm/matrix.hpp>
 
+#include "angara/fields.h"
 #include "base/error.h"
 #include "image/bitmap.h"
 
@@ -108,13 +109,8 @@ float displayable(float value) { return value > 0 ? glm::min(value, 1e15f) : 0; 
 } // namespace
 
 Tonemap parse_tonemap(std::string_view name) {
-    if (name == "neutral") return Tonemap::neutral;
-    if (name == "agx") return Tonemap::agx;
-    if (name == "aces") return Tonemap::aces;
-    if (name == "srgb") return Tonemap::srgb;
-    if (name == "product") return Tonemap::product;
-    if (name == "product-rough") return Tonemap::product_rough;
-    if (name == "product-matte") return Tonemap::product_matte;
+    if (const auto* found = std::ranges::find(tonemap_names, name); found != tonemap_names.end())
+        return static_cast<Tonemap>(found - tonemap_names.begin());
     fail(ErrorKind::input,
          "unknown tone mapping \"{}\"; use neutral, agx, aces or srgb, or product, product-rough or product-matte",
          name);

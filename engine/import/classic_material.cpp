@@ -44,10 +44,11 @@ void set_reflection(Material& material, const ClassicMaterial& classic) {
 void set_glass(Material& material, const ClassicMaterial& classic, const vec3& color) {
     material.set(Input::base_color, color);
     material.set(Input::transmission, 1);
-    float roughness = classic.shininess > 0 ? roughness_of(classic.shininess) : 0;
+    InputSource roughness{vec3{classic.shininess > 0 ? roughness_of(classic.shininess) : 0}};
     // Phong's highlight stands for a lamp's size too, so even the highest exponent, 1000, would frost the glass.
-    if (classic.shininess >= 200) roughness = polished_glass_roughness;
-    set_texture(material, Input::roughness, classic.roughness.value_or(InputSource{vec3{roughness}}));
+    constexpr float renders_as_smooth = 0.0137f;
+    if (classic.shininess >= 200) roughness = {.factor = vec3{renders_as_smooth}, .was_frosted = true};
+    set_texture(material, Input::roughness, classic.roughness.value_or(roughness));
     material.interior = Medium{};
 }
 

@@ -25,9 +25,6 @@ struct ClassicMaterial {
     float bump_strength = 1;
 };
 
-/// What glass with a tight highlight gets. It renders as smooth.
-inline constexpr float polished_glass_roughness = 0.0137f;
-
 /// One without a specular colour is exactly Lambertian.
 Material to_material(const ClassicMaterial& classic);
 

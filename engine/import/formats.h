@@ -13,6 +13,9 @@ Scene read_with_assimp(SourceFile& source);
 /// What `import_sky_map` does.
 std::shared_ptr<const Bitmap> read_sky_map(const SourceFile& source);
 
+/// Those of all readers.
+std::vector<std::string> scene_extensions();
+
 /// By its extension; any other file is taken for a model.
 bool is_scene_file(const std::filesystem::path& path);
 

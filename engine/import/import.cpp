@@ -10,6 +10,7 @@
 #include "image/letter_case.h"
 #include "import/formats.h"
 #include "import/repair.h"
+#include "scene/pose.h"
 
 namespace angara::engine {
 namespace {
@@ -86,6 +87,12 @@ std::size_t blacken_negative_texels(Bitmap& bitmap) {
 
 } // namespace
 
+std::vector<std::string> scene_extensions() {
+    std::vector<std::string> extensions(importers.size());
+    std::ranges::transform(importers, extensions.begin(), &Importer::extension);
+    return extensions;
+}
+
 bool is_scene_file(const std::filesystem::path& path) {
     const Importer* importer = find_importer(path);
     return importer != nullptr && importer->read == read_scene_file;
@@ -102,6 +109,8 @@ ImportedScene import_scene(const std::filesystem::path& path, const ImportOption
         SourceFile source{path, options};
         check_is_file(source);
         ImportedScene imported = read_model(source);
+        // It refuses an unknown name.
+        if (imported.pose) animation_duration(imported.scene, animation_of(*imported.pose));
         source.report_ignored();
         imported.files = source.files();
         imported.contents = source.contents();

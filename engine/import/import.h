@@ -7,20 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "angara/load_options.h"
+#include "angara/pose.h"
 #include "angara/settings.h"
 #include "base/log.h"
 #include "scene/scene.h"
 
 namespace angara::engine {
-
-enum class LightUnits {
-    /// `blender` for a glTF file from Blender's exporter 3.4 or later, with a notice; else `uniform`.
-    automatic,
-    uniform,
-    blender,
-};
-
-enum class UpAxis { x, y, z };
 
 struct ImportOptions {
     LightUnits light_units = LightUnits::automatic;
@@ -28,7 +21,7 @@ struct ImportOptions {
     bool strict = false;
     Log log;
     /// For a model whose file does not say: the axis that points up, and the metres in one of its units.
-    std::optional<UpAxis> up;
+    std::optional<Axis> up;
     std::optional<double> scale;
     /// A texture with a longer side is scaled down.
     std::optional<int> max_texture_size;
@@ -58,6 +51,7 @@ struct ImportedScene {
     bool has_default_material = false;
     /// What a transparent picture lies on in a format without alpha. Only an archive sets it.
     vec3 backdrop{0};
+    std::optional<Pose> pose;
 };
 
 /// Reads a model, a scene file or an archive into a valid scene. Adds no camera and no light, but sets `view` to the

@@ -18,10 +18,10 @@ inline dmat4 unstated_frame(const SourceFile& source, const StatedFrame& stated 
     if (options.scale && stated.unit) options.log.warn("{} states its unit, so --scale is not applied to it", name);
 
     const double s = stated.unit ? 1 : options.scale.value_or(1);
-    switch (stated.up ? UpAxis::y : options.up.value_or(UpAxis::y)) {
-    case UpAxis::x: return dmat4{glm::dmat3{0, s, 0, -s, 0, 0, 0, 0, s}};
-    case UpAxis::z: return dmat4{glm::dmat3{s, 0, 0, 0, 0, -s, 0, s, 0}};
-    case UpAxis::y: break;
+    switch (stated.up ? Axis::y : options.up.value_or(Axis::y)) {
+    case Axis::x: return dmat4{glm::dmat3{0, s, 0, -s, 0, 0, 0, 0, s}};
+    case Axis::z: return dmat4{glm::dmat3{s, 0, 0, 0, 0, -s, 0, s, 0}};
+    case Axis::y: break;
     }
     return dmat4{glm::dmat3{s}};
 }

@@ -1,14 +1,14 @@
 # The public API. Angara's own programs link these objects directly, which starts them sooner.
 add_library(angara_api OBJECT
-    input_map.cpp material_fields.cpp saving.cpp scene_animation.cpp scene_meshes.cpp
-    geometry.cpp log_buffer.cpp material.cpp renderer.cpp scene.cpp scene_state.cpp values.cpp
+    input_map.cpp saving.cpp scene_animation.cpp scene_meshes.cpp
+    geometry.cpp log_buffer.cpp material.cpp renderer.cpp scene.cpp scene_state.cpp
 
     batch.cpp compare.cpp dataset.cpp devices.cpp image.cpp inspection.cpp merge.cpp options.cpp session.cpp
     benchmark.cpp bitmap_files.cpp latency.cpp staging.cpp text.cpp
 
     batch_job.cpp batch_scene.cpp
 
-    device_check.cpp display.cpp editing.cpp picker.cpp)
+    device_check.cpp display.cpp picker.cpp)
 target_link_libraries(angara_api PUBLIC angara_dataset)
 set_target_properties(angara_api PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
 add_library(angara_static STATIC)

@@ -44,7 +44,7 @@ void check_ranges(const BatchOptions& options) {
 }
 
 BatchPlan plan_of(const std::vector<SceneSource>& scenes, const BatchOptions& options) {
-    BatchPlan plan{options, {}, {}, overridden({}, detail::with_look({}, options.look))};
+    BatchPlan plan{options, {}, {}, detail::overridden({}, options.look)};
     if (scenes.empty()) fail(ErrorKind::input, "a batch needs a scene");
     for (const SceneSource& scene : scenes) plan.scenes.push_back(scene.name);
     std::ranges::copy_if(plan.outputs, std::back_inserter(plan.videos), is_video);

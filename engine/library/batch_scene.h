@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/file_claims.h"
-#include "library/origin.h"
+#include "library/scene_state.h"
 #include "session/fingerprints.h"
 #include "session/frame_runner.h"
 #include "session/output_files.h"

@@ -36,7 +36,7 @@ std::set<std::filesystem::path> input_files(const Scene& given) {
             for (const engine::MapNode& node : source.graph->nodes) add(node.texture.bitmap);
         }
     };
-    if (scene.sky) add(scene.sky->map);
+    if (scene.sky) add(engine::map_of(*scene.sky));
     add_material(scene.default_material);
     for (const engine::Material& material : scene.materials) add_material(material);
     return files;

@@ -54,13 +54,13 @@ LoadedDataset load_dataset(const SceneSource& source, const DatasetOptions& opti
     ImportOptions& import = origin.import;
     import.log = log;
     Overrides& overrides = origin.overrides;
-    overrides.aim = detail::to_engine(Framing{.fov = options.fov});
+    overrides.staging.framing = detail::checked(Framing{.fov = options.fov});
     if (options.has_size)
         overrides.settings.set("size", std::vector{1.0 * shot.settings.width, 1.0 * shot.settings.height});
-    if (!options.variation.maps.empty() && !std::holds_alternative<vec3>(overrides.sky.source)) {
+    if (!options.variation.maps.empty() && !std::holds_alternative<Vec3>(overrides.staging.sky.source)) {
         // A white sky holds the strength and the rotation, until each view gives it a map.
-        overrides.sky.source = vec3{1};
-        shot.scene.sky = Sky{.color = vec3{1}};
+        overrides.staging.sky.source = Vec3{1, 1, 1};
+        shot.scene.sky = Sky{};
         shot.relit = false;
     }
     if (!origin.is_as_loaded) {

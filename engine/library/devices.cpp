@@ -47,11 +47,7 @@ std::vector<DeviceDescription> chosen_devices(const RendererOptions& options) {
 
 CacheContents list_kernel_cache(const RendererOptions& options) {
     return guarded([cache = to_engine(options).cache] {
-        CacheContents contents{engine::cache_directory(cache)};
-        for (const engine::CacheEntry& entry : engine::list_cache(cache))
-            contents.programs.push_back(
-                {entry.file, entry.program, entry.device, entry.bytes, entry.last_used, entry.system});
-        return contents;
+        return CacheContents{engine::cache_directory(cache), engine::list_cache(cache)};
     });
 }
 

@@ -27,11 +27,15 @@ const engine::LivePicture& picture_of(const DisplayImage& image) { return *Acces
 /// Empty for the background.
 std::string name_behind(const engine::CompiledScene& scene, std::string_view aov, std::uint32_t id) {
     if (id == 0) return {};
-    const auto& identities = aov == "object-id"  ? scene.objects
-                             : aov == "mesh-id"  ? scene.meshes
-                             : aov == "group-id" ? scene.groups
-                                                 : scene.materials;
-    for (const engine::Identity& identity : identities) {
+    if (aov == "object-id") {
+        for (std::size_t i = 0; i < scene.object_ids.size(); ++i) {
+            if (scene.object_ids[i].id == id) return scene.objects[i].name;
+        }
+        return {};
+    }
+    for (const Identity& identity : aov == "mesh-id"    ? scene.meshes
+                                    : aov == "group-id" ? scene.groups
+                                                        : scene.materials) {
         if (identity.id == id) return identity.name;
     }
     return {};
@@ -41,7 +45,7 @@ std::string name_behind(const engine::CompiledScene& scene, std::string_view aov
 
 std::uint64_t Session::restart(const Scene& scene, const RenderSettings& settings, bool moving) {
     SessionState& state = Access::state(*this);
-    Still still = guarded([&] { return still_of(scene, settings, state.options.log); });
+    engine::Shot still = guarded([&] { return still_of(scene, settings, state.options.log); });
     state.is_used = true;
     if (state.mode == SessionMode::interactive) state.live.set_look({.denoise = settings.denoiser.has_value()});
     return state.live.restart(std::move(still.scene), std::move(still.settings), moving, std::move(still.output));
@@ -54,9 +58,8 @@ bool Session::is_preparing() const { return Access::state(*this).live.is_prepari
 void Session::set_display(const DisplayOptions& options) {
     SessionState& state = Access::state(*this);
     if (state.mode != SessionMode::display) refuse("only a session in the display mode draws for a screen");
-    const engine::OutputOptions output = engine::overridden(
-        {},
-        with_look({}, {.exposure = options.exposure, .tonemap = options.tonemap, .background = options.background}));
+    const engine::OutputOptions output =
+        overridden({}, {.exposure = options.exposure, .tonemap = options.tonemap, .background = options.background});
     state.live.set_look({output.exposure, output.tonemap, options.view, options.denoise, output.background});
 }
 

@@ -73,40 +73,37 @@ float positive(std::string_view what, float value) {
     return value;
 }
 
-Mesh shape(engine::Geometry geometry) {
-    return Access::make<Mesh>(MeshState{std::make_shared<const engine::Geometry>(std::move(geometry))});
-}
-
 } // namespace
 
 Mesh::Mesh(const MeshData& data)
     : Mesh(from_view(
           {data.positions, data.triangles, data.normals, data.uvs, data.colors, data.tangents, data.second_uvs})) {}
 
-Mesh Mesh::from_view(const MeshView& view) { return Access::make<Mesh>(MeshState{checked_geometry(view)}); }
+Mesh Mesh::from_view(const MeshView& view) { return Access::wrap<Mesh>(checked_geometry(view)); }
 
 MeshView Mesh::view() const {
-    const engine::Geometry& own = *Access::state(*this).geometry;
+    const engine::Geometry& own = Access::state(*this);
     return {public_view<Vec3>(own.positions), public_view<std::array<std::uint32_t, 3>>(own.triangles),
             public_view<Vec3>(own.normals),   public_view<Vec2>(own.uvs[0]),
             public_view<Vec4>(own.colors),    public_view<Vec4>(own.tangents),
             public_view<Vec2>(own.uvs[1])};
 }
 
-bool Mesh::operator==(const Mesh& other) const {
-    return Access::state(*this).geometry == Access::state(other).geometry;
-}
+bool Mesh::operator==(const Mesh& other) const { return Access::pointer(*this) == Access::pointer(other); }
 
-Mesh Mesh::sphere(float radius) { return shape(engine::make_sphere(positive("a sphere's radius", radius), 96)); }
+Mesh Mesh::sphere(float radius) {
+    return Access::make<Mesh>(engine::make_sphere(positive("a sphere's radius", radius), 96));
+}
 
 Mesh Mesh::box(const Vec3& size) {
     constexpr std::string_view side = "a box's side";
-    return shape(engine::make_box({positive(side, size.x), positive(side, size.y), positive(side, size.z)}, 0));
+    return Access::make<Mesh>(
+        engine::make_box({positive(side, size.x), positive(side, size.y), positive(side, size.z)}, 0));
 }
 
 Mesh Mesh::plane(float size_x, float size_z) {
     constexpr std::string_view side = "a plane's side";
-    return shape(engine::make_plane({positive(side, size_x), positive(side, size_z)}));
+    return Access::make<Mesh>(engine::make_plane({positive(side, size_x), positive(side, size_z)}));
 }
 
 } // namespace angara

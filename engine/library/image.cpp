@@ -17,10 +17,6 @@ using namespace detail;
 
 namespace {
 
-engine::OutputOptions output_of(const engine::OutputOptions& own, const SaveOptions& options) {
-    return engine::overridden(own, with_look({}, options));
-}
-
 /// Each pixel is the mean of a square.
 engine::Image shrunk(const engine::Image& image, int longest_side) {
     const int width = image.window.width, height = image.window.height;
@@ -44,10 +40,10 @@ engine::Image shrunk(const engine::Image& image, int longest_side) {
 
 } // namespace
 
-void check_save_options(const SaveOptions& options) { engine::check_options(output_of({}, options)); }
+void check_save_options(const SaveOptions& options) { engine::check_options(overridden({}, options)); }
 
 void check_image_path(const std::filesystem::path& path, const SaveOptions& options) {
-    guarded([&] { engine::check_output(path, output_of({}, options)); });
+    guarded([&] { engine::check_output(path, overridden({}, options)); });
 }
 
 Image Image::load(const std::filesystem::path& path) {
@@ -86,7 +82,7 @@ Image Image::thumbnail(int longest_side) const {
 
 void Image::save(const std::filesystem::path& path, const SaveOptions& options) const {
     const ImageState& state = Access::state(*this);
-    guarded([&] { engine::write_image(path, *state.image, output_of(state.output, options)); });
+    guarded([&] { engine::write_image(path, *state.image, overridden(state.output, options)); });
 }
 
 Image denoised(const Image& image, const DenoiseOptions& options) {

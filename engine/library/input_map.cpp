@@ -31,7 +31,7 @@ engine::MapNode engine_node(const MapNode& given, bool is_color) {
                          .name = given.name,
                          .value = to_engine(given.value),
                          .uv_set = given.uv_set,
-                         .space = checked_enum<engine::MapSpace>("space", given.space, MapSpace::world),
+                         .space = checked_enum<MapSpace>("space", given.space, MapSpace::world),
                          .shuffle = given.shuffle,
                          .matrix = to_engine(given.matrix)};
     for (const auto& [name, index] : given.operands)
@@ -39,7 +39,7 @@ engine::MapNode engine_node(const MapNode& given, bool is_color) {
     if (const std::optional<Texture>& texture = given.texture) {
         if (texture->factor != Vec3{1, 1, 1} || texture->offset)
             refuse("the texture of an input map's node takes no factor or offset; use a multiply or an add node");
-        node.part = to_engine(texture->part.value_or(TexelPart::rgb));
+        node.part = checked(texture->part.value_or(TexelPart::rgb));
         node.texture = to_engine(*texture, is_color);
     }
     return node;
@@ -49,8 +49,7 @@ engine::MapNode engine_node(const MapNode& given, bool is_color) {
 
 engine::InputMap detail::to_engine(const InputMap& map, const engine::InputInfo& input) {
     engine::InputMap graph{.output = map.output};
-    for (const MapNode& node : map.nodes)
-        graph.nodes.push_back(engine_node(node, input.kind == engine::InputKind::color));
+    for (const MapNode& node : map.nodes) graph.nodes.push_back(engine_node(node, input.kind == InputKind::color));
     engine::canonical_steps({&graph, fmt::format("a material's {}", input.name)});
     return graph;
 }
@@ -63,7 +62,7 @@ InputMap detail::to_public(const engine::InputMap& map) {
                      .name = own.name,
                      .value = to_public(own.value),
                      .uv_set = own.uv_set,
-                     .space = static_cast<MapSpace>(own.space),
+                     .space = own.space,
                      .shuffle = own.shuffle,
                      .matrix = to_public(engine::dmat4{own.matrix})};
         for (std::size_t i = 0; i < info.operand_count(); ++i) {

@@ -16,8 +16,6 @@
 namespace angara::engine {
 namespace {
 
-Point point_of(const dvec3& place) { return {place.x, place.y, place.z}; }
-
 std::vector<CameraSummary> list_cameras(const Scene& scene) {
     std::vector<CameraSummary> cameras;
     if (scene.cameras.empty()) return cameras;
@@ -27,9 +25,9 @@ std::vector<CameraSummary> list_cameras(const Scene& scene) {
         const Node& node = scene.nodes[i];
         if (!node.camera) continue;
         const Camera& camera = scene.cameras[*node.camera];
-        cameras.push_back({node.name.empty() ? camera.name : node.name, paths[i],
-                           static_cast<angara::Projection>(camera.projection), glm::degrees(camera.fov), camera.height,
-                           point_of(transforms[i][3]), scene.view == i});
+        cameras.push_back({node.name.empty() ? camera.name : node.name, paths[i], camera.projection,
+                           glm::degrees(to_radians(camera.fov)), camera.height, to_public(dvec3{transforms[i][3]}),
+                           scene.view == i});
     }
     return cameras;
 }
@@ -40,11 +38,8 @@ struct Uses {
 };
 
 Uses count_things(const Scene& scene, SceneSummary& info) {
-    std::vector<std::uint64_t> placements(scene.meshes.size());
-    for (const Node& node : scene.nodes) {
-        if (node.mesh) placements[*node.mesh] += std::max<std::size_t>(node.instances.size(), 1);
-        if (node.light) ++info.lamps;
-    }
+    const std::vector<std::size_t> placements = count_uses(scene);
+    info.lamps = std::ranges::count_if(scene.nodes, [](const Node& node) { return node.light.has_value(); });
     Uses uses{{placements.begin(), placements.end()}, std::vector<bool>(scene.materials.size() + 1)};
     for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
         if (placements[i] == 0) continue;
@@ -60,21 +55,13 @@ Uses count_things(const Scene& scene, SceneSummary& info) {
     return uses;
 }
 
-std::vector<NamedId> named(const auto& identities) {
-    std::vector<NamedId> result;
-    result.reserve(identities.size());
-    for (const Identity& identity : identities) result.push_back({identity.name, identity.id, identity.collided});
-    return result;
-}
-
-std::vector<NamedId> sorted(const std::vector<Identity>& identities) {
-    std::vector<NamedId> result = named(identities);
-    std::ranges::sort(result, {}, &NamedId::name);
-    return result;
+SharedList<Identity> sorted(std::vector<Identity> identities) {
+    std::ranges::sort(identities, {}, &Identity::name);
+    return SharedList{std::move(identities)};
 }
 
 void list_identities(const CompiledScene& compiled, const Uses& uses, SceneSummary& info) {
-    info.objects = named(compiled.objects);
+    info.objects = compiled.objects;
     info.groups = sorted(compiled.groups);
     // The unused materials come last.
     std::vector<Identity> materials = compiled.materials;
@@ -90,12 +77,10 @@ void list_identities(const CompiledScene& compiled, const Uses& uses, SceneSumma
 SceneSummary summary_of(Shot shot, const Log& log) {
     SceneSummary info;
     const Uses uses = count_things(shot.scene, info);
-    if (const Bounds bounds = scene_bounds(shot.scene); !bounds.empty())
-        info.bounds = {point_of(bounds.low), point_of(bounds.high)};
+    if (const Bounds bounds = scene_bounds(shot.scene); !bounds.empty()) info.bounds = to_public(bounds);
     info.cameras = list_cameras(shot.scene);
     info.variants = shot.scene.variants;
-    for (const AnimationInfo& animation : list_animations(shot.scene))
-        info.animations.push_back({animation.name, animation.duration, animation.is_default});
+    info.animations = list_animations(shot.scene);
     info.files = std::move(shot.files);
     info.unsupported = std::move(shot.ignored);
 

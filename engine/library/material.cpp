@@ -6,14 +6,15 @@
 #include <cmath>
 
 #include <glm/matrix.hpp>
-#include <glm/trigonometric.hpp>
 
 #include "angara/input_map.h"
+#include "base/fields.h"
 #include "image/size_limit.h"
 #include "import/bitmap_loader.h"
 #include "import/json.h"
 #include "library/bitmap_files.h"
 #include "library/materials.h"
+#include "scene/fields.h"
 #include "scene/input_map.h"
 
 namespace angara {
@@ -22,8 +23,8 @@ using namespace detail;
 
 namespace {
 
-std::shared_ptr<const BitmapState> copy_pixels(int width, int height, int channels, engine::SampleType type,
-                                               std::span<const std::byte> bytes) {
+std::shared_ptr<const engine::Bitmap> copy_pixels(int width, int height, int channels, engine::SampleType type,
+                                                  std::span<const std::byte> bytes) {
     engine::check_image_size("a bitmap", width, height);
     if (channels < 1 || channels > 4) refuse("a bitmap has {} channels; it must have from 1 to 4", channels);
     const std::size_t given = bytes.size() / engine::sample_size(type),
@@ -31,30 +32,30 @@ std::shared_ptr<const BitmapState> copy_pixels(int width, int height, int channe
     if (given != needed)
         refuse("a bitmap of {} x {} x {} needs {} samples, not {}", width, height, channels, needed, given);
     engine::Bitmap bitmap{"in memory", width, height, channels, type, {bytes.begin(), bytes.end()}};
-    return std::make_shared<const BitmapState>(BitmapState{std::make_shared<const engine::Bitmap>(std::move(bitmap))});
+    return std::make_shared<const engine::Bitmap>(std::move(bitmap));
 }
 
 engine::vec3 checked_value(const engine::InputInfo& input, const Vec3& given) {
     const engine::vec3 value = to_engine(given);
     if (!(std::isfinite(value.x) && std::isfinite(value.y) && std::isfinite(value.z)))
         refuse("a material's {} must be finite", input.name);
-    if (input.kind == engine::InputKind::scalar && value != engine::vec3{value.x})
+    if (input.kind == InputKind::scalar && value != engine::vec3{value.x})
         refuse("a material's {} is one number, and not three different ones", input.name);
-    if (input.kind == engine::InputKind::color && engine::max_component(-value) > 0)
+    if (input.kind == InputKind::color && engine::max_component(-value) > 0)
         refuse("a material's {} must not be negative", input.name);
     return value;
 }
 
 engine::InputSource texture_source(const engine::InputInfo& input, const Texture& given) {
-    const TexelPart part = given.part.value_or(input.kind == engine::InputKind::scalar ? TexelPart::r : TexelPart::rgb);
+    const TexelPart part = given.part.value_or(input.kind == InputKind::scalar ? TexelPart::r : TexelPart::rgb);
     if (part == TexelPart::bump && input.input != engine::Input::normal &&
         input.input != engine::Input::clearcoat_normal)
         refuse("only a material's normal and clearcoat_normal take a bump map");
-    engine::InputSource source{checked_value(input, given.factor),
-                               to_engine(given, input.kind == engine::InputKind::color), to_engine(part)};
+    engine::InputSource source{checked_value(input, given.factor), to_engine(given, input.kind == InputKind::color),
+                               checked(part)};
     if (given.offset) {
         source.offset = to_engine(*given.offset);
-    } else if (input.kind == engine::InputKind::vector && part != TexelPart::bump) {
+    } else if (input.kind == InputKind::vector && part != TexelPart::bump) {
         source.offset = -source.factor;
         source.factor *= 2;
     }
@@ -63,7 +64,7 @@ engine::InputSource texture_source(const engine::InputInfo& input, const Texture
 
 /// A number fills all three components.
 Vec3 public_value(const engine::InputInfo& input, const engine::vec3& value) {
-    return to_public(input.kind == engine::InputKind::scalar ? engine::vec3{value.x} : value);
+    return to_public(input.kind == InputKind::scalar ? engine::vec3{value.x} : value);
 }
 
 bool engine::Material::*member_of(MaterialFlag flag) {
@@ -79,17 +80,17 @@ std::span<const Sample> samples_of(const engine::Bitmap& bitmap) {
 
 void feed(engine::Material& material, engine::Input input, engine::InputSource source) {
     material.inputs[input] = std::move(source);
-    if (input == engine::Input::opacity && material.alpha_mode == engine::AlphaMode::opaque)
-        material.alpha_mode = engine::AlphaMode::blend;
+    if (input == engine::Input::opacity && material.alpha_mode == AlphaMode::opaque)
+        material.alpha_mode = AlphaMode::blend;
 }
 
 /// Changes a copy, which takes the material's place only if it is valid.
 template <typename Change>
 Material& changed(Material& material, const Change& change) {
-    engine::Material copy = Access::state(material).material;
+    engine::Material copy = Access::state(material);
     change(copy);
     engine::validate(engine::Scene{.materials = {copy}});
-    return material = Access::make<Material>(MaterialState{std::move(copy)});
+    return material = Access::make<Material>(std::move(copy));
 }
 
 } // namespace
@@ -103,33 +104,28 @@ const engine::InputInfo& detail::find_input(std::string_view name) {
     refuse("a material has no input \"{}\"; {}", name, engine::suggest(name, names));
 }
 
-engine::TexelPart detail::to_engine(TexelPart part) {
-    return checked_enum<engine::TexelPart>("part of a texel", part, TexelPart::bump);
-}
-
 engine::Texture detail::to_engine(const Texture& texture, bool srgb_by_default) {
-    glm::mat3x2 transform =
-        engine::uv_transform(to_engine(texture.uv_scale), static_cast<float>(glm::radians(texture.uv_rotation)),
-                             to_engine(texture.uv_offset));
+    glm::mat3x2 transform = engine::uv_transform(to_engine(texture.uv_scale), engine::to_radians(texture.uv_rotation),
+                                                 to_engine(texture.uv_offset));
     if (const auto& rows = texture.uv_matrix)
         transform = transform * glm::transpose(glm::mat3{to_engine((*rows)[0]), to_engine((*rows)[1]), {0, 0, 1}});
-    return {.bitmap = Access::state(texture.bitmap).bitmap,
+    return {.bitmap = Access::pointer(texture.bitmap),
             .srgb = texture.srgb.value_or(srgb_by_default),
             .uv_set = texture.uv_set,
             .transform = transform,
-            .wrap_u = checked_enum<engine::Wrap>("way to wrap", texture.wrap_u, Wrap::mirror),
-            .wrap_v = checked_enum<engine::Wrap>("way to wrap", texture.wrap_v, Wrap::mirror),
-            .filter = checked_enum<engine::TextureFilter>("texture filter", texture.filter, TextureFilter::nearest)};
+            .wrap_u = checked_enum<Wrap>("way to wrap", texture.wrap_u, Wrap::mirror),
+            .wrap_v = checked_enum<Wrap>("way to wrap", texture.wrap_v, Wrap::mirror),
+            .filter = checked_enum<TextureFilter>("texture filter", texture.filter, TextureFilter::nearest)};
 }
 
-Texture detail::to_public(const engine::Texture& texture, engine::TexelPart part) {
+Texture detail::to_public(const engine::Texture& texture, TexelPart part) {
     const glm::mat2x3 rows = glm::transpose(texture.transform);
-    return {.bitmap = Access::make<Bitmap>(BitmapState{texture.bitmap}),
-            .part = static_cast<TexelPart>(part),
+    return {.bitmap = engine::handle_of(texture.bitmap),
+            .part = part,
             .srgb = texture.srgb,
-            .wrap_u = static_cast<Wrap>(texture.wrap_u),
-            .wrap_v = static_cast<Wrap>(texture.wrap_v),
-            .filter = static_cast<TextureFilter>(texture.filter),
+            .wrap_u = texture.wrap_u,
+            .wrap_v = texture.wrap_v,
+            .filter = texture.filter,
             .uv_set = texture.uv_set,
             .uv_matrix = std::array{to_public(rows[0]), to_public(rows[1])}};
 }
@@ -138,7 +134,7 @@ std::vector<InputDescription> list_material_inputs() {
     std::vector<InputDescription> list;
     list.reserve(engine::material_inputs.size());
     for (const auto& [input, name, kind, fallback] : engine::material_inputs)
-        list.push_back({std::string{name}, static_cast<InputKind>(kind), {fallback[0], fallback[1], fallback[2]}});
+        list.push_back({std::string{name}, kind, {fallback[0], fallback[1], fallback[2]}});
     return list;
 }
 
@@ -157,29 +153,26 @@ Bitmap::Bitmap(int width, int height, int channels, std::span<const float> sampl
 
 Bitmap Bitmap::load(const std::filesystem::path& path, const LoadOptions& options) {
     // A sky's map is held to the strictest rules, and any bitmap may become one.
-    return guarded([&] {
-        return Access::make<Bitmap>(BitmapState{with_file(engine::import_sky_map(path, to_engine(options)), path)});
-    });
+    return guarded(
+        [&] { return engine::handle_of(with_file(engine::import_sky_map(path, to_engine(options)), path)); });
 }
 
-int Bitmap::width() const { return Access::state(*this).bitmap->width; }
-int Bitmap::height() const { return Access::state(*this).bitmap->height; }
-int Bitmap::channels() const { return Access::state(*this).bitmap->channels; }
-std::string Bitmap::name() const { return Access::state(*this).bitmap->name; }
+int Bitmap::width() const { return Access::state(*this).width; }
+int Bitmap::height() const { return Access::state(*this).height; }
+int Bitmap::channels() const { return Access::state(*this).channels; }
+std::string Bitmap::name() const { return Access::state(*this).name; }
 
 std::variant<std::span<const std::uint8_t>, std::span<const std::uint16_t>, std::span<const float>>
 Bitmap::samples() const {
-    const engine::Bitmap& bitmap = *Access::state(*this).bitmap;
+    const engine::Bitmap& bitmap = Access::state(*this);
     if (bitmap.type == engine::SampleType::uint8) return samples_of<std::uint8_t>(bitmap);
     if (bitmap.type == engine::SampleType::uint16) return samples_of<std::uint16_t>(bitmap);
     return samples_of<float>(bitmap);
 }
 
-bool Bitmap::operator==(const Bitmap& other) const {
-    return Access::state(*this).bitmap == Access::state(other).bitmap;
-}
+bool Bitmap::operator==(const Bitmap& other) const { return Access::pointer(*this) == Access::pointer(other); }
 
-Material::Material() : state_(std::make_shared<const MaterialState>(MaterialState{{"new"}})) {}
+Material::Material() : state_(std::make_shared<const engine::Material>(engine::Material{"new"})) {}
 
 Material& Material::set(std::string_view input, float value) { return set(input, Vec3{value, value, value}); }
 
@@ -205,10 +198,18 @@ Material& Material::reset(std::string_view input) {
     return changed(*this, [&](engine::Material& material) { material.inputs.erase(find_input(input).input); });
 }
 
+Material& Material::set_factor(std::string_view input, const Vec3& factor) {
+    const engine::InputInfo& info = find_input(input);
+    return changed(*this, [&](engine::Material& material) {
+        engine::InputSource source = material.source(info.input);
+        source.factor = checked_value(info, factor);
+        material.inputs[info.input] = std::move(source);
+    });
+}
+
 Material& Material::multiply(std::string_view input, const Vec3& factor) {
     const engine::InputInfo& info = find_input(input);
-    if (info.kind == engine::InputKind::vector)
-        refuse("a material's {} is a direction, and cannot be multiplied", input);
+    if (info.kind == InputKind::vector) refuse("a material's {} is a direction, and cannot be multiplied", input);
     const engine::vec3 by = checked_value(info, factor);
     return changed(*this, [&](engine::Material& material) {
         engine::InputSource source = material.source(info.input);
@@ -226,30 +227,35 @@ Material& Material::multiply(std::string_view input, const Vec3& factor) {
 
 std::optional<Vec3> Material::value(std::string_view input) const {
     const engine::InputInfo& info = find_input(input);
-    const engine::InputSource source = Access::state(*this).material.source(info.input);
+    const engine::InputSource source = Access::state(*this).source(info.input);
     if (source.texture || source.graph) return std::nullopt;
     return public_value(info, source.factor);
 }
 
+Vec3 Material::factor(std::string_view input) const {
+    const engine::InputInfo& info = find_input(input);
+    return public_value(info, Access::state(*this).source(info.input).factor);
+}
+
 std::optional<Texture> Material::texture(std::string_view input) const {
     const engine::InputInfo& info = find_input(input);
-    const engine::InputSource source = Access::state(*this).material.source(info.input);
+    const engine::InputSource source = Access::state(*this).source(info.input);
     if (!source.texture || source.graph) return std::nullopt;
     Texture texture = to_public(*source.texture, source.part);
     texture.factor = public_value(info, source.factor);
-    if (info.kind == engine::InputKind::vector || source.offset != engine::vec3{0})
+    if (info.kind == InputKind::vector || source.offset != engine::vec3{0})
         texture.offset = public_value(info, source.offset);
     return texture;
 }
 
 std::optional<InputMap> Material::input_map(std::string_view input) const {
-    const engine::InputSource source = Access::state(*this).material.source(find_input(input).input);
+    const engine::InputSource source = Access::state(*this).source(find_input(input).input);
     return source.graph ? std::optional{to_public(*source.graph)} : std::nullopt;
 }
 
 std::vector<std::string> Material::inputs() const {
     std::vector<std::string> names;
-    for (const auto& [input, source] : Access::state(*this).material.inputs)
+    for (const auto& [input, source] : Access::state(*this).inputs)
         names.emplace_back(engine::material_inputs.at(static_cast<std::size_t>(input)).name);
     return names;
 }
@@ -260,16 +266,13 @@ Material& Material::set_flag(MaterialFlag flag, bool on) {
 
 Material& Material::set_alpha_cutoff(float cutoff) {
     return changed(*this, [&](engine::Material& material) {
-        material.alpha_mode = engine::AlphaMode::mask;
+        material.alpha_mode = AlphaMode::mask;
         material.alpha_cutoff = cutoff;
     });
 }
 
 Material& Material::set_interior(const std::optional<Medium>& medium) {
-    return changed(*this, [&](engine::Material& material) {
-        material.interior.reset();
-        if (medium) material.interior = to_engine(*medium);
-    });
+    return changed(*this, [&](engine::Material& material) { material.interior = medium; });
 }
 
 Material& Material::set_light_group(std::string_view name) {
@@ -277,8 +280,7 @@ Material& Material::set_light_group(std::string_view name) {
 }
 
 Material& Material::set_alpha_mode(AlphaMode mode) {
-    const auto valid = checked_enum<engine::AlphaMode>("alpha mode", mode, AlphaMode::blend);
-    return changed(*this, [&](engine::Material& material) { material.alpha_mode = valid; });
+    return changed(*this, [&](engine::Material& material) { material.alpha_mode = mode; });
 }
 
 Material& Material::set_priority(int priority) {
@@ -289,16 +291,24 @@ Material& Material::set_subsurface_radius(const Vec3& radius) {
     return changed(*this, [&](engine::Material& material) { material.subsurface_radius = to_engine(radius); });
 }
 
-bool Material::flag(MaterialFlag flag) const { return Access::state(*this).material.*member_of(flag); }
-float Material::alpha_cutoff() const { return Access::state(*this).material.alpha_cutoff; }
-std::string Material::light_group() const { return Access::state(*this).material.light_group; }
-AlphaMode Material::alpha_mode() const { return static_cast<AlphaMode>(Access::state(*this).material.alpha_mode); }
-int Material::priority() const { return Access::state(*this).material.priority; }
-Vec3 Material::subsurface_radius() const { return to_public(Access::state(*this).material.subsurface_radius); }
+bool Material::flag(MaterialFlag flag) const { return Access::state(*this).*member_of(flag); }
+float Material::alpha_cutoff() const { return Access::state(*this).alpha_cutoff; }
+std::string Material::light_group() const { return Access::state(*this).light_group; }
+AlphaMode Material::alpha_mode() const { return Access::state(*this).alpha_mode; }
+int Material::priority() const { return Access::state(*this).priority; }
+Vec3 Material::subsurface_radius() const { return to_public(Access::state(*this).subsurface_radius); }
+std::optional<Medium> Material::interior() const { return Access::state(*this).interior; }
 
-std::optional<Medium> Material::interior() const {
-    const std::optional<engine::Medium>& medium = Access::state(*this).material.interior;
-    return medium ? std::optional{to_public(*medium)} : std::nullopt;
+std::vector<FieldInfo> Material::fields() { return {engine::material_fields.begin(), engine::material_fields.end()}; }
+
+FieldValue Material::field(std::string_view name) const {
+    return find_field(engine::material_fields, name).get(Access::state(*this));
+}
+
+Material& Material::set_field(std::string_view name, const FieldValue& value) {
+    const auto& row = find_field(engine::material_fields, name);
+    engine::check_field(row, value);
+    return changed(*this, [&](engine::Material& material) { row.set(material, value); });
 }
 
 } // namespace angara

@@ -26,7 +26,7 @@ FileClaims check_files(const std::vector<fs::path>& parts, const MergeOptions& o
     const ExitHold hold = options.exit_guard.hold();
     for (const fs::path& output : options.outputs) {
         claims.add_output(output);
-        check_output(output, overridden({}, detail::with_look({}, options.look)));
+        check_output(output, detail::overridden({}, options.look));
     }
     if (options.checkpoint) {
         claims.add_output(*options.checkpoint);
@@ -51,7 +51,7 @@ void check_aov_files(FileClaims& claims, const MergeOptions& options, const Film
 OutputOptions chosen_look(OutputOptions recorded, const MergeOptions& options) {
     if (options.transparent || options.look.transparent_glass) recorded.background.reset();
     if (options.transparent) recorded.transparent_glass = false;
-    return overridden(std::move(recorded), detail::with_look({}, options.look));
+    return detail::overridden(std::move(recorded), options.look);
 }
 
 void check_transparency(const FilmRecord& record, const MergeOptions& options, const OutputOptions& look,

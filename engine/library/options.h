@@ -3,18 +3,18 @@
 
 #include "angara/renderer.h"
 #include "angara/staging.h"
+#include "image/output.h"
 #include "library/access.h"
 #include "render/renderer.h"
-#include "session/shot.h"
 
 namespace angara::detail {
 
 engine::RendererOptions to_engine(const RendererOptions& options);
-engine::Aim to_engine(const Framing& framing);
-/// All but the settings and the look.
-engine::Overrides to_engine(const Staging& staging, const LoadOptions& load);
 
-/// Replaces the look of `overrides`.
-engine::Overrides with_look(engine::Overrides overrides, const SaveOptions& look);
+const Framing& checked(const Framing& framing);
+const Staging& checked(const Staging& staging);
+
+/// With what `look` sets.
+engine::OutputOptions overridden(engine::OutputOptions output, const SaveOptions& look);
 
 } // namespace angara::detail

@@ -11,6 +11,7 @@
 
 #include "controller/materials.h"
 #include "library/scene_state.h"
+#include "scene/hull.h"
 
 namespace angara::engine {
 namespace {
@@ -19,7 +20,7 @@ struct Ray {
     dvec3 origin, direction;
 };
 
-Bounds bounds_of(const Geometry& geometry) {
+Bounds box_around(const Geometry& geometry) {
     Bounds bounds;
     for (const vec3& position : geometry.positions) {
         if (std::isfinite(position.x + position.y + position.z)) bounds.grow(position);
@@ -34,14 +35,14 @@ public:
         for (const Mesh& mesh : scene.meshes) {
             for (const MeshPart& part : mesh.parts) known_.try_emplace(part.geometry);
         }
-        tbb::parallel_for_each(known_, [](auto& entry) { entry.second = bounds_of(*entry.first); });
+        tbb::parallel_for_each(known_, [](auto& entry) { entry.second = box_around(*entry.first); });
     }
 
     Bounds of(const Mesh& mesh) const {
         Bounds bounds;
         for (const MeshPart& part : mesh.parts) {
             const auto found = known_.find(part.geometry);
-            bounds.grow(found != known_.end() ? found->second : bounds_of(*part.geometry));
+            bounds.grow(found != known_.end() ? found->second : box_around(*part.geometry));
         }
         return bounds;
     }
@@ -160,9 +161,7 @@ Nearest find_nearest(const Scene& scene, const MeshBoxes& boxes, const Ray& ray)
 }
 
 void grow(Bounds& bounds, const Bounds& box, const dmat4& transform) {
-    if (box.empty()) return;
-    for (int i = 0; i < 8; ++i)
-        bounds.grow(transform_point(transform, glm::mix(box.low, box.high, glm::bvec3{i & 1, i & 2, i & 4})));
+    for (const vec3& corner : corners_of(box)) bounds.grow(transform_point(transform, corner));
 }
 
 /// In the space of `top`, or without it in the world's.
@@ -209,7 +208,7 @@ auto read_shown(const Scene& scene, const Read& read) {
 
 std::optional<Box> public_box(const engine::Bounds& box) {
     if (box.empty()) return std::nullopt;
-    return Box{{box.low.x, box.low.y, box.low.z}, {box.high.x, box.high.y, box.high.z}};
+    return to_public(box);
 }
 
 } // namespace
@@ -224,7 +223,7 @@ std::optional<SurfaceHit> Picker::pick(const Scene& scene, const Point& origin, 
     });
     if (std::isinf(distance)) return std::nullopt;
     const engine::dvec3 point = ray.origin + distance * ray.direction;
-    return SurfaceHit{Access::state(scene).object_at(node), instance, part, {point.x, point.y, point.z}};
+    return SurfaceHit{Access::state(scene).object_at(node), instance, part, to_public(point)};
 }
 
 std::optional<Box> Picker::bounds(const Scene& scene, std::optional<ObjectId> id) const {

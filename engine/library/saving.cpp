@@ -1,15 +1,15 @@
 // Scenes to files: `Scene::save` and `pack`.
 
+#include "angara/fields.h"
 #include "angara/pack.h"
 #include "base/file_claims.h"
 #include "import/archive/archive.h"
 #include "import/formats.h"
 #include "import/scene_file/save.h"
-#include "import/scene_file/vocabulary.h"
 #include "library/scene_state.h"
 #include "library/staging.h"
 #include "scene/own_light.h"
-#include "session/sequence.h"
+#include "scene/rig.h"
 
 namespace angara {
 
@@ -17,13 +17,42 @@ using namespace detail;
 
 namespace {
 
-/// In its variant, without what is hidden, and staged for its own size, but at rest.
-engine::Shot shot_to_save(Scene scene) {
-    scene.set_pose(std::nullopt);
-    StagedShot staged = shot_of(scene, scene.settings());
-    if (is_staged(Access::state(scene)))
-        staged.shot.scene = engine::Sequence{staged.shot, staged.origin.overrides, {}, {}}.scene(0, {});
-    return std::move(staged.shot);
+/// Hiding a lamp takes it from its node, and leaves nothing for its channels to drive.
+void drop_channels_of_hidden_lamps(engine::Scene& scene) {
+    if (!scene.rig) return;
+    const auto rig = std::make_shared<engine::Rig>(*scene.rig);
+    for (engine::Animation& animation : rig->animations) {
+        std::erase_if(animation.channels, [&](const engine::AnimationChannel& channel) {
+            return channel.what == Animated::emission && !scene.nodes[channel.target].light;
+        });
+    }
+    scene.rig = rig;
+}
+
+/// Gives a scene at rest the camera, the ground and the sky of its still.
+void copy_staging(const engine::Scene& still, engine::Scene& scene) {
+    for (engine::Node node : std::span{still.nodes}.subspan(scene.nodes.size())) {
+        if (node.mesh) {
+            scene.meshes.push_back(still.meshes[*node.mesh]);
+            scene.materials.push_back(still.materials.back());
+            node.mesh = scene.meshes.size() - 1;
+        }
+        if (node.camera) scene.cameras.push_back(still.cameras[*node.camera]);
+        scene.nodes.push_back(std::move(node));
+    }
+    scene.view = still.view;
+    scene.sky = still.sky;
+}
+
+/// In its variant, without what is hidden, and staged for its own size.
+engine::Shot shot_to_save(const Scene& scene) {
+    const SceneState& state = Access::state(scene);
+    engine::Shot shot = state.shot;
+    engine::show_at_rest(shot);
+    drop_channels_of_hidden_lamps(shot.scene);
+    if (state.staging().shadow_ground) engine::set_ground_look(shot);
+    if (is_staged(state)) copy_staging(still_of(scene, shot.settings, {}).scene, shot.scene);
+    return shot;
 }
 
 void save_as_archive(const std::filesystem::path& path, const engine::Shot& shot) {
@@ -32,11 +61,12 @@ void save_as_archive(const std::filesystem::path& path, const engine::Shot& shot
                                 .settings = shot.settings,
                                 .has_size = true,
                                 .exposure = look.exposure,
-                                .tonemap = std::string{engine::scene_file::name_of(look.tonemap, "tonemap")},
+                                .tonemap = std::string{tonemap_names.at(static_cast<std::size_t>(look.tonemap))},
                                 .has_default_material = true,
-                                .backdrop = look.backdrop};
+                                .backdrop = look.backdrop,
+                                .pose = shot.pose};
     // A black sky keeps a dark scene from getting the studio when it is loaded.
-    if (!engine::lights_itself(whole.scene, look.exposure)) whole.scene.sky = engine::Sky{.color = engine::vec3{0}};
+    if (!engine::lights_itself(whole.scene, look.exposure)) whole.scene.sky = Sky{.color = {}};
     engine::save_archive(path, whole);
 }
 
@@ -48,11 +78,12 @@ void save_as_edits(const std::filesystem::path& path, const engine::Shot& shot, 
                path.string());
     }
     if (state.needs_archive) {
-        refuse("cannot save {}: a scene file cannot hold changes to animations, skins or variants; save it as .angara",
+        refuse("cannot save {}: a scene file cannot hold changes to animations, skins, variants or parents; save it as "
+               ".angara",
                path.string());
     }
     engine::save_scene_file(path, origin.file, origin.import,
-                            {shot.scene, shot.settings, shot.output.exposure, shot.output.tonemap});
+                            {shot.scene, shot.settings, shot.output.exposure, shot.output.tonemap, shot.pose});
 }
 
 } // namespace

@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "angara/editing.h"
+#include "angara/fields.h"
 #include "controller/names.h"
 #include "import/scene_file/addresses.h"
-#include "import/scene_file/vocabulary.h"
-#include "library/materials.h"
 #include "library/scene_state.h"
-#include "library/values.h"
 #include "render/renderer.h"
 
 namespace angara {
@@ -35,16 +32,24 @@ std::optional<std::uint32_t> index_of(const Scene& scene, std::optional<ObjectId
     return id ? std::optional{Access::state(scene).index_of(*id)} : std::nullopt;
 }
 
-Box public_box(const engine::Bounds& box) {
-    return {{box.low.x, box.low.y, box.low.z}, {box.high.x, box.high.y, box.high.z}};
+Light checked(Light light, std::string_view object) {
+    if (light.name.empty()) light.name = object;
+    engine::validate(engine::Scene{.lights = {light}});
+    return light;
 }
 
-engine::Light& own_light(Scene& scene, ObjectId id) {
+Camera checked(Camera camera, std::string_view object) {
+    if (camera.name.empty()) camera.name = object;
+    engine::validate(engine::Scene{.cameras = {camera}});
+    return camera;
+}
+
+Light& own_light(Scene& scene, ObjectId id) {
     engine::Scene& model = model_of(scene);
     return engine::unshare(model, Access::state(scene).index_of(id), &engine::Node::light, model.lights);
 }
 
-engine::Camera& own_camera(Scene& scene, ObjectId id) {
+Camera& own_camera(Scene& scene, ObjectId id) {
     engine::Scene& model = model_of(scene);
     return engine::unshare(model, Access::state(scene).index_of(id), &engine::Node::camera, model.cameras);
 }
@@ -60,7 +65,7 @@ Scene& Scene::operator=(Scene&& other) noexcept = default;
 
 RenderSettings Scene::settings() const {
     RenderSettings settings = Access::state(*this).shot.settings;
-    if (state_->origin.overrides.shadow_ground) settings.transparent = true;
+    if (state_->staging().shadow_ground) settings.transparent = true;
     return settings;
 }
 
@@ -77,7 +82,7 @@ void Scene::set_exposure(float stops) {
 }
 
 std::string Scene::tonemap() const {
-    return std::string{engine::scene_file::name_of(Access::state(*this).shot.output.tonemap, "tonemap")};
+    return std::string{tonemap_names.at(static_cast<std::size_t>(Access::state(*this).shot.output.tonemap))};
 }
 
 void Scene::set_tonemap(std::string_view name) {
@@ -87,12 +92,12 @@ void Scene::set_tonemap(std::string_view name) {
 
 std::optional<Box> Scene::bounds() const {
     const engine::Bounds box = guarded([&] { return engine::scene_bounds(Access::state(*this).posed()); });
-    return box.empty() ? std::nullopt : std::optional{public_box(box)};
+    return box.empty() ? std::nullopt : std::optional{to_public(box)};
 }
 
 MaterialId Scene::add_material(std::string_view name, const Material& material) {
     std::vector<engine::Material>& all = model_of(*this).materials;
-    all.emplace_back(Access::state(material).material).name = name;
+    all.emplace_back(Access::state(material)).name = name;
     return state_->material_at(all.size() - 1);
 }
 
@@ -119,11 +124,11 @@ MaterialId Scene::find_material(std::string_view name) const {
     refuse("there is no material \"{}\"; {}", name, engine::suggest(name, names));
 }
 
-Material Scene::material(MaterialId id) const { return Access::make<Material>(MaterialState{material_of(*this, id)}); }
+Material Scene::material(MaterialId id) const { return Access::make<Material>(material_of(*this, id)); }
 
 void Scene::set_material(MaterialId id, const Material& material) {
     engine::Material& old = material_of(*this, id);
-    engine::Material replacement = Access::state(material).material;
+    engine::Material replacement = Access::state(material);
     replacement.name = old.name;
     old = std::move(replacement);
 }
@@ -142,7 +147,7 @@ void Scene::remove_material(MaterialId id) {
 
 std::map<MaterialId, std::uint32_t> Scene::material_aov_ids() const {
     const engine::Scene& model = model_of(*this);
-    const std::vector<engine::Identity> identities = engine::material_identities(model);
+    const std::vector<Identity> identities = engine::material_identities(model);
     std::map<MaterialId, std::uint32_t> ids{{MaterialId{}, identities.back().id}};
     for (std::uint32_t i = 0; i < model.materials.size(); ++i) ids.emplace(state_->material_at(i), identities[i].id);
     return ids;
@@ -161,7 +166,6 @@ ObjectId Scene::add_scene(std::string_view name, const Scene& model, const Trans
     const ObjectId id = add_group(name, transform, parent);
     const std::uint32_t group = state_->index_of(id);
     engine::place_scene(model_of(*this), state_->mesh_index, placed.shot.scene, group);
-    for (const ObjectId own : placed.hidden) state_->hidden.insert(state_->object_at(group + 1 + placed.index_of(own)));
     // Outputs must not overwrite these either.
     for (const std::filesystem::path& file : placed.shot.files) {
         if (std::ranges::count(state_->shot.files, file) == 0) state_->shot.files.push_back(file);
@@ -173,7 +177,6 @@ void Scene::remove_object(ObjectId id) {
     SceneState& state = Access::state(*this);
     const std::vector<std::uint32_t> nodes = engine::subtree(state.shot.scene, state.index_of(id));
     engine::remove_nodes(state.shot.scene, nodes);
-    for (const std::uint32_t node : nodes) state.hidden.erase(state.object_at(node));
     state.object_ids.remove(nodes);
     state.mesh_index = {};
     state.drop_pose_without_animation();
@@ -181,7 +184,7 @@ void Scene::remove_object(ObjectId id) {
 
 ObjectId Scene::add_light(std::string_view name, const Light& light, const Transform& transform,
                           std::optional<ObjectId> parent) {
-    engine::Light valid = to_engine(light, std::string{name});
+    Light valid = checked(light, name);
     const ObjectId id = add_group(name, transform, parent);
     own_light(*this, id) = std::move(valid);
     return id;
@@ -189,7 +192,7 @@ ObjectId Scene::add_light(std::string_view name, const Light& light, const Trans
 
 ObjectId Scene::add_camera(std::string_view name, const Camera& camera, const Transform& transform,
                            std::optional<ObjectId> parent) {
-    engine::Camera valid = to_engine(camera, std::string{name});
+    Camera valid = checked(camera, name);
     const ObjectId id = add_group(name, transform, parent);
     own_camera(*this, id) = std::move(valid);
     set_view(id);
@@ -198,9 +201,31 @@ ObjectId Scene::add_camera(std::string_view name, const Camera& camera, const Tr
 
 std::vector<ObjectDescription> Scene::objects() const {
     const NodeAddresses paths{model_of(*this)};
-    std::vector<ObjectDescription> list = objects_without_paths(*this);
+    std::vector<ObjectDescription> list = objects_without_paths();
     for (std::uint32_t i = 0; i < list.size(); ++i) list[i].path = paths[i];
     return list;
+}
+
+std::vector<ObjectDescription> Scene::objects_without_paths() const {
+    std::vector<ObjectDescription> list;
+    list.reserve(model_of(*this).nodes.size());
+    for (const engine::Node& node : model_of(*this).nodes) {
+        list.push_back({state_->object_at(list.size()), node.name, "", id_of(*this, node.parent), node.mesh.has_value(),
+                        node.light.has_value(), node.camera.has_value()});
+    }
+    return list;
+}
+
+std::string Scene::path(ObjectId id) const { return NodeAddresses{model_of(*this)}[state_->index_of(id)]; }
+
+std::string Scene::label(ObjectId id) const {
+    const engine::Scene& model = model_of(*this);
+    const engine::Node& node = node_of(*this, id);
+    const auto either = [](const std::string& name, const char* kind) { return name.empty() ? kind : name; };
+    if (!node.name.empty()) return node.name;
+    if (node.mesh) return either(model.meshes[*node.mesh].name, "mesh");
+    if (node.light) return either(model.lights[*node.light].name, "lamp");
+    return node.camera ? either(model.cameras[*node.camera].name, "camera") : "group";
 }
 
 ObjectId Scene::find_object(std::string_view name) const {
@@ -223,7 +248,7 @@ ObjectId Scene::find_object(std::string_view name) const {
 
 std::vector<ObjectAovId> Scene::object_aov_ids() const {
     const engine::Placements placed = engine::place_nodes(Access::state(*this).posed());
-    const engine::SharedList<engine::Identity> identities = engine::object_identities(placed);
+    const std::vector<engine::AssignedId> identities = engine::assign_sorted_ids(engine::object_paths(placed));
     std::vector<ObjectAovId> ids;
     ids.reserve(placed.objects.size());
     for (const engine::Placement& object : placed.objects)
@@ -232,6 +257,17 @@ std::vector<ObjectAovId> Scene::object_aov_ids() const {
 }
 
 std::optional<ObjectId> Scene::parent(ObjectId id) const { return id_of(*this, node_of(*this, id).parent); }
+
+void Scene::set_parent(ObjectId id, std::optional<ObjectId> parent) {
+    if (this->parent(id) == parent) return;
+    engine::Scene& model = model_of(*this);
+    const std::vector<std::uint32_t> nodes = engine::subtree(model, state_->index_of(id));
+    const std::optional<std::uint32_t> above = index_of(*this, parent);
+    if (above && std::ranges::binary_search(nodes, *above)) refuse("object \"{}\" cannot lie below itself", name(id));
+    engine::reparent(model, nodes, above);
+    state_->object_ids.move_to_end(nodes, model.nodes.size());
+    state_->needs_archive = true;
+}
 
 std::vector<ObjectId> Scene::children(std::optional<ObjectId> id) const {
     const std::vector<engine::Node>& nodes = model_of(*this).nodes;
@@ -249,11 +285,7 @@ std::string Scene::category(ObjectId id) const { return node_of(*this, id).categ
 void Scene::set_category(ObjectId id, std::string_view category) { node_of(*this, id).category = category; }
 
 Transform Scene::world_transform(ObjectId id) const {
-    const std::vector<engine::Node>& nodes = model_of(*this).nodes;
-    engine::dmat4 to_world{1};
-    for (auto node = index_of(*this, id); node; node = nodes[*node].parent)
-        to_world = nodes[*node].transform * to_world;
-    return to_public(to_world);
+    return to_public(engine::world_transform(model_of(*this), Access::state(*this).index_of(id)));
 }
 
 Transform Scene::transform(ObjectId id) const { return to_public(node_of(*this, id).transform); }
@@ -268,38 +300,28 @@ void Scene::set_moving(ObjectId id, bool moving) { node_of(*this, id).moves = mo
 bool Scene::is_moving(ObjectId id) const { return node_of(*this, id).moves; }
 
 void Scene::set_hidden(ObjectId id, bool hidden) {
-    if (is_hidden(id) == hidden) return;
-    std::set<ObjectId>& all = Access::state(*this).hidden;
-    if (hidden) {
-        all.insert(id);
-    } else {
-        all.erase(id);
-    }
+    if (is_hidden(id) != hidden) node_of(*this, id).hidden = hidden;
 }
 
-bool Scene::is_hidden(ObjectId id) const {
-    // It refuses an unknown ID.
-    Access::state(*this).index_of(id);
-    return state_->hidden.contains(id);
-}
+bool Scene::is_hidden(ObjectId id) const { return node_of(*this, id).hidden; }
 
 std::optional<Light> Scene::light(ObjectId id) const {
     const std::optional<std::uint32_t> index = node_of(*this, id).light;
-    return index ? std::optional{to_public(model_of(*this).lights[*index])} : std::nullopt;
+    return index ? std::optional{engine::normalized(model_of(*this).lights[*index])} : std::nullopt;
 }
 
 void Scene::set_light(ObjectId id, const Light& light) {
-    engine::Light valid = to_engine(light, name(id));
+    Light valid = checked(light, name(id));
     own_light(*this, id) = std::move(valid);
 }
 
 std::optional<Camera> Scene::camera(ObjectId id) const {
     const std::optional<std::uint32_t> index = node_of(*this, id).camera;
-    return index ? std::optional{to_public(model_of(*this).cameras[*index])} : std::nullopt;
+    return index ? std::optional{model_of(*this).cameras[*index]} : std::nullopt;
 }
 
 void Scene::set_camera(ObjectId id, const Camera& camera) {
-    engine::Camera valid = to_engine(camera, name(id));
+    Camera valid = checked(camera, name(id));
     own_camera(*this, id) = std::move(valid);
 }
 
@@ -310,34 +332,26 @@ void Scene::set_view(std::optional<ObjectId> id) {
     model_of(*this).view = index_of(*this, id);
 }
 
-std::optional<Sky> Scene::sky() const {
-    const std::optional<engine::Sky>& own = model_of(*this).sky;
-    return own ? std::optional{to_public(*own)} : std::nullopt;
-}
+std::optional<Sky> Scene::sky() const { return model_of(*this).sky; }
 
 void Scene::set_sky(const std::optional<Sky>& sky) {
-    std::optional<engine::Sky> valid;
-    if (sky) valid = to_engine(*sky);
-    model_of(*this).sky = std::move(valid);
+    if (sky && sky->map && sky->daylight) refuse("the sky: it cannot have both a map and daylight");
+    engine::validate(engine::Scene{.sky = sky});
+    guarded([&] { engine::change_sky(Access::state(*this).shot, sky); });
     state_->forget_loaded_sky();
     state_->shot.relit = false;
-    state_->origin.overrides.sky = {};
+    state_->staging().sky = {};
 }
 
-std::optional<Fog> Scene::fog() const {
-    const std::optional<engine::Fog>& own = model_of(*this).fog;
-    if (!own) return std::nullopt;
-    return Fog{to_public(own->medium), own->bounds ? std::optional{public_box(*own->bounds)} : std::nullopt};
-}
+std::optional<Fog> Scene::fog() const { return model_of(*this).fog; }
 
 void Scene::set_fog(const std::optional<Fog>& fog) {
-    std::optional<engine::Fog> valid;
-    if (fog) {
-        valid = engine::Fog{to_engine(fog->medium)};
-        if (fog->bounds) valid->bounds = engine::Bounds{to_engine(fog->bounds->low), to_engine(fog->bounds->high)};
-        engine::validate(engine::Scene{.fog = valid});
-    }
-    model_of(*this).fog = valid;
+    engine::validate(engine::Scene{.fog = fog});
+    model_of(*this).fog = fog;
 }
+
+Sky Sky::studio() { return studio(Studio::general); }
+Sky Sky::studio(Studio which) { return engine::studio_sky(checked_enum<Studio>("studio", which, Studio::product)); }
+std::optional<Studio> Sky::which_studio() const { return engine::studio_of(*this); }
 
 } // namespace angara

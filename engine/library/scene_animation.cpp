@@ -5,7 +5,8 @@
 
 #include <glm/gtc/quaternion.hpp>
 
-#include "library/materials.h"
+#include "angara/fields.h"
+#include "base/fields.h"
 #include "library/scene_state.h"
 #include "scene/pose.h"
 #include "scene/rig.h"
@@ -49,21 +50,18 @@ std::shared_ptr<const engine::Track> engine_track(const Track& given, double uni
         refuse("animation \"{}\": {} values do not fit {} times", animation, given.values.size(), given.times.size());
     return std::make_shared<const engine::Track>(
         engine::Track{finite_floats(given.times, 1, animation), finite_floats(given.values, unit, animation),
-                      checked_enum<engine::Interpolation>("interpolation", given.interpolation, Interpolation::cubic)});
+                      checked_enum<Interpolation>("interpolation", given.interpolation, Interpolation::cubic)});
 }
 
 Track public_track(const engine::Track& own, double unit) {
-    Track track{{own.times.begin(), own.times.end()},
-                {own.values.begin(), own.values.end()},
-                static_cast<Interpolation>(own.interpolation)};
+    Track track{{own.times.begin(), own.times.end()}, {own.values.begin(), own.values.end()}, own.interpolation};
     for (double& value : track.values) value /= unit;
     return track;
 }
 
 engine::AnimationChannel engine_channel(const SceneState& state, const AnimationChannel& given, std::string_view name) {
-    engine::AnimationChannel channel{
-        .what = checked_enum<engine::Animated>("thing to animate", given.what, Animated::input),
-        .track = engine_track(given.track, unit_of(given.what), name)};
+    engine::AnimationChannel channel{.what = checked_enum<Animated>("thing to animate", given.what, Animated::input),
+                                     .track = engine_track(given.track, unit_of(given.what), name)};
     if (!fits(given.what, channel.track->width()))
         refuse("animation \"{}\": {} numbers for each key do not fit what it drives", name, channel.track->width());
     if (given.gain) channel.gain = engine_track(*given.gain, 1, name);
@@ -105,12 +103,7 @@ void check_animation_name(const engine::Scene& model, std::string_view name) {
 
 } // namespace
 
-std::vector<AnimationDescription> Scene::animations() const {
-    std::vector<AnimationDescription> list;
-    for (const engine::AnimationInfo& each : engine::list_animations(model_of(*this)))
-        list.push_back({each.name, each.duration});
-    return list;
-}
+std::vector<AnimationDescription> Scene::animations() const { return engine::list_animations(model_of(*this)); }
 
 void Scene::add_animation(const Animation& animation) {
     engine::Scene& model = model_of(*this);
@@ -144,7 +137,7 @@ Animation Scene::animation(std::string_view name) const {
         if (own.name != name) continue;
         for (const auto& [target, what, track, gain, input] : own.channels) {
             AnimationChannel& channel = animation.channels.emplace_back();
-            channel.what = static_cast<Animated>(what);
+            channel.what = what;
             channel.track = public_track(*track, unit_of(channel.what));
             if (gain) channel.gain = public_track(*gain, 1);
             if (channel.what == Animated::input) {
@@ -168,18 +161,15 @@ void Scene::remove_animation(std::string_view name) {
     state_->drop_pose_without_animation();
 }
 
-std::optional<Pose> Scene::pose() const { return Access::state(*this).pose; }
+std::optional<Pose> Scene::pose() const { return Access::state(*this).shot.pose; }
 
 void Scene::set_pose(const std::optional<Pose>& pose) {
     if (pose) {
-        if (!std::isfinite(pose->time)) refuse("a pose's time is not finite");
-        if (!(pose->fps > 0 && std::isnormal(pose->fps))) refuse("a pose's fps is {}; it must be above 0", pose->fps);
-        if (!(pose->shutter >= 0 && std::isfinite(pose->shutter)))
-            refuse("a pose's shutter is {}; it must be 0 or a fraction of a frame", pose->shutter);
+        engine::check_fields(pose_fields, *pose);
         // It refuses an unknown name.
-        engine::animation_duration(model_of(*this), animation_of(*pose));
+        engine::animation_duration(model_of(*this), engine::animation_of(*pose));
     }
-    Access::state(*this).pose = pose;
+    Access::state(*this).shot.pose = pose;
 }
 
 std::vector<std::string> Scene::variants() const { return model_of(*this).variants; }
@@ -192,14 +182,14 @@ void Scene::add_variant(std::string_view name) {
     state_->needs_archive = true;
 }
 
-std::string Scene::variant() const { return Access::state(*this).variant; }
+std::string Scene::variant() const { return Access::state(*this).shot.variant; }
 
 void Scene::set_variant(std::string_view name) {
     if (!name.empty()) {
         engine::Scene trial{.variants = variants()};
         engine::apply_variant(trial, name);
     }
-    Access::state(*this).variant = name;
+    Access::state(*this).shot.variant = name;
 }
 
 } // namespace angara

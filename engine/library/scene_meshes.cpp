@@ -39,7 +39,7 @@ engine::Mesh undeformed_mesh(const engine::Scene& model, std::uint32_t node) {
 }
 
 engine::MeshPart engine_part(const SceneState& state, const MeshPart& given) {
-    engine::MeshPart part{Access::state(given.mesh).geometry, state.index_of(given.material)};
+    engine::MeshPart part{Access::pointer(given.mesh), state.index_of(given.material)};
     const std::vector<std::string>& names = state.shot.scene.variants;
     for (const auto& [name, material] : given.variants) {
         const auto variant = std::ranges::find(names, name);
@@ -137,7 +137,7 @@ std::vector<MeshPart> Scene::mesh_parts(ObjectId id) const {
     const SceneState& state = Access::state(*this);
     std::vector<MeshPart> parts;
     for (const engine::MeshPart& own : undeformed_mesh(state.shot.scene, state.index_of(id)).parts) {
-        parts.push_back({Access::make<Mesh>(MeshState{own.geometry}), state.material_at(own.material)});
+        parts.push_back({Access::wrap<Mesh>(own.geometry), state.material_at(own.material)});
         for (const auto& [variant, material] : own.variants)
             parts.back().variants[state.shot.scene.variants[variant]] = state.material_at(material);
     }

@@ -4,41 +4,46 @@
 #include <cmath>
 
 #include "scene/pose.h"
-#include "scene/variants.h"
 
 namespace angara::detail {
-namespace {
-
-/// For each node, whether it or one above it is hidden.
-std::vector<bool> hidden_nodes(const SceneState& state) {
-    const std::vector<engine::Node>& nodes = state.shot.scene.nodes;
-    std::vector<bool> hidden(nodes.size());
-    for (const ObjectId id : state.hidden) hidden[state.index_of(id)] = true;
-    for (std::uint32_t i = 0; i < nodes.size(); ++i) {
-        if (const auto parent = nodes[i].parent; parent && hidden[*parent]) hidden[i] = true;
-    }
-    return hidden;
-}
-
-} // namespace
 
 std::optional<std::uint32_t> StableIds::index_of(std::uint32_t id) const {
-    const auto next = std::ranges::lower_bound(removed_, id);
-    if (next != removed_.end() && *next == id) return std::nullopt;
-    return id - static_cast<std::uint32_t>(next - removed_.begin());
+    return id < indices_.size() ? indices_[id] : static_cast<std::uint32_t>(id - indices_.size() + ids_.size());
 }
 
 std::uint32_t StableIds::id_of(std::uint32_t index) const {
-    // The k-th removed ID has `removed_[k] - k` remaining items before it.
-    const auto is_before = [&](const std::uint32_t& id) { return id - (&id - removed_.data()) <= index; };
-    return index + static_cast<std::uint32_t>(std::ranges::partition_point(removed_, is_before) - removed_.begin());
+    return index < ids_.size() ? ids_[index] : static_cast<std::uint32_t>(index - ids_.size() + indices_.size());
 }
 
 void StableIds::remove(const std::vector<std::uint32_t>& indices) {
-    std::vector<std::uint32_t> ids(indices.size()), merged(indices.size() + removed_.size());
-    std::ranges::transform(indices, ids.begin(), [&](std::uint32_t index) { return id_of(index); });
-    std::ranges::merge(removed_, ids, merged.begin());
-    removed_ = std::move(merged);
+    list_first(indices.back() + 1);
+    take(indices);
+    find_indices();
+}
+
+void StableIds::move_to_end(const std::vector<std::uint32_t>& indices, std::size_t count) {
+    list_first(count);
+    for (const std::uint32_t id : take(indices)) ids_.push_back(id);
+    find_indices();
+}
+
+void StableIds::list_first(std::size_t count) {
+    while (ids_.size() < count) {
+        ids_.push_back(indices_.size());
+        indices_.emplace_back(ids_.size() - 1);
+    }
+}
+
+std::vector<std::uint32_t> StableIds::take(const std::vector<std::uint32_t>& indices) {
+    std::vector<std::uint32_t> taken(indices.size());
+    std::ranges::transform(indices, taken.begin(), [&](std::uint32_t index) { return ids_[index]; });
+    for (const std::uint32_t id : taken) indices_[id].reset();
+    std::erase_if(ids_, [&](std::uint32_t id) { return !indices_[id]; });
+    return taken;
+}
+
+void StableIds::find_indices() {
+    for (std::uint32_t index = 0; index < ids_.size(); ++index) indices_[ids_[index]] = index;
 }
 
 std::uint32_t SceneState::index_of(ObjectId id) const {
@@ -57,6 +62,7 @@ std::optional<std::uint32_t> SceneState::index_of(MaterialId id) const {
 }
 
 void SceneState::drop_pose_without_animation() {
+    std::optional<Pose>& pose = shot.pose;
     if (!pose || pose->animation.empty()) return;
     try {
         engine::animation_duration(shot.scene, pose->animation);
@@ -73,24 +79,14 @@ engine::dmat4 checked_transform(const Transform& transform, std::string_view nam
     return to_engine(transform);
 }
 
-std::vector<std::uint32_t> SceneState::show_at_rest(engine::Scene& copy) const {
-    if (!variant.empty()) engine::apply_variant(copy, variant);
-    const std::vector<bool> is_hidden = hidden_nodes(*this);
-    std::vector<std::uint32_t> lamps;
-    for (std::uint32_t i = 0; i < is_hidden.size(); ++i) {
-        if (!is_hidden[i]) continue;
-        copy.nodes[i].mesh.reset();
-        if (copy.nodes[i].light) lamps.push_back(i);
-    }
-    return lamps;
+bool SceneState::shows_model() const {
+    return !shot.pose && shot.variant.empty() && std::ranges::none_of(shot.scene.nodes, &engine::Node::hidden);
 }
 
 engine::Scene SceneState::posed() const {
-    engine::Scene scene = shot.scene;
-    const std::vector<std::uint32_t> hidden_lamps = show_at_rest(scene);
-    if (pose) scene = engine::pose_scene(scene, pose->time, animation_of(*pose));
-    for (const std::uint32_t node : hidden_lamps) scene.nodes[node].light.reset();
-    return scene;
+    engine::Shot shown = shot;
+    engine::show_posed(shown);
+    return std::move(shown.scene);
 }
 
 void SceneState::forget_loaded_sky() {

@@ -1,39 +1,50 @@
 #pragma once
 
-#include <set>
-
 #include "angara/scene.h"
 #include "library/access.h"
-#include "library/origin.h"
 #include "scene/editing.h"
 #include "session/shot.h"
 
 namespace angara::detail {
 
-/// Stable IDs for a list that grows only at its end: an item's ID is the number of items that were added before it.
+/// Stable IDs for the items of a list that grows at its end: an ID is the number of items that were added before.
 class StableIds {
 public:
     /// Nothing for an ID that was removed.
     std::optional<std::uint32_t> index_of(std::uint32_t id) const;
     std::uint32_t id_of(std::uint32_t index) const;
-    /// The indices rise.
+    /// Takes items from their places, and removes them or puts them at the end. The indices rise.
     void remove(const std::vector<std::uint32_t>& indices);
+    void move_to_end(const std::vector<std::uint32_t>& indices, std::size_t count);
 
 private:
-    /// Sorted.
-    std::vector<std::uint32_t> removed_;
+    /// For the first items, by index and by ID. The later ones are in the order of their IDs.
+    std::vector<std::uint32_t> ids_;
+    std::vector<std::optional<std::uint32_t>> indices_;
+
+    void list_first(std::size_t count);
+    std::vector<std::uint32_t> take(const std::vector<std::uint32_t>& indices);
+    void find_indices();
 };
 
-/// `shot.scene` is the model: every edit of an object or a material changes it. What is hidden, the pose and the
-/// variant choose how it is shown.
+/// Where a scene came from, and how it is staged.
+struct Origin {
+    /// Empty for a scene that was built.
+    std::filesystem::path file;
+    /// Without its log, which may not outlive the loading.
+    engine::ImportOptions import;
+    engine::Overrides overrides;
+    /// Whether the files and these options still say all about the scene. Stored digests then come from them, and so
+    /// outlast a change of build or processor. Otherwise they come from the compiled scene.
+    bool is_as_loaded = false;
+};
+
+/// `shot.scene` is the model: every edit of an object or a material changes it.
 struct SceneState {
     engine::Shot shot;
     Origin origin;
-    std::set<ObjectId> hidden;
-    std::optional<Pose> pose;
-    std::string variant;
 
-    /// Whether animations, deformers or variants were changed, which a scene file of edits cannot hold.
+    /// Whether animations, deformers, variants or parents were changed, which a scene file of edits cannot hold.
     bool needs_archive = false;
 
     StableIds object_ids;
@@ -52,12 +63,11 @@ struct SceneState {
     /// For after a removal, which may have taken the animation that the pose names.
     void drop_pose_without_animation();
 
-    /// Whether there is no pose, nothing hidden and no variant.
-    bool shows_model() const { return !pose && hidden.empty() && variant.empty(); }
+    Staging& staging() { return origin.overrides.staging; }
+    const Staging& staging() const { return origin.overrides.staging; }
 
-    /// Gives a copy of the model its variant, and takes its hidden meshes away. Returns the nodes of the hidden lamps,
-    /// which stay, since an animation may drive them.
-    std::vector<std::uint32_t> show_at_rest(engine::Scene& copy) const;
+    /// Whether there is no pose, nothing hidden and no variant.
+    bool shows_model() const;
     /// With the variant and the pose, and without what is hidden.
     engine::Scene posed() const;
 
@@ -73,9 +83,5 @@ auto& node_of(auto& scene, ObjectId id) { return model_of(scene).nodes[Access::s
 
 /// Throws an input error, which names the object, for a transform that is not finite.
 engine::dmat4 checked_transform(const Transform& transform, std::string_view name);
-
-inline std::optional<std::string> animation_of(const Pose& pose) {
-    return pose.animation.empty() ? std::nullopt : std::optional{pose.animation};
-}
 
 } // namespace angara::detail

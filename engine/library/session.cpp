@@ -36,7 +36,7 @@ Image image_of(const engine::LivePicture& picture) {
 SessionState::SessionState(const SessionOptions& chosen)
     : options(to_engine(chosen.renderer)), mode(chosen.mode), controller(options.log),
       live(options, without_exceptions(chosen.changed),
-           checked_enum<engine::LiveMode>("mode of a session", mode, SessionMode::display)) {}
+           checked_enum<SessionMode>("mode of a session", mode, SessionMode::display)) {}
 
 Session::Session(const SessionOptions& options)
     : state_(guarded([&] { return std::make_unique<SessionState>(options); })) {}
@@ -48,7 +48,7 @@ void Session::update(const Scene& scene, const RenderSettings& settings) {
     SessionState& state = Access::state(*this);
     const std::lock_guard building{state.controller_mutex};
     engine::LiveFrame frame =
-        guarded([&] { return compile_still(scene, settings, state.controller, state.options.log); });
+        guarded([&] { return compile_still(scene, settings, state.controller, state.options.log, &state.stager); });
     const std::lock_guard lock{state.frame_mutex};
     state.frame = std::move(frame);
 }

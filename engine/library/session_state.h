@@ -7,6 +7,7 @@
 #include "controller/scene_controller.h"
 #include "library/access.h"
 #include "session/live_render.h"
+#include "session/stager.h"
 
 namespace angara::detail {
 
@@ -32,6 +33,7 @@ struct SessionState {
     std::atomic<bool> is_used = false;
 
     std::mutex controller_mutex;
+    engine::Stager stager;
     engine::SceneController controller;
 
     /// A lock of its own, so that `start` does not wait for another thread's `update`.

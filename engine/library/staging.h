@@ -1,11 +1,10 @@
 // A public scene as the engine renders it.
 #pragma once
 
-#include "angara/image.h"
-#include "angara/scene.h"
-#include "library/origin.h"
+#include "library/scene_state.h"
 #include "session/live_render.h"
 #include "session/sequence.h"
+#include "session/stager.h"
 
 namespace angara::engine {
 class SceneController;
@@ -16,7 +15,6 @@ namespace angara::detail {
 struct StagedShot {
     /// With the scene's edits and pose, but not yet aimed.
     engine::Shot shot;
-    /// Its overrides have the look too.
     Origin origin;
 };
 
@@ -31,16 +29,10 @@ engine::Sequence sequence_of(const Scene& scene, const RenderSettings& settings,
                              const SequenceOptions& options = {}, const SaveOptions& look = {});
 
 /// One still of a scene with its staging, for a scene controller on another thread.
-struct Still {
-    engine::Scene scene;
-    RenderSettings settings;
-    engine::OutputOptions output;
-};
+engine::Shot still_of(const Scene& scene, const RenderSettings& settings, const engine::Log& log);
 
-Still still_of(const Scene& scene, const RenderSettings& settings, const engine::Log& log);
-
-/// One still of the scene, with its staging.
+/// The same, compiled. A stager that is kept makes the next one quicker.
 engine::LiveFrame compile_still(const Scene& scene, const RenderSettings& settings, engine::SceneController& controller,
-                                const engine::Log& log);
+                                const engine::Log& log, engine::Stager* kept = nullptr);
 
 } // namespace angara::detail

@@ -187,6 +187,23 @@ void remove_nodes(Scene& scene, const std::vector<std::uint32_t>& nodes) {
     renumber(scene.view, numbers);
 }
 
+void reparent(Scene& scene, const std::vector<std::uint32_t>& nodes, std::optional<std::uint32_t> parent) {
+    std::vector<bool> is_moved(scene.nodes.size());
+    for (const std::uint32_t node : nodes) is_moved[node] = true;
+    Renumbering numbers = renumbering(is_moved);
+    for (std::size_t i = 0; i < nodes.size(); ++i) numbers[nodes[i]] = numbers.size() - nodes.size() + i;
+    if (scene.rig) scene.rig = std::make_shared<const Rig>(with_nodes_renumbered(scene, numbers));
+
+    scene.nodes[nodes.front()].parent = parent;
+    std::vector<Node> reordered(scene.nodes.size());
+    for (std::size_t i = 0; i < reordered.size(); ++i) {
+        renumber(scene.nodes[i].parent, numbers);
+        reordered[numbers[i].value()] = std::move(scene.nodes[i]);
+    }
+    scene.nodes = std::move(reordered);
+    renumber(scene.view, numbers);
+}
+
 void remove_material(Scene& scene, std::uint32_t material) {
     std::vector<bool> gone(scene.materials.size());
     gone[material] = true;

@@ -48,6 +48,9 @@ private:
 /// and changes nothing, if a skin that remains has a joint in it.
 void remove_nodes(Scene& scene, const std::vector<std::uint32_t>& nodes);
 
+/// Gives the top of a `subtree` another parent, which is not in it. Its nodes move to the end of the list, in order.
+void reparent(Scene& scene, const std::vector<std::uint32_t>& nodes, std::optional<std::uint32_t> parent);
+
 /// Its surfaces get the default material.
 void remove_material(Scene& scene, std::uint32_t material);
 

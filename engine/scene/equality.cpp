@@ -7,20 +7,15 @@
 namespace angara::engine {
 
 bool operator==(const InputSource& a, const InputSource& b) {
-    const auto& [factor, texture, part, offset, graph] = a;
+    const auto& [factor, texture, part, offset, graph, was_frosted] = a;
     return has_same_bits(factor, b.factor) && texture == b.texture && part == b.part &&
            has_same_bits(offset, b.offset) && graph == b.graph &&
            (!texture || !b.texture || has_same_bits(texture->transform, b.texture->transform));
 }
 
-bool operator==(const Medium& a, const Medium& b) {
-    const auto& [absorption, scattering, anisotropy] = a;
-    return has_same_bits(absorption, b.absorption) && has_same_bits(scattering, b.scattering) &&
-           has_same_bits(anisotropy, b.anisotropy);
-}
-
 bool operator==(const Material& a, const Material& b) {
-    return a.name == b.name && a.inputs == b.inputs && a.interior == b.interior && equal_fields(material_fields, a, b);
+    return a.name == b.name && a.inputs == b.inputs && equal_fields(medium_fields, a.interior, b.interior) &&
+           equal_fields(material_fields, a, b);
 }
 
 bool operator==(const VariantMaterial& a, const VariantMaterial& b) {

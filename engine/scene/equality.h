@@ -14,7 +14,6 @@ bool has_same_bits(const Value& a, const Value& b) {
 }
 
 bool operator==(const InputSource& a, const InputSource& b);
-bool operator==(const Medium& a, const Medium& b);
 bool operator==(const Material& a, const Material& b);
 bool operator==(const VariantMaterial& a, const VariantMaterial& b);
 bool operator==(const MeshPart& a, const MeshPart& b);

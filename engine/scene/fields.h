@@ -1,24 +1,10 @@
-// The field tables of the engine's own lights, cameras and materials.
+// The field table of materials. The others are public.
 #pragma once
 
 #include "angara/fields.h"
-#include "scene/camera.h"
-#include "scene/light.h"
 #include "scene/material.h"
 
 namespace angara::engine {
-
-/// The rows still speak in degrees, and convert.
-template <typename Table>
-constexpr Table stored_in_radians(Table table) {
-    for (FieldInfo& field : table) field.type.in_radians = field.unit == FieldUnit::degrees;
-    return table;
-}
-
-/// All but a light's name, type and emission.
-inline constexpr auto light_parameters = stored_in_radians(light_parameters_of<Light>);
-/// All but a camera's name and aspect.
-inline constexpr auto camera_parameters = stored_in_radians(camera_parameters_of<Camera>);
 
 inline constexpr std::array<std::string_view, 3> alpha_mode_names{"opaque", "mask", "blend"};
 
@@ -50,10 +36,5 @@ inline constexpr std::array material_fields{
          .control = {.label = "Subsurface radius", .range = FieldRange::above(0), .fine = 0.001}}),
     field<&Material::light_group>({.name = "light_group", .help = "Of its emission"}),
 };
-
-/// The radius of a lamp that is given none.
-constexpr float default_radius(LightType type) {
-    return type == LightType::disc || type == LightType::sphere ? 0.5f : 0;
-}
 
 } // namespace angara::engine

@@ -7,7 +7,6 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
-#include "scene/hull.h"
 #include "scene/shapes.h"
 #include "scene/studio.h"
 
@@ -29,7 +28,7 @@ float diagonal_of(const Bounds& bounds) {
 /// beyond the parts that are lowest, whose shadow is darkest.
 class ShadowPatch {
 public:
-    ShadowPatch(const Scene& subject, const Bounds& bounds) {
+    ShadowPatch(const Subject& subject, const Bounds& bounds) {
         const dvec3 size{bounds.size()}, centre{bounds.centre()};
         const double height = std::max(size.y, 0.01 * diagonal_of(bounds));
         fade_ = 0.33 * std::sqrt(height * std::clamp(std::max(size.x, size.z), 0.1 * height, height));
@@ -38,14 +37,15 @@ public:
             const double angle = 2 * std::numbers::pi * side / sides;
             normals_.at(side) = {std::cos(angle), std::sin(angle)};
         }
-        for_each_hull(subject, [&](const dmat4& to_world, std::span<const vec3> points) {
-            for (const vec3& point : points) {
+        extents_ = find_maxima<sides>(subject, 0, [&](const dmat4& to_world) {
+            return [&](const vec3& point) {
                 const dvec3 at{to_world * glm::dvec4{point, 1}};
                 const double reach = fade_ * std::max(1 - (at.y - bounds.low.y) / height, 0.2);
                 const dvec2 under{at.x - centre.x, at.z - centre.z};
-                for (int side = 0; side < sides; ++side)
-                    extents_[side] = std::max(extents_[side], glm::dot(under, normals_[side]) + reach);
-            }
+                std::array<double, sides> reaches{};
+                for (int side = 0; side < sides; ++side) reaches[side] = glm::dot(under, normals_[side]) + reach;
+                return reaches;
+            };
         });
     }
 
@@ -96,12 +96,12 @@ Geometry fading_ground(const ShadowPatch& patch) {
 
 } // namespace
 
-bool add_shadow_ground(Scene& scene, const Scene& subject) {
-    const Bounds bounds = scene_bounds(subject);
+bool add_shadow_ground(Scene& scene, const Subject& subject) {
+    const Bounds bounds = bounds_of(subject);
     const float size = diagonal_of(bounds);
     if (size == 0) return false;
     const dvec3 centre{bounds.centre().x, bounds.low.y - gap * size, bounds.centre().z};
-    if (scene.view && world_transforms(scene)[*scene.view][3].y <= centre.y) return false;
+    if (scene.view && world_transform(scene, *scene.view)[3].y <= centre.y) return false;
 
     const bool fades = studio_of(scene.sky) == Studio::product;
     const std::string name = "shadow ground";
@@ -119,15 +119,16 @@ bool add_shadow_ground(Scene& scene, const Scene& subject) {
     return true;
 }
 
-Scene with_room_for_shadow(Scene subject) {
-    const Bounds bounds = scene_bounds(subject);
-    if (diagonal_of(bounds) == 0) return subject;
+Scene with_room_for_shadow(const Subject& subject) {
+    Scene room = subject.scene;
+    const Bounds bounds = bounds_of(subject);
+    if (diagonal_of(bounds) == 0) return room;
     const Scene shadow =
         scene_of_points(ShadowPatch{subject, bounds}.outline(), {bounds.centre().x, bounds.low.y, bounds.centre().z});
-    subject.nodes.push_back(shadow.nodes.front());
-    subject.nodes.back().mesh = subject.meshes.size();
-    subject.meshes.push_back(shadow.meshes.front());
-    return subject;
+    room.nodes.push_back(shadow.nodes.front());
+    room.nodes.back().mesh = room.meshes.size();
+    room.meshes.push_back(shadow.meshes.front());
+    return room;
 }
 
 } // namespace angara::engine

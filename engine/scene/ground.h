@@ -1,7 +1,7 @@
 // The shadow catcher that is laid under a model. The meshes of `subject` stand for the model.
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/hull.h"
 
 namespace angara::engine {
 
@@ -9,10 +9,10 @@ namespace angara::engine {
 /// white and fades away around the model, and the shadow with it; under any other light it is grey and wide. Returns
 /// false, and adds nothing, where there is no model or the view lies below it. Aim the camera first, or the ground is
 /// framed too.
-bool add_shadow_ground(Scene& scene, const Scene& subject);
+bool add_shadow_ground(Scene& scene, const Subject& subject);
 inline bool add_shadow_ground(Scene& scene) { return add_shadow_ground(scene, scene); }
 
 /// What a framing must show of a model in the product studio: the model, and its shadow as far as that can be seen.
-Scene with_room_for_shadow(Scene subject);
+Scene with_room_for_shadow(const Subject& subject);
 
 } // namespace angara::engine

@@ -10,6 +10,8 @@ namespace {
 
 bool is_finite(const vec3& point) { return std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z); }
 
+} // namespace
+
 std::vector<vec3> hull_points(const Mesh& mesh, std::size_t uses) {
     constexpr std::size_t most_visits = std::size_t{1} << 23;
     std::vector<vec3> points;
@@ -31,8 +33,6 @@ std::vector<vec3> hull_points(const Mesh& mesh, std::size_t uses) {
     return corners_of(box);
 }
 
-} // namespace
-
 std::vector<vec3> corners_of(const Bounds& box) {
     std::vector<vec3> corners;
     for (int corner = 0; corner < 8 && !box.empty(); ++corner)
@@ -40,28 +40,48 @@ std::vector<vec3> corners_of(const Bounds& box) {
     return corners;
 }
 
-void for_each_hull(const Scene& scene, const std::function<void(const dmat4&, std::span<const vec3>)>& visit) {
+std::vector<std::size_t> count_uses(const Scene& scene) {
     std::vector<std::size_t> uses(scene.meshes.size());
     for (const Node& node : scene.nodes) {
         if (node.mesh) uses.at(*node.mesh) += std::max<std::size_t>(node.instances.size(), 1);
     }
+    return uses;
+}
+
+void for_each_hull(const Scene& scene, const std::function<void(const PlacedHull&)>& visit) {
+    const std::vector<std::size_t> uses = count_uses(scene);
     std::vector<std::vector<vec3>> hulls(uses.size());
     for (std::size_t mesh = 0; mesh < uses.size(); ++mesh) hulls[mesh] = hull_points(scene.meshes[mesh], uses[mesh]);
 
     const std::vector<dmat4> to_world = world_transforms(scene);
-    for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
+    for (std::uint32_t index = 0; index < scene.nodes.size(); ++index) {
         const Node& node = scene.nodes[index];
         if (!node.mesh) continue;
-        if (node.instances.empty()) visit(to_world[index], hulls[*node.mesh]);
-        for (const dmat4& instance : node.instances) visit(to_world[index] * instance, hulls[*node.mesh]);
+        if (node.instances.empty()) visit({index, 0, to_world[index], hulls[*node.mesh]});
+        for (std::uint32_t k = 0; k < node.instances.size(); ++k)
+            visit({index, k, to_world[index] * node.instances[k], hulls[*node.mesh]});
     }
 }
 
-Scene scene_of_points(std::vector<vec3> points, const dvec3& origin) {
+Bounds bounds_of(const Subject& subject) {
+    using Sides = std::array<double, 6>;
+    const Sides sides = find_maxima<6>(subject, -HUGE_VAL, [](const dmat4& to_world) {
+        return [&to_world](const vec3& position) {
+            const vec3 at = transform_point(to_world, position);
+            return is_finite(at) ? Sides{-at.x, -at.y, -at.z, at.x, at.y, at.z} : Sides{NAN, NAN, NAN, NAN, NAN, NAN};
+        };
+    });
+    return {-vec3{sides[0], sides[1], sides[2]}, {sides[3], sides[4], sides[5]}};
+}
+
+Mesh mesh_of_points(std::vector<vec3> points) {
     Geometry geometry{std::move(points)};
     for (std::uint32_t point = 0; point < geometry.positions.size(); ++point) geometry.triangles.emplace_back(point);
-    Scene scene;
-    scene.meshes.push_back({"envelope", {{std::make_shared<const Geometry>(std::move(geometry))}}});
+    return {"envelope", {{std::make_shared<const Geometry>(std::move(geometry))}}};
+}
+
+Scene scene_of_points(std::vector<vec3> points, const dvec3& origin) {
+    Scene scene{.meshes = {mesh_of_points(std::move(points))}};
     scene.nodes.push_back({.transform = glm::translate(dmat4{1}, origin), .mesh = 0});
     return scene;
 }

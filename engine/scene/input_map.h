@@ -105,8 +105,6 @@ inline constexpr std::array map_ops{
 
 constexpr const MapOpInfo& info_of(MapOp op) { return map_ops[static_cast<std::size_t>(op)]; }
 
-enum class MapSpace { object, world };
-
 /// An operand that is left out.
 inline constexpr int no_operand = -1;
 

@@ -25,15 +25,15 @@ bool is_black(const Bitmap& bitmap) {
 LightSample sample_of(const Light& lamp, const dmat4& to_world) {
     LightSample sample{.position = to_world[3],
                        .axis = -glm::normalize(dvec3{to_world[2]}),
-                       .intensity = max_component(lamp.emission)};
+                       .intensity = max_component(emission_of(lamp))};
     const dvec3 face = glm::cross(dvec3{to_world[0]}, dvec3{to_world[1]});
-    const double disc = pi * lamp.radius * lamp.radius;
+    const double disc = pi * radius_of(lamp) * radius_of(lamp);
     switch (lamp.type) {
     case LightType::point: sample.axis = {0, 0, -1}; break;
     case LightType::sun: sample.kind = Kind::sun; break;
     case LightType::spot:
-        sample.outer = std::cos(lamp.outer_angle);
-        sample.inner = std::max<double>(std::cos(lamp.inner_angle), sample.outer + 1e-6);
+        sample.outer = std::cos(to_radians(lamp.outer_angle));
+        sample.inner = std::max<double>(std::cos(to_radians(lamp.inner_angle)), sample.outer + 1e-6);
         break;
     case LightType::rectangle:
     case LightType::disc:

@@ -20,8 +20,6 @@ enum class Input {
 #undef ANGARA_ENUMERATOR
 };
 
-enum class InputKind { scalar, color, vector };
-
 struct InputInfo {
     Input input;
     std::string_view name;
@@ -36,18 +34,6 @@ inline constexpr std::array material_inputs{
 #undef ANGARA_INFO
 };
 
-/// What an input takes from a texel.
-enum class TexelPart {
-    rgb,
-    r,
-    g,
-    b,
-    a,
-    /// For the normal inputs: the grey value is a height. `factor.x` is the rise from black to white in hundredths of
-    /// the texture's width, and `offset` is unused.
-    bump,
-};
-
 /// What feeds an input: `factor`, or `offset + factor * texel`, or the graph. A scalar input reads the x component.
 struct InputSource {
     vec3 factor{1};
@@ -55,15 +41,8 @@ struct InputSource {
     TexelPart part = TexelPart::rgb;
     vec3 offset{0};
     std::shared_ptr<const InputMap> graph;
-};
-
-enum class AlphaMode { opaque, mask, blend };
-
-/// A homogeneous medium. Coefficients are for one metre of world space.
-struct Medium {
-    vec3 absorption{0}, scattering{0};
-    /// Henyey-Greenstein's g, between -1 and 1.
-    float anisotropy = 0;
+    /// Whether the importer made this roughness smooth, where picture revision 0 frosted the glass.
+    bool was_frosted = false;
 };
 
 struct Material {

@@ -76,11 +76,11 @@ View view_of(const Camera& camera, const dmat4& to_world) {
     const dmat3 axes{glm::normalize(dvec3{to_world[0]}), glm::normalize(dvec3{to_world[1]}),
                      glm::normalize(dvec3{to_world[2]})};
     return [camera, axes, eye = dvec3{to_world[3]}](const dvec2& at) -> Ray {
-        const dvec2 on_film = at * dvec2{camera.aspect.value_or(16.0f / 9), 1} + 2.0 * dvec2{camera.shift};
+        const dvec2 on_film = at * dvec2{camera.aspect.value_or(16.0f / 9), 1} + 2.0 * dvec2{to_engine(camera.shift)};
         if (camera.projection == Projection::equirectangular) return {eye, panorama_direction(at)};
         if (camera.projection == Projection::orthographic)
             return {eye + axes * dvec3{0.5 * camera.height * on_film, 0}, -axes[2]};
-        return {eye, glm::normalize(axes * dvec3{std::tan(0.5 * camera.fov) * on_film, -1})};
+        return {eye, glm::normalize(axes * dvec3{std::tan(0.5 * to_radians(camera.fov)) * on_film, -1})};
     };
 }
 
@@ -105,7 +105,7 @@ bool hides_what_is_behind(const SurfacePoint& point) {
 
 bool has_lamp_with_size(const Scene& scene) {
     return std::ranges::any_of(scene.lights, [](const Light& lamp) {
-        return lamp.type == LightType::rectangle || lamp.radius > 0 || lamp.angle > 0;
+        return lamp.type == LightType::rectangle || radius_of(lamp) > 0 || to_radians(lamp.angle) > 0;
     });
 }
 

@@ -95,7 +95,7 @@ Choice default_choice(const Scene& scene) {
 Choice choose(const Scene& scene, const std::optional<std::string>& wanted) {
     if (!wanted) return default_choice(scene);
     std::vector<std::string> names;
-    for (AnimationInfo& info : list_animations(scene)) names.push_back(std::move(info.name));
+    for (AnimationDescription& info : list_animations(scene)) names.push_back(std::move(info.name));
     if (names.empty()) fail(ErrorKind::input, "there is no animation \"{}\"; the scene has none", *wanted);
     auto name = std::find(names.begin(), names.end(), *wanted);
     for (auto other = names.begin(); name == names.end() && other != names.end(); ++other) {
@@ -134,8 +134,11 @@ void play(const AnimationChannel& channel, double time, Scene& scene, Changes& c
     case Animated::rotation: placement().rotation = {triple(), values.at(3)}; break;
     case Animated::scale: placement().scale = triple(); break;
     case Animated::weights: changes.weights[target] = values; break;
-    case Animated::fov: scene.cameras.at(scene.nodes.at(target).camera.value()).fov = amount().x; break;
-    case Animated::emission: scene.lights.at(scene.nodes.at(target).light.value()).emission = amount(); break;
+    case Animated::fov: scene.cameras.at(scene.nodes.at(target).camera.value()).fov = to_degrees(amount().x); break;
+    case Animated::emission:
+        // A hidden lamp has left its node.
+        if (const auto lamp = scene.nodes.at(target).light) set_emission(scene.lights.at(*lamp), amount());
+        break;
     case Animated::input: scene.materials.at(target).inputs[channel.input].factor = amount(); break;
     }
 }
@@ -177,9 +180,9 @@ void deform_meshes(Scene& scene, const Changes& changes) {
 
 } // namespace
 
-std::vector<AnimationInfo> list_animations(const Scene& scene) {
+std::vector<AnimationDescription> list_animations(const Scene& scene) {
     if (!scene.rig) return {};
-    std::vector<AnimationInfo> list;
+    std::vector<AnimationDescription> list;
     std::map<std::string_view, std::size_t> places;
     for (const Animation& animation : scene.rig->animations) {
         const auto [place, is_new] = places.try_emplace(animation.name, list.size());
@@ -197,19 +200,22 @@ double animation_duration(const Scene& scene, const std::optional<std::string>& 
 }
 
 Scene pose_scene(const Scene& scene, double time, const std::optional<std::string>& animation) {
-    const Choice choice = choose(scene, animation);
     Scene posed = scene;
-    if (choice.empty()) return posed;
+    apply_pose(posed, time, animation);
+    return posed;
+}
+
+void apply_pose(Scene& scene, double time, const std::optional<std::string>& animation) {
+    const Choice choice = choose(scene, animation);
     Changes changes;
     for (const Animation* chosen : choice) {
-        for (const AnimationChannel& channel : chosen->channels) play(channel, time, posed, changes);
+        for (const AnimationChannel& channel : chosen->channels) play(channel, time, scene, changes);
     }
     for (const auto& [index, placement] : changes.placements) {
-        posed.nodes.at(index).transform = placement.matrix();
-        posed.nodes[index].moves = true;
+        scene.nodes.at(index).transform = placement.matrix();
+        scene.nodes[index].moves = true;
     }
-    deform_meshes(posed, changes);
-    return posed;
+    if (!choice.empty() && !scene.rig->deformers.empty()) deform_meshes(scene, changes);
 }
 
 } // namespace angara::engine

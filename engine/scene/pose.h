@@ -4,20 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "angara/pose.h"
 #include "scene/scene.h"
 
 namespace angara::engine {
 
-struct AnimationInfo {
-    std::string name;
-    /// The time of its last key, in seconds.
-    double duration = 0;
-    /// Whether it plays where none is named.
-    bool is_default = false;
-};
-
 /// Each name once, in the file's order.
-std::vector<AnimationInfo> list_animations(const Scene& scene);
+std::vector<AnimationDescription> list_animations(const Scene& scene);
 
 /// The time of the last key that `pose_scene` plays for this choice; 0 without any.
 double animation_duration(const Scene& scene, const std::optional<std::string>& animation = {});
@@ -31,5 +24,12 @@ double animation_duration(const Scene& scene, const std::optional<std::string>& 
 /// Give it the scene as imported, with any additions, and not a posed one. Nodes keep their indices, and geometry that
 /// is not deformed stays shared. `Node::moves` and the list of meshes depend on the choice, and not on the time.
 Scene pose_scene(const Scene& scene, double time, const std::optional<std::string>& animation = {});
+
+/// The same in place.
+void apply_pose(Scene& scene, double time, const std::optional<std::string>& animation);
+
+inline std::optional<std::string> animation_of(const Pose& pose) {
+    return pose.animation.empty() ? std::nullopt : std::optional{pose.animation};
+}
 
 } // namespace angara::engine

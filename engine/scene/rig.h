@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "angara/pose.h"
 #include "scene/scene.h"
 
 namespace angara::engine {
@@ -21,8 +22,6 @@ struct NodePose {
     dmat4 matrix() const;
 };
 
-enum class Interpolation { step, linear, cubic };
-
 /// A few numbers that change with time, as a glTF sampler has them.
 struct Track {
     /// In seconds: at least one, and none less than the one before.
@@ -35,13 +34,11 @@ struct Track {
     std::size_t width() const { return values.size() / times.size() / (interpolation == Interpolation::cubic ? 3 : 1); }
 };
 
-/// `fov` and `emission` are those of the node's camera and lamp. `input` is the factor of a material's input.
-enum class Animated { translation, rotation, scale, weights, fov, emission, input };
-
 struct AnimationChannel {
     /// A node, or for `Animated::input` a material.
     std::uint32_t target = 0;
     Animated what = Animated::translation;
+    /// A field of view is in radians here, as in glTF.
     std::shared_ptr<const Track> track;
     /// Where there is one, its single number multiplies the track's, as a strength does a colour.
     std::shared_ptr<const Track> gain;

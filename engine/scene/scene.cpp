@@ -1,7 +1,5 @@
 #include "scene/scene.h"
 
-#include <cmath>
-
 #include "scene/hull.h"
 
 namespace angara::engine {
@@ -15,15 +13,25 @@ std::vector<dmat4> world_transforms(const Scene& scene) {
     return transforms;
 }
 
-Bounds scene_bounds(const Scene& scene) {
-    Bounds bounds;
-    for_each_hull(scene, [&](const dmat4& to_world, std::span<const vec3> points) {
-        for (const vec3& position : points) {
-            const vec3 point = transform_point(to_world, position);
-            if (std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z)) bounds.grow(point);
-        }
-    });
-    return bounds;
+dmat4 world_transform(const Scene& scene, std::uint32_t node) {
+    std::vector<std::uint32_t> line{node};
+    while (const auto parent = scene.nodes.at(line.back()).parent) line.push_back(*parent);
+    // From the top down, which rounds as `world_transforms` does.
+    dmat4 transform = scene.nodes[line.back()].transform;
+    for (auto below = line.rbegin() + 1; below != line.rend(); ++below) transform *= scene.nodes[*below].transform;
+    return transform;
 }
+
+void remove_hidden(Scene& scene) {
+    std::vector<bool> is_hidden(scene.nodes.size());
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        Node& node = scene.nodes[i];
+        if (!node.hidden && !(node.parent && is_hidden[*node.parent])) continue;
+        is_hidden[i] = true;
+        node.mesh = node.light = std::nullopt;
+    }
+}
+
+Bounds scene_bounds(const Scene& scene) { return bounds_of(Subject{scene}); }
 
 } // namespace angara::engine

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "scene/camera.h"
+#include "angara/camera.h"
 #include "scene/light.h"
 #include "scene/material.h"
 #include "scene/mesh.h"
@@ -31,13 +31,8 @@ struct Node {
     bool moves = false;
     /// Its class in annotations, and that of its children where they have none.
     std::string category;
-};
-
-/// A medium that fills the space outside solids, within a box.
-struct Fog {
-    Medium medium;
-    /// Without it, the box around all geometry, the lamps and the camera.
-    std::optional<Bounds> bounds;
+    /// For `remove_hidden`, which comes before the scene controller.
+    bool hidden = false;
 };
 
 /// What a user edits. Right-handed, Y up, metres, linear Rec. 709. Copies share geometry and bitmaps.
@@ -64,6 +59,11 @@ struct Scene {
 
 /// Each node's transform to world space.
 std::vector<dmat4> world_transforms(const Scene& scene);
+/// One of them.
+dmat4 world_transform(const Scene& scene, std::uint32_t node);
+
+/// Takes the meshes and lamps from the nodes that are hidden, and from those below them.
+void remove_hidden(Scene& scene);
 
 /// The box around the triangles' finite vertices, in world space.
 Bounds scene_bounds(const Scene& scene);

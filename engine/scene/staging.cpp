@@ -6,7 +6,8 @@
 #include <glm/trigonometric.hpp>
 
 #include "base/error.h"
-#include "scene/hull.h"
+#include "base/printable.h"
+#include "scene/paths.h"
 
 namespace angara::engine {
 namespace {
@@ -14,8 +15,8 @@ namespace {
 using glm::dmat3;
 using glm::dvec2;
 
-/// Radians. A portrait lens, which distorts a model less than the default of a camera.
-constexpr float framing_fov = 0.5235988f;
+/// Degrees. A portrait lens, which distorts a model less than the default of a camera.
+constexpr double framing_fov = 30;
 /// The share of the frame's width or height that a framed model takes, unless there is a margin.
 constexpr double framing_fill = 0.9;
 
@@ -25,39 +26,33 @@ dmat4 pose(const dmat3& axes, const dvec3& eye) {
     return transform;
 }
 
-dvec3 model_centre(const Scene& scene) {
-    const Bounds bounds = scene_bounds(scene);
+dvec3 model_centre(const Subject& subject) {
+    const Bounds bounds = bounds_of(subject);
     return bounds.empty() ? dvec3{0} : dvec3{bounds.centre()};
 }
 
 /// The four sides of a view pyramid, each pushed inwards until it touches the model. In the camera's axes, an eye sees
 /// a point p where |p.xy - eye.xy| <= slope * (eye.z - p.z).
 struct Pyramid {
-    dvec2 slope;
     /// The greatest p.xy + slope * p.z, and the greatest -p.xy + slope * p.z.
-    dvec2 high{-HUGE_VAL}, low{-HUGE_VAL};
-    double nearest = -HUGE_VAL, farthest = HUGE_VAL;
-
-    void grow(const dvec3& point) {
-        high = glm::max(high, slope * point.z + dvec2{point});
-        low = glm::max(low, slope * point.z - dvec2{point});
-        nearest = std::max(nearest, point.z);
-        farthest = std::min(farthest, point.z);
-    }
+    dvec2 high, low;
+    double nearest, farthest;
 };
 
-Pyramid pyramid_around(const Scene& scene, const dmat3& axes, const dvec2& slope) {
-    Pyramid pyramid{slope};
-    for_each_hull(scene, [&](const dmat4& to_world, std::span<const vec3> points) {
-        const dmat4 to_axes = dmat4{glm::transpose(axes)} * to_world;
-        for (const vec3& point : points) pyramid.grow(dvec3{to_axes * glm::dvec4{point, 1}});
+Pyramid pyramid_around(const Subject& subject, const dmat3& axes, const dvec2& slope) {
+    const auto sides = find_maxima<6>(subject, -HUGE_VAL, [&](const dmat4& to_world) {
+        return [&slope, to_axes = dmat4{glm::transpose(axes)} * to_world](const vec3& position) {
+            const dvec3 point{to_axes * glm::dvec4{position, 1}};
+            const dvec2 high = slope * point.z + dvec2{point}, low = slope * point.z - dvec2{point};
+            return std::array{high.x, high.y, low.x, low.y, point.z, -point.z};
+        };
     });
-    return pyramid;
+    return {{sides[0], sides[1]}, {sides[2], sides[3]}, sides[4], -sides[5]};
 }
 
 /// The nearest place from which a camera with these axes sees the whole model, and `target` in the middle if given.
-dvec3 framing_eye(const Scene& scene, const dmat3& axes, const dvec2& slope, const std::optional<dvec3>& target) {
-    const Pyramid pyramid = pyramid_around(scene, axes, slope);
+dvec3 framing_eye(const Subject& subject, const dmat3& axes, const dvec2& slope, const std::optional<dvec3>& target) {
+    const Pyramid pyramid = pyramid_around(subject, axes, slope);
     if (pyramid.nearest < pyramid.farthest) return target.value_or(dvec3{0}) + axes[2];
 
     const dvec3 aimed = glm::transpose(axes) * target.value_or(dvec3{0});
@@ -77,29 +72,30 @@ dmat4 looking(const dvec3& from, const dvec3& at) {
     return pose(level_axes(from - at), from);
 }
 
-dmat4 aimed_pose(const Scene& scene, const Aim& aim, float fov, double aspect, const Scene& subject) {
-    if (aim.look_from) return looking(*aim.look_from, aim.look_at ? *aim.look_at : model_centre(subject));
-    if (scene.view && !aim.frames_anew()) {
-        const dmat4 own = world_transforms(scene)[*scene.view];
-        return aim.look_at ? looking(dvec3{own[3]}, *aim.look_at) : own;
+dmat4 aimed_pose(const Scene& scene, const Framing& aim, float fov, double aspect, const Subject& subject) {
+    const std::optional<dvec3> target = aim.look_at ? std::optional{to_engine(*aim.look_at)} : std::nullopt;
+    if (aim.look_from) return looking(to_engine(*aim.look_from), target ? *target : model_centre(subject));
+    if (scene.view && !frames_anew(aim)) {
+        const dmat4 own = world_transform(scene, *scene.view);
+        return target ? looking(dvec3{own[3]}, *target) : own;
     }
-    const double elevation = aim.elevation ? glm::degrees(*aim.elevation) : three_quarters.elevation;
-    const double azimuth = aim.azimuth ? glm::degrees(*aim.azimuth) : three_quarters.azimuth;
+    const double elevation = aim.elevation ? glm::degrees(staged_radians(*aim.elevation)) : three_quarters.elevation;
+    const double azimuth = aim.azimuth ? glm::degrees(staged_radians(*aim.azimuth)) : three_quarters.azimuth;
     // Seen from straight above, the picture still turns with the azimuth.
     const dmat3 axes =
         level_axes(direction_of({azimuth, aim.azimuth ? std::clamp(elevation, -89.999, 89.999) : elevation}));
     const double fill = aim.margin ? 1 - 2.0 * *aim.margin : framing_fill;
     const dvec2 slope = fill * std::tan(0.5 * fov) * dvec2{aspect, 1};
-    return pose(axes, framing_eye(subject, axes, slope, aim.look_at));
+    return pose(axes, framing_eye(subject, axes, slope, target));
 }
 
-void set_lens(Camera& camera, const dmat4& to_world, const Scene& scene, const Aim& aim) {
+void set_lens(Camera& camera, const dmat4& to_world, const Subject& model, const Framing& aim) {
     const bool had_lens = camera.aperture_radius > 0;
     camera.aperture_radius = aim.aperture_radius.value_or(camera.aperture_radius);
     camera.focus_distance = aim.focus_distance.value_or(camera.focus_distance);
     if (aim.focus_distance || camera.aperture_radius == 0 || (had_lens && !aim.look_at && !aim.look_from)) return;
 
-    const dvec3 subject = aim.look_at ? *aim.look_at : model_centre(scene);
+    const dvec3 subject = aim.look_at ? to_engine(*aim.look_at) : model_centre(model);
     const double depth = glm::dot(dvec3{to_world[3]} - subject, glm::normalize(dvec3{to_world[2]}));
     if (!(depth > 0)) fail(ErrorKind::input, "the model's centre is not before the camera; give a focus distance");
     camera.focus_distance = static_cast<float>(depth);
@@ -132,23 +128,29 @@ void choose_camera(Scene& scene, std::string_view name) {
         names += fmt::format("{}\"{}\"", names.empty() ? "" : ", ", node.name.empty() ? own : node.name);
         if (!own.empty() && !node.name.empty() && own != node.name) names += fmt::format(" (or \"{}\")", own);
     }
+    const NodePaths paths{scene};
+    for (std::uint32_t index = 0; index < scene.nodes.size(); ++index) {
+        if (!scene.nodes[index].camera || name != printable(paths[index])) continue;
+        scene.view = index;
+        return;
+    }
     if (names.empty()) fail(ErrorKind::input, "there is no camera \"{}\": the scene has no cameras", name);
     fail(ErrorKind::input, "there is no camera \"{}\"; the scene has {}", name, names);
 }
 
-void aim_camera(Scene& scene, const Aim& aim, double aspect, const Scene& subject) {
-    const bool is_placed = aim.look_from || aim.look_at || aim.frames_anew();
+void aim_camera(Scene& scene, const Framing& aim, double aspect, const Subject& subject) {
+    const bool is_placed = aim.look_from || aim.look_at || frames_anew(aim);
     if (scene.view && !(is_placed || aim.fov || aim.aperture_radius || aim.focus_distance)) return;
 
-    const bool has_own = scene.view && !aim.frames_anew();
+    const bool has_own = scene.view && !frames_anew(aim);
     Camera camera = has_own ? scene.cameras[*scene.nodes[*scene.view].camera] : Camera{};
     if (!has_own && !aim.look_from) camera.fov = framing_fov;
     if (aim.fov) {
         camera.projection = Projection::perspective;
         camera.fov = *aim.fov;
     }
-    if (aim.look_at) camera.shift = vec2{0};
-    const dmat4 to_world = aimed_pose(scene, aim, camera.fov, aspect, subject);
+    if (aim.look_at) camera.shift = {};
+    const dmat4 to_world = aimed_pose(scene, aim, to_radians(camera.fov), aspect, subject);
     set_lens(camera, to_world, subject, aim);
 
     // Other nodes may share the camera, and the view's node may have children, so both are new.

@@ -3,7 +3,8 @@
 #include <optional>
 #include <string_view>
 
-#include "scene/scene.h"
+#include "angara/staging.h"
+#include "scene/hull.h"
 
 namespace angara::engine {
 
@@ -20,35 +21,20 @@ dvec3 direction_of(const Bearing& bearing);
 /// Right, up and back for a level camera. Looking straight down, -Z is at the top of the picture.
 glm::dmat3 level_axes(const dvec3& backwards);
 
-/// Makes the first camera of this name, or on a node of this name, the view. Throws an input error that lists the
-/// names.
+/// Makes the first camera of this name, or on a node of this name or path, the view. Throws an input error that lists
+/// the names.
 void choose_camera(Scene& scene, std::string_view name);
 
-/// Changes to a view. Each may be given alone.
-struct Aim {
-    /// Without `look_at`, the camera turns to the centre of the model.
-    std::optional<dvec3> look_from;
-    /// Without `look_from`, the camera turns where it stands.
-    std::optional<dvec3> look_at;
-    /// Vertical, in radians. It makes the projection a perspective.
-    std::optional<float> fov;
-    /// Without `focus_distance`, the focus lies on `look_at`, else where the camera's own lens had it, else on the
-    /// centre of the model.
-    std::optional<float> aperture_radius;
-    std::optional<float> focus_distance;
-    /// Radians above the horizon, and from +Z towards +X.
-    std::optional<float> elevation, azimuth;
-    /// The share of the frame's width and height that stays free on each side; less than a half.
-    std::optional<float> margin;
+/// Whether the model is framed also where the scene has a view.
+inline bool frames_anew(const Framing& aim) { return aim.elevation || aim.azimuth || aim.margin; }
 
-    /// Whether the model is framed also where the scene has a view.
-    bool frames_anew() const { return elevation || azimuth || margin; }
-};
+/// An angle of a `Framing` or of `SkyOptions`, as it is rendered and as stored digests have it.
+inline float staged_radians(double degrees) { return to_radians(std::fmod(degrees, 360)); }
 
 /// Leaves the scene with a view: its own, changed by `aim`, or else one that shows the whole model from three quarters
 /// and fills an image of this width over height. Existing nodes and cameras stay as they are. Throws an input error for
 /// an impossible aim. The meshes of `subject` stand for the model.
-void aim_camera(Scene& scene, const Aim& aim, double aspect, const Scene& subject);
-inline void aim_camera(Scene& scene, const Aim& aim, double aspect) { aim_camera(scene, aim, aspect, scene); }
+void aim_camera(Scene& scene, const Framing& aim, double aspect, const Subject& subject);
+inline void aim_camera(Scene& scene, const Framing& aim, double aspect) { aim_camera(scene, aim, aspect, scene); }
 
 } // namespace angara::engine

@@ -98,12 +98,12 @@ Sky studio_sky(Studio studio) {
     const auto map = std::make_shared<Bitmap>(Bitmap{map_name(studio), width, height, 3, SampleType::float32});
     map->samples.resize(texels.size() * sizeof(float));
     std::memcpy(map->samples.data(), texels.data(), map->samples.size());
-    return {.map = map};
+    return {.map = handle_of(map)};
 }
 
 std::optional<Studio> studio_of(const std::optional<Sky>& sky) {
     for (const Studio studio : {Studio::general, Studio::product}) {
-        if (sky && sky->map && sky->map->name == map_name(studio)) return studio;
+        if (sky && sky->map && map_of(*sky)->name == map_name(studio)) return studio;
     }
     return std::nullopt;
 }
@@ -124,12 +124,12 @@ Tonemap product_tonemap(const Scene& scene) {
 }
 
 void turn_sky_with_view(Scene& scene) {
-    const dmat4 view = world_transforms(scene)[scene.view.value()];
+    const dmat4 view = world_transform(scene, scene.view.value());
     // A camera that looks straight down has the bottom of its picture towards it.
     const dvec3 back = glm::normalize(dvec3{view[2]}), up = glm::normalize(dvec3{view[1]});
     const dvec3 towards = std::abs(back.y) < 0.999 ? back : -back.y * up;
     const double turn = std::atan2(towards.x, towards.z) - glm::radians(three_quarters.azimuth);
-    if (std::abs(turn) > 1e-6) scene.sky.value().rotation += static_cast<float>(turn);
+    if (std::abs(turn) > 1e-6) turn_sky(scene.sky.value(), static_cast<float>(turn));
 }
 
 } // namespace angara::engine

@@ -6,14 +6,8 @@
 
 namespace angara::engine {
 
-enum class Studio {
-    /// Three soft boxes on a gradient. A white matte surface that faces the brightest way returns a little less than 1.
-    general,
-    /// A white tent with two soft boxes and a dark flag on either side. A surface that faces the camera, from any
-    /// height, returns its own colour.
-    product,
-};
-
+/// In the general one, a white matte surface that faces the brightest way returns a little less than 1. In the product
+/// studio, a surface that faces the camera, from any height, returns its own colour.
 Sky studio_sky(Studio studio = Studio::general);
 
 /// Which studio a sky's map is, if any.

@@ -4,12 +4,10 @@
 
 #include <glm/mat3x2.hpp>
 
+#include "angara/material_types.h"
 #include "image/bitmap.h"
 
 namespace angara::engine {
-
-enum class Wrap { repeat, clamp, mirror };
-enum class TextureFilter { linear, nearest };
 
 /// A bitmap, and how it lies on a surface.
 struct Texture {

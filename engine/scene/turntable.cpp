@@ -51,9 +51,9 @@ Scene turning_envelope(const Scene& scene, const dvec3& pivot) {
     const double bottom = bounds.low.y, thickness = (bounds.high.y - bottom) / slices;
 
     std::array<double, slices> radii{};
-    for_each_hull(scene, [&](const dmat4& to_world, std::span<const vec3> points) {
-        for (const vec3& point : points) {
-            const dvec3 at{to_world * glm::dvec4{point, 1}};
+    for_each_hull(scene, [&](const PlacedHull& hull) {
+        for (const vec3& point : hull.points) {
+            const dvec3 at{hull.to_world * glm::dvec4{point, 1}};
             const double slice = thickness > 0 ? (at.y - bottom) / thickness : 0;
             double& radius = radii.at(static_cast<std::size_t>(slice > 0 ? std::min(slice, slices - 1.0) : 0));
             radius = std::max(radius, std::hypot(at.x - pivot.x, at.z - pivot.z));
@@ -85,7 +85,7 @@ void turn_table(Scene& scene, const dvec3& pivot, double angle) {
         }
         if (turned.light || turned.camera) scene.nodes.push_back(std::move(turned));
     }
-    if (scene.sky) scene.sky->rotation -= static_cast<float>(angle);
+    if (scene.sky) turn_sky(*scene.sky, -static_cast<float>(angle));
 }
 
 std::vector<std::uint32_t> find_nodes(const Scene& scene, const std::vector<std::string>& names) {

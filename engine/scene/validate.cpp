@@ -14,12 +14,10 @@ namespace {
 
 constexpr float largest = std::numeric_limits<float>::max();
 
-static_assert(member_count<Light>() == 3 + light_parameters.size() &&
-                  member_count<angara::Light>() == light_fields.size(),
-              "a light's parameter needs a member in both structs, and a row in angara/fields.h");
-static_assert(member_count<Camera>() == 2 + camera_parameters.size() &&
-                  member_count<angara::Camera>() == camera_fields.size(),
-              "a camera's parameter needs a member in both structs, and a row in angara/fields.h");
+static_assert(member_count<Light>() == 1 + light_fields.size() && member_count<Camera>() == 2 + camera_fields.size() &&
+                  member_count<Sky>() == 2 + sky_fields.size() && member_count<Daylight>() == daylight_fields.size() &&
+                  member_count<Medium>() == medium_fields.size() && member_count<Pose>() == pose_fields.size(),
+              "each member needs a row in angara/fields.h");
 static_assert(member_count<Material>() == 3 + material_fields.size(),
               "a material's field needs a row in scene/fields.h");
 
@@ -55,11 +53,6 @@ struct Item {
         if (!is_finite(value)) refuse("its {} is not finite", what);
     }
 
-    void within(std::string_view what, float value, float low, float high) const {
-        finite(what, value);
-        if (value < low || value > high) refuse("its {} is {}, outside {} to {}", what, value, low, high);
-    }
-
     void positive(std::string_view what, float value) const {
         finite(what, value);
         if (value <= 0) refuse("its {} is {}, and must be above 0", what, value);
@@ -85,21 +78,21 @@ struct Item {
     }
 };
 
-/// Compares and reports the value as it is stored: pi as a float is more than 180 degrees.
+/// Compares the floats that are rendered: a file's pi, as a float, is more than 180 degrees.
 void validate_number(const Item& item, const FieldInfo& field, double given, const FieldRange& range) {
-    const auto stored = [&](double number) {
-        return static_cast<float>(number * (field.type.in_radians ? detail::radians_per_degree : 1));
+    const auto rendered = [&](double number) {
+        return field.unit == FieldUnit::degrees ? to_radians(number) : static_cast<float>(number);
     };
-    const float value = stored(given);
-    const FieldRange limits{range.has_low() ? stored(range.low) : -largest,
-                            range.has_high() ? stored(range.high) : largest, range.excludes_low, range.excludes_high};
-    if (limits.contains(value)) return;
+    const FieldRange limits{range.has_low() ? rendered(range.low) : -largest,
+                            range.has_high() ? rendered(range.high) : largest, range.excludes_low, range.excludes_high};
+    if (limits.contains(rendered(given))) return;
 
     const std::string noun = field.noun_or_name();
-    item.finite(noun, value);
+    const auto value = static_cast<float>(given);
+    item.finite(noun, rendered(given));
     if (range.has_low() && range.has_high() && !range.excludes_low && !range.excludes_high)
-        item.refuse("its {} is {}, outside {} to {}", noun, value, stored(range.low), stored(range.high));
-    if (value >= limits.high) {
+        item.refuse("its {} is {}, outside {} to {}", noun, value, range.low, range.high);
+    if (rendered(given) >= limits.high) {
         item.refuse("its {} must be {}{}", noun, range_text({.high = range.high, .excludes_high = range.excludes_high}),
                     field.unit == FieldUnit::degrees ? " degrees" : "");
     }
@@ -113,10 +106,15 @@ template <typename Table, typename Struct, typename Type = int>
 void validate_fields(const Item& item, const Table& table, const Struct& part, Type type = {}) {
     for (const Field<Struct>& field : table) {
         const FieldKind kind = field.type.kind;
-        if (kind == FieldKind::flag || kind == FieldKind::choice || kind == FieldKind::name) continue;
+        if (kind == FieldKind::flag || kind == FieldKind::name) continue;
+        const FieldValue value = field.get(part);
+        if (const auto* choice = std::get_if<std::string>(&value)) {
+            if (std::ranges::count(field.choices, *choice) == 0)
+                item.refuse("{} is no {}", *choice, field.noun_or_name());
+            continue;
+        }
         FieldRange range = field.range;
         if (!field.is_used_by(type)) range = {.low = range.low, .excludes_low = range.excludes_low};
-        const FieldValue value = field.get(part);
         if (const auto* number = std::get_if<double>(&value)) validate_number(item, field, *number, range);
         if (const auto* numbers = std::get_if<std::vector<double>>(&value)) {
             for (const double number : *numbers) validate_number(item, field, number, range);
@@ -182,12 +180,6 @@ void validate_source(const Item& item, std::string_view input, const InputSource
     }
 }
 
-void validate_medium(const Item& item, const Medium& medium) {
-    item.not_negative("absorption", medium.absorption);
-    item.not_negative("scattering", medium.scattering);
-    item.within("medium's anisotropy", medium.anisotropy, -1, 1);
-}
-
 void validate_material(const Item& item, const Material& material) {
     for (const auto& [input, source] : material.inputs) {
         const auto index = static_cast<std::size_t>(input);
@@ -195,17 +187,18 @@ void validate_material(const Item& item, const Material& material) {
         validate_source(item, material_inputs[index].name, source);
     }
     validate_fields(item, material_fields, material);
-    if (material.interior) validate_medium(item, *material.interior);
+    if (material.interior) validate_fields(item, medium_fields, *material.interior);
 }
 
 void validate_light(const Item& item, const Light& light) {
-    item.not_negative("emission", light.emission);
-    validate_fields(item, light_parameters, light, light.type);
-    item.within("inner angle", light.inner_angle, 0, light.outer_angle);
+    item.not_negative("emission", emission_of(light));
+    validate_fields(item, light_fields, light, light.type);
+    if (to_radians(light.inner_angle) > to_radians(light.outer_angle))
+        item.refuse("its inner angle is above its outer angle");
 }
 
 void validate_camera(const Item& item, const Camera& camera) {
-    validate_fields(item, camera_parameters, camera, camera.projection);
+    validate_fields(item, camera_fields, camera, camera.projection);
     if (camera.aspect) item.positive("aspect ratio", *camera.aspect);
 }
 
@@ -250,19 +243,17 @@ void validate_nodes(const Scene& scene) {
 
 void validate_sky(const Sky& sky) {
     const Item item{"the sky"};
-    item.not_negative("colour", sky.color);
-    item.finite("rotation", sky.rotation);
-    if (sky.map) validate_bitmap(item, *sky.map);
+    validate_fields(item, sky_fields, sky);
+    if (sky.map) validate_bitmap(item, *map_of(sky));
     if (!sky.daylight) return;
-    item.positive("sun direction's length", glm::length(sky.daylight->sun_direction));
-    item.within("turbidity", sky.daylight->turbidity, 1, 10);
-    for (int c = 0; c < 3; ++c) item.within("ground albedo", sky.daylight->ground_albedo[c], 0, 1);
+    validate_fields(item, daylight_fields, *sky.daylight);
+    item.positive("sun direction's length", glm::length(to_engine(sky.daylight->sun_direction)));
 }
 
 void validate_fog(const Fog& fog) {
     const Item item{"the fog"};
-    validate_medium(item, fog.medium);
-    if (fog.bounds) item.not_negative("box's size", fog.bounds->size());
+    validate_fields(item, medium_fields, fog.medium);
+    if (fog.bounds) item.not_negative("box's size", to_engine(*fog.bounds).size());
 }
 
 template <typename Value>

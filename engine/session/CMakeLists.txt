@@ -5,7 +5,7 @@ angara_module(session
     SOURCES
         corrections.cpp report.cpp setting_overrides.cpp shot.cpp version.cpp
         file_pattern.cpp fingerprints.cpp finished.cpp frame_runner.cpp sequence.cpp video.cpp
-        live_render.cpp
+        live_render.cpp stager.cpp
         checkpoint_access.cpp checkpointer.cpp farm_protocol.cpp output_files.cpp remote_rank.cpp
         batch_report.cpp frame_writer.cpp output_checks.cpp
     PUBLIC angara_import angara_controller angara_render angara_device angara_scene

@@ -7,22 +7,21 @@
 #include "controller/contacts.h"
 #include "film/aovs.h"
 #include "film/range.h"
-#include "import/classic_material.h"
 
 namespace angara::engine {
 namespace {
 
 /// No ray can meet such a light by chance, so it shines only where it is sampled.
 bool lacks_size(const Light& light) {
-    if (light.type == LightType::sun) return light.angle == 0;
-    return (light.type == LightType::point || light.type == LightType::spot) && light.radius == 0;
+    if (light.type == LightType::sun) return to_radians(light.angle) == 0;
+    return (light.type == LightType::point || light.type == LightType::spot) && radius_of(light) == 0;
 }
 
 bool has_light_without_size(const Scene& scene) {
     return std::ranges::any_of(scene.nodes, [&](const Node& node) {
         if (!node.light) return false;
         const Light& light = scene.lights[*node.light];
-        return lacks_size(light) && max_component(light.emission) > 0;
+        return lacks_size(light) && max_component(emission_of(light)) > 0;
     });
 }
 
@@ -38,7 +37,7 @@ bool runs_out_of_bounces_in_glass(const PictureFacts& picture) {
 
 bool has_polished_classic_glass(const PictureFacts& picture) {
     return std::ranges::any_of(picture.scene.materials, [](const Material& material) {
-        return material.interior && material.source(Input::roughness).factor.x == polished_glass_roughness;
+        return material.interior && material.source(Input::roughness).was_frosted;
     });
 }
 

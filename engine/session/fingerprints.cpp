@@ -23,8 +23,11 @@ public:
         text_ += fmt::format("{}={}\n", name, digest(value).hex());
     }
     void add(std::string_view name, double value) { add(name, std::to_string(std::bit_cast<std::uint64_t>(value))); }
-    void add(std::string_view name, const dvec3& value) {
-        for (int axis = 0; axis < 3; ++axis) add(name, value[axis]);
+    void add(std::string_view name, const Point& point) {
+        for (const double value : {point.x, point.y, point.z}) add(name, value);
+    }
+    void add_angle(std::string_view name, const std::optional<double>& degrees) {
+        if (degrees) add(name, staged_radians(*degrees));
     }
 
     const std::string& text() const { return text_; }
@@ -42,21 +45,23 @@ void describe(Description& text, const ImportOptions& import) {
 }
 
 void describe(Description& text, const Overrides& overrides) {
+    const Framing& aim = overrides.staging.framing;
+    const SkyOptions& sky = overrides.staging.sky;
     text.add("camera", overrides.camera);
-    text.add("look-from", overrides.aim.look_from);
-    text.add("look-at", overrides.aim.look_at);
-    text.add("fov", overrides.aim.fov);
-    text.add("aperture", overrides.aim.aperture_radius);
-    text.add("focus-distance", overrides.aim.focus_distance);
-    text.add("elevation", overrides.aim.elevation);
-    text.add("azimuth", overrides.aim.azimuth);
-    text.add("margin", overrides.aim.margin);
-    if (const auto* color = std::get_if<vec3>(&overrides.sky.source)) text.add("env", dvec3{*color});
-    if (const auto* studio = std::get_if<Studio>(&overrides.sky.source))
+    text.add("look-from", aim.look_from);
+    text.add("look-at", aim.look_at);
+    text.add_angle("fov", aim.fov);
+    text.add("aperture", aim.aperture_radius);
+    text.add("focus-distance", aim.focus_distance);
+    text.add_angle("elevation", aim.elevation);
+    text.add_angle("azimuth", aim.azimuth);
+    text.add("margin", aim.margin);
+    if (const auto* color = std::get_if<Vec3>(&sky.source)) text.add("env", Point{color->x, color->y, color->z});
+    if (const auto* studio = std::get_if<Studio>(&sky.source))
         text.add("env", std::string{*studio == Studio::product ? "product" : "studio"});
-    text.add("env-strength", overrides.sky.strength);
-    text.add("env-rotate", overrides.sky.rotation);
-    if (overrides.shadow_ground) text.add("ground", std::string{"shadow"});
+    text.add("env-strength", sky.strength);
+    text.add_angle("env-rotate", sky.rotation);
+    if (overrides.staging.shadow_ground) text.add("ground", std::string{"shadow"});
 }
 
 void describe(Description& text, const SequenceOptions& sequence) {

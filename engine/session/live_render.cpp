@@ -75,7 +75,7 @@ Bitmap draw(const Image& image, const LiveLook& look) {
 } // namespace
 
 struct LiveRender::State {
-    State(RendererOptions chosen, std::function<void()> on_change, LiveMode its_mode)
+    State(RendererOptions chosen, std::function<void()> on_change, SessionMode its_mode)
         : options(std::move(chosen)), changed(std::move(on_change)), mode(its_mode), controller(options.log) {}
 
     template <typename Change>
@@ -95,7 +95,7 @@ struct LiveRender::State {
     bool is_outdated() const { return stopping || cancelling || request; }
     bool is_idle() const { return !request && !busy; }
 
-    bool is_interactive() const { return mode == LiveMode::interactive || mode == LiveMode::display; }
+    bool is_interactive() const { return mode == SessionMode::interactive || mode == SessionMode::display; }
 
     std::uint64_t submit(Request next) {
         const std::lock_guard lock{mutex};
@@ -135,7 +135,7 @@ struct LiveRender::State {
                 }
             });
             update([&] { busy = cancelling = false; });
-            if (changed && mode != LiveMode::display) changed();
+            if (changed && mode != SessionMode::display) changed();
         }
     }
 
@@ -202,7 +202,8 @@ struct LiveRender::State {
         std::future<Bitmap> blank;
         // A paused render needs the image for a new look.
         const bool needs_compositing = draft.scene->has_catcher || (draft.scene->has_clear_glass && wanted.background);
-        if (mode == LiveMode::display && wanted.view.empty() && !needs_compositing && !read([&] { return paused; })) {
+        if (mode == SessionMode::display && wanted.view.empty() && !needs_compositing &&
+            !read([&] { return paused; })) {
             // New memory takes a while to touch, and the devices are at work meanwhile.
             blank = std::async(std::launch::async, blank_bitmap, settings.width, settings.height);
             watcher.take_film = [&](const Film& film, const AovPlan&) {
@@ -216,7 +217,7 @@ struct LiveRender::State {
         const Stopwatch drawing;
         keep(std::move(result.image), 1, result.render_seconds, std::move(result.workers));
         if (watcher.take_film) shown.image.reset();
-        if (shown.image && mode == LiveMode::display) display = draw(*shown.image, wanted);
+        if (shown.image && mode == SessionMode::display) display = draw(*shown.image, wanted);
         draft_size.record(result.render_seconds + drawing.seconds());
         hand_over(shown, std::move(display));
     }
@@ -291,10 +292,10 @@ struct LiveRender::State {
             idle_for(0ms);
             idle += watch.seconds();
         };
-        if (mode == LiveMode::final_image) watcher = {watcher.progress, watcher.interval};
+        if (mode == SessionMode::final_image) watcher = {watcher.progress, watcher.interval};
         RenderResult result = renderer->render(draft.scene, settings, watcher);
         if (result.cancelled) return;
-        if (mode != LiveMode::display) stamp_header(result, settings);
+        if (mode != SessionMode::display) stamp_header(result, settings);
         keep(std::move(result.image), result.samples_per_pixel, sampled, std::move(result.workers));
         shown.converged = is_final;
         publish(true);
@@ -322,7 +323,8 @@ struct LiveRender::State {
         LivePicture next = shown;
         if (denoise && denoised) next.image = denoised;
         Bitmap display;
-        if (mode == LiveMode::display) display = aside([image = next.image, wanted] { return draw(*image, wanted); });
+        if (mode == SessionMode::display)
+            display = aside([image = next.image, wanted] { return draw(*image, wanted); });
         hand_over(next, std::move(display));
         return denoise && !denoised;
     }
@@ -353,7 +355,7 @@ struct LiveRender::State {
     // The thread's own.
     RendererOptions options;
     const std::function<void()> changed;
-    const LiveMode mode;
+    const SessionMode mode;
     SceneController controller;
     std::optional<Renderer> renderer;
     Denoiser denoiser = Denoiser::regression;
@@ -385,7 +387,7 @@ struct LiveRender::State {
     std::thread thread;
 };
 
-LiveRender::LiveRender(RendererOptions options, std::function<void()> changed, LiveMode mode)
+LiveRender::LiveRender(RendererOptions options, std::function<void()> changed, SessionMode mode)
     : state_(std::make_unique<State>(std::move(options), std::move(changed), mode)) {
     state_->thread = std::thread{[state = state_.get()] { state->run(); }};
 }

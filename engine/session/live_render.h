@@ -8,15 +8,13 @@
 #include <string>
 #include <vector>
 
+#include "angara/session_mode.h"
 #include "image/bitmap.h"
 #include "image/output.h"
 #include "render/renderer.h"
 #include "scene/scene.h"
 
 namespace angara::engine {
-
-/// As `SessionMode`.
-enum class LiveMode { final_image, progressive, interactive, display };
 
 /// A compiled scene to render.
 struct LiveFrame {
@@ -68,7 +66,7 @@ class LiveRender {
 public:
     /// `changed` is called on another thread when there is a new picture or error. The devices are looked for in
     /// the background, so their absence shows in `error`.
-    LiveRender(RendererOptions options, std::function<void()> changed, LiveMode mode = LiveMode::display);
+    LiveRender(RendererOptions options, std::function<void()> changed, SessionMode mode = SessionMode::display);
     /// Waits for any compilation in progress.
     ~LiveRender();
     LiveRender(const LiveRender&) = delete;

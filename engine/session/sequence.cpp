@@ -15,49 +15,51 @@
 
 namespace angara::engine {
 
-Sequence::Sequence(Shot shot, const Overrides& overrides, SequenceOptions options, const Log& log, Showing showing)
-    : options_(std::move(options)), aim_(overrides.aim),
-      plays_(options_.animation || (options_.frames && !options_.turntable)),
-      hidden_lamps_(std::move(showing.hidden_lamps)), shot_(std::move(shot)) {
+bool has_motion_vectors(const RenderSettings& settings) {
+    return std::ranges::any_of(settings.aovs, [](const std::string& aov) { return aov == "motion" || aov == "all"; });
+}
+
+Sequence::Sequence(Shot shot, const Staging& staging, SequenceOptions options, const Log& log)
+    : options_(std::move(options)), aim_(staging.framing),
+      plays_(options_.animation || (options_.frames && !options_.turntable)), shot_(std::move(shot)) {
     validate(shot_.settings);
+    show_at_rest(shot_);
     choose_frames();
-    if (showing.pose && !plays_) take_pose(*showing.pose);
+    if (shot_.pose && !plays_) take_pose(*shot_.pose);
     choose_variants(log);
 
     const Scene& scene = shot_.scene;
     // An envelope takes many poses, and the file's own camera has no use for one.
-    if (scene.view && !aim_.frames_anew() && !aim_.look_from && !aim_.aperture_radius && !options_.turntable &&
-        !overrides.shadow_ground)
-        return;
+    if (!is_staged_around_model(scene, staging) && !options_.turntable) return;
     if (!options_.turned.empty()) turned_ = find_nodes(scene, options_.turned);
     Scene model = turned_.empty() ? scene : only_nodes(scene, turned_);
     if (!turned_.empty() && scene_bounds(model).empty())
         fail(ErrorKind::input, "\"{}\" has no mesh to turn", options_.turned.front());
     const bool moves = plays_ && !list_animations(scene).empty();
     if (moves) model = animation_envelope(model, options_.animation);
-    if (!moves && !options_.turntable && !overrides.shadow_ground) return;
+    if (!moves && !options_.turntable && !staging.shadow_ground) return;
 
     if (!options_.turntable) {
-        envelope_ = framed_subject(model, scene, overrides);
+        envelope_ = frames_shadow(scene, staging) ? with_room_for_shadow(model) : model;
     } else {
         if (const Bounds bounds = scene_bounds(model); !bounds.empty()) pivot_ = bounds.centre();
         // Only a ground that fades around the model must know whether the model turns on it.
         const bool ground_hugs_model = turned_.empty() && studio_of(scene.sky) == Studio::product;
         if (!ground_hugs_model) model = turning_envelope(model, pivot_);
-        envelope_ = framed_subject(model, scene, overrides);
+        envelope_ = frames_shadow(scene, staging) ? with_room_for_shadow(model) : model;
         if (ground_hugs_model) envelope_ = turning_envelope(*envelope_, pivot_);
     }
-    if (overrides.shadow_ground) lay_ground(model, log);
+    if (staging.shadow_ground) lay_ground(model, log);
 }
 
-void Sequence::take_pose(const StillPose& pose) {
+void Sequence::take_pose(const Pose& pose) {
     if (options_.turntable) {
-        shot_.scene = pose_scene(shot_.scene, pose.time, pose.animation);
+        apply_pose(shot_.scene, pose.time, animation_of(pose));
         return;
     }
     plays_ = true;
     start_time_ = pose.time;
-    options_.animation = pose.animation;
+    options_.animation = animation_of(pose);
     options_.fps = pose.fps;
     options_.shutter = pose.shutter;
 }
@@ -66,7 +68,7 @@ void Sequence::take_pose(const StillPose& pose) {
 void Sequence::lay_ground(const Scene& model, const Log& log) {
     Scene first = scene_at(0, {});
     if (!add_shadow_ground(first, model)) {
-        log.warn("there is no ground: it needs a model, and a camera above the model's lowest point");
+        warn_of_no_ground(log);
         return;
     }
     const std::optional<std::uint32_t> view = std::exchange(shot_.scene.view, {});
@@ -105,7 +107,6 @@ void Sequence::choose_variants(const Log& log) {
 Scene Sequence::scene_at(double frame, const std::optional<std::string>& variant) const {
     Scene scene =
         plays_ ? pose_scene(shot_.scene, start_time_ + frame / options_.fps, options_.animation) : shot_.scene;
-    for (const std::uint32_t node : hidden_lamps_) scene.nodes[node].light.reset();
     if (variant) apply_variant(scene, *variant);
     aim_camera(scene, aim_, aspect_of(shot_.settings), subject(scene));
     if (shot_.sky_follows_view) turn_sky_with_view(scene);
@@ -121,8 +122,7 @@ Scene Sequence::scene_at(double frame, const std::optional<std::string>& variant
 
 Scene Sequence::scene(int frame, const std::optional<std::string>& variant) const {
     Scene scene = scene_at(frame, variant);
-    const auto is_motion = [](const std::string& aov) { return aov == "motion" || aov == "all"; };
-    const bool with_vectors = std::ranges::any_of(shot_.settings.aovs, is_motion);
+    const bool with_vectors = has_motion_vectors(shot_.settings);
     if ((plays_ || options_.turntable) && (with_vectors || options_.shutter > 0))
         add_motion(
             scene, [&](double offset) { return scene_at(frame + offset, variant); }, options_.shutter, with_vectors);

@@ -5,27 +5,14 @@
 
 namespace angara::engine {
 
-/// A moment of an animation.
-struct StillPose {
-    double time = 0;
-    std::optional<std::string> animation;
-    /// As in `SequenceOptions`.
-    double fps = 24, shutter = 0;
-};
-
-/// What is done to a scene at rest for each of its frames.
-struct Showing {
-    /// A still moves through it, and a turntable holds it. Frames that play an animation replace it.
-    std::optional<StillPose> pose;
-    /// Nodes whose lamps go only once the scene is posed, since an animation may drive them.
-    std::vector<std::uint32_t> hidden_lamps;
-};
+bool has_motion_vectors(const RenderSettings& settings);
 
 /// The frames of one scene, in each variant. What a frame holds does not depend on which others are chosen.
 class Sequence {
 public:
-    /// The shot is not yet aimed; `overrides` give the aim and the ground. Throws an input error.
-    Sequence(Shot shot, const Overrides& overrides, SequenceOptions options, const Log& log, Showing showing = {});
+    /// The shot is not yet aimed. A still moves through its pose, and a turntable holds it; frames that play an
+    /// animation replace it. Throws an input error.
+    Sequence(Shot shot, const Staging& staging, SequenceOptions options, const Log& log);
 
     const FrameRange& frames() const { return frames_; }
     /// At least one; empty for the file's own materials.
@@ -38,7 +25,7 @@ public:
     RenderSettings settings(int frame) const;
 
 private:
-    void take_pose(const StillPose& pose);
+    void take_pose(const Pose& pose);
     void choose_frames();
     void lay_ground(const Scene& model, const Log& log);
     void choose_variants(const Log& log);
@@ -46,11 +33,10 @@ private:
     const Scene& subject(const Scene& scene) const { return envelope_ ? *envelope_ : scene; }
 
     SequenceOptions options_;
-    Aim aim_;
+    Framing aim_;
     bool plays_;
     /// Of frame 0, in seconds.
     double start_time_ = 0;
-    std::vector<std::uint32_t> hidden_lamps_;
     Shot shot_;
     FrameRange frames_;
     std::vector<std::optional<std::string>> variants_;

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <future>
+#include <utility>
 
 #include "base/error.h"
 #include "import/formats.h"
 #include "scene/ground.h"
 #include "scene/own_light.h"
-#include "session/aim_shot.h"
+#include "scene/pose.h"
+#include "scene/variants.h"
 
 namespace angara::engine {
 namespace {
@@ -26,27 +28,25 @@ RenderSettings overridden(const ImportedScene& imported, const Overrides& overri
         const double width = std::round(1.0 * *aspect * settings.height);
         settings.width = static_cast<int>(std::clamp<double>(width, 1, RenderSettings::max_size));
     }
-    if (overrides.transparent_glass || overrides.background) settings.transparent = true;
-    if (overrides.background) settings.aovs.emplace_back("shadow");
     return settings;
 }
 
 /// The sky that replaces the scene's, if any. `map` is its file, where it has one.
-std::optional<Sky> load_sky(const SkyOverrides& sky, const std::optional<SourceFile>& map) {
-    if (const auto* color = std::get_if<vec3>(&sky.source)) return Sky{.color = *color};
-    if (map) return Sky{.map = read_sky_map(*map)};
+std::optional<Sky> load_sky(const SkyOptions& sky, const std::optional<SourceFile>& map) {
+    if (const auto* color = std::get_if<Vec3>(&sky.source)) return Sky{.color = *color};
+    if (map) return Sky{.map = handle_of(read_sky_map(*map))};
     if (const auto* studio = std::get_if<Studio>(&sky.source)) return studio_sky(*studio);
     return std::nullopt;
 }
 
-Studio first_light_studio(const Overrides& overrides) {
-    return overrides.shadow_ground && !overrides.seen_from_all_sides ? Studio::product : Studio::general;
+Studio first_light_studio(const Staging& staging) {
+    return staging.shadow_ground && !staging.seen_from_all_sides ? Studio::product : Studio::general;
 }
 
 /// A studio that a scene file names stands where the file puts it.
-bool sky_follows_view(const Shot& shot, const Overrides& overrides) {
+bool sky_follows_view(const Shot& shot, const Staging& staging) {
     return shot.studio_reason != StudioReason::none &&
-           (studio_of(shot.scene.sky) == Studio::product || overrides.aim.azimuth);
+           (studio_of(shot.scene.sky) == Studio::product || staging.framing.azimuth);
 }
 
 Tonemap default_tonemap(const Scene& scene) {
@@ -54,7 +54,7 @@ Tonemap default_tonemap(const Scene& scene) {
 }
 
 /// Gives a scene that does not light itself a studio, and says so. Returns whether it did.
-bool add_first_light(ImportedScene& imported, const Overrides& overrides, const Log& log) {
+bool add_first_light(ImportedScene& imported, const Staging& staging, const Log& log) {
     Scene& scene = imported.scene;
     if (lights_itself(scene, imported.exposure.value_or(0))) {
         if (!scene.sky && !scene.view) {
@@ -63,7 +63,7 @@ bool add_first_light(ImportedScene& imported, const Overrides& overrides, const 
         }
         return false;
     }
-    const Studio studio = first_light_studio(overrides);
+    const Studio studio = first_light_studio(staging);
     const char* name = studio == Studio::product ? "product studio" : "studio";
     if (has_light(scene)) {
         log.print(LogLevel::notice,
@@ -75,14 +75,14 @@ bool add_first_light(ImportedScene& imported, const Overrides& overrides, const 
     return true;
 }
 
-void scale_and_turn_sky(Scene& scene, const SkyOverrides& sky, const Log& log) {
+void scale_and_turn_sky(Scene& scene, const SkyOptions& sky, const Log& log) {
     if (!scene.sky) {
         if (sky.strength || sky.rotation) log.warn("the scene has no sky to scale or turn; give it one with --env");
         return;
     }
-    scene.sky->color *= sky.strength.value_or(1);
-    scene.sky->rotation = sky.rotation.value_or(scene.sky->rotation);
-    if (scene.sky->color == vec3{0}) scene.sky.reset();
+    scene.sky->color = to_public(to_engine(scene.sky->color) * sky.strength.value_or(1));
+    if (sky.rotation) scene.sky->rotation = std::fmod(*sky.rotation, 360);
+    if (scene.sky->color == Vec3{}) scene.sky.reset();
 }
 
 /// What the file asks for, or else what keeps the colours true.
@@ -96,26 +96,26 @@ OutputOptions own_output(const ImportedScene& imported) {
 
 } // namespace
 
-OutputOptions overridden(OutputOptions output, const Overrides& overrides) {
-    output.exposure = overrides.exposure.value_or(output.exposure);
-    output.tonemap = overrides.tonemap.value_or(output.tonemap);
-    if (overrides.background) output.background = overrides.background;
-    if (overrides.transparent_glass) output.transparent_glass = true;
-    output.shadow_strength = overrides.shadow_strength.value_or(output.shadow_strength);
-    if (overrides.half) output.half = true;
-    output.compression = overrides.compression.value_or(output.compression);
-    return output;
+void show_at_rest(Shot& shot) {
+    if (!shot.variant.empty()) apply_variant(shot.scene, std::exchange(shot.variant, {}));
+    remove_hidden(shot.scene);
+}
+
+void show_posed(Shot& shot) {
+    show_at_rest(shot);
+    if (const auto pose = std::exchange(shot.pose, {})) apply_pose(shot.scene, pose->time, animation_of(*pose));
 }
 
 Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {
+    const Staging& staging = overrides.staging;
     std::optional<SourceFile> map;
-    if (const auto* file = std::get_if<std::filesystem::path>(&overrides.sky.source)) map.emplace(*file, options);
+    if (const auto* file = std::get_if<std::filesystem::path>(&staging.sky.source)) map.emplace(*file, options);
     // A large sky map takes as long to decode as a model.
-    auto sky = std::async(std::launch::async, [&] { return load_sky(overrides.sky, map); });
+    auto sky = std::async(std::launch::async, [&] { return load_sky(staging.sky, map); });
     ImportedScene imported = import_scene(path, options);
     if (std::optional<Sky> replacement = sky.get()) imported.scene.sky = std::move(replacement);
-    const bool had_light = has_light(imported.scene), gets_studio = add_first_light(imported, overrides, options.log);
-    scale_and_turn_sky(imported.scene, overrides.sky, options.log);
+    const bool had_light = has_light(imported.scene), gets_studio = add_first_light(imported, staging, options.log);
+    scale_and_turn_sky(imported.scene, staging.sky, options.log);
     if (overrides.camera) {
         try {
             choose_camera(imported.scene, *overrides.camera);
@@ -124,7 +124,7 @@ Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& o
         }
     }
 
-    const OutputOptions output = overridden(own_output(imported), overrides);
+    const OutputOptions output = own_output(imported);
     const RenderSettings settings = overridden(imported, overrides);
     if (map) {
         imported.files.push_back(map->path());
@@ -132,39 +132,56 @@ Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& o
     }
     Shot shot{std::move(imported.scene),   settings, output, std::move(imported.files), std::move(imported.ignored),
               std::move(imported.contents)};
-    if (shot.scene.sky && std::holds_alternative<Studio>(overrides.sky.source))
+    if (shot.scene.sky && std::holds_alternative<Studio>(staging.sky.source))
         shot.studio_reason = StudioReason::asked_for;
     if (shot.scene.sky && gets_studio) {
         shot.studio_reason = StudioReason::first_light;
         shot.relit = had_light || studio_of(shot.scene.sky) == Studio::product;
     }
-    shot.sky_follows_view = sky_follows_view(shot, overrides);
-    shot.has_named_tonemap = imported.tonemap || overrides.tonemap;
+    shot.sky_follows_view = sky_follows_view(shot, staging);
+    shot.has_named_tonemap = imported.tonemap.has_value();
+    shot.pose = imported.pose;
     return shot;
 }
 
-void restage_studio(Shot& shot, const Overrides& overrides) {
-    const Studio studio = first_light_studio(overrides);
+void restage_studio(Shot& shot, const Staging& staging) {
+    const Studio studio = first_light_studio(staging);
     if (shot.studio_reason == StudioReason::first_light && studio_of(shot.scene.sky) != studio) {
         // Its strength and its rotation stay.
-        shot.scene.sky.value().map = studio_sky(studio).map;
-        if (!shot.has_named_tonemap) shot.output.tonemap = default_tonemap(shot.scene);
+        Sky sky = shot.scene.sky.value();
+        sky.map = studio_sky(studio).map;
+        change_sky(shot, sky);
     }
-    shot.sky_follows_view = sky_follows_view(shot, overrides);
+    shot.sky_follows_view = sky_follows_view(shot, staging);
 }
 
-Scene framed_subject(const Scene& model, const Scene& scene, const Overrides& overrides) {
-    const Aim& aim = overrides.aim;
-    const bool frames_ground = !aim.look_from && (!scene.view || aim.frames_anew()) && aim.elevation.value_or(0) >= 0;
-    const bool shadow_ends = overrides.shadow_ground && studio_of(scene.sky) == Studio::product;
-    return frames_ground && shadow_ends ? with_room_for_shadow(model) : model;
+void change_sky(Shot& shot, std::optional<Sky> sky) {
+    const bool is_other_studio = studio_of(sky) != studio_of(shot.scene.sky);
+    shot.scene.sky = std::move(sky);
+    if (is_other_studio && !shot.has_named_tonemap) shot.output.tonemap = default_tonemap(shot.scene);
 }
 
-void aim_shot(Shot& shot, const Overrides& overrides, const Log& log) {
-    aim_camera(shot.scene, overrides.aim, aspect_of(shot.settings), framed_subject(shot.scene, shot.scene, overrides));
+bool is_staged_around_model(const Scene& scene, const Staging& staging) {
+    const Framing& aim = staging.framing;
+    return !scene.view || frames_anew(aim) || aim.look_from || aim.aperture_radius || staging.shadow_ground;
+}
+
+bool frames_shadow(const Scene& scene, const Staging& staging) {
+    const Framing& aim = staging.framing;
+    const bool frames_ground = !aim.look_from && (!scene.view || frames_anew(aim)) && aim.elevation.value_or(0) >= 0;
+    return frames_ground && staging.shadow_ground && studio_of(scene.sky) == Studio::product;
+}
+
+bool aim_shot(Shot& shot, const Staging& staging, const Subject& model) {
+    std::optional<Scene> room;
+    if (frames_shadow(shot.scene, staging)) room = with_room_for_shadow(model);
+    aim_camera(shot.scene, staging.framing, aspect_of(shot.settings), {room ? *room : model.scene, model.found});
     if (shot.sky_follows_view) turn_sky_with_view(shot.scene);
-    if (overrides.shadow_ground && !add_shadow_ground(shot.scene))
-        log.warn("there is no ground: it needs a model, and a camera above the model's lowest point");
+    return !staging.shadow_ground || add_shadow_ground(shot.scene, model);
+}
+
+void warn_of_no_ground(const Log& log) {
+    log.warn("there is no ground: it needs a model, and a camera above the model's lowest point");
 }
 
 } // namespace angara::engine

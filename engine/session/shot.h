@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <variant>
 
 #include "angara/setting_overrides.h"
 #include "image/output.h"
@@ -13,36 +12,11 @@
 
 namespace angara::engine {
 
-struct SkyOverrides {
-    /// Replaces the scene's sky with one radiance, a map's file or a studio.
-    std::variant<std::monostate, vec3, std::filesystem::path, Studio> source;
-    /// Multiplies whichever sky there is.
-    std::optional<float> strength;
-    /// Radians.
-    std::optional<float> rotation;
-};
-
 /// What a user says beside the file. Whatever is set wins over the file.
 struct Overrides {
     SettingOverrides settings;
-    /// Lays a shadow catcher under the model, and hides the sky.
-    bool shadow_ground = false;
-    /// Whether cameras will stand all around the model. The product studio, which has a front, is then not chosen.
-    bool seen_from_all_sides = false;
-
+    Staging staging;
     std::optional<std::string> camera;
-    Aim aim;
-    SkyOverrides sky;
-
-    std::optional<float> exposure;
-    std::optional<Tonemap> tonemap;
-    /// It hides the sky too.
-    std::optional<vec3> background;
-    /// It hides the sky too.
-    bool transparent_glass = false;
-    std::optional<float> shadow_strength;
-    bool half = false;
-    std::optional<std::string> compression;
 };
 
 /// Why a shot has a studio for its sky, where neither its file nor an edit gave it one.
@@ -66,17 +40,26 @@ struct Shot {
     StudioReason studio_reason = StudioReason::none;
     /// Whether its tone mapping was named, and so stays when the studio changes.
     bool has_named_tonemap = false;
+    /// How the scene is shown. It is at rest, and has its parts' own materials.
+    std::optional<Pose> pose;
+    std::string variant;
 };
 
-OutputOptions overridden(OutputOptions output, const Overrides& overrides);
+/// Gives its scene the variant, and takes away what is hidden.
+void show_at_rest(Shot& shot);
+/// The same, and freezes it in its pose.
+void show_posed(Shot& shot);
 
 /// Imports a file and applies the overrides. A scene that does not light itself gets a studio, and one without a size
-/// the aspect of its camera. The scene has a view only if the file has a camera, and neither `overrides.aim` nor the
+/// the aspect of its camera. The scene has a view only if the file has a camera, and neither the framing nor the
 /// ground is applied: framing depends on the final size, and is left to `aim_camera`. Throws an input error.
 Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides);
 
-/// After a change of the aim or the ground: gives the shot the studio and the tone mapping that loading would have.
-void restage_studio(Shot& shot, const Overrides& overrides);
+/// After a change of the framing or the ground: gives the shot the studio that loading would have.
+void restage_studio(Shot& shot, const Staging& staging);
+
+/// Replaces the sky, and with it a tone mapping that was never named.
+void change_sky(Shot& shot, std::optional<Sky> sky);
 
 /// A ground hides the sky, and a format without alpha then lies on white: on black, a shadow would not show.
 inline void set_ground_look(Shot& shot) {
@@ -84,8 +67,15 @@ inline void set_ground_look(Shot& shot) {
     shot.output.backdrop = vec3{1};
 }
 
-/// What to give `aim_camera` as the subject, for a `model` of this scene: with its shadow, where that is to be framed.
-Scene framed_subject(const Scene& model, const Scene& scene, const Overrides& overrides);
+/// Whether the camera or the ground may follow from the whole of an animation, rather than from one pose.
+bool is_staged_around_model(const Scene& scene, const Staging& staging);
+
+/// Whether the framing must show the model's shadow too.
+bool frames_shadow(const Scene& scene, const Staging& staging);
+
+/// Aims the camera, turns a studio with it, and lays the ground. Returns false where that cannot be laid.
+bool aim_shot(Shot& shot, const Staging& staging, const Subject& model);
+void warn_of_no_ground(const Log& log);
 
 /// Width over height.
 inline double aspect_of(const RenderSettings& settings) { return 1.0 * settings.width / settings.height; }

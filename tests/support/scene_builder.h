@@ -11,10 +11,10 @@ inline engine::dmat4 moved(const engine::dvec3& offset) {
     return transform;
 }
 
-/// With nothing but a camera, which looks down -Z.
+/// With nothing but a camera, which looks down -Z. `fov` is in radians.
 inline engine::Scene scene_seen_from(const engine::dvec3& eye, float fov = 0.7f) {
     engine::Scene scene;
-    scene.cameras.push_back({.fov = fov});
+    scene.cameras.push_back({.fov = engine::to_degrees(fov)});
     scene.nodes.push_back({.name = "camera", .transform = moved(eye), .camera = 0});
     scene.view = 0;
     return scene;

@@ -82,7 +82,7 @@ Geometry read_geometry(const aiMesh& mesh, bool keep_normals) {
 }
 
 Camera read_camera(const aiCamera& given) {
-    Camera camera{given.mName.C_Str()};
+    Camera camera{.name = given.mName.C_Str()};
     if (given.mAspect > 0) camera.aspect = given.mAspect;
     const float aspect = camera.aspect.value_or(1);
     if (given.mOrthographicWidth > 0) {
@@ -90,20 +90,21 @@ Camera read_camera(const aiCamera& given) {
         camera.height = 2 * given.mOrthographicWidth / aspect;
     } else if (const float slope = std::tan(given.mHorizontalFOV / 2); slope > 0) {
         // Documented as half the angle, but the FBX and DAE readers give the whole.
-        camera.fov = 2 * std::atan(slope / aspect);
+        camera.fov = to_degrees(2 * std::atan(slope / aspect));
     }
     return camera;
 }
 
 std::optional<Light> read_light(const aiLight& given) {
-    Light light{given.mName.C_Str()};
-    light.emission = glm::max(vec3{given.mColorDiffuse.r, given.mColorDiffuse.g, given.mColorDiffuse.b}, 0.0f);
+    Light light{.name = given.mName.C_Str()};
+    set_emission(light, glm::max(vec3{given.mColorDiffuse.r, given.mColorDiffuse.g, given.mColorDiffuse.b}, 0.0f));
     if (given.mType == aiLightSource_DIRECTIONAL) {
         light.type = LightType::sun;
     } else if (given.mType == aiLightSource_SPOT) {
         light.type = LightType::spot;
-        light.outer_angle = std::clamp(given.mAngleOuterCone / 2, 0.0f, glm::half_pi<float>());
-        light.inner_angle = std::clamp(given.mAngleInnerCone / 2, 0.0f, light.outer_angle);
+        const float outer = std::clamp(given.mAngleOuterCone / 2, 0.0f, glm::half_pi<float>());
+        light.outer_angle = to_degrees(outer);
+        light.inner_angle = to_degrees(std::clamp(given.mAngleInnerCone / 2, 0.0f, outer));
     } else if (given.mType != aiLightSource_POINT) {
         return std::nullopt;
     }

@@ -5,8 +5,8 @@
 
 #include "angara/error.h"
 #include "angara/fields.h"
+#include "angara/text.h"
 #include "common/signals.h"
-#include "viewer/logic/letter_case.h"
 
 namespace angara::viewer {
 namespace {
@@ -39,8 +39,8 @@ OpenOptions after_saving(const OpenOptions& all) {
 }
 
 Scene read_scene(const fs::path& file, const OpenOptions& options) {
-    Scene scene = load_staged(file, options.load, options.staging);
-    apply_staging(scene, options.settings.applied_to(scene.settings()), options.look, options.load.log);
+    Scene scene = Scene::load(file, options.load, options.staging);
+    scene.apply_staging(options.settings.applied_to(scene.settings()), options.look, options.load.log);
     return scene;
 }
 
@@ -137,7 +137,7 @@ void Application::load(const fs::path& file, Load kind) {
     };
     const auto read = [file, options, watch, install]() mutable -> Job::Ending {
         const auto loaded = std::make_shared<Document>(read_scene(file, options));
-        std::vector<fs::path> files = source_files(loaded->scene());
+        std::vector<fs::path> files = loaded->scene().source_files();
         files.push_back(file);
         watch.add(files);
         watch.keep_only(files);

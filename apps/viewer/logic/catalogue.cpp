@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
-#include "angara/editing.h"
-#include "viewer/logic/letter_case.h"
+#include "angara/scene.h"
+#include "angara/text.h"
 
 namespace angara::viewer {
 
 Catalogue::Catalogue(const Scene& scene) {
-    for (ObjectDescription& object : objects_without_paths(scene)) {
+    for (ObjectDescription& object : scene.objects_without_paths()) {
         const ObjectId id = object.id;
         all.push_back(id);
         (object.parent ? objects.at(*object.parent).children : roots).push_back(id);
         if (object.has_camera) cameras.push_back(id);
-        objects.emplace(id, ObjectEntry{std::move(object), label_of(scene, id)});
+        objects.emplace(id, ObjectEntry{std::move(object), scene.label(id)});
     }
     for (const auto& [value, id, instance] : scene.object_aov_ids()) {
         ObjectEntry& entry = objects.at(id);

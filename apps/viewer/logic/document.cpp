@@ -127,8 +127,7 @@ void Document::continue_from(const Document& earlier) {
 }
 
 std::string Document::path_of(const Selection& what) const {
-    if (!known_path_ || known_path_->first != what.object)
-        known_path_.emplace(what.object, angara::path_of(scene_, what.object));
+    if (!known_path_ || known_path_->first != what.object) known_path_.emplace(what.object, scene_.path(what.object));
     const std::string& path = known_path_->second;
     return catalogue_[what.object].has_instances ? path + '#' + std::to_string(what.instance) : path;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "angara/editing.h"
 #include "angara/picker.h"
+#include "angara/scene.h"
 #include "viewer/logic/catalogue.h"
 #include "viewer/logic/history.h"
 #include "viewer/logic/viewpoint.h"

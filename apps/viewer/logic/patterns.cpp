@@ -1,7 +1,7 @@
 #include "viewer/logic/patterns.h"
 
-#include "angara/editing.h"
 #include "angara/input_map.h"
+#include "angara/scene.h"
 #include "viewer/logic/vectors.h"
 
 namespace angara::viewer {
@@ -20,14 +20,14 @@ std::pair<Vec3, Vec3> contrast(std::string_view input, const Vec3& value) {
 } // namespace
 
 bool suits(Pattern pattern, const InputDescription& input) {
-    if (input.kind == InputKind::direction) return is_normal(input.name) && pattern == Pattern::noise;
+    if (input.kind == InputKind::vector) return is_normal(input.name) && pattern == Pattern::noise;
     return pattern != Pattern::solid_checker || !is_baked(input.name);
 }
 
 void apply_pattern(Material& material, const InputDescription& input, Pattern pattern, float size) {
     constexpr float features = 8;
     if (!(size > 0)) size = 1;
-    const auto [low, high] = contrast(input.name, input_factor(material, input.name));
+    const auto [low, high] = contrast(input.name, material.factor(input.name));
 
     InputMap graph;
     const auto constant = [&](const auto& value) { return graph.add_constant(value); };
@@ -53,7 +53,7 @@ void apply_pattern(Material& material, const InputDescription& input, Pattern pa
 void replace_graph(Material& material, const InputDescription& input, const InputMap& graph) {
     Material changed = material;
     changed.set_input_map(input.name, graph).set_alpha_mode(material.alpha_mode());
-    set_input_factor(changed, input.name, input_factor(material, input.name));
+    changed.set_factor(input.name, material.factor(input.name));
     material = changed;
 }
 
@@ -64,10 +64,10 @@ void let_opacity_blend(Material& material, const InputDescription& input) {
 
 void make_constant(Material& material, const InputDescription& input) {
     const AlphaMode mode = material.alpha_mode();
-    if (input.kind == InputKind::direction) {
+    if (input.kind == InputKind::vector) {
         material.reset(input.name);
     } else {
-        material.set(input.name, input_factor(material, input.name)).set_alpha_mode(mode);
+        material.set(input.name, material.factor(input.name)).set_alpha_mode(mode);
     }
 }
 

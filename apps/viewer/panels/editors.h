@@ -34,7 +34,5 @@ enum class Meaning { number, color, light };
 
 /// The rows of a graph's values, as a tree from its output. Returns whether one changed.
 bool graph_rows(Form& form, InputMap& graph, Meaning meaning);
-/// Returns whether a value changed.
-bool medium_rows(Form& form, Medium& medium);
 
 } // namespace angara::viewer

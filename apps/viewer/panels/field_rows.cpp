@@ -41,6 +41,12 @@ bool numbers_row(Form& form, const std::string& label, const FieldInfo& field, s
         return true;
     }
     std::vector<float> reals{values.begin(), values.end()};
+    if (const auto style = field.control.triple; style != FieldControl::Triple::numbers) {
+        Vec3 color{reals[0], reals[1], reals[2]};
+        if (!(style == FieldControl::Triple::light ? form.light(label, color) : form.color(label, color))) return false;
+        std::ranges::copy(std::array{color.x, color.y, color.z}, values.begin());
+        return true;
+    }
     const bool changed = count == 1 ? form.number(label, reals[0], range, format_of(field).c_str())
                                     : form.numbers(label, reals.data(), count, range);
     if (changed) std::ranges::copy(reals, values.begin());

@@ -5,8 +5,7 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
-#include "common/text.h"
-#include "viewer/logic/letter_case.h"
+#include "angara/text.h"
 #include "viewer/panels/dialog.h"
 #include "viewer/panels/form.h"
 
@@ -21,7 +20,7 @@ FileDialog::FileDialog(std::string title, const fs::path& suggestion, std::vecto
 }
 
 fs::path FileDialog::file() const {
-    const fs::path typed = name_.starts_with("~/") ? cli::environment("HOME") + name_.substr(1) : name_;
+    const fs::path typed = name_.starts_with("~/") ? environment("HOME") + name_.substr(1) : name_;
     fs::path path = folder_ / typed;
     std::error_code ignored;
     if (saves_ && !path.has_extension() && !fs::is_directory(path, ignored)) path += extensions_.front();

@@ -19,10 +19,9 @@ void FileFlow::open(const std::vector<fs::path>& files) {
 }
 
 void FileFlow::choose_and_open() {
-    dialog_.emplace("Open a scene, a model or a sky", app_.file().parent_path() / "",
-                    std::vector<std::string>{".json", ".glb", ".gltf", ".obj", ".fbx", ".dae", ".ply", ".stl", ".3mf",
-                                             ".angara", ".hdr", ".exr"},
-                    false);
+    std::vector<std::string> extensions = Scene::extensions();
+    extensions.insert(extensions.end(), {".hdr", ".exr"});
+    dialog_.emplace("Open a scene, a model or a sky", app_.file().parent_path() / "", extensions, false);
     on_file_ = [this](const fs::path& file) { open({file}); };
 }
 

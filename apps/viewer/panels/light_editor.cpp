@@ -20,15 +20,14 @@ void daylight_rows(Form& form, Daylight& daylight) {
         const double around = glm::radians(azimuth), up = glm::radians(elevation), level = std::cos(up);
         daylight.sun_direction = from_glm(vec3{level * std::sin(around), std::sin(up), level * std::cos(around)});
     }
-    form.number("Turbidity", daylight.turbidity, {1, 10});
-    form.color("Ground", daylight.ground_albedo);
+    field_rows(form, daylight_fields, daylight);
 }
 
 void sky_rows(Form& form, std::optional<Sky>& sky) {
     enum class Kind { none, plain, daylight, studio, product, image };
     Kind kind = !sky ? Kind::none : sky->daylight ? Kind::daylight : Kind::plain;
     if (sky && sky->map) kind = Kind::image;
-    if (const auto studio = sky ? studio_of(*sky) : std::nullopt)
+    if (const auto studio = sky ? sky->which_studio() : std::nullopt)
         kind = studio == Studio::product ? Kind::product : Kind::studio;
 
     const Kind before = kind;
@@ -39,25 +38,19 @@ void sky_rows(Form& form, std::optional<Sky>& sky) {
     }
     if (kind != before) {
         sky = Sky{.light_group = sky ? sky->light_group : ""};
-        if (kind == Kind::studio) sky = studio_sky(Studio::general);
-        if (kind == Kind::product) sky = studio_sky(Studio::product);
+        if (kind == Kind::studio) sky = Sky::studio(Studio::general);
+        if (kind == Kind::product) sky = Sky::studio(Studio::product);
         if (kind == Kind::daylight) sky->daylight.emplace();
         if (kind == Kind::none) sky.reset();
     }
     if (!sky) return;
     if (kind == Kind::image) form.fact("File", std::filesystem::path{sky->map->name()}.filename().string());
-    form.light("Colour", sky->color);
-    if (kind != Kind::plain) form.angle("Rotation", sky->rotation, {-360, 360});
+    field_rows(form, sky_fields, *sky,
+               [&](const FieldInfo& field) { return field.name != "rotation" || kind != Kind::plain; });
     if (sky->daylight) daylight_rows(form, *sky->daylight);
 }
 
 } // namespace
-
-bool medium_rows(Form& form, Medium& medium) {
-    bool changed = form.light("Absorption", medium.absorption);
-    changed |= form.light("Scattering", medium.scattering);
-    return form.number("Forwardness", medium.anisotropy, {-0.99f, 0.99f}) || changed;
-}
 
 void edit_lamp(Document& document, ObjectId object) {
     if (!section("Lamp")) return;
@@ -84,7 +77,7 @@ void edit_world(Document& document) {
     edit_part(document, document.scene().fog(), {}, [&](Form& form, std::optional<Fog>& fog) {
         const auto thin = static_cast<float>(0.1 / glm::length(document.viewpoint().pivot));
         form.presence("Fog", fog, Fog{{.scattering = grey(thin)}});
-        if (fog) medium_rows(form, fog->medium);
+        if (fog) field_rows(form, medium_fields, fog->medium);
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "angara/fields.h"
 #include "viewer/logic/patterns.h"
 #include "viewer/panels/editors.h"
 #include "viewer/panels/field_rows.h"
@@ -39,7 +40,7 @@ bool factor_row(Form& form, const InputDescription& input, const std::optional<T
     const std::string label = title_of(input.name);
     if (input.name == "emission") return form.light(label, factor);
     if (input.kind == InputKind::color) return form.color(label, factor);
-    if (input.kind == InputKind::direction && !(texture && texture->part == TexelPart::bump))
+    if (input.kind == InputKind::vector && !(texture && texture->part == TexelPart::bump))
         return form.vector(label, factor);
     if (!form.number(label, factor.x, texture ? Range{} : range_of(input.name))) return false;
     factor = grey(factor.x);
@@ -80,9 +81,9 @@ void input_rows(Form& form, Material& material, const InputDescription& input, f
     const std::optional<Texture> texture = material.texture(input.name);
     if (graph) {
         form.fact(label, title_of(graph->nodes[graph->output].kind));
-    } else if (Vec3 factor = input_factor(material, input.name); factor_row(form, input, texture, factor)) {
+    } else if (Vec3 factor = material.factor(input.name); factor_row(form, input, texture, factor)) {
         // Only now, since naming a layer's input selects the larger kernel.
-        form.attempt([&] { set_input_factor(material, input.name, factor); });
+        form.attempt([&] { material.set_factor(input.name, factor); });
         let_opacity_blend(material, input);
     }
     form.note(label + " source", source_menu(form, material, input, size));
@@ -126,7 +127,7 @@ void behaviour_rows(Form& form, Material& material) {
     });
     std::optional<Medium> interior = material.interior();
     bool changed = form.presence("Solid", interior, {});
-    if (interior) changed |= medium_rows(form, *interior);
+    if (interior) changed |= field_rows(form, medium_fields, *interior);
     if (changed) form.attempt([&] { material.set_interior(interior); });
     if (interior) material_rows(form, material, is_of_solids);
 }

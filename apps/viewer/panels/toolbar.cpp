@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "angara/fields.h"
 #include "viewer/panels/bars.h"
 #include "viewer/panels/form.h"
 
@@ -27,9 +28,8 @@ void choose_layer(LiveView& live) {
 }
 
 void choose_look(Document& document) {
-    const std::vector<std::string> tonemaps = list_tonemaps();
     float exposure = document.look().exposure;
-    auto tonemap = static_cast<int>(std::ranges::find(tonemaps, document.look().tonemap) - tonemaps.begin());
+    auto tonemap = static_cast<int>(std::ranges::find(tonemap_names, document.look().tonemap) - tonemap_names.begin());
     field_label("Exposure");
     ImGui::SetNextItemWidth(em(3.6f));
     bool changed =
@@ -39,7 +39,7 @@ void choose_look(Document& document) {
     ImGui::SetNextItemWidth(em(5.6f));
     changed |= choose("##tonemap", tonemap,
                       std::array{"Neutral", "AgX", "ACES", "sRGB", "Product", "Product, rough", "Product, matte"});
-    if (changed && std::isfinite(exposure)) document.set_look({exposure, tonemaps.at(tonemap)});
+    if (changed && std::isfinite(exposure)) document.set_look({exposure, std::string{tonemap_names.at(tonemap)}});
 }
 
 void switch_button(const char* label, bool& is_on) {

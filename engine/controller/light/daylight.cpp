@@ -69,7 +69,7 @@ void march(const vec3& origin, const vec3& direction, float distance, int steps,
 class Atmosphere {
 public:
     /// The sun lies in the XY plane, and the viewer on the Y axis.
-    Atmosphere(const Daylight& day, const vec3& sun) : sun_{sun}, ground_albedo_{day.ground_albedo} {
+    Atmosphere(const Daylight& day, const vec3& sun) : sun_{sun}, ground_albedo_{to_engine(day.ground_albedo)} {
         // Angstrom's law with the coefficient of Preetham et al. 1999, at 680, 550 and 440 nm.
         const float turbidity = std::clamp(day.turbidity, 1.0f, 10.0f);
         haze_extinction_ =
@@ -193,10 +193,10 @@ vec3 bake_row(const Atmosphere& atmosphere, const vec3& sun, int row, std::span<
 } // namespace
 
 BakedDaylight bake_daylight(const Daylight& daylight) {
-    const float length = glm::length(daylight.sun_direction);
+    const float length = glm::length(to_engine(daylight.sun_direction));
     if (!(length > 0 && std::isfinite(length)))
         fail(ErrorKind::input, "daylight: the sun's direction must not be zero");
-    const vec3 sun = daylight.sun_direction / length;
+    const vec3 sun = to_engine(daylight.sun_direction) / length;
     const Atmosphere atmosphere{daylight, {std::hypot(sun.x, sun.z), sun.y, 0}};
     const vec3 sunlight = atmosphere.sunlight_at(viewer);
 
@@ -208,7 +208,7 @@ BakedDaylight bake_daylight(const Daylight& daylight) {
     });
     vec3 irradiance = sunlight * std::max(sun.y, 0.0f);
     for (const vec3& part : row_irradiance) irradiance += part;
-    std::ranges::fill(std::span{texels}.last(texels.size() / 2), daylight.ground_albedo * irradiance / pi);
+    std::ranges::fill(std::span{texels}.last(texels.size() / 2), to_engine(daylight.ground_albedo) * irradiance / pi);
 
     const auto bytes = std::as_bytes(std::span{texels});
     return {{"daylight", map_width, map_height, 3, SampleType::float32, {bytes.begin(), bytes.end()}}, {sun, sunlight}};

@@ -31,11 +31,12 @@ void make_ball(gpu::Lamp& lamp, const vec3& radiance, float radius) {
 
 void make_point(gpu::Lamp& lamp, const Light& light) {
     if (light.type == LightType::spot) {
-        const float inner = std::cos(light.inner_angle), outer = std::cos(light.outer_angle);
+        const float inner = std::cos(to_radians(light.inner_angle)), outer = std::cos(to_radians(light.outer_angle));
         lamp.axis.w = 1 / std::max(inner - outer, 0.001f);
         lamp.emission.w = -outer * lamp.axis.w;
     }
-    if (light.radius > least_radius) make_ball(lamp, light.emission / (pi * light.radius * light.radius), light.radius);
+    const float radius = radius_of(light);
+    if (radius > least_radius) make_ball(lamp, emission_of(light) / (pi * radius * radius), radius);
 }
 
 bool make_panel(gpu::Lamp& lamp, std::uint32_t shape, const vec2& half_size, const dmat4& transform) {
@@ -82,17 +83,18 @@ std::optional<gpu::Lamp> make_lamp(const PlacedLight& placed) {
     const Light& light = placed.light;
     const vec3 axis = light_axis(placed.transform);
     if (light.type == LightType::spot && axis == vec3{0}) return std::nullopt;
-    gpu::Lamp lamp{pack(vec3{placed.transform[3]}), pack(axis), pack(light.emission, 1), LAMP_POINT, placed.group,
+    gpu::Lamp lamp{pack(vec3{placed.transform[3]}), pack(axis), pack(emission_of(light), 1), LAMP_POINT, placed.group,
                    light.visible ? 1U : 0U};
     lamp.track = placed.track.offset;
+    const float radius = radius_of(light);
     if (light.type == LightType::sphere) {
         const auto scale = static_cast<float>(std::cbrt(std::abs(glm::determinant(glm::dmat3{placed.transform}))));
-        if (!(light.radius * scale > least_radius)) return std::nullopt;
-        make_ball(lamp, light.emission, light.radius * scale);
+        if (!(radius * scale > least_radius)) return std::nullopt;
+        make_ball(lamp, emission_of(light), radius * scale);
     } else if (light.type == LightType::rectangle) {
-        if (!make_panel(lamp, LAMP_RECTANGLE, 0.5f * light.size, placed.transform)) return std::nullopt;
+        if (!make_panel(lamp, LAMP_RECTANGLE, 0.5f * to_engine(light.size), placed.transform)) return std::nullopt;
     } else if (light.type == LightType::disc) {
-        if (!make_panel(lamp, LAMP_DISC, vec2{light.radius}, placed.transform)) return std::nullopt;
+        if (!make_panel(lamp, LAMP_DISC, vec2{radius}, placed.transform)) return std::nullopt;
     } else {
         make_point(lamp, light);
     }

@@ -18,7 +18,7 @@ std::vector<gpu::SunLight> make_suns(std::span<const PlacedLight> lights, const 
         const Light& light = placed.light;
         const vec3 axis = light_axis(placed.transform);
         if (light.type != LightType::sun || axis == vec3{0}) continue;
-        suns.push_back(make_sun(-axis, light.emission, light.angle, light.visible, placed.group));
+        suns.push_back(make_sun(-axis, emission_of(light), to_radians(light.angle), light.visible, placed.group));
         suns.back().track = placed.track.offset;
     }
     std::erase_if(suns, [](const gpu::SunLight& sun) { return !(sun.emission.w > 0); });

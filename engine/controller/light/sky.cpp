@@ -159,9 +159,9 @@ CompiledSky compile_sky(const std::optional<Sky>& sky) {
         store_map(baked.map, compiled);
         compiled.plain.sun = baked.sun;
     } else if (sky->map) {
-        store_map(*sky->map, compiled);
+        store_map(*map_of(*sky), compiled);
     }
-    adjust_sky(compiled, sky->color, sky->rotation);
+    adjust_sky(compiled, to_engine(sky->color), to_radians(sky->rotation));
     return compiled;
 }
 

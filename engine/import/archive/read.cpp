@@ -23,7 +23,7 @@ void check_root(const Json& root) {
             fmt::format("this release reads archives up to version {}; use a newer one", format_version));
     }
     root.allow_keys({"version", "render", "sky", "fog", "view", "variants", "materials", "default_material", "lights",
-                     "cameras", "geometries", "meshes", "nodes", "rig", "backdrop"});
+                     "cameras", "geometries", "meshes", "nodes", "rig", "backdrop", "pose"});
 }
 
 Material read_material(const Json& json, scene_file::Materials& materials) {

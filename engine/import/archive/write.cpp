@@ -62,6 +62,7 @@ public:
         if (imported.backdrop != vec3{0}) root["backdrop"] = describe(imported.backdrop);
         if (scene.sky) root["sky"] = describe(*scene.sky, name_bitmap_);
         if (scene.fog) root["fog"] = describe(*scene.fog);
+        if (imported.pose) root["pose"] = describe(*imported.pose);
         if (scene.view) root["view"] = *scene.view;
         if (!scene.variants.empty()) root["variants"] = scene.variants;
         if (imported.has_default_material) root["default_material"] = describe_material(scene.default_material);

@@ -100,7 +100,8 @@ void give_lamps_units(Scene& scene) {
         if (light.type == LightType::sun) continue;
         const float distance =
             std::max(glm::distance(vec3{to_world[i][3]}, bounds.centre()), glm::length(bounds.size()) / 4);
-        light.emission *= max_component(light.emission) < least_watts ? pi * distance * distance : 1 / (4 * pi);
+        const vec3 given = emission_of(light);
+        set_emission(light, given * (max_component(given) < least_watts ? pi * distance * distance : 1 / (4 * pi)));
     }
 }
 

@@ -4,16 +4,21 @@
 #include "base/wire.h"
 #include "import/assimp/model.h"
 
+// The fields that Assimp can fill.
+namespace angara {
+
+inline void transfer(engine::Wire& wire, Camera& c) { wire(c.name, c.projection, c.fov, c.height, c.aspect); }
+inline void transfer(engine::Wire& wire, Light& l) { wire(l.name, l.type, l.color, l.inner_angle, l.outer_angle); }
+
+} // namespace angara
+
 namespace angara::engine {
 
-// The fields that Assimp can fill.
 inline void transfer(Wire& wire, Geometry& g) {
     wire(g.positions, g.triangles, g.normals, g.uvs[0], g.uvs[1], g.colors);
 }
 inline void transfer(Wire& wire, Texture& t) { wire(t.srgb, t.uv_set, t.transform, t.wrap_u, t.wrap_v); }
 inline void transfer(Wire& wire, Node& n) { wire(n.name, n.parent, n.transform, n.light, n.camera); }
-inline void transfer(Wire& wire, Camera& c) { wire(c.name, c.projection, c.fov, c.height, c.aspect); }
-inline void transfer(Wire& wire, Light& l) { wire(l.name, l.type, l.emission, l.inner_angle, l.outer_angle); }
 
 namespace assimp {
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "scene/conversions.h"
 #include <glm/exponential.hpp>
 
 namespace angara::engine::gltf {
@@ -38,22 +39,19 @@ constexpr auto properties = std::to_array<Property>({
 });
 
 Medium read_volume(const Json& volume, const Json& scatter) {
-    Medium medium;
+    vec3 extinction{0};
     if (const float distance = volume["attenuationDistance"].number(0); distance > 0) {
         // Black would take an infinite coefficient.
         const vec3 color = glm::clamp(volume["attenuationColor"].vector<vec3>(vec3{1}), 1e-6f, 1.0f);
-        medium.absorption = glm::min(glm::abs(glm::log(color)) / distance, 1e30f);
+        extinction = glm::min(glm::abs(glm::log(color)) / distance, 1e30f);
     }
-    if (scatter) {
-        // Kulla and Conty 2017: the single-scattering albedo that gives this colour after many bounces.
-        const Json color = scatter[scatter["multiscatterColor"] ? "multiscatterColor" : "multiscatterColorFactor"];
-        const vec3 c = glm::clamp(color.vector<vec3>(vec3{0}), 0.0f, 1.0f);
-        const vec3 s = 4.09712f + 4.20863f * c - glm::sqrt(9.59217f + 41.6808f * c + 17.7126f * c * c);
-        medium.scattering = medium.absorption * glm::clamp(1.0f - s * s, 0.0f, 1.0f);
-        medium.absorption -= medium.scattering;
-        medium.anisotropy = scatter["scatterAnisotropy"].number(0);
-    }
-    return medium;
+    if (!scatter) return {to_public(extinction)};
+    // Kulla and Conty 2017: the single-scattering albedo that gives this colour after many bounces.
+    const Json color = scatter[scatter["multiscatterColor"] ? "multiscatterColor" : "multiscatterColorFactor"];
+    const vec3 c = glm::clamp(color.vector<vec3>(vec3{0}), 0.0f, 1.0f);
+    const vec3 s = 4.09712f + 4.20863f * c - glm::sqrt(9.59217f + 41.6808f * c + 17.7126f * c * c);
+    const vec3 scattering = extinction * glm::clamp(1.0f - s * s, 0.0f, 1.0f);
+    return {to_public(extinction - scattering), to_public(scattering), scatter["scatterAnisotropy"].number(0)};
 }
 
 class MaterialReader {

@@ -57,10 +57,10 @@ std::string read_category(const Json& extras) {
 }
 
 Camera read_camera(const Json& json) {
-    Camera camera{name_of(json)};
+    Camera camera{.name = name_of(json)};
     float aspect = 0;
     if (json["type"].choice({"perspective", "orthographic"}) == 0) {
-        camera.fov = json["perspective"]["yfov"].number();
+        camera.fov = to_degrees(json["perspective"]["yfov"].number());
         aspect = json["perspective"]["aspectRatio"].number(0);
     } else {
         camera.projection = Projection::orthographic;
@@ -94,12 +94,12 @@ float light_scale(const Json& generator, const Json& lights, const SourceFile& s
 }
 
 Light read_light(const Json& json, float scale, SourceFile& source) {
-    Light light{name_of(json)};
+    Light light{.name = name_of(json)};
     constexpr std::array types{LightType::point, LightType::spot, LightType::sun};
     light.type = types.at(json["type"].choice({"point", "spot", "directional"}));
-    light.emission = json["color"].vector<vec3>(vec3{1}) * json["intensity"].number(1) * scale;
-    light.outer_angle = json["spot"]["outerConeAngle"].number(light.outer_angle);
-    light.inner_angle = std::min(json["spot"]["innerConeAngle"].number(0), light.outer_angle);
+    set_emission(light, json["color"].vector<vec3>(vec3{1}) * json["intensity"].number(1) * scale);
+    light.outer_angle = to_degrees(json["spot"]["outerConeAngle"].number(to_radians(light.outer_angle)));
+    light.inner_angle = std::min(to_degrees(json["spot"]["innerConeAngle"].number(0)), light.outer_angle);
     if (json["range"]) source.ignore("the range of lights");
     return light;
 }

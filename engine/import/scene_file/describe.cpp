@@ -2,12 +2,8 @@
 
 #include <charconv>
 
-#include <glm/trigonometric.hpp>
-
+#include "angara/fields.h"
 #include "import/scene_file/fields.h"
-#include "import/scene_file/values.h"
-#include "import/scene_file/vocabulary.h"
-#include "scene/fields.h"
 #include "scene/studio.h"
 
 namespace angara::engine::scene_file {
@@ -32,7 +28,7 @@ Written describe(float value) {
 }
 
 Written describe_angle(float radians) {
-    return shortest(glm::degrees(double{radians}), [&](double degrees) { return to_radians(degrees) == radians; });
+    return shortest(to_degrees(radians), [&](double degrees) { return to_radians(degrees) == radians; });
 }
 
 Written describe(const vec2& pair) { return pair == vec2{pair.x} ? describe(pair.x) : describe_components(pair); }
@@ -49,52 +45,47 @@ Written describe(const dmat4& matrix) {
 }
 
 Written describe(const Light& light) {
-    Written json{{"type", name_of(light.type, "light_type")}, {"color", describe(light.emission)}};
-    for (const Field<Light>& field : light_parameters) {
+    const Light plain = normalized(light);
+    Written json = Written::object();
+    for (const Field<Light>& field : light_fields) {
         // A type's own parameters are always written, since a default may depend on the type.
-        const bool is_common = field.used_by == FieldInfo{}.used_by;
-        if (is_common ? !field.is_equal(light, {}) : field.is_used_by(light.type))
-            json[std::string{field.name}] = describe_field(field, field.get(light));
+        const bool is_common = field.used_by == FieldInfo{}.used_by && field.name != "type" && field.name != "color";
+        if (is_common ? !field.is_equal(plain, {}) : field.is_used_by(light.type))
+            json[std::string{field.name}] = describe_field(field, field.get(plain));
     }
     return json;
 }
 
 Written describe(const Camera& camera) {
     Written json = Written::object();
-    for (const Field<Camera>& field : camera_parameters) {
+    for (const Field<Camera>& field : camera_fields) {
         if (field.name == "fov" ? field.is_used_by(camera.projection) : !field.is_equal(camera, {}))
             json[std::string{field.name}] = describe_field(field, field.get(camera));
     }
     return json;
 }
 
-Written describe(const Medium& medium) {
-    return {{"absorption", describe(medium.absorption)},
-            {"scattering", describe(medium.scattering)},
-            {"anisotropy", describe(medium.anisotropy)}};
-}
+Written describe(const Medium& medium) { return describe_fields(medium_fields, medium); }
+Written describe(const Pose& pose) { return describe_fields(pose_fields, pose); }
 
 Written describe(const Fog& fog) {
     Written json = describe(fog.medium);
-    if (fog.bounds)
-        json["bounds"] = Written::array({describe_components(fog.bounds->low), describe_components(fog.bounds->high)});
+    if (fog.bounds) {
+        const Bounds box = to_engine(*fog.bounds);
+        json["bounds"] = Written::array({describe_components(box.low), describe_components(box.high)});
+    }
     return json;
 }
 
 Written describe(const Sky& sky, const BitmapNamer& name_map) {
-    Written json{{"color", describe(sky.color)}};
+    Written json{{"color", describe(to_engine(sky.color))}};
     if (const std::optional<Studio> studio = studio_of(sky)) {
         json["studio"] = studio == Studio::product ? Written("product") : Written(true);
     } else if (sky.map) {
-        json["map"] = name_map(*sky.map);
+        json["map"] = name_map(*map_of(sky));
     }
-    if (sky.daylight) {
-        json["daylight"] = {{"sun_direction", describe_components(sky.daylight->sun_direction)},
-                            {"turbidity", describe(sky.daylight->turbidity)},
-                            {"ground_albedo", describe(sky.daylight->ground_albedo)}};
-    }
-    if (sky.rotation != 0) json["rotation"] = describe_angle(sky.rotation);
-    if (!sky.light_group.empty()) json["light_group"] = sky.light_group;
+    if (sky.daylight) json["daylight"] = describe_fields(daylight_fields, *sky.daylight);
+    json.update(changed_members(describe_fields(sky_fields, Sky{}), describe_fields(sky_fields, sky)));
     return json;
 }
 

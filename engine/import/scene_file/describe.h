@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "angara/pose.h"
 #include "scene/scene.h"
 
 namespace angara::engine::scene_file {
@@ -34,6 +35,7 @@ Written describe_components(const Vector& vector) {
 Written describe(const Light& light);
 Written describe(const Camera& camera);
 Written describe(const Medium& medium);
+Written describe(const Pose& pose);
 Written describe(const Fog& fog);
 Written describe(const Sky& sky, const BitmapNamer& name_map);
 

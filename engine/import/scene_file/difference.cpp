@@ -204,6 +204,7 @@ Written describe_edits(const ImportedScene& source, const EditedScene& edited, c
 
     Written edits = Written::object();
     if (!render.empty()) edits["render"] = render;
+    if (or_null(edited.pose) != or_null(source.pose)) edits["pose"] = or_null(edited.pose);
     const Difference difference{old, scene, files};
     difference.add_sky_and_fog(edits);
     difference.add_objects(edits);

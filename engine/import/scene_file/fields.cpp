@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include <glm/exponential.hpp>
+
+#include "angara/fields.h"
 #include "base/fields.h"
 #include "import/scene_file/values.h"
 
@@ -57,7 +60,8 @@ FieldValue read_field(const FieldInfo& field, const Json& json) {
     case FieldKind::window: return read_pixels(field, json, 4, "[x, y, width, height]");
     case FieldKind::pair:
         return checked_list(field, json, field.range.has_low() ? read_pair(json, {}) : json.vector<vec2>());
-    case FieldKind::triple: return checked_list(field, json, read_triple(json));
+    case FieldKind::triple:
+        return checked_list(field, json, field.range.has_low() ? read_triple(json) : json.vector<vec3>());
     case FieldKind::names: break;
     }
     std::vector<std::string> names;
@@ -79,13 +83,26 @@ Written describe_field(const FieldInfo& field, const FieldValue& value) {
         const auto pair = detail::from_value<vec2>(value, field);
         return field.range.has_low() ? describe(pair) : describe_components(pair);
     }
-    case FieldKind::triple: return describe(detail::from_value<vec3>(value, field));
+    case FieldKind::triple: {
+        const auto triple = detail::from_value<vec3>(value, field);
+        return field.range.has_low() ? describe(triple) : describe_components(triple);
+    }
     case FieldKind::number: break;
     }
     const double number = std::get<double>(value);
     if (std::isinf(number)) return "inf";
-    if (field.type.in_radians) return describe_angle(to_radians(number));
+    if (field.unit == FieldUnit::degrees) return describe_angle(to_radians(number));
     return field.type.is_double ? Written(number) : describe(static_cast<float>(number));
+}
+
+Medium read_medium(const Json& json) {
+    Medium medium;
+    read_fields(medium_fields, json, medium);
+    // Black would take an infinite coefficient.
+    const vec3 transmittance = glm::clamp(read_color(json["color"], vec3{1}), 1e-6f, 1.0f);
+    medium.absorption =
+        to_public(to_engine(medium.absorption) - glm::log(transmittance) / read_positive(json["distance"], 1));
+    return medium;
 }
 
 } // namespace angara::engine::scene_file

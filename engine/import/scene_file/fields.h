@@ -31,4 +31,7 @@ Written describe_fields(const Table& table, const Struct& from) {
     return json;
 }
 
+/// Leaves checking the object's keys to the caller.
+Medium read_medium(const Json& json);
+
 } // namespace angara::engine::scene_file

@@ -23,7 +23,7 @@ void check_version(const Json& version) {
 ImportOptions read_options(const Json& json, ImportOptions options) {
     check_keys(json, "import");
     options.light_units = choose<LightUnits>(json["light_units"], "light_units", options.light_units);
-    if (json["up"]) options.up = choose<UpAxis>(json["up"], "axis");
+    if (json["up"]) options.up = choose<Axis>(json["up"], "axis");
     if (json["scale"]) options.scale = read_positive_real(json["scale"]);
     if (const Json size = json["max_texture_size"])
         options.max_texture_size = static_cast<int>(size.integer(1, std::numeric_limits<int>::max()));

@@ -4,13 +4,13 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include "angara/fields.h"
 #include "import/orientation.h"
 #include "import/scene_file/fields.h"
 #include "import/scene_file/models.h"
 #include "import/scene_file/shape.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
-#include "scene/fields.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -72,20 +72,19 @@ dmat4 read_transform(const Json& object, const Node& node) {
 }
 
 Light read_light(const Json& json, const std::string& name) {
-    Light light{name, choose_variety<LightType>(json, "type", "light")};
-    light.emission = read_color(json["color"], vec3{1}) * read_not_negative(json["intensity"], 1);
-    light.radius = default_radius(light.type);
-    read_fields(light_parameters, json, light);
-    if (light.inner_angle > light.outer_angle) json["inner_angle"].refuse("must not exceed outer_angle");
-    return light;
+    Light light{.type = choose_variety<LightType>(json, "type", "light"), .name = name};
+    read_fields(light_fields, json, light);
+    if (to_radians(light.inner_angle) > to_radians(light.outer_angle))
+        json["inner_angle"].refuse("must not exceed outer_angle");
+    return normalized(light);
 }
 
 Camera read_camera(const Json& object, const Node& node, const std::string& name) {
     const Json json = object["camera"];
     check_keys(json, "camera");
-    Camera camera{name};
+    Camera camera{.name = name};
     if (object["look_at"]) camera.focus_distance = static_cast<float>(glm::length(to_target(object, node)));
-    read_fields(camera_parameters, json, camera);
+    read_fields(camera_fields, json, camera);
     return camera;
 }
 

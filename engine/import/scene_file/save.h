@@ -16,6 +16,7 @@ struct EditedScene {
     RenderSettings settings;
     float exposure = 0;
     Tonemap tonemap = Tonemap::neutral;
+    std::optional<Pose> pose;
 };
 
 /// Writes a scene file that renders as `edited` does, bit for bit, without any option. It includes `source`, which was

@@ -32,11 +32,8 @@ void read_render(const Json& json, ImportedScene& imported) {
 Daylight read_daylight(const Json& json) {
     check_keys(json, "daylight");
     Daylight daylight;
-    const auto direction = json["sun_direction"].vector<vec3>(daylight.sun_direction);
-    if (direction == vec3{0}) json["sun_direction"].refuse("must not be zero");
-    daylight.sun_direction = direction;
-    daylight.turbidity = read_within(json["turbidity"], 1, 10, daylight.turbidity);
-    daylight.ground_albedo = read_color(json["ground_albedo"], daylight.ground_albedo);
+    read_fields(daylight_fields, json, daylight);
+    if (daylight.sun_direction == Vec3{}) json["sun_direction"].refuse("must not be zero");
     return daylight;
 }
 
@@ -47,11 +44,11 @@ Sky read_sky(const Json& json, const SourceFile& source) {
     if (is_studio ? json["map"] || json["daylight"] : json["map"] && json["daylight"])
         json.refuse("\"map\", \"daylight\" and \"studio\" cannot be combined");
     Sky sky = is_studio ? studio_sky(is_product ? Studio::product : Studio::general) : Sky{};
-    sky.color = read_color(json["color"], vec3{1}) * read_not_negative(json["intensity"], 1);
-    if (const Json map = json["map"]) sky.map = read_sky_map(source.nested(locate_file(map, source), source.options()));
+    read_fields(sky_fields, json, sky);
+    sky.color = to_public(to_engine(sky.color) * read_not_negative(json["intensity"], 1));
+    if (const Json map = json["map"])
+        sky.map = handle_of(read_sky_map(source.nested(locate_file(map, source), source.options())));
     if (json["daylight"]) sky.daylight = read_daylight(json["daylight"]);
-    if (json["rotation"]) sky.rotation = to_radians(json["rotation"].real());
-    sky.light_group = read_name(json["light_group"]);
     return sky;
 }
 
@@ -62,9 +59,16 @@ Fog read_fog(const Json& json) {
         if (corners.size() != 2) corners.refuse("expected two opposite corners, each [x, y, z]");
         Bounds bounds;
         for (const Json& corner : corners.elements()) bounds.grow(corner.vector<vec3>());
-        fog.bounds = bounds;
+        fog.bounds = to_public(bounds);
     }
     return fog;
+}
+
+Pose read_pose(const Json& json) {
+    check_keys(json, "pose");
+    Pose pose;
+    read_fields(pose_fields, json, pose);
+    return pose;
 }
 
 /// By its name, or its path.
@@ -92,6 +96,7 @@ void read_settings(const Json& json, const SourceFile& source, ImportedScene& im
     read_render(json["render"], imported);
     change(scene.sky, json["sky"], [&](const Json& sky) { return read_sky(sky, source); });
     change(scene.fog, json["fog"], read_fog);
+    change(imported.pose, json["pose"], read_pose);
     change(scene.view, json["render"]["camera"], [&](const Json& name) { return find_camera(name, scene); });
 }
 

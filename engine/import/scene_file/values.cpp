@@ -3,8 +3,6 @@
 #include <charconv>
 
 #include <fmt/core.h>
-#include <glm/exponential.hpp>
-#include <glm/trigonometric.hpp>
 
 namespace angara::engine::scene_file {
 namespace {
@@ -70,8 +68,6 @@ float read_not_negative(const Json& json, float fallback) {
     return value;
 }
 
-float to_radians(double degrees) { return static_cast<float>(glm::radians(degrees)); }
-
 std::string read_name(const Json& json, std::string_view fallback) {
     std::string name = json.text(fallback);
     if (json) check_name(json, name);
@@ -109,13 +105,6 @@ std::filesystem::path locate_file(const Json& name, const SourceFile& source) {
     if (!path)
         name.refuse(fmt::format("there is no regular file \"{}\"; paths start at the scene file's folder", text));
     return *path;
-}
-
-Medium read_medium(const Json& json) {
-    // Black would take an infinite coefficient.
-    const vec3 transmittance = glm::clamp(read_color(json["color"], vec3{1}), 1e-6f, 1.0f);
-    return {read_color(json["absorption"], vec3{0}) - glm::log(transmittance) / read_positive(json["distance"], 1),
-            read_color(json["scattering"], vec3{0}), read_within(json["anisotropy"], -1, 1, 0)};
 }
 
 } // namespace angara::engine::scene_file

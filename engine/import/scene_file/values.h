@@ -24,8 +24,6 @@ float read_positive(const Json& json, std::optional<float> fallback = {});
 double read_positive_real(const Json& json);
 float read_within(const Json& json, float low, float high, float fallback);
 float read_not_negative(const Json& json, float fallback);
-/// From degrees. It rounds once, so that every float can be written.
-float to_radians(double degrees);
 
 /// The name of an object, a material, a class or a light group. Copies multiply it, so its length is limited.
 std::string read_name(const Json& json, std::string_view fallback = {});
@@ -38,8 +36,5 @@ dmat4 read_matrix(const Json& json);
 std::string read_file_name(const Json& json);
 /// The file that `name` names, which must exist.
 std::filesystem::path locate_file(const Json& name, const SourceFile& source);
-
-/// Leaves checking the object's keys to the caller.
-Medium read_medium(const Json& json);
 
 } // namespace angara::engine::scene_file

@@ -38,25 +38,26 @@ Names parameter_keys(MapParameter parameter) {
 }
 
 std::map<std::string, Names> make_vocabulary() {
-    const Names medium{"absorption", "scattering", "anisotropy", "color", "distance"};
+    const Names medium = keys_of(medium_fields) + Names{"color", "distance"};
     const Names placed{"position", "rotation", "scale", "look_at", "up", "matrix", "light", "camera", "class", "moves"};
     std::map<std::string, Names> words{
         {"scene",
          {"$schema", "version", "description", "render", "sky", "fog", "maps", "materials", "default_material",
-          "objects", "include", "import", "edits"}},
+          "objects", "include", "import", "edits", "pose"}},
         {"import", {"up", "scale", "light_units", "max_texture_size"}},
         {"axis", {"x", "y", "z"}},
         {"light_units", {"automatic", "uniform", "blender"}},
-        {"edits", {"render", "sky", "fog", "objects", "materials", "meshes", "new_materials", "new_objects"}},
+        {"edits", {"render", "sky", "fog", "objects", "materials", "meshes", "new_materials", "new_objects", "pose"}},
         {"object_edit", placed + Names{"mesh"}},
         {"new_object", placed + Names{"name", "plane", "opacities", "material"}},
         {"new_material", {"name", "material"}},
         {"render", keys_of(setting_fields) + Names{"exposure", "tonemap", "camera"}},
         {"denoiser", {denoiser_names.begin(), denoiser_names.end()}},
         {"pixel_filter", {pixel_filter_names.begin(), pixel_filter_names.end()}},
-        {"tonemap", {"neutral", "agx", "aces", "srgb", "product", "product-rough", "product-matte"}},
-        {"sky", {"color", "intensity", "map", "daylight", "studio", "rotation", "light_group"}},
-        {"daylight", {"sun_direction", "turbidity", "ground_albedo"}},
+        {"tonemap", {tonemap_names.begin(), tonemap_names.end()}},
+        {"sky", keys_of(sky_fields) + Names{"intensity", "map", "daylight", "studio"}},
+        {"daylight", keys_of(daylight_fields)},
+        {"pose", keys_of(pose_fields)},
         {"medium", medium},
         {"fog", medium + Names{"bounds"}},
 

@@ -11,7 +11,6 @@
 #include "angara/denoise.h"
 #include "angara/devices.h"
 #include "angara/display.h"
-#include "angara/editing.h"
 #include "angara/environment.h"
 #include "angara/error.h"
 #include "angara/exit_guard.h"

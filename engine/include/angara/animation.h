@@ -8,11 +8,10 @@
 #include <vector>
 
 #include "angara/ids.h"
+#include "angara/pose.h"
 #include "angara/transform.h"
 
 namespace angara {
-
-enum class Interpolation { step, linear, cubic };
 
 /// A few numbers that change with time. They are kept as floats.
 struct Track {
@@ -21,21 +20,6 @@ struct Track {
     /// The same count for each time. A cubic key has its in-tangents, its values and its out-tangents.
     std::vector<double> values;
     Interpolation interpolation = Interpolation::linear;
-};
-
-enum class Animated {
-    /// Of an object: 3 numbers, a quaternion (x, y, z, w), and 3 numbers.
-    translation,
-    rotation,
-    scale,
-    /// One number for each morph target of an object.
-    weights,
-    /// Of an object's camera, in degrees.
-    fov,
-    /// Of an object's lamp: its colour times its intensity, as 1 or 3 numbers.
-    emission,
-    /// A material input's value, or its texture's factor, as 1 or 3 numbers.
-    input,
 };
 
 struct AnimationChannel {

@@ -39,7 +39,7 @@ public:
 private:
     friend struct detail::Access;
     Bitmap() = default;
-    std::shared_ptr<const detail::BitmapState> state_;
+    std::shared_ptr<const engine::Bitmap> state_;
 };
 
 } // namespace angara

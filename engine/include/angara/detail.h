@@ -1,13 +1,18 @@
 // What the classes hold. It is no part of the API.
 #pragma once
 
+namespace angara::engine {
+
+struct Bitmap;
+struct Geometry;
+struct Material;
+
+} // namespace angara::engine
+
 namespace angara::detail {
 
 struct Access;
-struct BitmapState;
 struct ImageState;
-struct MaterialState;
-struct MeshState;
 struct RendererState;
 struct SceneState;
 struct SessionState;

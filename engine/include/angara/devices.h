@@ -1,12 +1,12 @@
 // More about the devices, and their cache of compiled kernels.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
 
+#include "angara/cached_program.h"
 #include "angara/renderer.h"
 
 namespace angara {
@@ -44,15 +44,6 @@ struct DeviceCheck {
 /// Renders a few known answers on this device, whatever `options.devices` says, to show a driver that compiles or
 /// computes wrongly. It takes a few seconds once the kernels are compiled. A device error is returned, not thrown.
 DeviceCheck check_device(const DeviceDescription& device, RendererOptions options = {});
-
-struct CachedProgram {
-    std::filesystem::path file;
-    /// Both are empty where the file is damaged.
-    std::string program, device;
-    std::uint64_t bytes = 0;
-    std::chrono::system_clock::time_point last_used;
-    bool in_system_cache = false;
-};
 
 struct CacheContents {
     /// The folder that the options stand for. Empty where nothing names one and there is no home.

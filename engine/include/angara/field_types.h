@@ -32,7 +32,7 @@ enum class FieldKind {
     name,
     names,
     /// These hold lists of doubles: width and height in pixels; x, y, width and height; two numbers; three. In a
-    /// scene file one number may stand for all three, and for both of a pair that has a lower limit, as sizes have.
+    /// scene file one number may stand for all of a pair or a triple that has a lower limit, as sizes and colours have.
     size,
     window,
     pair,
@@ -45,8 +45,6 @@ struct FieldType {
     bool is_optional = false;
     /// Whether a number is stored as a double rather than a float.
     bool is_double = false;
-    /// Whether a value in degrees is stored as radians. No public struct does that.
-    bool in_radians = false;
 
     constexpr bool is_whole() const {
         return kind == FieldKind::integer || kind == FieldKind::size || kind == FieldKind::window;
@@ -116,6 +114,8 @@ struct FieldControl {
     std::span<const std::string_view> choices = {};
     /// About the least value of interest, which sets how slowly a drag leaves 0.
     double fine = 0.1;
+    /// For three numbers: a colour from 0 to 1, or a colour and a strength.
+    enum class Triple { numbers, color, light } triple = Triple::numbers;
     /// The heading, where it is not the field's group.
     std::optional<FieldGroup> group = {};
 };
@@ -178,8 +178,6 @@ struct Field : FieldInfo {
 
 namespace detail {
 
-inline constexpr double degrees_per_radian = 57.295779513082320876798, radians_per_degree = 0.017453292519943295769237;
-
 template <typename Value>
 inline constexpr bool is_optional = false;
 template <typename Value>
@@ -221,7 +219,7 @@ FieldValue to_value(const Value& value, const FieldInfo& field) {
     if constexpr (is_optional<Value>) {
         return value ? to_value(*value, field) : FieldValue{};
     } else if constexpr (kind == FieldKind::integer || kind == FieldKind::number) {
-        return static_cast<double>(value) * (field.type.in_radians ? degrees_per_radian : 1);
+        return static_cast<double>(value);
     } else if constexpr (kind == FieldKind::choice) {
         // A cast can give an enumeration any value. Its number is no name, so checks refuse it.
         const auto index = static_cast<std::size_t>(value);
@@ -250,7 +248,7 @@ Value from_value(const FieldValue& value, const FieldInfo& field) {
         if (std::holds_alternative<std::monostate>(value)) return std::nullopt;
         return from_value<typename Value::value_type>(value, field);
     } else if constexpr (kind == FieldKind::integer || kind == FieldKind::number) {
-        return static_cast<Value>(std::get<double>(value) * (field.type.in_radians ? radians_per_degree : 1));
+        return static_cast<Value>(std::get<double>(value));
     } else if constexpr (kind == FieldKind::choice) {
         const std::string_view name = std::get<std::string>(value);
         return static_cast<Value>(std::ranges::find(field.choices, name) - field.choices.begin());
@@ -316,19 +314,15 @@ constexpr auto size_field(FieldInfo info) {
         [](const Struct& a, const Struct& b) { return a.*Width == b.*Width && a.*Height == b.*Height; }};
 }
 
-/// The rows of two tables as one.
-template <typename Row, std::size_t First, std::size_t Second>
-constexpr std::array<Row, First + Second> joined(const std::array<Row, First>& first,
-                                                 const std::array<Row, Second>& second) {
-    std::array<Row, First + Second> rows{};
-    std::ranges::copy(second, std::ranges::copy(first, rows.begin()).out);
-    return rows;
-}
-
 /// Whether the two agree in every row of the table.
 template <typename Table, typename Struct>
 bool equal_fields(const Table& table, const Struct& a, const Struct& b) {
     return std::ranges::all_of(table, [&](const Field<Struct>& row) { return row.is_equal(a, b); });
+}
+
+template <typename Table, typename Struct>
+bool equal_fields(const Table& table, const std::optional<Struct>& a, const std::optional<Struct>& b) {
+    return a && b ? equal_fields(table, *a, *b) : !a && !b;
 }
 
 /// Throws an input error where the table has no such row.

@@ -8,6 +8,7 @@
 #include "angara/camera.h"
 #include "angara/field_types.h"
 #include "angara/light.h"
+#include "angara/pose.h"
 #include "angara/settings.h"
 
 namespace angara {
@@ -106,97 +107,142 @@ inline constexpr std::array setting_fields{
 inline constexpr std::array<std::string_view, 6> light_type_names{"point",     "spot", "sun",
                                                                   "rectangle", "disc", "sphere"};
 
-/// These are templates because the engine keeps lights and cameras in structs of its own, with radians for angles. Its
-/// members have the same names, so one row serves both.
-template <typename Lamp>
-inline constexpr std::array light_parameters_of{
-    field<&Lamp::radius>({.name = "radius",
-                          .help = "By default 0 for a point or spot, and 0.5 for a disc or sphere",
-                          .range = FieldRange::at_least(0),
-                          .unit = FieldUnit::metres,
-                          .used_by = only_for(LightType::point, LightType::spot, LightType::disc, LightType::sphere),
-                          .control = {"Radius"}}),
-    field<&Lamp::size>({.name = "size",
-                        .help = "Along X and Y",
-                        .range = FieldRange::at_least(0),
-                        .unit = FieldUnit::metres,
-                        .used_by = only_for(LightType::rectangle),
-                        .control = {"Size", FieldRange::above(0)}}),
-    field<&Lamp::outer_angle>({.name = "outer_angle",
-                               .help = "From the axis to where the light ends",
-                               .range = {0, 180},
-                               .unit = FieldUnit::degrees,
-                               .used_by = only_for(LightType::spot),
-                               .control = {"Outer angle", FieldRange{0.1, 179.9}}}),
-    field<&Lamp::inner_angle>({.name = "inner_angle",
-                               .help = "From the axis to where the light starts to fade; at most the outer angle",
-                               .range = {0, 180},
-                               .unit = FieldUnit::degrees,
-                               .used_by = only_for(LightType::spot),
-                               .control = {"Inner angle", FieldRange{0, 179.9}}}),
-    field<&Lamp::angle>({.name = "angle",
-                         .help = "The diameter",
-                         .range = {0, 180},
-                         .unit = FieldUnit::degrees,
-                         .used_by = only_for(LightType::sun),
-                         .control = {"Diameter", FieldRange{0, 90}}}),
-    field<&Lamp::visible>(
+/// All but the name.
+inline constexpr std::array light_fields{
+    field<&Light::type>({.name = "type", .help = "Required", .choices = light_type_names}),
+    field<&Light::color>(
+        {.name = "color", .help = "Multiplies the intensity", .noun = "colour", .range = FieldRange::at_least(0)}),
+    field<&Light::intensity>(
+        {.name = "intensity",
+         .help = "A point's or spot's radiant intensity, a sun's irradiance, and the others' radiance",
+         .range = FieldRange::at_least(0)}),
+    field<&Light::radius>({.name = "radius",
+                           .help = "By default 0 for a point or spot, and 0.5 for a disc or sphere",
+                           .range = FieldRange::at_least(0),
+                           .unit = FieldUnit::metres,
+                           .used_by = only_for(LightType::point, LightType::spot, LightType::disc, LightType::sphere),
+                           .control = {"Radius"}}),
+    field<&Light::size>({.name = "size",
+                         .help = "Along X and Y",
+                         .range = FieldRange::at_least(0),
+                         .unit = FieldUnit::metres,
+                         .used_by = only_for(LightType::rectangle),
+                         .control = {"Size", FieldRange::above(0)}}),
+    field<&Light::outer_angle>({.name = "outer_angle",
+                                .help = "From the axis to where the light ends",
+                                .range = {0, 180},
+                                .unit = FieldUnit::degrees,
+                                .used_by = only_for(LightType::spot),
+                                .control = {"Outer angle", FieldRange{0.1, 179.9}}}),
+    field<&Light::inner_angle>({.name = "inner_angle",
+                                .help = "From the axis to where the light starts to fade; at most the outer angle",
+                                .range = {0, 180},
+                                .unit = FieldUnit::degrees,
+                                .used_by = only_for(LightType::spot),
+                                .control = {"Inner angle", FieldRange{0, 179.9}}}),
+    field<&Light::angle>({.name = "angle",
+                          .help = "The diameter",
+                          .range = {0, 180},
+                          .unit = FieldUnit::degrees,
+                          .used_by = only_for(LightType::sun),
+                          .control = {"Diameter", FieldRange{0, 90}}}),
+    field<&Light::visible>(
         {.name = "visible", .help = "Whether the camera sees a lamp that has a size", .control = {"Seen by camera"}}),
-    field<&Lamp::light_group>({.name = "light_group", .help = "For the AOV light-groups"}),
+    field<&Light::light_group>({.name = "light_group", .help = "For the AOV light-groups"}),
 };
-
-inline constexpr auto light_fields = joined(
-    std::array{
-        field<&Light::type>({.name = "type", .help = "Required", .choices = light_type_names}),
-        field<&Light::color>(
-            {.name = "color", .help = "Multiplies the intensity", .noun = "colour", .range = FieldRange::at_least(0)}),
-        field<&Light::intensity>(
-            {.name = "intensity",
-             .help = "A point's or spot's radiant intensity, a sun's irradiance, and the others' radiance",
-             .range = FieldRange::at_least(0)}),
-    },
-    light_parameters_of<Light>);
 
 inline constexpr std::array<std::string_view, 3> projection_names{"perspective", "orthographic", "equirectangular"};
 inline constexpr std::array<std::string_view, 3> projection_labels{"Perspective", "Orthographic", "Panorama"};
 
-template <typename Lens>
-inline constexpr std::array camera_parameters_of{
-    field<&Lens::projection>({.name = "projection",
-                              .help = "An equirectangular camera sees all directions",
-                              .choices = projection_names,
-                              .control = {.label = "Projection", .choices = projection_labels}}),
-    field<&Lens::fov>({.name = "fov",
-                       .help = "The vertical field of view",
-                       .noun = "field of view",
-                       .range = {.low = 0, .high = 180, .excludes_low = true, .excludes_high = true},
-                       .unit = FieldUnit::degrees,
-                       .used_by = only_for(Projection::perspective),
-                       .control = {"Field of view", FieldRange{0.5, 170}}}),
-    field<&Lens::height>({.name = "height",
-                          .help = "Of the view",
-                          .range = FieldRange::above(0),
-                          .unit = FieldUnit::metres,
-                          .used_by = only_for(Projection::orthographic),
-                          .control = {"Height"}}),
-    field<&Lens::aperture_radius>({.name = "aperture_radius",
-                                   .help = "Above 0 for depth of field",
-                                   .range = FieldRange::at_least(0),
-                                   .unit = FieldUnit::metres,
-                                   .used_by = only_for(Projection::perspective, Projection::orthographic),
-                                   .control = {.label = "Aperture radius", .format = "%.3g", .fine = 0.01}}),
-    field<&Lens::focus_distance>({.name = "focus_distance",
-                                  .help = "Along the view axis",
-                                  .range = FieldRange::above(0),
-                                  .unit = FieldUnit::metres,
-                                  .used_by = only_for(Projection::perspective, Projection::orthographic),
-                                  .control = {"Focus distance"}}),
-    field<&Lens::shift>({.name = "shift",
-                         .help = "Moves the view right and up, in frame heights",
-                         .used_by = only_for(Projection::perspective, Projection::orthographic),
-                         .control = {"Shift", FieldRange{-2, 2}}}),
+/// All but the name and the aspect.
+inline constexpr std::array camera_fields{
+    field<&Camera::projection>({.name = "projection",
+                                .help = "An equirectangular camera sees all directions",
+                                .choices = projection_names,
+                                .control = {.label = "Projection", .choices = projection_labels}}),
+    field<&Camera::fov>({.name = "fov",
+                         .help = "The vertical field of view",
+                         .noun = "field of view",
+                         .range = {.low = 0, .high = 180, .excludes_low = true, .excludes_high = true},
+                         .unit = FieldUnit::degrees,
+                         .used_by = only_for(Projection::perspective),
+                         .control = {"Field of view", FieldRange{0.5, 170}}}),
+    field<&Camera::height>({.name = "height",
+                            .help = "Of the view",
+                            .range = FieldRange::above(0),
+                            .unit = FieldUnit::metres,
+                            .used_by = only_for(Projection::orthographic),
+                            .control = {"Height"}}),
+    field<&Camera::aperture_radius>({.name = "aperture_radius",
+                                     .help = "Above 0 for depth of field",
+                                     .range = FieldRange::at_least(0),
+                                     .unit = FieldUnit::metres,
+                                     .used_by = only_for(Projection::perspective, Projection::orthographic),
+                                     .control = {.label = "Aperture radius", .format = "%.3g", .fine = 0.01}}),
+    field<&Camera::focus_distance>({.name = "focus_distance",
+                                    .help = "Along the view axis",
+                                    .range = FieldRange::above(0),
+                                    .unit = FieldUnit::metres,
+                                    .used_by = only_for(Projection::perspective, Projection::orthographic),
+                                    .control = {"Focus distance"}}),
+    field<&Camera::shift>({.name = "shift",
+                           .help = "Moves the view right and up, in frame heights",
+                           .used_by = only_for(Projection::perspective, Projection::orthographic),
+                           .control = {"Shift", FieldRange{-2, 2}}}),
 };
 
-inline constexpr auto camera_fields = camera_parameters_of<Camera>;
+/// All but the map and the daylight.
+inline constexpr std::array sky_fields{
+    field<&Sky::color>({.name = "color",
+                        .help = "The radiance, or what multiplies the map or the daylight",
+                        .noun = "colour",
+                        .range = FieldRange::at_least(0),
+                        .control = {.label = "Colour", .triple = FieldControl::Triple::light}}),
+    field<&Sky::rotation>({.name = "rotation",
+                           .help = "About +Y, counter-clockwise from above",
+                           .unit = FieldUnit::degrees,
+                           .control = {"Rotation", FieldRange{-360, 360}}}),
+    field<&Sky::light_group>({.name = "light_group", .help = "For the AOV light-groups"}),
+};
+
+inline constexpr std::array daylight_fields{
+    field<&Daylight::sun_direction>({.name = "sun_direction", .help = "Towards the sun"}),
+    field<&Daylight::turbidity>({.name = "turbidity", .help = "Haze", .range = {1, 10}, .control = {"Turbidity"}}),
+    field<&Daylight::ground_albedo>({.name = "ground_albedo",
+                                     .help = "The colour below the horizon",
+                                     .range = {0, 1},
+                                     .control = {.label = "Ground", .triple = FieldControl::Triple::color}}),
+};
+
+/// Of a solid's interior, and of fog.
+inline constexpr std::array medium_fields{
+    field<&Medium::absorption>({.name = "absorption",
+                                .help = "For each metre",
+                                .range = FieldRange::at_least(0),
+                                .control = {.label = "Absorption", .triple = FieldControl::Triple::light}}),
+    field<&Medium::scattering>({.name = "scattering",
+                                .help = "For each metre",
+                                .range = FieldRange::at_least(0),
+                                .control = {.label = "Scattering", .triple = FieldControl::Triple::light}}),
+    field<&Medium::anisotropy>({.name = "anisotropy",
+                                .help = "Below 0 light scatters backwards, and above 0 forwards",
+                                .noun = "medium's anisotropy",
+                                .range = {-1, 1},
+                                .control = {"Forwardness", FieldRange{-0.99, 0.99}}}),
+};
+
+inline constexpr std::array pose_fields{
+    field<&Pose::time>({.name = "time", .help = "The moment", .noun = "pose's time", .unit = FieldUnit::seconds}),
+    field<&Pose::animation>({.name = "animation", .help = "By default, all that drive different things"}),
+    field<&Pose::shutter>({.name = "shutter",
+                           .help = "The fraction of a frame for which it is open",
+                           .noun = "pose's shutter",
+                           .range = FieldRange::at_least(0)}),
+    field<&Pose::fps>({.name = "fps", .help = "Frames a second", .noun = "pose's fps", .range = FieldRange::above(0)}),
+};
+
+/// For `SaveOptions::tonemap` and `Scene::set_tonemap`.
+inline constexpr std::array<std::string_view, 7> tonemap_names{"neutral", "agx",           "aces",         "srgb",
+                                                               "product", "product-rough", "product-matte"};
 
 } // namespace angara

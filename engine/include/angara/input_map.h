@@ -12,8 +12,6 @@
 
 namespace angara {
 
-enum class MapSpace { object, world };
-
 /// Kinds and operands have the names of a scene file. Each member after `name` is read by one or two kinds.
 struct MapNode {
     /// Such as "constant", "texture", "checker", "noise", "multiply" or "lerp".

@@ -7,16 +7,9 @@
 #include <vector>
 
 #include "angara/scene.h"
+#include "angara/shared_list.h"
 
 namespace angara {
-
-/// A name, and the number that the ID AOVs give it.
-struct NamedId {
-    std::string name;
-    std::uint32_t id = 0;
-    /// Its hash was taken, so its ID depends on what else is in the scene.
-    bool collided = false;
-};
 
 struct CameraSummary {
     /// For `LoadOptions::camera`; it may be empty.
@@ -27,14 +20,6 @@ struct CameraSummary {
     float fov = 0, height = 0;
     Point position;
     bool is_view = false;
-};
-
-struct AnimationSummary {
-    std::string name;
-    /// In seconds.
-    double duration = 0;
-    /// Whether it plays where none is named.
-    bool is_default = false;
 };
 
 /// The bytes that a frame takes on each device.
@@ -51,9 +36,9 @@ struct SceneSummary {
     std::optional<Box> bounds;
     std::vector<CameraSummary> cameras;
     std::vector<std::string> variants;
-    std::vector<AnimationSummary> animations;
-    /// Only those in use, sorted by name.
-    std::vector<NamedId> objects, meshes, materials, groups;
+    std::vector<AnimationDescription> animations;
+    /// Only those in use, sorted by name. An object's path is put together when it is read.
+    SharedList<Identity> objects, meshes, materials, groups;
     MemorySummary memory;
     /// Every file that was read, and what they hold that is not rendered.
     std::vector<std::filesystem::path> files;

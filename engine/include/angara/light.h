@@ -5,6 +5,7 @@
 #include <string>
 
 #include "angara/bitmap.h"
+#include "angara/material_types.h"
 #include "angara/transform.h"
 
 namespace angara {
@@ -29,7 +30,12 @@ struct Light {
     bool visible = false;
     /// For the AOV "light-groups".
     std::string light_group;
+    /// Its own, as in glTF. Where empty, it gets its object's.
+    std::string name;
 };
+
+/// The built-in skies: three soft boxes, and a white tent that shows a product in its own colours.
+enum class Studio { general, product };
 
 /// A clear sky with its sun.
 struct Daylight {
@@ -52,6 +58,16 @@ struct Sky {
 
     /// The soft boxes that a file without any light gets.
     static Sky studio();
+    static Sky studio(Studio which);
+    /// Nothing unless its map is a studio's.
+    std::optional<Studio> which_studio() const;
+};
+
+/// A medium that fills the space outside solids, within a box.
+struct Fog {
+    Medium medium;
+    /// Without it, the box around all meshes, the lamps and the camera.
+    std::optional<Box> bounds;
 };
 
 } // namespace angara

@@ -14,7 +14,7 @@ enum class Axis { x, y, z };
 enum class LightUnits { automatic, uniform, blender };
 
 struct LoadOptions {
-    /// The name of a camera or of its object. Where empty, the file's own choice.
+    /// The name of a camera, or its object's name or path. Where empty, the file's own choice.
     std::string camera;
     /// Makes every warning about the file an error.
     bool strict = false;

@@ -10,18 +10,12 @@
 #include "angara/bitmap.h"
 #include "angara/detail.h"
 #include "angara/field_types.h"
+#include "angara/material_types.h"
 #include "angara/transform.h"
 
 namespace angara {
 
 struct InputMap;
-
-/// What an input takes from a texel. With `bump`, for "normal" and "clearcoat_normal", the grey value is a height, and
-/// `factor.x` is the rise from black to white in hundredths of the texture's width.
-enum class TexelPart { rgb, r, g, b, a, bump };
-
-enum class Wrap { repeat, clamp, mirror };
-enum class TextureFilter { linear, nearest };
 
 /// A bitmap, and how it lies on a surface.
 struct Texture {
@@ -47,21 +41,9 @@ struct Texture {
     std::optional<Vec3> offset;
 };
 
-/// What fills a solid. Coefficients are for one metre.
-struct Medium {
-    Vec3 absorption, scattering;
-    /// From -1 (backwards) to 1 (forwards).
-    float anisotropy = 0;
-};
-
-/// What "opacity" does: nothing, cut the surface away below the cutoff, or blend.
-enum class AlphaMode { opaque, mask, blend };
-
-enum class InputKind { number, color, direction };
-
 struct InputDescription {
     std::string name;
-    InputKind kind = InputKind::number;
+    InputKind kind = InputKind::scalar;
     /// Its value where nothing feeds it.
     Vec3 fallback;
 };
@@ -96,6 +78,8 @@ public:
     /// Returns the input to its default.
     Material& reset(std::string_view input);
 
+    /// Keeps the input's texture or input map, and the material's alpha mode.
+    Material& set_factor(std::string_view input, const Vec3& factor);
     /// Multiplies a number or a colour, and keeps its texture or input map.
     Material& multiply(std::string_view input, const Vec3& factor);
 
@@ -103,6 +87,9 @@ public:
     std::optional<Vec3> value(std::string_view input) const;
     std::optional<Texture> texture(std::string_view input) const;
     std::optional<InputMap> input_map(std::string_view input) const;
+    /// Its value, or what multiplies its texel as that is stored. An input map ignores the factor but keeps it, so that
+    /// an editor can go back to it. A number fills all three components.
+    Vec3 factor(std::string_view input) const;
     /// Those that were set, and not reset.
     std::vector<std::string> inputs() const;
 
@@ -134,7 +121,7 @@ public:
 
 private:
     friend struct detail::Access;
-    std::shared_ptr<const detail::MaterialState> state_;
+    std::shared_ptr<const engine::Material> state_;
 };
 
 } // namespace angara

@@ -60,7 +60,7 @@ public:
 private:
     friend struct detail::Access;
     Mesh() = default;
-    std::shared_ptr<const detail::MeshState> state_;
+    std::shared_ptr<const engine::Geometry> state_;
 };
 
 } // namespace angara

@@ -14,12 +14,14 @@
 #include "angara/camera.h"
 #include "angara/detail.h"
 #include "angara/ids.h"
+#include "angara/image.h"
 #include "angara/input_map.h"
 #include "angara/light.h"
 #include "angara/load_options.h"
 #include "angara/material.h"
 #include "angara/mesh.h"
 #include "angara/settings.h"
+#include "angara/staging.h"
 #include "angara/transform.h"
 
 namespace angara {
@@ -53,31 +55,6 @@ struct ObjectAovId {
     std::optional<std::size_t> instance;
 };
 
-/// A medium that fills the space outside solids, within a box.
-struct Fog {
-    Medium medium;
-    /// Without it, the box around all meshes, the lamps and the camera.
-    std::optional<Box> bounds;
-};
-
-struct AnimationDescription {
-    std::string name;
-    /// In seconds.
-    double duration = 0;
-};
-
-/// A moment of a scene's animation.
-struct Pose {
-    /// In seconds.
-    double time = 0;
-    /// Where empty, every animation plays that drives nothing which an earlier one does.
-    std::string animation;
-    /// The shutter is open for this fraction of a frame, around `time`; 0 means no motion blur.
-    double shutter = 0;
-    /// What a frame is, for `shutter` and the AOV "motion".
-    double fps = 24;
-};
-
 /// A tree of objects, with their materials and a sky. It is a value; copies share meshes and bitmaps.
 ///
 /// Any number of threads may read or render a scene while none changes it. A call with an unknown name or ID, or with
@@ -88,9 +65,17 @@ public:
     Scene();
     /// Reads a model, a scene file or an archive. One that its own light leaves nearly black gets `Sky::studio()`.
     static Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
+    /// The same, as the command line does it. The framing and the ground stay with the scene and its copies. They
+    /// depend on the picture's size and on the frames, so they are applied when it is rendered, and are not among its
+    /// objects.
+    static Scene load(const std::filesystem::path& path, const LoadOptions& options, const Staging& staging);
+    /// Those that `load` knows, such as ".glb".
+    static std::vector<std::string> extensions();
+    /// Every file that was read for it.
+    std::vector<std::filesystem::path> source_files() const;
     /// Writes an archive (".angara"), or for a scene that was loaded a scene file (".json") with what was changed. It
-    /// is saved in its variant and without what is hidden; animations are kept, and the pose is not. Throws an input
-    /// error for what a scene file cannot hold, or an output error, and the file is then as it was.
+    /// is saved in its variant, with its pose and without what is hidden. Throws an input error for what a scene file
+    /// cannot hold, or an output error, and the file is then as it was.
     void save(const std::filesystem::path& path) const;
 
     ~Scene();
@@ -150,12 +135,20 @@ public:
 
     /// Parents come before their children.
     std::vector<ObjectDescription> objects() const;
+    /// The same with empty paths, for a deep tree: all paths together grow with the square of its depth.
+    std::vector<ObjectDescription> objects_without_paths() const;
+    /// It reads the name of every object.
+    std::string path(ObjectId id) const;
+    /// What to call an object in a list: its name, else that of its mesh, lamp or camera, else its kind.
+    std::string label(ObjectId id) const;
     /// By its path, or by a name that no other object has.
     ObjectId find_object(std::string_view name) const;
     /// For every mesh that is not hidden.
     std::vector<ObjectAovId> object_aov_ids() const;
 
     std::optional<ObjectId> parent(ObjectId id) const;
+    /// Makes it the last child of `parent`, or the last at the top. Its transform stays, and now leads to that space.
+    void set_parent(ObjectId id, std::optional<ObjectId> parent);
     /// Without an object, those at the top.
     std::vector<ObjectId> children(std::optional<ObjectId> id = {}) const;
     std::string name(ObjectId id) const;
@@ -212,7 +205,16 @@ public:
 
     /// Without one, it is black.
     std::optional<Sky> sky() const;
+    /// A tone mapping that was never named changes with it, since the product studio has its own.
     void set_sky(const std::optional<Sky>& sky);
+
+    /// These stage any scene as `load` does, in place of what it had: a studio that loading chose changes and turns
+    /// with them. A sky from `set_sky` stays as it was given. `settings` is transparent while there is a ground.
+    void set_framing(const Framing& framing);
+    void set_shadow_ground(bool has_ground);
+    /// Turns the staging into objects that can be edited: afterwards there is a view, and any ground is a mesh. The
+    /// scene also takes over these settings and options. The log gets a warning where no ground can be laid.
+    void apply_staging(const RenderSettings& settings, const SaveOptions& options = {}, const LogCallback& log = {});
 
     std::optional<Fog> fog() const;
     void set_fog(const std::optional<Fog>& fog);

@@ -5,7 +5,7 @@
 #include <optional>
 #include <variant>
 
-#include "angara/scene.h"
+#include "angara/light.h"
 
 namespace angara {
 
@@ -21,10 +21,9 @@ struct Framing {
     std::optional<double> elevation, azimuth;
     /// The share of the frame's width and height that stays free on each side; less than a half.
     std::optional<float> margin;
-};
 
-/// The built-in skies: three soft boxes, and a white tent that shows a product in its own colours.
-enum class Studio { general, product };
+    bool operator==(const Framing&) const = default;
+};
 
 struct SkyOptions {
     /// Replaces the file's sky with one radiance, a map's file or a studio.
@@ -44,16 +43,5 @@ struct Staging {
     /// not chosen.
     bool seen_from_all_sides = false;
 };
-
-/// `Scene::load`, as the command line does it. The framing and the ground stay with the scene and its copies. They
-/// depend on the picture's size and on the frames, so they are applied when it is rendered, and are not among its
-/// objects.
-Scene load_staged(const std::filesystem::path& path, const LoadOptions& options, const Staging& staging);
-
-/// These stage any scene, in place of what it had, as `load_staged` does: a studio that loading chose changes and turns
-/// with them, and so does a tone mapping that was never named. A sky from `Scene::set_sky` stays as it was given.
-/// `Scene::settings` is transparent while there is a ground. They count as edits.
-void set_framing(Scene& scene, const Framing& framing);
-void set_shadow_ground(Scene& scene, bool has_ground);
 
 } // namespace angara

@@ -1,9 +1,10 @@
-// For a front end's own messages, so that they read like the library's.
+// For a front end's own parsing and messages, so that they behave and read like the library's.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace angara {
 
@@ -16,5 +17,17 @@ std::string safe_lines(std::string_view text);
 
 /// "512 bytes", "7.8 GiB".
 std::string byte_count_text(std::uint64_t bytes);
+
+/// Without the white space and null characters at its ends.
+std::string_view trimmed(std::string_view text);
+
+/// The parts between separators, empty ones too.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// For comparing file names. Changes ASCII letters only, whatever the locale.
+std::string lower_case(std::string text);
+
+/// An environment variable; empty where it is not set.
+std::string environment(const char* name);
 
 } // namespace angara

@@ -8,8 +8,8 @@
 #include "kernels/light/probe.h"
 #include "support/chi_square.h"
 
-using namespace angara;
-using namespace angara::engine;
+namespace angara::engine {
+
 using namespace angara::test;
 
 namespace {
@@ -30,8 +30,8 @@ Sky sky_of(int width, int height, Texel texel) {
         for (int x = 0; x < width; ++x) texels.push_back(texel(x, y));
     }
     const auto bytes = std::as_bytes(std::span{texels});
-    return {.map = std::make_shared<Bitmap>(
-                Bitmap{"sky", width, height, 3, SampleType::float32, {bytes.begin(), bytes.end()}})};
+    return {.map = handle_of(std::make_shared<Bitmap>(
+                Bitmap{"sky", width, height, 3, SampleType::float32, {bytes.begin(), bytes.end()}}))};
 }
 
 /// Radiance 1 + 0.8 cos of the angle from `axis`, whose irradiance is pi (1 + 0.8 x 2/3 normal . axis).
@@ -51,13 +51,14 @@ PlacedLight in_group(PlacedLight placed, std::uint32_t group) {
     return placed;
 }
 
-Sky clear_sky(const vec3& sun, float turbidity = 3) { return {.daylight = Daylight{sun, turbidity}}; }
+Sky clear_sky(const vec3& sun, float turbidity = 3) { return {.daylight = Daylight{to_public(sun), turbidity}}; }
 
 } // namespace
 
 TEST_CASE("a sun gives its irradiance times the cosine, whatever its angle") {
     const float angle = GENERATE(0.0f, 1e-6f, 0.00925f, 0.8f);
-    const PlacedLight sun = place({.type = LightType::sun, .emission = color, .angle = angle}, {}, {0.6f, -0.8f, 0});
+    const PlacedLight sun =
+        place({.type = LightType::sun, .color = to_public(color), .angle = to_degrees(angle)}, {}, {0.6f, -0.8f, 0});
     const Irradiance found = LightProbe{{{}, {sun}}}.irradiance({});
     CHECK(relative_error(found.by_lights, dvec3{color} * 0.8) < 1e-3);
     CHECK(relative_error(found.by_both, dvec3{color} * 0.8) < 1e-3);
@@ -65,10 +66,11 @@ TEST_CASE("a sun gives its irradiance times the cosine, whatever its angle") {
 }
 
 TEST_CASE("suns add up, and one below the horizon takes no sample") {
-    const LightProbe probe{{{},
-                            {in_group(place({.type = LightType::sun, .emission = color, .angle = 0.5f}, {}), 1),
-                             in_group(place({.type = LightType::sun, .emission = vec3{100}}, {}, {0, 1, 0}), 2),
-                             in_group(place({.type = LightType::sun}, {}, {0.8f, -0.6f, 0}), 3)}}};
+    const LightProbe probe{
+        {{},
+         {in_group(place({.type = LightType::sun, .color = to_public(color), .angle = to_degrees(0.5f)}, {}), 1),
+          in_group(place({.type = LightType::sun, .color = {100, 100, 100}}, {}, {0, 1, 0}), 2),
+          in_group(place({.type = LightType::sun}, {}, {0.8f, -0.6f, 0}), 3)}}};
     const Irradiance found = probe.irradiance({});
     CHECK(relative_error(found.by_lights, dvec3{color} + 0.6) < 1e-3);
     CHECK(relative_error(found.by_both, dvec3{color} + 0.6) < 1e-3);
@@ -78,7 +80,7 @@ TEST_CASE("suns add up, and one below the horizon takes no sample") {
 
 TEST_CASE("the camera sees a sun only if it is visible") {
     const bool visible = GENERATE(false, true);
-    const LightProbe probe{{{}, {place({.type = LightType::sun, .angle = 0.01f, .visible = visible}, {})}}};
+    const LightProbe probe{{{}, {place({.type = LightType::sun, .angle = to_degrees(0.01f), .visible = visible}, {})}}};
     const std::vector<Met> met =
         probe.meet({}, {{.direction = {0, 1, 0}}, {.direction = {0, 1, 0}, .from_camera = true}});
     CHECK(met[0].count == 1);
@@ -88,7 +90,7 @@ TEST_CASE("the camera sees a sun only if it is visible") {
 TEST_CASE("a uniform sky is left to the rays that meet it, so the sun gets every sample") {
     Sky sky =
         GENERATE(Sky{}, sky_of(8, 4, [](int, int) { return vec3{1}; }), sky_of(1, 1, [](int, int) { return vec3{1}; }));
-    sky.color = color;
+    sky.color = to_public(color);
     const LightProbe probe{{{}, {place({.type = LightType::sun}, {})}, sky}};
     CHECK(share_of(probe.sample({}, even_numbers(256)), 0) == 1);
     CHECK(relative_error(probe.irradiance({}, 256).by_both, dvec3{color} * pi + 1.0) < 1e-4);
@@ -105,12 +107,13 @@ TEST_CASE("a sky map has +Y at the top and +X in the centre, and is bilinear") {
     CHECK(look(0.25 / 8, 0.5).x == Approx(7 * 0.25).epsilon(1e-4));
 
     // A quarter turn counter-clockwise from above takes +X to -Z.
-    sky.rotation = static_cast<float>(pi / 2);
+    sky.rotation = 90;
     CHECK(relative_error(look(0.25, 0.5), {3.5, 1.5, 6.25e-3}) < 1e-4);
 }
 
 TEST_CASE("an 8-bit sky map is sRGB, and a negative texel is black") {
-    const Sky grey_sky{.map = std::make_shared<Bitmap>(Bitmap{"sky", 1, 1, 1, SampleType::uint8, {std::byte{128}}})};
+    const Sky grey_sky{
+        .map = handle_of(std::make_shared<Bitmap>(Bitmap{"sky", 1, 1, 1, SampleType::uint8, {std::byte{128}}}))};
     CHECK(LightProbe{{{}, {}, grey_sky}}.meet({}, {{{1, 0, 0}}}).at(0).radiance.y == Approx(0.215861).epsilon(1e-4));
     const Sky negative = sky_of(2, 2, [](int, int) { return vec3{-1, 2, -0.0f}; });
     CHECK(relative_error(xyz(LightProbe{{{}, {}, negative}}.meet({}, {{{1, 0, 0}}}).at(0).radiance), {0, 2, 0}) < 1e-6);
@@ -119,8 +122,8 @@ TEST_CASE("an 8-bit sky map is sRGB, and a negative texel is black") {
 TEST_CASE("a sky map gives the integral of its radiance") {
     const vec3 axis{0.8f, 0.6f, 0};
     Sky sky = gradient_sky(GENERATE(128, 2500), 100, axis);
-    sky.color = color;
-    sky.rotation = static_cast<float>(-pi / 2);
+    sky.color = to_public(color);
+    sky.rotation = -90;
     const Receiver receiver{vec3{0}, {0, 0.28f, 0.96f}};
     const dvec3 expected = dvec3{color} * (pi * (1 + 0.8 * 2 / 3 * (0.6 * 0.28 + 0.8 * 0.96)));
     const Irradiance found = LightProbe{{{}, {}, sky}}.irradiance(receiver);
@@ -141,7 +144,7 @@ TEST_CASE("light sampling alone finds all the light of one bright texel, which t
 TEST_CASE("a sky map is sampled with the pdf that rays meeting it are given") {
     const std::vector<vec3> noise = random_numbers(20 * 10, 4);
     Sky sky = sky_of(20, 10, [&](int x, int y) { return noise[y * 20 + x] * noise[y * 20 + x].x; });
-    sky.rotation = 1;
+    sky.rotation = to_degrees(1);
     const LightProbe probe{{{}, {}, sky}};
     const SphereGrid grid{10, 48};
     std::vector<Ray> rays;
@@ -172,8 +175,8 @@ TEST_CASE("a sky map is sampled with the pdf that rays meeting it are given") {
 TEST_CASE("a sky's colour and rotation leave its tables alone") {
     Sky sky = gradient_sky(32, 16, {0, 1, 0});
     CompiledSky first = compile_sky(sky);
-    sky.color = color;
-    sky.rotation = 2;
+    sky.color = to_public(color);
+    sky.rotation = to_degrees(2);
     const CompiledSky second = compile_sky(sky);
     CHECK(digest(first.arena.bytes()) == digest(second.arena.bytes()));
     adjust_sky(first, color, 2);
@@ -184,9 +187,9 @@ TEST_CASE("a sky's colour and rotation leave its tables alone") {
 
 TEST_CASE("a dim lamp keeps a sixth of the samples under a bright sky and sun, and all add up") {
     Sky sky = gradient_sky(64, 32, {0, 1, 0});
-    sky.color = vec3{100};
+    sky.color = {100, 100, 100};
     const LightProbe probe{
-        {{}, {in_group(place({}, {0, 1, 0}), 1), place({.type = LightType::sun, .emission = vec3{500}}, {})}, sky}};
+        {{}, {in_group(place({}, {0, 1, 0}), 1), place({.type = LightType::sun, .color = {500, 500, 500}}, {})}, sky}};
     CHECK(share_of(probe.sample({}, even_numbers(4096)), 1) == Approx(1.0 / 6).margin(0.005));
     CHECK(relative_error(probe.irradiance({}).by_both, dvec3{501 + 100 * pi * (1 + 0.8 * 2 / 3)}) < 0.002);
 }
@@ -210,7 +213,7 @@ TEST_CASE("haze dims the sun as Angstrom's law says") {
 
 TEST_CASE("daylight's sun is 0.53 degrees wide, turns with the sky, and reddens as it sets") {
     Sky sky = clear_sky({1, 0.05f, 0});
-    sky.rotation = static_cast<float>(pi / 2);
+    sky.rotation = 90;
     const LightProbe probe{{{}, {}, sky}};
     std::vector<Ray> rays;
     for (const float x : {0.0045f, 0.0048f})
@@ -229,3 +232,5 @@ TEST_CASE("after sunset the sky still glows, at midnight it is dark, and the sun
     CHECK(compile_sky(clear_sky({0, -1, 0})).brightest == 0);
     CHECK_THROWS_WITH(compile_sky(clear_sky({0, 0, 0})), Catch::Contains("direction"));
 }
+
+} // namespace angara::engine

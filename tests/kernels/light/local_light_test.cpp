@@ -62,7 +62,7 @@ std::vector<EmissiveTriangle> scattered_triangles(std::size_t count) {
 
 double spot_falloff(const Light& light, double cosine) {
     if (light.type != LightType::spot) return 1;
-    const double inner = std::cos(light.inner_angle), outer = std::cos(light.outer_angle);
+    const double inner = std::cos(glm::radians(light.inner_angle)), outer = std::cos(glm::radians(light.outer_angle));
     return std::pow(std::clamp((cosine - outer) / (inner - outer), 0.0, 1.0), 2);
 }
 
@@ -70,7 +70,7 @@ double spot_falloff(const Light& light, double cosine) {
 dvec3 point_irradiance(const Receiver& receiver, const PlacedLight& placed) {
     const dvec3 offset = dvec3{placed.transform[3]} - dvec3{receiver.position}, wi = glm::normalize(offset);
     const double falloff = spot_falloff(placed.light, glm::dot(wi, dvec3{placed.transform[2]}));
-    return dvec3{placed.light.emission} * falloff * std::max(glm::dot(wi, dvec3{receiver.normal}), 0.0) /
+    return dvec3{emission_of(placed.light)} * falloff * std::max(glm::dot(wi, dvec3{receiver.normal}), 0.0) /
            glm::dot(offset, offset);
 }
 
@@ -80,10 +80,10 @@ LightScene town(std::size_t count, float radius) {
     LightScene scene;
     for (std::size_t i = 0; i < count; ++i) {
         const Light light{.type = i % 2 == 0 && radius == 0 ? LightType::spot : LightType::point,
-                          .emission = u[2 * i] + 0.1f,
+                          .color = to_public(u[2 * i] + 0.1f),
                           .radius = radius,
-                          .inner_angle = 0.4f,
-                          .outer_angle = 0.9f};
+                          .inner_angle = to_degrees(0.4f),
+                          .outer_angle = to_degrees(0.9f)};
         scene.lights.push_back(
             place(light, u[2 * i + 1] * vec3{200, 1, 200} + vec3{-100, 3, -100}, u[2 * i] - vec3{0.5f, 1.5f, 0.5f}));
     }
@@ -189,9 +189,9 @@ TEST_CASE("inside a glowing box, irradiance is pi times radiance") {
 
 TEST_CASE("points and spots follow the inverse square law and glTF's falloff") {
     const Light light{.type = GENERATE(LightType::point, LightType::spot),
-                      .emission = color,
-                      .inner_angle = 0.2f,
-                      .outer_angle = 0.6f};
+                      .color = to_public(color),
+                      .inner_angle = to_degrees(0.2f),
+                      .outer_angle = to_degrees(0.6f)};
     PlacedLight placed = place(light, {0, 2, 0});
     placed.group = 3;
     const LightProbe probe{{{}, {placed}}};
@@ -207,24 +207,25 @@ TEST_CASE("points and spots follow the inverse square law and glTF's falloff") {
 TEST_CASE("a sphere gives pi L sin^2 of its angular radius, and a point with a radius as much as one without") {
     const vec3 centre{1, 2, 0};
     const double cosine = 2 / std::sqrt(5.0);
-    PlacedLight sphere = place({.type = LightType::sphere, .emission = color, .radius = 0.4f}, centre);
+    PlacedLight sphere = place({.type = LightType::sphere, .color = to_public(color), .radius = 0.4f}, centre);
     for (int axis = 0; axis < 3; ++axis) sphere.transform[axis] *= 2;
     check_all_ways(LightProbe{{{}, {sphere}}}.irradiance({}), dvec3{color} * (pi * 0.64 / 5 * cosine));
     check_all_ways(LightProbe{{{}, {sphere}}}.irradiance({centre + 0.3f}), dvec3{color} * pi);
 
     const Light bulb{.type = GENERATE(LightType::point, LightType::spot),
-                     .emission = color,
+                     .color = to_public(color),
                      .radius = 0.8f,
-                     .inner_angle = 1,
-                     .outer_angle = 1.2f};
+                     .inner_angle = to_degrees(1),
+                     .outer_angle = to_degrees(1.2f)};
     check_all_ways(LightProbe{{{}, {place(bulb, centre)}}}.irradiance({}), dvec3{color} * (cosine / 5));
-    const PlacedLight speck = place({.emission = color, .radius = 1e-5f}, centre);
+    const PlacedLight speck = place({.color = to_public(color), .radius = 1e-5f}, centre);
     CHECK(relative_error(LightProbe{{{}, {speck}}}.irradiance({}, 64).by_lights, dvec3{color} * (cosine / 5)) < 1e-4);
 }
 
 TEST_CASE("a rectangle gives the irradiance of Lambert's formula, also sheared and mirrored") {
     const float height = GENERATE(0.05f, 2.0f, 40.0f);
-    PlacedLight placed = place({.type = LightType::rectangle, .emission = color, .size = {2, 1}}, {0.4f, height, 0.2f});
+    PlacedLight placed =
+        place({.type = LightType::rectangle, .color = to_public(color), .size = {2, 1}}, {0.4f, height, 0.2f});
     if (GENERATE(false, true)) placed.transform[0] = 0.5 * placed.transform[1] - placed.transform[0];
     std::vector<vec3> corners;
     for (const vec2 p : {vec2{-1, -0.5f}, vec2{1, -0.5f}, vec2{1, 0.5f}, vec2{-1, 0.5f}}) {
@@ -240,14 +241,14 @@ TEST_CASE("a rectangle gives the irradiance of Lambert's formula, also sheared a
 
 TEST_CASE("a disc overhead gives pi L r^2 / (r^2 + h^2)") {
     const double height = GENERATE(0.1, 1.0, 3.0);
-    const PlacedLight disc = place({.type = LightType::disc, .emission = color, .radius = 1}, {0, height, 0});
+    const PlacedLight disc = place({.type = LightType::disc, .color = to_public(color), .radius = 1}, {0, height, 0});
     check_all_ways(LightProbe{{{}, {disc}}}.irradiance({}), dvec3{color} * (pi / (1 + height * height)));
 }
 
 TEST_CASE("rays meet lamps within their reach, and the camera only the visible ones") {
-    PlacedLight near = place({.type = LightType::disc, .emission = vec3{1}, .radius = 1, .visible = true}, {0, 1, 0});
+    PlacedLight near = place({.type = LightType::disc, .color = {1, 1, 1}, .radius = 1, .visible = true}, {0, 1, 0});
     near.group = 5;
-    const PlacedLight far = place({.type = LightType::sphere, .emission = vec3{2}, .radius = 1}, {0, 4, 0});
+    const PlacedLight far = place({.type = LightType::sphere, .color = {2, 2, 2}, .radius = 1}, {0, 4, 0});
     const vec3 up{0, 1, 0};
     const std::vector<Met> met =
         LightProbe{{{}, {near, far}}}.meet({}, {{up, 0.9f}, {up, 1}, {up, 3.1f}, {up, 9, NO_INDEX, true}});
@@ -263,7 +264,7 @@ TEST_CASE("lamps of every shape are sampled with the pdf that rays meeting them 
                             place({.type = LightType::rectangle, .size = {2, 3}}, {-1, 0.5f, 1}, {1, 0, -1}),
                             place({.type = LightType::disc, .radius = 1.5f}, {0, -1, 0}, {0.2f, 1, 0}),
                             place({.type = LightType::disc, .radius = 1}, {0, 3, -1}),
-                            place({.type = LightType::sun, .angle = 0.8f}, {}, {0, 0.3f, 1})}};
+                            place({.type = LightType::sun, .angle = to_degrees(0.8f)}, {}, {0, 0.3f, 1})}};
     const LightProbe probe{scene};
     const Receiver receiver{vec3{0}, vec3{0}};
     const SphereGrid grid{10, 48};
@@ -326,8 +327,8 @@ TEST_CASE("10,000 lamps give the sum of their irradiances, with a tenth of the n
         for (const PlacedLight& placed : scene.lights) {
             const dvec3 irradiance = point_irradiance(receiver, placed);
             expected += irradiance;
-            intensity += grey(placed.light.emission);
-            squares += std::pow(grey(irradiance), 2) / grey(placed.light.emission);
+            intensity += grey(emission_of(placed.light));
+            squares += std::pow(grey(irradiance), 2) / grey(emission_of(placed.light));
         }
         const Irradiance found = probe.irradiance(receiver);
         CHECK(relative_error(found.by_lights, expected) < 0.01);

@@ -10,8 +10,8 @@
 #include "scene/shapes.h"
 #include "support/scene_builder.h"
 
-using namespace angara;
-using namespace angara::engine;
+namespace angara::engine {
+
 using namespace angara::test;
 
 namespace {
@@ -90,7 +90,7 @@ TEST_CASE("an edit shares the parts that it did not change") {
     scene.nodes.push_back({"copy", {}, moved({0, 3, 0}), 0});
     auto bitmap = std::make_shared<Bitmap>(Bitmap{"grey", 32, 32, 1, SampleType::uint8, std::vector<std::byte>(1024)});
     scene.materials[0].inputs[Input::roughness] = {vec3{1}, Texture{bitmap}};
-    scene.sky = Sky{vec3{1}, bitmap};
+    scene.sky = Sky{.map = handle_of(bitmap)};
     SceneController controller;
     const auto before = controller.compile(scene);
 
@@ -120,3 +120,5 @@ TEST_CASE("a scene without a view, or with an index out of range, is refused") {
     SECTION("no such material") { scene.meshes[0].parts[0].material = 7; }
     CHECK_THROWS_AS(compile(scene), Error);
 }
+
+} // namespace angara::engine

@@ -37,7 +37,7 @@ std::ptrdiff_t count_files(const fs::path& folder) { return std::distance(fs::di
 
 std::vector<std::string> listed_programs(const CacheOptions& options) {
     std::vector<std::string> names;
-    for (const CacheEntry& entry : list_cache(options)) names.push_back(entry.program);
+    for (const CachedProgram& entry : list_cache(options)) names.push_back(entry.program);
     return names;
 }
 
@@ -153,7 +153,7 @@ TEST_CASE_METHOD(CacheFixture, "beyond its size limit, the cache drops what was 
     options.size_limit = 35'000;
     const auto use = [&](const std::string& name, std::size_t bytes = 10'000) {
         // An hour passes, since file times are coarse.
-        for (const CacheEntry& entry : list_cache(options)) {
+        for (const CachedProgram& entry : list_cache(options)) {
             fs::last_write_time(entry.file, fs::last_write_time(entry.file) - std::chrono::hours{1});
         }
         FakeProgram{name, std::string(bytes, 'x')}.get_from(options);

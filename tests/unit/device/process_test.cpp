@@ -146,7 +146,7 @@ TEST_CASE_METHOD(ProcessFixture, "a process outlasts one that holds the lock") {
 
 TEST_CASE_METHOD(ProcessFixture, "a bad binary is noticed and replaced") {
     run();
-    const std::vector<CacheEntry> entries = list_cache(options);
+    const std::vector<CachedProgram> entries = list_cache(options);
     REQUIRE(entries.size() == 2);
     const std::string whole = read_file(entries[0].file);
     std::string altered = whole;

@@ -8,6 +8,7 @@
 #include "dataset/choices.h"
 #include "dataset/dataset.h"
 #include "film/checkpoint_file.h"
+#include "image/output_fields.h"
 #include "import/scene_file/fields.h"
 #include "render/renderer.h"
 #include "scene/fields.h"
@@ -39,7 +40,7 @@ FieldValue other_than(const FieldInfo& field, FieldValue value) {
     case FieldKind::names: return std::vector<std::string>{"albedo"};
     default: break;
     }
-    if (is_unset) return std::vector<double>{1, 2, 3, 4};
+    if (is_unset) return field.type.kind == FieldKind::window ? std::vector<double>{1, 2, 3, 4} : std::vector(3, 0.5);
     double& last = std::get<std::vector<double>>(value).back();
     last = other_number(last);
     return value;
@@ -61,7 +62,7 @@ Scene small_scene() {
     for (const Input input : {Input::opacity, Input::subsurface, Input::transmission, Input::emission})
         material.set(input, 0.6f);
     test::add_object(scene, "floor", make_plane(vec2{2}), material);
-    scene.lights.push_back({.name = "lamp", .radius = 0.1f, .angle = 0.1f});
+    scene.lights.push_back({.radius = 0.1f, .angle = 5});
     scene.nodes.push_back({.name = "lamp", .transform = test::moved({0, 2, 0}), .light = 0});
     return scene;
 }
@@ -161,24 +162,18 @@ TEST_CASE("a checkpoint is neither resumed nor merged with another value in a li
     for (std::size_t type = 0; type < light_type_names.size(); ++type) {
         Scene scene = small_scene();
         scene.lights[0].type = static_cast<LightType>(type);
-        for (const Field<Light>& field : light_parameters) {
+        for (const Field<Light>& field : light_fields) {
             if (!field.changes_pixels() || !field.is_used_by(type)) continue;
             INFO(light_type_names[type] << ": " << field.name);
             Scene edited = scene;
             edited.lights[0] = changed(field, scene.lights[0]);
             check_refused(scene, edited);
         }
-        INFO(light_type_names[type]);
-        Scene brighter = scene, other_type = scene;
-        brighter.lights[0].emission.g *= 2;
-        other_type.lights[0].type = static_cast<LightType>((type + 1) % light_type_names.size());
-        check_refused(scene, brighter);
-        check_refused(scene, other_type);
     }
     for (std::size_t projection = 0; projection < projection_names.size(); ++projection) {
         Scene scene = small_scene();
         scene.cameras[0].projection = static_cast<Projection>(projection);
-        for (const Field<Camera>& field : camera_parameters) {
+        for (const Field<Camera>& field : camera_fields) {
             if (!field.changes_pixels() || !field.is_used_by(projection)) continue;
             INFO(projection_names[projection] << ": " << field.name);
             Scene edited = scene;
@@ -194,6 +189,24 @@ TEST_CASE("a checkpoint is neither resumed nor merged with another value in a li
         edited.materials[0] = changed(field, scene.materials[0]);
         check_refused(scene, edited);
     }
+}
+
+TEST_CASE("a checkpoint is neither resumed nor merged with another value in the sky, the fog or a solid") {
+    Scene scene = small_scene();
+    scene.sky = Sky{.daylight = Daylight{}};
+    scene.fog = Fog{};
+    const auto check = [&](const auto& table, const auto& part_of) {
+        for (const auto& field : table) {
+            INFO(field.name);
+            Scene edited = scene;
+            part_of(edited) = changed(field, part_of(edited));
+            check_refused(scene, edited);
+        }
+    };
+    check(sky_fields, [](Scene& of) -> Sky& { return of.sky.value(); });
+    check(daylight_fields, [](Scene& of) -> Daylight& { return of.sky.value().daylight.value(); });
+    check(medium_fields, [](Scene& of) -> Medium& { return of.fog.value().medium; });
+    check(medium_fields, [](Scene& of) -> Medium& { return of.materials[0].interior.value(); });
 }
 
 TEST_CASE("a data set's view has another fingerprint with another value of any field") {
@@ -218,11 +231,14 @@ TEST_CASE("a data set's view has another fingerprint with another value of any f
         if (!field.changes_pixels() || field.name == "crop" || field.name == "size" || field.name == "seed") continue;
         CHECK(describe_choices(changed(field, {}), {}, "") != describe_choices({}, {}, ""));
     }
-    for (const Field<Light>& field : light_parameters) {
+    for (const Field<Light>& field : light_fields) {
         if (!field.is_used_by(LightType::spot)) continue;
+        INFO(field.name);
         CHECK(fingerprint({}, scene_file::describe(changed(field, {.type = LightType::spot}))) !=
               fingerprint({}, scene_file::describe(Light{.type = LightType::spot})));
     }
+    for (const Field<OutputOptions>& field : output_fields)
+        CHECK(describe_choices({}, changed(field, {}), "") != describe_choices({}, {}, ""));
     for (const Field<Material>& field : material_fields)
         CHECK(fingerprint({}, {{"type", "spot"}}, scene_file::describe_changes({}, changed(field, {}), {})) != usual);
 }
@@ -233,33 +249,32 @@ TEST_CASE("the text behind the fingerprints of stored data sets stays as it is")
     CHECK(describe_choices({}, {}, "options") == first);
     CHECK(describe_choices({.clamp_indirect = 0.1f, .filter_glossy = 1}, {}, "options") ==
           first + " clamp-indirect=0.1 filter-glossy=1");
+    CHECK(describe_choices({}, {.transparent_glass = true, .shadow_strength = 0.1f}, "options") ==
+          first + " transparent-glass shadow-strength=0.1");
 }
 
 TEST_CASE("every field comes back from a scene file with the same bits") {
     check_round_trip(setting_fields, RenderSettings{});
-    check_round_trip(light_parameters, Light{});
-    check_round_trip(camera_parameters, Camera{});
+    check_round_trip(light_fields, Light{});
+    check_round_trip(camera_fields, Camera{});
     check_round_trip(material_fields, Material{});
+    check_round_trip(sky_fields, Sky{});
+    check_round_trip(daylight_fields, Daylight{});
+    check_round_trip(medium_fields, Medium{});
+    check_round_trip(pose_fields, Pose{});
 }
 
 TEST_CASE("a number outside its field's range is refused") {
     check_ranges(setting_fields, RenderSettings{}, [](const RenderSettings& settings) { validate(settings); });
-    check_ranges(light_parameters, Light{}, [](const Light& light) { validate(Scene{.lights = {light}}); });
-    check_ranges(camera_parameters, Camera{}, [](const Camera& camera) { validate(Scene{.cameras = {camera}}); });
+    check_ranges(light_fields, Light{}, [](const Light& light) { validate(Scene{.lights = {light}}); });
+    check_ranges(camera_fields, Camera{}, [](const Camera& camera) { validate(Scene{.cameras = {camera}}); });
+    check_ranges(sky_fields, Sky{}, [](const Sky& sky) { validate(Scene{.sky = sky}); });
+    check_ranges(daylight_fields, Daylight{},
+                 [](const Daylight& day) { validate(Scene{.sky = Sky{.daylight = day}}); });
+    check_ranges(medium_fields, Medium{}, [](const Medium& medium) { validate(Scene{.fog = Fog{medium}}); });
+    check_ranges(output_fields, OutputOptions{}, check_options);
     check_ranges(material_fields, Material{},
                  [](const Material& material) { validate(Scene{.materials = {material}}); });
-}
-
-TEST_CASE("the public structs and the engine's have the same defaults") {
-    const auto check = [](const auto& public_rows, const auto& engine_rows, auto part) {
-        for (const auto& field : engine_rows) {
-            const FieldValue usual = find_field(public_rows, field.name).default_value();
-            if (!std::holds_alternative<std::monostate>(usual)) field.set(part, usual);
-        }
-        CHECK(equal_fields(engine_rows, part, decltype(part){}));
-    };
-    check(light_fields, light_parameters, Light{});
-    check(camera_fields, camera_parameters, Camera{});
 }
 
 TEST_CASE("a member without a row is noticed") {

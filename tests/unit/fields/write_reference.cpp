@@ -71,7 +71,7 @@ Written value_schema(const FieldInfo& field) {
     case FieldKind::size: return list_of(2);
     case FieldKind::window: return list_of(4);
     case FieldKind::pair: return field.range.has_low() ? reference_to("pair") : list_of(2);
-    case FieldKind::triple: return reference_to("triple");
+    case FieldKind::triple: return reference_to(field.range.has_low() ? "triple" : "vector");
     default: return number_schema(field);
     }
 }
@@ -113,9 +113,12 @@ std::string updated_schema(std::string schema) {
     update_definition(schema, "render", properties_of(rows_of(setting_fields)));
     update_definition(schema, "camera", properties_of(rows_of(camera_fields)));
 
-    // The engine's rows say what a file takes: a radius cannot be null there.
+    update_definition(schema, "pose", properties_of(rows_of(pose_fields)));
+    update_definition(schema, "daylight", properties_of(rows_of(daylight_fields)));
+    update_definition(schema, "sky", properties_of(rows_of(sky_fields)));
+    for (const char* kind : {"medium", "fog"}) update_definition(schema, kind, properties_of(rows_of(medium_fields)));
+
     Written light = properties_of(rows_of(light_fields));
-    light.update(properties_of(rows_of(light_parameters)));
     for (const std::string_view type : light_type_names) {
         light["type"] = {{"const", type}};
         update_definition(schema, fmt::format("light.{}", type), light);
@@ -183,6 +186,7 @@ std::string updated_manual(std::string page) {
     update_table(page, "lamps", rows_of(light_fields), "Meaning", among(light_type_names));
     update_table(page, "cameras", rows_of(camera_fields), "Meaning", among(projection_names));
     update_table(page, "materials", rows_of(material_fields), "Meaning", among({}));
+    update_table(page, "the pose", rows_of(pose_fields), "Meaning", among({}));
     return page;
 }
 

@@ -9,7 +9,8 @@
 #include "scene/pose.h"
 #include "unit/import/importing.h"
 
-using namespace angara::engine;
+namespace angara::engine {
+
 using namespace angara::test;
 using Catch::Contains;
 
@@ -159,3 +160,5 @@ TEST_CASE_METHOD(Importing, "a scene that an archive cannot hold leaves the old 
     CHECK_THROWS_WITH(save_archive(target, imported), Contains("cannot save"));
     CHECK(read_file(target) == "old");
 }
+
+} // namespace angara::engine

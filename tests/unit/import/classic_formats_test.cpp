@@ -5,7 +5,8 @@
 
 #include "importing.h"
 
-using namespace angara::engine;
+namespace angara::engine {
+
 using namespace angara::test;
 using namespace std::string_literals;
 using Catch::Contains;
@@ -199,6 +200,8 @@ TEST_CASE_METHOD(Classic, "MTL: keys map to inputs") {
     CHECK(mtl("Ke 1 2 3").source(Input::emission).factor == vec3{1, 2, 3});
     CHECK(mtl("illum 7\nNi 1.25").interior);
     CHECK(mtl("illum 7\nNs 1000").source(Input::roughness).factor.x < 0.02f);
+    CHECK(mtl("illum 7\nNs 1000").source(Input::roughness).was_frosted);
+    CHECK(!mtl("illum 7\nNs 1000\nPr 0.0137").source(Input::roughness).was_frosted);
     CHECK(mtl("illum 7\nNs 30").source(Input::roughness).factor.x == Approx(0.5));
 
     const Material metal = mtl("Pr 0\nPm 1\nPc 0\nPs 0");
@@ -272,7 +275,7 @@ TEST_CASE("FBX keeps Blender's default camera and an embedded texture", "[.assim
     const dmat4 camera = world_transforms(scene).at(scene.view.value());
     CHECK(glm::distance(dvec3{camera[3]}, {7.48, 5.34, 6.51}) < 0.01);
     CHECK(glm::dot(glm::normalize(dvec3{camera[2]}), glm::normalize(dvec3{camera[3]})) > 0.99);
-    CHECK(scene.cameras.at(0).fov == Approx(2 * std::atan(9.0 / 35)).epsilon(1e-3));
+    CHECK(to_radians(scene.cameras.at(0).fov) == Approx(2 * std::atan(9.0 / 35)).epsilon(1e-3));
 
     const Scene box = import_scene(folder / "box_orphant_embedded_texture.fbx", {}).scene;
     CHECK(box.materials.at(0).source(Input::base_color).texture);
@@ -293,3 +296,5 @@ TEST_CASE_METHOD(Classic, "a sky map's negative and infinite texels become black
     CHECK(vec3{map->texel(0, 0).r, map->texel(1, 0).r, map->texel(2, 0).r} == vec3{2, 0, 0});
     CHECK_THAT(messages, Contains("sky.pfm: 2 texels"));
 }
+
+} // namespace angara::engine

@@ -9,7 +9,8 @@
 
 #include "importing.h"
 
-using namespace angara::engine;
+namespace angara::engine {
+
 using namespace angara::test;
 using namespace std::string_literals;
 using Catch::Contains;
@@ -102,7 +103,7 @@ TEST_CASE_METHOD(Models, "STL is read in capitals, with a byte-order mark, and a
 }
 
 TEST_CASE_METHOD(Models, "the up axis and scale apply where the file does not say") {
-    options.up = UpAxis::z;
+    options.up = Axis::z;
     options.scale = 10;
     const std::string points = "0 0 0\n2 0 0\n0 1 3\n3 0 1 2\n";
     const std::string ply_text = "element vertex 3\n" + xyz + "element face 1\n" + indices + "end_header\n" + points;
@@ -112,7 +113,7 @@ TEST_CASE_METHOD(Models, "the up axis and scale apply where the file does not sa
         CHECK(near(scene_bounds(scene).low, {0, 0, -10}));
     }
     CHECK(messages.empty());
-    options.up = UpAxis::x;
+    options.up = Axis::x;
     CHECK(near(scene_bounds(model("a.stl", stl_text)).high, {0, 20, 30}));
 }
 
@@ -144,3 +145,5 @@ TEST_CASE("every surface among Assimp's test models is read", "[.assimp-models]"
         }
     }
 }
+
+} // namespace angara::engine

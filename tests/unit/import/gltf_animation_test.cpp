@@ -6,7 +6,8 @@
 #include "scene/pose.h"
 #include "scene/rig.h"
 
-using namespace angara::engine;
+namespace angara::engine {
+
 using namespace angara::test;
 using Catch::Contains;
 using nlohmann::json;
@@ -198,7 +199,7 @@ TEST_CASE_METHOD(Animating, "animation: by default each object's own plays, and 
     CHECK_THROWS_WITH(places("Fly"), Contains(R"("Walk", "Run", "animation_2")"));
     CHECK(animation_duration(scene) == 3);
     CHECK(animation_duration(scene, "Run") == 5);
-    const AnimationInfo run = list_animations(scene).at(1);
+    const AnimationDescription run = list_animations(scene).at(1);
     CHECK((run.name == "Run" && run.duration == 5 && !run.is_default));
 }
 
@@ -238,8 +239,8 @@ TEST_CASE_METHOD(Animating, "animation: pointers reach cameras, lamps and materi
     options.light_units = LightUnits::blender;
     const Scene scene = pose_scene(load(), 2);
     CHECK(corner(scene, 0, 0).x == 1);
-    CHECK(scene.cameras[0].fov == 1.5f);
-    CHECK(near(scene.lights[0].emission, {4, 2, 0}));
+    CHECK(to_radians(scene.cameras[0].fov) == 1.5f);
+    CHECK(near(emission_of(scene.lights[0]), {4, 2, 0}));
     CHECK(scene.materials[0].source(Input::base_color).factor == vec3{0.5f, 0, 0.5f});
     CHECK(scene.materials[0].source(Input::opacity).factor.x == 0.25f);
     CHECK(scene.materials[0].source(Input::emission).factor == vec3{0, 3, 0});
@@ -262,3 +263,5 @@ TEST_CASE_METHOD(Animating, "animation: a broken one is left out with a warning,
     options.strict = true;
     CHECK_THROWS_WITH(load(), Contains("animation_0"));
 }
+
+} // namespace angara::engine

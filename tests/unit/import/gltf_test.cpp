@@ -6,7 +6,8 @@
 #include "glb.h"
 #include "scene/variants.h"
 
-using namespace angara::engine;
+namespace angara::engine {
+
 using namespace angara::test;
 using Catch::Contains;
 using nlohmann::json;
@@ -48,16 +49,16 @@ TEST_CASE_METHOD(Glb, "glTF: lamps from Blender 3.4 on lose their factor of 683,
     file["asset"]["generator"] = "Khronos glTF Blender I/O v3.3.32";
     const Scene scene = load();
     CHECK(scene.lights.at(0).type == LightType::sun);
-    CHECK(scene.lights.at(0).emission == vec3{1366});
+    CHECK(emission_of(scene.lights.at(0)) == vec3{1366});
     CHECK(scene.view == 1);
     CHECK(scene.cameras.at(0).height == 4);
     CHECK(messages.empty());
 
     file["asset"]["generator"] = "Khronos glTF Blender I/O v3.10.1";
-    CHECK(near(load().lights.at(0).emission, vec3{2}));
+    CHECK(near(emission_of(load().lights.at(0)), vec3{2}));
     CHECK_THAT(messages, Contains("683"));
     options.light_units = LightUnits::uniform;
-    CHECK(load().lights.at(0).emission == vec3{1366});
+    CHECK(emission_of(load().lights.at(0)) == vec3{1366});
 }
 
 TEST_CASE_METHOD(Glb, "glTF: a plain material names no layer and no opacity, and loads no unused image") {
@@ -101,7 +102,7 @@ TEST_CASE_METHOD(Glb, "glTF: material extensions reach their inputs") {
     CHECK(material.source(Input::ior).factor.x == 0);
     CHECK(material.source(Input::specular_color).factor == vec3{0.5f});
     CHECK(material.source(Input::roughness).factor.x == 0.25f);
-    CHECK(std::exp(-2 * material.interior.value().absorption.r) == Approx(0.25));
+    CHECK(std::exp(-2 * material.interior.value().absorption.x) == Approx(0.25));
     CHECK(material.source(Input::iridescence_thickness).offset.x == 100);
     CHECK(material.source(Input::iridescence_thickness).factor.x == 300);
     CHECK(material.source(Input::anisotropy).part == TexelPart::b);
@@ -280,3 +281,5 @@ TEST_CASE("glTF: the benchmark scenes have their stated triangles", "[.shared]")
         CHECK(triangles == expected);
     }
 }
+
+} // namespace angara::engine

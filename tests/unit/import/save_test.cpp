@@ -113,56 +113,57 @@ TEST_CASE_METHOD(Saving, "any number in an edit survives saving to the bit") {
     std::mt19937 random{GENERATE(range(0U, 12U))};
     const auto any = [&] { return std::uniform_real_distribution<float>{0.01f, 1}(random); };
     const auto triple = [&] { return vec3{any(), any(), any()}; };
+    const auto colour = [&] { return to_public(triple()); };
     for (Node& node : scene.nodes) {
         for (int i = 0; i < 12; ++i) node.transform[i / 3][i % 3] += any() / 7.0;
         if (!node.light) continue;
         const auto type = static_cast<LightType>(random() % 6);
         node.light = scene.lights.size();
         scene.lights.push_back(
-            {"", type, triple(), any(), {any(), any()}, any(), 1 + any(), any(), random() % 2 == 0, "key"});
+            {type, colour(), any(), any(), {any(), any()}, any(), 1 + any(), any(), random() % 2 == 0, "key"});
     }
-    scene.cameras[0] = {"", static_cast<Projection>(random() % 3), any(), any(), any(), any(), {any(), any()}};
+    scene.cameras[0] = {static_cast<Projection>(random() % 3), any(), any(), any(), any(), {any(), any()}};
     for (Material* material : {&scene.materials.front(), &scene.default_material}) {
         for (const InputInfo& input : material_inputs)
             material->set(input.input, input.kind == InputKind::scalar ? vec3{any()} : triple());
-        material->interior = Medium{triple(), triple(), any()};
+        material->interior = Medium{colour(), colour(), any()};
         material->subsurface_radius = triple();
     }
     Texture& texture = scene.materials[1].inputs[Input::base_color].texture.value();
     texture.transform = {any(), any(), any(), any(), any(), any()};
     texture.wrap_v = Wrap::mirror;
-    scene.sky = Sky{.color = triple(), .rotation = 9 * any()};
-    if (random() % 6 == 0) scene.sky->daylight = Daylight{triple(), 1 + any(), triple()};
-    scene.fog = Fog{{triple(), triple(), any()}, Bounds{-triple(), triple()}};
+    scene.sky = Sky{.color = colour(), .rotation = 9 * any()};
+    if (random() % 6 == 0) scene.sky->daylight = Daylight{colour(), 1 + any(), colour()};
+    scene.fog = Fog{{colour(), colour(), any()}, to_public(Bounds{-triple(), triple()})};
     save();
 }
 
 TEST_CASE_METHOD(Saving, "what staging adds is saved: a camera, the ground and a sky") {
-    aim_camera(scene, {.look_from = dvec3{3, 2, 4}, .fov = 0.5f, .aperture_radius = 0.01f}, 1.5);
+    aim_camera(scene, {.look_from = Point{3, 2, 4}, .fov = to_degrees(30), .aperture_radius = 0.01f}, 1.5);
     REQUIRE(add_shadow_ground(scene));
     scene.sky = studio_sky();
     CHECK_THAT(save(), Contains(R"("studio": true)"));
-    scene.sky->map = import_sky_map(scratch / "maps/new.png", options);
+    scene.sky->map = handle_of(import_sky_map(scratch / "maps/new.png", options));
     CHECK_THAT(save(), Contains(R"("map": "../maps/new.png")"));
 }
 
 TEST_CASE_METHOD(Saving, "the product studio is saved, with its fading ground") {
-    aim_camera(scene, {.elevation = 0.5f}, 1.5);
+    aim_camera(scene, {.elevation = 30}, 1.5);
     scene.sky = studio_sky(Studio::product);
     REQUIRE(add_shadow_ground(scene));
     CHECK_THAT(save(), Contains(R"("studio": "product")") && Contains("opacities"));
 }
 
 TEST_CASE_METHOD(Saving, "a scene left with a token lamp is saved with a black sky, so that it gets no studio") {
-    for (Light& lamp : scene.lights) lamp.emission = vec3{1e-9f};
+    for (Light& lamp : scene.lights) set_emission(lamp, vec3{1e-9f});
     save_scene_file(scratch / "dim.json", source, options, edited);
-    CHECK(import_scene(scratch / "dim.json", {}).scene.sky.value().color == vec3{0});
+    CHECK(import_scene(scratch / "dim.json", {}).scene.sky.value().color == Vec3{});
 }
 
 TEST_CASE_METHOD(Saving, "a scene left without light is saved with a black sky, so that it gets no studio") {
     for (Node& node : scene.nodes) node.light.reset();
     save_scene_file(scratch / "dark.json", source, options, edited);
-    CHECK(import_scene(scratch / "dark.json", {}).scene.sky.value().color == vec3{0});
+    CHECK(import_scene(scratch / "dark.json", {}).scene.sky.value().color == Vec3{});
 }
 
 TEST_CASE_METHOD(Saving, "graphs, moved textures, new materials and hidden objects are saved") {
@@ -188,7 +189,7 @@ TEST_CASE_METHOD(Saving, "graphs, moved textures, new materials and hidden objec
 
 TEST_CASE_METHOD(Saving, "settings and import options are saved") {
     options.scale = 0.01;
-    options.up = UpAxis::z;
+    options.up = Axis::z;
     open(scratch.write("parts/old.obj", "o caf\xe9\x1b\nv 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3"));
     node_with_mesh(0).transform[3].x = 1;
     node_with_mesh(0).category = "cup";
@@ -225,7 +226,7 @@ TEST_CASE_METHOD(Saving, "saving over the source keeps its text and its earlier 
     scene.materials[0].inputs[Input::roughness] = {.texture =
                                                        Texture{import_sky_map(scratch / "maps/new.png", options)}};
     edited.settings.clamp.reset();
-    aim_camera(scene, {.fov = 0.3f}, 1);
+    aim_camera(scene, {.fov = to_degrees(0.3f)}, 1);
     const std::string first = save(source);
     CHECK_THAT(first, Catch::StartsWith(start + ", // The end }\r\n"));
     CHECK_FALSE(loaded.settings.clamp);
@@ -233,7 +234,7 @@ TEST_CASE_METHOD(Saving, "saving over the source keeps its text and its earlier 
 
     open(source);
     CHECK(save(source) == first);
-    scene.cameras.back().fov = 0.4f;
+    scene.cameras.back().fov = to_degrees(0.4f);
     save(source);
     CHECK(loaded.scene.nodes.size() == scene.nodes.size());
     CHECK_THAT(save(), Contains(R"("edits": {})"));

@@ -80,11 +80,11 @@ TEST_CASE_METHOD(SceneFile, "scene file: settings, sky and fog") {
     const Scene& scene = imported.scene;
     CHECK(scene.view == 1);
     CHECK(scene.cameras.at(1).projection == Projection::equirectangular);
-    CHECK(near(scene.sky.value().color, {2, 2 * 0.21586f, 0}));
-    CHECK(scene.sky->rotation == Approx(pi / 2));
-    CHECK(scene.sky->daylight.value().sun_direction == vec3{0, 5, 0});
+    CHECK(near(to_engine(scene.sky.value().color), {2, 2 * 0.21586f, 0}));
+    CHECK(scene.sky->rotation == 90);
+    CHECK(scene.sky->daylight.value().sun_direction == Vec3{0, 5, 0});
     CHECK(std::exp(-2 * scene.fog.value().medium.absorption.x) == Approx(0.25));
-    CHECK(scene.fog->bounds.value().high == vec3{1, 2, 3});
+    CHECK(scene.fog->bounds.value().high == Point{1, 2, 3});
 }
 
 TEST_CASE_METHOD(SceneFile, "scene file: an object is scaled, turned about X, Y and Z, and moved, within its parent") {
@@ -99,11 +99,11 @@ TEST_CASE_METHOD(SceneFile, "scene file: look_at turns each kind of object's fro
         {"look_at": [1, 0, 0], "shape": {"type": "plane"}}, {"look_at": [1, 0, 0], "shape": {"type": "box"}})");
     CHECK(near(axis(scene, 0, 2), {0, 1, 0}));
     CHECK(scene.cameras.at(0).focus_distance == 3);
-    CHECK(scene.cameras.at(0).fov == Approx(pi / 2));
+    CHECK(scene.cameras.at(0).fov == 90);
     CHECK(near(axis(scene, 1, 2), {-1, 0, 0}));
     CHECK(scene.lights.at(0).type == LightType::spot);
-    CHECK(scene.lights.at(0).emission == vec3{5, 0, 0});
-    CHECK(scene.lights.at(0).outer_angle == Approx(pi / 6));
+    CHECK(emission_of(scene.lights.at(0)) == vec3{5, 0, 0});
+    CHECK(scene.lights.at(0).outer_angle == 30);
     CHECK(near(axis(scene, 2, 1), {1, 0, 0}));
     CHECK(near(axis(scene, 3, 2), {1, 0, 0}));
 }
@@ -182,7 +182,7 @@ TEST_CASE_METHOD(SceneFile, "scene file: a texture is read as its input needs, a
     CHECK((!normal.texture.value().srgb && normal.factor == vec3{2} && normal.offset == vec3{-1}));
     CHECK((wood.alpha_mode == AlphaMode::blend && wood.source(Input::opacity).part == TexelPart::a));
     CHECK(wood.source(Input::emission).factor == vec3{4, 1, 0});
-    CHECK((wood.interior.value().scattering == vec3{1, 2, 3} && wood.priority == 2 && wood.double_sided));
+    CHECK((wood.interior.value().scattering == Vec3{1, 2, 3} && wood.priority == 2 && wood.double_sided));
     for (const auto& input : wood.inputs) CHECK_FALSE(input.second.graph);
 }
 

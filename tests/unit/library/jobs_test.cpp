@@ -23,7 +23,7 @@ std::vector<std::function<void(Scene&)>> edits() {
             scene.add_light("lamp", {}, Transform::translation({0, 3, 0}));
         },
         [](Scene& scene) { scene.set_sky(std::nullopt); },
-        [](Scene& scene) { set_shadow_ground(scene, true); },
+        [](Scene& scene) { scene.set_shadow_ground(true); },
     };
 }
 

@@ -81,13 +81,47 @@ TEST_CASE("the edits to an archive, its sky's too, can be saved as a scene file"
 }
 
 TEST_CASE("a scene's framing, ground and studio are saved with it") {
-    const Scene scene = load_staged(toy_plane, {}, {.framing = {.azimuth = 100}, .shadow_ground = true});
+    const Scene scene = Scene::load(toy_plane, {}, {.framing = {.azimuth = 100}, .shadow_ground = true});
     const Scene loaded = saved_and_loaded(scene, GENERATE("a.angara", "a.json"));
     RenderSettings settings = loaded.settings();
     CHECK(settings.transparent);
     settings.samples = 2;
     settings.crop = Window{settings.width / 2 - 100, settings.height / 2, 200, 2};
     check_alike(scene, loaded, settings);
+}
+
+TEST_CASE("a scene's pose is saved with it, and its objects stay at rest") {
+    Scene scene = Scene::load(toy_plane, {}, {.shadow_ground = GENERATE(false, true)});
+    scene.set_settings({.width = 24, .height = 16, .samples = 1});
+    scene.set_pose(Pose{.time = 0.3, .animation = scene.animations().at(0).name, .fps = 30});
+    const Scene loaded = saved_and_loaded(scene, GENERATE("a.angara", "a.json"));
+    CHECK(equal_fields(pose_fields, loaded.pose(), scene.pose()));
+    for (const ObjectDescription& object : scene.objects())
+        CHECK(loaded.transform(loaded.find_object(object.path)) == scene.transform(object.id));
+    check_alike(scene, loaded, loaded.settings());
+}
+
+TEST_CASE("an object with another parent keeps its ID, its children and its animation") {
+    const auto build = [](bool moves_later) {
+        Scene scene;
+        scene.set_sky(Sky::studio());
+        scene.remove_object(scene.add_group("gone"));
+        const auto add_shelf = [&] { return scene.add_group("shelf", Transform::rotation({0, 1, 0}, 40)); };
+        const auto shelf = moves_later ? std::nullopt : std::optional{add_shelf()};
+        const ObjectId crate = scene.add_mesh("crate", Mesh::box({1, 2, 1}), {}, {}, shelf);
+        const ObjectId eye = scene.add_camera("eye", {}, Transform::translation({0, 0, 5}), crate);
+        scene.add_animation({"lift", {{Animated::translation, crate, {{0, 1}, {0, 0, 0, 0, 1, 0}}}}});
+        scene.set_pose(Pose{.time = 0.5});
+        if (moves_later) scene.set_parent(crate, add_shelf());
+        CHECK(failure_of([&] { scene.set_parent(crate, eye); }) == ErrorKind::input);
+        CHECK(scene.path(eye) == "/shelf/crate/eye");
+        CHECK(scene.view() == eye);
+        CHECK(scene.animation("lift").channels.at(0).object == crate);
+        CHECK(scene.name(scene.add_group("later")) == "later");
+        return scene;
+    };
+    check_alike(build(false), build(true));
+    check_alike(build(false), saved_and_loaded(build(true)));
 }
 
 TEST_CASE("a packed model loads as the model does") {

@@ -82,9 +82,9 @@ TEST_CASE("a session without a device says so when it is waited for") {
 TEST_CASE("a scene's framing is applied when it is rendered") {
     Scene scene = plain_sky(1);
     scene.add_mesh("sail", sail(), scene.add_material("glow", glowing(3)));
-    set_framing(scene, {.look_from = Point{0.2, 0.2, 1}, .look_at = Point{0.2, 0.2, 0}, .fov = 2});
+    scene.set_framing({.look_from = Point{0.2, 0.2, 1}, .look_at = Point{0.2, 0.2, 0}, .fov = 2});
     CHECK(is_everywhere(rendered(scene), 3));
-    set_framing(scene, {.look_from = Point{0.2, 0.2, 1}, .look_at = Point{0.2, 0.2, 2}});
+    scene.set_framing({.look_from = Point{0.2, 0.2, 1}, .look_at = Point{0.2, 0.2, 2}});
     CHECK(is_everywhere(rendered(scene), 1));
-    CHECK(failure_of([&] { set_framing(scene, {.fov = 180}); }) == ErrorKind::input);
+    CHECK(failure_of([&] { scene.set_framing({.fov = 180}); }) == ErrorKind::input);
 }

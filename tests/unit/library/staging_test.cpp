@@ -54,7 +54,7 @@ TEST_CASE("a pose has the same framing, blur and motion vectors in a session and
     Scene scene = sailing();
     SECTION("without a camera") {}
     SECTION("with a camera") { scene.add_camera("eye", {}, Transform::translation({1, 0.5, 2})); }
-    SECTION("with a framing") { set_framing(scene, {.elevation = 10}); }
+    SECTION("with a framing") { scene.set_framing({.elevation = 10}); }
     RenderSettings settings = small;
     settings.aovs = {"motion"};
 
@@ -90,17 +90,17 @@ TEST_CASE("staging a loaded scene gives what loading it so does") {
                                         {.framing = {.azimuth = 120}, .sky = sky, .shadow_ground = true}};
     for (const Staging& before : stagings) {
         for (const Staging& after : stagings) {
-            Scene scene = load_staged(file, {}, before);
-            set_framing(scene, after.framing);
-            set_shadow_ground(scene, after.shadow_ground);
-            check_alike(scene, load_staged(file, {}, after));
+            Scene scene = Scene::load(file, {}, before);
+            scene.set_framing(after.framing);
+            scene.set_shadow_ground(after.shadow_ground);
+            check_alike(scene, Scene::load(file, {}, after));
             CHECK(scene.settings().transparent == after.shadow_ground);
         }
     }
 
     Scene named = Scene::load(file);
     named.set_tonemap("agx");
-    set_shadow_ground(named, true);
+    named.set_shadow_ground(true);
     CHECK(named.tonemap() == "agx");
 }
 
@@ -108,19 +108,30 @@ TEST_CASE("a new sky does not turn as the studio before it did") {
     const Scratch scratch;
     const Staging staging{.framing = {.azimuth = 120}};
     const fs::path file = scratch.write("box.json", box_file);
-    Scene in_studio = load_staged(file, {}, staging);
-    Scene under_grey = load_staged(file, {}, {.framing = staging.framing, .sky = {.source = Vec3{1, 1, 1}}});
+    Scene in_studio = Scene::load(file, {}, staging);
+    Scene under_grey = Scene::load(file, {}, {.framing = staging.framing, .sky = {.source = Vec3{1, 1, 1}}});
     const std::vector<float> texels{9, 0, 0, 0, 9, 0, 0, 0};
     for (Scene* scene : {&in_studio, &under_grey}) scene->set_sky(Sky{.map = Bitmap{4, 2, 1, std::span{texels}}});
     check_alike(in_studio, under_grey);
 }
 
+TEST_CASE("the product studio's tone mapping comes and goes with it, unless one was named") {
+    Scene scene = noisy_scene();
+    scene.set_sky(Sky::studio(Studio::product));
+    CHECK(scene.tonemap().starts_with("product"));
+    scene.set_sky(Sky{});
+    CHECK(scene.tonemap() == "neutral");
+    scene.set_tonemap("agx");
+    scene.set_sky(Sky::studio(Studio::product));
+    CHECK(scene.tonemap() == "agx");
+}
+
 TEST_CASE("a JPEG lies on white while there is a ground, also after saving") {
     const Scratch scratch;
-    Scene scene = load_staged(scratch.write("box.json", box_file), {}, {.framing = {.margin = 0.4f}});
+    Scene scene = Scene::load(scratch.write("box.json", box_file), {}, {.framing = {.margin = 0.4f}});
     const bool has_ground = GENERATE(false, true);
-    set_shadow_ground(scene, true);
-    set_shadow_ground(scene, has_ground);
+    scene.set_shadow_ground(true);
+    scene.set_shadow_ground(has_ground);
     scene.save(scratch / "box.angara");
     for (const Scene& each : {scene, Scene::load(scratch / "box.angara")}) {
         still(each, {.width = 32, .height = 32, .samples = 1, .transparent = true}).save(scratch / "box.jpg");
@@ -141,7 +152,7 @@ TEST_CASE("a batch does not write over a file that the scene was made from") {
         options = {.outputs = {scratch / "map#.exr"}, .sequence = {.turntable = 1}};
     }
     SECTION("a map that it was loaded with") {
-        scene = load_staged(scratch.write("box.json", box_file), {}, {.sky = {.source = file}});
+        scene = Scene::load(scratch.write("box.json", box_file), {}, {.sky = {.source = file}});
     }
     CHECK(failure_of([&] { render_batch(shared_session(), scene, small, options); }) == ErrorKind::input);
     CHECK(is_everywhere(Image::load(file).channel("R"), 2));

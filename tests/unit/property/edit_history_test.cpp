@@ -16,8 +16,8 @@
 #include "support/scene_builder.h"
 #include "unit/property/random_scene.h"
 
-using namespace angara;
-using namespace angara::engine;
+namespace angara::engine {
+
 using namespace angara::test;
 
 namespace {
@@ -36,7 +36,7 @@ Material varied_material(Dice& dice, std::uint32_t kind) {
     if (kind == 1) material.double_sided = true;
     if (kind == 2) material.inputs[Input::roughness].graph = std::make_shared<const InputMap>(InputMap{{{MapOp::uv}}});
     if (kind == 3) {
-        material.interior = Medium{dice.shares()};
+        material.interior = Medium{to_public(dice.shares())};
         material.set(Input::transmission, 1);
         material.set(Input::roughness, 0);
     }
@@ -48,7 +48,7 @@ Scene yard(Dice& dice) {
     Scene scene = scene_seen_from({3, 0, 3});
     add_object(scene, "floor", make_plane(vec2{20}), varied_material(dice, dice.below(2)));
     if (dice.one_in(3)) scene.nodes.back().mesh.reset();
-    if (dice.one_in(2)) scene.fog = Fog{{dice.shares()}};
+    if (dice.one_in(2)) scene.fog = Fog{{to_public(dice.shares())}};
     scene.lights.emplace_back();
     scene.nodes.push_back({.name = "lamp", .light = 0});
     for (int i = 0; i < 6; ++i) {
@@ -76,10 +76,10 @@ void edit(Scene& scene, Dice& dice) {
     case 0: material.inputs[material_inputs.at(dice.below(material_inputs.size())).input].factor = dice.shares(); break;
     case 1:
         for (auto& [input, source] : material.inputs) source.factor *= dice.one_in(8) ? -0.0f : dice.share();
-        if (material.interior) material.interior->absorption = dice.shares();
+        if (material.interior) material.interior->absorption = to_public(dice.shares());
         break;
     case 2:
-        if (!scene.lights.empty()) scene.lights[0].emission = dice.shares();
+        if (!scene.lights.empty()) set_emission(scene.lights[0], dice.shares());
         break;
     case 3:
     case 4:
@@ -230,3 +230,5 @@ TEST_CASE("objects are sorted by their paths, whatever their names") {
     CHECK(objects.size() == count);
     CHECK(std::ranges::adjacent_find(objects, std::greater_equal{}, &Identity::name) == objects.end());
 }
+
+} // namespace angara::engine

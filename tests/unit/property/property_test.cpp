@@ -30,8 +30,8 @@ std::vector<Numbers> contents(const Scene& scene, bool with_lamps_and_cameras) {
             Numbers& row = rows.emplace_back();
             for (int column = 0; column < 4; ++column) append(row, vec3{world[i][column]});
             // The scene file's angles go through degrees.
-            append(row, node.light ? scene.lights[*node.light].emission
-                                   : vec3{std::round(4096 * scene.cameras[*node.camera].fov)});
+            append(row, node.light ? emission_of(scene.lights[*node.light])
+                                   : vec3{std::round(4096 * to_radians(scene.cameras[*node.camera].fov))});
         }
         if (!node.mesh) continue;
         for (const MeshPart& part : scene.meshes[*node.mesh].parts) {
@@ -66,8 +66,7 @@ bool is_past_json_limit(const Scene& scene) {
     const auto has_one = [&](const Node& node) {
         return std::ranges::any_of(std::span{&node.transform[0].x, 16}, is_past);
     };
-    return std::ranges::any_of(scene.nodes, has_one) ||
-           (scene.sky && is_past(glm::degrees(double{scene.sky->rotation})));
+    return std::ranges::any_of(scene.nodes, has_one) || (scene.sky && is_past(scene.sky->rotation));
 }
 
 /// Everything that a device is given, and what decides its programs and its film.

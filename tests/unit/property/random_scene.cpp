@@ -72,16 +72,16 @@ Geometry odd_geometry(Geometry geometry, Dice& dice) {
     return geometry;
 }
 
-std::shared_ptr<const Bitmap> any_bitmap(Dice& dice) {
+std::shared_ptr<const engine::Bitmap> any_bitmap(Dice& dice) {
     const auto up_to = [&](int most) { return 1 + static_cast<int>(dice.below(most)); };
-    Bitmap bitmap{"bitmap", up_to(20), up_to(20), up_to(4), static_cast<SampleType>(dice.below(3))};
+    engine::Bitmap bitmap{"bitmap", up_to(20), up_to(20), up_to(4), static_cast<SampleType>(dice.below(3))};
     const std::size_t size = sample_size(bitmap.type);
     bitmap.samples.resize(size * bitmap.width * bitmap.height * bitmap.channels);
     for (std::size_t at = 0; at < bitmap.samples.size(); at += size) {
         const float value = bitmap.type == SampleType::float32 ? extreme(dice) : 1 / (1 + dice.share());
         std::memcpy(&bitmap.samples[at], &value, size);
     }
-    return std::make_shared<const Bitmap>(std::move(bitmap));
+    return std::make_shared<const engine::Bitmap>(std::move(bitmap));
 }
 
 Texture any_texture(Dice& dice) {
@@ -93,7 +93,7 @@ Texture any_texture(Dice& dice) {
             static_cast<Wrap>(dice.below(3))};
 }
 
-Medium any_medium(Dice& dice) { return {extremes(dice), extremes(dice), 2 * dice.share() - 1}; }
+Medium any_medium(Dice& dice) { return {to_public(extremes(dice)), to_public(extremes(dice)), 2 * dice.share() - 1}; }
 
 std::shared_ptr<const InputMap> any_graph(Dice& dice, bool is_baked) {
     InputMap map;
@@ -136,7 +136,11 @@ void change_node(Node& node, Dice& dice) {
 }
 
 Sky any_sky(Dice& dice) {
-    return {extremes(dice), dice.one_in(4) ? nullptr : any_bitmap(dice), {}, extreme(dice), dice.one_in(2) ? "" : "1"};
+    return {to_public(extremes(dice)),
+            dice.one_in(4) ? std::nullopt : std::optional{handle_of(any_bitmap(dice))},
+            {},
+            to_degrees(extreme(dice)),
+            dice.one_in(2) ? "" : "1"};
 }
 
 void change_anything(Scene& scene, Dice& dice) {
@@ -151,8 +155,12 @@ void change_anything(Scene& scene, Dice& dice) {
         if (dice.one_in(8)) part.material.reset();
     } else if (choice == 9) {
         Light& light = any_of(scene.lights, dice);
-        light = {light.name, static_cast<LightType>(dice.below(6)), extremes(dice), extreme(dice), extremes(dice)};
-        light.angle = light.outer_angle = std::min(extreme(dice), 3.14f);
+        light = {.type = static_cast<LightType>(dice.below(6)),
+                 .color = to_public(extremes(dice)),
+                 .radius = extreme(dice),
+                 .size = to_public(vec2{extremes(dice)}),
+                 .name = light.name};
+        light.angle = light.outer_angle = to_degrees(std::min(extreme(dice), 3.14f));
     } else if (choice == 10) {
         scene.sky = dice.one_in(4) ? std::nullopt : std::optional{any_sky(dice)};
     } else {
@@ -200,7 +208,7 @@ Scene plain_scene(Dice& dice) {
         material.set(Input::opacity, dice.one_in(3) ? dice.share() / 2 : 1);
         if (material.inputs[Input::opacity].factor.x < 1) material.alpha_mode = AlphaMode::blend;
         scene.materials.push_back(material);
-        scene.lights.push_back({name("lamp", scene.lights), LightType::point, dice.shares()});
+        scene.lights.push_back({.color = to_public(dice.shares()), .name = name("lamp", scene.lights)});
     }
     for (std::uint32_t left = 1 + dice.below(4); left > 0; --left) {
         Mesh mesh{name("mesh", scene.meshes), std::vector<MeshPart>(1 + dice.below(3))};

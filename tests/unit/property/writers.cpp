@@ -27,8 +27,8 @@ public:
             file_["meshes"].push_back({{"primitives", primitives}});
         }
         for (const Light& light : scene.lights)
-            file_["extensions"][lamps]["lights"].push_back({{"type", "point"}, {"color", list(light.emission)}});
-        file_["cameras"][0] = {{"type", "perspective"}, {"perspective", {{"yfov", scene.cameras[0].fov}}}};
+            file_["extensions"][lamps]["lights"].push_back({{"type", "point"}, {"color", list(emission_of(light))}});
+        file_["cameras"][0] = {{"type", "perspective"}, {"perspective", {{"yfov", to_radians(scene.cameras[0].fov)}}}};
         for (const Node& node : scene.nodes) add_node(node);
         file_["buffers"][0] = {{"uri", "model.bin"}, {"byteLength", bytes_.size()}};
         folder.write("model.bin", bytes_);
@@ -135,8 +135,8 @@ json scene_file_object(const Scene& scene, std::uint32_t index) {
     const Node& node = scene.nodes[index];
     json object{{"name", node.name}, {"children", json::array()}};
     for (int i = 0; i < 12; ++i) object["matrix"][i / 4].push_back(node.transform[i % 4][i / 4]);
-    if (node.camera) object["camera"]["fov"] = scene.cameras[*node.camera].fov * 180 / std::numbers::pi;
-    if (node.light) object["light"] = {{"type", "point"}, {"color", list(scene.lights[*node.light].emission)}};
+    if (node.camera) object["camera"]["fov"] = scene.cameras[*node.camera].fov;
+    if (node.light) object["light"] = {{"type", "point"}, {"color", list(emission_of(scene.lights[*node.light]))}};
     for (std::size_t i = 0; node.mesh && i < scene.meshes[*node.mesh].parts.size(); ++i) {
         const Mesh& mesh = scene.meshes[*node.mesh];
         object["children"].push_back({{"model", fmt::format("{}-{}.obj", mesh.name, i)},

@@ -152,14 +152,14 @@ TEST_CASE("a blurred picture is the mean of stills") {
         add_lamp(scene, {.type = LightType::point});
         play = [](Scene& now, double time) {
             now.nodes[0].transform = turned(time, {0, 1, 1}) * moved({time, 0, 6});
-            now.cameras[0].fov = static_cast<float>(0.7 + 0.4 * time);
+            now.cameras[0].fov = glm::degrees(0.7 + 0.4 * time);
         };
     }
     SECTION("a point") { add_lamp(scene, {.type = LightType::point}); }
-    SECTION("a spot") { add_lamp(scene, {.type = LightType::spot, .outer_angle = 0.9f}); }
+    SECTION("a spot") { add_lamp(scene, {.type = LightType::spot, .outer_angle = to_degrees(0.9f)}); }
     SECTION("a sphere") { add_lamp(scene, {.type = LightType::sphere, .radius = 0.4f}); }
     SECTION("a rectangle") { add_lamp(scene, {.type = LightType::rectangle}); }
-    SECTION("a sun") { add_lamp(scene, {.type = LightType::sun, .angle = 0.3f}); }
+    SECTION("a sun") { add_lamp(scene, {.type = LightType::sun, .angle = to_degrees(0.3f)}); }
     SECTION("a mirrored emitter") {
         Material glow = matte_material("glow", vec3{0});
         glow.set(Input::emission, 1);
@@ -185,7 +185,7 @@ TEST_CASE("graphs, media and light passes move with their objects") {
     SECTION("smoke") {
         scene.materials[0].set(Input::ior, 1);
         scene.materials[0].set(Input::transmission, 1);
-        scene.materials[0].interior = Medium{vec3{4}};
+        scene.materials[0].interior = Medium{{4, 4, 4}};
     }
     SECTION("a pass") {
         settings.aovs = {"direct"};

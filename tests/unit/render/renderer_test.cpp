@@ -57,12 +57,12 @@ Scene wall(double size = 1) {
 /// Glass, metal, a half-transparent box and a lamp on a floor, so that paths differ in length and in kind.
 Scene still_life() {
     Scene scene = scene_seen_from({0, 0.6, 4});
-    scene.sky = Sky{vec3{0.3f}};
+    scene.sky = Sky{{0.3f, 0.3f, 0.3f}};
     add_object(scene, "floor", make_plane(vec2{20}), {});
     Material glass{"glass"}, metal{"metal"}, veil{"veil"};
     glass.set(Input::transmission, 1);
     glass.set(Input::roughness, 0.1f);
-    glass.interior = Medium{vec3{0.5f}};
+    glass.interior = Medium{{0.5f, 0.5f, 0.5f}};
     metal.set(Input::metallic, 1);
     metal.set(Input::roughness, 0.3f);
     veil.set(Input::opacity, 0.5f);
@@ -85,7 +85,7 @@ bool same_bits(const Image& a, const Image& b) {
 TEST_CASE("an object without a material returns half of a uniform sky, however dim or bright") {
     const float sky = GENERATE(1e-12f, 1.0f, 1e12f);
     Scene scene = wall();
-    scene.sky = Sky{vec3{sky}};
+    scene.sky = Sky{{sky, sky, sky}};
     CHECK(mean(render(scene, small(4))) / sky == Approx(0.5).epsilon(1e-4));
 }
 
@@ -118,7 +118,7 @@ TEST_CASE("a disc lights a wall by its form factor, at any scale") {
 
 TEST_CASE("a point lamp falls off with the square of distance and with the cosine") {
     Scene scene = wall();
-    scene.lights.push_back({.emission = vec3{100}});
+    scene.lights.push_back({.color = {100, 100, 100}});
     scene.nodes.push_back({.name = "lamp", .transform = moved({3, 0, 4}), .light = 0});
     CHECK(mean(render(scene, small(4))) == Approx(0.5 / pi * 100 / 25 * 0.8).epsilon(1e-3));
 }
@@ -136,14 +136,14 @@ TEST_CASE("a white rough metal disappears in a uniform sky") {
 TEST_CASE("a scene without geometry shows its sky") {
     Scene scene = scene_seen_from({0, 0, 0});
     CHECK(mean(render(scene, small(1))) == 0);
-    scene.sky = Sky{vec3{0.25f}};
+    scene.sky = Sky{{0.25f, 0.25f, 0.25f}};
     CHECK(mean(render(scene, small(3))) == 0.25);
 }
 
 TEST_CASE("a sample that is too bright is limited and reported, and the sum does not overflow") {
     Scene scene = wall();
-    scene.cameras[0].fov = 1e-7f;
-    scene.lights.push_back({.emission = vec3{1}});
+    scene.cameras[0].fov = to_degrees(1e-7f);
+    scene.lights.push_back({.color = {1, 1, 1}});
     scene.nodes.push_back({.name = "lamp", .transform = moved({0, 0, 1e-5}), .light = 0});
     const RenderResult result = render(scene, small(64));
     CHECK(result.limited_samples == result.samples);
@@ -153,16 +153,16 @@ TEST_CASE("a sample that is too bright is limited and reported, and the sum does
 
 TEST_CASE("a lamp on the camera leaves a dim sky as it is") {
     Scene scene = scene_seen_from({0, 0, 3});
-    scene.sky = Sky{vec3{0.05f}};
+    scene.sky = Sky{{0.05f, 0.05f, 0.05f}};
     add_object(scene, "ball", make_sphere(0.5f, 8), {});
-    scene.lights.push_back({.emission = vec3{10}});
+    scene.lights.push_back({.color = {10, 10, 10}});
     scene.nodes[0].light = 0;
     CHECK(render(scene, small(16)).image.find("R")->values[0] == Approx(0.05).epsilon(1e-4));
 }
 
 TEST_CASE("one pixel takes more units than the device's ring holds") {
     Scene scene = scene_seen_from({0, 0, 0});
-    scene.sky = Sky{vec3{0.25f}};
+    scene.sky = Sky{{0.25f, 0.25f, 0.25f}};
     const RenderResult result = render(scene, {.width = 1, .height = 1, .samples = 20'000});
     CHECK(result.samples == 20'000);
     CHECK(mean(result) == 0.25);

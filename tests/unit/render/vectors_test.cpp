@@ -18,20 +18,21 @@ glm::dvec2 project(const Scene& scene, const glm::dvec4& point) {
     const dvec3 p{glm::inverse(scene.nodes[0].transform) * point};
     if (camera.projection == Projection::equirectangular)
         return {std::atan2(p.x, -p.z) / (2 * pi) * width, std::asin(glm::normalize(p).y) / pi * height};
-    const double view =
-        camera.projection == Projection::orthographic ? camera.height : -2 * p.z * std::tan(camera.fov / 2);
-    return (glm::dvec2{p} / view - glm::dvec2{camera.shift}) * double{height};
+    const double view = camera.projection == Projection::orthographic
+                            ? camera.height
+                            : -2 * p.z * std::tan(glm::radians(camera.fov) / 2);
+    return (glm::dvec2{p} / view - glm::dvec2{to_engine(camera.shift)}) * double{height};
 }
 
 /// The opposite, for the point at this distance along the ray; for its direction at 0.
 glm::dvec4 unproject(const Scene& scene, const glm::dvec2& pixel, double distance) {
     const Camera& camera = scene.cameras[0];
-    const glm::dvec2 plane = pixel / double{height} + glm::dvec2{camera.shift};
+    const glm::dvec2 plane = pixel / double{height} + glm::dvec2{to_engine(camera.shift)};
     const double around = 2 * pi * pixel.x / width, up = pi * pixel.y / height;
     dvec3 origin{0}, direction{0, 0, -1};
     switch (camera.projection) {
     case Projection::perspective:
-        direction = glm::normalize(dvec3{plane * 2.0 * std::tan(camera.fov / 2.0), -1});
+        direction = glm::normalize(dvec3{plane * 2.0 * std::tan(glm::radians(camera.fov) / 2.0), -1});
         break;
     case Projection::orthographic: origin = {plane * double{camera.height}, 0}; break;
     case Projection::equirectangular:
@@ -92,7 +93,7 @@ TEST_CASE("a camera's vectors agree with reprojection, for the sky too") {
     scene.cameras[0].shift = {0.1f, -0.05f};
     const Play play = [](Scene& now, double time) {
         now.nodes[0].transform *= tumble(time);
-        now.cameras[0].fov += static_cast<float>(0.1 * time);
+        now.cameras[0].fov += glm::degrees(0.1 * time);
     };
     check_reprojection(scene, play, [](double) { return dmat4{1}; });
 }

@@ -8,7 +8,7 @@
 #include "scene/shapes.h"
 #include "scene/staging.h"
 
-using namespace angara::engine;
+namespace angara::engine {
 
 namespace {
 
@@ -49,11 +49,12 @@ struct Set {
         node.transform = glm::rotate(node.transform, -pi / 2, {1, 0, 0});
         node.light = scene.lights.size();
         const double factor = type == LightType::sun ? 1 : scale * scale;
-        scene.lights.push_back({.type = type, .emission = vec3{static_cast<float>(factor * intensity)}});
+        scene.lights.push_back({.type = type, .intensity = static_cast<float>(factor * intensity)});
     }
 
     void camera(const dvec3& from, const dvec3& at) {
-        aim_camera(scene, {.look_from = origin + scale * from, .look_at = origin + scale * at}, 1);
+        aim_camera(scene, {.look_from = to_public(origin + scale * from), .look_at = to_public(origin + scale * at)},
+                   1);
     }
 };
 
@@ -173,10 +174,12 @@ TEST_CASE_METHOD(Set, "flattened instances and vertices that are not finite do n
 TEST_CASE("a sky always counts, and so do lamps with nothing to light") {
     Scene scene;
     CHECK_FALSE(lights_itself(scene));
-    SECTION("a black sky") { scene.sky = Sky{.color = vec3{0}}; }
+    SECTION("a black sky") { scene.sky = Sky{.color = {0, 0, 0}}; }
     SECTION("a lamp") {
         scene.lights.emplace_back();
         scene.nodes.push_back({.light = 0});
     }
     CHECK(lights_itself(scene));
 }
+
+} // namespace angara::engine

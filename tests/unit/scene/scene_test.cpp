@@ -9,7 +9,7 @@
 #include "scene/scene.h"
 #include "scene/shapes.h"
 
-using namespace angara::engine;
+namespace angara::engine {
 
 namespace {
 
@@ -103,11 +103,12 @@ TEST_CASE("validation names whatever could lead a kernel astray") {
         s.default_material.inputs[Input::ior].graph = std::make_shared<InputMap>(InputMap{{{MapOp::texture}}});
     });
     refuses("light 0: its emission is negative", [](Scene& s, Geometry&) {
-        s.lights.push_back({.emission = {1, -1, 1}});
+        s.lights.push_back({.color = {1, -1, 1}});
     });
-    refuses("field of view", [](Scene& s, Geometry&) { s.cameras.push_back({.fov = 4}); });
-    refuses("the image is empty", [](Scene& s, Geometry&) { s.sky = Sky{vec3{1}, std::make_shared<Bitmap>()}; });
-    refuses("the fog: its scattering", [](Scene& s, Geometry&) { s.fog = Fog{{vec3{0}, vec3{-1}}}; });
+    refuses("field of view", [](Scene& s, Geometry&) { s.cameras.push_back({.fov = 200}); });
+    refuses("the image is empty",
+            [](Scene& s, Geometry&) { s.sky = Sky{.map = handle_of(std::make_shared<Bitmap>())}; });
+    refuses("the fog: its scattering", [](Scene& s, Geometry&) { s.fog = Fog{{.scattering = {-1, -1, -1}}}; });
 }
 
 TEST_CASE("solid shapes are watertight, face outwards and have their textbook volumes") {
@@ -136,3 +137,5 @@ TEST_CASE("flat shapes face up") {
         CHECK(normals_follow_winding(geometry));
     }
 }
+
+} // namespace angara::engine

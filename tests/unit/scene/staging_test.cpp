@@ -10,8 +10,10 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "angara/error.h"
+#include "scene/paths.h"
 
-using namespace angara::engine;
+namespace angara::engine {
+
 using std::numbers::pi;
 
 namespace {
@@ -31,7 +33,7 @@ dmat4 moved(const dvec3& offset) { return glm::translate(dmat4{1}, offset); }
 
 Scene model_with_cameras() {
     Scene scene = model(moved({0, 1, 0}));
-    scene.cameras = {{.name = "wide", .fov = 1.2f}, {.name = "plan", .projection = Projection::orthographic}};
+    scene.cameras = {{.fov = 70, .name = "wide"}, {.projection = Projection::orthographic, .name = "plan"}};
     scene.nodes.push_back({.name = "front", .transform = moved({0, 0, 5}), .camera = 0});
     scene.nodes.push_back({.name = "far", .transform = moved({0, 0, 9}), .camera = 1});
     scene.view = 1;
@@ -45,7 +47,7 @@ dvec3 eye_of(const Scene& scene) { return pose_of(scene)[3]; }
 /// Where a point appears: x and y run from -1 to 1 across the frame, and z is its depth.
 dvec3 project(const Scene& scene, const dvec3& point, double aspect = 1) {
     const dvec3 local = glm::inverse(pose_of(scene)) * glm::dvec4{point, 1};
-    const double half_height = -local.z * std::tan(camera_of(scene).fov / 2);
+    const double half_height = -local.z * std::tan(glm::radians(camera_of(scene).fov) / 2);
     return {local.x / (half_height * aspect), local.y / half_height, -local.z};
 }
 
@@ -114,11 +116,11 @@ TEST_CASE("a framed model fills nine tenths of the frame, whatever its shape, si
 
 TEST_CASE("framing honours a field of view or a target") {
     Scene narrow = model(), aimed = model();
-    aim_camera(narrow, {.fov = 0.1f}, 1);
-    CHECK(camera_of(narrow).fov == 0.1f);
+    aim_camera(narrow, {.fov = 6}, 1);
+    CHECK(camera_of(narrow).fov == 6);
     CHECK(reach(outline(narrow, 1)) == Approx(0.9));
 
-    aim_camera(aimed, {.look_at = dvec3{0, 1, 0}}, 1);
+    aim_camera(aimed, {.look_at = Point{0, 1, 0}}, 1);
     CHECK(is_in_the_middle(project(aimed, {0, 1, 0})));
     CHECK(reach(outline(aimed, 1)) == Approx(0.9));
 }
@@ -137,23 +139,27 @@ TEST_CASE("each part of an aim changes only its part of the scene's own camera")
         CHECK(scene.view == 1u);
     }
     SECTION("look from") {
-        aim_camera(scene, {.look_from = dvec3{-1, 2, 3}}, 1);
+        aim_camera(scene, {.look_from = Point{-1, 2, 3}}, 1);
         CHECK(eye_of(scene) == dvec3{-1, 2, 3});
         CHECK(is_in_the_middle(project(scene, {0, 1, 0})));
-        CHECK(camera_of(scene).fov == 1.2f);
+        CHECK(camera_of(scene).fov == 70);
     }
     SECTION("look at") {
-        aim_camera(scene, {.look_at = dvec3{4, 1, 0}}, 1);
+        aim_camera(scene, {.look_at = Point{4, 1, 0}}, 1);
         CHECK(eye_of(scene) == dvec3{0, 0, 5});
         CHECK(is_in_the_middle(project(scene, {4, 1, 0})));
         CHECK(project(scene, {4, 2, 0}).y > 0);
     }
     SECTION("field of view") {
         choose_camera(scene, "plan");
-        aim_camera(scene, {.fov = 0.3f}, 1);
+        aim_camera(scene, {.fov = 17}, 1);
         CHECK(pose_of(scene) == moved({0, 0, 9}));
         CHECK(camera_of(scene).projection == Projection::perspective);
         CHECK(scene.cameras[1].projection == Projection::orthographic);
+    }
+    SECTION("a camera by its path") {
+        choose_camera(scene, NodePaths{scene}[2]);
+        CHECK(scene.view == 2u);
     }
     SECTION("aperture") {
         aim_camera(scene, {.aperture_radius = 0.1f}, 1);
@@ -167,8 +173,8 @@ TEST_CASE("each part of an aim changes only its part of the scene's own camera")
 
 TEST_CASE("a camera may look straight down, but not at itself") {
     Scene scene = model();
-    CHECK_THROWS_AS(aim_camera(scene, {.look_from = dvec3{1}, .look_at = dvec3{1}}, 1), angara::Error);
-    aim_camera(scene, {.look_from = dvec3{0, 5, 0}}, 1);
+    CHECK_THROWS_AS(aim_camera(scene, {.look_from = Point{1, 1, 1}, .look_at = Point{1, 1, 1}}, 1), angara::Error);
+    aim_camera(scene, {.look_from = Point{0, 5, 0}}, 1);
     CHECK(project(scene, {1, 0, 0}).x > 0);
     CHECK(project(scene, {0, 0, -1}).y > 0);
 }
@@ -198,7 +204,7 @@ TEST_CASE("white is bright but never clipped in the studio, and the side that th
         for (int azimuth = 0; azimuth < 360; azimuth += 30) {
             const double up = elevation * pi / 180, turn = azimuth * pi / 180;
             const dvec3 normal{std::cos(up) * std::cos(turn), std::sin(up), std::cos(up) * std::sin(turn)};
-            brightest = std::max(brightest, white_under(*sky.map, normal));
+            brightest = std::max(brightest, white_under(*map_of(sky), normal));
         }
     }
     CHECK(brightest > 0.85);
@@ -206,6 +212,8 @@ TEST_CASE("white is bright but never clipped in the studio, and the side that th
 
     Scene scene = model();
     aim_camera(scene, {}, 1);
-    CHECK(white_under(*sky.map, pose_of(scene)[2]) > 0.7);
-    CHECK(white_under(*sky.map, {0, -1, 0}) > 0.1);
+    CHECK(white_under(*map_of(sky), pose_of(scene)[2]) > 0.7);
+    CHECK(white_under(*map_of(sky), {0, -1, 0}) > 0.1);
 }
+
+} // namespace angara::engine

@@ -39,9 +39,9 @@ TEST_CASE("glass changes the picture of a light that has no size") {
 TEST_CASE("glass changes only the noise of other lights") {
     Picture picture = with_glass();
     picture.place({.type = LightType::point, .radius = 0.1f});
-    picture.place({.type = LightType::sun, .angle = 0.01f});
+    picture.place({.type = LightType::sun, .angle = to_degrees(0.01f)});
     picture.place({.type = LightType::rectangle});
-    picture.place({.type = LightType::sun, .emission = vec3{0}});
+    picture.place({.type = LightType::sun, .color = {0, 0, 0}});
     // No node places this one.
     picture.scene.lights.push_back({.type = LightType::point});
     CHECK(picture.changes_since(0).empty());

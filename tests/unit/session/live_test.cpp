@@ -26,7 +26,7 @@ RendererOptions options() { return {std::to_string(device().info().index), cache
 
 Scene ball_under(float sky) {
     Scene scene = scene_seen_from({0, 0, 4});
-    scene.sky = Sky{vec3{sky}};
+    scene.sky = Sky{{sky, sky, sky}};
     add_object(scene, "ball", make_sphere(0.5f, 8), {});
     add_object(scene, "floor", make_plane(vec2{2}), {}, moved({0, -0.5, 0}));
     return scene;

@@ -235,10 +235,10 @@ TEST_CASE_METHOD(Viewing, "the saved scene renders to the bits of the converged 
 
 TEST_CASE("the framing and the ground of the command line become objects, and are saved with the same bits") {
     const test::Scratch folder;
-    const Scene staged = load_staged(folder.write("scene.json", scene_text()), {},
+    const Scene staged = Scene::load(folder.write("scene.json", scene_text()), {},
                                      {.framing = {.elevation = 20}, .shadow_ground = true});
     Scene applied = staged;
-    apply_staging(applied, staged.settings());
+    applied.apply_staging(staged.settings());
     CHECK(applied.objects().size() > staged.objects().size());
     applied.save(folder / "saved.json");
 

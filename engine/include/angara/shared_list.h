@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-namespace angara::engine {
+namespace angara {
 
 /// A list that never changes, and whose copies share their items. An item may be made only when it is read.
 template <typename Item>
@@ -47,4 +47,4 @@ private:
     std::shared_ptr<const std::function<Item(std::size_t)>> make_;
 };
 
-} // namespace angara::engine
+} // namespace angara
