@@ -6,7 +6,7 @@ file(CONFIGURE OUTPUT bsdf_tables.inc CONTENT "${table_numbers}\n")
 angara_module(bsdf_tables SOURCES bsdf_tables.cpp)
 target_include_directories(angara_bsdf_tables PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-angara_module(textures SOURCES textures.cpp PUBLIC angara_image PRIVATE TBB::tbb)
+angara_module(textures SOURCES texel_packing.cpp textures.cpp PUBLIC angara_image PRIVATE TBB::tbb)
 
 find_package(embree 3 REQUIRED)
 angara_module(controller

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <span>
 #include <type_traits>
@@ -58,10 +59,24 @@ private:
     std::vector<gpu::uint4> units_;
 };
 
-/// An arena at its place in a device buffer. A worker uploads a segment only if it does not hold it there already.
+/// Is given consecutive pieces of some bytes, each with the position of its first.
+using PieceVisitor = std::function<void(std::span<const std::byte> piece, std::size_t start)>;
+
+/// Bytes that are made anew whenever they are read, since they would take too much memory to keep.
+struct StreamedBytes {
+    std::size_t size = 0;
+    std::function<void(const PieceVisitor&)> read;
+};
+
+/// Bytes at their place in a device buffer. A worker uploads a segment only if it does not hold it there already.
 struct Segment {
     std::uint32_t offset = 0;
     std::shared_ptr<const Arena> arena;
+    /// In place of the arena, in the buffers of texels.
+    std::shared_ptr<const StreamedBytes> streamed;
+
+    std::size_t size() const { return arena ? arena->bytes().size() : streamed->size; }
+    void read(const PieceVisitor& visit) const { arena ? visit(arena->bytes(), 0) : streamed->read(visit); }
     bool operator==(const Segment&) const = default;
 };
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <algorithm>
+#include <map>
 
 #include "controller/inputmap/graphs.h"
 
 namespace angara::engine {
 
-/// The graphs of one scene that are baked to textures.
+/// The graphs of one scene that are baked to textures. Equal graphs over equal UVs share one.
 class BakedGraphs {
 public:
     /// What `previous` has baked is not baked again. It must outlive the calls to `bake`.
@@ -15,29 +15,28 @@ public:
     /// As `bake_graph`.
     Texture bake(const std::shared_ptr<const InputMap>& graph, const std::string& where,
                  const std::array<Bounds, 2>& uv_bounds) {
-        const Key key{graph, where, {uv_bounds[0].low, uv_bounds[0].high, uv_bounds[1].low, uv_bounds[1].high}};
-        if (const Texture* same = find(key)) return *same;
-        const Texture* known = previous_ != nullptr ? previous_->find(key) : nullptr;
-        return entries_.emplace_back(key, known != nullptr ? *known : bake_graph({graph.get(), where}, uv_bounds))
-            .second;
+        const NamedGraph named{graph.get(), where};
+        const std::string key = bake_key(named, uv_bounds);
+        if (const Entry* same = find(key)) return same->texture;
+        const Entry* known = previous_ != nullptr ? previous_->find(key) : nullptr;
+        const Entry entry{graph, known != nullptr ? known->texture : bake_graph(named, uv_bounds)};
+        return entries_.emplace(key, entry).first->second.texture;
     }
 
 private:
-    struct Key {
+    struct Entry {
+        /// Keeps the bitmaps at the addresses that the key holds.
         std::shared_ptr<const InputMap> graph;
-        std::string where;
-        std::array<vec3, 4> corners;
-        bool operator==(const Key&) const = default;
+        Texture texture;
     };
-    using Entry = std::pair<Key, Texture>;
 
-    const Texture* find(const Key& key) const {
-        const auto entry = std::ranges::find(entries_, key, &Entry::first);
+    const Entry* find(const std::string& key) const {
+        const auto entry = entries_.find(key);
         return entry != entries_.end() ? &entry->second : nullptr;
     }
 
     const BakedGraphs* previous_;
-    std::vector<Entry> entries_;
+    std::map<std::string, Entry> entries_;
 };
 
 } // namespace angara::engine

@@ -91,10 +91,52 @@ auto traits_of(const Material& material) {
                       is_passable(material),    needs_full_shading(material),  varying};
 }
 
+/// For each UV set.
+using UvBounds = std::array<Bounds, 2>;
+
+/// Looks at each part and each geometry once at most, however many materials ask.
+class UvBoundsFinder {
+public:
+    explicit UvBoundsFinder(const Scene& scene) : scene_(scene) {}
+
+    UvBounds of_material(std::uint32_t material) {
+        if (users_.empty()) list_users();
+        UvBounds bounds;
+        for (const Geometry* geometry : users_[material]) {
+            const UvBounds& own = of_geometry(*geometry);
+            for (std::size_t set = 0; set < bounds.size(); ++set) bounds.at(set).grow(own.at(set));
+        }
+        return bounds;
+    }
+
+private:
+    void list_users() {
+        users_.resize(scene_.materials.size() + 1);
+        for (const Mesh& mesh : scene_.meshes) {
+            for (const MeshPart& part : mesh.parts) users_[material_index(scene_, part)].push_back(part.geometry.get());
+        }
+    }
+
+    const UvBounds& of_geometry(const Geometry& geometry) {
+        const auto [entry, is_new] = known_.try_emplace(&geometry);
+        for (std::size_t set = 0; is_new && set < entry->second.size(); ++set) {
+            for (const vec2& uv : geometry.uvs.at(set)) {
+                if (std::isfinite(uv.x + uv.y)) entry->second.at(set).grow(vec3{uv, 0});
+            }
+        }
+        return entry->second;
+    }
+
+    const Scene& scene_;
+    /// By material_index.
+    std::vector<std::vector<const Geometry*>> users_;
+    std::map<const Geometry*, UvBounds> known_;
+};
+
 class MaterialCompiler {
 public:
     MaterialCompiler(const Scene& scene, const LightGroups& groups, TextureTable& textures, BakedGraphs& baked)
-        : scene_(scene), groups_(groups), textures_(textures), baked_(baked) {
+        : scene_(scene), groups_(groups), textures_(textures), baked_(baked), uv_bounds_(scene) {
         result_.materials.resize(scene.materials.size() + 1);
         solids_.push_back(solid_record(scene.fog ? scene.fog->medium : Medium{}, 1, 0, false));
         result_.layout.has_fog = scene.fog ? 1 : 0;
@@ -179,7 +221,7 @@ private:
                                    fmt::format("material \"{}\", input {}", material.name,
                                                material_inputs.at(static_cast<std::size_t>(input)).name)};
             if (source.graph && (input == Input::opacity || input == Input::emission)) {
-                source = {vec3{1}, baked_.bake(source.graph, graph.where, uv_bounds(index))};
+                source = {vec3{1}, baked_.bake(source.graph, graph.where, uv_bounds_.of_material(index))};
             }
             // Opacity's comes last, beyond those that shading reads.
             const std::uint32_t position =
@@ -221,25 +263,11 @@ private:
         return binding;
     }
 
-    std::array<Bounds, 2> uv_bounds(std::uint32_t material) const {
-        std::array<Bounds, 2> bounds;
-        for (const Mesh& mesh : scene_.meshes) {
-            for (const MeshPart& part : mesh.parts) {
-                if (material_index(scene_, part) != material) continue;
-                for (std::size_t set = 0; set < bounds.size(); ++set) {
-                    for (const vec2& uv : part.geometry->uvs.at(set)) {
-                        if (std::isfinite(uv.x + uv.y)) bounds.at(set).grow(vec3{uv, 0});
-                    }
-                }
-            }
-        }
-        return bounds;
-    }
-
     const Scene& scene_;
     const LightGroups& groups_;
     TextureTable& textures_;
     BakedGraphs& baked_;
+    UvBoundsFinder uv_bounds_;
     CompiledMaterials result_;
     std::uint32_t added_ = 0;
     std::vector<gpu::SolidRecord> solids_;

@@ -5,28 +5,16 @@
 #include <cstring>
 #include <tuple>
 
-#include <tbb/parallel_for.h>
-
 namespace angara::engine {
 namespace {
 
 static_assert(static_cast<int>(Wrap::repeat) == WRAP_REPEAT && static_cast<int>(Wrap::clamp) == WRAP_CLAMP &&
               static_cast<int>(Wrap::mirror) == WRAP_MIRROR);
 
-int wrap_texel(int i, int size, Wrap wrap) {
-    return wrap == Wrap::repeat ? (i + size) % size : std::clamp(i, 0, size - 1);
-}
-
 float wrap_coordinate(float u, Wrap wrap) {
     if (wrap == Wrap::repeat) u -= std::floor(u);
     if (wrap == Wrap::mirror) u = 1 - std::abs(u - 2 * std::floor(0.5f * u) - 1);
     return std::fmin(std::fmax(u, 0.0f), 1.0f);
-}
-
-std::uint32_t texel_format(const Bitmap& bitmap) {
-    if (bitmap.type == SampleType::float32) return TEXELS_RGBA32F;
-    if (bitmap.type == SampleType::uint16) return TEXELS_RGBA16;
-    return bitmap.channels == 1 ? TEXELS_GREY8 : TEXELS_RGBA8;
 }
 
 bool is_srgb(const Texture& texture) { return texture.srgb && texture.bitmap->type != SampleType::float32; }
@@ -36,59 +24,6 @@ bool is_srgb(const Texture& texture) { return texture.srgb && texture.bitmap->ty
 /// glTF recommends.
 bool is_decoded_first(const Texture& texture) {
     return is_srgb(texture) && std::min(texture.bitmap->width, texture.bitmap->height) <= 16;
-}
-
-vec4 decoded(const vec4& v) { return {srgb_to_linear(v.r), srgb_to_linear(v.g), srgb_to_linear(v.b), v.a}; }
-
-std::size_t texel_count(const Bitmap& bitmap) { return static_cast<std::size_t>(bitmap.width) * bitmap.height; }
-
-std::size_t packed_bytes(const Bitmap& bitmap, std::uint32_t format) {
-    constexpr std::array<std::size_t, 4> texel_bytes{1, 4, 8, 16};
-    return texel_count(bitmap) * texel_bytes.at(format);
-}
-
-template <typename Sample>
-void expand_to_rgba(const Bitmap& bitmap, Sample opaque, Sample* out) {
-    const auto* in = reinterpret_cast<const Sample*>(bitmap.samples.data());
-    const int channels = bitmap.channels;
-    const bool grey = channels < 3, has_alpha = channels % 2 == 0;
-    for (std::size_t i = texel_count(bitmap); i > 0; --i, in += channels, out += 4) {
-        out[0] = in[0];
-        out[1] = in[grey ? 0 : 1];
-        out[2] = in[grey ? 0 : 2];
-        out[3] = has_alpha ? in[channels - 1] : opaque;
-    }
-}
-
-void pack_texels(const Bitmap& bitmap, std::uint32_t format, Arena& arena) {
-    switch (format) {
-    case TEXELS_GREY8: std::memcpy(arena.at<std::byte>(0), bitmap.samples.data(), texel_count(bitmap)); break;
-    case TEXELS_RGBA8: expand_to_rgba<std::uint8_t>(bitmap, 0xff, arena.at<std::uint8_t>(0)); break;
-    case TEXELS_RGBA16: expand_to_rgba<std::uint16_t>(bitmap, 0xffff, arena.at<std::uint16_t>(0)); break;
-    default: expand_to_rgba(bitmap, 1.0f, arena.at<float>(0));
-    }
-}
-
-void pack_decoded(const Bitmap& bitmap, vec4* out) {
-    for (int y = 0; y < bitmap.height; ++y) {
-        for (int x = 0; x < bitmap.width; ++x) *out++ = decoded(bitmap.texel(x, y));
-    }
-}
-
-void pack_slopes(const Bitmap& bitmap, Wrap wrap_u, Wrap wrap_v, std::uint16_t* out) {
-    const auto height = [&](int x, int y) {
-        return luminance(bitmap.texel(wrap_texel(x, bitmap.width, wrap_u), wrap_texel(y, bitmap.height, wrap_v)));
-    };
-    const auto encode = [](float rise_over_two_texels) {
-        return static_cast<std::uint16_t>(
-            std::lround(65535 * std::clamp(level_slope + rise_over_two_texels / 4, 0.0f, 1.0f)));
-    };
-    for (int y = 0; y < bitmap.height; ++y) {
-        for (int x = 0; x < bitmap.width; ++x, out += 4) {
-            out[0] = encode(height(x + 1, y) - height(x - 1, y));
-            out[1] = encode(height(x, y - 1) - height(x, y + 1));
-        }
-    }
 }
 
 } // namespace
@@ -106,11 +41,11 @@ vec4 sample_texture(const Texture& texture, vec2 uv) {
     const auto texel = [&](int right, int down) {
         const vec4 v = bitmap.texel(wrap_texel(corner.x + right, bitmap.width, texture.wrap_u),
                                     wrap_texel(corner.y + down, bitmap.height, texture.wrap_v));
-        return is_decoded_first(texture) ? decoded(v) : v;
+        return is_decoded_first(texture) ? decode_srgb(v) : v;
     };
     const vec4 blend =
         glm::mix(glm::mix(texel(0, 0), texel(1, 0), far.x), glm::mix(texel(0, 1), texel(1, 1), far.x), far.y);
-    return is_srgb(texture) && !is_decoded_first(texture) ? decoded(blend) : blend;
+    return is_srgb(texture) && !is_decoded_first(texture) ? decode_srgb(blend) : blend;
 }
 
 bool TextureTable::Key::operator<(const Key& other) const {
@@ -124,11 +59,11 @@ bool TextureTable::Key::operator<(const Key& other) const {
 }
 
 gpu::TextureRecord TextureTable::add(const Texture& texture) {
-    return record(texture, {texture.bitmap, is_decoded_first(texture) ? Form::decoded : Form::stored});
+    return record(texture, {{texture.bitmap, is_decoded_first(texture) ? TexelForm::decoded : TexelForm::stored}});
 }
 
 gpu::TextureRecord TextureTable::add_slopes(const Texture& heights) {
-    return record(heights, {heights.bitmap, Form::slopes, heights.wrap_u, heights.wrap_v});
+    return record(heights, {{heights.bitmap, TexelForm::slopes, heights.wrap_u, heights.wrap_v}});
 }
 
 gpu::TextureRecord TextureTable::record(const Texture& texture, const Key& key) {
@@ -137,12 +72,9 @@ gpu::TextureRecord TextureTable::record(const Texture& texture, const Key& key) 
     if (is_new) {
         const auto emptiest =
             static_cast<std::uint32_t>(std::min_element(filled_.begin(), filled_.end()) - filled_.begin());
-        Place place{key,
-                    key.form == Form::stored   ? texel_format(bitmap)
-                    : key.form == Form::slopes ? TEXELS_RGBA16
-                                               : TEXELS_RGBA32F,
-                    emptiest, static_cast<std::uint32_t>(filled_.at(emptiest))};
-        filled_.at(emptiest) += Arena::units_for(packed_bytes(bitmap, place.format));
+        Place place{key, texel_format(key), emptiest, static_cast<std::uint32_t>(filled_.at(emptiest)),
+                    std::make_shared<const StreamedBytes>(packed_texels(key))};
+        filled_.at(emptiest) += Arena::units_for(place.texels->size);
         if (filled_.at(emptiest) >= NO_INDEX) fail(ErrorKind::device, "the textures need more than 256 GiB");
         if (previous_ != nullptr) {
             const auto known = previous_->index_.find(key);
@@ -162,30 +94,14 @@ gpu::TextureRecord TextureTable::record(const Texture& texture, const Key& key) 
             field(place.format, TEXTURE_FORMAT) | field(place.buffer, TEXTURE_BUFFER) |
                 field(texture.wrap_u, TEXTURE_WRAP_U) | field(texture.wrap_v, TEXTURE_WRAP_V) |
                 field(texture.uv_set != 0, TEXTURE_UV_SET) |
-                field(is_srgb(texture) && key.form == Form::stored, TEXTURE_SRGB) |
+                field(is_srgb(texture) && key.form == TexelForm::stored, TEXTURE_SRGB) |
                 field(texture.filter == TextureFilter::nearest, TEXTURE_NEAREST)};
 }
 
 std::array<Segments, TEXEL_BUFFERS> TextureTable::finish() {
     previous_ = nullptr;
-    tbb::parallel_for(std::size_t{0}, places_.size(), [&](std::size_t i) {
-        Place& place = places_[i];
-        if (place.texels) return;
-        const Key& key = place.key;
-        auto arena = std::make_shared<Arena>();
-        arena->allocate<std::byte>(packed_bytes(*key.bitmap, place.format));
-        if (key.form == Form::decoded) {
-            pack_decoded(*key.bitmap, arena->at<vec4>(0));
-        } else if (key.form == Form::slopes) {
-            pack_slopes(*key.bitmap, key.wrap_u, key.wrap_v, arena->at<std::uint16_t>(0));
-        } else {
-            pack_texels(*key.bitmap, place.format, *arena);
-        }
-        place.texels = std::move(arena);
-    });
-
     std::array<Segments, TEXEL_BUFFERS> buffers;
-    for (const Place& place : places_) buffers.at(place.buffer).push_back({place.offset, place.texels});
+    for (const Place& place : places_) buffers.at(place.buffer).push_back({place.offset, nullptr, place.texels});
     return buffers;
 }
 

@@ -5,8 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "controller/arena.h"
-#include "scene/texture.h"
+#include "controller/texel_packing.h"
 #include "shared/texture.h"
 
 namespace angara::engine {
@@ -18,7 +17,7 @@ vec4 sample_texture(const Texture& texture, vec2 uv);
 /// texels.
 class TextureTable {
 public:
-    /// Bitmaps that `previous` has packed are not packed again. It must outlive the calls to `add`.
+    /// Bitmaps that `previous` holds keep their segments' identity. It must outlive the calls to `add`.
     explicit TextureTable(const TextureTable* previous = nullptr) : previous_(previous) {}
 
     gpu::TextureRecord add(const Texture& texture);
@@ -27,17 +26,11 @@ public:
     /// right and upwards.
     gpu::TextureRecord add_slopes(const Texture& heights);
 
-    /// Packs the texels of everything added, in parallel.
+    /// The texels of everything added.
     std::array<Segments, TEXEL_BUFFERS> finish();
 
 private:
-    enum class Form { stored, decoded, slopes };
-
-    /// The wrap modes matter only for slopes.
-    struct Key {
-        std::shared_ptr<const Bitmap> bitmap;
-        Form form = Form::stored;
-        Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+    struct Key : TexelSource {
         /// By content.
         bool operator<(const Key& other) const;
     };
@@ -45,7 +38,7 @@ private:
     struct Place {
         Key key;
         std::uint32_t format = 0, buffer = 0, offset = 0;
-        std::shared_ptr<const Arena> texels;
+        std::shared_ptr<const StreamedBytes> texels;
     };
 
     gpu::TextureRecord record(const Texture& texture, const Key& key);
@@ -56,8 +49,5 @@ private:
     std::map<Key, std::size_t> index_;
     std::array<std::uint64_t, TEXEL_BUFFERS> filled_{};
 };
-
-/// The value in a slope texture that means level.
-inline constexpr float level_slope = 32768.0f / 65535.0f;
 
 } // namespace angara::engine

@@ -20,6 +20,9 @@
 namespace angara::engine {
 namespace {
 
+/// Files are read far faster than they are decoded, and would otherwise all lie in memory at once.
+constexpr std::uint64_t most_waiting_bytes = std::uint64_t{256} << 20;
+
 struct Job {
     std::string name, bytes;
     std::shared_ptr<Bitmap> bitmap = std::make_shared<Bitmap>();
@@ -46,7 +49,7 @@ void decode(Job& job, std::optional<int> max_size, ReaderPool& readers) {
     }
 }
 
-/// The scene controller makes a second copy, so more could not be rendered.
+/// The rest is for the geometry, the film, and the copy that a CPU device makes.
 void check_total(std::uint64_t bytes) {
     static const std::uint64_t limit =
         static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) * ::sysconf(_SC_PAGESIZE) / 2;
@@ -89,7 +92,8 @@ struct BitmapLoader::State {
     std::deque<Job> jobs;
     std::map<Digest, std::shared_ptr<const Bitmap>> by_content;
     std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> by_path;
-    std::atomic<std::uint64_t> decoded_bytes = 0;
+    /// The second counts the files that are not decoded yet.
+    std::atomic<std::uint64_t> decoded_bytes = 0, waiting_bytes = 0;
     ReaderPool readers;
     tbb::task_group tasks;
 };
@@ -108,10 +112,14 @@ BitmapLoader::~BitmapLoader() {
 std::shared_ptr<const Bitmap> BitmapLoader::from_bytes(const std::string& name, std::string bytes) {
     auto& bitmap = state_->by_content[digest(bytes)];
     if (!bitmap) {
+        if (state_->waiting_bytes > most_waiting_bytes) state_->tasks.wait();
+        state_->waiting_bytes += bytes.size();
         Job& job = state_->jobs.emplace_back(Job{utf8_name(name), std::move(bytes)});
         bitmap = job.bitmap;
         state_->tasks.run([&job, &state = *state_, max_size = source_.options().max_texture_size] {
+            const std::size_t file_size = job.bytes.size();
             decode(job, max_size, state.readers);
+            state.waiting_bytes -= file_size;
             check_total(state.decoded_bytes += job.bitmap->samples.size());
         });
     }

@@ -10,30 +10,28 @@
 #include "base/printable.h"
 #include "image/letter_case.h"
 #include "import/archive/zip.h"
+#include "import/folder_listings.h"
 
 namespace angara::engine {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// The entry of `folder` with this name in any letter case. The lowest wins, since a listing has no fixed order.
-std::optional<fs::path> find_entry(const FileAccess& access, const fs::path& folder, const fs::path& name) {
+/// The entry of `folder` with this name in any letter case.
+std::optional<fs::path> find_entry(const FileAccess& access, FolderListings& listings, const fs::path& folder,
+                                   const fs::path& name) {
     std::error_code error;
     // A place that may not be looked at can still lie on the way to one that may.
     const std::optional<fs::path> exact = access.admit(folder / name), listed = access.admit(folder / ".");
     if (!exact || !listed || fs::exists(*exact, error)) return folder / name;
-    const std::string wanted = lower_case(name.string());
-    std::optional<fs::path> found;
-    for (fs::directory_iterator entry{*listed, error}, end; !error && entry != end; entry.increment(error)) {
-        const fs::path candidate = folder / entry->path().filename();
-        if (lower_case(candidate.filename().string()) == wanted && (!found || candidate < *found)) found = candidate;
-    }
-    return found;
+    const std::optional<std::string> found = listings.find(*listed, name);
+    return found ? std::optional{folder / *found} : std::nullopt;
 }
 
-std::optional<fs::path> find_file(const FileAccess& access, fs::path folder, const fs::path& relative) {
+std::optional<fs::path> find_file(const FileAccess& access, FolderListings& listings, fs::path folder,
+                                  const fs::path& relative) {
     for (const fs::path& component : relative) {
-        const auto entry = find_entry(access, folder, component);
+        const auto entry = find_entry(access, listings, folder, component);
         if (!entry) return std::nullopt;
         folder = *entry;
     }
@@ -62,6 +60,7 @@ struct SourceFile::Shared {
     explicit Shared(const fs::path& confine) : access(confine) {}
 
     const FileAccess access;
+    FolderListings listings;
     std::mutex mutex;
     std::set<fs::path> files;
     std::set<std::pair<fs::path, Digest>> contents;
@@ -116,10 +115,10 @@ std::optional<fs::path> SourceFile::locate(std::string_view name, const fs::path
     const FileAccess& access = shared_->access;
     const fs::path base = folder.empty() ? path_.parent_path() : folder;
     for (fs::path tail = text; !tail.empty(); tail = without_first_folder(tail)) {
-        if (auto file = find_file(access, base, tail)) return file;
+        if (auto file = find_file(access, shared_->listings, base, tail)) return file;
     }
     for (const char* usual : {"textures", "../textures", "maps", "images"}) {
-        if (auto file = find_file(access, base, usual / fs::path{text}.filename())) return file;
+        if (auto file = find_file(access, shared_->listings, base, usual / fs::path{text}.filename())) return file;
     }
     if (!access.admit(base / text)) {
         warn(fmt::format("\"{}\" leads outside {}, to which reading is confined", name, options_.confine.string()));

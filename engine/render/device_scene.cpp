@@ -16,7 +16,7 @@ std::size_t start_of(const Segment& segment) { return std::size_t{segment.offset
 } // namespace
 
 std::uint64_t buffer_size(const Segments& segments) {
-    return segments.empty() ? 0 : start_of(segments.back()) + segments.back().arena->bytes().size();
+    return segments.empty() ? 0 : start_of(segments.back()) + segments.back().size();
 }
 
 void DeviceScene::make_room_for(const CompiledScene& scene) {
@@ -41,12 +41,13 @@ std::uint64_t DeviceScene::update(Device& device, const CompiledScene& scene) {
             buffer = device.allocate(size, buffer_names.at(i));
         }
         for (const Segment& segment : wanted) {
-            const std::span<const std::byte> bytes = segment.arena->bytes();
             const auto first = std::ranges::lower_bound(held, segment.offset, {}, &Segment::offset);
             const auto end = std::ranges::upper_bound(held, segment.offset, {}, &Segment::offset);
-            if (bytes.empty() || std::find(first, end, segment) != end) continue;
-            device.queue().write(buffer, bytes, start_of(segment));
-            sent += bytes.size();
+            if (segment.size() == 0 || std::find(first, end, segment) != end) continue;
+            segment.read([&](std::span<const std::byte> piece, std::size_t start) {
+                device.queue().write(buffer, piece, start_of(segment) + start);
+            });
+            sent += segment.size();
         }
         held = wanted;
     }

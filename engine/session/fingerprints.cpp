@@ -36,6 +36,14 @@ private:
     std::string text_;
 };
 
+Digest digest_of(const Segment& segment) {
+    Hasher hasher;
+    segment.read([&](std::span<const std::byte> piece, std::size_t) {
+        hasher.add({reinterpret_cast<const char*>(piece.data()), piece.size()});
+    });
+    return hasher.result();
+}
+
 void describe(Description& text, const ImportOptions& import) {
     if (import.light_units != LightUnits::automatic)
         text.add("light-units", std::string{import.light_units == LightUnits::blender ? "blender" : "uniform"});
@@ -94,8 +102,7 @@ std::string compiled_digest(const CompiledScene& scene) {
     Hasher text;
     text.add(digest(std::as_bytes(std::span{&scene.layout, 1})).hex() + scene.graph_source);
     for (const Segments& buffer : scene.canonical_buffers()) {
-        for (const Segment& segment : buffer)
-            text.add(fmt::format("{}:{} ", segment.offset, digest(segment.arena->bytes()).hex()));
+        for (const Segment& segment : buffer) text.add(fmt::format("{}:{} ", segment.offset, digest_of(segment).hex()));
         text.add("\n");
     }
     for (const auto* identities : {&scene.objects, &scene.meshes, &scene.materials, &scene.groups}) {

@@ -48,16 +48,50 @@ glm::ivec2 bitmap_size(const Steps& steps, const vec2& extent) {
     return glm::mix(vec2{1}, size, glm::greaterThan(extent, vec2{0}));
 }
 
-} // namespace
+/// All that a baked texture follows from.
+struct Recipe {
+    Steps steps;
+    int uv_set = 0;
+    /// The UVs that it covers.
+    vec2 low, extent;
+};
 
-Texture bake_graph(const NamedGraph& graph, const std::array<Bounds, 2>& uv_bounds) {
-    const Steps steps = canonical_steps(graph);
+Recipe recipe_for(const NamedGraph& graph, const std::array<Bounds, 2>& uv_bounds) {
+    Steps steps = canonical_steps(graph);
     const std::optional<int> set = only_uv_set(steps, graph.where);
     // A mesh without the second set uses its first, and one without that has (0, 0) everywhere.
     const Bounds& bounds = set == 1 && !uv_bounds[1].empty() ? uv_bounds[1] : uv_bounds[0];
     const bool varies = set && !bounds.empty();
-    const vec2 low = varies ? vec2{bounds.low} : vec2{0};
-    const vec2 extent = varies ? glm::min(vec2{bounds.size()}, max_graph_value) : vec2{0};
+    return {std::move(steps), set.value_or(0), varies ? vec2{bounds.low} : vec2{0},
+            varies ? glm::min(vec2{bounds.size()}, max_graph_value) : vec2{0}};
+}
+
+template <typename... Values>
+void append_bytes(std::string& bytes, const Values&... values) {
+    (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
+}
+
+} // namespace
+
+std::string bake_key(const NamedGraph& graph, const std::array<Bounds, 2>& uv_bounds) {
+    const Recipe recipe = recipe_for(graph, uv_bounds);
+    std::string key;
+    append_bytes(key, recipe.uv_set, recipe.low, recipe.extent);
+    for (const Step& step : recipe.steps) {
+        // A structured binding, so that a new member of either struct cannot be forgotten here.
+        const auto& [op, operands, name, value, texture, part, uv_set, space, shuffle, matrix] = step.node;
+        const auto& [bitmap, srgb, texture_uv_set, transform, wrap_u, wrap_v, filter] = texture;
+        append_bytes(key, op, operands, value, part, uv_set, space, shuffle, matrix);
+        append_bytes(key, reinterpret_cast<std::uintptr_t>(bitmap.get()), srgb, texture_uv_set, transform, wrap_u,
+                     wrap_v, filter);
+    }
+    return key;
+}
+
+Texture bake_graph(const NamedGraph& graph, const std::array<Bounds, 2>& uv_bounds) {
+    const Recipe recipe = recipe_for(graph, uv_bounds);
+    const Steps& steps = recipe.steps;
+    const vec2 low = recipe.low, extent = recipe.extent;
     const glm::ivec2 size = bitmap_size(steps, extent);
 
     auto bitmap = std::make_shared<Bitmap>(Bitmap{graph.where, size.x, size.y, 3, SampleType::float32});
@@ -75,7 +109,7 @@ Texture bake_graph(const NamedGraph& graph, const std::array<Bounds, 2>& uv_boun
 
     const vec2 scale = glm::mix(vec2{0}, 1.0f / extent, glm::greaterThan(extent, vec2{1 / max_graph_value}));
     return {.bitmap = std::move(bitmap),
-            .uv_set = set.value_or(0),
+            .uv_set = recipe.uv_set,
             .transform = {{scale.x, 0}, {0, scale.y}, -low * scale},
             .wrap_u = Wrap::clamp,
             .wrap_v = Wrap::clamp};

@@ -41,4 +41,8 @@ CompiledGraphs compile_graphs(std::span<const NamedGraph> graphs, Arena& arena, 
 /// set). Throws an input error for a graph that is not valid, or that depends on anything but one set of UVs.
 Texture bake_graph(const NamedGraph& graph, const std::array<Bounds, 2>& uv_bounds);
 
+/// Equal where `bake_graph` gives equal textures, whatever the nodes' names and order. It holds the addresses of the
+/// graph's bitmaps. Throws the same errors.
+std::string bake_key(const NamedGraph& graph, const std::array<Bounds, 2>& uv_bounds);
+
 } // namespace angara::engine

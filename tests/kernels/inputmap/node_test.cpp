@@ -5,6 +5,7 @@
 #include <catch2/catch.hpp>
 
 #include "kernels/inputmap/graph_builder.h"
+#include "support/segment_bytes.h"
 #include "support/test_device.h"
 
 using namespace angara;
@@ -65,10 +66,9 @@ std::vector<vec3> on_device(std::vector<InputMap> maps) {
     CompiledGraphs compiled = compile_graphs(graphs, arena, textures);
     compiled.calls.resize((count + 63) / 64 * 64, GraphCall{compiled.calls[0]});
 
-    const auto upload_arena = [](const Arena& data) {
-        return upload(std::vector(data.bytes().begin(), data.bytes().end()));
-    };
-    const Buffer parameters = upload_arena(arena), texels = upload_arena(*textures.finish()[0].at(0).arena);
+    const std::string packed = segment_bytes(textures.finish()[0].at(0));
+    const Buffer parameters = upload(std::vector(arena.bytes().begin(), arena.bytes().end()));
+    const Buffer texels = upload(std::vector(packed.begin(), packed.end()));
     const Buffer calls = upload(compiled.calls), at = upload(std::vector{point});
     const Buffer results = zeros<vec4>(compiled.calls.size());
     run(program("input-map-probe", compiled.source + std::string{probe_kernel}), "probe", compiled.calls.size(),

@@ -9,6 +9,7 @@
 #include "scene/paths.h"
 #include "scene/shapes.h"
 #include "support/scene_builder.h"
+#include "support/segment_bytes.h"
 
 namespace angara::engine {
 
@@ -30,7 +31,7 @@ const Segments& buffer(const CompiledScene& scene, SceneBuffer which) {
 
 bool same_bytes(const Segments& a, const Segments& b) {
     return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const Segment& x, const Segment& y) {
-        return x.offset == y.offset && std::ranges::equal(x.arena->bytes(), y.arena->bytes());
+        return x.offset == y.offset && test::segment_bytes(x) == test::segment_bytes(y);
     });
 }
 

@@ -9,6 +9,7 @@
 #include "scene/input_map.h"
 #include "scene/shapes.h"
 #include "support/scene_builder.h"
+#include "support/segment_bytes.h"
 
 using namespace angara;
 using namespace angara::engine;
@@ -49,7 +50,7 @@ std::size_t upload(const CompiledScene& before, const CompiledScene& after) {
     for (std::size_t i = 0; i < scene_buffer_count; ++i) {
         const Segments& held = before.buffers.at(i);
         for (const Segment& segment : after.buffers.at(i)) {
-            if (std::ranges::find(held, segment) == held.end()) bytes += segment.arena->bytes().size();
+            if (std::ranges::find(held, segment) == held.end()) bytes += segment.size();
         }
     }
     return bytes;
@@ -57,7 +58,7 @@ std::size_t upload(const CompiledScene& before, const CompiledScene& after) {
 
 bool is_same(const CompiledScene& a, const CompiledScene& b) {
     const auto same_segment = [](const Segment& x, const Segment& y) {
-        return x.offset == y.offset && std::ranges::equal(x.arena->bytes(), y.arena->bytes());
+        return x.offset == y.offset && test::segment_bytes(x) == test::segment_bytes(y);
     };
     const auto same_buffer = [&](const Segments& x, const Segments& y) {
         return std::ranges::equal(x, y, same_segment);

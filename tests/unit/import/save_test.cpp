@@ -12,6 +12,7 @@
 #include "scene/input_map.h"
 #include "scene/staging.h"
 #include "scene/studio.h"
+#include "support/segment_bytes.h"
 
 using namespace angara;
 using namespace angara::engine;
@@ -29,10 +30,7 @@ std::string compiled_bytes(const Scene& scene) {
         fmt::format("{} {} {}", compiled->brightest, compiled->needs_full_shading, compiled->graph_source);
     bytes.append(reinterpret_cast<const char*>(&compiled->layout), sizeof compiled->layout);
     for (const Segments& buffer : compiled->buffers) {
-        for (const auto& segment : buffer) {
-            const auto data = segment.arena->bytes();
-            bytes.append(reinterpret_cast<const char*>(data.data()), data.size());
-        }
+        for (const Segment& segment : buffer) bytes += test::segment_bytes(segment);
     }
     for (const auto* list : {&compiled->objects, &compiled->meshes, &compiled->materials, &compiled->groups}) {
         for (const Identity& identity : *list) bytes += fmt::format("{}={}", identity.name, identity.id);

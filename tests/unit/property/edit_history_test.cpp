@@ -14,6 +14,7 @@
 #include "scene/input_map.h"
 #include "scene/shapes.h"
 #include "support/scene_builder.h"
+#include "support/segment_bytes.h"
 #include "unit/property/random_scene.h"
 
 namespace angara::engine {
@@ -100,9 +101,8 @@ std::vector<std::string> canonical_bytes(const CompiledScene& scene) {
                                                scene.has_holdout, scene.light_groups.size())};
     for (const Segments& segments : scene.canonical_buffers()) {
         for (const Segment& segment : segments) {
-            const std::span<const std::byte> bytes = segment.arena->bytes();
             parts.push_back(std::to_string(segment.offset));
-            if (!bytes.empty()) parts.emplace_back(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+            if (segment.size() > 0) parts.push_back(test::segment_bytes(segment));
         }
     }
     for (const auto* identities : {&scene.objects, &scene.meshes, &scene.materials, &scene.groups}) {

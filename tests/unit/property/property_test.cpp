@@ -7,6 +7,7 @@
 #include "controller/compiled_scene.h"
 #include "controller/scene_controller.h"
 #include "import/archive/archive.h"
+#include "support/segment_bytes.h"
 #include "unit/property/reach.h"
 #include "unit/property/writers.h"
 
@@ -79,8 +80,7 @@ std::vector<std::string> upload(const CompiledScene& scene) {
         fmt::format("{} {} {} {}", scene.graph_source, scene.graph_inputs, scene.needs_full_shading, scene.brightest)};
     for (const Segments& segments : scene.canonical_buffers()) {
         for (const Segment& segment : segments) {
-            const std::span<const std::byte> bytes = segment.arena->bytes();
-            if (!bytes.empty()) parts.push_back(std::to_string(segment.offset) + text(bytes.data(), bytes.size()));
+            if (segment.size() > 0) parts.push_back(std::to_string(segment.offset) + test::segment_bytes(segment));
         }
     }
     for (const Identity& object : scene.objects) parts.push_back(object.name + std::to_string(object.id));

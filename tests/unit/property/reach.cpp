@@ -26,9 +26,9 @@ public:
             std::uint64_t end = 0;
             for (const Segment& segment : segments) {
                 const std::uint64_t start = std::uint64_t{segment.offset} * Arena::unit;
-                if (segment.arena->bytes().empty()) continue;
+                if (segment.size() == 0) continue;
                 expect(start >= end, "segments that overlap");
-                end = start + segment.arena->bytes().size();
+                end = start + segment.size();
             }
         }
         if (layout_.geometry.root != BVH_NOTHING) subtree(layout_.geometry.root, WORLD_INSTANCE, 0);
@@ -139,7 +139,10 @@ private:
         const std::uint64_t bytes = texel_bytes.at(record.mode >> TEXTURE_FORMAT & 3) * record.width * record.height;
         const auto buffer = static_cast<std::uint32_t>(SceneBuffer::texels0) + (record.mode >> TEXTURE_BUFFER & 3);
         expect(bytes > 0, "an empty texture");
-        read<std::byte>("texels", static_cast<SceneBuffer>(buffer), record.texels, 0, bytes);
+        const auto holds_them = [&](const Segment& segment) {
+            return segment.offset == record.texels && segment.size() >= bytes;
+        };
+        expect(std::ranges::any_of(scene_.buffers.at(buffer), holds_them), "texels");
     }
 
     void solid(std::uint32_t index) const {

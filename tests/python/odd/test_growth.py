@@ -1,0 +1,75 @@
+"""Time and memory grow in step with the input. The caps lie far from both the right figure and the wrong one."""
+
+import subprocess
+import sys
+
+import numpy as np
+import OpenImageIO as oiio
+from harness import PROGRAM, TIMEOUT
+from studio import SceneTest, node, parallel_camera, unlit, wall
+
+MIB = 1 << 20
+# A process's peak begins at the size of its parent, so a small one starts it.
+METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_maxrss, usage.ru_utime + usage.ru_stime)
+"""
+
+
+class Growth(SceneTest):
+    def usage(self, arguments: str) -> tuple[int, float]:
+        """The program's peak in bytes, and its processor time."""
+        command = [sys.executable, "-S", "-c", METER, PROGRAM, *arguments.split()]
+        output = subprocess.check_output(command, cwd=self.folder, env=self.environment, timeout=TIMEOUT)
+        kibibytes, seconds = output.splitlines()[-1].split()
+        return 1024 * int(kibibytes), float(seconds)
+
+    def test_materials_share_a_baked_map(self) -> None:
+        def textures(count: int, scale_step: int) -> int:
+            holes = [node("checker", point=node("multiply", a=node("uv"), b=2 + i * scale_step)) for i in range(count)]
+            self.write_scene([wall({"base_color": i / 99, "opacity": map}) for i, map in enumerate(holes)])
+            return self.usage("info scene.json")[0]
+
+        # A baked map takes 12 MiB.
+        one = textures(1, 0)
+        self.assertLess(textures(16, 0) - one, 48 * MIB)
+        self.assertGreater(textures(16, 1) - one, 96 * MIB)
+
+    def test_maps_that_differ_in_one_number_are_baked_apart(self) -> None:
+        glows = [{"base_color": 0, "specular": 0, "emission": node("add", a=value, b=1)} for value in (1, 2)]
+        pixels = self.shoot([parallel_camera(), wall(glows[0], at=(-1, 0, 0)), wall(glows[1], at=(1, 0, 0))], spp=1)
+        self.assert_close(pixels[:, 0], 2)
+        self.assert_close(pixels[:, -1], 3)
+
+    def test_the_host_holds_each_texture_once(self) -> None:
+        def peak(count: int) -> int:
+            self.write_scene([wall({"base_color": {"texture": f"{i}.jpg"}}) for i in range(count)])
+            return self.usage("info scene.json")[0]
+
+        for i in range(12):
+            oiio.ImageBuf(np.full((2048, 2048, 3), 20 * i, np.uint8)).write(str(self.folder / f"{i}.jpg"))
+        # Each takes 12 MiB as it is, and a packed copy would add 16.
+        self.assertLess(peak(12) - peak(2), 10 * 20 * MIB)
+
+    def test_a_texture_that_is_sent_in_pieces_arrives_whole(self) -> None:
+        rows = np.linspace(0, 1, 2000)[:, np.newaxis] * np.ones(1001)
+        material = unlit({"texture": self.write_image("ramp.exr", rows)})
+        pixels = self.shoot([parallel_camera(), wall(material)], size=16, spp=16)
+        self.assert_close(pixels.mean(axis=(1, 2)), (np.arange(16) + 0.5) / 16, 0.005)
+
+    def test_textures_with_another_machines_paths_are_found_as_fast_as_others(self) -> None:
+        count = 2000
+        texel = (self.folder / self.write_image("texel.png", [[1]])).read_bytes()
+        faces = "".join(f"usemtl m{i}\nv {i} 0 0\nv {i + 1} 0 0\nv {i} 1 0\nf -3/1 -2/1 -1/1\n" for i in range(count))
+        (self.folder / "model.obj").write_text(f"mtllib model.mtl\nvt 0 0\n{faces}")
+        for i in range(count):
+            (self.folder / f"t{i}.png").write_bytes(texel)
+
+        def seconds(name: str) -> float:
+            library = "".join(f"newmtl m{i}\nmap_Kd {name.format(i)}\n" for i in range(count))
+            (self.folder / "model.mtl").write_text(library)
+            return self.usage("info model.obj --strict")[1]
+
+        self.assertLess(seconds("C:/job/maps/T{}.PNG"), 10 * seconds("t{}.png") + 1)
