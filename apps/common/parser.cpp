@@ -164,6 +164,10 @@ void run_program(const char* name, const char* description, void (*declare)(cons
     } catch (const std::bad_alloc&) {
         console.exit(static_cast<int>(ErrorKind::device), "error: out of memory; try a smaller image or scene");
     } catch (const std::exception& error) {
+        const auto* system = dynamic_cast<const std::system_error*>(&error);
+        if (system != nullptr && system->code() == std::errc::resource_unavailable_try_again)
+            console.exit(static_cast<int>(ErrorKind::device),
+                         "error: out of memory or threads; raise the process's limits");
         console.exit(static_cast<int>(ErrorKind::internal), fmt::format("error: internal error: {}", error.what()));
     }
 }

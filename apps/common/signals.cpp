@@ -5,6 +5,8 @@
 #include <mutex>
 #include <thread>
 
+#include "common/exhaustion.h"
+
 namespace angara::cli {
 namespace {
 
@@ -19,6 +21,7 @@ void exit_on_signals(Console& console) {
     // A closed pipe and a limit on file size become errors of the write that meets them.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
+    report_exhaustion_on_crash();
 
     sigset_t signals;
     sigemptyset(&signals);

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/free_memory.h"
 #include "base/text.h"
 
 namespace angara::reader {
@@ -66,6 +67,8 @@ void answer_request(Task (*prepare)(const ReaderRequest&)) {
     try {
         reply = run_within(request.allowance, prepare(request), bytes);
     } catch (const std::bad_alloc&) {
+        // Under a tighter limit than the allowance the file may be sound, so it must not be passed over as damaged.
+        if (!has_free_memory(request.allowance.bytes)) std::raise(SIGKILL);
         message =
             fmt::format("reading it ran out of memory, with {} allowed for a file of its size; it is probably damaged",
                         format_bytes(request.allowance.bytes));

@@ -3,7 +3,7 @@ find_path(UTFCPP_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
 
 angara_module(base
     SOURCES child_process.cpp fields.cpp file.cpp file_lock.cpp hash.cpp isolated.cpp log.cpp printable.cpp text.cpp wire.cpp
-        file_claims.cpp file_probe.cpp first_error.cpp job_lock.cpp
+        file_claims.cpp file_probe.cpp first_error.cpp free_memory.cpp job_lock.cpp
     PUBLIC fmt::fmt glm::glm Threads::Threads
     PRIVATE ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(angara_base SYSTEM PUBLIC ${UTFCPP_INCLUDE_DIR})

@@ -2,6 +2,8 @@
 
 #include <new>
 
+#include "base/free_memory.h"
+
 namespace angara::engine {
 
 std::optional<Error> error_of(const std::function<void()>& action) {
@@ -12,6 +14,9 @@ std::optional<Error> error_of(const std::function<void()>& action) {
         return error;
     } catch (const std::bad_alloc&) {
         return Error{ErrorKind::device, "out of memory; try a smaller image or scene"};
+    } catch (const std::exception& error) {
+        if (std::optional<Error> exhaustion = as_exhaustion(error)) return exhaustion;
+        throw;
     }
 }
 

@@ -105,8 +105,11 @@ Subtree flatten(const BuildNode& node, std::uint32_t first_node, std::uint32_t f
 
 /// One for the process, since making one takes milliseconds. It holds no state that reaches a result.
 RTCDevice embree() {
-    static RTCDevice device = rtcNewDevice(nullptr);
-    if (device == nullptr) fail(ErrorKind::internal, "Embree cannot start on this processor");
+    static RTCDevice device = [] {
+        if (RTCDevice made = rtcNewDevice(nullptr)) return made;
+        if (rtcGetDeviceError(nullptr) != RTC_ERROR_UNSUPPORTED_CPU) throw std::bad_alloc{};
+        fail(ErrorKind::internal, "Embree cannot start on this processor");
+    }();
     return device;
 }
 

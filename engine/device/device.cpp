@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "base/error.h"
+#include "base/free_memory.h"
 #include "base/text.h"
 #include "device/drivers.h"
 #include "device/program.h"
@@ -51,6 +52,9 @@ void Kernel::set_arguments(std::span<const Buffer* const> buffers) {
 }
 
 namespace {
+
+/// Bytes of the host's memory that are left to a driver, which may abort where one of its own allocations fails.
+constexpr std::size_t driver_memory = std::size_t{32} << 20;
 
 struct Program {
     cl::Program program;
@@ -131,8 +135,11 @@ Buffer Device::allocate(std::size_t bytes, std::string_view purpose) {
     }
     constexpr std::size_t least_bytes = 16; // OpenCL has no empty buffers.
     cl_int code = CL_SUCCESS;
-    const cl::Buffer memory{state_->context.context, CL_MEM_READ_WRITE, std::max(bytes, least_bytes), nullptr, &code};
+    // Without this flag PoCL allocates at the first use, and aborts if it cannot.
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | (info().type == DeviceType::cpu ? CL_MEM_ALLOC_HOST_PTR : 0);
+    const cl::Buffer memory{state_->context.context, flags, std::max(bytes, least_bytes), nullptr, &code};
     state_->context.check(code, fmt::format("clCreateBuffer of {} for {}", format_bytes(bytes), purpose));
+    require_free_memory(driver_memory, purpose);
 
     Buffer buffer;
     buffer.state_ = std::make_unique<Buffer::State>(Buffer::State{memory, bytes, state_->allocated});
@@ -146,7 +153,8 @@ void Device::build(std::span<const ProgramSource> sources) {
     // A thread holds the lock of one key at most, so workers that want the same programs cannot deadlock.
     std::map<Digest, std::future<cl::Program>> builds;
     // Oclgrind's compiler is not thread-safe.
-    const auto policy = info().platform == "Oclgrind" ? std::launch::deferred : std::launch::async;
+    const bool is_serial = info().platform == "Oclgrind" || is_memory_tight();
+    const auto policy = is_serial ? std::launch::deferred : std::launch::async;
     for (const ProgramSource& source : sources) {
         const Digest key = program_key(info(), source);
         if (state_->programs.contains(key) || builds.contains(key)) continue;

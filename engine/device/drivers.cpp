@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <thread>
 
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
 
 #include "base/environment.h"
+#include "base/free_memory.h"
 #include "base/text.h"
 #include "device/driver_tbb.h"
 
@@ -57,6 +59,11 @@ std::vector<cl_device_id> Platform::devices() const {
 }
 
 std::vector<Platform> registered_platforms() {
+    // PoCL loads LLVM and starts a thread for each core. Short of memory it aborts, or offers no device for good.
+    [[maybe_unused]] static const bool had_memory = [] {
+        require_free_memory(std::size_t{384 + 16 * std::thread::hardware_concurrency()} << 20, "the OpenCL drivers");
+        return true;
+    }();
     // The loader would pass over Intel's runtime in silence if our TBB is too old for it.
     for (const std::string& library : registered_libraries()) {
         if (library.find("/libintelocl") == std::string::npos) continue;

@@ -1,23 +1,68 @@
 #include "device/pocl_environment.h"
 
+#include <algorithm>
+#include <cerrno>
 #include <filesystem>
 
+#include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "angara/environment.h"
+#include "base/descriptor.h"
 #include "base/environment.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace angara::engine {
 namespace {
 
 constexpr const char* folder_variable = "POCL_CACHE_DIR";
+/// Several times what the programs of a frame take, with the compiler's temporary files.
+constexpr std::uint64_t least_bytes = 16 << 20, least_files = 256;
+
+/// As PoCL chooses it. Empty where nothing names one.
+std::string pocl_folder() {
+    if (std::string given = environment(folder_variable); !given.empty()) return given;
+    const std::string caches = environment("XDG_CACHE_HOME"), home = environment("HOME");
+    if (caches.empty() && home.empty()) return {};
+    return (caches.empty() ? home + "/.cache" : caches) + "/pocl/kcache";
+}
+
+std::filesystem::path nearest_existing(std::filesystem::path folder) {
+    while (::access(folder.c_str(), F_OK) != 0 && folder.has_relative_path()) folder = folder.parent_path();
+    return folder;
+}
 
 /// Whether the folder can be written, or made.
-bool is_usable(std::filesystem::path folder) {
-    while (::access(folder.c_str(), F_OK) != 0 && folder.has_relative_path()) folder = folder.parent_path();
+bool is_usable(const std::string& wanted) {
+    const std::filesystem::path folder = nearest_existing(wanted);
     std::error_code ignored;
     return std::filesystem::is_directory(folder, ignored) && ::access(folder.c_str(), W_OK | X_OK) == 0;
+}
+
+/// Whether its disk has no room for what a render unpacks.
+bool is_nearly_full(const std::string& folder) {
+    struct statvfs disk {};
+    if (::statvfs(nearest_existing(folder).c_str(), &disk) != 0) return false;
+    // Some file systems count neither.
+    return (disk.f_blocks > 0 && std::uint64_t{disk.f_bavail} * disk.f_frsize < least_bytes) ||
+           (disk.f_files > 0 && disk.f_favail < least_files);
+}
+
+/// Only trying shows a quota.
+bool is_over_quota(const std::string& folder) {
+    std::string name = folder + "/angara-XXXXXX";
+    const Descriptor file{::mkostemp(name.data(), O_CLOEXEC)};
+    if (!file) return errno == EDQUOT;
+    ::unlink(name.c_str());
+    // A larger file would raise SIGXFSZ.
+    rlimit largest{};
+    ::getrlimit(RLIMIT_FSIZE, &largest);
+    const auto size = static_cast<off_t>(std::min<rlim_t>(least_bytes / 8, largest.rlim_cur));
+    return ::fallocate(file.get(), 0, 0, size) != 0 && errno == EDQUOT;
 }
 
 /// A folder among the temporary files that only this user can enter. Where none can be made, a path that cannot exist.
@@ -37,11 +82,13 @@ std::string make_private_folder() {
 
 } // namespace
 
-bool pocl_has_folder() {
-    if (!environment(folder_variable).empty()) return true;
-    const std::string caches = environment("XDG_CACHE_HOME"), home = environment("HOME");
-    return !(caches.empty() && home.empty()) &&
-           is_usable((caches.empty() ? home + "/.cache" : caches) + "/pocl/kcache");
+bool pocl_has_folder() { return !environment(folder_variable).empty() || is_usable(pocl_folder()); }
+
+void require_pocl_space() {
+    const std::string folder = pocl_folder();
+    if (folder.empty() || !(is_nearly_full(folder) || is_over_quota(folder))) return;
+    fail(ErrorKind::output, "PoCL cannot write kernels to {}: its disk is full; free {}, or set {} to another folder",
+         folder, format_bytes(least_bytes), folder_variable);
 }
 
 } // namespace angara::engine
@@ -53,5 +100,7 @@ void angara::prepare_environment() {
     // PoCL sets this as it starts. Adding a variable moves the environment from under any thread that is reading it,
     // while replacing one does not.
     ::setenv("HWLOC_PLUGINS_PATH", "/dev/null", 0);
-    if (!engine::pocl_has_folder()) ::setenv(engine::folder_variable, engine::make_private_folder().c_str(), 1);
+    if (!engine::environment(engine::folder_variable).empty()) return;
+    if (!engine::pocl_has_folder() || engine::is_nearly_full(engine::pocl_folder()))
+        ::setenv(engine::folder_variable, engine::make_private_folder().c_str(), 1);
 }

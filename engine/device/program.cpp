@@ -2,16 +2,39 @@
 
 #include "base/environment.h"
 #include "base/error.h"
+#include "base/free_memory.h"
 #include "base/text.h"
+#include "device/pocl_environment.h"
+#include "device/pocl_launch.h"
 
 namespace angara::engine {
 namespace {
+
+/// Bytes of the host's memory, with room to spare for the largest program.
+constexpr std::size_t loader_memory = std::size_t{128} << 20, compiler_memory = std::size_t{256} << 20;
+
+/// A driver's compiler and loader end the process where memory or the disk runs out.
+void require_room(const DeviceInfo& device, std::size_t memory) {
+    require_free_memory(memory, "the kernels");
+    if (is_pocl(device)) require_pocl_space();
+}
+
+/// LLVM may throw through a driver's C code, whose locks then stay held. Ending the process is better than the deadlock
+/// that would follow.
+template <typename Call>
+auto without_unwinding(const Call& call) noexcept {
+    return call();
+}
+
+cl_int build(const Context& context, const cl::Program& program, const std::string& flags) {
+    return without_unwinding([&] { return program.build(context.device, flags.c_str()); });
+}
 
 /// Null where the driver rejects the binary.
 cl::Program from_binary(const Context& context, std::string_view binary, const std::string& flags) {
     cl_int code = CL_SUCCESS;
     cl::Program program{context.context, {context.device}, {{binary.begin(), binary.end()}}, nullptr, &code};
-    if (code != CL_SUCCESS || program.build(context.device, flags.c_str()) != CL_SUCCESS) return {};
+    if (code != CL_SUCCESS || build(context, program, flags) != CL_SUCCESS) return {};
     return program;
 }
 
@@ -20,7 +43,7 @@ cl::Program from_source(const Context& context, ProgramCache& cache, const Progr
     cl_int code = CL_SUCCESS;
     cl::Program program{context.context, source.text, false, &code};
     context.check(code, "clCreateProgramWithSource");
-    code = program.build(context.device, flags.c_str());
+    code = build(context, program, flags);
     const std::string output{trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(context.device))};
 
     if (code != CL_SUCCESS) {
@@ -39,7 +62,8 @@ cl::Program from_source(const Context& context, ProgramCache& cache, const Progr
 
 std::string binary_of(const cl::Program& program) {
     cl_int code = CL_SUCCESS;
-    const cl::Program::Binaries binaries = program.getInfo<CL_PROGRAM_BINARIES>(&code);
+    const cl::Program::Binaries binaries =
+        without_unwinding([&] { return program.getInfo<CL_PROGRAM_BINARIES>(&code); });
     if (code != CL_SUCCESS || binaries.size() != 1) return {};
     return {binaries[0].begin(), binaries[0].end()};
 }
@@ -74,10 +98,12 @@ cl::Program build_program(const Context& context, ProgramCache& cache, const Pro
 
     cl::Program program;
     const auto load = [&](std::string_view binary) {
+        require_room(context.info, loader_memory);
         program = from_binary(context, binary, flags);
         return program() != nullptr;
     };
     const auto compile = [&] {
+        require_room(context.info, compiler_memory);
         program = from_source(context, cache, source, flags);
         return binary_of(program);
     };

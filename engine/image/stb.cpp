@@ -14,14 +14,22 @@ namespace {
 /// than linked, to set a limit to that.
 thread_local std::size_t largest_buffer = 0;
 
+/// stb reports that limit and a real lack of memory alike, and only the first is the file's fault.
+thread_local bool ran_out_of_memory = false;
+
+void* noting_failure(void* buffer, std::size_t size) {
+    ran_out_of_memory |= buffer == nullptr && size > 0;
+    return buffer;
+}
+
 void* grow_buffer(void* buffer, std::size_t size) {
-    return size > largest_buffer ? nullptr : std::realloc(buffer, size);
+    return size > largest_buffer ? nullptr : noting_failure(std::realloc(buffer, size), size);
 }
 
 } // namespace
 
 // Zeroed, so that what a damaged file leaves out is the same in every run.
-#define STBI_MALLOC(size) std::calloc(size, 1)
+#define STBI_MALLOC(size) noting_failure(std::calloc(size, 1), size)
 #define STBI_REALLOC(buffer, size) grow_buffer(buffer, size)
 #define STBI_FREE(buffer) std::free(buffer)
 #define STBI_NO_STDIO
@@ -115,11 +123,13 @@ void* load(Reader& reader, Bitmap& bitmap) {
 Bitmap decode(std::string_view bytes, Reader::AtEnd at_end) {
     Bitmap bitmap = read_header(bytes);
     Reader reader{bytes, at_end};
+    ran_out_of_memory = false;
     const std::unique_ptr<void, decltype(&stbi_image_free)> samples{load(reader, bitmap), stbi_image_free};
+    if (!samples && ran_out_of_memory) throw std::bad_alloc{};
     if (!samples) {
         const char* reason = stbi_failure_reason();
         const bool is_too_large = reason != nullptr && (reason == "outofmem"sv || reason == "too large"sv);
-        if (is_too_large) fail(ErrorKind::input, "its data unpacks to more than its size explains or memory allows");
+        if (is_too_large) fail(ErrorKind::input, "its data unpacks to more than its size explains");
         fail(ErrorKind::input, "the image is damaged or cut short ({})", reason ? reason : "no details");
     }
     const auto* first = static_cast<const std::byte*>(samples.get());

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "base/free_memory.h"
 #include "import/import.h"
 
 namespace angara::detail {
@@ -24,6 +25,7 @@ auto guarded(const Action& action) {
     } catch (const std::bad_alloc&) {
         throw;
     } catch (const std::exception& error) {
+        if (const std::optional<Error> exhaustion = engine::as_exhaustion(error)) throw Error{*exhaustion};
         engine::fail(ErrorKind::internal, "internal error: {}", error.what());
     }
 }

@@ -23,11 +23,8 @@ Worker::~Worker() {
 void Worker::join_round(std::shared_ptr<FrameJob> job, std::shared_ptr<Round> round) {
     post([this, frame = std::move(job), work = std::move(round)] {
         try {
-            if (failure_ && device_ && frame_.lock() != frame) {
-                // The last frame may only have been too large.
-                tracer_.emplace(*device_, options_);
-                failure_ = nullptr;
-            }
+            // The last frame may only have been too large, for the device or for the host.
+            if (failure_ && frame_.lock() != frame) open_device();
             if (failure_) std::rethrow_exception(failure_);
             render(frame, *work);
         } catch (const std::exception& error) {
@@ -62,8 +59,9 @@ std::future<void> Worker::denoise(Image& image, bool debug_layers, QueueReport& 
         if (!device_) std::rethrow_exception(failure_);
         // Between two tasks the tracer holds no samples, so a frame in progress only uploads its scene again.
         const auto drop_tracer = [this] {
+            if (failure_) return;
             tracer_.emplace(*device_, options_);
-            if (!failure_) frame_.reset();
+            frame_.reset();
         };
         denoise_by_regression(image, *device_, {.debug_layers = debug_layers, .make_room = drop_tracer});
         append_report(report, device_->queue().take_report());
@@ -99,8 +97,9 @@ void Worker::run() {
 
 void Worker::open_device() {
     try {
-        device_.emplace(info_, cache_, options_.log, options_.profile);
+        if (!device_) device_.emplace(info_, cache_, options_.log, options_.profile);
         tracer_.emplace(*device_, options_);
+        failure_ = nullptr;
     } catch (const std::exception&) {
         failure_ = std::current_exception();
     }
@@ -189,6 +188,8 @@ void Worker::commit(FrameJob& job, Round& round) {
 }
 
 void Worker::give_up(FrameJob& job, Round* round, const std::exception& error) {
+    // First, so that whoever learns of the failure finds the memory free.
+    tracer_.reset();
     const std::lock_guard lock{job.mutex};
     if (!job.failure) job.failure = std::current_exception();
     job.result.workers[index_].failed = true;

@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/free_memory.h"
 #include "base/stopwatch.h"
 #include "controller/compiled_scene.h"
 #include "controller/scene_controller.h"
@@ -390,6 +391,8 @@ struct LiveRender::State {
 LiveRender::LiveRender(RendererOptions options, std::function<void()> changed, SessionMode mode)
     : state_(std::make_unique<State>(std::move(options), std::move(changed), mode)) {
     state_->thread = std::thread{[state = state_.get()] { state->run(); }};
+    // A scene that loads meanwhile could take the memory that the drivers count on.
+    if (is_memory_tight()) state_->discovered.wait();
 }
 
 LiveRender::~LiveRender() {
