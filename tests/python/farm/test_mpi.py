@@ -8,12 +8,8 @@ from pathlib import Path
 
 import pytest
 from farm import ENDLESS, FRAME, FarmTest
-from harness import FAILING_OPENCL, PROGRAM, TIMEOUT, noisy_scene
+from harness import FAILING_OPENCL, MPIRUN, PROGRAM, TIMEOUT, noisy_scene
 
-MPIRUN = (
-    "mpirun --bind-to none --oversubscribe --allow-run-as-root "
-    "--mca btl self,vader --mca oob_tcp_if_include lo --mca odls_base_sigkill_timeout 2"
-)
 KEEP = "--checkpoint a.film --resume"
 pytestmark = pytest.mark.skipif(not Path(f"{PROGRAM}-mpi").exists(), reason="angara-mpi is not built")
 

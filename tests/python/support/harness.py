@@ -16,6 +16,10 @@ import OpenImageIO as oiio
 
 PROGRAM = str(Path(os.environ["ANGARA_PROGRAM"]).resolve())
 FAILING_OPENCL = str(Path(os.environ["ANGARA_BUILD_DIR"]).resolve() / "tests/libfailing_opencl.so")
+MPIRUN = (
+    "mpirun --bind-to none --oversubscribe --allow-run-as-root "
+    "--mca btl self,vader --mca oob_tcp_if_include lo --mca odls_base_sigkill_timeout 2"
+)
 # Only against hangs: a first run compiles the kernels.
 TIMEOUT = 900
 
