@@ -45,7 +45,7 @@ struct Ray {
 struct LightScene {
     std::vector<engine::EmissiveTriangle> triangles;
     std::vector<engine::PlacedLight> lights;
-    std::optional<engine::Sky> sky;
+    std::optional<Sky> sky;
 };
 
 struct Irradiance {
@@ -92,7 +92,7 @@ std::vector<vec3> random_numbers(std::size_t count, std::uint32_t seed = 1);
 std::vector<std::uint32_t> device_struct_sizes();
 
 /// Puts a light at `position`, shining along `direction`.
-engine::PlacedLight place(const engine::Light& light, const vec3& position, const vec3& direction = {0, -1, 0});
+engine::PlacedLight place(const Light& light, const vec3& position, const vec3& direction = {0, -1, 0});
 
 /// The greatest relative difference in a channel.
 double relative_error(const dvec3& value, const dvec3& expected);

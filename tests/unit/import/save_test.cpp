@@ -137,7 +137,7 @@ TEST_CASE_METHOD(Saving, "any number in an edit survives saving to the bit") {
 }
 
 TEST_CASE_METHOD(Saving, "what staging adds is saved: a camera, the ground and a sky") {
-    aim_camera(scene, {.look_from = Point{3, 2, 4}, .fov = to_degrees(30), .aperture_radius = 0.01f}, 1.5);
+    aim_camera(scene, {.look_from = Point{3, 2, 4}, .fov = 30, .aperture_radius = 0.01f}, 1.5);
     REQUIRE(add_shadow_ground(scene));
     scene.sky = studio_sky();
     CHECK_THAT(save(), Contains(R"("studio": true)"));
