@@ -4,6 +4,7 @@
 #include <cmath>
 #include <deque>
 #include <map>
+#include <mutex>
 #include <set>
 
 #include <tbb/task_group.h>
@@ -24,13 +25,45 @@ namespace {
 constexpr std::uint64_t most_waiting_bytes = std::uint64_t{256} << 20;
 
 struct Job {
-    std::string name, bytes;
+    std::string name;
+    Digest content;
+    std::string bytes;
     std::shared_ptr<Bitmap> bitmap = std::make_shared<Bitmap>();
     /// Where `bitmap` was scaled down as data: the same as a colour. Which one is right shows only in the materials.
     std::optional<Bitmap> as_color;
     std::string error;
     std::size_t repaired_texels = 0;
 };
+
+/// The bitmaps that were decoded as they are and that some scene still holds, so that models which share a texture file
+/// share its memory.
+class LivingBitmaps {
+public:
+    std::shared_ptr<const Bitmap> find(const std::string& name, const Digest& content, std::optional<int> max_size) {
+        const std::lock_guard lock{mutex_};
+        const auto entry = bitmaps_.find({content, name});
+        std::shared_ptr<const Bitmap> bitmap = entry != bitmaps_.end() ? entry->second.lock() : nullptr;
+        return bitmap && max_size && std::max(bitmap->width, bitmap->height) > *max_size ? nullptr : bitmap;
+    }
+
+    void add(const Job& job) {
+        const std::lock_guard lock{mutex_};
+        bitmaps_[{job.content, job.name}] = job.bitmap;
+        if (bitmaps_.size() < 2 * size_when_pruned_) return;
+        std::erase_if(bitmaps_, [](const auto& entry) { return entry.second.expired(); });
+        size_when_pruned_ = bitmaps_.size();
+    }
+
+private:
+    std::mutex mutex_;
+    std::map<std::pair<Digest, std::string>, std::weak_ptr<const Bitmap>> bitmaps_;
+    std::size_t size_when_pruned_ = 0;
+};
+
+LivingBitmaps& living_bitmaps() {
+    static LivingBitmaps bitmaps;
+    return bitmaps;
+}
 
 void decode(Job& job, std::optional<int> max_size, ReaderPool& readers) {
     const std::string bytes = std::move(job.bytes);
@@ -110,11 +143,13 @@ BitmapLoader::~BitmapLoader() {
 }
 
 std::shared_ptr<const Bitmap> BitmapLoader::from_bytes(const std::string& name, std::string bytes) {
-    auto& bitmap = state_->by_content[digest(bytes)];
+    const Digest content = digest(bytes);
+    auto& bitmap = state_->by_content[content];
+    if (!bitmap) bitmap = living_bitmaps().find(utf8_name(name), content, source_.options().max_texture_size);
     if (!bitmap) {
         if (state_->waiting_bytes > most_waiting_bytes) state_->tasks.wait();
         state_->waiting_bytes += bytes.size();
-        Job& job = state_->jobs.emplace_back(Job{utf8_name(name), std::move(bytes)});
+        Job& job = state_->jobs.emplace_back(Job{utf8_name(name), content, std::move(bytes)});
         bitmap = job.bitmap;
         state_->tasks.run([&job, &state = *state_, max_size = source_.options().max_texture_size] {
             const std::size_t file_size = job.bytes.size();
@@ -142,6 +177,7 @@ void BitmapLoader::finish(Scene& scene) {
     const std::set<const Bitmap*> colors = bitmaps_of_colors(scene);
     std::set<const Bitmap*> failed;
     for (Job& job : state_->jobs) {
+        if (!job.as_color && job.repaired_texels == 0 && job.error.empty()) living_bitmaps().add(job);
         if (job.as_color && colors.contains(job.bitmap.get())) *job.bitmap = std::move(*job.as_color);
         job.as_color.reset();
         if (job.repaired_texels > 0) {

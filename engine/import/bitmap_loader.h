@@ -8,7 +8,8 @@
 namespace angara::engine {
 
 /// Decodes a file's textures on other threads while its geometry is read. Equal bytes give one bitmap, within
-/// `ImportOptions::max_texture_size`. A bitmap must not be looked into before `finish`.
+/// `ImportOptions::max_texture_size`. Other files that name the same texture get it too, unless it was scaled
+/// down. A bitmap must not be looked into before `finish`.
 class BitmapLoader {
 public:
     explicit BitmapLoader(SourceFile& source);

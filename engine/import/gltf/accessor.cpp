@@ -18,6 +18,9 @@ struct Reader {
     const Document& document;
     const Json& accessor;
     bool normalized;
+    Picks picks;
+
+    std::size_t wanted(std::size_t count) const { return picks.empty() ? count : picks.size(); }
 
     template <typename Stored>
     std::vector<Value> convert(const Layout& layout) const {
@@ -32,10 +35,10 @@ struct Reader {
                                         bytes.size()));
         }
 
-        document.reserve(layout.count, sizeof(Value));
-        std::vector<Value> values(layout.count);
-        for (std::size_t i = 0; i < layout.count; ++i) {
-            std::memcpy(stored.data(), &bytes[layout.offset + i * stride], sizeof stored);
+        document.reserve(wanted(layout.count), sizeof(Value));
+        std::vector<Value> values(wanted(layout.count));
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            std::memcpy(stored.data(), &bytes[layout.offset + (picks.empty() ? i : picks[i]) * stride], sizeof stored);
             std::array<Component<Value>, components_in<Value>> components{};
             std::copy(stored.begin(), stored.end(), components.begin());
             if constexpr (std::is_integral_v<Stored> && !std::is_integral_v<Value>) {
@@ -69,12 +72,17 @@ struct Reader {
     void apply_sparse(const Json& sparse, std::vector<Value>& values) const {
         const auto indices = Reader<std::uint32_t>{document, accessor, false}.dense(
             layout(sparse["indices"], sparse["count"], sparse["indices"]["componentType"]));
-        const auto changes = dense(layout(sparse["values"], sparse["count"], accessor["componentType"]));
+        const auto changes = Reader{document, accessor, normalized}.dense(
+            layout(sparse["values"], sparse["count"], accessor["componentType"]));
+        const std::size_t count = picks.empty() ? values.size() : whole_number(accessor["count"]);
         for (std::size_t i = 0; i < indices.size(); ++i) {
-            if (indices[i] >= values.size()) {
-                accessor.refuse(fmt::format("sparse index {} is past its {} elements", indices[i], values.size()));
+            if (indices[i] >= count)
+                accessor.refuse(fmt::format("sparse index {} is past its {} elements", indices[i], count));
+            if (picks.empty()) {
+                values[indices[i]] = changes[i];
+            } else if (const auto found = std::ranges::equal_range(picks, indices[i]); !found.empty()) {
+                values[found.begin() - picks.begin()] = changes[i];
             }
-            values[indices[i]] = changes[i];
         }
     }
 };
@@ -87,20 +95,20 @@ std::size_t component_count(const Json& accessor) {
 }
 
 template <typename Value>
-std::vector<Value> read_accessor(const Document& document, const Json& reference, const Layout* unpacked) {
+std::vector<Value> read_accessor(const Document& document, const Json& reference, const Layout* unpacked, Picks picks) {
     const Json accessor = document.item("accessors", reference);
     if (const std::size_t components = component_count(accessor); components != components_in<Value>) {
         reference.refuse(
             fmt::format("its accessor has {} components where {} are needed", components, components_in<Value>));
     }
-    const Reader<Value> reader{document, accessor, accessor["normalized"].boolean(false)};
+    const Reader<Value> reader{document, accessor, accessor["normalized"].boolean(false), picks};
     std::vector<Value> values;
     if (unpacked) {
         values = reader.dense(*unpacked);
     } else if (has_index(accessor["bufferView"])) {
         values = reader.dense(reader.layout(accessor, accessor["count"], accessor["componentType"]));
     } else {
-        const std::size_t count = whole_number(accessor["count"]);
+        const std::size_t count = reader.wanted(whole_number(accessor["count"]));
         document.reserve(count, sizeof(Value));
         values.assign(count, Value{0});
     }
@@ -108,11 +116,11 @@ std::vector<Value> read_accessor(const Document& document, const Json& reference
     return values;
 }
 
-template std::vector<std::uint32_t> read_accessor(const Document&, const Json&, const Layout*);
-template std::vector<float> read_accessor(const Document&, const Json&, const Layout*);
-template std::vector<vec2> read_accessor(const Document&, const Json&, const Layout*);
-template std::vector<vec3> read_accessor(const Document&, const Json&, const Layout*);
-template std::vector<vec4> read_accessor(const Document&, const Json&, const Layout*);
-template std::vector<glm::mat4> read_accessor(const Document&, const Json&, const Layout*);
+template std::vector<std::uint32_t> read_accessor(const Document&, const Json&, const Layout*, Picks);
+template std::vector<float> read_accessor(const Document&, const Json&, const Layout*, Picks);
+template std::vector<vec2> read_accessor(const Document&, const Json&, const Layout*, Picks);
+template std::vector<vec3> read_accessor(const Document&, const Json&, const Layout*, Picks);
+template std::vector<vec4> read_accessor(const Document&, const Json&, const Layout*, Picks);
+template std::vector<glm::mat4> read_accessor(const Document&, const Json&, const Layout*, Picks);
 
 } // namespace angara::engine::gltf

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "import/gltf/document.h"
@@ -17,13 +18,18 @@ struct Layout {
     ComponentType type = ComponentType::float32;
 };
 
+/// Indices of elements.
+using Picks = std::span<const std::uint32_t>;
+
 /// The numbers in one element.
 std::size_t component_count(const Json& accessor);
 
 /// The elements of the accessor whose index `reference` holds, whatever their stride, component type or sparseness.
 /// Throws an input error where they have another shape than `Value`, or lie outside their buffer view. `unpacked` takes
-/// the place of what the accessor says. `Value` is std::uint32_t, float, vec2, vec3, vec4 or mat4.
+/// the place of what the accessor says. `Value` is std::uint32_t, float, vec2, vec3, vec4 or mat4. If there are
+/// `picks`, which rise and are below the accessor's count, only those elements are read.
 template <typename Value>
-std::vector<Value> read_accessor(const Document& document, const Json& reference, const Layout* unpacked = nullptr);
+std::vector<Value> read_accessor(const Document& document, const Json& reference, const Layout* unpacked = nullptr,
+                                 Picks picks = {});
 
 } // namespace angara::engine::gltf

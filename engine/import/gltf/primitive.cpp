@@ -16,12 +16,18 @@ enum class Mode { triangles = 4, strip, fan };
 
 Mode mode_of(const Json& primitive) { return static_cast<Mode>(primitive["mode"].integer(0, 6, 4)); }
 
+std::size_t element_count(const Document& document, const Json& reference) {
+    return whole_number(document.item("accessors", reference)["count"]);
+}
+
 /// The attributes of a primitive or of one of its morph targets.
 struct Attributes {
     const Document& document;
     Json accessors;
     std::optional<std::size_t> vertices;
     const DracoMesh* draco = nullptr;
+    /// Where it is not empty, only these of the vertices are read.
+    Picks picks;
 
     /// Empty where there is no such attribute.
     template <typename Value>
@@ -30,10 +36,13 @@ struct Attributes {
         if (!has_index(reference)) return {};
         const bool is_packed = draco && draco->attributes.contains(name);
         const Layout layout = is_packed ? draco->attributes.at(name).layout() : Layout{};
-        std::vector<Value> values = read_accessor<Value>(document, reference, is_packed ? &layout : nullptr);
-        if (vertices && values.size() != *vertices) {
-            reference.refuse(fmt::format("it has {} values for {} vertices", values.size(), *vertices));
-        }
+        const auto check_count = [&](std::size_t count) {
+            if (vertices && count != *vertices)
+                reference.refuse(fmt::format("it has {} values for {} vertices", count, *vertices));
+        };
+        if (!picks.empty()) check_count(element_count(document, reference));
+        std::vector<Value> values = read_accessor<Value>(document, reference, is_packed ? &layout : nullptr, picks);
+        if (picks.empty()) check_count(values.size());
         return values;
     }
 
@@ -69,6 +78,28 @@ std::vector<uvec3> read_triangles(const Document& document, const Json& primitiv
         triangles.push_back(triangle);
     }
     return triangles;
+}
+
+/// Some exporters give all primitives one list of vertices, and a copy for each would take quadratic memory.
+bool uses_few_of_its_vertices(const Document& document, const Json& primitive) {
+    constexpr std::size_t least_vertices = 1024;
+    if (!has_index(primitive["indices"])) return false;
+    const std::size_t vertices = element_count(document, primitive["attributes"]["POSITION"]);
+    return vertices >= least_vertices && element_count(document, primitive["indices"]) < vertices;
+}
+
+/// Returns the vertices that the triangles use, rising, and makes the triangles count through those.
+std::vector<std::uint32_t> renumber_vertices(std::vector<uvec3>& triangles, std::size_t vertices) {
+    std::vector<std::uint32_t> used;
+    for (const uvec3& triangle : triangles) used.insert(used.end(), {triangle.x, triangle.y, triangle.z});
+    std::ranges::sort(used);
+    used.erase(std::unique(used.begin(), used.end()), used.end());
+    if (!used.empty() && used.back() >= vertices)
+        fail(ErrorKind::input, "index {} is past its {} vertices", used.back(), vertices);
+    for (uvec3& triangle : triangles) {
+        for (int c = 0; c < 3; ++c) triangle[c] = std::ranges::lower_bound(used, triangle[c]) - used.begin();
+    }
+    return used;
 }
 
 MorphTarget read_target(const Attributes& attributes) {
@@ -124,10 +155,18 @@ Deformable read_primitive(const Document& document, const Json& primitive, bool 
     std::optional<DracoMesh> draco = decode_draco(document, primitive);
     Attributes attributes{document, primitive["attributes"], std::nullopt, draco ? &*draco : nullptr};
     Geometry geometry;
-    geometry.positions = attributes.read<vec3>("POSITION");
-    attributes.vertices = geometry.positions.size();
-    geometry.triangles =
-        draco ? std::move(draco->triangles) : read_triangles(document, primitive, *attributes.vertices);
+    std::vector<std::uint32_t> used;
+    if (!draco && uses_few_of_its_vertices(document, primitive)) {
+        attributes.vertices = element_count(document, primitive["attributes"]["POSITION"]);
+        geometry.triangles = read_triangles(document, primitive, *attributes.vertices);
+        attributes.picks = used = renumber_vertices(geometry.triangles, *attributes.vertices);
+        geometry.positions = attributes.read<vec3>("POSITION");
+    } else {
+        geometry.positions = attributes.read<vec3>("POSITION");
+        attributes.vertices = geometry.positions.size();
+        geometry.triangles =
+            draco ? std::move(draco->triangles) : read_triangles(document, primitive, *attributes.vertices);
+    }
     geometry.normals = attributes.read<vec3>("NORMAL");
     geometry.tangents = attributes.read<vec4>("TANGENT");
     geometry.uvs = {attributes.read<vec2>("TEXCOORD_0"), attributes.read<vec2>("TEXCOORD_1")};
@@ -137,7 +176,7 @@ Deformable read_primitive(const Document& document, const Json& primitive, bool 
     Deformable part{std::make_shared<const Geometry>(std::move(geometry)), {}, read_influences(attributes)};
     if (!with_targets) return part;
     for (const Json& target : primitive["targets"].elements()) {
-        part.targets.push_back(read_target({document, target, attributes.vertices}));
+        part.targets.push_back(read_target({document, target, attributes.vertices, nullptr, used}));
     }
     return part;
 }
