@@ -125,7 +125,7 @@ void archive(std::string_view input) {
 }
 
 void image(std::string_view input) {
-    const auto bitmap = std::make_shared<const Bitmap>(decode_bitmap(input, "image").bitmap);
+    const auto bitmap = std::make_shared<const engine::Bitmap>(decode_bitmap(input, "image").bitmap);
     Scene scene;
     scene.sky = Sky{.map = handle_of(bitmap)};
     try {
