@@ -10,8 +10,6 @@
 namespace angara::mpi {
 namespace {
 
-using environment;
-
 struct MpiCommand {
     cli::RenderCommand render;
     double rank_timeout = 120;
