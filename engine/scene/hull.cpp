@@ -26,7 +26,13 @@ std::vector<vec3> hull_points(const Mesh& mesh, std::size_t uses) {
             }
         }
     }
-    if (uses == 1 || points.size() * uses <= most_visits) return points;
+    if (uses == 1) return points;
+    if (points.size() * uses <= most_visits) {
+        // Faces with normals or UVs of their own repeat their corners.
+        std::ranges::sort(points, {}, [](const vec3& point) { return std::array{point.x, point.y, point.z}; });
+        points.erase(std::unique(points.begin(), points.end()), points.end());
+        return points;
+    }
 
     Bounds box;
     for (const vec3& point : points) box.grow(point);
