@@ -9,7 +9,6 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
-#include "base/environment.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"

@@ -13,8 +13,8 @@
 #include <sys/wait.h>
 
 #include "base/child_process.h"
-#include "base/environment.h"
 #include "base/error.h"
+#include "base/text.h"
 
 namespace angara::engine {
 namespace {

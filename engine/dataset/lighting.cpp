@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "image/letter_case.h"
+#include "base/text.h"
 #include "import/file_access.h"
 
 namespace angara::engine {

@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <mutex>
 
-#include "base/environment.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "device/device_query.h"

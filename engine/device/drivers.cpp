@@ -8,7 +8,6 @@
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
 
-#include "base/environment.h"
 #include "base/free_memory.h"
 #include "base/text.h"
 #include "device/driver_tbb.h"

@@ -12,7 +12,6 @@
 
 #include "angara/environment.h"
 #include "base/descriptor.h"
-#include "base/environment.h"
 #include "base/error.h"
 #include "base/text.h"
 

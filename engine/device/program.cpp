@@ -1,6 +1,5 @@
 #include "device/program.h"
 
-#include "base/environment.h"
 #include "base/error.h"
 #include "base/free_memory.h"
 #include "base/text.h"

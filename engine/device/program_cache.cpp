@@ -6,7 +6,6 @@
 #include <mutex>
 #include <set>
 
-#include "base/environment.h"
 #include "base/error.h"
 #include "base/file_lock.h"
 #include "base/stopwatch.h"

@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "image/letter_case.h"
+#include "base/text.h"
 
 namespace angara::engine {
 

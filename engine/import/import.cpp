@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "image/decode.h"
-#include "image/letter_case.h"
 #include "import/formats.h"
 #include "import/repair.h"
 #include "scene/pose.h"

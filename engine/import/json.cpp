@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
-#include "image/letter_case.h"
+#include "base/text.h"
 
 namespace angara::engine {
 namespace {

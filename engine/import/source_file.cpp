@@ -8,7 +8,7 @@
 
 #include "base/hash.h"
 #include "base/printable.h"
-#include "image/letter_case.h"
+#include "base/text.h"
 #include "import/archive/zip.h"
 #include "import/folder_listings.h"
 

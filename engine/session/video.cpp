@@ -9,7 +9,6 @@
 #include "base/first_error.h"
 #include "base/text.h"
 #include "image/develop.h"
-#include "image/letter_case.h"
 
 namespace angara::engine {
 namespace {

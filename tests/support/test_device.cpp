@@ -2,19 +2,19 @@
 
 #include <cstdio>
 
-#include "base/environment.h"
+#include "base/text.h"
 
 namespace angara::test {
 namespace {
 
 engine::Log test_log() {
-    const std::string verbose = engine::environment("ANGARA_TEST_VERBOSE");
+    const std::string verbose = environment("ANGARA_TEST_VERBOSE");
     return {[](LogLevel, std::string_view message) { fmt::print(stderr, "{}\n", message); },
             verbose.empty() ? LogLevel::warning : static_cast<LogLevel>(std::stoi(verbose))};
 }
 
 engine::DeviceInfo chosen_device() {
-    const std::string choice = engine::environment("ANGARA_TEST_DEVICE");
+    const std::string choice = environment("ANGARA_TEST_DEVICE");
     return engine::select_devices(choice.empty() ? "auto" : choice, test_log()).front();
 }
 
@@ -27,7 +27,7 @@ struct SharedDevice {
 
 engine::CacheOptions cache_options() {
     const std::filesystem::path folder = ANGARA_TEST_CACHE;
-    if (!engine::environment("ANGARA_CACHE_DIR").empty() || !std::filesystem::exists(folder.parent_path())) return {};
+    if (!environment("ANGARA_CACHE_DIR").empty() || !std::filesystem::exists(folder.parent_path())) return {};
     return {.directory = folder};
 }
 

@@ -6,7 +6,6 @@
 #include <minizip/unzip.h>
 
 #include "base/text.h"
-#include "image/letter_case.h"
 #include "import/text_encoding.h"
 #include "reader/assimp/reading.h"
 #include "reader/memory_file.h"

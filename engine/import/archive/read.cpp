@@ -1,7 +1,7 @@
 // Materials, lights, cameras, the sky, fog and the settings are read as in a scene file.
 #include <nlohmann/json.hpp>
 
-#include "image/letter_case.h"
+#include "base/text.h"
 #include "import/archive/archive.h"
 #include "import/archive/reading.h"
 #include "import/archive/zip.h"

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "base/isolated.h"
-#include "image/letter_case.h"
+#include "base/text.h"
 #include "import/assimp/model_wire.h"
 #include "import/bitmap_loader.h"
 #include "import/classic_material.h"

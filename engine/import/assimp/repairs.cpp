@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "base/text.h"
-#include "image/letter_case.h"
 #include "import/assimp/model.h"
 #include "import/text_encoding.h"
 

@@ -8,7 +8,7 @@ extern "C" {
 #include <b64/cdecode.h>
 }
 
-#include "image/letter_case.h"
+#include "base/text.h"
 
 namespace angara::engine::gltf {
 namespace {

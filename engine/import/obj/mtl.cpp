@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "image/letter_case.h"
+#include "base/text.h"
 #include "import/classic_material.h"
 #include "import/obj/lines.h"
 #include "import/obj/map_options.h"

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "image/letter_case.h"
+#include "base/text.h"
 #include "import/classic_material.h"
 #include "import/formats.h"
 #include "import/model_frame.h"

@@ -8,7 +8,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "image/letter_case.h"
 #include "import/obj/lines.h"
 #include "import/text_encoding.h"
 

@@ -6,8 +6,8 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
-#include "base/environment.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "device/cache_file.h"
 #include "device/program_cache.h"
 #include "support/scratch.h"
