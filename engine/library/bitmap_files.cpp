@@ -23,9 +23,9 @@ std::shared_ptr<const engine::Bitmap> with_file(std::shared_ptr<const engine::Bi
 }
 
 std::set<std::filesystem::path> input_files(const Scene& given) {
-    const engine::Shot& shot = Access::state(given).shot;
-    const engine::Scene& scene = shot.scene;
-    std::set<std::filesystem::path> files{shot.files.begin(), shot.files.end()};
+    const SceneState& state = Access::state(given);
+    const engine::Scene& scene = state.shot.scene;
+    std::set<std::filesystem::path> files{state.absolute_files.begin(), state.absolute_files.end()};
     const auto add = [&](const std::shared_ptr<const engine::Bitmap>& bitmap) {
         if (const auto* loaded = std::get_deleter<LoadedBitmap>(bitmap)) files.insert(loaded->file);
     };

@@ -167,8 +167,10 @@ ObjectId Scene::add_scene(std::string_view name, const Scene& model, const Trans
     const std::uint32_t group = state_->index_of(id);
     engine::place_scene(model_of(*this), state_->mesh_index, placed.shot.scene, group);
     // Outputs must not overwrite these either.
-    for (const std::filesystem::path& file : placed.shot.files) {
-        if (std::ranges::count(state_->shot.files, file) == 0) state_->shot.files.push_back(file);
+    for (std::size_t file = 0; file < placed.absolute_files.size(); ++file) {
+        if (std::ranges::count(state_->absolute_files, placed.absolute_files[file]) > 0) continue;
+        state_->absolute_files.push_back(placed.absolute_files[file]);
+        state_->shot.files.push_back(placed.shot.files[file]);
     }
     return id;
 }

@@ -43,6 +43,8 @@ struct Origin {
 struct SceneState {
     engine::Shot shot;
     Origin origin;
+    /// `shot.files`, for which the working directory may since have changed.
+    std::vector<std::filesystem::path> absolute_files;
 
     /// Whether animations, deformers, variants or parents were changed, which a scene file of edits cannot hold.
     bool needs_archive = false;

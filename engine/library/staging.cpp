@@ -44,6 +44,7 @@ Scene Scene::load(const std::filesystem::path& path, const LoadOptions& options,
     if (!options.camera.empty()) origin.overrides.camera = options.camera;
     state.shot = guarded([&] { return engine::load_unaimed_shot(path, origin.import, origin.overrides); });
     origin.file = std::filesystem::absolute(path);
+    for (const auto& file : state.shot.files) state.absolute_files.push_back(std::filesystem::absolute(file));
     origin.import.log = {};
     state.origin = std::move(origin);
     return scene;

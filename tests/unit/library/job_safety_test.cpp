@@ -110,6 +110,18 @@ TEST_CASE("no job replaces the file of a loaded bitmap") {
     CHECK(fs::last_write_time(file) == written);
 }
 
+TEST_CASE("a placed scene's file is spared after the working directory has changed") {
+    const Scratch scratch;
+    const fs::path file = scratch.write("ball.json", R"({"version": 1, "objects": [{"shape": {"type": "sphere"}}]})");
+    const fs::path before = fs::current_path();
+    fs::current_path(scratch.path());
+    Scene room;
+    room.add_scene("ball", Scene::load("ball.json"));
+    fs::current_path(before);
+    const BatchOptions options{.outputs = {scratch / "a.exr"}, .stats = file};
+    CHECK_THROWS_WITH(render_batch(shared_session(), room, small, options), Catch::Contains("overwrite an input"));
+}
+
 // ctest names a mock of that denoiser, which fails.
 TEST_CASE("a failed denoiser leaves the noisy picture, in a batch's file and as a session's snapshot") {
     const Scratch scratch;
