@@ -15,6 +15,7 @@ angara_module(controller
         motion_arena.cpp motion_vectors.cpp names.cpp objects.cpp origin.cpp
         contacts.cpp flush_faces.cpp rim.cpp shells.cpp
         instance_tree.cpp paged_arena.cpp scene_changes.cpp top_level.cpp
-        light_range.cpp scene_controller.cpp triangle_splits.cpp view.cpp
+        reinsertion.cpp triangle_pairs.cpp triangle_splits.cpp wide_bvh.cpp
+        light_range.cpp scene_controller.cpp view.cpp
     PUBLIC angara_scene angara_light angara_textures
     PRIVATE angara_bsdf_tables angara_inputmap embree TBB::tbb)

@@ -70,7 +70,7 @@ struct StreamedBytes {
 
 /// Bytes at their place in a device buffer. A worker uploads a segment only if it does not hold it there already.
 struct Segment {
-    std::uint32_t offset = 0;
+    std::uint64_t offset = 0;
     std::shared_ptr<const Arena> arena;
     /// In place of the arena, in the buffers of texels.
     std::shared_ptr<const StreamedBytes> streamed;

@@ -23,32 +23,24 @@ std::uint32_t encode_direction(const dvec3& v, const dvec3& fallback = {0, 0, 1}
 
 float finite_or_zero(float x) { return std::isfinite(x) ? x : 0; }
 
-template <typename Record>
-void pack_uvs(const std::vector<vec2>& uvs, const uvec3& corners, Record& record) {
-    if (uvs.empty()) return;
-    const auto uv = [&](int corner, int axis) { return finite_or_zero(uvs[corners[corner]][axis]); };
-    record.uv_ab = {uv(0, 0), uv(0, 1), uv(1, 0), uv(1, 1)};
-    record.uv_c = {uv(2, 0), uv(2, 1)};
-}
-
-void pack_extras(const Geometry& geometry, const uvec3& corners, gpu::TriangleExtras& extras) {
-    pack_uvs(geometry.uvs[geometry.uvs[1].empty() ? 0 : 1], corners, extras);
+std::uint32_t pack_halves(float low, float high) {
     const auto half = [](float x) {
         return static_cast<std::uint32_t>(std::lround(glm::clamp(finite_or_zero(x), 0.0f, 1.0f) * 65535));
     };
-    std::uint32_t* word = std::begin(extras.colors);
-    for (int corner = 0; corner < 3; ++corner) {
-        const vec4 color = geometry.colors.empty() ? vec4{1} : geometry.colors[corners[corner]];
-        *word++ = half(color.r) | half(color.g) << 16;
-        *word++ = half(color.b) | half(color.a) << 16;
-    }
+    return half(low) | half(high) << 16;
 }
 
 } // namespace
 
-void pack_triangles(const GroupPart& part, Triangle* triangles, gpu::TriangleAttributes* attributes,
-                    gpu::TriangleExtras* extras) {
+std::uint32_t attribute_flags(const Geometry& geometry) {
+    return (geometry.normals.empty() ? 0 : SURFACE_NORMALS) | (geometry.tangents.empty() ? 0 : SURFACE_TANGENTS) |
+           (geometry.uvs[0].empty() ? 0 : SURFACE_UV0) | (geometry.uvs[1].empty() ? 0 : SURFACE_UV1) |
+           (geometry.colors.empty() ? 0 : SURFACE_COLORS);
+}
+
+void pack_triangles(const GroupPart& part, Triangle* triangles, std::uint32_t* attributes) {
     const Geometry& geometry = *part.geometry;
+    const std::size_t words = attribute_words(attribute_flags(geometry));
     const bool mirrored = mirrors(part.transform);
     const glm::dmat3 linear{part.transform};
     // The inverse transpose but for a positive factor, which exists also for a transform that flattens.
@@ -61,27 +53,26 @@ void pack_triangles(const GroupPart& part, Triangle* triangles, gpu::TriangleAtt
         Triangle& triangle = triangles[i];
         for (int k = 0; k < 3; ++k) triangle.at(k) = transform_point(part.transform, geometry.positions[corners[k]]);
 
-        gpu::TriangleAttributes& packed = attributes[i];
-        pack_uvs(geometry.uvs[0], corners, packed);
-        if (!geometry.normals.empty()) {
-            const dvec3 face = glm::cross(dvec3{triangle[1] - triangle[0]}, dvec3{triangle[2] - triangle[0]});
-            const auto normal = [&](int k) {
-                return encode_direction(for_normals * dvec3{geometry.normals[corners[k]]}, face);
-            };
-            packed.normal_a = normal(0);
-            packed.normal_b = normal(1);
-            packed.normal_c = normal(2);
+        std::uint32_t* word = attributes + i * words;
+        const auto for_corners = [&](const auto& values, const auto& pack) {
+            for (int k = 0; k < 3 && !values.empty(); ++k) pack(values[corners[k]]);
+        };
+        const dvec3 face = glm::cross(dvec3{triangle[1] - triangle[0]}, dvec3{triangle[2] - triangle[0]});
+        for_corners(geometry.normals,
+                    [&](const vec3& normal) { *word++ = encode_direction(for_normals * dvec3{normal}, face); });
+        for_corners(geometry.tangents, [&](const vec4& tangent) {
+            *word++ = (encode_direction(linear * dvec3{tangent}) & ~1U) | ((tangent.w < 0) != mirrored ? 1U : 0U);
+        });
+        for (const std::vector<vec2>& set : geometry.uvs) {
+            for_corners(set, [&](const vec2& uv) {
+                *word++ = std::bit_cast<std::uint32_t>(finite_or_zero(uv.x));
+                *word++ = std::bit_cast<std::uint32_t>(finite_or_zero(uv.y));
+            });
         }
-        if (!geometry.tangents.empty()) {
-            const auto tangent = [&](int k) {
-                const vec4& given = geometry.tangents[corners[k]];
-                return (encode_direction(linear * dvec3{given}) & ~1U) | ((given.w < 0) != mirrored ? 1U : 0U);
-            };
-            packed.tangent_a = tangent(0);
-            packed.tangent_b = tangent(1);
-            packed.tangent_c = tangent(2);
-        }
-        if (extras != nullptr) pack_extras(geometry, corners, extras[i]);
+        for_corners(geometry.colors, [&](const vec4& color) {
+            *word++ = pack_halves(color.r, color.g);
+            *word++ = pack_halves(color.b, color.a);
+        });
     };
     tbb::parallel_for(tbb::blocked_range<std::size_t>{0, geometry.triangles.size(), 1024}, [&](const auto& range) {
         for (std::size_t i = range.begin(); i != range.end(); ++i) pack_one(i);

@@ -1,16 +1,21 @@
 // Packs the attributes of triangles.
 #pragma once
 
-#include "controller/bvh.h"
+#include <bit>
+
 #include "controller/meshes.h"
 
 namespace angara::engine {
 
-/// Whether its triangles need gpu::TriangleExtras.
-inline bool has_extras(const Geometry& geometry) { return !geometry.uvs[1].empty() || !geometry.colors.empty(); }
+/// The flags of gpu::Surface that say which attributes it has.
+std::uint32_t attribute_flags(const Geometry& geometry);
 
-/// Fills one entry of each array for every triangle of the part, in the group's space. `extras` may be null.
-void pack_triangles(const GroupPart& part, Triangle* triangles, gpu::TriangleAttributes* attributes,
-                    gpu::TriangleExtras* extras);
+/// The length of one triangle's attributes.
+inline std::size_t attribute_words(std::uint32_t flags) {
+    return 3 * static_cast<std::size_t>(std::popcount(flags & SURFACE_ATTRIBUTES));
+}
+
+/// Fills in every triangle of the part, and its attributes, in the group's space.
+void pack_triangles(const GroupPart& part, Triangle* triangles, std::uint32_t* attributes);
 
 } // namespace angara::engine

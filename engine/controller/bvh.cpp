@@ -10,14 +10,17 @@
 
 #include "base/error.h"
 #include "controller/boxes.h"
+#include "controller/reinsertion.h"
 #include "controller/triangle_splits.h"
 
 namespace angara::engine {
 namespace {
 
 constexpr unsigned max_leaf_size = 8;
-/// For each triangle. Neither 0.1 nor 0.8 traces the benchmark scenes faster.
-constexpr double extra_pieces = 0.3;
+/// For each pair. With 0.3 the benchmark scenes trace no faster on the whole, and a triangle takes 9 bytes more.
+constexpr double extra_pieces = 0.1;
+/// Of a pair's test, over that of a node of the binary tree. A wide node does the work of about two of those.
+constexpr float pair_cost = 2;
 
 /// A node of Embree's making. Leaves have no children.
 struct BuildNode {
@@ -37,12 +40,12 @@ RTCBuildPrimitive primitive_of(const Bounds& box, std::size_t item) {
     return {box.low.x, box.low.y, box.low.z, 0, box.high.x, box.high.y, box.high.z, static_cast<unsigned>(item)};
 }
 
-void* create_node(RTCThreadLocalAllocator allocator, unsigned /*children*/, void* /*triangles*/) {
+void* create_node(RTCThreadLocalAllocator allocator, unsigned /*children*/, void* /*pairs*/) {
     return new (rtcThreadLocalAlloc(allocator, sizeof(BuildNode), alignof(BuildNode))) BuildNode;
 }
 
 /// Embree calls this once the children are complete.
-void set_children(void* parent, void** children, unsigned count, void* /*triangles*/) {
+void set_children(void* parent, void** children, unsigned count, void* /*pairs*/) {
     auto* node = static_cast<BuildNode*>(parent);
     node->node_count = 1;
     for (unsigned i = 0; i < count; ++i) {
@@ -54,40 +57,34 @@ void set_children(void* parent, void** children, unsigned count, void* /*triangl
 }
 
 /// Inner boxes are made again from the padded leaves.
-void ignore_bounds(void* /*node*/, const RTCBounds** /*bounds*/, unsigned /*count*/, void* /*triangles*/) {}
+void ignore_bounds(void* /*node*/, const RTCBounds** /*bounds*/, unsigned /*count*/, void* /*pairs*/) {}
 
 void* create_leaf(RTCThreadLocalAllocator allocator, const RTCBuildPrimitive* primitives, std::size_t count,
-                  void* triangles) {
+                  void* pairs) {
     auto* leaf = static_cast<BuildNode*>(create_node(allocator, 0, nullptr));
     leaf->items = static_cast<std::uint32_t*>(
         rtcThreadLocalAlloc(allocator, count * sizeof(std::uint32_t), alignof(std::uint32_t)));
     for (std::size_t i = 0; i < count; ++i) {
         const std::uint32_t item = primitives[i].primID;
-        // Pieces of one triangle may meet again in a leaf.
+        // Pieces of one pair may meet again in a leaf.
         std::uint32_t* end = leaf->items + leaf->entry_count;
         if (std::find(leaf->items, end, item) == end) leaf->items[leaf->entry_count++] = item;
         const Bounds box = box_of(primitives[i]);
-        // Clipping, the box test and the triangle test all err in proportion to the whole triangle's coordinates.
-        const Bounds whole = triangles != nullptr ? bounds_of(static_cast<const Triangle*>(triangles)[item]) : box;
+        // Clipping, the box test and the triangle test all err in proportion to the whole pair's coordinates.
+        const Bounds whole = pairs != nullptr ? bounds_of(static_cast<const gpu::TrianglePair*>(pairs)[item]) : box;
         leaf->bounds.grow(padded(box, leaf_padding * magnitude(whole)));
     }
     return leaf;
 }
 
-struct Subtree {
-    std::uint32_t reference = BVH_NOTHING;
-    Bounds bounds;
-};
-
-/// Depth first, so that a node's first child follows it in memory.
-Subtree flatten(const BuildNode& node, std::uint32_t first_node, std::uint32_t first_entry, Bvh& bvh) {
+BvhChild flatten(const BuildNode& node, std::uint32_t first_node, std::uint32_t first_entry, Bvh& bvh) {
     if (node.children[0] == nullptr) {
         for (std::uint32_t i = 0; i < node.entry_count; ++i)
             bvh.entries[first_entry + i] = {node.items[i], i + 1 == node.entry_count};
-        return {BVH_LEAF | first_entry, node.bounds};
+        return {BVH_LEAF + first_entry, node.bounds};
     }
     const BuildNode& left = *node.children[0];
-    Subtree first, second;
+    BvhChild first, second;
     const auto do_first = [&] { first = flatten(left, first_node + 1, first_entry, bvh); };
     const auto do_second = [&] {
         second = flatten(*node.children[1], first_node + 1 + left.node_count, first_entry + left.entry_count, bvh);
@@ -98,9 +95,8 @@ Subtree flatten(const BuildNode& node, std::uint32_t first_node, std::uint32_t f
         do_first();
         do_second();
     }
-    bvh.nodes[first_node] = make_node(first.bounds, first.reference, second.bounds, second.reference);
-    first.bounds.grow(second.bounds);
-    return {first_node, first.bounds};
+    bvh.nodes[first_node] = {first, second};
+    return {first_node, united(first.box, second.box)};
 }
 
 /// One for the process, since making one takes milliseconds. It holds no state that reaches a result.
@@ -136,44 +132,28 @@ Bvh build(std::vector<RTCBuildPrimitive> primitives, RTCBuildArguments arguments
     Bvh bvh;
     bvh.nodes.resize(root->node_count);
     bvh.entries.resize(root->entry_count);
-    const Subtree tree = flatten(*root, 0, 0, bvh);
+    const BvhChild tree = flatten(*root, 0, 0, bvh);
     bvh.root = tree.reference;
-    bvh.bounds = tree.bounds;
+    bvh.bounds = tree.box;
     return bvh;
 }
 
 } // namespace
 
-bool is_proper(const Triangle& triangle) {
-    for (const vec3& vertex : triangle) {
-        if (!(std::abs(vertex.x) < max_coordinate && std::abs(vertex.y) < max_coordinate &&
-              std::abs(vertex.z) < max_coordinate))
-            return false;
-    }
-    const dvec3 corner{triangle[0]};
-    return glm::cross(dvec3{triangle[1]} - corner, dvec3{triangle[2]} - corner) != dvec3{0};
-}
-
-gpu::BvhNode make_node(const Bounds& first, std::uint32_t first_child, const Bounds& second,
-                       std::uint32_t second_child) {
-    const auto axis = [&](int i) { return gpu::float4{first.low[i], first.high[i], second.low[i], second.high[i]}; };
-    return {axis(0), axis(1), axis(2), {first_child, second_child, 0, 0}};
-}
-
-Bvh build_triangle_bvh(std::span<const Triangle> triangles) {
-    std::vector<Piece> pieces = split_triangles(triangles, extra_pieces);
+Bvh build_triangle_bvh(std::span<const gpu::TrianglePair> pairs) {
+    std::vector<Piece> pieces = split_pairs(pairs, extra_pieces);
     std::vector<RTCBuildPrimitive> primitives;
     primitives.reserve(pieces.size());
-    for (const Piece& piece : std::exchange(pieces, {})) primitives.push_back(primitive_of(piece.box, piece.triangle));
+    for (const Piece& piece : std::exchange(pieces, {})) primitives.push_back(primitive_of(piece.box, piece.pair));
     RTCBuildArguments arguments = rtcDefaultBuildArguments();
-    arguments.maxDepth = BVH_MESH_DEPTH;
+    arguments.maxDepth = max_triangle_bvh_depth;
     arguments.maxLeafSize = max_leaf_size;
-    arguments.userPtr = const_cast<Triangle*>(triangles.data());
-    return build(std::move(primitives), arguments);
-}
-
-std::size_t most_bvh_entries(std::size_t triangles) {
-    return triangles + static_cast<std::size_t>(extra_pieces * static_cast<double>(triangles));
+    arguments.intersectionCost = pair_cost;
+    arguments.userPtr = const_cast<gpu::TrianglePair*>(pairs.data());
+    Bvh bvh = build(std::move(primitives), arguments);
+    // More nodes gain nothing, and each takes about 3 µs.
+    reinsert_subtrees(bvh, std::clamp<std::size_t>(bvh.nodes.size() / 16, 16, 4096), max_triangle_bvh_depth);
+    return bvh;
 }
 
 Bvh build_box_bvh(std::span<const Bounds> boxes) {
@@ -183,7 +163,7 @@ Bvh build_box_bvh(std::span<const Bounds> boxes) {
         if (is_buildable(boxes[i])) primitives.push_back(primitive_of(boxes[i], i));
     }
     RTCBuildArguments arguments = rtcDefaultBuildArguments();
-    arguments.maxDepth = BVH_TOP_DEPTH;
+    arguments.maxDepth = max_box_bvh_depth;
     arguments.maxLeafSize = 1;
     return build(std::move(primitives), arguments);
 }

@@ -10,10 +10,10 @@
 
 namespace angara::engine {
 
-/// The device buffers of a scene, in the order of a kernel's arguments.
+/// The arenas of a scene, in the order of a kernel's arguments.
 enum class SceneBuffer {
 #define ANGARA_ENUMERATOR(name) name,
-    SCENE_BUFFERS(ANGARA_ENUMERATOR)
+    SCENE_ARENAS(ANGARA_ENUMERATOR)
 #undef ANGARA_ENUMERATOR
         count
 };

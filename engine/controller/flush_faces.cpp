@@ -1,11 +1,10 @@
 #include "controller/flush_faces.h"
 
 #include <algorithm>
-#include <bit>
 
 #include <glm/matrix.hpp>
 
-#include "controller/boxes.h"
+#include "controller/wide_bvh.h"
 
 namespace angara::engine {
 namespace {
@@ -150,21 +149,19 @@ bool FlushFaces::any_in_group(std::uint32_t object, const Bounds& box, const Tes
     const CompiledGroup& group = meshes_.groups[in_world ? 0 : group_of_[object]];
     const bool flattened = in_world || is_flattened(objects_[object], group_of_[object]);
     const dmat4 transform = flattened ? dmat4{1} : objects_[object].transform;
-    const Arena& tree = *group.tree.arena;
-    const auto node_at = [&](std::uint32_t offset) -> const gpu::BvhNode& {
-        return *tree.at<gpu::BvhNode>(offset - group.tree.offset);
-    };
+    const auto node_at = [&](std::uint32_t block) -> const gpu::BvhNode& { return group.at<gpu::BvhNode>(block); };
     const Bounds local = flattened ? box : transformed(box, glm::inverse(transform));
-    return any_leaf(group.root, local, node_at, [&](std::uint32_t offset) {
-        for (const auto* leaf = tree.at<gpu::LeafTriangle>(offset - group.tree.offset);; ++leaf) {
-            const Triangle stored{xyz(leaf->a), xyz(leaf->b), xyz(leaf->c)};
-            const Bounds own = bounds_of(stored);
-            const auto part = std::bit_cast<std::uint32_t>(leaf->c.w);
-            const ObjectPart owner = in_world ? world_parts_[part] : ObjectPart{object, part};
-            if (overlap(padded(own, CLEARANCE_SHARE * magnitude(own)), local) &&
-                test(make_face(owner, stored, transform, group.parts[part].rounding)))
-                return true;
-            if ((std::bit_cast<std::uint32_t>(leaf->b.w) & TRIANGLE_LAST) != 0) return false;
+    return any_leaf(group.root, local, node_at, [&](std::uint32_t leaf) {
+        for (const auto* pair = &group.at<gpu::TrianglePair>(leaf - BVH_LEAF);; ++pair) {
+            const ObjectPart owner = in_world ? world_parts_[pair->part] : ObjectPart{object, pair->part};
+            for (std::uint32_t which = 0; which < triangle_count(*pair); ++which) {
+                const Triangle stored = triangle_of(*pair, which);
+                const Bounds own = bounds_of(stored);
+                if (overlap(padded(own, CLEARANCE_SHARE * magnitude(own)), local) &&
+                    test(make_face(owner, stored, transform, group.parts[pair->part].rounding)))
+                    return true;
+            }
+            if ((pair->flags & PAIR_LAST) != 0) return false;
         }
     });
 }

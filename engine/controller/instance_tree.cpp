@@ -2,54 +2,36 @@
 
 #include <algorithm>
 
-#include "controller/boxes.h"
+#include "controller/meshes.h"
 
 namespace angara::engine {
 namespace {
 
-using Child = InstanceTree::Child;
-using Children = std::array<Child, 2>;
-
-constexpr std::uint32_t node_units = sizeof(gpu::BvhNode) / Arena::unit;
-
 /// Once more than one in this many instances has moved, a new tree is about as quick to make, and quicker to trace.
 constexpr std::size_t instances_per_move = 8;
 
+/// What a new tree may take of traversal's stack. The rest is for insertions.
+constexpr int built_stack = BVH_TOP_STACK - 15;
+static_assert(max_box_bvh_depth + 1 <= built_stack);
+
 /// Leaves that are inserted side by side form a chain. From this depth on, a hash spreads them out.
-constexpr int greedy_depth = BVH_TOP_DEPTH - 12;
+constexpr std::uint32_t greedy_depth = BVH_TOP_STACK / (BVH_WIDTH - 1) - 7;
 
-Children read_children(const PagedArena& arena, std::uint32_t reference) {
-    const auto node = arena.read<gpu::BvhNode>(reference);
-    return {{{node.children.x, first_box(node)}, {node.children.y, second_box(node)}}};
-}
-
-Bounds united(Bounds a, const Bounds& b) {
-    a.grow(b);
-    return a;
-}
-
-/// Returns the node, as its parent sees it.
-Child write_children(PagedArena& arena, std::uint32_t reference, const Children& children) {
-    const auto& [first, second] = children;
-    arena.write(reference, make_node(first.box, first.reference, second.box, second.reference));
-    return {reference, united(first.box, second.box)};
-}
-
-double half_area(const Bounds& box) {
-    const dvec3 size{box.size()};
-    return size.x * size.y + size.y * size.z + size.z * size.x;
+BvhChild& child_of(WideNode& node, std::uint32_t reference) {
+    return *std::ranges::find(node.slots, reference, &BvhChild::reference);
 }
 
 } // namespace
 
-InstanceTree::InstanceTree(std::vector<Bounds> boxes, const Child& world, std::uint32_t offset, PagedArena& arena)
-    : boxes_(std::make_shared<const std::vector<Bounds>>(std::move(boxes))), world_(world), offset_(offset) {
-    build(arena);
+InstanceTree::InstanceTree(std::vector<Bounds> boxes, const BvhChild& world, std::uint32_t first_block)
+    : boxes_(std::make_shared<const std::vector<Bounds>>(std::move(boxes))), world_(world), first_block_(first_block) {
+    check_block_count(first_block + boxes_->size());
+    build();
 }
 
 bool InstanceTree::holds(std::uint32_t instance) const { return is_buildable(box(instance)); }
 
-void InstanceTree::move(std::span<const Move> moves, PagedArena& arena) {
+void InstanceTree::move(std::span<const Move> moves) {
     std::vector<Bounds> boxes = *boxes_;
     for (const auto& [instance, box] : moves) {
         boxes[instance] = box;
@@ -57,85 +39,126 @@ void InstanceTree::move(std::span<const Move> moves, PagedArena& arena) {
         has_moved_[instance] = true;
     }
     boxes_ = std::make_shared<const std::vector<Bounds>>(std::move(boxes));
-    const auto is_reinserted = [&](const Move& move) { return reinsert(move.instance, arena); };
-    if (moved_count_ * instances_per_move > boxes_->size() || !std::ranges::all_of(moves, is_reinserted)) build(arena);
+    const auto is_reinserted = [&](const Move& move) {
+        remove(BVH_INSTANCE + move.instance);
+        insert({BVH_INSTANCE + move.instance, leaf_box(move.box)});
+        return node(root_).stack <= BVH_TOP_STACK;
+    };
+    if (moved_count_ * instances_per_move > boxes_->size() || !is_node(root_) ||
+        !std::ranges::all_of(moves, is_reinserted))
+        build();
 }
 
 std::function<Segment()> InstanceTree::canonical(Segments pages) const {
-    return [pages = std::move(pages), boxes = moved_count_ > 0 ? boxes_ : nullptr, world = world_, offset = offset_] {
-        PagedArena arena{pages};
-        if (boxes) const InstanceTree rebuilt{*boxes, world, offset, arena};
-        return arena.joined();
-    };
+    return
+        [pages = std::move(pages), boxes = moved_count_ > 0 ? boxes_ : nullptr, world = world_, first = first_block_] {
+            return boxes ? InstanceTree{*boxes, world, first}.arena_.joined() : PagedArena{pages}.joined();
+        };
 }
 
-void InstanceTree::build(PagedArena& arena) {
+void InstanceTree::build() {
     has_moved_.assign(boxes_->size(), false);
     moved_count_ = 0;
-    node_parents_.assign(boxes_->size(), NO_INDEX);
     leaf_parents_.assign(boxes_->size(), NO_INDEX);
-    Bvh bvh = build_box_bvh(*boxes_);
-    root_ = world_.reference;
-    if (bvh.root == BVH_NOTHING) return;
+    free_nodes_.clear();
 
-    const auto placed = [&](std::uint32_t reference) -> std::uint32_t {
-        if (reference < BVH_LEAF) return offset_ + reference * node_units;
-        return BVH_INSTANCE | bvh.entries[reference & BVH_PAYLOAD].item;
-    };
-    for (std::uint32_t i = 0; i < bvh.nodes.size(); ++i) {
-        gpu::uint4& children = bvh.nodes[i].children;
-        children = {placed(children.x), placed(children.y), 0, 0};
-        parent_of(children.x) = parent_of(children.y) = placed(i);
-    }
-    root_ = instances_root_ = placed(bvh.root);
+    Bvh bvh = build_box_bvh(*boxes_);
     if (world_.reference != BVH_NOTHING) {
-        root_ = parent_of(instances_root_) = placed(static_cast<std::uint32_t>(bvh.nodes.size()));
-        bvh.nodes.push_back(make_node(world_.box, world_.reference, bvh.bounds, instances_root_));
+        const BvhChild instances{bvh.root, bvh.bounds};
+        bvh.root = BVH_LEAF + static_cast<std::uint32_t>(bvh.entries.size());
+        bvh.entries.push_back({WORLD_INSTANCE, true});
+        if (instances.reference != BVH_NOTHING) {
+            bvh.nodes.push_back({{{bvh.root, world_.box}, instances}});
+            bvh.root = static_cast<std::uint32_t>(bvh.nodes.size() - 1);
+        }
     }
-    arena.write_bytes(offset_, std::as_bytes(std::span{bvh.nodes}));
+    const auto placed = [&](std::uint32_t reference) {
+        if (reference < BVH_LEAF) return first_block_ + reference;
+        const std::uint32_t instance = bvh.entries[reference - BVH_LEAF].item;
+        return instance == WORLD_INSTANCE ? world_.reference : BVH_INSTANCE + instance;
+    };
+    const std::vector<WideNode> wide = widen(bvh, built_stack);
+    root_ = bvh.root == BVH_NOTHING ? BVH_NOTHING : placed(wide.empty() ? bvh.root : 0);
+
+    // Room for hidden instances too, since a buffer that grows is uploaded whole.
+    Arena arena;
+    auto* packed = arena.at<gpu::BvhNode>(arena.allocate<gpu::BvhNode>(boxes_->size() - 1));
+    nodes_.assign(wide.size(), {});
+    for (auto i = static_cast<std::uint32_t>(wide.size()); i-- > 0;) {
+        nodes_[i].wide = wide[i];
+        for (BvhChild& child : nodes_[i].wide.children()) child.reference = placed(child.reference);
+        adopt_children(placed(i));
+        packed[i] = quantise(nodes_[i].wide);
+    }
+    arena_ = {block_offset(first_block_), arena};
 }
 
-/// Returns false, and leaves the tree broken, where it would get too deep.
-bool InstanceTree::reinsert(std::uint32_t instance, PagedArena& arena) {
-    const Child leaf{BVH_INSTANCE | instance, leaf_box(box(instance))};
-    const std::uint32_t parent = parent_of(leaf.reference);
-    if (leaf.reference == instances_root_ || parent == instances_root_) {
-        replace(leaf.reference, parent, leaf, arena);
-        return true;
+/// It may leave the root with one child, which `insert` mends.
+void InstanceTree::remove(std::uint32_t leaf) {
+    std::uint32_t block = leaf_parents_[leaf - BVH_INSTANCE];
+    WideNode& wide = node(block).wide;
+    child_of(wide, leaf) = wide.children().back();
+    if (--wide.count == 1 && block != root_) {
+        // The last child takes its parent's place.
+        child_of(node(node(block).parent).wide, block) = wide.slots[0];
+        free_nodes_.push_back(block);
+        block = node(block).parent;
     }
-    // The sibling takes the parent's place, and the parent's node joins the leaf to its new sibling.
-    const Children old = read_children(arena, parent);
-    replace(parent, parent_of(parent), old[0].reference == leaf.reference ? old[1] : old[0], arena);
+    refit(block);
+}
 
-    Child sibling{instances_root_};
-    const auto growth = [&](const Child& child) {
+void InstanceTree::insert(const BvhChild& leaf) {
+    const auto growth = [&](const BvhChild& child) {
+        if (child.reference == world_.reference) return std::numeric_limits<double>::infinity();
         return half_area(united(child.box, leaf.box)) - half_area(child.box);
     };
-    for (int depth = 2; sibling.reference < BVH_LEAF; ++depth) {
-        if (depth >= BVH_TOP_DEPTH) return false;
-        const Children children = read_children(arena, sibling.reference);
-        sibling = depth < greedy_depth ? std::ranges::min(children, {}, growth)
-                                       : children.at(instance * 0x9e3779b9U >> (31 - (depth - greedy_depth)) & 1);
+    std::uint32_t block = root_, hash = leaf.reference;
+    BvhChild sibling;
+    for (std::uint32_t depth = 0; node(block).wide.count > 1; ++depth, block = sibling.reference) {
+        const std::span<const BvhChild> children = node(block).wide.children();
+        hash = (hash ^ hash >> 16) * 0x9e3779b9U;
+        sibling =
+            depth < greedy_depth ? std::ranges::min(children, {}, growth) : children[(hash >> 16) % children.size()];
+        if (!is_node(sibling.reference)) break;
     }
-    replace(sibling.reference, parent_of(sibling.reference), write_children(arena, parent, {sibling, leaf}), arena);
-    parent_of(sibling.reference) = parent;
-    return true;
+    if (node(block).wide.count == BVH_WIDTH) {
+        // A new node takes the sibling's place, and joins it to the leaf.
+        if (free_nodes_.empty()) {
+            free_nodes_.push_back(first_block_ + static_cast<std::uint32_t>(nodes_.size()));
+            nodes_.emplace_back();
+        }
+        const std::uint32_t joint = free_nodes_.back();
+        free_nodes_.pop_back();
+        child_of(node(block).wide, sibling.reference).reference = joint;
+        node(joint) = {{{sibling}, 1}, block};
+        block = joint;
+    }
+    node(block).wide.add(leaf);
+    refit(block);
 }
 
-/// Puts `child` in the place of one of the parent's children, and refits the boxes above it.
-void InstanceTree::replace(std::uint32_t old_reference, std::uint32_t parent, Child child, PagedArena& arena) {
-    parent_of(child.reference) = parent;
-    for (; parent != NO_INDEX; parent = parent_of(parent)) {
-        Children children = read_children(arena, parent);
-        children.at(children[0].reference == old_reference ? 0 : 1) = child;
-        child = write_children(arena, parent, children);
-        old_reference = parent;
+/// Writes a node whose children have changed, and the nodes above it.
+void InstanceTree::refit(std::uint32_t block) {
+    for (; block != NO_INDEX; block = node(block).parent) {
+        adopt_children(block);
+        const Node& own = node(block);
+        arena_.write(block_offset(block), quantise(own.wide));
+        if (own.parent != NO_INDEX) child_of(node(own.parent).wide, block).box = own.wide.bounds();
     }
 }
 
-std::uint32_t& InstanceTree::parent_of(std::uint32_t reference) {
-    return reference < BVH_LEAF ? node_parents_[(reference - offset_) / node_units]
-                                : leaf_parents_[reference & BVH_PAYLOAD];
+/// Makes a node the parent of its children, and takes its `stack` from theirs.
+void InstanceTree::adopt_children(std::uint32_t block) {
+    std::uint32_t below = 0;
+    for (const BvhChild& child : node(block).wide.children()) {
+        if (is_node(child.reference)) {
+            node(child.reference).parent = block;
+            below = std::max(below, node(child.reference).stack);
+        } else if (child.reference >= BVH_INSTANCE) {
+            leaf_parents_[child.reference - BVH_INSTANCE] = block;
+        }
+    }
+    node(block).stack = below + node(block).wide.count - 1;
 }
 
 } // namespace angara::engine

@@ -2,23 +2,23 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
 #include <unordered_map>
+#include <utility>
 
 #include <tbb/parallel_for.h>
 
 #include "controller/attributes.h"
-#include "controller/boxes.h"
+#include "controller/wide_bvh.h"
 
 namespace angara::engine {
 namespace {
 
-constexpr std::uint32_t node_units = sizeof(gpu::BvhNode) / Arena::unit;
-constexpr std::uint32_t leaf_units = sizeof(gpu::LeafTriangle) / Arena::unit;
-constexpr std::uint32_t attribute_units = sizeof(gpu::TriangleAttributes) / Arena::unit;
+static_assert(sizeof(gpu::BvhNode) == GEOMETRY_BLOCK && sizeof(gpu::TrianglePair) == GEOMETRY_BLOCK);
+static_assert(max_triangle_bvh_depth <= BVH_MESH_STACK);
 
-void check_size(std::uint64_t triangles, std::uint64_t units) {
-    if (units < BVH_PAYLOAD) return;
-    fail(ErrorKind::device, "the scene's {} distinct triangles need more than 16 GiB, which is the limit", triangles);
+std::uint32_t blocks_of(const Arena& arena) {
+    return static_cast<std::uint32_t>((arena.bytes().size() + GEOMETRY_BLOCK - 1) / GEOMETRY_BLOCK);
 }
 
 std::uint64_t triangle_count(const Group& group) {
@@ -27,48 +27,41 @@ std::uint64_t triangle_count(const Group& group) {
     return count;
 }
 
-/// For the nodes and leaves over this many triangles.
-std::uint64_t most_tree_units(std::uint64_t triangles) {
-    const std::uint64_t entries = most_bvh_entries(triangles);
-    return Arena::units_for(entries * sizeof(gpu::BvhNode)) + Arena::units_for(entries * sizeof(gpu::LeafTriangle));
-}
-
 /// Several times the widest gap between flush faces, so that it serves rays that meet them at a slant.
-float reach_of(const Triangle& triangle) { return 4 * MODELLING_SHARE * magnitude(bounds_of(triangle)); }
+float reach_of(const gpu::TrianglePair& pair) { return 4 * MODELLING_SHARE * magnitude(bounds_of(pair)); }
 
-float with_flags(float value, std::uint32_t flags) {
-    return std::bit_cast<float>((std::bit_cast<std::uint32_t>(value) & ~0xffU) | flags);
+/// Tells a pair which part of its group it belongs to.
+void label(gpu::TrianglePair& pair, const GroupPart& source, std::uint32_t part, std::uint32_t first_triangle) {
+    for (std::uint32_t& triangle : std::span{pair.triangles, engine::triangle_count(pair)}) triangle += first_triangle;
+    pair.part = part;
+    pair.flags |= (std::bit_cast<std::uint32_t>(reach_of(pair)) & ~PAIR_FLAGS) | (source.filtered ? PAIR_FILTERED : 0) |
+                  (source.passable ? PAIR_PASSABLE : 0);
 }
 
-void write_tree(const Bvh& bvh, std::span<const Triangle> triangles, CompiledGroup& group, Arena& arena) {
-    group.nodes = {arena.allocate<gpu::BvhNode>(bvh.nodes.size()), static_cast<std::uint32_t>(bvh.nodes.size())};
-    group.leaves = {arena.allocate<gpu::LeafTriangle>(bvh.entries.size()),
-                    static_cast<std::uint32_t>(bvh.entries.size())};
-    const auto placed = [&](std::uint32_t reference) {
-        if (reference < BVH_LEAF) return group.nodes.offset + reference * node_units;
-        return BVH_LEAF | (group.leaves.offset + (reference & BVH_PAYLOAD) * leaf_units);
-    };
-    if (bvh.root != BVH_NOTHING) group.root = placed(bvh.root);
+void build_tree(std::span<const gpu::TrianglePair> pairs, CompiledGroup& group) {
+    Bvh bvh = build_triangle_bvh(pairs);
+    const std::vector<WideNode> nodes = widen(bvh, BVH_MESH_STACK);
+    bvh.nodes = decltype(bvh.nodes){};
+    group.node_count = static_cast<std::uint32_t>(nodes.size());
     group.bounds = bvh.bounds;
+    const std::uint32_t first = group.first_tree_block();
+    const auto placed = [&](std::uint32_t reference) {
+        return reference + first + (reference >= BVH_LEAF ? group.node_count : 0);
+    };
+    if (bvh.root != BVH_NOTHING) group.root = placed(nodes.empty() ? bvh.root : 0);
 
-    tbb::parallel_for(std::size_t{0}, bvh.nodes.size(), [&](std::size_t i) {
-        gpu::BvhNode node = bvh.nodes[i];
-        node.children = {placed(node.children.x), placed(node.children.y), 0, 0};
-        arena.at<gpu::BvhNode>(group.nodes.offset)[i] = node;
+    auto tree = std::make_shared<Arena>();
+    tree->allocate<gpu::BvhNode>(nodes.size() + bvh.entries.size());
+    tbb::parallel_for(std::size_t{0}, nodes.size(), [&](std::size_t i) {
+        WideNode node = nodes[i];
+        for (BvhChild& child : node.children()) child.reference = placed(child.reference);
+        tree->at<gpu::BvhNode>(0)[i] = quantise(node);
     });
     tbb::parallel_for(std::size_t{0}, bvh.entries.size(), [&](std::size_t i) {
-        const std::uint32_t index = bvh.entries[i].item;
-        const auto after = std::partition_point(group.parts.begin(), group.parts.end(),
-                                                [&](const auto& p) { return p.first_triangle <= index; });
-        const auto part = static_cast<std::uint32_t>(after - group.parts.begin() - 1);
-        const std::uint32_t flags = (bvh.entries[i].ends_leaf ? TRIANGLE_LAST : 0) |
-                                    (group.source[part].filtered ? TRIANGLE_FILTERED : 0) |
-                                    (group.source[part].passable ? TRIANGLE_PASSABLE : 0);
-        const Triangle& triangle = triangles[index];
-        arena.at<gpu::LeafTriangle>(group.leaves.offset)[i] = {pack(triangle[0], std::bit_cast<float>(index)),
-                                                               pack(triangle[1], with_flags(reach_of(triangle), flags)),
-                                                               pack(triangle[2], std::bit_cast<float>(part))};
+        gpu::TrianglePair& pair = tree->at<gpu::TrianglePair>(0)[nodes.size() + i] = pairs[bvh.entries[i].item];
+        if (bvh.entries[i].ends_leaf) pair.flags |= PAIR_LAST;
     });
+    group.tree = std::move(tree);
 }
 
 /// Of the points that rays can reach.
@@ -89,60 +82,70 @@ float stored_rounding(const GroupPart& part, float placed_magnitude) {
     return magnitude > 4 * placed_magnitude && magnitude < max_coordinate ? 0x1p-23f * magnitude : 0;
 }
 
-/// As if it came first in the buffer.
+/// Fills in the group's parts, attributes and magnitude, and returns the triangles of all parts.
+std::vector<gpu::TrianglePair> pack_parts(CompiledGroup& group) {
+    const std::vector<GroupPart>& parts = group.source;
+    std::uint32_t triangles = 0;
+    std::uint64_t blocks = 0;
+    for (const GroupPart& part : parts) {
+        const std::size_t size = part.geometry->triangles.size();
+        const std::uint32_t flags = attribute_flags(*part.geometry);
+        group.parts.push_back({triangles, static_cast<std::uint32_t>(blocks), flags});
+        triangles += static_cast<std::uint32_t>(size);
+        blocks += (size * attribute_words(flags) * sizeof(std::uint32_t) + GEOMETRY_BLOCK - 1) / GEOMETRY_BLOCK;
+    }
+    auto attributes = std::make_shared<Arena>();
+    attributes->allocate<std::byte>(blocks * GEOMETRY_BLOCK);
+    group.attributes = attributes;
+
+    std::vector<std::vector<gpu::TrianglePair>> pairs(parts.size());
+    std::vector<float> magnitudes(parts.size());
+    tbb::parallel_for(std::uint32_t{0}, static_cast<std::uint32_t>(parts.size()), [&](std::uint32_t p) {
+        std::vector<Triangle> placed(parts[p].geometry->triangles.size());
+        const auto offset = static_cast<std::uint32_t>(block_offset(group.parts[p].attributes));
+        pack_triangles(parts[p], placed.data(), attributes->at<std::uint32_t>(offset));
+        for (const Triangle& triangle : placed) magnitudes[p] = std::max(magnitudes[p], largest_coordinate(triangle));
+        pairs[p] = pair_triangles(placed);
+        for (gpu::TrianglePair& pair : pairs[p]) label(pair, parts[p], p, group.parts[p].first_triangle);
+    });
+    for (const float own : magnitudes) group.magnitude = std::max(group.magnitude, own);
+    for (std::size_t p = 0; p < parts.size(); ++p) group.parts[p].rounding = stored_rounding(parts[p], group.magnitude);
+
+    std::size_t count = 0;
+    for (const auto& own : pairs) count += own.size();
+    std::vector<gpu::TrianglePair> all;
+    all.reserve(count);
+    for (auto& own : pairs) std::ranges::copy(std::exchange(own, {}), std::back_inserter(all));
+    return all;
+}
+
+/// As if it came first in the arena.
 CompiledGroup build(const Group& source) {
     CompiledGroup group{source.parts};
-    auto attributes = std::make_shared<Arena>(), tree = std::make_shared<Arena>();
-    std::uint32_t count = 0;
-    for (const GroupPart& part : source.parts) {
-        const Geometry& geometry = *part.geometry;
-        const std::size_t size = geometry.triangles.size();
-        group.parts.push_back(
-            {count, has_extras(geometry) ? tree->allocate<gpu::TriangleExtras>(size) : NO_INDEX,
-             (geometry.normals.empty() ? 0 : SURFACE_NORMALS) | (geometry.tangents.empty() ? 0 : SURFACE_TANGENTS)});
-        count += static_cast<std::uint32_t>(size);
-    }
-    attributes->allocate<gpu::TriangleAttributes>(count);
-
-    std::vector<Triangle> triangles(count);
-    tbb::parallel_for(std::size_t{0}, source.parts.size(), [&](std::size_t p) {
-        const CompiledGroup::Part& part = group.parts[p];
-        pack_triangles(source.parts[p], triangles.data() + part.first_triangle,
-                       attributes->at<gpu::TriangleAttributes>(0) + part.first_triangle,
-                       part.extras != NO_INDEX ? tree->at<gpu::TriangleExtras>(part.extras) : nullptr);
-    });
-    for (const Triangle& triangle : triangles)
-        group.magnitude = std::max(group.magnitude, largest_coordinate(triangle));
-    for (std::size_t p = 0; p < source.parts.size(); ++p)
-        group.parts[p].rounding = stored_rounding(source.parts[p], group.magnitude);
-
-    const Bvh bvh = build_triangle_bvh(triangles);
-    tree->reserve(Arena::units_for(tree->bytes().size()) * Arena::unit + std::span{bvh.nodes}.size_bytes() +
-                  bvh.entries.size() * sizeof(gpu::LeafTriangle));
-    write_tree(bvh, triangles, group, *tree);
-    group.attributes.arena = std::move(attributes);
-    group.tree.arena = std::move(tree);
+    build_tree(pack_parts(group), group);
     return group;
 }
 
-/// Gives a group's tree another place, and its triangles other numbers. The differences may wrap around.
-void relocate(CompiledGroup& group, std::uint32_t offset, std::uint32_t first_triangle) {
-    const std::uint32_t shift = offset - group.tree.offset, renumbering = first_triangle - group.first_triangle;
+/// Gives a group another place, and its triangles other numbers. The differences may wrap around.
+void relocate(CompiledGroup& group, std::uint32_t first_block, std::uint32_t first_triangle) {
+    const std::uint32_t shift = first_block - group.first_block, renumbering = first_triangle - group.first_triangle;
     if (shift == 0 && renumbering == 0) return;
-    auto arena = std::make_shared<Arena>(*group.tree.arena);
-    for (gpu::BvhNode& node : std::span{arena->at<gpu::BvhNode>(group.nodes.offset), group.nodes.count}) {
-        node.children.x += shift;
-        node.children.y += shift;
+    auto tree = std::make_shared<Arena>(*group.tree);
+    for (gpu::BvhNode& node : std::span{tree->at<gpu::BvhNode>(0), group.node_count}) {
+        for (std::uint32_t& child : node.children) child += child != BVH_NOTHING ? shift : 0;
     }
-    for (gpu::LeafTriangle& leaf : std::span{arena->at<gpu::LeafTriangle>(group.leaves.offset), group.leaves.count})
-        leaf.a.w = std::bit_cast<float>(std::bit_cast<std::uint32_t>(leaf.a.w) + renumbering);
+    for (gpu::TrianglePair& pair :
+         std::span{tree->at<gpu::TrianglePair>(0), blocks_of(*tree)}.subspan(group.node_count)) {
+        for (std::uint32_t& triangle : pair.triangles) triangle += triangle != NO_INDEX ? renumbering : 0;
+    }
     for (CompiledGroup::Part& part : group.parts) {
         part.first_triangle += renumbering;
-        if (part.extras != NO_INDEX) part.extras += shift;
+        part.attributes += shift;
     }
     if (group.root != BVH_NOTHING) group.root += shift;
+    group.first_block = first_block;
     group.first_triangle = first_triangle;
-    group.tree = {offset, std::move(arena)};
+    group.tree = std::move(tree);
 }
 
 std::vector<CompiledGroup> find_or_build(const std::vector<Group>& groups, const std::vector<CompiledGroup>& known) {
@@ -166,42 +169,47 @@ std::vector<CompiledGroup> find_or_build(const std::vector<Group>& groups, const
     return compiled;
 }
 
+/// In blocks. That of a tree that may deform grows in steps, the first of which holds nearly every mesh's.
 std::uint64_t room_for_tree(const Group& source, const CompiledGroup& group) {
-    const std::uint64_t needed = Arena::units_for(group.tree.arena->bytes().size());
-    return source.may_deform ? std::max(needed, group.nodes.offset + most_tree_units(triangle_count(source))) : needed;
+    const std::uint64_t needed = blocks_of(*group.tree), step = triangle_count(source) / 8 + 1;
+    return source.may_deform ? std::max<std::uint64_t>((needed + step - 1) / step, 9) * step : needed;
 }
 
 } // namespace
 
+void check_block_count(std::uint64_t blocks) {
+    if (blocks <= max_blocks) return;
+    fail(ErrorKind::device, "the scene's geometry needs more than {} GiB, which is the limit",
+         std::uint64_t{max_blocks} * GEOMETRY_BLOCK >> 30);
+}
+
+std::uint32_t CompiledGroup::first_tree_block() const { return first_block + blocks_of(*attributes); }
+
 CompiledMeshes compile_meshes(const std::vector<Group>& groups, const CompiledMeshes& previous) {
     const std::size_t count = groups.size();
-    std::vector<std::uint64_t> first_triangles(count + 1), offsets(count);
+    std::vector<std::uint64_t> first_triangles(count + 1), first_blocks(count + 1);
     for (std::size_t g = 0; g < count; ++g) first_triangles[g + 1] = first_triangles[g] + triangle_count(groups[g]);
-    const std::uint64_t triangles = first_triangles.back();
-    check_size(triangles, triangles * attribute_units);
+    // Two triangles take a block at least.
+    check_block_count(first_triangles.back() / 2);
 
     CompiledMeshes meshes{find_or_build(groups, previous.groups)};
-    const std::uint64_t attributes = room_for_tree(groups.at(0), meshes.groups[0]);
-    std::uint64_t end = attributes + Arena::units_for(triangles * sizeof(gpu::TriangleAttributes));
-    for (std::size_t g = 1; g < count; ++g) {
-        offsets[g] = end;
-        end += room_for_tree(groups[g], meshes.groups[g]);
+    for (std::size_t g = 0; g < count; ++g) {
+        const CompiledGroup& group = meshes.groups[g];
+        first_blocks[g + 1] = first_blocks[g] + blocks_of(*group.attributes) + room_for_tree(groups[g], group);
     }
-    check_size(triangles, end);
-    meshes.attributes = static_cast<std::uint32_t>(attributes);
-    meshes.end = static_cast<std::uint32_t>(end);
+    check_block_count(first_blocks.back());
+    meshes.end = static_cast<std::uint32_t>(first_blocks.back());
 
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t g) {
-        CompiledGroup& group = meshes.groups[g];
-        relocate(group, static_cast<std::uint32_t>(offsets[g]), static_cast<std::uint32_t>(first_triangles[g]));
-        group.attributes.offset = meshes.attributes + group.first_triangle * attribute_units;
+        relocate(meshes.groups[g], static_cast<std::uint32_t>(first_blocks[g]),
+                 static_cast<std::uint32_t>(first_triangles[g]));
     });
     for (const CompiledGroup& group : meshes.groups) {
-        for (const Segment& segment : {group.tree, group.attributes}) {
+        for (const Segment& segment : {Segment{block_offset(group.first_block), group.attributes},
+                                       Segment{block_offset(group.first_tree_block()), group.tree}}) {
             if (!segment.arena->bytes().empty()) meshes.segments.push_back(segment);
         }
     }
-    std::ranges::sort(meshes.segments, {}, &Segment::offset);
     return meshes;
 }
 

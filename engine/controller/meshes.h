@@ -10,6 +10,15 @@
 
 namespace angara::engine {
 
+/// As many as references can reach.
+inline constexpr std::uint32_t max_blocks = BVH_INSTANCE - BVH_LEAF;
+
+/// The offset in the geometry arena at which a block begins.
+inline std::uint64_t block_offset(std::uint64_t block) { return block * (GEOMETRY_BLOCK / Arena::unit); }
+
+/// Throws where they are more than `max_blocks`.
+void check_block_count(std::uint64_t blocks);
+
 /// One mesh part within a group.
 struct GroupPart {
     std::shared_ptr<const Geometry> geometry;
@@ -25,20 +34,15 @@ struct GroupPart {
 /// What one lower-level BVH holds.
 struct Group {
     std::vector<GroupPart> parts;
-    /// It gets room for the largest tree that its triangles can have, so that its neighbours stay put as it deforms.
+    /// Its tree gets room to grow, so that its neighbours stay put as it deforms.
     bool may_deform = false;
 };
 
 struct CompiledGroup {
     struct Part {
         /// As in gpu::Surface.
-        std::uint32_t first_triangle = 0, extras = NO_INDEX, flags = 0;
+        std::uint32_t first_triangle = 0, attributes = 0, flags = 0;
         float rounding = 0;
-    };
-
-    /// Values within `tree`'s arena.
-    struct Array {
-        std::uint32_t offset = 0, count = 0;
     };
 
     /// What it was made from, and so when it can be used again.
@@ -49,18 +53,26 @@ struct CompiledGroup {
     float magnitude = 0;
     std::vector<Part> parts;
     std::uint32_t first_triangle = 0;
-    /// `tree` holds the triangles' extras too.
-    Segment attributes, tree;
-    Array nodes, leaves;
+    /// Its attributes begin at this block. After them comes its tree: nodes, and then pairs of triangles.
+    std::uint32_t first_block = 0;
+    std::shared_ptr<const Arena> attributes, tree;
+    std::uint32_t node_count = 0;
+
+    std::uint32_t first_tree_block() const;
+
+    /// The node or the pair at a block of the geometry arena.
+    template <typename T>
+    const T& at(std::uint32_t block) const {
+        return tree->at<T>(0)[block - first_tree_block()];
+    }
 };
 
-/// The geometry buffer begins with the first group's tree. Then come all attributes, which kernels read as one array,
-/// and the other trees. So the first group's segments keep their places whatever becomes of the others.
+/// The geometry arena begins with the groups, in order. So the first keeps its place whatever becomes of the others.
 struct CompiledMeshes {
     std::vector<CompiledGroup> groups;
     Segments segments;
-    /// Offsets in the buffer.
-    std::uint32_t attributes = 0, end = 0;
+    /// The first block after them.
+    std::uint32_t end = 0;
 };
 
 /// Builds only the groups that `previous` lacks. The result does not depend on it.

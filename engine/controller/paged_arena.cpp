@@ -27,22 +27,22 @@ std::shared_ptr<Arena> arena_of(std::size_t bytes) {
 
 } // namespace
 
-PagedArena::PagedArena(std::uint32_t offset, const Arena& whole) {
+PagedArena::PagedArena(std::uint64_t offset, const Arena& whole) {
     for_each_piece(0, whole.bytes(), [&](std::size_t page, std::size_t /*start*/, std::span<const std::byte> piece) {
         drafts_.push_back(arena_of(piece.size()));
         std::ranges::copy(piece, drafts_.back()->at<std::byte>(0));
-        pages_.push_back({offset + static_cast<std::uint32_t>(page * page_size / Arena::unit), drafts_.back()});
+        pages_.push_back({offset + page * page_size / Arena::unit, drafts_.back()});
     });
 }
 
-void PagedArena::read_bytes(std::uint32_t offset, std::span<std::byte> bytes) const {
+void PagedArena::read_bytes(std::uint64_t offset, std::span<std::byte> bytes) const {
     for_each_piece((offset - pages_[0].offset) * Arena::unit, bytes,
                    [&](std::size_t page, std::size_t start, std::span<std::byte> piece) {
                        std::ranges::copy(pages_[page].arena->bytes().subspan(start, piece.size()), piece.begin());
                    });
 }
 
-void PagedArena::write_bytes(std::uint32_t offset, std::span<const std::byte> bytes) {
+void PagedArena::write_bytes(std::uint64_t offset, std::span<const std::byte> bytes) {
     for_each_piece((offset - pages_[0].offset) * Arena::unit, bytes,
                    [&](std::size_t page, std::size_t start, std::span<const std::byte> piece) {
                        std::shared_ptr<Arena>& draft = drafts_[page];
@@ -60,6 +60,7 @@ Segments PagedArena::share(const Segments& previous) {
 }
 
 Segment PagedArena::joined() const {
+    if (pages_.empty()) return {0, arena_of(0)};
     const std::size_t size = (pages_.size() - 1) * page_size + pages_.back().arena->bytes().size();
     const std::shared_ptr<Arena> whole = arena_of(size);
     read_bytes(pages_[0].offset, {whole->at<std::byte>(0), size});

@@ -9,23 +9,23 @@ namespace angara::engine {
 class PagedArena {
 public:
     PagedArena() = default;
-    PagedArena(std::uint32_t offset, const Arena& whole);
+    PagedArena(std::uint64_t offset, const Arena& whole);
     /// From what `share` returned.
     explicit PagedArena(Segments pages) : pages_(std::move(pages)), drafts_(pages_.size()) {}
 
     template <typename T>
-    T read(std::uint32_t offset) const {
+    T read(std::uint64_t offset) const {
         T value;
         read_bytes(offset, std::as_writable_bytes(std::span{&value, 1}));
         return value;
     }
 
     template <typename T>
-    void write(std::uint32_t offset, const T& value) {
+    void write(std::uint64_t offset, const T& value) {
         write_bytes(offset, std::as_bytes(std::span{&value, 1}));
     }
 
-    void write_bytes(std::uint32_t offset, std::span<const std::byte> bytes);
+    void write_bytes(std::uint64_t offset, std::span<const std::byte> bytes);
 
     /// The pages as they are now; later writes go to copies. Where `previous` has the same bytes at the same place, its
     /// page is used, since workers hold that one.
@@ -34,7 +34,7 @@ public:
     Segment joined() const;
 
 private:
-    void read_bytes(std::uint32_t offset, std::span<std::byte> bytes) const;
+    void read_bytes(std::uint64_t offset, std::span<std::byte> bytes) const;
 
     Segments pages_;
     /// The pages that were written since `share`, and null for the others.

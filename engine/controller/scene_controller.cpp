@@ -169,7 +169,7 @@ struct SceneController::Parts {
     KnownGeometry geometry;
     ShellFinder shells;
     CompiledMeshes meshes;
-    Segments top_level_pages;
+    Segments object_pages, instance_tree_pages;
     Segment material_records;
     BakedGraphs baked;
     TextureTable textures;
@@ -343,14 +343,16 @@ void SceneController::Parts::fill_buffers(Objects& all, Arena materials, Compile
     if (all.scene.motion) buffer_of(compiled, SceneBuffer::lookup).push_back(std::move(all.motion).finish());
 
     TopLevel& top_level = all.top_level.value();
-    top_level_pages = top_level.share(top_level_pages);
+    buffer_of(compiled, SceneBuffer::objects) = object_pages = top_level.share_records(object_pages);
+    instance_tree_pages = top_level.tree().share(instance_tree_pages);
     Segments& geometry_buffer = buffer_of(compiled, SceneBuffer::geometry) = meshes.segments;
-    compiled.canonical_buffers = [buffers = compiled.buffers, make_top_level = top_level.canonical(top_level_pages)] {
+    compiled.canonical_buffers = [buffers = compiled.buffers,
+                                  make_tree = top_level.tree().canonical(instance_tree_pages)] {
         auto all_buffers = buffers;
-        all_buffers.at(static_cast<std::size_t>(SceneBuffer::geometry)).push_back(make_top_level());
+        all_buffers.at(static_cast<std::size_t>(SceneBuffer::geometry)).push_back(make_tree());
         return all_buffers;
     };
-    geometry_buffer.insert(geometry_buffer.end(), top_level_pages.begin(), top_level_pages.end());
+    geometry_buffer.insert(geometry_buffer.end(), instance_tree_pages.begin(), instance_tree_pages.end());
 }
 
 SceneController::SceneController(Log log) : log_(std::move(log)), last_(std::make_unique<Parts>()) {}

@@ -13,6 +13,8 @@ namespace {
 template <typename Record>
 constexpr std::uint32_t units_of = sizeof(Record) / Arena::unit;
 
+constexpr std::uint32_t max_emitters = 0x3fffffff;
+
 using Rows = std::array<gpu::float4, 3>;
 
 Rows to_object_space(const dmat4& transform) {
@@ -61,13 +63,13 @@ TopLevel::TopLevel(const Scene& scene, const std::vector<Placement>& objects,
             if ((group_of[i] == world_group) == world) add(i, records, motion);
         }
     }
-    // Room for hidden instances too, since a buffer that grows is uploaded whole.
-    const std::uint32_t nodes = meshes.end + records.arena.allocate<gpu::BvhNode>(records.boxes.size() - 1);
-    instance_records_ = meshes.end + records.arena.append(std::exchange(records.instances, {}));
-    surface_records_ = meshes.end + records.arena.append(std::exchange(records.surfaces, {}));
-    arena_ = {meshes.end, std::exchange(records.arena, {})};
+    if (records.instances.size() >= BVH_NOTHING - BVH_INSTANCE)
+        fail(ErrorKind::device, "the scene has more than {} instances", BVH_NOTHING - BVH_INSTANCE - 1);
+    instance_records_ = records.arena.append(std::exchange(records.instances, {}));
+    surface_records_ = records.arena.append(std::exchange(records.surfaces, {}));
+    arena_ = {0, std::exchange(records.arena, {})};
     const CompiledGroup& world = meshes.groups[world_group];
-    tree_.emplace(std::move(records.boxes), InstanceTree::Child{world.root, world.bounds}, nodes, arena_);
+    tree_.emplace(std::move(records.boxes), BvhChild{world.root, world.bounds}, meshes.end);
 
     for (std::uint32_t m = 0; m < cares_for_backing_.size(); ++m)
         cares_for_backing_[m] = cares_for_backing(material_at(scene, m), materials.materials[m]);
@@ -92,8 +94,7 @@ void TopLevel::add(std::uint32_t index, Records& records, MotionArena& motion) {
         records.boxes.push_back(box);
     }
     const std::uint32_t to_object =
-        materials_.graph_inputs > 0 ? meshes_.end + records.arena.append(std::vector{to_object_space(object.transform)})
-                                    : NO_INDEX;
+        materials_.graph_inputs > 0 ? records.arena.append(std::vector{to_object_space(object.transform)}) : NO_INDEX;
 
     const std::vector<MeshPart>& parts = scene_.meshes[object.item].parts;
     for (std::uint32_t p = 0; p < parts.size(); ++p) {
@@ -102,10 +103,10 @@ void TopLevel::add(std::uint32_t index, Records& records, MotionArena& motion) {
         const auto in_shell = materials_.shell_records.find({index, p});
         const std::uint32_t first_emitter = material.emits ? static_cast<std::uint32_t>(records.emitters) : NO_INDEX;
         if (material.emits) records.emitters += parts[p].geometry->triangles.size();
-        if (records.emitters > BVH_PAYLOAD)
-            fail(ErrorKind::device, "the scene has more than {} emissive triangles", BVH_PAYLOAD);
+        if (records.emitters > max_emitters)
+            fail(ErrorKind::device, "the scene has more than {} emissive triangles", max_emitters);
         records.surfaces.push_back({in_shell != materials_.shell_records.end() ? in_shell->second : material.offset,
-                                    compiled.flags, compiled.first_triangle, compiled.extras, first_emitter, index,
+                                    compiled.flags, compiled.first_triangle, compiled.attributes, first_emitter, index,
                                     to_object, compiled.rounding});
         vertex_rounding_ = std::max(vertex_rounding_, compiled.rounding);
         surfaces_.push_back(
@@ -149,7 +150,7 @@ bool TopLevel::move(std::span<const std::uint32_t> moved) {
         moves.push_back({number, box});
         touched.insert(touched.end(), {tree.box(number), box});
     }
-    tree.move(moves, arena_);
+    tree.move(moves);
     return !faces_ || follow_backing(moved, touched);
 }
 
@@ -164,7 +165,7 @@ gpu::GeometryLayout TopLevel::layout() const {
     // Both leave room for a ray that meets the faces at a slant.
     layout.sheet_reach = 16 * rounding;
     layout.solid_reach = 16 * (rounding + CLEARANCE_SHARE * largest);
-    layout.attributes = meshes_.attributes;
+    layout.blocks_per_buffer = max_blocks / GEOMETRY_BUFFERS;
     layout.instances = instance_records_;
     layout.surfaces = surface_records_;
     return layout;

@@ -1,4 +1,4 @@
-// The upper level of the geometry buffer: the instances, their BVH, and every object's surfaces.
+// The upper level of the geometry: the instances, their BVH, and every object's surfaces.
 #pragma once
 
 #include "controller/flush_faces.h"
@@ -20,10 +20,10 @@ public:
     gpu::GeometryLayout layout() const;
     const std::vector<PlacedSurface>& surfaces() const { return surfaces_; }
 
-    /// It follows the meshes in the geometry buffer. As `PagedArena::share`.
-    Segments share(const Segments& previous) { return arena_.share(previous); }
-    /// As in `InstanceTree`.
-    std::function<Segment()> canonical(Segments pages) const { return tree_.value().canonical(std::move(pages)); }
+    /// The objects arena. As `PagedArena::share`.
+    Segments share_records(const Segments& previous) { return arena_.share(previous); }
+    /// It follows the meshes in the geometry arena.
+    InstanceTree& tree() { return tree_.value(); }
 
 private:
     struct Object {
@@ -52,7 +52,7 @@ private:
     /// The largest of all surfaces.
     float vertex_rounding_ = 0;
     PagedArena arena_;
-    /// Offsets in the buffer.
+    /// Offsets in `arena_`.
     std::uint32_t instance_records_ = 0, surface_records_ = 0;
     std::optional<InstanceTree> tree_;
     /// By material: whether it matters that other faces lie against its back.

@@ -6,11 +6,13 @@
 
 #include <tbb/parallel_for.h>
 
+#include "controller/boxes.h"
+
 namespace angara::engine {
 namespace {
 
 constexpr int grid_bits = 30;
-/// More than this many gain a triangle nothing.
+/// More than this many gain a pair nothing.
 constexpr std::uint32_t max_splits = 1023;
 
 struct Plane {
@@ -51,13 +53,12 @@ private:
     double cell_;
 };
 
-/// How many splits a triangle deserves, but for a common factor.
-float priority(const Triangle& triangle, const Grid& grid) {
-    const Bounds box = bounds_of(triangle);
-    const dvec3 size{box.size()},
-        shadows = glm::abs(glm::cross(dvec3{triangle[1] - triangle[0]}, dvec3{triangle[2] - triangle[0]}));
-    const double waste =
-        2 * (size.x * size.y + size.y * size.z + size.z * size.x) - (shadows.x + shadows.y + shadows.z);
+/// How many splits a pair deserves, but for a common factor.
+float priority(const gpu::TrianglePair& pair, const Grid& grid) {
+    const Bounds box = bounds_of(pair);
+    const auto edge = [&](std::size_t k) { return dvec3{corner_of(pair, k) - corner_of(pair, 0)}; };
+    const dvec3 shadows = glm::abs(glm::cross(edge(1), edge(2))) + glm::abs(glm::cross(edge(2), edge(3)));
+    const double waste = 2 * half_area(box) - (shadows.x + shadows.y + shadows.z);
     return static_cast<float>(std::cbrt(std::ldexp(std::max(waste, 0.0), grid.best_plane(box).importance - grid_bits)));
 }
 
@@ -70,7 +71,7 @@ double spending_factor(const std::vector<float>& priorities, double budget) {
     double total = 0;
     for (const float priority : priorities) total += priority;
     if (!(total > 0)) return 0;
-    // Rounding down loses less than one split of each triangle.
+    // Rounding down loses less than one split of each pair.
     double low = budget / total, high = (budget + static_cast<double>(priorities.size())) / total;
     for (int halving = 0; halving < 6; ++halving) {
         const double factor = (low + high) / 2;
@@ -81,12 +82,12 @@ double spending_factor(const std::vector<float>& priorities, double budget) {
     return low;
 }
 
-/// The boxes of the triangle on each side of the plane, within `box`.
-std::array<Bounds, 2> clip(const Triangle& triangle, const Bounds& box, const Plane& plane) {
+/// The boxes of the pair on each side of the plane, within `box`.
+std::array<Bounds, 2> clip(const gpu::TrianglePair& pair, const Bounds& box, const Plane& plane) {
+    constexpr std::array<std::array<std::size_t, 2>, 5> edges{{{0, 1}, {1, 2}, {2, 3}, {3, 0}, {0, 2}}};
     std::array<Bounds, 2> sides;
-    for (std::size_t i = 0; i < 3; ++i) {
-        const vec3& from = triangle[i];
-        const vec3& to = triangle[(i + 1) % 3];
+    for (const auto& edge : edges) {
+        const vec3 from = corner_of(pair, edge[0]), to = corner_of(pair, edge[1]);
         const float start = from[plane.axis] - plane.position, end = to[plane.axis] - plane.position;
         if (start <= 0) sides[0].grow(from);
         if (start >= 0) sides[1].grow(from);
@@ -102,43 +103,35 @@ std::array<Bounds, 2> clip(const Triangle& triangle, const Bounds& box, const Pl
 }
 
 /// Fills up to `splits` + 1 pieces.
-void split(const Triangle& triangle, const Piece& piece, std::uint32_t splits, const Grid& grid, Piece* out) {
+void split(const gpu::TrianglePair& pair, const Piece& piece, std::uint32_t splits, const Grid& grid, Piece* out) {
     const Plane plane = splits > 0 ? grid.best_plane(piece.box) : Plane{};
     if (plane.importance == 0) {
         *out = piece;
         return;
     }
-    const auto [below, above] = clip(triangle, piece.box, plane);
+    const auto [below, above] = clip(pair, piece.box, plane);
     const double first = max_component(below.size()), second = max_component(above.size());
     const auto for_first = static_cast<std::uint32_t>(std::lround((splits - 1) * first / (first + second)));
-    split(triangle, {below, piece.triangle}, for_first, grid, out);
-    split(triangle, {above, piece.triangle}, splits - 1 - for_first, grid, out + for_first + 1);
+    split(pair, {below, piece.pair}, for_first, grid, out);
+    split(pair, {above, piece.pair}, splits - 1 - for_first, grid, out + for_first + 1);
 }
 
 } // namespace
 
-std::vector<Piece> split_triangles(std::span<const Triangle> triangles, double extra) {
-    std::vector<std::uint32_t> proper;
-    proper.reserve(triangles.size());
+std::vector<Piece> split_pairs(std::span<const gpu::TrianglePair> pairs, double extra) {
     Bounds scene;
-    for (std::uint32_t i = 0; i < triangles.size(); ++i) {
-        if (!is_proper(triangles[i])) continue;
-        proper.push_back(i);
-        scene.grow(bounds_of(triangles[i]));
-    }
+    for (const gpu::TrianglePair& pair : pairs) scene.grow(bounds_of(pair));
     const Grid grid{scene};
-    std::vector<float> priorities(proper.size());
-    tbb::parallel_for(std::size_t{0}, proper.size(),
-                      [&](std::size_t i) { priorities[i] = priority(triangles[proper[i]], grid); });
+    std::vector<float> priorities(pairs.size());
+    tbb::parallel_for(std::size_t{0}, pairs.size(), [&](std::size_t i) { priorities[i] = priority(pairs[i], grid); });
 
-    const double factor = spending_factor(priorities, extra * static_cast<double>(proper.size()));
-    std::vector<std::uint32_t> starts(proper.size() + 1);
-    for (std::size_t i = 0; i < proper.size(); ++i) starts[i + 1] = starts[i] + 1 + splits_for(priorities[i], factor);
+    const double factor = spending_factor(priorities, extra * static_cast<double>(pairs.size()));
+    std::vector<std::uint32_t> starts(pairs.size() + 1);
+    for (std::size_t i = 0; i < pairs.size(); ++i) starts[i + 1] = starts[i] + 1 + splits_for(priorities[i], factor);
 
     std::vector<Piece> pieces(starts.back());
-    tbb::parallel_for(std::size_t{0}, proper.size(), [&](std::size_t i) {
-        const Triangle& triangle = triangles[proper[i]];
-        split(triangle, {bounds_of(triangle), proper[i]}, starts[i + 1] - starts[i] - 1, grid, &pieces[starts[i]]);
+    tbb::parallel_for(std::uint32_t{0}, static_cast<std::uint32_t>(pairs.size()), [&](std::uint32_t i) {
+        split(pairs[i], {bounds_of(pairs[i]), i}, starts[i + 1] - starts[i] - 1, grid, &pieces[starts[i]]);
     });
     std::erase_if(pieces, [](const Piece& piece) { return piece.box.empty(); });
     return pieces;

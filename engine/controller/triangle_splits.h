@@ -9,14 +9,14 @@
 
 namespace angara::engine {
 
-/// The box of a part of a triangle.
+/// The box of a part of a pair of triangles.
 struct Piece {
     Bounds box;
-    std::uint32_t triangle = 0;
+    std::uint32_t pair = 0;
 };
 
-/// Pieces that cover every proper triangle. At most `extra` times as many as there are triangles are added, where boxes
-/// hold the most empty space.
-std::vector<Piece> split_triangles(std::span<const Triangle> triangles, double extra);
+/// Pieces that cover every pair. At most `extra` times as many as there are pairs are added, where boxes hold the most
+/// empty space.
+std::vector<Piece> split_pairs(std::span<const gpu::TrianglePair> pairs, double extra);
 
 } // namespace angara::engine

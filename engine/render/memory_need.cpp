@@ -31,17 +31,20 @@ constexpr Part other{"other", &MemoryNeed::other, "fewer emissive triangles"};
 constexpr std::array parts{geometry, textures, sky, film, other};
 
 const Part& part_of(SceneBuffer buffer) {
-    if (buffer == SceneBuffer::geometry) return geometry;
+    if (buffer == SceneBuffer::geometry || buffer == SceneBuffer::objects) return geometry;
     if (buffer == SceneBuffer::sky) return sky;
     return buffer >= SceneBuffer::texels0 ? textures : other;
 }
 
-void add_buffer(MemoryNeed& need, const Part& part, std::uint64_t bytes) {
+/// `largest` is the most that one buffer must hold of these bytes.
+void add_buffers(MemoryNeed& need, const Part& part, std::uint64_t bytes, std::uint64_t largest) {
     need.*part.bytes += bytes;
-    if (bytes <= need.largest_buffer) return;
-    need.largest_buffer = bytes;
+    if (largest <= need.largest_buffer) return;
+    need.largest_buffer = largest;
     need.largest_part = part.name;
 }
+
+void add_buffer(MemoryNeed& need, const Part& part, std::uint64_t bytes) { add_buffers(need, part, bytes, bytes); }
 
 std::uint64_t path_state_bytes(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
     using gpu::float4;
@@ -91,8 +94,12 @@ MemoryNeed memory_need(const CompiledScene& scene, const RenderSettings& setting
 
 MemoryNeed memory_need(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
     MemoryNeed need;
-    for (std::size_t i = 0; i < scene_buffer_count; ++i)
-        add_buffer(need, part_of(static_cast<SceneBuffer>(i)), buffer_size(scene.buffers.at(i)));
+    for (std::size_t i = 0; i < scene_buffer_count; ++i) {
+        const auto arena = static_cast<SceneBuffer>(i);
+        const std::uint64_t bytes = buffer_size(scene.buffers.at(i));
+        add_buffers(need, part_of(arena), bytes, arena == SceneBuffer::geometry ? least_geometry_buffer(bytes) : bytes);
+    }
+    need.other += std::uint64_t{GEOMETRY_BUFFERS - 1} * GEOMETRY_OVERLAP;
 
     const Window window = settings.crop.value_or(Window{0, 0, settings.width, settings.height});
     const std::uint64_t pixels = static_cast<std::uint64_t>(window.width) * window.height;

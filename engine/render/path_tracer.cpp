@@ -47,7 +47,7 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
 
     const auto whole = [](int value) { return static_cast<std::uint32_t>(value); };
     const Window& window = film.window();
-    const gpu::Frame frame{scene.layout,
+    const gpu::Frame frame{scene_.layout(),
                            whole(settings.width),
                            whole(settings.height),
                            whole(window.x),

@@ -46,8 +46,9 @@ ProgramSource for_scene(const CompiledScene& scene, ProgramSource program) {
 
 // They are separate so that they compile side by side, and a scene waits for none that it does not use.
 ProgramSource paths() { return integrator_program("paths", {"reset", "plan", "generate", "accumulate"}); }
-// Left alone, traversal takes 80 registers for its rare alpha test, and too few warps are left to hide its loads.
-ProgramSource trace() { return integrator_program("trace", {"intersect", "shadow"}, "-cl-nv-maxrregcount=64"); }
+// Left alone, traversal takes many more registers for its rare alpha test, and too few warps are left to hide its
+// loads.
+ProgramSource trace() { return integrator_program("trace", {"intersect", "shadow"}, "-cl-nv-maxrregcount=56"); }
 ProgramSource media() { return integrator_program("media", {"shadow_through_media"}, "-DFULL_SHADING"); }
 
 /// How much the kernels that shade can do.

@@ -16,17 +16,17 @@ INLINE float2 project(__constant Frame* frame, __global const CameraRecord* came
 
 /// The hit's point in world space: in this frame (0), the next (1) or the previous one (2).
 INLINE float3 point_in_frame(const Scene* scene, Hit hit, uint which) {
-    __global const LeafTriangle* leaf = ARENA(LeafTriangle, scene->geometry, hit.leaf);
+    const LeafTriangle leaf = leaf_triangle(scene, hit.leaf);
     __global const Surface* surface = surface_hit(scene, hit);
     __global const SurfaceMotion* motion =
         ARENA(SurfaceMotion, scene->lookup, scene->layout->motion.surfaces) + (surface - surface_at(scene, 0));
-    float3 point = INTERPOLATE(leaf->a.xyz, leaf->b.xyz, leaf->c.xyz, hit.weights);
+    float3 point = INTERPOLATE(leaf.a, leaf.b, leaf.c, hit.weights);
     if (which == 0 || motion->transforms[which - 1] == NO_INDEX)
         return hit.instance == WORLD_INSTANCE ? point : transform_point(instance_to_world(scene, hit.instance), point);
 
     if (motion->vertices[which - 1] != NO_INDEX) {
         __global const float* vertices = ARENA(float, scene->lookup, motion->vertices[which - 1]) +
-                                         9 * (size_t)(as_uint(leaf->a.w) - surface->first_triangle);
+                                         9 * (size_t)(leaf.number - surface->first_triangle);
         point = INTERPOLATE(vload3(0, vertices), vload3(1, vertices), vload3(2, vertices), hit.weights);
     }
     return transform_point(load_affine(ARENA(float4, scene->lookup, motion->transforms[which - 1])), point);

@@ -58,7 +58,7 @@ INLINE void add_to_mean(const Pixel* pixel, uint plane, float value, uint rays) 
 }
 
 INLINE __global const Surface* surface_hit(const Scene* scene, Hit hit) {
-    return surface_of(scene, hit.instance, as_uint(ARENA(LeafTriangle, scene->geometry, hit.leaf)->c.w));
+    return surface_of(scene, hit.instance, pair_of(scene, hit.leaf)->part);
 }
 
 INLINE IdentityRecord object_identity(const Pixel* pixel, __global const Surface* surface) {

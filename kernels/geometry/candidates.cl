@@ -9,8 +9,8 @@
 /// A hit, in as little memory as it needs.
 typedef struct {
     float distance, weight_b, weight_c;
-    /// With the hit's kind from KIND_SHIFT up.
     uint leaf;
+    /// With the hit's kind from KIND_SHIFT up.
     uint instance;
 } Candidate;
 
@@ -21,19 +21,19 @@ typedef struct {
     uint rivals;
 } Candidates;
 
-INLINE uint kind_of(const Candidate* hit) { return hit->leaf >> KIND_SHIFT; }
+INLINE uint kind_of(const Candidate* hit) { return hit->instance >> KIND_SHIFT; }
+INLINE uint instance_of(const Candidate* hit) { return hit->instance & ((1u << KIND_SHIFT) - 1); }
 
 INLINE Hit hit_of(const Candidate* hit) {
-    const Hit result = {hit->distance, (float2)(hit->weight_b, hit->weight_c), hit->leaf & BVH_PAYLOAD, hit->instance,
-                        0};
+    const Hit result = {hit->distance, (float2)(hit->weight_b, hit->weight_c), hit->leaf, instance_of(hit), 0};
     return result;
 }
 
 /// Orders hits by distance, then instance, then triangle. It is 0 for one triangle, which spatial splits may repeat.
 INLINE int compare_hits(const Scene* scene, const Candidate* a, const Candidate* b) {
     if (a->distance != b->distance) return a->distance < b->distance ? -1 : 1;
-    if (a->instance != b->instance) return a->instance < b->instance ? -1 : 1;
-    return scene->geometry[a->leaf & BVH_PAYLOAD].w - scene->geometry[b->leaf & BVH_PAYLOAD].w;
+    if (instance_of(a) != instance_of(b)) return instance_of(a) < instance_of(b) ? -1 : 1;
+    return triangle_number(scene, a->leaf) - triangle_number(scene, b->leaf);
 }
 
 /// There is a nearest hit already.

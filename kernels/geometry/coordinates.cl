@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/affine.cl"
-#include "scene.cl"
+#include "geometry/leaf.cl"
 
 typedef struct {
     float2 uv0, uv1;
@@ -12,14 +12,14 @@ typedef struct {
 #define INTERPOLATE(a, b, c, weights) ((a) + ((b) - (a)) * (weights).x + ((c) - (a)) * (weights).y)
 
 INLINE __global const Instance* instance_at(const Scene* scene, uint instance) {
-    return ARENA(Instance, scene->geometry, scene->layout->geometry.instances) + instance;
+    return ARENA(Instance, scene->objects, scene->layout->geometry.instances) + instance;
 }
 
 INLINE __global const Surface* surface_at(const Scene* scene, uint surface) {
-    return ARENA(Surface, scene->geometry, scene->layout->geometry.surfaces) + surface;
+    return ARENA(Surface, scene->objects, scene->layout->geometry.surfaces) + surface;
 }
 
-/// The surface of a leaf triangle, whose c.w is `part`.
+/// The surface of a leaf triangle, whose pair has this `part`.
 INLINE __global const Surface* surface_of(const Scene* scene, uint instance, uint part) {
     return surface_at(scene, instance == WORLD_INSTANCE ? part : instance_at(scene, instance)->first_surface + part);
 }
@@ -28,30 +28,63 @@ INLINE __global const MaterialRecord* material_of(const Scene* scene, __global c
     return ARENA(MaterialRecord, scene->materials, surface->material);
 }
 
-INLINE __global const TriangleAttributes* attributes_at(const Scene* scene, uint triangle) {
-    return ARENA(TriangleAttributes, scene->geometry, scene->layout->geometry.attributes) + triangle;
+/// What a triangle has at its vertices.
+typedef struct {
+    __global const uint* words;
+    /// Its surface's.
+    uint flags;
+} Attributes;
+
+INLINE Attributes attributes_at(const Scene* scene, __global const Surface* surface, uint triangle) {
+    const uint flags = surface->flags, per_block = GEOMETRY_BLOCK / sizeof(uint);
+    const ulong word = (ulong)(triangle - surface->first_triangle) * (3 * popcount(flags & SURFACE_ATTRIBUTES));
+    __global const uint4* block = geometry_block(scene, surface->attributes + (uint)(word / per_block));
+    const Attributes attributes = {(__global const uint*)block + (uint)word % per_block, flags};
+    return attributes;
 }
 
-INLINE __global const TriangleExtras* extras_at(const Scene* scene, __global const Surface* surface, uint triangle) {
-    return ARENA(TriangleExtras, scene->geometry, surface->extras) + (triangle - surface->first_triangle);
+/// Where one of them, such as SURFACE_NORMALS, begins. The triangle must have it.
+INLINE __global const uint* words_of(Attributes attributes, uint which) {
+    const uint earlier = (which & -which) - 1;
+    return attributes.words + 3 * popcount(attributes.flags & earlier);
 }
 
-INLINE float4 vertex_color(__global const TriangleExtras* extras, uint corner) {
-    const uint2 words = (uint2)(extras->colors[2 * corner], extras->colors[2 * corner + 1]);
-    return convert_float4(as_ushort4(words)) * (1.0f / 65535.0f);
+typedef struct {
+    float2 a, b, c;
+} TriangleUvs;
+
+/// `set` is SURFACE_UV0 or SURFACE_UV1. They are 0 where the triangle lacks it.
+INLINE TriangleUvs triangle_uvs(Attributes attributes, uint set) {
+    TriangleUvs uvs = {(float2)(0.0f), (float2)(0.0f), (float2)(0.0f)};
+    if (attributes.flags & set) {
+        __global const float* values = (__global const float*)words_of(attributes, set);
+        uvs.a = vload2(0, values), uvs.b = vload2(1, values), uvs.c = vload2(2, values);
+    }
+    return uvs;
+}
+
+INLINE float4 vertex_color(__global const uint* colors, uint corner) {
+    return convert_float4(as_ushort4(vload2(corner, colors))) * (1.0f / 65535.0f);
+}
+
+INLINE Coordinates interpolate_coordinates(Attributes attributes, float2 weights) {
+    const TriangleUvs first = triangle_uvs(attributes, SURFACE_UV0);
+    const float2 uv = INTERPOLATE(first.a, first.b, first.c, weights);
+    Coordinates coordinates = {uv, uv, (float4)(1.0f)};
+    if (attributes.flags & SURFACE_UV1) {
+        const TriangleUvs second = triangle_uvs(attributes, SURFACE_UV1);
+        coordinates.uv1 = INTERPOLATE(second.a, second.b, second.c, weights);
+    }
+    if (attributes.flags & SURFACE_COLORS) {
+        __global const uint* colors = words_of(attributes, SURFACE_COLORS);
+        coordinates.color =
+            INTERPOLATE(vertex_color(colors, 0), vertex_color(colors, 1), vertex_color(colors, 2), weights);
+    }
+    return coordinates;
 }
 
 INLINE Coordinates coordinates_at(const Scene* scene, __global const Surface* surface, uint triangle, float2 weights) {
-    __global const TriangleAttributes* attributes = attributes_at(scene, triangle);
-    const float2 uv = INTERPOLATE(attributes->uv_ab.xy, attributes->uv_ab.zw, attributes->uv_c, weights);
-    Coordinates coordinates = {uv, uv, (float4)(1.0f)};
-    if (surface->extras != NO_INDEX) {
-        __global const TriangleExtras* extras = extras_at(scene, surface, triangle);
-        coordinates.uv1 = INTERPOLATE(extras->uv_ab.xy, extras->uv_ab.zw, extras->uv_c, weights);
-        coordinates.color =
-            INTERPOLATE(vertex_color(extras, 0), vertex_color(extras, 1), vertex_color(extras, 2), weights);
-    }
-    return coordinates;
+    return interpolate_coordinates(attributes_at(scene, surface, triangle), weights);
 }
 
 INLINE bool is_blurred(const Scene* scene, uint instance) {

@@ -7,7 +7,7 @@ typedef struct {
     float distance;
     /// Of the triangle's second and third vertex.
     float2 weights;
-    /// The offset of the LeafTriangle, or NO_INDEX.
+    /// The triangle, as geometry/leaf.cl names it, or NO_INDEX.
     uint leaf;
     uint instance;
     /// 0, unless other faces lie flush with this one; see `make_contact`.

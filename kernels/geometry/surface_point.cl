@@ -34,11 +34,10 @@ INLINE float3 normal_to_world(const Scene* scene, uint instance, float3 n) {
 /// A direction that is safe to normalise, whatever the size of the triangle.
 INLINE float3 rescaled(float3 v) { return v * approx_recip(max3(fabs(v))); }
 
-INLINE void interpolate_normal(const Scene* scene, Hit hit, SurfacePoint* point) {
-    __global const TriangleAttributes* attributes = attributes_at(scene, point->triangle);
-    const float3 a = normal_to_world(scene, hit.instance, decode_direction(attributes->normal_a));
-    const float3 b = normal_to_world(scene, hit.instance, decode_direction(attributes->normal_b));
-    const float3 c = normal_to_world(scene, hit.instance, decode_direction(attributes->normal_c));
+INLINE void interpolate_normal(const Scene* scene, Hit hit, __global const uint* normals, SurfacePoint* point) {
+    const float3 a = normal_to_world(scene, hit.instance, decode_direction(normals[0]));
+    const float3 b = normal_to_world(scene, hit.instance, decode_direction(normals[1]));
+    const float3 c = normal_to_world(scene, hit.instance, decode_direction(normals[2]));
     const float3 normal = unit_or(INTERPOLATE(a, b, c, hit.weights), point->geometric_normal);
     const float side = dot(normal, point->geometric_normal) < 0.0f ? -1.0f : 1.0f;
     point->normal = side * normal;
@@ -53,19 +52,19 @@ INLINE void interpolate_normal(const Scene* scene, Hit hit, SurfacePoint* point)
 
 /// What follows from the triangle's vertices alone.
 INLINE SurfacePoint flat_point(const Scene* scene, Hit hit) {
-    const LeafTriangle leaf = *ARENA(LeafTriangle, scene->geometry, hit.leaf);
+    const LeafTriangle leaf = leaf_triangle(scene, hit.leaf);
     SurfacePoint point;
-    point.surface = surface_of(scene, hit.instance, as_uint(leaf.c.w));
+    point.surface = surface_of(scene, hit.instance, leaf.part);
     point.material = material_of(scene, point.surface);
-    point.triangle = as_uint(leaf.a.w);
-    point.edge_b = leaf.b.xyz - leaf.a.xyz;
-    point.edge_c = leaf.c.xyz - leaf.a.xyz;
-    point.position = leaf.a.xyz + (point.edge_b * hit.weights.x + point.edge_c * hit.weights.y);
+    point.triangle = leaf.number;
+    point.edge_b = leaf.b - leaf.a;
+    point.edge_c = leaf.c - leaf.a;
+    point.position = leaf.a + (point.edge_b * hit.weights.x + point.edge_c * hit.weights.y);
     point.geometric_normal =
         normal_to_world(scene, hit.instance, unit_or(rescaled(cross(point.edge_b, point.edge_c)), (float3)(0, 0, 1)));
 
     // Rounding errors grow with the coordinates across the plane, and with the size of the triangle.
-    float3 magnitude = fmax(fabs(leaf.a.xyz), fmax(fabs(leaf.b.xyz), fabs(leaf.c.xyz)));
+    float3 magnitude = fmax(fabs(leaf.a), fmax(fabs(leaf.b), fabs(leaf.c)));
     if (hit.instance != WORLD_INSTANCE) {
         const Affine rows = instance_to_world(scene, hit.instance);
         point.position = transform_point(rows, point.position);
@@ -101,19 +100,18 @@ INLINE SurfacePoint surface_point(const Scene* scene, Hit hit) {
     if (hit.contact != 0 || point.surface->flags & SURFACE_BACKED) clear_contact(&point);
     point.normal = point.geometric_normal;
     point.bulge = 0.0f;
-    if (point.surface->flags & SURFACE_NORMALS) interpolate_normal(scene, hit, &point);
-    point.coordinates = coordinates_at(scene, point.surface, point.triangle, hit.weights);
+    const Attributes attributes = attributes_at(scene, point.surface, point.triangle);
+    if (attributes.flags & SURFACE_NORMALS)
+        interpolate_normal(scene, hit, words_of(attributes, SURFACE_NORMALS), &point);
+    point.coordinates = interpolate_coordinates(attributes, hit.weights);
     return point;
 }
 
 /// How a UV set changes along the triangle's edges: to b (xy) and to c (zw).
 INLINE float4 uv_edges(const Scene* scene, const SurfacePoint* point, bool second_set) {
-    if (second_set && point->surface->extras != NO_INDEX) {
-        __global const TriangleExtras* extras = extras_at(scene, point->surface, point->triangle);
-        return (float4)(extras->uv_ab.zw, extras->uv_c) - extras->uv_ab.xyxy;
-    }
-    __global const TriangleAttributes* attributes = attributes_at(scene, point->triangle);
-    return (float4)(attributes->uv_ab.zw, attributes->uv_c) - attributes->uv_ab.xyxy;
+    const uint set = second_set && point->surface->flags & SURFACE_UV1 ? SURFACE_UV1 : SURFACE_UV0;
+    const TriangleUvs uvs = triangle_uvs(attributes_at(scene, point->surface, point->triangle), set);
+    return (float4)(uvs.b - uvs.a, uvs.c - uvs.a);
 }
 
 /// The front's tangent space, as glTF has it: x along rising u, y along falling v, z the interpolated normal.
@@ -121,11 +119,12 @@ INLINE Basis tangent_space(const Scene* scene, Hit hit, const SurfacePoint* poin
     float3 tangent;
     float handedness;
     if (point->surface->flags & SURFACE_TANGENTS) {
-        __global const TriangleAttributes* attributes = attributes_at(scene, point->triangle);
-        const float3 first = decode_direction(attributes->tangent_a & ~1u);
-        tangent = INTERPOLATE(first, decode_direction(attributes->tangent_b & ~1u),
-                              decode_direction(attributes->tangent_c & ~1u), hit.weights);
-        handedness = attributes->tangent_a & 1 ? -1.0f : 1.0f;
+        __global const uint* tangents =
+            words_of(attributes_at(scene, point->surface, point->triangle), SURFACE_TANGENTS);
+        const float3 first = decode_direction(tangents[0] & ~1u);
+        tangent =
+            INTERPOLATE(first, decode_direction(tangents[1] & ~1u), decode_direction(tangents[2] & ~1u), hit.weights);
+        handedness = tangents[0] & 1 ? -1.0f : 1.0f;
         if (hit.instance != WORLD_INSTANCE) {
             tangent = transform_vector(instance_to_world(scene, hit.instance), tangent);
             handedness *= instance_at(scene, hit.instance)->handedness;

@@ -14,7 +14,7 @@ INLINE GraphPoint graph_point(const Scene* scene, Hit hit, const SurfacePoint* s
     point.uv0 = surface->coordinates.uv0;
     point.uv1 = surface->coordinates.uv1;
 
-    Affine to_object = load_affine(ARENA(float4, scene->geometry, surface->surface->to_object));
+    Affine to_object = load_affine(ARENA(float4, scene->objects, surface->surface->to_object));
     if (is_blurred(scene, hit.instance)) to_object = world_to_instance(scene, hit.instance);
     point.object_position = transform_point(to_object, surface->position);
     point.object_dx = transform_vector(to_object, point.basis.x);

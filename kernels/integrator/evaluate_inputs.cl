@@ -12,7 +12,7 @@ KERNEL(evaluate_inputs) {
 
     const Hit hit = load_hit(&pool, queued);
     if (hit.leaf == NO_INDEX) return;
-    const uint part = as_uint(ARENA(LeafTriangle, geometry, hit.leaf)->c.w);
+    const uint part = pair_of(&scene, hit.leaf)->part;
     __global const MaterialRecord* material = material_of(&scene, surface_of(&scene, hit.instance, part));
     if (!(material->flags & MATERIAL_HAS_GRAPH)) return;
 

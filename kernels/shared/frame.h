@@ -8,8 +8,12 @@
 #include "shared/material.h"
 #include "shared/motion.h"
 
-// The arenas of a compiled scene, which come first among a kernel's arguments.
-#define SCENE_BUFFERS(X) X(geometry) X(materials) X(lights) X(sky) X(lookup) X(texels0) X(texels1) X(texels2) X(texels3)
+// The arenas of a compiled scene.
+#define SCENE_ARENAS(X)                                                                                                \
+    X(geometry) X(objects) X(materials) X(lights) X(sky) X(lookup) X(texels0) X(texels1) X(texels2) X(texels3)
+
+// They come first among a kernel's arguments, and then what does not fit in the geometry's first buffer.
+#define SCENE_BUFFERS(X) SCENE_ARENAS(X) X(geometry1) X(geometry2) X(geometry3)
 
 // The rest of them: X(type in the kernel, name).
 #define FRAME_BUFFERS(X) X(__constant Frame*, frame) WORKING_BUFFERS(X)

@@ -1,30 +1,48 @@
-// The geometry arena: both levels of the BVH, triangles, instances and surfaces.
+// The geometry arena, with both levels of the BVH and the triangles; and the objects arena, with instances and
+// surfaces.
 #pragma once
 
 #include "shared/types.h"
 
-// A reference is an inner node's offset in the arena, or one of these kinds in the top two bits.
-#define BVH_LEAF 0x80000000u     /* with the offset of its first LeafTriangle */
-#define BVH_INSTANCE 0xc0000000u /* with an index into the instances */
-#define BVH_PAYLOAD 0x3fffffffu
+/// Places in the geometry arena count blocks of this many bytes. A node is one block, and so is a pair of triangles.
+#define GEOMETRY_BLOCK 64
+/// A device holds that arena in up to this many buffers, since OpenCL promises only a quarter of its memory in one.
+#define GEOMETRY_BUFFERS 4
+/// Each also holds this many bytes of the next, so that a record that begins in a buffer ends there.
+#define GEOMETRY_OVERLAP 128
+
+// A reference is an inner node's block, or one of these.
+#define BVH_LEAF 0x80000000u     /* plus the block of its first TrianglePair */
+#define BVH_INSTANCE 0xf8000000u /* plus an index into the instances */
 #define BVH_NOTHING 0xffffffffu
 
-// Traversal's stack holds a path through both levels.
-#define BVH_TOP_DEPTH 38
-#define BVH_MESH_DEPTH 54
+#define BVH_WIDTH 4
+/// The number of a node's first grid line. A byte becomes this float's bits 8 to 15 faster than it is converted.
+#define BVH_GRID_START 32768
+
+// The most entries that traversal pushes in each level.
+#define BVH_TOP_STACK 60
+#define BVH_MESH_STACK 64
 
 /// The instance that holds, in world space, every mesh that is used once.
 #define WORLD_INSTANCE 0u
 
-// LeafTriangle's flags.
-#define TRIANGLE_LAST 1u     /* it ends its leaf */
-#define TRIANGLE_FILTERED 2u /* its material may be transparent, or have no surface */
-#define TRIANGLE_PASSABLE 4u /* paths may go on beyond it, as through glass */
+// TrianglePair's flags.
+#define PAIR_LAST 1u     /* it ends its leaf */
+#define PAIR_FILTERED 2u /* its material may be transparent, or have no surface */
+#define PAIR_PASSABLE 4u /* paths may go on beyond it, as through glass */
+#define PAIR_TURNS 4     /* from this bit, two for each triangle: which of its three corners is its first vertex */
+#define PAIR_FLAGS 0xffu
 
-// Surface's flags.
-#define SURFACE_NORMALS 1u
-#define SURFACE_TANGENTS 2u
-#define SURFACE_BACKED 4u /* other faces lie back to back with it, so its own back is never seen */
+// Surface's flags. The first five say what each of its triangles has, in the order in which it is stored, and have a
+// bit for each word of a vertex. Directions are octahedral, in two signed 16-bit halves.
+#define SURFACE_NORMALS 0x01u
+#define SURFACE_TANGENTS 0x02u /* the lowest bit is set where w is negative */
+#define SURFACE_UV0 0x0cu
+#define SURFACE_UV1 0x30u
+#define SURFACE_COLORS 0xc0u /* RGBA, in four unsigned 16-bit parts */
+#define SURFACE_ATTRIBUTES 0xffu
+#define SURFACE_BACKED 0x100u /* other faces lie back to back with it, so its own back is never seen */
 
 // When two faces are flush. A ray's clearance is CLEARANCE_SHARE of the coordinates and of the triangle's size. Files
 // with six digits move a vertex by MODELLING_SHARE of its coordinates; that counts up to a share of the triangle's
@@ -40,33 +58,29 @@
 
 SHARED_BEGIN
 
-/// The boxes of both children. Each axis holds (first low, first high, second low, second high).
+/// A node's boxes along one axis. Each child has a byte in `lows` and in `highs`, which stands for the plane
+/// origin + (BVH_GRID_START + byte) * cell.
 typedef struct {
-    float4 x, y, z;
-    uint4 children;
+    float origin, cell;
+    uint lows, highs;
+} BvhAxis;
+
+/// It has at least two children, and the slots after them hold BVH_NOTHING.
+typedef struct {
+    BvhAxis axes[3];
+    uint children[BVH_WIDTH];
 } BvhNode;
 
-/// What traversal needs of a triangle. Spatial splits put a triangle in several leaves. Each w holds a uint's bits.
+/// Two triangles that share an edge, with the corners 0, 1, 2 and 2, 3, 0. Spatial splits put a pair in several leaves.
 typedef struct {
-    float4 a; ///< w: its index into the TriangleAttributes
-    float4 b; ///< w: flags, in the lowest bits of a float: how far behind it to look for faces that are flush with it
-    float4 c; ///< w: its surface, counted from the instance's first
-} LeafTriangle;
-
-/// Directions are octahedral, in two signed 16-bit halves. A tangent's lowest bit is set where w is negative.
-typedef struct {
-    float4 uv_ab;
-    float2 uv_c;
-    uint normal_a, normal_b, normal_c;
-    uint tangent_a, tangent_b, tangent_c;
-} TriangleAttributes;
-
-/// What few meshes have. A colour is RGBA in four unsigned 16-bit parts.
-typedef struct {
-    float4 uv_ab;
-    float2 uv_c;
-    uint colors[6];
-} TriangleExtras;
+    float x[4], y[4], z[4];
+    /// Their numbers among all triangles. The second may be NO_INDEX.
+    uint triangles[2];
+    /// Its surface, counted from the instance's first.
+    uint part;
+    /// They are the lowest bits of a float: how far behind it to look for faces that are flush with it.
+    uint flags;
+} TrianglePair;
 
 /// Matrices are three rows of four.
 typedef struct {
@@ -82,7 +96,7 @@ typedef struct {
     uint material; ///< an offset in the material arena
     uint flags;
     uint first_triangle;
-    uint extras;        ///< the offset of its first triangle's TriangleExtras, or NO_INDEX
+    uint attributes;    ///< the block at which those of its triangles begin
     uint first_emitter; ///< its first triangle among the emissive ones, or NO_INDEX
     uint object;        ///< into CompiledScene::objects
     uint to_object;     ///< the offset of three rows that lead from world space to its object's
@@ -91,7 +105,9 @@ typedef struct {
 
 typedef struct {
     uint root;
-    uint attributes, instances, surfaces;
+    uint instances, surfaces;
+    /// Of the geometry arena. Each device sets its own.
+    uint blocks_per_buffer;
     /// What kernels call world space counts from this point of the scene's. It is 0 unless the scene lies far out.
     float4 origin;
     /// How much further than usual traversal looks for flush faces: behind an opaque face, and a passable one.

@@ -2,7 +2,7 @@
 //   WORKER:start    that worker gets no queue;
 //   WORKER:KERNEL   it cannot launch the kernel of that name;
 //   WORKER:BATCHES  it completes so many batches of launches, and the read that ends the next one fails.
-// A worker is known by its thread's name.
+// A worker is known by its thread's name. With ANGARA_LARGEST_BUFFER, devices allow only so many bytes in one buffer.
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -38,6 +38,16 @@ Function* real(const char* name) {
 }
 
 } // namespace
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size, void* param_value,
+                       size_t* param_value_size_ret) {
+    const cl_int code = real<decltype(clGetDeviceInfo)>(__func__)(device, param_name, param_value_size, param_value,
+                                                                  param_value_size_ret);
+    const char* largest = std::getenv("ANGARA_LARGEST_BUFFER");
+    if (param_name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && param_value != nullptr && largest != nullptr)
+        *static_cast<cl_ulong*>(param_value) = std::stoull(largest);
+    return code;
+}
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties,
                                       cl_int* errcode_ret) {

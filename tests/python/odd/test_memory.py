@@ -1,8 +1,9 @@
-"""A frame that does not fit a device is refused before anything is uploaded."""
+"""A frame that does not fit a device is refused before anything is uploaded, and one that fits is rendered."""
 
 import re
 
 import numpy as np
+from harness import FAILING_OPENCL
 from studio import WHITE, WHITE_SKY, Item, SceneTest, ball, parallel_camera, wall
 
 
@@ -59,3 +60,35 @@ class Refusal(SceneTest):
         self.angara(f"{render} -o roomy.exr")
         self.angara(f"{render} -o tight.exr --memory-limit 3M")
         self.assert_same_bits(self.pixels("tight.exr"), self.pixels("roomy.exr"))
+
+
+class SmallBuffers(SceneTest):
+    def check(self, objects: list[Item]) -> None:
+        self.write_scene([parallel_camera(), *objects], sky=WHITE_SKY)
+        render = "render scene.json --device cpu --size 32x32 --spp 2 --verbose 2"
+        refusal = self.angara(f"{render} -o none.exr --memory-limit 1K", 3).stderr
+        geometry = float(re.findall(r"geometry ([\d.]+) MiB", refusal)[0]) * 2**20
+        self.angara(f"{render} -o whole.exr")
+
+        self.environment["LD_PRELOAD"] = FAILING_OPENCL
+        for buffers in (1.5, 3.8):
+            self.environment["ANGARA_LARGEST_BUFFER"] = str(int(geometry / buffers))
+            self.angara(f"{render} -o cut.exr")
+            self.assert_same_bits(self.pixels("cut.exr"), self.pixels("whole.exr"))
+
+        self.environment["ANGARA_LARGEST_BUFFER"] = str(int(geometry / 4.3))
+        log = self.angara(f"{render} -o none.exr", 3).stderr
+        self.assertRegex(log, r"in one buffer, where one for the geometry takes .*; try fewer triangles")
+        self.assertNotIn("uploaded", log)
+
+    def painted(self) -> Item:
+        return {"base_color": {"texture": self.write_image("paint.png", np.random.default_rng(1).random((16, 16, 3)))}}
+
+    def test_one_mesh_in_several_buffers_gives_the_same_bits(self) -> None:
+        self.check([ball(self.painted(), segments=256)])
+
+    def test_many_meshes_and_instances_in_several_buffers_give_the_same_bits(self) -> None:
+        paint = self.painted()
+        places = [[0.5 * x - 0.75, 0.5 * y - 0.75, 0] for x in range(4) for y in range(4)]
+        # Each size is used twice, which makes instances.
+        self.check([ball(paint, 0.24, 80 + 2 * (i // 2)) | {"position": at} for i, at in enumerate(places)])

@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <set>
 
 #include <catch2/catch.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
-#include "controller/boxes.h"
 #include "controller/compiled_scene.h"
+#include "controller/meshes.h"
 #include "controller/paged_arena.h"
 #include "controller/scene_controller.h"
+#include "controller/wide_bvh.h"
 #include "scene/input_map.h"
 #include "scene/shapes.h"
 #include "support/scene_builder.h"
@@ -114,29 +115,65 @@ std::vector<std::string> canonical_bytes(const CompiledScene& scene) {
 /// The top level's tree as kernels walk it.
 struct Tree {
     explicit Tree(const CompiledScene& scene) {
-        const std::uint32_t start = scene.canonical_buffers()[0].back().offset;
+        const std::uint64_t start = scene.canonical_buffers()[0].back().offset;
         Segments pages = scene.buffers[0];
         std::erase_if(pages, [&](const Segment& segment) { return segment.offset < start; });
         whole = PagedArena{pages}.joined();
-        walk(scene.layout.geometry.root, {}, 0);
+
+        objects = PagedArena{scene.buffers.at(static_cast<std::size_t>(SceneBuffer::objects))}.joined();
+        instances = objects.arena->at<gpu::Instance>(scene.layout.geometry.instances);
+        geometry = &scene.buffers[0];
+        walk(scene.layout.geometry.root, 0);
     }
 
-    /// Returns the box around the leaves.
-    Bounds walk(std::uint32_t reference, const Bounds& box, int depth) {
-        is_sound = is_sound && depth <= BVH_TOP_DEPTH;
-        if (reference >= BVH_LEAF || reference < whole.offset) {
-            leaves.emplace(reference, std::pair{box.low, box.high});
-            return box;
+    /// Returns the box around the instances' vertices.
+    Bounds walk(std::uint32_t reference, int pushed) {
+        is_sound = is_sound && pushed <= BVH_TOP_STACK;
+        if (reference >= BVH_LEAF || block_offset(reference) < whole.offset) {
+            leaves.insert(reference);
+            if (reference < BVH_INSTANCE || reference == BVH_NOTHING) return {};
+            const gpu::Instance& instance = instances[reference - BVH_INSTANCE];
+            return placed_corners(instance, instance.root);
         }
-        const gpu::BvhNode& node = *whole.arena->at<gpu::BvhNode>(reference - whole.offset);
-        Bounds below = walk(node.children.x, first_box(node), depth + 1);
-        below.grow(walk(node.children.y, second_box(node), depth + 1));
-        is_sound = is_sound && (depth == 0 || (below.low == box.low && below.high == box.high));
-        return below;
+        const auto& node = block<gpu::BvhNode>(reference);
+        const auto count = static_cast<int>(BVH_WIDTH - std::ranges::count(node.children, BVH_NOTHING));
+        Bounds all;
+        for (int i = 0; i < count; ++i) {
+            const Bounds below = walk(node.children[i], pushed + count - 1), box = child_box(node, i);
+            const Bounds both = united(box, below);
+            is_sound = is_sound && both.low == box.low && both.high == box.high;
+            all.grow(below);
+        }
+        return all;
     }
 
-    Segment whole;
-    std::multimap<std::uint32_t, std::pair<vec3, vec3>> leaves;
+    Bounds placed_corners(const gpu::Instance& instance, std::uint32_t reference) const {
+        Bounds box;
+        if (reference < BVH_LEAF) {
+            for (const std::uint32_t child : block<gpu::BvhNode>(reference).children)
+                box.grow(placed_corners(instance, child));
+        } else if (reference != BVH_NOTHING) {
+            for (std::size_t k = 0; k < 4; ++k) {
+                const dvec3 corner = corner_of(block<gpu::TrianglePair>(reference - BVH_LEAF), k);
+                const auto placed = [&](const gpu::float4& row) { return glm::dot(dvec3{xyz(row)}, corner) + row.w; };
+                box.grow(
+                    vec3{placed(instance.to_world[0]), placed(instance.to_world[1]), placed(instance.to_world[2])});
+            }
+        }
+        return box;
+    }
+
+    template <typename T>
+    const T& block(std::uint32_t index) const {
+        const Segment& segment =
+            *std::prev(std::ranges::upper_bound(*geometry, block_offset(index), {}, &Segment::offset));
+        return *segment.arena->at<T>(static_cast<std::uint32_t>(block_offset(index) - segment.offset));
+    }
+
+    const Segments* geometry = nullptr;
+    const gpu::Instance* instances = nullptr;
+    Segment whole, objects;
+    std::multiset<std::uint32_t> leaves;
     bool is_sound = true;
 };
 
@@ -191,9 +228,24 @@ TEST_CASE("moving one of many instances uploads a small part of them") {
     const auto before = controller.compile(scene);
     scene.nodes[1].instances[777] = moved({150, 120, 3});
     const auto after = controller.compile(scene);
-    const Segments &held = before->buffers[0], &wanted = after->buffers[0];
+    const auto pages = [](const CompiledScene& compiled) {
+        Segments all;
+        for (const Segments& buffer : compiled.buffers) all.insert(all.end(), buffer.begin(), buffer.end());
+        return all;
+    };
+    const Segments held = pages(*before), wanted = pages(*after);
     const auto is_new = [&](const Segment& segment) { return std::ranges::count(held, segment) == 0; };
     CHECK(std::ranges::count_if(wanted, is_new) < std::ssize(wanted) / 4);
+    CHECK(check_against_new_controller(controller, scene));
+}
+
+TEST_CASE("instances that gather in one place do not outgrow traversal's stack") {
+    Scene scene = scene_seen_from({0, 0, 9});
+    add_object(scene, "box", make_box(vec3{1}, 0), {});
+    for (int i = 0; i < 4000; ++i) scene.nodes[1].instances.push_back(moved({i % 60, i / 60, 0}));
+    SceneController controller;
+    controller.compile(scene);
+    for (int i = 0; i < 400; ++i) scene.nodes[1].instances[i] = moved({100 + 0.01 * i, 0, 0});
     CHECK(check_against_new_controller(controller, scene));
 }
 

@@ -165,7 +165,7 @@ TEST_CASE("the check of a kernel's reach notices data that is missing") {
     CompiledScene compiled = *SceneController{}.compile(plain_scene(dice));
     REQUIRE_NOTHROW(check_reach(compiled));
     SECTION("materials") { compiled.buffers.at(static_cast<std::size_t>(SceneBuffer::materials)).clear(); }
-    SECTION("attributes") { compiled.layout.geometry.attributes += 1 << 20; }
+    SECTION("surfaces") { compiled.layout.geometry.surfaces += 1 << 20; }
     SECTION("suns") { compiled.layout.lights.sun_count = 1 << 20; }
     SECTION("the sky") { compiled.layout.sky.width = compiled.layout.sky.height = 1; }
     CHECK_THROWS_AS(check_reach(compiled), std::logic_error);

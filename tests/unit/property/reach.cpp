@@ -1,11 +1,11 @@
 #include "unit/property/reach.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <set>
 #include <stdexcept>
 
+#include "controller/attributes.h"
 #include "controller/compiled_scene.h"
 
 namespace angara::test {
@@ -25,7 +25,7 @@ public:
         for (const Segments& segments : scene_.buffers) {
             std::uint64_t end = 0;
             for (const Segment& segment : segments) {
-                const std::uint64_t start = std::uint64_t{segment.offset} * Arena::unit;
+                const std::uint64_t start = segment.offset * Arena::unit;
                 if (segment.size() == 0) continue;
                 expect(start >= end, "segments that overlap");
                 end = start + segment.size();
@@ -44,11 +44,11 @@ public:
 private:
     /// `count` values from the `first` of the array at `offset`. They must lie within one segment.
     template <typename T>
-    std::span<const T> read(const char* what, SceneBuffer buffer, std::uint32_t offset, std::uint64_t first,
+    std::span<const T> read(const char* what, SceneBuffer buffer, std::uint64_t offset, std::uint64_t first,
                             std::uint64_t count) const {
-        const std::uint64_t begin = std::uint64_t{offset} * Arena::unit + first * sizeof(T);
+        const std::uint64_t begin = offset * Arena::unit + first * sizeof(T);
         for (const Segment& segment : scene_.buffers.at(static_cast<std::size_t>(buffer))) {
-            const std::uint64_t start = std::uint64_t{segment.offset} * Arena::unit;
+            const std::uint64_t start = segment.offset * Arena::unit;
             const std::span<const std::byte> bytes = segment.arena->bytes();
             if (begin >= start && begin + count * sizeof(T) <= start + bytes.size())
                 return {reinterpret_cast<const T*>(bytes.data() + (begin - start)), count};
@@ -58,52 +58,56 @@ private:
     }
 
     template <typename T>
-    const T& at(const char* what, SceneBuffer buffer, std::uint32_t offset, std::uint64_t index = 0) const {
+    const T& at(const char* what, SceneBuffer buffer, std::uint64_t offset, std::uint64_t index = 0) const {
         return read<T>(what, buffer, offset, index, 1).front();
     }
 
     const gpu::Instance& instance_at(std::uint32_t index) const {
-        return at<gpu::Instance>("an instance", SceneBuffer::geometry, layout_.geometry.instances, index);
+        return at<gpu::Instance>("an instance", SceneBuffer::objects, layout_.geometry.instances, index);
     }
 
     /// `pushed` is the most that can be on traversal's stack on the way here.
     void subtree(std::uint32_t reference, std::uint32_t instance, int pushed) {
-        expect(pushed < BVH_TOP_DEPTH + BVH_MESH_DEPTH + 4, "the depth of the BVH");
+        // Leaving an instance takes one entry.
+        expect(pushed <= BVH_TOP_STACK + 1 + BVH_MESH_STACK, "the depth of the BVH");
         expect(reference != BVH_NOTHING, "a missing child");
         if (reference >= BVH_INSTANCE) {
             expect(instance == WORLD_INSTANCE, "an instance within an instance");
-            subtree(instance_at(reference & BVH_PAYLOAD).root, reference & BVH_PAYLOAD, pushed + 1);
+            subtree(instance_at(reference - BVH_INSTANCE).root, reference - BVH_INSTANCE, pushed + 1);
         } else if (reference >= BVH_LEAF) {
-            leaf(reference & BVH_PAYLOAD, instance);
+            leaf(reference - BVH_LEAF, instance);
         } else {
-            const auto& node = at<gpu::BvhNode>("a BVH node", SceneBuffer::geometry, reference);
-            for (const gpu::float4& axis : {node.x, node.y, node.z})
-                expect(std::isfinite(axis.x + axis.y + axis.z + axis.w), "a box that is not finite");
-            subtree(node.children.x, instance, pushed + 1);
-            subtree(node.children.y, instance, pushed + 1);
+            const auto& node = at<gpu::BvhNode>("a BVH node", SceneBuffer::geometry, block_offset(reference));
+            for (const gpu::BvhAxis& axis : node.axes)
+                expect(std::isfinite(axis.origin + axis.cell), "a box that is not finite");
+            // Traversal takes the first two for granted.
+            const int count = std::max(2, BVH_WIDTH - static_cast<int>(std::ranges::count(node.children, BVH_NOTHING)));
+            for (int i = 0; i < count; ++i) subtree(node.children[i], instance, pushed + count - 1);
         }
     }
 
-    void leaf(std::uint32_t offset, std::uint32_t instance) {
+    void leaf(std::uint32_t block, std::uint32_t instance) {
         const std::uint32_t first_surface = instance == WORLD_INSTANCE ? 0 : instance_at(instance).first_surface;
-        for (std::uint64_t i = 0;; ++i) {
-            const auto& entry = at<gpu::LeafTriangle>("a leaf", SceneBuffer::geometry, offset, i);
-            triangle(first_surface + std::bit_cast<std::uint32_t>(entry.c.w), std::bit_cast<std::uint32_t>(entry.a.w));
-            if ((std::bit_cast<std::uint32_t>(entry.b.w) & TRIANGLE_LAST) != 0) return;
+        for (;; ++block) {
+            const auto& pair = at<gpu::TrianglePair>("a leaf", SceneBuffer::geometry, block_offset(block));
+            for (std::uint32_t i = 0; i < triangle_count(pair); ++i)
+                triangle(first_surface + pair.part, pair.triangles[i]);
+            if ((pair.flags & PAIR_LAST) != 0) return;
         }
     }
 
     void triangle(std::uint32_t surface_index, std::uint32_t index) {
-        constexpr SceneBuffer geometry = SceneBuffer::geometry;
-        const auto& surface = at<gpu::Surface>("a surface", geometry, layout_.geometry.surfaces, surface_index);
+        const auto& surface =
+            at<gpu::Surface>("a surface", SceneBuffer::objects, layout_.geometry.surfaces, surface_index);
         const std::uint32_t own = index - surface.first_triangle;
-        at<gpu::TriangleAttributes>("a triangle's attributes", geometry, layout_.geometry.attributes, index);
-        if (surface.extras != NO_INDEX) at<gpu::TriangleExtras>("a triangle's extras", geometry, surface.extras, own);
+        const std::size_t words = attribute_words(surface.flags);
+        read<std::uint32_t>("a triangle's attributes", SceneBuffer::geometry, block_offset(surface.attributes),
+                            own * words, words);
         expect(surface.object < scene_.objects.size(), "an object's identity");
 
         const std::uint32_t flags = material(surface.material);
         if ((flags & MATERIAL_HAS_GRAPH) != 0)
-            read<gpu::float4>("an object's space", geometry, surface.to_object, 0, 3);
+            read<gpu::float4>("an object's space", SceneBuffer::objects, surface.to_object, 0, 3);
         if (surface.first_emitter != NO_INDEX) emitter(surface.first_emitter + own);
     }
 
