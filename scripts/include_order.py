@@ -17,6 +17,7 @@ ORDER = [
     "scene",
     "import",
     "controller",
+    "guiding",
     "device",
     "film",
     "denoise",

@@ -99,7 +99,7 @@ void angara::prepare_environment() {
     // PoCL sets this as it starts. Adding a variable moves the environment from under any thread that is reading it,
     // while replacing one does not.
     ::setenv("HWLOC_PLUGINS_PATH", "/dev/null", 0);
-    if (!engine::environment(engine::folder_variable).empty()) return;
+    if (!environment(engine::folder_variable).empty()) return;
     if (!engine::pocl_has_folder() || engine::is_nearly_full(engine::pocl_folder()))
         ::setenv(engine::folder_variable, engine::make_private_folder().c_str(), 1);
 }

@@ -23,6 +23,8 @@ struct FrameJob {
     const AovPlan aovs;
     const Stopwatch watch;
     PlaneDuty planes;
+    /// For the thread that leads the frame.
+    Learner learner;
     /// Held while a remote worker's sums are fetched.
     std::mutex collecting;
 

@@ -6,6 +6,7 @@
 #include "film/adaptive.h"
 #include "render/film_keeper.h"
 #include "render/remote_worker.h"
+#include "render/training.h"
 
 namespace angara::engine {
 namespace {
@@ -83,6 +84,14 @@ private:
         kept_paths_ = progress().done;
     }
 
+    /// Where the next training pass is due. A round that ends there shows its samples sooner, but takes a readback.
+    std::uint32_t next_generation() const {
+        const Schedule& schedule = job_->learner.schedule();
+        const std::uint32_t offset = job_->film.open_run().first;
+        const std::size_t begun = schedule.generations_before(offset + reached_ + 1);
+        return begun < schedule.generations.size() ? schedule.generations[begun].first_sample - offset : wanted_;
+    }
+
     /// Empty once every pixel has its samples.
     RoundPlan next_round() {
         const std::lock_guard lock{job_->mutex};
@@ -92,6 +101,7 @@ private:
             end_ = std::min(goals_.until, wanted_);
             if (watcher_.show_film && reached_ < WorkUnit::max_samples)
                 end_ = std::min(end_, std::max(2 * reached_, 1U));
+            if (settings_.time_limit || watcher_.wants_film) end_ = std::min(end_, next_generation());
             RoundPlan plan = plan_round(job_->film, goals_.of_pixel, end_);
             if (plan.sample_count() > 0) return plan;
             const auto goes_on = [&](std::uint32_t goal) { return goal >= end_; };
@@ -101,22 +111,21 @@ private:
     }
 
     FrameStatus run_round(RoundPlan& plan) {
-        plan.work.time_limit = seconds_left();
-        earlier_paths_ += round_ ? round_->scheduler.progress().done : 0;
+        earlier_paths_ += round_ ? std::exchange(round_, {})->scheduler.progress().done : 0;
         const std::uint64_t last_pixels =
             plan.work.more.empty() ? plan.work.pixel_count : plan.work.more.back().pixel_count;
-        later_paths_ = last_pixels * (wanted_ - end_);
+        const std::uint32_t first_sample = plan.work.first_sample, offset = job_->film.open_run().first;
+        later_paths_ = last_pixels * (wanted_ - first_sample);
         paused_ = false;
-        const std::uint32_t first_sample = plan.work.first_sample;
-        plan.shift(job_->film.open_run().first);
-        round_ = std::make_shared<Round>(plan, team_.size() + remotes_.size(), speeds_);
-        for (std::size_t index = 0; index < team_.size(); ++index) {
-            if (team_[index] != nullptr) {
-                team_[index]->join_round(job_, round_);
-            } else {
-                round_->scheduler.fail(index);
-            }
-        }
+        // Where the whole team has failed, remotes may still take the round.
+        const auto wait = [&](Scheduler& scheduler) { return wait_for(scheduler); };
+        if (train(job_, team_, speeds_, offset + end_, wait) == FrameStatus::cancelled) return FrameStatus::cancelled;
+
+        later_paths_ = last_pixels * (wanted_ - end_);
+        plan.work.time_limit = seconds_left();
+        plan.shift(offset);
+        round_ = std::make_shared<Round>(plan, job_->learner.learned(), team_.size() + remotes_.size(), speeds_);
+        start_round(job_, team_, round_);
         for (RemoteWorker& remote : remotes_) remote.join_round(job_, round_);
 
         const FrameStatus status = wait_for(round_->scheduler);

@@ -6,9 +6,6 @@
 
 namespace angara::engine {
 
-/// By their index; null for those that take no part in a frame.
-using Team = std::vector<Worker*>;
-
 /// Leads the workers through a frame's rounds, and returns when it is over. `speeds` are as the scheduler has them, and
 /// are brought up to date.
 FrameStatus run_frame(const std::shared_ptr<FrameJob>& job, const Team& team, std::vector<double>& speeds,

@@ -9,6 +9,7 @@
 #include "angara/settings.h"
 #include "base/text.h"
 #include "film/aovs.h"
+#include "guiding/schedule.h"
 #include "render/device_scene.h"
 #include "render/programs.h"
 #include "shared/planes.h"
@@ -27,7 +28,7 @@ constexpr Part geometry{"geometry", &MemoryNeed::geometry, "fewer triangles, or 
 constexpr Part textures{"textures", &MemoryNeed::textures, "a smaller --max-texture-size"};
 constexpr Part sky{"sky", &MemoryNeed::sky, "a smaller sky map"};
 constexpr Part film{"film", &MemoryNeed::film, "a smaller --size, a --crop, or fewer AOVs"};
-constexpr Part other{"other", &MemoryNeed::other, "fewer emissive triangles"};
+constexpr Part other{"other", &MemoryNeed::other, "fewer emissive triangles, or --sampler plain"};
 constexpr std::array parts{geometry, textures, sky, film, other};
 
 const Part& part_of(SceneBuffer buffer) {
@@ -116,6 +117,7 @@ MemoryNeed memory_need(const CompiledScene& scene, const RenderSettings& setting
     need.path_planes = path_plane_bytes(aovs);
     need.other += sizeof(gpu::Frame) + sizeof(gpu::Work) + sizeof(gpu::Counters) +
                   GROUP_SIZE * (need.path_state + need.path_planes);
+    need.other += Schedule{settings}.device_bytes(settings.samples);
     return need;
 }
 

@@ -18,7 +18,7 @@ struct MemoryNeed {
     std::uint64_t geometry = 0, textures = 0, sky = 0;
     /// The sums, and what AOVs and adaptive sampling keep beside them.
     std::uint64_t film = 0;
-    /// Materials, lights, tables, and the fewest paths that can be in flight.
+    /// Materials, lights, tables, what is learned, and the fewest paths that can be in flight.
     std::uint64_t other = 0;
 
     /// The largest single buffer, and the name of the part above that it belongs to.

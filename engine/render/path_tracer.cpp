@@ -11,9 +11,11 @@
 namespace angara::engine {
 namespace {
 
-/// A GPU needs many times its resident threads to hide each kernel's tail; a CPU wants the pool in its caches.
-std::uint64_t best_pool_size(const DeviceInfo& device) {
-    return device.type == DeviceType::cpu ? std::uint64_t{device.compute_units} * 4096 : float_lanes(device) * 128;
+/// A GPU needs many times its resident threads to hide each kernel's tail; a CPU wants the pool in its caches. Twice
+/// as many paths are faster still, where they are small, and where no restart has to wait for a step.
+std::uint64_t best_pool_size(const DeviceInfo& device, std::uint64_t path_bytes, bool interactive) {
+    if (device.type == DeviceType::cpu) return std::uint64_t{device.compute_units} * 4096;
+    return float_lanes(device) * (interactive ? 128 : std::clamp<std::uint64_t>((64 << 10) / path_bytes, 128, 256));
 }
 
 template <typename T>
@@ -29,7 +31,7 @@ PathTracer::PathTracer(Device& device, const RendererOptions& options)
 }
 
 void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs,
-                             const Film& film) {
+                             const Film& film, const Guiding& guiding) {
     batches_.clear();
     host_memory_ = {};
     const MemoryNeed need = memory_need(scene, settings, aovs);
@@ -42,35 +44,46 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
     const std::uint64_t sent = scene_.update(device_, scene);
     pixel_count_ = film.pixel_count();
     sum_channels_ = film.channels().size();
-    allocate(need, settings);
+    training_sums_ = guiding.training ? guiding.training->sum_count : 0;
+    allocate(need, settings, guiding);
     log_.print(LogLevel::detail, "{}: uploaded {} bytes; {} paths in flight", device_.info().name, sent, capacity_);
 
     const auto whole = [](int value) { return static_cast<std::uint32_t>(value); };
     const Window& window = film.window();
-    const gpu::Frame frame{scene_.layout(),
-                           whole(settings.width),
-                           whole(settings.height),
-                           whole(window.x),
-                           whole(window.y),
-                           whole(window.width),
-                           whole(window.height),
-                           settings.seed,
-                           whole(settings.max_bounces),
-                           settings.transparent ? 1U : 0U,
-                           settings.clamp.value_or(std::numeric_limits<float>::infinity()),
-                           settings.clamp_indirect.value_or(std::numeric_limits<float>::infinity()),
-                           settings.filter_glossy.value_or(0),
-                           aovs.scale,
-                           capacity_,
-                           scene.graph_inputs,
-                           static_cast<std::uint32_t>(sum_channels_),
-                           aovs.second_half,
-                           aovs.layout};
+    gpu::Frame frame{scene_.layout(),
+                     whole(settings.width),
+                     whole(settings.height),
+                     whole(window.x),
+                     whole(window.y),
+                     whole(window.width),
+                     whole(window.height),
+                     settings.seed,
+                     whole(settings.max_bounces),
+                     settings.transparent ? 1U : 0U,
+                     settings.clamp.value_or(std::numeric_limits<float>::infinity()),
+                     settings.clamp_indirect.value_or(std::numeric_limits<float>::infinity()),
+                     settings.filter_glossy.value_or(0),
+                     aovs.scale,
+                     capacity_,
+                     scene.graph_inputs,
+                     static_cast<std::uint32_t>(sum_channels_),
+                     aovs.second_half,
+                     aovs.layout,
+                     guiding.layout};
+    if (const std::optional<TrainingPass>& pass = guiding.training) {
+        // The same view, with fewer pixels and other random numbers.
+        frame.window_x = frame.window_y = 0;
+        frame.width = frame.window_width = pass->width;
+        frame.height = frame.window_height = pass->height;
+        frame.seed = pass->seed;
+        frame.guiding.training.records = static_cast<std::uint32_t>(capacity_ * need.path_state / Arena::unit);
+    }
     gpu::Work work{};
-    tabulate_filter(settings.filter, work.filter);
+    tabulate_filter(guiding.training ? PixelFilter::box : settings.filter, work.filter);
     Queue& queue = device_.queue();
     queue.write_async(frame_, bytes_of(frame));
     queue.write_async(work_, bytes_of(work));
+    if (!guiding.arena.bytes().empty()) queue.write(guiding_, guiding.arena.bytes());
     queue.zero(counters_);
     queue.zero(film_);
     // A path finds its layers empty, and leaves them so.
@@ -82,12 +95,18 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
         return Launch{&kernel, (capacity_ - 1) / stage.paths_per_item + 1};
     };
     step_.clear();
-    for (const Stage& stage : step_stages(scene, settings, aovs)) step_.push_back(prepare(stage));
+    std::vector<Stage> stages = step_stages(scene, settings, aovs);
+    if (guiding.training) stages.back() = learn_stage();
+    for (const Stage& stage : stages) step_.push_back(prepare(stage));
     queue.launch(*prepare(reset_stage()).kernel, capacity_, GROUP_SIZE);
 
     seen_ = {};
     counts_ = {};
     given_paths_ = given_units_ = first_pixel_ = end_pixel_ = 0;
+}
+
+std::size_t PathTracer::sum_bytes() const {
+    return (training_sums_ > 0 ? training_sums_ : pixel_count_ * sum_channels_) * sizeof(std::uint64_t);
 }
 
 void PathTracer::ensure(Buffer& buffer, std::size_t bytes, std::string_view purpose) {
@@ -96,21 +115,32 @@ void PathTracer::ensure(Buffer& buffer, std::size_t bytes, std::string_view purp
     buffer = device_.allocate(bytes, purpose);
 }
 
-void PathTracer::allocate(const MemoryNeed& need, const RenderSettings& settings) {
+void PathTracer::allocate(const MemoryNeed& need, const RenderSettings& settings, const Guiding& guiding) {
     ensure(frame_, sizeof(gpu::Frame), "the settings");
     ensure(work_, sizeof(gpu::Work), "the work units");
     ensure(counters_, sizeof(gpu::Counters), "the counters");
-    ensure(film_, pixel_count_ * sum_channels_ * sizeof(std::uint64_t), "the film");
+    ensure(film_, std::max(sum_bytes(), pixel_count_ * sum_channels_ * sizeof(std::uint64_t)), "the film");
+    ensure(guiding_, guiding.arena.bytes().size(), "what has been learned");
 
     const DeviceInfo& info = device_.info();
     const std::uint64_t taken = std::max(need.total(), device_.allocated_bytes() - pool_memory_.size());
     const std::uint64_t free = info.memory - std::min(info.memory, taken);
-    const std::uint64_t paths =
-        std::min({pool_size_ != 0 ? pool_size_ : best_pool_size(info), std::uint64_t{pixel_count_} * settings.samples,
-                  std::min(free, info.largest_buffer) / 2 / (need.path_state + need.path_planes)});
-    capacity_ =
-        static_cast<std::uint32_t>((std::max<std::uint64_t>(paths, 1) + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE);
-    ensure(pool_memory_, capacity_ * need.path_state, "the paths in flight");
+    const std::uint64_t most_paths =
+        std::min(pool_size_ != 0 ? pool_size_ : best_pool_size(info, need.path_state, interactive_),
+                 std::min(free, info.largest_buffer) / 2 / (need.path_state + need.path_planes));
+    const auto whole_groups = [](std::uint64_t paths) {
+        return (std::max<std::uint64_t>(paths, 1) + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE;
+    };
+    std::uint64_t paths = whole_groups(std::min(most_paths, std::uint64_t{pixel_count_} * settings.samples));
+    std::uint64_t bytes = paths * need.path_state;
+    if (guiding.training) {
+        // Fewer paths with their records fill the memory that the picture's will use.
+        const std::uint64_t path_bytes = need.path_state + sizeof(gpu::PathRecord);
+        bytes = std::max(whole_groups(most_paths) * need.path_state, GROUP_SIZE * path_bytes);
+        paths = bytes / path_bytes / GROUP_SIZE * GROUP_SIZE;
+    }
+    capacity_ = static_cast<std::uint32_t>(paths);
+    ensure(pool_memory_, bytes, "the paths in flight");
 }
 
 std::vector<const Buffer*> PathTracer::arguments() const {
@@ -155,7 +185,7 @@ void PathTracer::add_unit(const WorkUnit& unit) {
     if (!host_memory_.valid()) {
         // While the device works; and for the whole film, so that the same memory serves every time.
         host_memory_ = std::async(interactive_ ? std::launch::deferred : std::launch::async, &Queue::host_memory,
-                                  &queue, pixel_count_ * sum_channels_ * sizeof(std::uint64_t), interactive_);
+                                  &queue, sum_bytes(), interactive_);
     }
 
     const auto pixel = [&](std::uint32_t entry) { return listed_ ? listed_->at(entry) : entry; };
@@ -192,7 +222,9 @@ Sums PathTracer::take_sums() {
     Queue& queue = device_.queue();
     const std::size_t pixel_bytes = sum_channels_ * sizeof(std::uint64_t);
     const std::shared_ptr<void> memory = host_memory_.get();
-    const std::span values{static_cast<std::uint64_t*>(memory.get()), (end_pixel_ - first_pixel_) * sum_channels_};
+    if (training_sums_ > 0) first_pixel_ = 0;
+    const std::span values{static_cast<std::uint64_t*>(memory.get()),
+                           training_sums_ > 0 ? training_sums_ : (end_pixel_ - first_pixel_) * sum_channels_};
     queue.read(film_, std::as_writable_bytes(values), first_pixel_ * pixel_bytes);
     queue.zero(film_);
     end_pixel_ = 0;

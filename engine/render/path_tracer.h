@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "film/aovs.h"
+#include "guiding/learner.h"
 #include "render/device_scene.h"
 #include "render/memory_need.h"
 #include "render/renderer.h"
@@ -26,8 +27,10 @@ class PathTracer {
 public:
     PathTracer(Device& device, const RendererOptions& options);
 
-    /// Uploads what changed, and empties the pool and the sums. A frame that does not fit is refused first.
-    void begin_frame(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs, const Film& film);
+    /// Uploads what changed, and empties the pool and the sums. A frame that does not fit is refused first. Where
+    /// `guiding` has a training pass, the units and sums are that pass's.
+    void begin_frame(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs, const Film& film,
+                     const Guiding& guiding);
 
     /// Of the frame that has begun: its pixels, the paths in its pool, and the arguments of its kernels.
     std::uint32_t pixel_count() const { return pixel_count_; }
@@ -57,7 +60,8 @@ private:
     };
 
     void ensure(Buffer& buffer, std::size_t bytes, std::string_view purpose);
-    void allocate(const MemoryNeed& need, const RenderSettings& settings);
+    void allocate(const MemoryNeed& need, const RenderSettings& settings, const Guiding& guiding);
+    std::size_t sum_bytes() const;
     void update_counts(const gpu::Counters& now);
 
     Device& device_;
@@ -73,6 +77,8 @@ private:
 
     std::uint32_t pixel_count_ = 0, capacity_ = 0;
     std::size_t sum_channels_ = 0;
+    /// 0 unless it is training.
+    std::size_t training_sums_ = 0;
     std::shared_ptr<const std::vector<std::uint32_t>> listed_;
     std::vector<Launch> step_;
     std::deque<PendingRead> batches_;

@@ -8,6 +8,7 @@
 #include "controller/compiled_scene.h"
 #include "denoise/tile_filter.h"
 #include "film/aovs.h"
+#include "guiding/schedule.h"
 #include "shared/planes.h"
 
 namespace angara::engine {
@@ -114,6 +115,8 @@ void add_guide_stages(std::vector<PlaneStage>& stages, const CompiledScene& scen
 
 Stage reset_stage() { return {paths(), "reset"}; }
 
+Stage learn_stage() { return {integrator_program("learn", {"learn"}), "learn"}; }
+
 bool needs_full_shading(const CompiledScene& scene, const RenderSettings& settings) {
     return scene.needs_full_shading || settings.clamp_indirect || settings.filter_glossy;
 }
@@ -158,6 +161,7 @@ std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& 
 std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const RenderSettings& settings,
                                           const AovPlan& aovs, bool with_planes) {
     std::vector<Stage> stages = step_stages(scene, settings, aovs);
+    if (Schedule{settings}.generations_before(settings.samples) > 0) stages.push_back(learn_stage());
     if (with_planes) {
         for (PlaneStage& planes : plane_stages(scene, aovs)) stages.push_back(std::move(planes.stage));
     }
@@ -173,8 +177,8 @@ std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const Rend
 
 std::vector<ProgramSource> fixed_programs() {
     std::vector<ProgramSource> programs = denoise_programs();
-    programs.insert(programs.end(), {paths(), trace(), media(), passes(), aov_centre(), aov_surface(), aov_many_rays(),
-                                     aov_guides(false), aov_guides(true)});
+    programs.insert(programs.end(), {paths(), learn_stage().program, trace(), media(), passes(), aov_centre(),
+                                     aov_surface(), aov_many_rays(), aov_guides(false), aov_guides(true)});
     for (const Shading shading : {plain_shading, full_shading, pass_shading})
         programs.insert(programs.end(), {shade(shading, false), shade(shading, true), connect(shading)});
     return programs;

@@ -34,6 +34,9 @@ struct PlaneStage {
 /// The kernel that readies the pool for a frame.
 Stage reset_stage();
 
+/// While training, it takes the place of a step's last stage.
+Stage learn_stage();
+
 /// Whether the kernels that shade must be built with FULL_SHADING, even without light passes.
 bool needs_full_shading(const CompiledScene& scene, const RenderSettings& settings);
 

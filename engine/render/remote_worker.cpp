@@ -5,6 +5,8 @@
 
 #include <fmt/ranges.h>
 
+#include "render/training.h"
+
 namespace angara::engine {
 namespace {
 
@@ -16,6 +18,11 @@ void add(WorkerStatistics& sum, const WorkerStatistics& more) {
     sum.rays += more.rays;
     sum.shadow_rays += more.shadow_rays;
     sum.memory = std::max(sum.memory, more.memory);
+}
+
+FrameStatus wait_until_ended(Scheduler& scheduler) {
+    while (scheduler.wait(std::chrono::seconds{1}) == FrameStatus::running) continue;
+    return scheduler.status();
 }
 
 RemoteWork take_work(FrameJob& job, const std::vector<Worker*>& workers) {
@@ -105,10 +112,13 @@ void follow_lead(const std::shared_ptr<FrameJob>& job, const std::vector<Worker*
             lead.hand_over(take_work(*job, workers));
             continue;
         }
+        std::uint32_t end = 0;
+        for (const WorkUnit& unit : order.units) end = std::max(end, unit.first_sample + unit.sample_count);
+        train(job, workers, speeds, end, wait_until_ended);
         const RoundPlan plan{.work = {.more = std::move(order.units)}, .pixels = order.pixels};
-        const auto round = std::make_shared<Round>(plan, workers.size(), speeds);
-        for (Worker* worker : workers) worker->join_round(job, round);
-        while (round->scheduler.wait(std::chrono::seconds{1}) == FrameStatus::running) continue;
+        const auto round = std::make_shared<Round>(plan, job->learner.learned(), workers.size(), speeds);
+        start_round(job, workers, round);
+        wait_until_ended(round->scheduler);
 
         const std::lock_guard lock{job->mutex};
         if (round->scheduler.status() != FrameStatus::done) std::rethrow_exception(job->failure);

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "film/film.h"
+#include "guiding/learner.h"
 #include "render/scheduler.h"
 
 namespace angara::engine {
@@ -28,14 +29,18 @@ RoundPlan plan_round(const Film& film, std::span<const std::uint32_t> goals, std
 
 /// A round as its workers share it.
 struct Round {
-    Round(const RoundPlan& plan, std::size_t workers, const std::vector<double>& speeds)
-        : pixels(plan.pixels), scheduler(plan.work, workers, speeds) {}
+    Round(const RoundPlan& plan, std::shared_ptr<const Guiding> learned, std::size_t workers,
+          const std::vector<double>& speeds)
+        : pixels(plan.pixels), guiding(std::move(learned)), scheduler(plan.work, workers, speeds) {}
 
     /// Records in the film that it has gained the samples of these units.
     void count(std::span<const WorkUnit> units, Film& film) const;
 
     const std::shared_ptr<const std::vector<std::uint32_t>> pixels;
+    const std::shared_ptr<const Guiding> guiding;
     Scheduler scheduler;
+    /// Where the round is a training pass, this takes the film's place. The frame's mutex guards it.
+    Sums training_sums;
 };
 
 } // namespace angara::engine

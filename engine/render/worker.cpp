@@ -7,6 +7,17 @@
 #include "render/programs.h"
 
 namespace angara::engine {
+namespace {
+
+void add_sums(Sums& total, Sums more) {
+    if (total.values.empty()) {
+        total = std::move(more);
+    } else {
+        std::ranges::transform(total.values, more.values, total.values.begin(), std::plus{});
+    }
+}
+
+} // namespace
 
 Worker::Worker(std::size_t index, DeviceInfo info, ProgramCache& cache, const RendererOptions& options)
     : index_(index), info_(std::move(info)), cache_(cache), options_(options), thread_([this] { run(); }) {}
@@ -38,7 +49,7 @@ void Worker::stand_by(std::shared_ptr<FrameJob> job) {
     post([this, frame = std::move(job)] {
         try {
             if (failure_ || !frame->planes.wait_and_claim(index_)) return;
-            begin_frame(frame);
+            begin_frame(frame, std::make_shared<Guiding>());
             trace_planes(*frame);
         } catch (const std::exception& error) {
             give_up(*frame, nullptr, error);
@@ -105,11 +116,12 @@ void Worker::open_device() {
     }
 }
 
-void Worker::begin_frame(const std::shared_ptr<FrameJob>& job) {
-    if (frame_.lock() == job) return;
-    tracer_->begin_frame(*job->scene, job->settings, job->aovs, job->film);
+void Worker::begin_frame(const std::shared_ptr<FrameJob>& job, const std::shared_ptr<const Guiding>& guiding) {
+    if (frame_.lock() == job && guiding_.lock() == guiding) return;
+    tracer_->begin_frame(*job->scene, job->settings, job->aovs, job->film, *guiding);
     device_->queue().finish();
     frame_ = job;
+    guiding_ = guiding;
     committed_ = {};
     const std::lock_guard lock{job->mutex};
     if (!job->sampling_began) job->sampling_began = job->watch.seconds();
@@ -122,9 +134,9 @@ void Worker::render(const std::shared_ptr<FrameJob>& job, Round& round) {
         device_->build(frame_programs(*job->scene, job->settings, job->aovs, job->planes.suits(index_)));
     }
     if (round.scheduler.status() != FrameStatus::running) return;
-    begin_frame(job);
+    begin_frame(job, round.guiding);
     // First, so that the other workers take on more samples meanwhile.
-    if (job->planes.claim(index_)) trace_planes(*job);
+    if (!round.guiding->training && job->planes.claim(index_)) trace_planes(*job);
 
     tracer_->list_pixels(round.pixels);
     const std::uint64_t earlier_paths = committed_.finished_paths;
@@ -172,14 +184,18 @@ void Worker::commit(FrameJob& job, Round& round) {
     const std::lock_guard lock{job.mutex};
     // The film of a cancelled frame is gone.
     if (round.scheduler.status() != FrameStatus::running) return;
-    job.film.add(std::move(sums));
-    round.count(round.scheduler.commit(index_), job.film);
-
-    job.result.samples += counts.finished_paths - committed_.finished_paths;
-    job.result.limited_samples += counts.limited_samples - committed_.limited_samples;
-    job.result.invalid_samples += counts.invalid_samples - committed_.invalid_samples;
     WorkerStatistics& statistics = job.result.workers[index_];
-    statistics.samples += counts.finished_paths - committed_.finished_paths;
+    if (round.guiding->training) {
+        add_sums(round.training_sums, std::move(sums));
+        round.scheduler.commit(index_);
+    } else {
+        job.film.add(std::move(sums));
+        round.count(round.scheduler.commit(index_), job.film);
+        job.result.samples += counts.finished_paths - committed_.finished_paths;
+        job.result.limited_samples += counts.limited_samples - committed_.limited_samples;
+        job.result.invalid_samples += counts.invalid_samples - committed_.invalid_samples;
+        statistics.samples += counts.finished_paths - committed_.finished_paths;
+    }
     statistics.rays += counts.rays - committed_.rays;
     statistics.shadow_rays += counts.shadow_rays - committed_.shadow_rays;
     statistics.memory = device_->allocated_bytes();
@@ -202,6 +218,16 @@ void Worker::give_up(FrameJob& job, Round* round, const std::exception& error) {
     }
     warned_ = true;
     failure_ = std::current_exception();
+}
+
+void start_round(const std::shared_ptr<FrameJob>& job, const Team& team, const std::shared_ptr<Round>& round) {
+    for (std::size_t index = 0; index < team.size(); ++index) {
+        if (team[index] != nullptr) {
+            team[index]->join_round(job, round);
+        } else {
+            round->scheduler.fail(index);
+        }
+    }
 }
 
 } // namespace angara::engine

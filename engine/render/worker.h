@@ -47,7 +47,7 @@ private:
     std::future<void> post(std::function<void()> task);
     void run();
     void open_device();
-    void begin_frame(const std::shared_ptr<FrameJob>& job);
+    void begin_frame(const std::shared_ptr<FrameJob>& job, const std::shared_ptr<const Guiding>& guiding);
     void render(const std::shared_ptr<FrameJob>& job, Round& round);
     void trace_planes(FrameJob& job);
     void trace_units(Scheduler& scheduler, std::uint64_t earlier_paths);
@@ -65,6 +65,7 @@ private:
     std::optional<PathTracer> tracer_;
     /// The frame that it has begun or has failed in, and what is in its film of this worker's.
     std::weak_ptr<FrameJob> frame_;
+    std::weak_ptr<const Guiding> guiding_;
     TraceCounts committed_;
     std::exception_ptr failure_;
     bool warned_ = false;
@@ -75,5 +76,11 @@ private:
     bool stopping_ = false;
     std::thread thread_;
 };
+
+/// By their index; null for those that take no part in a frame.
+using Team = std::vector<Worker*>;
+
+/// Returns at once.
+void start_round(const std::shared_ptr<FrameJob>& job, const Team& team, const std::shared_ptr<Round>& round);
 
 } // namespace angara::engine

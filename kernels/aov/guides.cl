@@ -101,11 +101,12 @@ PLANE_KERNEL(shade_guides) {
         length = *guide_scratch(&pixel, GUIDE_LENGTH) + approx_length(vertex.position - path.origin);
         if (!in_medium(&vertex)) normal = vertex.bsdf.basis.z, albedo *= bsdf_albedo(&vertex.bsdf);
         path.receiver_normal = receiver_normal(&vertex);
-        const LightSample sample = sample_light(&scene, &path, &vertex);
+        const LightSample sample =
+            sample_light(&scene, &path, &vertex, sample_set(path.sampler, light_set(path.state)).xyz);
         ShadowRay shadow;
         if (is_clear(&vertex)) {
             vertex.samples_light = false;
-            goes_on = extend_path(&step, &path, &vertex, outcome);
+            goes_on = extend_path(&step, &path, &vertex, 0, outcome);
             *guide_scratch(&pixel, GUIDE_LENGTH) = length;
         } else if (make_shadow_ray(&step, &path, &vertex, &sample, &shadow)) {
             pool.shadow_origin[queued] = (float4)(shadow.origin, shadow.length);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "guiding/generation.cl"
 #include "integrator/camera.cl"
 #include "integrator/path.cl"
 #include "integrator/plan.cl"
@@ -32,6 +33,7 @@ KERNEL(generate) {
     path.state = PATH_FROM_CAMERA;
     path.receiver_normal = NO_DIRECTION;
     path.radiance_scale = 1.0f;
+    path.importance = pixel_importance(guiding, frame, path.sampler.sample, x, y);
 
     const ulong solids = upsample(frame->scene.camera.solids[1], frame->scene.camera.solids[0]);
     if (solids != 0) path.state |= PATH_IN_SOLID;

@@ -15,15 +15,24 @@ typedef struct {
     uint receiver_normal;
     /// The part of the throughput that comes from refraction's concentrating of radiance, which is no loss of energy.
     float radiance_scale;
+    /// Of its pixel; see `pixel_importance`. It is stored with 12 bits, above the sample's number.
+    float importance;
 } Path;
 
 /// `index` counts through both copies of the ray arrays.
 INLINE Path load_path(const Pool* pool, uint index) {
     const float4 origin = pool->origin[index], direction = pool->direction[index], throughput = pool->throughput[index];
     const uint4 history = pool->history[index];
-    const Path path = {origin.xyz,         direction.xyz,        throughput.xyz,         throughput.w,
-                       as_uint(origin.w),  as_uint(direction.w), {history.x, history.y}, history.z,
-                       as_float(history.w)};
+    const Path path = {origin.xyz,
+                       direction.xyz,
+                       throughput.xyz,
+                       throughput.w,
+                       as_uint(origin.w),
+                       as_uint(direction.w),
+                       {history.x, history.y & SAMPLE_MASK},
+                       history.z,
+                       as_float(history.w),
+                       as_float((history.y & ~SAMPLE_MASK) >> 1)};
     return path;
 }
 
@@ -32,5 +41,6 @@ INLINE void store_path(const Pool* pool, uint index, const Path* path) {
     pool->direction[index] = (float4)(path->direction, as_float(path->state));
     pool->throughput[index] = (float4)(path->throughput, path->pdf);
     pool->history[index] =
-        (uint4)(path->sampler.pixel_seed, path->sampler.sample, path->receiver_normal, as_uint(path->radiance_scale));
+        (uint4)(path->sampler.pixel_seed, path->sampler.sample | (as_uint(path->importance) << 1 & ~SAMPLE_MASK),
+                path->receiver_normal, as_uint(path->radiance_scale));
 }

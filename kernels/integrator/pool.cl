@@ -74,7 +74,7 @@ INLINE float sample_time(Sampler sampler) { return sample_set(sampler, scatter_s
 /// `index` counts through both copies of the ray arrays.
 INLINE Sampler load_sampler(const Pool* pool, uint index) {
     const uint4 history = pool->history[index];
-    const Sampler sampler = {history.x, history.y};
+    const Sampler sampler = {history.x, history.y & SAMPLE_MASK};
     return sampler;
 }
 

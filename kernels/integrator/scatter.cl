@@ -80,10 +80,9 @@ INLINE uint receiver_normal(const Vertex* vertex) {
 }
 
 /// Next-event estimation begins here. The sample has failed unless its pdf is positive.
-INLINE LightSample sample_light(const Scene* scene, const Path* path, const Vertex* vertex) {
+INLINE LightSample sample_light(const Scene* scene, const Path* path, const Vertex* vertex, float3 u) {
     const Lights lights = scene_lights(scene);
-    const float4 u = sample_set(path->sampler, light_set(path->state));
-    return light_sample(&lights, light_receiver(vertex->position, path->receiver_normal), u.xyz);
+    return light_sample(&lights, light_receiver(vertex->position, path->receiver_normal), u);
 }
 
 INLINE float3 sampled_radiance(const Scene* scene, const LightSample* sample) {
@@ -127,24 +126,53 @@ INLINE bool make_shadow_ray(const Step* step, const Path* path, const Vertex* ve
     return true;
 }
 
+INLINE BsdfSample guided_sample(const Vertex* vertex, __global const Region* region, float2 u) {
+    const float3 wi = guided_direction(region, u);
+    const BsdfSample sample = {wi, dot(wi, vertex->bsdf.basis.z) > 0.0f ? BSDF_REFLECTED : 0u, (float3)(0.0f), 1.0f};
+    return sample;
+}
+
+INLINE void record_direction(__global StepRecord* record, float3 wi, BsdfValue value, float weight, float chance) {
+    record->direction = encode_direction(wi);
+    record->diffuse_share = approx_divide(mean3(value.diffuse), fmax(mean3(total_value(value)), FLT_MIN));
+    record->weight = weight;
+    record->chance = chance;
+}
+
 /// Gives the path its next ray. Returns whether it goes on.
-INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex, HitOutcome outcome) {
+///
+/// Where a `region` has been learned, it gives some of the diffuse lobe's directions. MIS weights still use the BSDF's
+/// own pdf: they add up to 1 all the same, and no light sample has to look the region's up.
+INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex, __global const Region* region,
+                        HitOutcome outcome) {
     const float3 wo = -path->direction;
     const float4 u = sample_set(path->sampler, scatter_set(path->state));
     // A path without bounces left can only go through.
     const bool hits_glass = outcome == PATH_HITS_GLASS;
-    const BsdfSample sample =
-        hits_glass && !vertex->is_bounce ? bsdf_pass_through(&vertex->bsdf) : scattering_sample(vertex, wo, u.xyz);
+    const float guided_chance =
+        region && vertex->is_bounce ? region->guided_share * vertex->bsdf.probability.diffuse : 0.0f;
+    // The diffuse lobe comes first among those that u.z chooses from.
+    const BsdfSample sample = u.z < guided_chance                ? guided_sample(vertex, region, u.xy)
+                              : hits_glass && !vertex->is_bounce ? bsdf_pass_through(&vertex->bsdf)
+                                                                 : scattering_sample(vertex, wo, u.xyz);
     if (sample.flags == 0) return false;
     const bool competes = hits_glass && sample.flags == (BSDF_TRANSMITTED | BSDF_DELTA);
 
     float3 weight = sample.weight;
     if (!competes) path->pdf = 0.0f;
     BsdfValue value = {(float3)(0.0f), (float3)(0.0f), (float3)(0.0f), INFINITY};
+    // How much likelier guiding has made the direction.
+    float boost = 1.0f;
     if (!(sample.flags & BSDF_DELTA)) {
         value = scattering_value(vertex, wo, sample.wi);
         if (!(value.pdf > 0.0f)) return false;
-        weight = total_value(value) * approx_recip(value.pdf);
+        float pdf = value.pdf;
+        if (guided_chance > 0.0f) {
+            const float cosine = dot(sample.wi, vertex->bsdf.basis.z);
+            if (cosine > 0.0f) pdf += guided_chance * (guided_pdf(region, sample.wi) - cosine * INV_PI);
+            boost = approx_divide(pdf, value.pdf);
+        }
+        weight = total_value(value) * approx_recip(pdf);
         if (vertex->samples_light) path->pdf = value.pdf;
     }
     if (filters_glossy(step->frame)) step->pool->least_pdf[path->slot] = fmin(least_pdf(step, path), value.pdf);
@@ -170,6 +198,12 @@ INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex, HitO
     }
     path->origin = ray_origin(vertex, sample.wi, through);
     path->direction = sample.wi;
+
+    if (!(max3(path->throughput) > 0.0f)) return false;
+    const float3 unguided = path->throughput * approx_divide(boost, path->radiance_scale);
     // A room behind windows should have no more noise than one without.
-    return competes ? max3(path->throughput) > 0.0f : survives_roulette(path, u.w);
+    const float chance = competes ? 1.0f : survival_chance(path, region, unguided);
+    if (step->record) record_direction(step->record, sample.wi, value, mean3(unguided) * path->importance, chance);
+    if (chance < 1.0f) path->throughput *= approx_recip(chance);
+    return u.w < chance;
 }

@@ -4,9 +4,12 @@
 // sample of the lights with a shadow ray (next-event estimation, scatter.cl), and by the next ray, whose direction is
 // sampled from the BSDF or the phase function (emission.cl). Both densities are in solid angle, and each way is
 // weighted by the power heuristic over the two. A path's throughput is the product of f |cos| / pdf so far, divided by
-// its chances of surviving Russian roulette. docs/glass.md adds how the two ways share the light behind clear glass.
+// its chances of surviving Russian roulette. docs/glass.md adds how the two ways share the light behind clear glass,
+// and docs/guiding.md how learning changes the probabilities.
 #pragma once
 
+#include "guiding/generation.cl"
+#include "guiding/records.cl"
 #include "integrator/scatter.cl"
 
 INLINE void queue_shadow_ray(const Pool* pool, uint index, const ShadowRay* ray, const Path* path) {
@@ -19,6 +22,57 @@ INLINE void queue_shadow_ray(const Pool* pool, uint index, const ShadowRay* ray,
 #endif
 }
 
+/// Notes the vertex of a training path. Returns what has been learned there, or null.
+INLINE __global const Region* visit_region(const Step* step, __global const uint4* guiding, const Path* path,
+                                           const Vertex* vertex) {
+    // A tally of direct light needs samples that add little to the picture.
+    if (in_medium(vertex) || path->state & (PATH_CAUGHT | PATH_BEYOND)) return 0;
+    if (step->record) {
+        step->record->position = (float4)(vertex->position, as_float(encode_direction(vertex->normal)));
+        step->record->light_at_vertex = gathered_light(step->pool, path->slot);
+    }
+    if (!(path->importance > 0.0f)) return 0;
+    return region_at(guiding, step->frame, path->sampler.sample, vertex->position, vertex->normal);
+}
+
+/// Next-event estimation. Returns whether the sample needs a connection; if not, it may have queued a shadow ray.
+INLINE bool estimate_direct_light(const Step* step, __global Counters* counters, const Path* path, const Vertex* vertex,
+                                  __global const Region* region) {
+    const float4 u = sample_set(path->sampler, light_set(path->state));
+    BinSample choice = {u.z, 1.0f};
+    // The learned density divides the light, and stays out of the MIS weights.
+    if (region) choice = sample_bins(region->lights, LIGHT_BINS, u.z);
+    const LightSample sample = sample_light(step->scene, path, vertex, (float3)(u.xy, choice.place));
+    if (!(sample.pdf > 0.0f)) return false;
+
+    Path lit = *path;
+    if (region) lit.throughput *= approx_recip(choice.density);
+    ShadowRay shadow;
+    const bool has_ray = make_shadow_ray(step, &lit, vertex, &sample, &shadow);
+    const float unshadowed = has_ray ? mean3(shadow.light) : 0.0f;
+    const float chance = has_ray ? light_survival_chance(path, region, unshadowed) : 1.0f;
+    if (step->record) {
+        step->record->unshadowed = unshadowed;
+        step->record->light_chance = chance;
+        step->record->light_choice = choice.place;
+        step->record->light_density = choice.density;
+    }
+    if (chance < 1.0f) {
+        if (!survives_light_roulette(path, chance)) return false;
+        lit.throughput *= approx_recip(chance);
+        shadow.light *= approx_recip(chance);
+    }
+#ifdef CLEAR_GLASS
+    if (open_connection(step, &lit, vertex, &sample, *step->contests > 0)) return true;
+#endif
+    if (has_ray) {
+        const uint index = atomic_inc(&counters->shadow_rays);
+        queue_shadow_ray(step->pool, index, &shadow, path);
+        store_time(step->scene, step->pool->shadow_time, index);
+    }
+    return false;
+}
+
 /// Takes each queued path one step: it ends, or goes into the next ray queue; and it may queue a shadow ray. Where its
 /// light sample may cross glass, it goes by way of the queue of connections.
 KERNEL(shade) {
@@ -26,28 +80,20 @@ KERNEL(shade) {
     if (queued >= counters->rays) return;
     const Pool pool = THIS_POOL;
     const Scene scene = SCENE_AT(pool.hit_time[queued]);
-    uint contests = 0;
-    const Step step = {&scene, &pool, frame, queued, &contests};
-
     Path path = load_path(&pool, counters->copy * frame->capacity + queued);
+    uint contests = 0;
+    const Step step = {&scene, &pool, frame, queued, &contests, begin_step_record(pool_memory, &pool, frame, &path)};
+
     Vertex vertex;
     const HitOutcome outcome = process_hit(&step, &path, &vertex);
     bool goes_on = outcome == PATH_PASSES, connects = false;
     if (outcome >= PATH_SCATTERS) {
+        __global const Region* region = visit_region(&step, guiding, &path, &vertex);
         if (vertex.samples_light) {
             path.receiver_normal = receiver_normal(&vertex);
-            const LightSample sample = sample_light(&scene, &path, &vertex);
-#ifdef CLEAR_GLASS
-            connects = sample.pdf > 0.0f && open_connection(&step, &path, &vertex, &sample, contests > 0);
-#endif
-            ShadowRay shadow;
-            if (make_shadow_ray(&step, &path, &vertex, &sample, &shadow) && !connects) {
-                const uint index = atomic_inc(&counters->shadow_rays);
-                queue_shadow_ray(&pool, index, &shadow, &path);
-                store_time(&scene, pool.shadow_time, index);
-            }
+            connects = estimate_direct_light(&step, counters, &path, &vertex, region);
         }
-        goes_on = extend_path(&step, &path, &vertex, outcome);
+        goes_on = extend_path(&step, &path, &vertex, region, outcome);
     }
 #ifdef CLEAR_GLASS
     if (connects || contests > 0) {

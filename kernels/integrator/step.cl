@@ -12,6 +12,8 @@ typedef struct {
     uint queued;
     /// With clear glass: how many lights the path has met in this step that are contested. See `claim_light`.
     uint* contests;
+    /// Null unless the path is for training.
+    __global StepRecord* record;
 } Step;
 
 /// Puts the path into the next ray queue, or frees its slot.

@@ -5,6 +5,7 @@
 #include "sampling/hash.cl"
 
 #define SAMPLE_BITS 20
+#define SAMPLE_MASK ((1u << SAMPLE_BITS) - 1)
 
 typedef struct {
     uint pixel_seed, sample;
@@ -58,7 +59,7 @@ INLINE uint4 sobol_reversed(uint index) {
 /// Four numbers in [0, 1) that are stratified together over a pixel's samples, and x and y best of all.
 INLINE float4 sample_set(Sampler sampler, uint set) {
     const uint seed = hash_with(sampler.pixel_seed, set);
-    const uint index = reverse_bits(scramble_reversed(reverse_bits(sampler.sample), seed)) & ((1u << SAMPLE_BITS) - 1);
+    const uint index = reverse_bits(scramble_reversed(reverse_bits(sampler.sample), seed)) & SAMPLE_MASK;
     const uint4 point = sobol_reversed(index);
     return (float4)(word_to_unit(reverse_bits(scramble_reversed(point.x, hash_with(seed, 0)))),
                     word_to_unit(reverse_bits(scramble_reversed(point.y, hash_with(seed, 1)))),

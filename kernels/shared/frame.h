@@ -4,6 +4,7 @@
 #include "shared/aov.h"
 #include "shared/geometry.h"
 #include "shared/glass.h"
+#include "shared/guiding.h"
 #include "shared/light.h"
 #include "shared/material.h"
 #include "shared/motion.h"
@@ -20,6 +21,7 @@
 #define WORKING_BUFFERS(X)                                                                                             \
     X(__global const Work* restrict, work)                                                                             \
     X(__global const uint* restrict, pixel_list)                                                                       \
+    X(__global const uint4* restrict, guiding)                                                                         \
     X(__global Counters* restrict, counters)                                                                           \
     X(__global uint4* restrict, pool_memory)                                                                           \
     X(__global ulong* restrict, film)
@@ -72,6 +74,7 @@ typedef struct {
     uint film_channels;
     uint second_half; ///< the first of its three channels, or NO_INDEX
     AovLayout aovs;
+    GuidingLayout guiding;
 } Frame;
 
 SHARED_END

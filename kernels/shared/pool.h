@@ -11,7 +11,7 @@
     X(float4, origin, 2)           /* by ray; w: the slot */                                                           \
     X(float4, direction, 2)        /* by ray; w: PATH_ flags, bounces and steps */                                     \
     X(float4, throughput, 2)       /* by ray; w: the pdf of the direction, 0 where no light sample competes */         \
-    X(uint4, history, 2)           /* by ray: the sampler's two words, the last normal, the radiance scale */          \
+    X(uint4, history, 2)           /* by ray: the sampler with the importance, the last normal, the radiance scale */  \
     X(float4, hit, 1)              /* by ray: distance, barycentrics, leaf triangle */                                 \
     X(uint, hit_instance, 1)       /* by ray */                                                                        \
     X(uint, hit_contact, 1)        /* by ray, where HIT_IN_CONTACT */                                                  \

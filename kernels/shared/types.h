@@ -16,6 +16,7 @@
 
 namespace angara::gpu {
 
+using ushort = std::uint16_t;
 using uint = std::uint32_t;
 using ulong = std::uint64_t;
 

@@ -15,6 +15,7 @@ namespace angara {
 
 inline constexpr std::array<std::string_view, 3> pixel_filter_names{"box", "gaussian", "blackman-harris"};
 inline constexpr std::array<std::string_view, 3> pixel_filter_labels{"Box", "Gaussian", "Blackman-Harris"};
+inline constexpr std::array<std::string_view, 2> sampler_names{"learned", "plain"};
 inline constexpr std::array<std::string_view, 2> denoiser_names{"regression", "oidn"};
 
 inline constexpr std::array setting_fields{
@@ -46,6 +47,9 @@ inline constexpr std::array setting_fields{
          .flag = {.placeholder = "T"},
          .control = {"Noise threshold", FieldRange{0.001, 0.2}, "%.3f", "Adaptive", 0.02}}),
     field<&RenderSettings::seed>({.name = "seed", .help = "Another seed gives other noise", .range = {0, UINT32_MAX}}),
+    field<&RenderSettings::sampler>({.name = "sampler",
+                                     .help = "Whether to learn where the light comes from (the first)",
+                                     .choices = sampler_names}),
     field<&RenderSettings::max_bounces>({.name = "max_bounces",
                                          .help = "0 is direct light only",
                                          .noun = "number of bounces",

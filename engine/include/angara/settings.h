@@ -13,6 +13,10 @@ enum class PixelFilter { box, gaussian, blackman_harris };
 /// Angara's own, or Open Image Denoise 2, which is loaded at run time.
 enum class Denoiser { regression, oidn };
 
+/// `learned` first finds out where the frame's light comes from, and sends its paths there. Both converge to one
+/// picture.
+enum class Sampler { learned, plain };
+
 /// A rectangle of pixels, counted from the top left.
 struct Window {
     int x = 0, y = 0, width = 0, height = 0;
@@ -52,6 +56,7 @@ struct RenderSettings {
     std::optional<float> clamp_indirect;
     /// Blurs glossy surfaces that a path meets after a blurry bounce, as Cycles' Filter Glossy does; 1 is usual.
     std::optional<float> filter_glossy;
+    Sampler sampler = Sampler::learned;
 
     static constexpr int max_samples = 1 << 20;
     static constexpr int max_bounce_limit = 1024;

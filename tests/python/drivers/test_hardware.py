@@ -38,8 +38,8 @@ class Hardware(MockDriverTest):
     def test_a_pool_has_as_many_paths_for_each_lane_whoever_made_the_gpu(self) -> None:
         for maker, units in [(NVIDIA, 1), (AMD, 2), (INTEL, 16)]:
             self.disguise_pocl(hardware(maker, units))
-            self.render("--spp 128 --max-bounces 0 --verbose 2")
-            self.assertIn("; 16384 paths in flight", self.log)
+            self.render("--spp 256 --max-bounces 0 --verbose 2")
+            self.assertIn("; 32768 paths in flight", self.log)
 
     def test_small_work_groups_give_the_same_bits(self) -> None:
         options = "--size 37x21 --spp 4 --aov depth,normal --denoise --verbose 4"

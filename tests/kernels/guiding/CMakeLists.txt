@@ -1,0 +1,1 @@
+angara_test(guiding SOURCES guiding_test.cpp LIBRARIES angara_guiding angara_test_device angara_test_chi_square)
