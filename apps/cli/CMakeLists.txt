@@ -3,6 +3,7 @@ add_library(angara_render_command STATIC preview.cpp render_command.cpp tev.cpp)
 target_link_libraries(angara_render_command PUBLIC angara_apps)
 
 add_executable(angara_cli
+    arrangement_options.cpp
     bench_command.cpp
     bench_formats.cpp
     cache_command.cpp

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "angara/animation.h"
+#include "angara/arrangement.h"
 #include "angara/batch.h"
 #include "angara/benchmark.h"
 #include "angara/bitmap.h"
