@@ -104,7 +104,10 @@ std::string settings_text(const RenderSettings& settings) { return fmt::format("
 void check_same_frame(const FilmRecord& first, std::string_view first_name, const FilmRecord& second,
                       std::string_view second_name, const Log& log) {
     // First, since the size also decides how a scene is framed.
-    const auto ours = decisive_settings(first.settings), theirs = decisive_settings(second.settings);
+    RenderSettings compared = second.settings;
+    // Revision 0 had no choice of sampler, and its samples go with either.
+    if (first.revision.number == 0 || second.revision.number == 0) compared.sampler = first.settings.sampler;
+    const auto ours = decisive_settings(first.settings), theirs = decisive_settings(compared);
     if (const auto [a, b] = std::ranges::mismatch(ours, theirs); a != ours.end()) {
         fail(ErrorKind::input, "{} has other settings than {}: {} is {}, not {}", second_name, first_name, b->first,
              b->second, a->second);

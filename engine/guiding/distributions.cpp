@@ -11,7 +11,7 @@ namespace angara::engine {
 namespace {
 
 /// The rest of the diffuse lobe's samples stay the BSDF's, so that light which training missed is still found.
-constexpr float most_guided_share = 0.75f;
+constexpr float most_guided_share = 0.64f;
 /// The same for the choice of a light.
 constexpr float most_learned_light_share = 0.7f;
 /// What a region has learned from this many samples counts half.

@@ -29,7 +29,8 @@ Schedule::Schedule(const RenderSettings& settings) {
     const double across = std::sqrt(training_pixels * settings.width / settings.height);
     width = static_cast<std::uint32_t>(std::clamp(across, 1.0, training_pixels));
     height = static_cast<std::uint32_t>(training_pixels) / width;
-    if (settings.sampler == Sampler::plain) return;
+    // What a clamp removes depends on the samples' weights, so learning would change the picture's brightness.
+    if (settings.sampler == Sampler::plain || settings.clamp || settings.clamp_indirect) return;
 
     const std::uint64_t pixels = static_cast<std::uint64_t>(settings.width) * settings.height;
     for (const Stage& stage : stages) {

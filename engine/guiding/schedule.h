@@ -21,7 +21,7 @@ struct GenerationPlan {
 struct Schedule {
     /// Of the training image: a small one of the whole frame.
     std::uint32_t width = 0, height = 0;
-    /// None for the plain sampler.
+    /// None for the plain sampler, or with a clamp.
     std::vector<GenerationPlan> generations;
 
     explicit Schedule(const RenderSettings& settings);

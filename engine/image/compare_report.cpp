@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+extern "C" {
+#include <b64/cencode.h>
+}
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -64,14 +67,12 @@ Image signed_difference(const ImagePair& images, const Comparison& comparison) {
 }
 
 std::string base64(std::string_view bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t i = 0; i < bytes.size(); i += 3) {
-        const std::string_view group = bytes.substr(i, 3);
-        unsigned bits = 0;
-        for (std::size_t k = 0; k < group.size(); ++k) bits |= static_cast<unsigned char>(group[k]) << (16 - 8 * k);
-        for (std::size_t k = 0; k < 4; ++k) text += k <= group.size() ? digits[bits >> (18 - 6 * k) & 63] : '=';
-    }
+    std::string text(2 * bytes.size() + 8, '\0');
+    base64_encodestate state{};
+    base64_init_encodestate(&state);
+    const int size = base64_encode_block(bytes.data(), static_cast<int>(bytes.size()), text.data(), &state);
+    text.resize(size + base64_encode_blockend(&text[size], &state));
+    std::erase(text, '\n');
     return text;
 }
 

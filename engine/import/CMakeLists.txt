@@ -1,6 +1,5 @@
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
-find_library(B64_LIBRARY b64 REQUIRED)
 find_library(MINIZIP_LIBRARY minizip REQUIRED)
 
 angara_module(import

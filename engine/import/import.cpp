@@ -10,6 +10,7 @@
 #include "image/decode.h"
 #include "import/formats.h"
 #include "import/repair.h"
+#include "import/unreadable_scene.h"
 #include "scene/pose.h"
 
 namespace angara::engine {
@@ -85,6 +86,18 @@ std::size_t blacken_negative_texels(Bitmap& bitmap) {
     return count;
 }
 
+ImportedScene read_whole(SourceFile& source) {
+    check_is_file(source);
+    ImportedScene imported = read_model(source);
+    // It refuses an unknown name.
+    if (imported.pose) animation_duration(imported.scene, animation_of(*imported.pose));
+    source.report_ignored();
+    imported.files = source.files();
+    imported.contents = source.contents();
+    imported.ignored = source.ignored();
+    return imported;
+}
+
 } // namespace
 
 std::vector<std::string> scene_extensions() {
@@ -105,18 +118,12 @@ ImportedScene read_model(SourceFile& source) {
 }
 
 ImportedScene import_scene(const std::filesystem::path& path, const ImportOptions& options) {
-    return within(path.string(), [&] {
-        SourceFile source{path, options};
-        check_is_file(source);
-        ImportedScene imported = read_model(source);
-        // It refuses an unknown name.
-        if (imported.pose) animation_duration(imported.scene, animation_of(*imported.pose));
-        source.report_ignored();
-        imported.files = source.files();
-        imported.contents = source.contents();
-        imported.ignored = source.ignored();
-        return imported;
-    });
+    SourceFile source = within(path.string(), [&] { return SourceFile{path, options}; });
+    try {
+        return within(path.string(), [&] { return read_whole(source); });
+    } catch (const Error& error) {
+        throw UnreadableScene{error, source.located_files()};
+    }
 }
 
 std::shared_ptr<const Bitmap> import_sky_map(const std::filesystem::path& path, const ImportOptions& options) {

@@ -62,7 +62,7 @@ struct SourceFile::Shared {
     const FileAccess access;
     FolderListings listings;
     std::mutex mutex;
-    std::set<fs::path> files;
+    std::set<fs::path> files, located;
     std::set<std::pair<fs::path, Digest>> contents;
     /// The paths that `identity` was asked for, each with its answer.
     std::map<fs::path, fs::path> identities;
@@ -114,11 +114,16 @@ std::optional<fs::path> SourceFile::locate(std::string_view name, const fs::path
 
     const FileAccess& access = shared_->access;
     const fs::path base = folder.empty() ? path_.parent_path() : folder;
+    const auto noted = [&](const fs::path& file) {
+        const std::lock_guard lock{shared_->mutex};
+        shared_->located.insert(file);
+        return file;
+    };
     for (fs::path tail = text; !tail.empty(); tail = without_first_folder(tail)) {
-        if (auto file = find_file(access, shared_->listings, base, tail)) return file;
+        if (auto file = find_file(access, shared_->listings, base, tail)) return noted(*file);
     }
     for (const char* usual : {"textures", "../textures", "maps", "images"}) {
-        if (auto file = find_file(access, shared_->listings, base, usual / fs::path{text}.filename())) return file;
+        if (auto file = find_file(access, shared_->listings, base, usual / fs::path{text}.filename())) return noted(*file);
     }
     if (!access.admit(base / text)) {
         warn(fmt::format("\"{}\" leads outside {}, to which reading is confined", name, options_.confine.string()));
@@ -166,6 +171,11 @@ void SourceFile::report_ignored() const {
 std::vector<fs::path> SourceFile::files() const {
     const std::lock_guard lock{shared_->mutex};
     return {shared_->files.begin(), shared_->files.end()};
+}
+
+std::vector<fs::path> SourceFile::located_files() const {
+    const std::lock_guard lock{shared_->mutex};
+    return {shared_->located.begin(), shared_->located.end()};
 }
 
 std::set<std::string> SourceFile::contents() const {

@@ -58,6 +58,8 @@ public:
     /// What was read and what was left out, sorted and each once.
     std::vector<std::filesystem::path> files() const;
     std::vector<std::string> ignored() const;
+    /// What `locate` has found, read or not.
+    std::vector<std::filesystem::path> located_files() const;
     /// As in `ImportedScene`. The notes on reading are among them, each after `reading_mark`.
     std::set<std::string> contents() const;
 

@@ -5,6 +5,7 @@
 
 #include "base/first_error.h"
 #include "image/composite.h"
+#include "import/unreadable_scene.h"
 #include "library/batch_scene.h"
 #include "library/preview_feed.h"
 #include "library/session_state.h"
@@ -20,6 +21,18 @@ std::optional<std::size_t> known_frame_count(const SequenceOptions& options) {
     if (options.frames) return options.frames->count();
     if (options.turntable) return *options.turntable;
     return options.whole_animation ? std::nullopt : std::optional<std::size_t>{1};
+}
+
+/// Also where it throws, `inputs` gets the scene's files, as far as they are known.
+SceneAndSettings load_noting_inputs(const SceneSource& source, std::vector<std::filesystem::path>& inputs) {
+    try {
+        SceneAndSettings loaded = source.load();
+        inputs = loaded.scene.source_files();
+        return loaded;
+    } catch (const UnreadableScene& error) {
+        inputs = error.files();
+        throw;
+    }
 }
 
 class BatchJob {
@@ -80,8 +93,11 @@ private:
         for (std::size_t index = 0; index < sources_.size() && !was_cancelled_(); ++index) {
             SceneController controller;
             std::optional<BatchScene> scene;
-            // A bad scene is reported in its turn.
-            if (error_of([&] { scene.emplace(sources_[index], plan_, controller, Log{}); })) continue;
+            std::vector<std::filesystem::path> inputs;
+            // A bad scene is reported in its turn, but its files are spared too.
+            error_of([&] { scene.emplace(load_noting_inputs(sources_[index], inputs), sources_[index].name, plan_, controller, Log{}); });
+            for (const std::filesystem::path& input : inputs) claims_.add_input(input);
+            if (!scene) continue;
             scene->claim_files(claims_);
             has_claimed_[index] = true;
         }
@@ -133,7 +149,7 @@ private:
     }
 
     void open_scene(const Stopwatch& watch) {
-        scene_ = std::make_unique<BatchScene>(sources_[current_], plan_, *controller_, log_);
+        scene_ = std::make_unique<BatchScene>(sources_[current_].load(), sources_[current_].name, plan_, *controller_, log_);
         log_.print(LogLevel::stage, "Read {} in {:.2f} s", sources_[current_].name.string(), watch.seconds());
         const bool writes = leads_ || has_many_scenes() || scene_->size() > 1;
         if (writes && !has_claimed_[current_]) scene_->claim_files(claims_);

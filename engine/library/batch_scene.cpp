@@ -11,12 +11,9 @@
 
 namespace angara::engine {
 
-BatchScene::BatchScene(const SceneSource& source, const BatchPlan& plan, SceneController& controller, const Log& log)
-    : BatchScene(source.load(), source.name.stem().string(), plan, controller, log) {}
-
-BatchScene::BatchScene(const SceneAndSettings& loaded, std::string name, const BatchPlan& plan,
+BatchScene::BatchScene(const SceneAndSettings& loaded, const std::filesystem::path& name, const BatchPlan& plan,
                        SceneController& controller, const Log& log)
-    : plan_(plan), controller_(controller), name_(std::move(name)),
+    : plan_(plan), controller_(controller), name_(name.stem().string()),
       sequence_(detail::sequence_of(loaded.scene, loaded.settings, log, plan.sequence, plan.look)),
       origin_(detail::Access::state(loaded.scene).origin), inputs_(detail::input_files(loaded.scene)),
       fingerprint_(sequence_.contents(), origin_.import, origin_.overrides, plan.sequence) {

@@ -20,7 +20,7 @@ struct BatchFrame {
 class BatchScene {
 public:
     /// Throws an input error. The plan and the controller must outlive it.
-    BatchScene(const SceneSource& source, const BatchPlan& plan, SceneController& controller, const Log& log);
+    BatchScene(const SceneAndSettings& loaded, const std::filesystem::path& name, const BatchPlan& plan, SceneController& controller, const Log& log);
 
     const Sequence& sequence() const { return sequence_; }
     std::size_t size() const { return sequence_.variants().size() * sequence_.frames().count(); }
@@ -40,8 +40,6 @@ public:
     std::string description() const;
 
 private:
-    BatchScene(const SceneAndSettings& loaded, std::string name, const BatchPlan& plan, SceneController& controller,
-               const Log& log);
     Scene scene_of(const BatchFrame& frame) const;
     std::vector<View> views_of(std::size_t variant) const;
 

@@ -3,6 +3,7 @@
 #include "angara/batch.h"
 #include "base/file.h"
 #include "base/file_claims.h"
+#include "base/file_probe.h"
 #include "base/first_error.h"
 #include "denoise/channels.h"
 #include "denoise/oidn.h"
@@ -29,7 +30,9 @@ FileClaims check_files(const std::vector<fs::path>& parts, const MergeOptions& o
         check_output(output, detail::overridden({}, options.look));
     }
     if (options.checkpoint) {
-        claims.add_output(*options.checkpoint);
+        // It may replace a part, since it holds all of that part's samples.
+        const auto is_sum = [&](const fs::path& part) { return resolved_path(part) == resolved_path(*options.checkpoint); };
+        if (std::ranges::none_of(parts, is_sum)) claims.add_output(*options.checkpoint);
         check_writable(*options.checkpoint);
     }
     if (options.denoiser == Denoiser::oidn) check_oidn();

@@ -42,11 +42,12 @@ public:
     FrameStatus run() {
         for (RoundPlan plan = next_round(); plan.sample_count() > 0; plan = next_round()) {
             if (planes_failed()) break;
-            if (round_ && plan.lag == 0 && seconds_left().value_or(1) <= 0) break;
+            if (round_ && plan.lag == 0 && is_out_of_time()) break;
             if (round_ && keeper_ != nullptr && keeper_->is_due(true)) keep(false);
             if (round_ && watcher_.show_film) watcher_.show_film(unfinished());
             if (const FrameStatus status = run_round(plan); status != FrameStatus::done) return status;
-            // The scheduler found that no further pass fits in the time.
+            // The time ran out in training, or the scheduler found that no further pass fits in it.
+            if (!round_) break;
             if (!paused_ && round_->scheduler.samples_per_pixel() < plan.sample_count()) break;
         }
         for (Worker* worker : team_) {
@@ -72,6 +73,8 @@ private:
         if (!settings_.time_limit) return {};
         return *settings_.time_limit - sampling_seconds();
     }
+
+    bool is_out_of_time() const { return seconds_left().value_or(1) <= 0; }
 
     /// Between rounds no worker touches the sums, and once the planes are done none touches them.
     UnfinishedFrame unfinished() const {
@@ -117,9 +120,15 @@ private:
         const std::uint32_t first_sample = plan.work.first_sample, offset = job_->film.open_run().first;
         later_paths_ = last_pixels * (wanted_ - first_sample);
         paused_ = false;
+        if (job_->learner.needs_pass(offset + end_)) {
+            for (RemoteWorker& remote : remotes_) remote.train(offset + end_);
+        }
+        const bool has_picture = first_sample > 0 && plan.lag == 0;
+        const auto wait = [&](Scheduler& scheduler) { return wait_for(scheduler, has_picture); };
+        const FrameStatus trained = train(job_, team_, speeds_, offset + end_, wait);
         // Where the whole team has failed, remotes may still take the round.
-        const auto wait = [&](Scheduler& scheduler) { return wait_for(scheduler); };
-        if (train(job_, team_, speeds_, offset + end_, wait) == FrameStatus::cancelled) return FrameStatus::cancelled;
+        if (trained == FrameStatus::cancelled) return trained;
+        if (trained == FrameStatus::running) return FrameStatus::done;
 
         later_paths_ = last_pixels * (wanted_ - end_);
         plan.work.time_limit = seconds_left();
@@ -142,13 +151,14 @@ private:
         return {done, std::max(done, total), sampling_seconds()};
     }
 
+    /// With `until_time_limit`, the work may still be running afterwards.
     template <typename Work>
-    FrameStatus wait_for(Work& work) {
+    FrameStatus wait_for(Work& work, bool until_time_limit = false) {
         for (;;) {
             const FrameStatus status = work.wait(watcher_.interval);
             const Progress now = progress();
             if (watcher_.progress && !watcher_.progress(now)) return FrameStatus::cancelled;
-            if (status != FrameStatus::running) return status;
+            if (status != FrameStatus::running || (until_time_limit && is_out_of_time())) return status;
             const bool is_to_keep = keeper_ != nullptr && keeper_->is_due(now.done > kept_paths_);
             if (!round_ || round_->scheduler.status() == FrameStatus::done) {
                 // Only the planes are left.

@@ -39,7 +39,7 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
     if (device_.allocated_bytes() + need.total() > device_.info().memory) {
         // What the last frame left could stand in the way.
         scene_.make_room_for(scene);
-        for (Buffer* buffer : {&film_, &pool_memory_, &pixel_list_}) *buffer = {};
+        for (Buffer* buffer : {&film_, &pool_memory_, &pixel_list_, &guiding_}) *buffer = {};
     }
     const std::uint64_t sent = scene_.update(device_, scene);
     pixel_count_ = film.pixel_count();

@@ -8,12 +8,14 @@
 namespace angara::engine {
 
 struct RemoteOrder {
-    enum class Kind { trace, hand_over, end };
+    enum class Kind { train, trace, hand_over, end };
 
     Kind kind = Kind::end;
     std::vector<WorkUnit> units;
     /// What the units' pixels stand for, as in a round.
     std::shared_ptr<const std::vector<std::uint32_t>> pixels;
+    /// Training is for the samples before this one.
+    std::uint32_t end_sample = 0;
 };
 
 /// What a remote renderer has done since it last handed over.
@@ -32,6 +34,7 @@ public:
     Remote(const Remote&) = delete;
     Remote& operator=(const Remote&) = delete;
 
+    virtual void train(std::uint32_t end_sample) = 0;
     virtual void trace(const RemoteOrder& order) = 0;
     virtual RemoteWork collect() = 0;
 };
@@ -45,8 +48,8 @@ public:
     RemoteLead& operator=(const RemoteLead&) = delete;
 
     virtual RemoteOrder next_order() = 0;
-    /// The answers to the two kinds of order.
-    virtual void traced() = 0;
+    /// Answers an order to train or to trace.
+    virtual void done() = 0;
     virtual void hand_over(const RemoteWork& work) = 0;
 };
 

@@ -42,10 +42,27 @@ RemoteWork take_work(FrameJob& job, const std::vector<Worker*>& workers) {
 
 } // namespace
 
-void RemoteWorker::join_round(std::shared_ptr<FrameJob> job, std::shared_ptr<Round> round) {
-    thread_ = {};
-    thread_ = std::jthread{[this, frame = std::move(job), work = std::move(round)] {
+void RemoteWorker::post(std::function<void()> step) {
+    thread_ = std::jthread{[earlier = std::move(thread_), next = std::move(step)]() mutable {
+        earlier = {};
+        next();
+    }};
+}
+
+void RemoteWorker::train(std::uint32_t end_sample) {
+    post([this, end_sample] {
         try {
+            remote_->train(end_sample);
+        } catch (const std::exception&) {
+            training_failure_ = std::current_exception();
+        }
+    });
+}
+
+void RemoteWorker::join_round(std::shared_ptr<FrameJob> job, std::shared_ptr<Round> round) {
+    post([this, frame = std::move(job), work = std::move(round)] {
+        try {
+            if (training_failure_) std::rethrow_exception(training_failure_);
             render(*frame, *work);
         } catch (const std::exception&) {
             const std::lock_guard lock{frame->mutex};
@@ -53,7 +70,7 @@ void RemoteWorker::join_round(std::shared_ptr<FrameJob> job, std::shared_ptr<Rou
             // What the remote holds is unknown, so none of its units can be given to another.
             for (std::size_t worker = 0; worker < frame->result.workers.size(); ++worker) work->scheduler.fail(worker);
         }
-    }};
+    });
 }
 
 void RemoteWorker::render(FrameJob& job, Round& round) {
@@ -112,9 +129,13 @@ void follow_lead(const std::shared_ptr<FrameJob>& job, const std::vector<Worker*
             lead.hand_over(take_work(*job, workers));
             continue;
         }
-        std::uint32_t end = 0;
-        for (const WorkUnit& unit : order.units) end = std::max(end, unit.first_sample + unit.sample_count);
-        train(job, workers, speeds, end, wait_until_ended);
+        if (order.kind == RemoteOrder::Kind::train) {
+            const FrameStatus status = train(job, workers, speeds, order.end_sample, wait_until_ended);
+            const std::lock_guard lock{job->mutex};
+            if (status != FrameStatus::done) std::rethrow_exception(job->failure);
+            lead.done();
+            continue;
+        }
         const RoundPlan plan{.work = {.more = std::move(order.units)}, .pixels = order.pixels};
         const auto round = std::make_shared<Round>(plan, job->learner.learned(), workers.size(), speeds);
         start_round(job, workers, round);
@@ -123,7 +144,7 @@ void follow_lead(const std::shared_ptr<FrameJob>& job, const std::vector<Worker*
         const std::lock_guard lock{job->mutex};
         if (round->scheduler.status() != FrameStatus::done) std::rethrow_exception(job->failure);
         speeds = round->scheduler.speeds();
-        lead.traced();
+        lead.done();
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <thread>
 
 #include "render/frame_job.h"
@@ -14,10 +15,13 @@ class RemoteWorker {
 public:
     RemoteWorker(std::size_t index, std::shared_ptr<Remote> remote) : index_(index), remote_(std::move(remote)) {}
 
-    /// Returns once the worker has left the round before.
+    /// These return at once, and are carried out in order. The worker takes no units while it trains, so a slow one
+    /// does not hold the others up.
+    void train(std::uint32_t end_sample);
     void join_round(std::shared_ptr<FrameJob> job, std::shared_ptr<Round> round);
 
 private:
+    void post(std::function<void()> step);
     void render(FrameJob& job, Round& round);
     std::uint64_t trace_batch(Round& round);
     void commit(FrameJob& job, Round& round);
@@ -27,6 +31,7 @@ private:
     const std::size_t index_;
     const std::shared_ptr<Remote> remote_;
     std::uint64_t batch_paths_ = least_batch;
+    std::exception_ptr training_failure_;
     std::jthread thread_;
 };
 

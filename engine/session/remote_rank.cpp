@@ -13,6 +13,11 @@ constexpr std::size_t sums_in_message = std::size_t{1} << 22;
 
 } // namespace
 
+void RemoteRank::train(std::uint32_t end_sample) {
+    mail_.send(rank_, Tag::order, Message::of(Kind::train, end_sample));
+    mail_.receive(rank_, Tag::answer);
+}
+
 void RemoteRank::trace(const RemoteOrder& order) {
     const bool is_new = order.pixels != pixels_;
     Message message = Message::of(Kind::trace, order.units, is_new);
@@ -44,6 +49,7 @@ RemoteWork RemoteRank::collect() {
 RemoteOrder LeadRank::next_order() {
     Message message = mail_.receive(0, Tag::order);
     RemoteOrder order{message.take<Kind>()};
+    if (order.kind == Kind::train) order.end_sample = message.take<std::uint32_t>();
     if (order.kind != Kind::trace) return order;
     order.units = message.take<std::vector<WorkUnit>>();
     if (message.take<bool>()) {
@@ -54,7 +60,7 @@ RemoteOrder LeadRank::next_order() {
     return order;
 }
 
-void LeadRank::traced() { mail_.send(0, Tag::answer); }
+void LeadRank::done() { mail_.send(0, Tag::answer); }
 
 void LeadRank::hand_over(const RemoteWork& work) {
     const std::span<const std::uint64_t> sums = work.sums.values;

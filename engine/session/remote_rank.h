@@ -11,6 +11,7 @@ class RemoteRank : public Remote {
 public:
     RemoteRank(Mail mail, int rank) : mail_(mail), rank_(rank) {}
 
+    void train(std::uint32_t end_sample) override;
     void trace(const RemoteOrder& order) override;
     RemoteWork collect() override;
 
@@ -27,7 +28,7 @@ public:
     explicit LeadRank(Mail mail) : mail_(mail) {}
 
     RemoteOrder next_order() override;
-    void traced() override;
+    void done() override;
     void hand_over(const RemoteWork& work) override;
 
 private:

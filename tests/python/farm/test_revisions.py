@@ -76,6 +76,10 @@ class UnchangedPictures(StoredTest):
         self.assert_close(means[0] / means[1], 1, 0.02)
         self.assertGreater(self.revision_of("version-1-pane.film")["number"], 0)
 
+    def test_old_samples_go_with_either_sampler(self) -> None:
+        log = self.angara(f"{PANE} --checkpoint version-1-pane.film --resume --sampler plain -o out.exr").stderr
+        self.assertIn("Resuming", log)
+
     def test_adding_a_part_gives_the_bits_of_resuming(self) -> None:
         self.angara(f"render pane.json {LATER_HALF}")
         self.angara("merge version-1-pane.film new.film -o one.exr")

@@ -24,6 +24,10 @@ class SameBits(GuidingTest):
         learned, plain = (self.picture(f"{CROP} --spp 40 --sampler {sampler}") for sampler in ("learned", "plain"))
         self.assertFalse(np.array_equal(learned, plain))
 
+    def test_a_clamped_picture_is_the_plain_one(self):
+        learned, plain = (self.picture(f"{CROP} --spp 40 --clamp 2 --sampler {name}") for name in ("learned", "plain"))
+        self.assert_same_bits(learned, plain)
+
     def test_crops_workers_memory_ranges_and_resuming(self):
         whole = self.picture(f"{CROP} --spp 48")
         self.assert_same_bits(self.picture("--crop 503,602,5,4 --spp 48 --memory-limit 16M"), whole[2:6, 3:8])

@@ -51,8 +51,19 @@ class Inputs(JobTest):
         self.assert_refused("pack room.json -o part.angara", "overwrite an input")
         self.job("render plain.obj --aov depth -o a.exr --checkpoint sum.depth.png")
         self.assert_refused("denoise a.exr -o ./a.exr", "overwrite an input")
-        for output in ("-o sum.png", "--checkpoint sum.depth.png"):
-            self.assert_refused(f"merge sum.depth.png {output}", "overwrite an input")
+        self.assert_refused("merge sum.depth.png -o sum.png", "overwrite an input")
+
+    def test_a_sum_may_replace_one_of_its_parts(self) -> None:
+        for name, samples in (("a", "0:0"), ("b", "1:1")):
+            self.job(f"render plain.obj --sample-range {samples} --checkpoint {name}.film")
+        self.job("merge a.film b.film --checkpoint ./a.film -o both.pfm")
+        self.job("merge a.film -o sum.pfm")
+        self.assertEqual(self.content("sum.pfm"), self.content("both.pfm"))
+
+    def test_the_files_of_a_scene_that_is_left_out_are_spared(self) -> None:
+        self.put_model("crate", "plain.png")
+        self.put_scene("room.json", {"model": "crate.obj"}, {"model": "absent.obj"})
+        self.assert_refused("render plain.obj room.json -o {name}.png", "plain.png .*overwrite an input")
 
 
 class Outputs(JobTest):
