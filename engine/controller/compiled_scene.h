@@ -35,6 +35,8 @@ struct CompiledScene {
 
     /// Whether it has something that only the full variant of the shading kernel handles.
     bool needs_full_shading = false;
+    /// Whether some lamp has a size.
+    bool has_lamp_shapes = false;
     /// Whether something moves while the shutter is open. That implies full shading.
     bool has_blur = false;
     /// Whether some object has a material of that kind.

@@ -185,7 +185,6 @@ public:
             binding.parameters = compiled.calls[i].parameters;
         }
         result_.graph_source = std::move(compiled.source);
-        result_.needs_full_shading = true;
         return std::move(result_);
     }
 

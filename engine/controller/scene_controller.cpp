@@ -318,7 +318,8 @@ void SceneController::Parts::finish(Objects& all, CompiledScene& compiled) {
     compiled.has_glass_graphs = all.glass.has_graphs;
     compiled.has_blur = add_camera_blur(scene, placed, all.motion, compiled.layout.motion);
     add_motion_vectors(scene, placed, top_level.surfaces(), all.motion, compiled.layout.motion);
-    compiled.needs_full_shading = materials.needs_full_shading || tables.compiled.has_lamp_shapes || compiled.has_blur;
+    compiled.needs_full_shading = materials.needs_full_shading || compiled.has_blur;
+    compiled.has_lamp_shapes = tables.compiled.has_lamp_shapes;
     compiled.has_holdout = materials.has_holdout;
     compiled.has_catcher = materials.has_catcher;
     compiled.graph_source = materials.graph_source;

@@ -181,6 +181,9 @@ AovPlan::AovPlan(const FilmTraits& scene, const RenderSettings& settings)
         sums.insert(sums.end(), {{"second-half.R", scale}, {"second-half.G", scale}, {"second-half.B", scale}});
     }
     add_finer_levels(sums, scene.finer_levels);
+    const bool has_lobes = wants(gpu::AOV_diffuse) || wants(gpu::AOV_specular) || wants(gpu::AOV_transmission);
+    layout.lobe_shares = has_lobes ? layout.layers : NO_INDEX;
+    layout.path_words = layout.layers + (has_lobes ? LOBE_SHARE_WORDS : 0);
     light_passes = layout.layers > 0 || scene.has_holdout;
 }
 

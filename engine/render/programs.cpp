@@ -47,41 +47,67 @@ ProgramSource for_scene(const CompiledScene& scene, ProgramSource program) {
 
 // They are separate so that they compile side by side, and a scene waits for none that it does not use.
 ProgramSource paths() { return integrator_program("paths", {"reset", "plan", "generate", "accumulate"}); }
-// Left alone, traversal takes many more registers for its rare alpha test, and too few warps are left to hide its
-// loads.
-ProgramSource trace() { return integrator_program("trace", {"intersect", "shadow"}, "-cl-nv-maxrregcount=56"); }
-ProgramSource media() { return integrator_program("media", {"shadow_through_media"}, "-DFULL_SHADING"); }
 
-/// How much the kernels that shade can do.
+/// Left alone, traversal takes many more registers for its rare alpha test, and too few warps are left to hide its
+/// loads.
+constexpr const char* traversal_flags = "-cl-nv-maxrregcount=56";
+
+ProgramSource trace() { return integrator_program("trace", {"intersect", "shadow"}, traversal_flags); }
+ProgramSource passes() {
+    return integrator_program("passes", {"shadow", "accumulate"}, fmt::format("{} -DLIGHT_PASSES", traversal_flags));
+}
+
+ProgramSource media(bool has_passes) {
+    return integrator_program(has_passes ? "media-passes" : "media", {"shadow_through_media"},
+                              has_passes ? "-DFULL_SHADING -DLIGHT_PASSES" : "-DFULL_SHADING");
+}
+
+/// How much the kernels that shade can do. Each level holds those before it.
 struct Shading {
-    const char *suffix, *flags;
+    enum Level { plain, lamps, full };
+
+    Level level = plain;
+    bool has_passes = false;
+
+    std::string suffix() const {
+        constexpr std::array suffixes{"", "-lamps", "-full"};
+        return std::string{suffixes.at(level)} + (has_passes ? "-passes" : "");
+    }
+
+    std::string flags() const {
+        constexpr std::array defines{"", "-DLAMP_SHAPES", "-DLAMP_SHAPES -DFULL_SHADING"};
+        return std::string{defines.at(level)} + (has_passes ? " -DLIGHT_PASSES" : "");
+    }
 };
 
-constexpr Shading plain_shading{"", ""}, full_shading{"-full", "-DFULL_SHADING"},
-    pass_shading{"-passes", "-DFULL_SHADING -DLIGHT_PASSES"};
+/// Passes come with lamps, which cost little beside them, so that there are fewer programs to compile.
+constexpr std::array<Shading, 5> shadings{
+    {{Shading::plain}, {Shading::lamps}, {Shading::full}, {Shading::lamps, true}, {Shading::full, true}}};
+
+Shading shading_for(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
+    if (needs_full_shading(scene, settings)) return {Shading::full, aovs.light_passes};
+    return {scene.has_lamp_shapes || aovs.light_passes ? Shading::lamps : Shading::plain, aovs.light_passes};
+}
 
 ProgramSource shade(Shading shading, bool has_glass) {
-    std::string flags = shading.flags;
-    // Plain shading fits in 128 registers but for the rare connection, which would cost a quarter of the warps.
-    if (has_glass) flags += flags.empty() ? "-DCLEAR_GLASS -cl-nv-maxrregcount=128" : " -DCLEAR_GLASS";
-    return integrator_program(fmt::format("shade{}{}", shading.suffix, has_glass ? "-glass" : ""), {"shade"}, flags);
+    std::string flags = shading.flags();
+    if (has_glass) flags += " -DCLEAR_GLASS";
+    // It nearly fits in 128 registers. What is rare, such as a connection, would cost a quarter of the warps.
+    if (shading.level != Shading::full && !flags.empty()) flags += " -cl-nv-maxrregcount=128";
+    return integrator_program(fmt::format("shade{}{}", shading.suffix(), has_glass ? "-glass" : ""), {"shade"}, flags);
 }
 
 /// `graphs` is the scene's source, where its clear glass has any.
 ProgramSource connect(Shading shading, std::string_view graphs = {}) {
-    return integrator_program(fmt::format("connect{}{}", shading.suffix, graphs.empty() ? "" : "-graphs"), {"connect"},
-                              fmt::format("{} -DCLEAR_GLASS{}", shading.flags, graphs.empty() ? "" : " -DGLASS_GRAPHS"),
+    return integrator_program(fmt::format("connect{}{}", shading.suffix(), graphs.empty() ? "" : "-graphs"), {"connect"},
+                              fmt::format("{} -DCLEAR_GLASS{}", shading.flags(), graphs.empty() ? "" : " -DGLASS_GRAPHS"),
                               graphs);
-}
-
-ProgramSource passes() {
-    return integrator_program("passes", {"shadow", "shadow_through_media", "accumulate"}, pass_shading.flags);
 }
 
 ProgramSource aov_program(std::string name, std::initializer_list<std::string_view> files) {
     std::string text;
     for (const std::string_view file : files) text += fmt::format("#include \"aov/{}.cl\"\n", file);
-    return {std::move(name), expanded(text), "-DFULL_SHADING"};
+    return {std::move(name), expanded(text), Shading{Shading::full}.flags()};
 }
 
 ProgramSource aov_centre() { return aov_program("aov-centre", {"centre"}); }
@@ -95,11 +121,11 @@ Stage graph_stage(const CompiledScene& scene) {
 
 ProgramSource aov_guides(bool is_full) {
     return {is_full ? "aov-guides-full" : "aov-guides", expanded("#include \"aov/guides.cl\"\n"),
-            is_full ? "-DFULL_SHADING" : ""};
+            Shading{is_full ? Shading::full : Shading::plain}.flags()};
 }
 
 void add_guide_stages(std::vector<PlaneStage>& stages, const CompiledScene& scene, std::uint32_t rays) {
-    const ProgramSource program = for_scene(scene, aov_guides(scene.needs_full_shading));
+    const ProgramSource program = for_scene(scene, aov_guides(scene.needs_full_shading || scene.has_lamp_shapes));
     const auto add = [&](const char* kernel) { stages.push_back({{program, kernel}, rays, false, true}); };
     add("begin_guides");
     for (int step = 0; step < GUIDE_STEPS; ++step) {
@@ -127,13 +153,12 @@ std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings&
         {small, "plan", whole_pool}, {for_scene(scene, small), "generate"}, {traversal, "intersect"}};
     if (!scene.graph_source.empty()) stages.push_back(graph_stage(scene));
 
-    Shading shading = needs_full_shading(scene, settings) ? full_shading : plain_shading;
-    if (aovs.light_passes) shading = pass_shading;
+    const Shading shading = shading_for(scene, settings, aovs);
     const bool has_glass = scene.layout.glass.count > 0, has_media = scene.layout.materials.has_open_media != 0;
     stages.push_back({for_scene(scene, shade(shading, has_glass)), "shade"});
 
-    ProgramSource shadows = has_media ? media() : trace();
-    if (aovs.light_passes) shadows = passes();
+    ProgramSource shadows = aovs.light_passes ? passes() : trace();
+    if (has_media) shadows = media(aovs.light_passes);
     stages.push_back({for_scene(scene, shadows), has_media ? "shadow_through_media" : "shadow"});
     if (has_glass) {
         const std::string_view graphs = scene.has_glass_graphs ? scene.graph_source : std::string_view{};
@@ -177,9 +202,9 @@ std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const Rend
 
 std::vector<ProgramSource> fixed_programs() {
     std::vector<ProgramSource> programs = denoise_programs();
-    programs.insert(programs.end(), {paths(), learn_stage().program, trace(), media(), passes(), aov_centre(),
+    programs.insert(programs.end(), {paths(), learn_stage().program, trace(), media(false), media(true), passes(), aov_centre(),
                                      aov_surface(), aov_many_rays(), aov_guides(false), aov_guides(true)});
-    for (const Shading shading : {plain_shading, full_shading, pass_shading})
+    for (const Shading shading : shadings)
         programs.insert(programs.end(), {shade(shading, false), shade(shading, true), connect(shading)});
     return programs;
 }

@@ -26,36 +26,44 @@ INLINE float3 light_along_way(const Scene* scene, const LightSample* sample, con
     return radiance * (has_two_sides ? fabs(slant) : fmax(slant, 0.0f)) * (sqr(sample->distance) / spread);
 }
 
-/// What the way brings to the picture, and (w) to the tally of direct light.
-INLINE float4 weigh_way(const Step* step, __global const Connection* connection, const Beam* beam,
-                        const Search* search) {
+typedef struct {
+    /// What it brings to the picture, and (w) to the tally of direct light.
+    float4 light;
+#ifdef LIGHT_PASSES
+    LightTag tag;
+#endif
+} Way;
+
+/// Leaves the way's light as it is where there is none.
+INLINE void weigh_way(const Step* step, __global const Connection* connection, const Beam* beam, const Search* search,
+                      Way* way) {
     const Vertex vertex = connection->vertex;
     const LightSample sample = connection->sample;
     const BsdfValue value = scattering_value(&vertex, -connection->direction, search->aim);
     // A path that went this way would have found the lens blurred, and sampled the light from there.
-    if (beam->met_lens && glossy_blur(step->frame, fmin(connection->least_pdf, value.pdf)) > 0.0f) return 0.0f;
+    if (beam->met_lens && glossy_blur(step->frame, fmin(connection->least_pdf, value.pdf)) > 0.0f) return;
     // Or it would have found the glass as rough as it is.
-    if (beam->is_smoothed && !(value.pdf < BLUR_HIDING_PDF)) return 0.0f;
+    if (beam->is_smoothed && !(value.pdf < BLUR_HIDING_PDF)) return;
 
     const float3 light = connection->throughput * light_sample_weight(&vertex, &sample, value) * beam->passed *
                          light_along_way(step->scene, &sample, beam, search->spread);
-    float tallied = 0.0f;
+    way->light = (float4)(light, 0.0f);
 #ifdef LIGHT_PASSES
-    tallied = record_light_sample(step, connection->path.slot, connection->state, &vertex, &sample, value, light);
+    way->tag = record_light_sample(step, connection->path.slot, connection->state, &vertex, &sample, value, light);
     // Paths tally their share of refracted light themselves.
-    if (beam->is_refracted) tallied = luminance(light);
-    if (connection->state & PATH_CAUGHT) return (float4)(0.0f, 0.0f, 0.0f, tallied);
+    way->light.w = beam->is_refracted ? luminance(light) : way->tag.unshadowed;
+    if (connection->state & PATH_CAUGHT) way->light.xyz = 0.0f;
 #endif
-    return (float4)(light, tallied);
 }
 
-INLINE void deliver_way(const Step* step, __global const Connection* connection, float4 light) {
+INLINE void deliver_way(const Step* step, __global const Connection* connection, const Way* way, float count) {
+    const float4 light = way->light * count;
     if (!(max3(light.xyz) + light.w > 0.0f)) return;
     const uint slot = connection->path.slot;
     const float3 gained = clamp_indirect_light(step->frame, light.xyz, path_bounces(connection->state) + 1);
     step->pool->slots[slot].radiance += (float4)(gained, 0.0f);
 #ifdef LIGHT_PASSES
-    add_sample_to_passes(step->pool, slot, gained, light.w);
+    add_sample_to_passes(step->pool, slot, way->tag, gained, light.w);
 #endif
 }
 

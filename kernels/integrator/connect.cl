@@ -28,8 +28,8 @@ typedef struct {
     uint trials;
     /// The way from the straight line, or zero; and FROM_LENS_AGAIN, the one that is to be found again.
     float3 sought;
-    /// What `weigh_way` gave for the way `sought`.
-    float4 light;
+    /// That of `sought`.
+    Way way;
 } Progress;
 
 STATIC_ASSERT(progress_fits, sizeof(Progress) <= PROGRESS_WORDS * sizeof(float4));
@@ -78,18 +78,19 @@ INLINE bool continue_sample(const Step* step, __global const Connection* connect
     } else {
         const bool is_new = found && (progress->start == FROM_STRAIGHT_LINE ||
                                       (!is_sought && progress->beam.lens == connection->lens.box));
-        progress->light = is_new ? weigh_way(step, connection, &progress->beam, &progress->search) : 0.0f;
+        progress->way.light = 0.0f;
+        if (is_new) weigh_way(step, connection, &progress->beam, &progress->search, &progress->way);
         progress->sought = is_new ? progress->search.aim : 0.0f;
     }
     if (progress->start == FROM_LENS) {
-        if (!(max3(progress->light.xyz) + progress->light.w > 0.0f)) return false;
+        if (!(max3(progress->way.light.xyz) + progress->way.light.w > 0.0f)) return false;
         const float3 span = towards(connection->target, connection->vertex.position);
         const float share = max3(progress->beam.passed) * dot(span, span) / progress->search.spread;
         const float chance = fmin(share / FAINT_WAY, 1.0f);
-        progress->light /= chance * connection->lens.probability;
+        progress->way.light /= chance * connection->lens.probability;
         return word_to_unit(hash_word(trial_key(connection, progress))) < chance;
     }
-    deliver_way(step, connection, progress->light * count);
+    deliver_way(step, connection, &progress->way, count);
     return progress->start == FROM_STRAIGHT_LINE && connection->lens.box != NO_INDEX;
 }
 

@@ -83,7 +83,7 @@ INLINE float3 record_emission(const Step* step, uint slot, uint state, uint boun
 
 INLINE void add_emission(EmissionSum* emission, float3 radiance, float light_pdf, uint group, float distance) {
     const Path* path = emission->path;
-#ifdef FULL_SHADING
+#ifdef LAMP_SHAPES
     if (distance <= emission->counted) return;
     if (distance < INFINITY) radiance *= transmittance(emission->medium, distance);
 #endif
@@ -104,7 +104,7 @@ INLINE void add_emission(EmissionSum* emission, float3 radiance, float light_pdf
                                            group, distance == INFINITY, is_tallied);
 }
 
-#ifdef FULL_SHADING
+#ifdef LAMP_SHAPES
 /// Call it before the path's throughput crosses the medium.
 INLINE void add_lamp_emission(EmissionSum* emission, float distance) {
     const Lights lights = scene_lights(emission->step->scene);

@@ -12,7 +12,7 @@
 typedef enum { SHARES_OF_LIGHT_SAMPLE = 0, SHARES_OF_PATH = 3 } LobeShares;
 
 INLINE __global float4* path_layer(const Pool* pool, uint slot, uint layer) {
-    return pool->layers + (size_t)layer * pool->frame->capacity + slot;
+    return pool->layers + (size_t)slot * pool->frame->aovs.path_words + layer;
 }
 
 INLINE void add_to_layer(const Pool* pool, uint slot, uint layer, float3 value) {
@@ -35,12 +35,15 @@ INLINE bool is_tally(const Pool* pool, uint layer) {
            layer == see_through_layer(pool, SEE_THROUGH_CATCHER);
 }
 
+INLINE bool splits_lobes(const Pool* pool) { return pool->frame->aovs.lobe_shares != NO_INDEX; }
+
 INLINE __global float4* lobe_share(const Pool* pool, uint slot, LobeShares which, uint lobe) {
-    return pool->lobe_shares + (size_t)(which + lobe) * pool->frame->capacity + slot;
+    return path_layer(pool, slot, pool->frame->aovs.lobe_shares + which + lobe);
 }
 
 INLINE void store_lobe_shares(const Pool* pool, uint slot, LobeShares which, float3 diffuse, float3 specular,
                               float3 transmission) {
+    if (!splits_lobes(pool)) return;
     const float3 total = fmax(diffuse + specular + transmission, FLT_MIN);
     *lobe_share(pool, slot, which, 0) = (float4)(diffuse / total, 0.0f);
     *lobe_share(pool, slot, which, 1) = (float4)(specular / total, 0.0f);
@@ -52,7 +55,7 @@ INLINE void add_to_passes(const Pool* pool, uint slot, float3 light, uint aov, u
     add_to_layer(pool, slot, layer_of(pool, aov), light);
     const uint first_group = layer_of(pool, AOV_light_groups);
     if (first_group != NO_INDEX) add_to_layer(pool, slot, first_group + group, light);
-    if (aov != AOV_direct && aov != AOV_indirect) return;
+    if (!splits_lobes(pool) || (aov != AOV_direct && aov != AOV_indirect)) return;
 #pragma unroll 1
     for (uint lobe = 0; lobe < 3; ++lobe) {
         add_to_layer(pool, slot, layer_of(pool, AOV_diffuse + lobe), light * lobe_share(pool, slot, which, lobe)->xyz);
@@ -67,26 +70,34 @@ INLINE void tally_light(const Pool* pool, uint slot, uint state, float arrived, 
     if (state & PATH_CAUGHT) add_to_layer(pool, slot, pool->frame->aovs.catcher, tally);
 }
 
-/// Keeps what delivery needs to know of a light sample from a vertex that the path reached in `state`.
-INLINE void tag_light_sample(const Pool* pool, uint slot, uint state, uint group, float unshadowed,
-                             bool is_background) {
-    pool->light_tag[slot] = (uint4)(state, group, as_uint(unshadowed), is_background);
+/// What delivery needs to know of a light sample.
+typedef struct {
+    /// Of the path as it reached the vertex.
+    uint state;
+    uint group;
+    /// What it adds to the tally if nothing is in the way.
+    float unshadowed;
+    uint is_background;
+} LightTag;
+
+INLINE void store_shadow_tag(const Pool* pool, uint queued, LightTag tag) {
+    pool->shadow_tag[queued] = (uint4)(tag.state, tag.group, as_uint(tag.unshadowed), tag.is_background);
 }
 
-/// Shares out the light of the sample that was tagged last, of which `arrived` goes into the tally.
-INLINE void add_sample_to_passes(const Pool* pool, uint slot, float3 light, float arrived) {
-    const uint4 tag = pool->light_tag[slot];
-    const uint state = tag.x;
-    add_to_passes(pool, slot, light, path_bounces(state) == 0 ? AOV_direct : AOV_indirect, tag.y,
-                  state & PATH_FROM_CAMERA ? SHARES_OF_LIGHT_SAMPLE : SHARES_OF_PATH);
-    if (tag.w) add_to_layer(pool, slot, see_through_layer(pool, SEE_THROUGH_LIGHT), light);
-    if (tallies_light(state)) tally_light(pool, slot, state, arrived, 0.0f);
+/// Shares out the light of a sample, of which `arrived` goes into the tally.
+INLINE void add_sample_to_passes(const Pool* pool, uint slot, LightTag tag, float3 light, float arrived) {
+    add_to_passes(pool, slot, light, path_bounces(tag.state) == 0 ? AOV_direct : AOV_indirect, tag.group,
+                  tag.state & PATH_FROM_CAMERA ? SHARES_OF_LIGHT_SAMPLE : SHARES_OF_PATH);
+    if (tag.is_background) add_to_layer(pool, slot, see_through_layer(pool, SEE_THROUGH_LIGHT), light);
+    if (tallies_light(tag.state)) tally_light(pool, slot, tag.state, arrived, 0.0f);
 }
 
-INLINE void add_shadow_ray_to_passes(const Pool* pool, uint slot, float3 light, float3 transmittance) {
+INLINE void add_shadow_ray_to_passes(const Pool* pool, uint queued, uint slot, float3 light, float3 transmittance) {
+    const uint4 stored = pool->shadow_tag[queued];
+    const LightTag tag = {stored.x, stored.y, as_float(stored.z), stored.w};
     // Written so that a clear way gives exactly 1.
-    const float arrived = as_float(pool->light_tag[slot].z) * (1.0f - luminance(1.0f - transmittance));
-    add_sample_to_passes(pool, slot, light * transmittance, arrived);
+    const float arrived = tag.unshadowed * (1.0f - luminance(1.0f - transmittance));
+    add_sample_to_passes(pool, slot, tag, light * transmittance, arrived);
 }
 
 #endif

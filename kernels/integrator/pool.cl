@@ -32,7 +32,7 @@ INLINE Pool open_pool(__global uint4* memory, __constant Frame* frame) {
 #ifdef LIGHT_PASSES
     PASS_POOL_FIELDS(PLACE_ARRAY)
     pool.layers = (__global float4*)next;
-    next += (size_t)capacity * sizeof(float4) * frame->aovs.layers;
+    next += (size_t)capacity * sizeof(float4) * frame->aovs.path_words;
     pool.frame = frame;
 #endif
 #ifdef CLEAR_GLASS

@@ -163,18 +163,13 @@ INLINE HitOutcome process_surface_hit(const Step* step, Path* path, Hit hit, Emi
 
 /// Carries the path through whatever fills the ray. Returns whether it scatters on the way.
 INLINE bool cross_medium(const Step* step, Path* path, Hit hit, EmissionSum* emission, Vertex* vertex) {
-#ifndef FULL_SHADING
-    if (path->state & PATH_IN_SOLID) {
-        const float begin = path->state & PATH_RESUMED ? step->pool->resume[path->slot] : 0.0f;
-        const Medium medium =
-            medium_along(step->scene, vertex->near_solids, path->origin, path->direction, begin, hit.distance);
-        path->throughput *= transmittance(&medium, hit.distance);
-    }
-    return false;
-#else
+#ifndef LAMP_SHAPES
+    if (!(path->state & PATH_IN_SOLID)) return false;
+#endif
     const float begin = path->state & PATH_RESUMED ? step->pool->resume[path->slot] : 0.0f;
-    const bool walking = path->state & PATH_WALKING;
     Medium medium = medium_along(step->scene, vertex->near_solids, path->origin, path->direction, begin, hit.distance);
+#ifdef FULL_SHADING
+    const bool walking = path->state & PATH_WALKING;
     if (walking) {
         const Medium beneath = {step->pool->walk_extinction[path->slot].xyz,
                                 step->pool->walk_scattering[path->slot].xyz,
@@ -184,10 +179,17 @@ INLINE bool cross_medium(const Step* step, Path* path, Hit hit, EmissionSum* emi
                                 true};
         medium = beneath;
     }
+#endif
+#ifdef LAMP_SHAPES
     EmissionSum lamps = begin_emission_sum(step, path, &medium, begin);
     add_lamp_emission(&lamps, hit.distance);
     emission->sum += lamps.sum;
+#endif
 
+#ifndef FULL_SHADING
+    if (path->state & PATH_IN_SOLID) path->throughput *= transmittance(&medium, hit.distance);
+    return false;
+#else
     vertex->in_medium = false;
     if (medium.begin == medium.end) return false;
     const float distance =
@@ -229,13 +231,13 @@ INLINE HitOutcome process_hit(const Step* step, Path* path, Vertex* vertex) {
     }
 #ifdef LIGHT_PASSES
     // Smoke casts a shadow, and the fog does not.
-    const bool in_fog = vertex->in_medium && vertex->near_solids == 0;
+    const bool in_fog = in_medium(vertex) && vertex->near_solids == 0;
     const bool is_first_end =
         !(state & PATH_BEHIND_GLASS) && (outcome != PATH_PASSES || path->state & PATH_BEHIND_GLASS);
     if (path->state & PATH_TALLIED && is_first_end && !in_fog) {
         Path tallied = *path;
         tallied.state = state;
-        tally_sky(step, &tallied, hit.leaf == NO_INDEX && !vertex->in_medium);
+        tally_sky(step, &tallied, hit.leaf == NO_INDEX && !in_medium(vertex));
     }
 #endif
     const float4 gathered = (float4)(emission.sum, transparency);

@@ -10,6 +10,9 @@ typedef struct {
     /// What the path gains if the ray gets through.
     float3 light;
     SolidStack solids;
+#ifdef LIGHT_PASSES
+    LightTag tag;
+#endif
 } ShadowRay;
 
 /// Aims the ray at the sampled point from where it really starts, and stops it short by that point's rounding error.
@@ -32,9 +35,8 @@ INLINE bool shows_background(const Step* step, uint state, const Vertex* vertex)
            bsdf->probability.diffuse_transmission == 0.0f && bsdf->transmission.alpha <= SEE_THROUGH_ALPHA;
 }
 
-/// Stores which passes a light sample belongs to, for when its shadow ray is done. Returns what `light` adds to the
-/// tally of direct light.
-INLINE float record_light_sample(const Step* step, uint slot, uint state, const Vertex* vertex,
+/// Notes which passes a light sample belongs to, for when its light arrives.
+INLINE LightTag record_light_sample(const Step* step, uint slot, uint state, const Vertex* vertex,
                                  const LightSample* sample, BsdfValue value, float3 light) {
     const Scene* scene = step->scene;
     if (state & PATH_FROM_CAMERA)
@@ -47,8 +49,8 @@ INLINE float record_light_sample(const Step* step, uint slot, uint state, const 
     const float tallied = luminance(light) / (alone ? mis_weight(sample->pdf, value.pdf) : 1.0f);
     const bool is_sky_behind =
         sample->distance == INFINITY && max3(value.transmission) > 0.0f && shows_background(step, state, vertex);
-    tag_light_sample(step->pool, slot, state, group, tallied, state & PATH_BEYOND || is_sky_behind);
-    return tallied;
+    const LightTag tag = {state, group, tallied, state & PATH_BEYOND || is_sky_behind};
+    return tag;
 }
 
 /// Stores which passes the light of the path's next ray belongs to. It `competes` where a light sample goes the same
@@ -118,8 +120,8 @@ INLINE bool make_shadow_ray(const Step* step, const Path* path, const Vertex* ve
     }
     if (!(max3(ray->light) > 0.0f)) return false;
 #ifdef LIGHT_PASSES
-    const float unshadowed = record_light_sample(step, path->slot, path->state, vertex, sample, value, ray->light);
-    if (tallies_light(path->state)) tally_light(step->pool, path->slot, path->state, 0.0f, unshadowed);
+    ray->tag = record_light_sample(step, path->slot, path->state, vertex, sample, value, ray->light);
+    if (tallies_light(path->state)) tally_light(step->pool, path->slot, path->state, 0.0f, ray->tag.unshadowed);
     if (path->state & PATH_CAUGHT) ray->light = 0.0f;
 #endif
     ray->light = clamp_indirect_light(step->frame, ray->light, path_bounces(path->state) + 1);

@@ -20,6 +20,9 @@ INLINE void queue_shadow_ray(const Pool* pool, uint index, const ShadowRay* ray,
 #ifdef FULL_SHADING
     pool->shadow_solids[index] = ray->solids;
 #endif
+#ifdef LIGHT_PASSES
+    store_shadow_tag(pool, index, ray->tag);
+#endif
 }
 
 /// Notes the vertex of a training path. Returns what has been learned there, or null.

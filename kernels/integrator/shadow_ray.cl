@@ -15,6 +15,6 @@ INLINE void add_shadow_ray_light(const Pool* pool, uint queued, float3 transmitt
     const float4 light = pool->shadow_light[queued];
     pool->slots[as_uint(light.w)].radiance += (float4)(light.xyz * transmittance, 0.0f);
 #ifdef LIGHT_PASSES
-    add_shadow_ray_to_passes(pool, as_uint(light.w), light.xyz, transmittance);
+    add_shadow_ray_to_passes(pool, queued, as_uint(light.w), light.xyz, transmittance);
 #endif
 }

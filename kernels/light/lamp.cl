@@ -26,7 +26,7 @@ INLINE LampPointer lamp_at(const Lights* lights, uint index, Lamp* moved) {
 }
 
 INLINE LightSample lamp_shape_sample(LampPointer lamp, float3 position, float2 u) {
-#ifdef FULL_SHADING
+#ifdef LAMP_SHAPES
     if (lamp->shape == LAMP_SPHERE) return sphere_lamp_sample(lamp, position, u);
     if (lamp->shape != LAMP_POINT) return panel_lamp_sample(lamp, position, u);
 #endif
@@ -43,7 +43,7 @@ INLINE LightSample lamp_sample(LampPointer lamp, float3 position, float2 u) {
     return sample;
 }
 
-#ifdef FULL_SHADING
+#ifdef LAMP_SHAPES
 
 /// For a lamp with a size, which `wi` meets.
 INLINE float lamp_pdf(LampPointer lamp, float3 position, float3 wi) {

@@ -103,7 +103,7 @@ INLINE void intersect_distant_lights(const Lights* lights, LightReceiver receive
     }
 }
 
-#ifdef FULL_SHADING
+#ifdef LAMP_SHAPES
 
 INLINE float lamp_light_pdf(const Lights* lights, LightReceiver receiver, LampPointer lamp, float3 wi) {
     const float pdf = lamp_pdf(lamp, receiver.position, wi);

@@ -48,6 +48,9 @@
     X(light_groups, "light-groups", "", light)                                                                         \
     X(visibility, "visibility", ".Y", share)
 
+/// Diffuse, specular and transmission, for a path's first light sample and for the rest of it.
+#define LOBE_SHARE_WORDS 6u
+
 // Known to the host.
 #define HOST_AOVS(X) X(sample_count, "sample-count", ".Y", count)
 
@@ -82,6 +85,9 @@ typedef struct {
     uint catcher;
     /// The first of the SEE_THROUGH_LAYERS, or NO_INDEX.
     uint see_through;
+    /// How many float4s a path keeps for the passes: its layers, and then its lobe shares from this index on, which is
+    /// NO_INDEX where no pass needs them.
+    uint path_words, lobe_shares;
 } AovLayout;
 
 SHARED_END

@@ -22,7 +22,7 @@
     X(float, resume, 1)            /* by slot, where PATH_RESUMED: the distance already covered */                     \
     X(uint, free_slots, 1)         /* a stack */
 
-// Only with the full shading kernel.
+// Only the full shading kernel uses these. They take room wherever anything comes after them.
 #define FULL_POOL_FIELDS(X)                                                                                            \
     X(float4, walk_extinction, 1) /* by slot, where PATH_WALKING */                                                    \
     X(float4, walk_scattering, 1)                                                                                      \
@@ -34,10 +34,8 @@
 /// After those comes one float4 array, by ray, for each graph of the material that has the most.
 #define POOL_FIELDS(X) BASE_POOL_FIELDS(X) FULL_POOL_FIELDS(X)
 
-// Only with light passes, and after the graphs. Then comes one float4 array, by slot, for each layer of the film.
-#define PASS_POOL_FIELDS(X)                                                                                            \
-    X(float4, lobe_shares, 6) /* by slot: diffuse, specular and transmission, for each of the LobeShares */            \
-    X(uint4, light_tag, 1)    /* by slot: about its shadow ray */
+// Only with light passes, and after the graphs. Then come each slot's AovLayout::path_words, side by side.
+#define PASS_POOL_FIELDS(X) X(uint4, shadow_tag, 1) /* by shadow ray: its LightTag */
 
 // Only with clear glass, and last. Each slot has a struct in each of the first three.
 #define PASSAGE_WORDS 4

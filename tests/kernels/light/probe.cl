@@ -63,7 +63,7 @@ PROBE(meet_lights, EmissionSum) {
         const float pdf = triangle_light_pdf(&lights, receiver, query.emitter, query.ray.xyz, query.ray.w);
         add_emission(&emission, 1.0f, pdf, 0, query.ray.w);
     } else {
-#ifdef FULL_SHADING
+#ifdef LAMP_SHAPES
         intersect_lamps(&lights, receiver, receiver.position, query.ray.xyz, query.ray.w, true, query.from_camera,
                         &emission);
 #endif

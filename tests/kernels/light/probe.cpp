@@ -16,9 +16,9 @@ namespace {
 constexpr double pi = std::numbers::pi;
 constexpr std::size_t group_size = 64;
 
-ProgramSource probe_program(bool full_shading) {
+ProgramSource probe_program(bool has_shapes) {
     static const std::string text = read_file(ANGARA_SOURCE_DIR "/tests/kernels/light/probe.cl");
-    return program("light-probe", text, full_shading ? "-DFULL_SHADING" : "");
+    return program("light-probe", text, has_shapes ? "-DLAMP_SHAPES" : "");
 }
 
 Buffer upload_arena(const Arena& arena) {

@@ -115,6 +115,15 @@ TEST_CASE("naming a layer selects the full shading kernel, whatever its value") 
     CHECK(compile(scene)->needs_full_shading);
 }
 
+TEST_CASE("a lamp with a size does not select the full shading kernel") {
+    Scene scene = boxes({"a"});
+    CHECK_FALSE(compile(scene)->has_lamp_shapes);
+    scene.lights.push_back({.type = LightType::point, .radius = 0.1F});
+    scene.nodes.push_back({.name = "bulb", .light = scene.lights.size() - 1});
+    CHECK(compile(scene)->has_lamp_shapes);
+    CHECK_FALSE(compile(scene)->needs_full_shading);
+}
+
 TEST_CASE("a scene without a view, or with an index out of range, is refused") {
     Scene scene = boxes({"a"});
     SECTION("no view") { scene.view.reset(); }

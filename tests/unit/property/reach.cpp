@@ -131,7 +131,7 @@ private:
                 texture(binding.texture);
             }
         }
-        expect(graphs <= scene_.graph_inputs && (graphs == 0 || scene_.needs_full_shading), "the pool's graph values");
+        expect(graphs <= scene_.graph_inputs, "the pool's graph values");
         for (const std::uint32_t own : {record.opacity_binding, record.emission_binding}) {
             if (own != NO_INDEX) texture(at<gpu::InputBinding>("a binding", SceneBuffer::materials, own).texture);
         }
