@@ -130,7 +130,8 @@ Bitmap decode(std::string_view bytes, Reader::AtEnd at_end) {
         const char* reason = stbi_failure_reason();
         const bool is_too_large = reason != nullptr && (reason == "outofmem"sv || reason == "too large"sv);
         if (is_too_large) fail(ErrorKind::input, "its data unpacks to more than its size explains");
-        fail(ErrorKind::input, "the image is damaged or cut short ({})", reason && *reason != 0 ? reason : "no details");
+        fail(ErrorKind::input, "the image is damaged or cut short ({})",
+             reason && *reason != 0 ? reason : "no details");
     }
     const auto* first = static_cast<const std::byte*>(samples.get());
     bitmap.samples.assign(first, first + sample_size(bitmap.type) * bitmap.width * bitmap.height * bitmap.channels);

@@ -123,7 +123,8 @@ std::optional<fs::path> SourceFile::locate(std::string_view name, const fs::path
         if (auto file = find_file(access, shared_->listings, base, tail)) return noted(*file);
     }
     for (const char* usual : {"textures", "../textures", "maps", "images"}) {
-        if (auto file = find_file(access, shared_->listings, base, usual / fs::path{text}.filename())) return noted(*file);
+        if (auto file = find_file(access, shared_->listings, base, usual / fs::path{text}.filename()))
+            return noted(*file);
     }
     if (!access.admit(base / text)) {
         warn(fmt::format("\"{}\" leads outside {}, to which reading is confined", name, options_.confine.string()));

@@ -95,7 +95,10 @@ private:
             std::optional<BatchScene> scene;
             std::vector<std::filesystem::path> inputs;
             // A bad scene is reported in its turn, but its files are spared too.
-            error_of([&] { scene.emplace(load_noting_inputs(sources_[index], inputs), sources_[index].name, plan_, controller, Log{}); });
+            error_of([&] {
+                scene.emplace(load_noting_inputs(sources_[index], inputs), sources_[index].name, plan_, controller,
+                              Log{});
+            });
             for (const std::filesystem::path& input : inputs) claims_.add_input(input);
             if (!scene) continue;
             scene->claim_files(claims_);
@@ -149,7 +152,8 @@ private:
     }
 
     void open_scene(const Stopwatch& watch) {
-        scene_ = std::make_unique<BatchScene>(sources_[current_].load(), sources_[current_].name, plan_, *controller_, log_);
+        scene_ =
+            std::make_unique<BatchScene>(sources_[current_].load(), sources_[current_].name, plan_, *controller_, log_);
         log_.print(LogLevel::stage, "Read {} in {:.2f} s", sources_[current_].name.string(), watch.seconds());
         const bool writes = leads_ || has_many_scenes() || scene_->size() > 1;
         if (writes && !has_claimed_[current_]) scene_->claim_files(claims_);

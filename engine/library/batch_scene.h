@@ -20,7 +20,8 @@ struct BatchFrame {
 class BatchScene {
 public:
     /// Throws an input error. The plan and the controller must outlive it.
-    BatchScene(const SceneAndSettings& loaded, const std::filesystem::path& name, const BatchPlan& plan, SceneController& controller, const Log& log);
+    BatchScene(const SceneAndSettings& loaded, const std::filesystem::path& name, const BatchPlan& plan,
+               SceneController& controller, const Log& log);
 
     const Sequence& sequence() const { return sequence_; }
     std::size_t size() const { return sequence_.variants().size() * sequence_.frames().count(); }

@@ -31,7 +31,9 @@ FileClaims check_files(const std::vector<fs::path>& parts, const MergeOptions& o
     }
     if (options.checkpoint) {
         // It may replace a part, since it holds all of that part's samples.
-        const auto is_sum = [&](const fs::path& part) { return resolved_path(part) == resolved_path(*options.checkpoint); };
+        const auto is_sum = [&](const fs::path& part) {
+            return resolved_path(part) == resolved_path(*options.checkpoint);
+        };
         if (std::ranges::none_of(parts, is_sum)) claims.add_output(*options.checkpoint);
         check_writable(*options.checkpoint);
     }

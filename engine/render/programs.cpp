@@ -99,9 +99,9 @@ ProgramSource shade(Shading shading, bool has_glass) {
 
 /// `graphs` is the scene's source, where its clear glass has any.
 ProgramSource connect(Shading shading, std::string_view graphs = {}) {
-    return integrator_program(fmt::format("connect{}{}", shading.suffix(), graphs.empty() ? "" : "-graphs"), {"connect"},
-                              fmt::format("{} -DCLEAR_GLASS{}", shading.flags(), graphs.empty() ? "" : " -DGLASS_GRAPHS"),
-                              graphs);
+    return integrator_program(
+        fmt::format("connect{}{}", shading.suffix(), graphs.empty() ? "" : "-graphs"), {"connect"},
+        fmt::format("{} -DCLEAR_GLASS{}", shading.flags(), graphs.empty() ? "" : " -DGLASS_GRAPHS"), graphs);
 }
 
 ProgramSource aov_program(std::string name, std::initializer_list<std::string_view> files) {
@@ -202,8 +202,9 @@ std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const Rend
 
 std::vector<ProgramSource> fixed_programs() {
     std::vector<ProgramSource> programs = denoise_programs();
-    programs.insert(programs.end(), {paths(), learn_stage().program, trace(), media(false), media(true), passes(), aov_centre(),
-                                     aov_surface(), aov_many_rays(), aov_guides(false), aov_guides(true)});
+    programs.insert(programs.end(),
+                    {paths(), learn_stage().program, trace(), media(false), media(true), passes(), aov_centre(),
+                     aov_surface(), aov_many_rays(), aov_guides(false), aov_guides(true)});
     for (const Shading shading : shadings)
         programs.insert(programs.end(), {shade(shading, false), shade(shading, true), connect(shading)});
     return programs;

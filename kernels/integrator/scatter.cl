@@ -30,14 +30,16 @@ INLINE void aim_shadow_ray(ShadowRay* ray, float3 position, const LightSample* s
 /// Whether what the vertex transmits is still the camera's view through glass, for a path that reached it in `state`.
 INLINE bool shows_background(const Step* step, uint state, const Vertex* vertex) {
     const Bsdf* bsdf = &vertex->bsdf;
+#ifdef FULL_SHADING
+    if (vertex->in_medium || bsdf->probability.diffuse_transmission > 0.0f) return false;
+#endif
     return step->frame->aovs.see_through != NO_INDEX && state & (PATH_FROM_CAMERA | PATH_SEES_THROUGH) &&
-           !(state & (PATH_CAUGHT | PATH_BEYOND)) && !in_medium(vertex) &&
-           bsdf->probability.diffuse_transmission == 0.0f && bsdf->transmission.alpha <= SEE_THROUGH_ALPHA;
+           !(state & (PATH_CAUGHT | PATH_BEYOND)) && bsdf->transmission.alpha <= SEE_THROUGH_ALPHA;
 }
 
 /// Notes which passes a light sample belongs to, for when its light arrives.
 INLINE LightTag record_light_sample(const Step* step, uint slot, uint state, const Vertex* vertex,
-                                 const LightSample* sample, BsdfValue value, float3 light) {
+                                    const LightSample* sample, BsdfValue value, float3 light) {
     const Scene* scene = step->scene;
     if (state & PATH_FROM_CAMERA)
         store_lobe_shares(step->pool, slot, SHARES_OF_LIGHT_SAMPLE, value.diffuse, value.specular, value.transmission);
