@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_for_each.h>
 
 #include "base/error.h"
 #include "base/file.h"
@@ -49,7 +50,8 @@ bool is_possible(const Region& region, const Dataset& dataset, const Intrinsics&
 } // namespace
 
 DatasetFolder::DatasetFolder(const Dataset& dataset, const std::set<fs::path>& inputs, const Log& log)
-    : path_(dataset.options().folder), dataset_(dataset), kinds_(image_kinds(dataset)) {
+    : path_(dataset.options().folder), dataset_(dataset), kinds_(image_kinds(dataset)), log_(log),
+      known_sound_(dataset.size()) {
     check_names(inputs);
     check_options(dataset.shot().output);
     make_folder(path_);
@@ -121,10 +123,12 @@ void DatasetFolder::verify(FolderState& state) const {
 }
 
 bool DatasetFolder::is_sound(std::size_t view) const {
+    if (known_sound_[view]) return true;
     const std::optional<ViewRecord> record = read_record(view);
     if (!record) return false;
-    if (!record->checksum.empty()) return record->checksum == checksum(view, record->regions);
-    return std::ranges::all_of(kinds_, [&](const ImageKind& kind) { return is_sound_image(path_ / kind.path(view)); });
+    const auto decodes = [&](const ImageKind& kind) { return is_sound_image(path_ / kind.path(view)); };
+    return known_sound_[view] = record->checksum.empty() ? std::ranges::all_of(kinds_, decodes)
+                                                         : record->checksum == checksum(view, record->regions);
 }
 
 std::string DatasetFolder::checksum(std::size_t view, const std::vector<Region>& regions) const {
@@ -162,19 +166,31 @@ ViewFindings DatasetFolder::write_view(std::size_t view, Image& image, bool is_f
     write_file_atomically(record_path(view),
                           record_json({dataset_.fingerprint(view, revision), file_sizes(view), found.regions, revision,
                                        dataset_.reading(), checksum(view, found.regions)}));
+    known_sound_[view] = true;
     return found;
 }
 
 std::size_t DatasetFolder::write_lists() const {
-    const std::vector<std::size_t> views = finished_views();
+    std::vector<std::size_t> views = finished_views();
+    if (views.size() == dataset_.size()) return write_whole_lists(std::move(views));
     write_lists(views);
-    if (views.size() == dataset_.size()) return views.size();
 
     // Another shard may have finished the set meanwhile, and written the whole lists just before these partial ones.
-    const std::vector<std::size_t> later = finished_views();
-    if (later.size() < dataset_.size()) return views.size();
-    write_lists(later);
-    return later.size();
+    std::vector<std::size_t> later = finished_views();
+    return later.size() < dataset_.size() ? views.size() : write_whole_lists(std::move(later));
+}
+
+std::size_t DatasetFolder::write_whole_lists(std::vector<std::size_t> views) const {
+    tbb::parallel_for_each(views, [&](std::size_t view) { is_sound(view); });
+    const auto is_damaged = [&](std::size_t view) { return !known_sound_[view]; };
+    if (const auto first = std::ranges::find_if(views, is_damaged); first != views.end()) {
+        log_.warn("{} of the views in {}, first view {}, have damaged files and are not listed; run this again with "
+                  "--skip-existing and without --shard to replace them",
+                  std::ranges::count_if(views, is_damaged), path_.string(), *first);
+    }
+    std::erase_if(views, is_damaged);
+    write_lists(views);
+    return views.size();
 }
 
 fs::path DatasetFolder::record_path(std::size_t view) const {

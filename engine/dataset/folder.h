@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 
 #include "base/job_lock.h"
 #include "dataset/documents.h"
@@ -56,7 +57,7 @@ public:
     ViewFindings write_view(std::size_t view, Image& image, bool is_final) const;
 
     /// Lists the finished views in transforms.json and annotations.json; where there are none, the outdated ones.
-    /// Returns how many there are.
+    /// Lists that would be complete leave out any view whose files are damaged. Returns how many are listed.
     std::size_t write_lists() const;
 
 private:
@@ -72,10 +73,15 @@ private:
     std::vector<std::filesystem::path> subfolders() const;
     std::vector<std::size_t> finished_views() const;
     void write_lists(std::span<const std::size_t> views) const;
+    /// `views` are all of the set. Returns how many of them are sound, and so listed.
+    std::size_t write_whole_lists(std::vector<std::size_t> views) const;
 
     std::filesystem::path path_;
     const Dataset& dataset_;
     std::vector<ImageKind> kinds_;
+    Log log_;
+    /// For each view, whether this job has written it or checked its files, which spares reading them again.
+    mutable std::vector<std::atomic<bool>> known_sound_;
     std::unique_ptr<JobLock> lock_;
     /// Found out only once an earlier revision's view has been met.
     mutable std::optional<PictureRevision> revision_;

@@ -98,6 +98,18 @@ class Shards(DatasetTest):
         self.assertIn("kept 1 that existed", self.log)
         self.assert_same_files("set", "whole")
 
+    def test_a_damaged_view_of_another_shard_keeps_a_set_from_being_complete(self) -> None:
+        self.dataset(f"--views 4 {SET} --shard 0/2")
+        path = self.folder / "set/images/000002.png"
+        sound = path.read_bytes()
+        path.write_bytes(sound[:60] + bytes([sound[60] ^ 1]) + sound[61:])
+        transforms = self.dataset(f"--views 4 {SET} --shard 1/2")
+        self.assertEqual([frame["view"] for frame in transforms["frames"]], [0, 1, 3])
+        self.assertFalse(transforms["complete"] or self.json("set/annotations.json")["info"]["complete"])
+        self.assertIn("first view 2, have damaged files", self.log)
+        self.assertTrue(self.dataset(f"--views 4 {SET} --skip-existing")["complete"])
+        self.assertEqual(path.read_bytes(), sound)
+
     def test_views_made_in_another_way_are_neither_kept_nor_lost(self) -> None:
         self.dataset(f"--views 2 {SET}")
         before = self.contents("set")
