@@ -39,10 +39,28 @@ struct LightVariation {
     double sky_tint = 0, lamp_tint = 0;
 };
 
-enum class DatasetProduct { color, depth, depth_mm, normals, masks, coco };
+enum class DatasetProduct {
+    color,
+    depth,
+    depth_mm,
+    normals,
+    masks,
+    coco,
+    /// These two imply `coco`, and add to each annotation: its 6-DoF pose and its 3D box; its whole mask, as if nothing
+    /// hid it, and the share of that which is visible.
+    poses,
+    amodal,
+    /// Pictures, depth, poses, both kinds of mask and the models, in BOP's layout.
+    bop,
+    /// YOLO's labels: boxes, or in their place outlines.
+    yolo,
+    yolo_seg,
+    /// A contact sheet: some views with their boxes, masks and pose axes drawn on.
+    sheet,
+};
 
-/// What gets one number in the masks: an object, a node with a class, or a group.
-enum class DatasetInstances { object, category, group };
+/// What gets one number in the masks: an object, a node with a class, a group, or the whole scene.
+enum class DatasetInstances { object, category, group, model };
 
 struct DatasetOptions {
     static constexpr std::size_t max_views = 10'000'000;
@@ -81,6 +99,16 @@ struct DatasetOptions {
     bool skip_existing = false;
     /// Times and counts as JSON, summed over the views.
     std::optional<std::filesystem::path> stats;
+
+    /// The classes in the order of their IDs, which count from 1, and in YOLO's labels from 0. An instance of another
+    /// class is an input error, and one without any gets no label. By default, those that occur, by name.
+    std::vector<std::string> categories;
+    /// COCO's masks are polygons, and not run-length encoded.
+    bool polygons = false;
+    /// Moves and scales the scene, so that its box has its middle at the origin and a longest side of 1.
+    bool normalize = false;
+    /// Mixes the source's name into the seed, so that each of many models is seen from other places.
+    bool seed_by_name = false;
 };
 
 } // namespace angara
