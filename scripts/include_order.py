@@ -24,6 +24,7 @@ ORDER = [
     "render",
     "session",
     "dataset",
+    "arrangement",
     "library",
 ]
 # What the first part of a quoted include means, where it is not a folder of engine/.

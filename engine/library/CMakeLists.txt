@@ -8,8 +8,8 @@ add_library(angara_api OBJECT
 
     batch_job.cpp batch_scene.cpp
 
-    device_check.cpp display.cpp picker.cpp)
-target_link_libraries(angara_api PUBLIC angara_dataset)
+    arrangement.cpp device_check.cpp display.cpp picker.cpp)
+target_link_libraries(angara_api PUBLIC angara_arrangement)
 set_target_properties(angara_api PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
 add_library(angara_static STATIC)
 target_link_libraries(angara_static PUBLIC angara_api)
