@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "angara/dataset.h"
+#include "cli/arrangement_options.h"
 #include "cli/commands.h"
 #include "common/options.h"
 #include "common/values.h"
@@ -10,34 +11,124 @@
 namespace angara::cli {
 namespace {
 
+namespace fs = std::filesystem;
+
 struct DatasetCommand {
-    std::filesystem::path file;
+    std::vector<fs::path> files;
     SceneOptions scene;
     DatasetOptions dataset;
+    /// Written besides the data set's products.
+    std::set<DatasetProduct> labels;
+    fs::path category_file;
+    bool arranges = false;
+    ArrangementOptions arrangement;
+    /// Arrangements have other defaults for these.
+    std::optional<Interval> elevation, azimuth;
     RendererOptions renderer;
 };
 
 constexpr std::int64_t most_views = DatasetOptions::max_views;
 
-void run(DatasetCommand& command, Console& console) {
+void set_up_views(DatasetCommand& command) {
     DatasetOptions& options = command.dataset;
-    if (options.views == 0 && options.poses.empty()) refuse("give --views N for random views, or --poses FILE");
+    options.orbit.elevation = command.elevation.value_or(options.orbit.elevation);
+    options.orbit.azimuth = command.azimuth.value_or(options.orbit.azimuth);
     // Only now is --confine known.
-    for (const std::filesystem::path& place : std::exchange(options.variation.maps, {}))
+    for (const fs::path& place : std::exchange(options.variation.maps, {}))
         std::ranges::move(find_sky_maps(place, command.scene.load), std::back_inserter(options.variation.maps));
     Staging& staging = command.scene.staging;
     staging.seen_from_all_sides = true;
-    if (!options.variation.maps.empty()) {
-        if (!std::holds_alternative<std::monostate>(staging.sky.source))
-            refuse("--env and --vary-env both name the sky; give one of them");
-        // So that --env-strength and --env-rotate apply to the maps, and no studio is added.
-        staging.sky.source = Vec3{1, 1, 1};
-    }
+    // So that --env-strength and --env-rotate apply to the maps, and no studio is added.
+    if (!options.variation.maps.empty()) staging.sky.source = Vec3{1, 1, 1};
     options.has_size = command.scene.settings.has("size");
+}
+
+/// Without those that an earlier run has written into a folder of models.
+std::vector<fs::path> find_all_models(const DatasetCommand& command) {
+    std::error_code error;
+    const fs::path output = fs::weakly_canonical(command.dataset.folder, error) / "";
+    std::vector<fs::path> models;
+    for (const fs::path& place : command.files) {
+        const bool holds_output = fs::is_directory(place, error) &&
+                                  !(fs::weakly_canonical(place, error) / "").native().starts_with(output.native());
+        for (fs::path& model : find_models(place, command.scene.load)) {
+            if (!holds_output || !fs::weakly_canonical(model, error).native().starts_with(output.native()))
+                models.push_back(std::move(model));
+        }
+    }
+    return models;
+}
+
+DatasetResult render_models(DatasetCommand& command, Console& console) {
+    set_up_views(command);
+    const std::vector<fs::path> files = find_all_models(command);
+    Session& session = start_session(command.renderer, console);
+    if (files.size() == 1 && files == command.files)
+        return render_dataset(session, command.scene.source(files.front()), command.dataset,
+                              console_callbacks(console));
+
+    std::vector<SceneSource> sources(files.size());
+    std::ranges::transform(files, sources.begin(), [&](const fs::path& file) { return command.scene.source(file); });
+    DatasetResult result = render_datasets(session, sources, command.dataset, console_callbacks(console));
+    if (result.failed.empty()) return result;
+    // Broken files are the least of it.
+    throw Error(std::ranges::max(result.failed, {}, &FailedModel::kind).kind,
+                fmt::format("{} of {} models could not be rendered; {} says why", result.failed.size(), files.size(),
+                            (command.dataset.folder / "models.json").string()));
+}
+
+/// Takes the options for cameras and skies from the data set, and gives them to the arrangements.
+void set_up_arrangements(DatasetCommand& command, const RenderSettings& settings) {
+    DatasetOptions& dataset = command.dataset;
+    ArrangementOptions& set = command.arrangement;
+    const Staging& staging = command.scene.staging;
+    const auto* sky_file = std::get_if<fs::path>(&staging.sky.source);
+    if (sky_file == nullptr && !std::holds_alternative<std::monostate>(staging.sky.source))
+        refuse("with --arrange, --env takes only a sky map's file");
+    if (staging.sky.strength || staging.sky.rotation)
+        refuse("--arrange turns and scales each sky at random; --brightness takes the place of --env-strength");
+    if (staging.shadow_ground) refuse("--arrange lays its own floor; see --surroundings and --backdrop");
+
+    for (const fs::path& place : command.files) {
+        // A folder also names its models' classes.
+        std::error_code error;
+        for (const fs::path& path :
+             fs::is_directory(place, error) ? std::vector{place} : find_models(place, command.scene.load))
+            set.models.push_back({path});
+    }
+    set.load = command.scene.load;
+    set.seed = settings.seed;
+    if (command.scene.settings.has("size")) {
+        set.width = settings.width;
+        set.height = settings.height;
+    }
+    if (const std::optional<double> fov = std::exchange(dataset.fov, {})) set.fov = {*fov, *fov};
+    set.intrinsics = std::exchange(dataset.intrinsics, {});
+    set.elevation = command.elevation.value_or(set.elevation);
+    set.azimuth = command.azimuth.value_or(set.azimuth);
+    set.distance = std::exchange(dataset.orbit.distance, {});
+    set.skies = sky_file != nullptr ? std::vector{*sky_file} : std::exchange(dataset.variation.maps, {});
+}
+
+DatasetResult render_arrangements(DatasetCommand& command, Console& console) {
+    const RenderSettings settings = command.scene.settings.applied_to({});
+    set_up_arrangements(command, settings);
+    // First, so that the devices start while the models are read.
+    Session& session = start_session(command.renderer, console);
+    return render_dataset(session, Arranger{command.arrangement}, settings, command.dataset,
+                          console_callbacks(console));
+}
+
+void run(DatasetCommand& command, Console& console) {
+    DatasetOptions& options = command.dataset;
+    if (options.views == 0 && options.poses.empty()) refuse("give --views N for random views, or --poses FILE");
+    if (!options.variation.maps.empty() && !std::holds_alternative<std::monostate>(command.scene.staging.sky.source))
+        refuse("--env and --vary-env both name the sky; give one of them");
+    options.products.merge(command.labels);
+    if (!command.category_file.empty()) options.categories = read_categories(command.category_file);
     console.attach(command.scene.load);
     const DatasetResult holds_the_exit =
-        render_dataset(start_session(command.renderer, console), command.scene.source(command.file), options,
-                       console_callbacks(console));
+        command.arranges ? render_arrangements(command, console) : render_models(command, console);
     console.exit(0);
 }
 
@@ -75,19 +166,30 @@ void set_shard(DatasetOptions& set, Text text) {
 }
 
 std::set<DatasetProduct> parse_products(Text text) {
-    std::set<DatasetProduct> products;
+    using enum DatasetProduct;
+    using Products = std::set<DatasetProduct>;
+    const Products all{color, depth, depth_mm, normals, masks, coco, poses, amodal, bop, yolo, sheet};
+    Products products;
     for (const Text name : split(text, ',')) {
-        products.insert(parse_choice<DatasetProduct>(trimmed(name), {{"color", DatasetProduct::color},
-                                                                     {"depth", DatasetProduct::depth},
-                                                                     {"depth-mm", DatasetProduct::depth_mm},
-                                                                     {"normals", DatasetProduct::normals},
-                                                                     {"masks", DatasetProduct::masks},
-                                                                     {"coco", DatasetProduct::coco}}));
+        products.merge(parse_choice<Products>(trimmed(name), {{"color", {color}},
+                                                              {"depth", {depth}},
+                                                              {"depth-mm", {depth_mm}},
+                                                              {"normals", {normals}},
+                                                              {"masks", {masks}},
+                                                              {"coco", {coco}},
+                                                              {"poses", {poses}},
+                                                              {"amodal", {amodal}},
+                                                              {"bop", {bop}},
+                                                              {"yolo", {yolo}},
+                                                              {"yolo-seg", {yolo_seg}},
+                                                              {"sheet", {sheet}},
+                                                              {"all", all}}));
     }
     return products;
 }
 
-void add_view_options(const Group& group, DatasetOptions& set) {
+void add_view_options(const Group& group, DatasetCommand& command, const Option& arrange) {
+    DatasetOptions& set = command.dataset;
     const Option poses = group.value("--poses", "FILE", "The cameras of a transforms.json",
                                      [&](Text text) { set.poses = parse_path(text); });
     group
@@ -99,18 +201,25 @@ void add_view_options(const Group& group, DatasetOptions& set) {
 
     const Option views = group.value("--views", "N", "So many random views",
                                      [&](Text text) { set.views = parse_integer(text, 1, most_views); });
-    const Option hemisphere = group.flag("--hemisphere", "From above the horizon (the default)", [] {});
-    const Option sphere = group.flag("--sphere", "From all sides", [&] { set.orbit.elevation.low = -90; });
+    const Option hemisphere = group.flag("--hemisphere", "From above the horizon (the default)", [&] {
+        command.elevation = {0, 90};
+    });
+    const Option sphere = group.flag("--sphere", "From all sides", [&] { command.elevation = {-90, 90}; });
     const Option elevation = group.value("--elevation", "A:B", "From between these degrees above the horizon",
-                                         [&](Text text) { set.orbit.elevation = parse_range(text, parse_elevation); });
+                                         [&](Text text) { command.elevation = parse_range(text, parse_elevation); });
     const Option azimuth = group.value("--azimuth", "A:B", "Degrees from +Z towards +X (0:360)",
-                                       [&](Text text) { set.orbit.azimuth = parse_range(text, parse_number); });
+                                       [&](Text text) { command.azimuth = parse_range(text, parse_number); });
     const Option target = group.value("--look-at", "X,Y,Z", "What they look at (the middle of the model)",
                                       [&](Text text) { set.orbit.target = parse_point(text); });
     const Option distance = group.value("--distance", "A[:B]", "Metres from there (enough to see all of it)",
                                         [&](Text text) { set.orbit.distance = parse_range(text, parse_positive); });
     for (const Option& random : {views, hemisphere, sphere, elevation, azimuth, target, distance})
         poses.excludes(random);
+    const Option seed_by_name =
+        group.flag("--seed-by-name", "Other views and light for each model", [&] { set.seed_by_name = true; });
+    const Option normalize =
+        group.flag("--normalize", "Fit each model into a unit box around the origin", [&] { set.normalize = true; });
+    for (const Option& of_one_scene : {poses, target, seed_by_name, normalize}) arrange.excludes(of_one_scene);
     sphere.excludes(hemisphere);
     elevation.excludes(hemisphere);
     elevation.excludes(sphere);
@@ -121,14 +230,15 @@ void add_view_options(const Group& group, DatasetOptions& set) {
         .value("--intrinsics", "FX,FY,CX,CY", "In pixels; the first pixel's centre is 0.5,0.5",
                [&](Text text) { set.intrinsics = parse_intrinsics(text); })
         .excludes(fov);
-    group.value("--shard", "I/N", "Only the views I, I + N, I + 2N ...", [&](Text text) { set_shard(set, text); });
+    group.value("--shard", "I/N", "Only the views, or models, I, I + N, I + 2N ...",
+                [&](Text text) { set_shard(set, text); });
     group.flag("--skip-existing", "Keep the views that are finished", [&] { set.skip_existing = true; });
 }
 
 void add_file_options(const Group& group, DatasetOptions& set) {
     group.value("-o,--output", "FOLDER", "Where the set goes", [&](Text text) { set.folder = parse_path(text); })
         .required();
-    group.value("--write", "NAME,...", "color, depth, depth-mm, normals, masks, coco (all)",
+    group.value("--write", "NAME,...", "color, depth, depth-mm, normals, masks, coco (these six)",
                 [&](Text text) { set.products = parse_products(text); });
     group.value("--format", "png|jpg|exr", "Of the colour (png)", [&](Text text) {
         set.extension = parse_choice<const char*>(text, {{"png", ".png"}, {"jpg", ".jpg"}, {"exr", ".exr"}});
@@ -136,10 +246,27 @@ void add_file_options(const Group& group, DatasetOptions& set) {
     group.value("--normal-space", "NAME", "world or camera (world)", [&](Text text) {
         set.normals_in_camera_space = parse_choice<bool>(text, {{"world", false}, {"camera", true}});
     });
-    group.value("--instances", "NAME", "One for each object, class node or group (object)", [&](Text text) {
+}
+
+void add_label_options(const Group& group, DatasetCommand& command) {
+    DatasetOptions& set = command.dataset;
+    group.value("--labels", "NAME,...", "Also poses, amodal, bop, yolo, yolo-seg, sheet; or all",
+                [&](Text text) { command.labels.merge(parse_products(text)); });
+    group.flag("--polygons", "COCO's masks as polygons, not run-length encoded", [&] { set.polygons = true; });
+    const Option names = group.value("--categories", "NAME,...",
+                                     "The classes, in the order of their IDs (those that occur)", [&](Text text) {
+                                         for (const Text name : split(text, ','))
+                                             set.categories.emplace_back(trimmed(name));
+                                     });
+    group
+        .value("--categories-file", "FILE", "The same, one on each line",
+               [&](Text text) { command.category_file = parse_path(text); })
+        .excludes(names);
+    group.value("--instances", "NAME", "One for each object, class, group or model (object)", [&](Text text) {
         set.instances = parse_choice<DatasetInstances>(text, {{"object", DatasetInstances::object},
                                                               {"class", DatasetInstances::category},
-                                                              {"group", DatasetInstances::group}});
+                                                              {"group", DatasetInstances::group},
+                                                              {"model", DatasetInstances::model}});
     });
 }
 
@@ -179,9 +306,16 @@ void add_variation_options(const Group& group, LightVariation& set) {
 void add_dataset(const Command& program) {
     const Command command = program.add("dataset", "Render training data: views with poses, depth and masks");
     DatasetCommand& set = command.runs<DatasetCommand>(run);
-    command.argument("SCENE", "A model or a scene file", [&](Text text) { set.file = parse_path(text); }).required();
+    command
+        .arguments("SCENE", "A model or a scene file; or several, a folder or a .txt list",
+                   [&](Text text) { set.files.push_back(parse_path(text)); })
+        .required();
     add_file_options(command.group("Files"), set.dataset);
-    add_view_options(command.group("Views"), set.dataset);
+    add_label_options(command.group("Labels"), set);
+    const Option arrange = command.group("Views").flag("--arrange", "Each view is a random arrangement of the models",
+                                                       [&] { set.arranges = true; });
+    add_view_options(command.group("Views"), set, arrange);
+    add_arrangement_options(command, arrange, set.arrangement);
     add_variation_options(command.group("Random light"), set.dataset.variation);
     add_image_options(command.group("Image"), set.scene.settings, set.dataset.look);
     add_denoising_options(command.group("Denoising"), set.scene.settings);
@@ -197,7 +331,9 @@ void add_dataset(const Command& program) {
     command.footer("--seed also chooses the views and their light. Examples:\n"
                    "  angara dataset chair.glb -o chair --views 200 --size 800x800 --transparent\n"
                    "  angara dataset room.glb -o room --views 500 --look-at 0,1.5,0 --distance 1:2 --shard 0/4\n"
-                   "  angara dataset chair.glb -o again --poses transforms.json --vary-env skies/");
+                   "  angara dataset chair.glb -o again --poses transforms.json --vary-env skies/\n"
+                   "  angara dataset models/ -o views --views 12 --size 512x512 --normalize --skip-existing\n"
+                   "  angara dataset models/ --arrange -o set --views 1000 --spp 64 --labels all");
 }
 
 } // namespace angara::cli

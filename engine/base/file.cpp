@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
+#include "base/file_pieces.h"
 #include "base/file_probe.h"
 
 namespace angara::engine {
@@ -58,8 +59,9 @@ public:
     TemporaryFile(const TemporaryFile&) = delete;
     TemporaryFile& operator=(const TemporaryFile&) = delete;
 
-    void replace_target(std::string_view bytes) {
-        write_all(file_, bytes, target_);
+    void append(std::string_view bytes) const { write_all(file_, bytes, target_); }
+
+    void replace_target() {
         // A network file system reports a full disk only here, and a crash must not leave an empty file in place.
         if (::fdatasync(file_.get()) != 0 && errno != EINVAL) fail_to_write(target_, errno);
         if (::rename(path_.c_str(), target_.c_str()) != 0) fail_to_write(target_, errno);
@@ -125,18 +127,26 @@ std::string read_file(const Descriptor& file, const fs::path& path) {
 }
 
 void write_file_atomically(const fs::path& path, std::string_view bytes) {
+    write_file_in_pieces(path, [&](const PieceWriter& write) { write(bytes); });
+}
+
+void write_file_in_pieces(const fs::path& path, const std::function<void(const PieceWriter&)>& produce) {
     const Destination destination = destination_of(path);
     if (!destination.is_stream) {
-        TemporaryFile{destination.path, destination.permissions}.replace_target(bytes);
+        TemporaryFile file{destination.path, destination.permissions};
+        produce([&](std::string_view piece) { file.append(piece); });
+        file.replace_target();
         return;
     }
     const Descriptor stream{::open(path.c_str(), O_WRONLY | O_CLOEXEC)};
     if (!stream) fail_to_write(path, errno);
-    write_all(stream, bytes, path);
+    produce([&](std::string_view piece) { write_all(stream, piece, path); });
 }
 
 void replace_file(const fs::path& path, std::string_view bytes, fs::perms permissions) {
-    TemporaryFile{path, permissions}.replace_target(bytes);
+    TemporaryFile file{path, permissions};
+    file.append(bytes);
+    file.replace_target();
 }
 
 void check_writable(const fs::path& path) {

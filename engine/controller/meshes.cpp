@@ -148,22 +148,41 @@ void relocate(CompiledGroup& group, std::uint32_t first_block, std::uint32_t fir
     group.tree = std::move(tree);
 }
 
-std::vector<CompiledGroup> find_or_build(const std::vector<Group>& groups, const std::vector<CompiledGroup>& known) {
-    const auto key = [](const std::vector<GroupPart>& parts) {
-        return parts.empty() ? nullptr : parts[0].geometry.get();
-    };
-    std::unordered_multimap<const Geometry*, const CompiledGroup*> index;
-    for (const CompiledGroup& group : known) index.emplace(key(group.source), &group);
+/// Finds compiled groups by what they were made from.
+class GroupIndex {
+public:
+    explicit GroupIndex(const std::vector<CompiledGroup>& known) : known_(known) {
+        for (const CompiledGroup& group : known) index_.emplace(key(group.source), &group);
+    }
 
+    /// Null where there is none. Of equal groups, the one in the same position is the likeliest to keep its place.
+    const CompiledGroup* find(const std::vector<GroupPart>& parts, std::size_t position) const {
+        if (position < known_.size() && known_[position].source == parts) return &known_[position];
+        for (auto range = index_.equal_range(key(parts)); range.first != range.second; ++range.first) {
+            if (range.first->second->source == parts) return range.first->second;
+        }
+        return nullptr;
+    }
+
+private:
+    static const Geometry* key(const std::vector<GroupPart>& parts) {
+        return parts.empty() ? nullptr : parts[0].geometry.get();
+    }
+
+    const std::vector<CompiledGroup>& known_;
+    std::unordered_multimap<const Geometry*, const CompiledGroup*> index_;
+};
+
+/// Also marks the groups that stay in their resident places.
+std::vector<CompiledGroup> find_or_build(const std::vector<Group>& groups, const GroupIndex& previous,
+                                         const GroupIndex& resident, std::vector<std::uint8_t>& stays) {
     std::vector<CompiledGroup> compiled(groups.size());
     tbb::parallel_for(std::size_t{0}, groups.size(), [&](std::size_t g) {
         const std::vector<GroupPart>& parts = groups[g].parts;
-        // Of equal groups, the one in the same position is the likeliest to keep its place.
-        const CompiledGroup* found = g < known.size() && known[g].source == parts ? &known[g] : nullptr;
-        for (auto range = index.equal_range(key(parts)); found == nullptr && range.first != range.second;
-             ++range.first) {
-            if (range.first->second->source == parts) found = range.first->second;
-        }
+        const CompiledGroup* found = g > 0 ? resident.find(parts, g) : nullptr;
+        // Whether a ray meets a transparent triangle depends on that triangle's number in the whole scene.
+        stays[g] = found != nullptr && std::ranges::none_of(parts, &GroupPart::filtered) ? 1 : 0;
+        if (found == nullptr) found = previous.find(parts, g);
         compiled[g] = found != nullptr ? *found : build(groups[g]);
     });
     return compiled;
@@ -185,26 +204,32 @@ void check_block_count(std::uint64_t blocks) {
 
 std::uint32_t CompiledGroup::first_tree_block() const { return first_block + blocks_of(*attributes); }
 
-CompiledMeshes compile_meshes(const std::vector<Group>& groups, const CompiledMeshes& previous) {
+CompiledMeshes compile_meshes(const std::vector<Group>& groups, const CompiledMeshes& previous,
+                              const CompiledMeshes& resident) {
     const std::size_t count = groups.size();
-    std::vector<std::uint64_t> first_triangles(count + 1), first_blocks(count + 1);
+    std::vector<std::uint64_t> first_triangles(count + 1), first_blocks(count + 1, resident.end);
     for (std::size_t g = 0; g < count; ++g) first_triangles[g + 1] = first_triangles[g] + triangle_count(groups[g]);
     // Two triangles take a block at least.
     check_block_count(first_triangles.back() / 2);
 
-    CompiledMeshes meshes{find_or_build(groups, previous.groups)};
+    std::vector<std::uint8_t> stays(count);
+    CompiledMeshes meshes{find_or_build(groups, GroupIndex{previous.groups}, GroupIndex{resident.groups}, stays),
+                          resident.segments};
     for (std::size_t g = 0; g < count; ++g) {
         const CompiledGroup& group = meshes.groups[g];
-        first_blocks[g + 1] = first_blocks[g] + blocks_of(*group.attributes) + room_for_tree(groups[g], group);
+        const std::uint64_t room = blocks_of(*group.attributes) + room_for_tree(groups[g], group);
+        first_blocks[g + 1] = first_blocks[g] + (stays[g] != 0 ? 0 : room);
     }
     check_block_count(first_blocks.back());
     meshes.end = static_cast<std::uint32_t>(first_blocks.back());
 
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t g) {
+        if (stays[g] != 0) return;
         relocate(meshes.groups[g], static_cast<std::uint32_t>(first_blocks[g]),
                  static_cast<std::uint32_t>(first_triangles[g]));
     });
     for (const CompiledGroup& group : meshes.groups) {
+        if (group.first_block < resident.end) continue;
         for (const Segment& segment : {Segment{block_offset(group.first_block), group.attributes},
                                        Segment{block_offset(group.first_tree_block()), group.tree}}) {
             if (!segment.arena->bytes().empty()) meshes.segments.push_back(segment);

@@ -75,8 +75,10 @@ struct CompiledMeshes {
     std::uint32_t end = 0;
 };
 
-/// Builds only the groups that `previous` lacks. The result does not depend on it.
-CompiledMeshes compile_meshes(const std::vector<Group>& groups, const CompiledMeshes& previous);
+/// Builds only the groups that `previous` and `resident` lack. The result does not depend on `previous`. All of
+/// `resident` comes first in the arena, and its groups are used where they lie; no hit depends on that.
+CompiledMeshes compile_meshes(const std::vector<Group>& groups, const CompiledMeshes& previous,
+                              const CompiledMeshes& resident = {});
 
 /// A triangle's vertex indices in the order that kernels see. Two change places where a transform that mirrors is
 /// applied to the vertices, so that the front stays the front.

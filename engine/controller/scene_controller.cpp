@@ -16,6 +16,7 @@
 #include "controller/motion_vectors.h"
 #include "controller/names.h"
 #include "controller/origin.h"
+#include "controller/resident_set.h"
 #include "controller/scene_changes.h"
 #include "controller/top_level.h"
 #include "controller/view.h"
@@ -166,6 +167,7 @@ bool any_transmits(const Objects& all, std::span<const std::uint32_t> objects, s
 
 /// The parts that take long to make or to upload.
 struct SceneController::Parts {
+    std::shared_ptr<const ResidentSet> resident;
     KnownGeometry geometry;
     ShellFinder shells;
     CompiledMeshes meshes;
@@ -201,7 +203,9 @@ struct SceneController::Parts {
     /// Returns all of it but the arena, which stays in `sky`.
     CompiledSky update_sky(const std::optional<Sky>& wanted) {
         if (!sky || !wanted || !sky_source || !same_pattern(*wanted, *sky_source)) {
-            sky = std::make_shared<const CompiledSky>(compile_sky(wanted));
+            const auto known = resident->skies.find(wanted && !wanted->daylight ? map_of(*wanted) : nullptr);
+            sky = known != resident->skies.end() ? known->second
+                                                 : std::make_shared<const CompiledSky>(compile_sky(wanted));
             sky_source = wanted;
         }
         CompiledSky adjusted{sky->layout, {}, sky->brightest, sky->mean, sky->sun, sky->plain};
@@ -232,7 +236,7 @@ void SceneController::Parts::build_surfaces(Objects& all) {
     all.group_of = std::move(grouping.group_of);
 
     const auto build_materials = [&] {
-        TextureTable new_textures{&textures};
+        TextureTable new_textures{&textures, resident->textures};
         BakedGraphs new_baked{&baked};
         all.materials = compile_materials(scene, placements, shells.find(scene, placements, geometry), all.groups,
                                           new_textures, new_baked);
@@ -241,7 +245,7 @@ void SceneController::Parts::build_surfaces(Objects& all) {
         for (std::size_t i = 0; i < texels.size(); ++i) buffer_of(all.partial, SceneBuffer::texels0, i) = texels.at(i);
         textures = std::move(new_textures);
     };
-    tbb::parallel_invoke([&] { meshes = compile_meshes(grouping.groups, meshes); }, build_materials);
+    tbb::parallel_invoke([&] { meshes = compile_meshes(grouping.groups, meshes, resident->meshes); }, build_materials);
 
     all.top_level.emplace(scene, placements, all.group_of, meshes, all.materials, all.motion);
     all.glass = compile_glass(scene, placements, geometry);
@@ -356,7 +360,11 @@ void SceneController::Parts::fill_buffers(Objects& all, Arena materials, Compile
     geometry_buffer.insert(geometry_buffer.end(), instance_tree_pages.begin(), instance_tree_pages.end());
 }
 
-SceneController::SceneController(Log log) : log_(std::move(log)), last_(std::make_unique<Parts>()) {}
+SceneController::SceneController(Log log, std::shared_ptr<const ResidentSet> resident)
+    : log_(std::move(log)), last_(std::make_unique<Parts>()) {
+    last_->resident = resident ? std::move(resident) : std::make_shared<const ResidentSet>();
+}
+
 SceneController::~SceneController() = default;
 
 std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given) {

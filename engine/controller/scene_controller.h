@@ -7,13 +7,15 @@
 namespace angara::engine {
 
 struct CompiledScene;
+struct ResidentSet;
 struct Scene;
 
 /// Turns scenes into what kernels read. A result's pixels and `canonical_buffers` follow from the scene's data alone;
 /// the controller remembers its last scene only so that the next costs no more than what changed.
 class SceneController {
 public:
-    explicit SceneController(Log log = {});
+    /// With a resident set, `canonical_buffers` follow from that too.
+    explicit SceneController(Log log = {}, std::shared_ptr<const ResidentSet> resident = {});
     ~SceneController();
     SceneController(const SceneController&) = delete;
     SceneController& operator=(const SceneController&) = delete;

@@ -66,8 +66,13 @@ gpu::TextureRecord TextureTable::add_slopes(const Texture& heights) {
     return record(heights, {{heights.bitmap, TexelForm::slopes, heights.wrap_u, heights.wrap_v}});
 }
 
-gpu::TextureRecord TextureTable::record(const Texture& texture, const Key& key) {
-    const Bitmap& bitmap = *key.bitmap;
+std::vector<TextureTable::Key> TextureTable::keys() const {
+    std::vector<Key> all(places_.size());
+    std::ranges::transform(places_, all.begin(), &Place::key);
+    return all;
+}
+
+const TextureTable::Place& TextureTable::place_of(const Key& key) {
     const auto [entry, is_new] = index_.try_emplace(key, places_.size());
     if (is_new) {
         const auto emptiest =
@@ -82,8 +87,12 @@ gpu::TextureRecord TextureTable::record(const Texture& texture, const Key& key) 
         }
         places_.push_back(std::move(place));
     }
+    return places_[entry->second];
+}
 
-    const Place& place = places_[entry->second];
+gpu::TextureRecord TextureTable::record(const Texture& texture, const Key& key) {
+    const Bitmap& bitmap = *key.bitmap;
+    const Place& place = place_of(key);
     const auto field = [](auto value, int position) { return static_cast<std::uint32_t>(value) << position; };
     const glm::mat3x2& m = texture.transform;
     return {{m[0].x, m[1].x, m[2].x, 0},

@@ -17,8 +17,16 @@ vec4 sample_texture(const Texture& texture, vec2 uv);
 /// texels.
 class TextureTable {
 public:
+    struct Key : TexelSource {
+        /// By content.
+        bool operator<(const Key& other) const;
+    };
+
     /// Bitmaps that `previous` holds keep their segments' identity. It must outlive the calls to `add`.
     explicit TextureTable(const TextureTable* previous = nullptr) : previous_(previous) {}
+    /// Begins with all that `first` holds, in the same places.
+    TextureTable(const TextureTable* previous, const TextureTable& first)
+        : previous_(previous), places_(first.places_), index_(first.index_), filled_(first.filled_) {}
 
     gpu::TextureRecord add(const Texture& texture);
 
@@ -26,21 +34,22 @@ public:
     /// right and upwards.
     gpu::TextureRecord add_slopes(const Texture& heights);
 
+    /// Gives texels a place before any texture asks for them.
+    void reserve(const Key& key) { place_of(key); }
+    /// Of everything added.
+    std::vector<Key> keys() const;
+
     /// The texels of everything added.
     std::array<Segments, TEXEL_BUFFERS> finish();
 
 private:
-    struct Key : TexelSource {
-        /// By content.
-        bool operator<(const Key& other) const;
-    };
-
     struct Place {
         Key key;
         std::uint32_t format = 0, buffer = 0, offset = 0;
         std::shared_ptr<const StreamedBytes> texels;
     };
 
+    const Place& place_of(const Key& key);
     gpu::TextureRecord record(const Texture& texture, const Key& key);
 
     const TextureTable* previous_;

@@ -1,74 +1,20 @@
 #include "dataset/documents.h"
 
-#include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include <glm/trigonometric.hpp>
-#include <nlohmann/json.hpp>
+#include <tbb/parallel_for.h>
 
 #include "angara/version.h"
+#include "dataset/document.h"
+#include "dataset/outlines.h"
 #include "dataset/view_images.h"
 
 namespace angara::engine {
 namespace {
 
-/// Version 1 has neither this number nor a picture revision.
-constexpr int record_version = 2;
-
-using Value = nlohmann::ordered_json;
-
-/// In ASCII, which a reader gets right in any locale. A model's names need not be UTF-8.
-std::string text_of(const Value& value) { return value.dump(-1, ' ', true, Value::error_handler_t::replace); }
-
-/// Writes an object with a line for each member and for each item of a long list. Only the text is kept, which is far
-/// smaller than the values.
-class Document {
-public:
-    void add(const Value& members) {
-        for (const auto& member : members.items()) {
-            begin(member.key());
-            text_ += text_of(member.value());
-        }
-    }
-
-    void begin_list(std::string_view key) {
-        begin(key);
-        text_ += '[';
-        is_in_list_ = true;
-    }
-
-    void add_item(const Value& item) { text_ += (text_.back() == '[' ? "\n    " : ",\n    ") + text_of(item); }
-
-    std::string finish() {
-        end_list();
-        text_ += "\n}\n";
-        return std::move(text_);
-    }
-
-private:
-    void begin(std::string_view key) {
-        end_list();
-        text_ += fmt::format("{}\n  \"{}\": ", text_.empty() ? "{" : ",", key);
-    }
-
-    void end_list() {
-        if (std::exchange(is_in_list_, false)) text_ += "\n  ]";
-    }
-
-    std::string text_;
-    bool is_in_list_ = false;
-};
-
-Value list_of(const dvec3& v) { return {v.x, v.y, v.z}; }
-Value list_of(const Window& box) { return {box.x, box.y, box.width, box.height}; }
-
-Value rows_of(const dmat4& matrix) {
-    Value rows;
-    for (int row = 0; row < 4; ++row) rows.push_back({matrix[0][row], matrix[1][row], matrix[2][row], matrix[3][row]});
-    return rows;
-}
-
-Value intrinsics_of(const Intrinsics& lens) {
+JsonValue intrinsics_of(const Intrinsics& lens) {
     return {{"w", lens.width},
             {"h", lens.height},
             {"fl_x", lens.fx},
@@ -80,15 +26,15 @@ Value intrinsics_of(const Intrinsics& lens) {
 }
 
 /// OpenCV puts the first pixel's centre at (0, 0).
-Value opencv_matrices(const Pinhole& pinhole) {
+JsonValue opencv_matrices(const Pinhole& pinhole) {
     const Intrinsics& lens = pinhole.intrinsics;
     return {{"K", {{lens.fx, 0.0, lens.cx - 0.5}, {0.0, lens.fy, lens.cy - 0.5}, {0.0, 0.0, 1.0}}},
             {"world_to_camera", rows_of(world_to_opencv(pinhole))}};
 }
 
 /// Null where it does not vary.
-Value light_of(const LightVariation& variation, const Lighting& lighting) {
-    Value light;
+JsonValue light_of(const LightVariation& variation, const Lighting& lighting) {
+    JsonValue light;
     if (lighting.map) light["env"] = variation.maps[*lighting.map].filename().string();
     if (changes_sky(variation)) {
         light["env_rotate"] = glm::degrees(lighting.sky_rotation);
@@ -98,136 +44,213 @@ Value light_of(const LightVariation& variation, const Lighting& lighting) {
     return light;
 }
 
-bool has_one_lens(const Dataset& dataset) {
-    const Intrinsics first = dataset.camera(0).intrinsics;
-    for (std::size_t view = 1; view < dataset.size(); ++view) {
-        if (dataset.camera(view).intrinsics != first) return false;
-    }
-    return true;
+/// Enough of a view's labels for its layout. It reads the record only where that holds the layout.
+ViewLabels labels_for_layout(const Dataset& dataset, const ListedViews& listed, std::size_t view) {
+    return dataset.shared_instances() != nullptr ? ViewLabels{} : listed.labels_of(view);
 }
 
-std::string generator() { return fmt::format("angara {}", version()); }
+Intrinsics lens_of(const Dataset& dataset, const ListedViews& listed, std::size_t view) {
+    return dataset.layout(view, labels_for_layout(dataset, listed, view)).camera.intrinsics;
+}
 
-/// As annotations and the list of instances both have it. COCO's numbers start at 1.
-Value identity_of(const InstanceTable& table, std::size_t number) {
-    const Instance& instance = table.instances().at(number - 1);
-    return {{"instance_id", number}, {"name", instance.name}, {"category_id", instance.category + 1}};
+/// The one that all views have, if they do. Of arrangements, only those that are listed are known.
+std::optional<Intrinsics> shared_lens(const Dataset& dataset, const ListedViews& listed) {
+    const bool knows_all = dataset.shared_instances() != nullptr;
+    const auto lens_at = [&](std::size_t index) {
+        return lens_of(dataset, listed, knows_all ? index : listed.views[index]);
+    };
+    const std::size_t count = knows_all ? dataset.size() : listed.views.size();
+    if (count == 0) return {};
+    const Intrinsics first = lens_at(0);
+    std::atomic<bool> differs = false;
+    tbb::parallel_for(std::size_t{1}, count, [&](std::size_t index) {
+        if (!differs && lens_at(index) != first) differs = true;
+    });
+    return differs ? std::nullopt : std::optional{first};
+}
+
+/// As annotations and the lists of instances all have it.
+JsonValue identity_of(std::span<const InstanceLabel> instances, std::size_t number) {
+    const InstanceLabel& instance = instances[number - 1];
+    return {{"instance_id", number}, {"name", instance.name}, {"category_id", instance.category_id}};
+}
+
+JsonValue frame_of(const Dataset& dataset, std::size_t view, const ViewLayout& layout, bool with_lens) {
+    JsonValue frame{{"view", view}};
+    for (const ImageKind& kind : image_kinds(dataset)) frame[kind.key] = kind.path(view);
+    if (with_lens) frame.update(intrinsics_of(layout.camera.intrinsics));
+    frame["transform_matrix"] = rows_of(layout.camera.to_world);
+    frame["opencv"] = opencv_matrices(layout.camera);
+    const JsonValue light = light_of(dataset.options().variation, dataset.lighting(view));
+    if (!light.is_null()) frame["light"] = light;
+    if (dataset.shared_instances() == nullptr) {
+        JsonValue& instances = frame["instances"] = JsonValue::array();
+        for (std::size_t number = 1; number <= layout.instances.size(); ++number)
+            instances.push_back(identity_of(layout.instances, number));
+    }
+    return frame;
+}
+
+JsonValue segmentation_of(const Region& region, const Intrinsics& lens, bool as_polygons) {
+    if (!as_polygons) return {{"size", {lens.height, lens.width}}, {"counts", region.runs}};
+    JsonValue polygons = JsonValue::array();
+    for (const Outline& outline : find_outlines(decoded(region, lens.height))) {
+        JsonValue& numbers = polygons.emplace_back();
+        for (const glm::ivec2& corner : outline) {
+            numbers.push_back(corner.x);
+            numbers.push_back(corner.y);
+        }
+    }
+    return polygons;
+}
+
+/// The corner N is at the high end of X, Y and Z where N has the bit 1, 2 and 4.
+JsonValue box_3d_of(const LabeledModel& model, const dmat4& to_camera, double scale, const Intrinsics& lens) {
+    const auto in_camera = [&](const dvec3& point) { return dvec3{to_camera * glm::dvec4{scale * point, 1}}; };
+    JsonValue corners, pixels;
+    for (int corner = 0; corner < 8; ++corner) {
+        const dvec3 at = in_camera(glm::mix(model.low, model.high, glm::bvec3{corner & 1, corner & 2, corner & 4}));
+        corners.push_back(list_of(at));
+        pixels.push_back(at.z > 0 ? JsonValue{lens.fx * at.x / at.z + lens.cx, lens.fy * at.y / at.z + lens.cy}
+                                  : JsonValue{});
+    }
+    return {{"center", list_of(in_camera(0.5 * (model.low + model.high)))},
+            {"size", list_of(scale * (model.high - model.low))},
+            {"corners", corners},
+            {"pixels", pixels}};
+}
+
+void add_pose(JsonValue& annotation, const Dataset& dataset, const ViewLayout& layout, std::size_t number) {
+    const InstanceLabel& instance = layout.instance(number);
+    const LabeledModel& model = dataset.models()[instance.model];
+    const dmat4 to_camera = layout.model_to_camera(number);
+    annotation["model_id"] = model.id;
+    annotation["model_to_camera"] = rows_of(to_camera);
+    annotation["scale"] = instance.scale;
+    annotation["box_3d"] = box_3d_of(model, to_camera, instance.scale, layout.camera.intrinsics);
+}
+
+/// Their `id` is still to be set.
+std::vector<JsonValue> annotations_of(const Dataset& dataset, std::size_t view, const ViewLabels& labels) {
+    const ViewLayout layout = dataset.layout(view, labels);
+    const Intrinsics& lens = layout.camera.intrinsics;
+    const bool as_polygons = dataset.options().polygons;
+    std::vector<JsonValue> annotations;
+    for (const Region& region : labels.regions) {
+        JsonValue& annotation = annotations.emplace_back(identity_of(layout.instances, region.instance));
+        annotation["id"] = 0;
+        annotation["image_id"] = view;
+        annotation["iscrowd"] = 0;
+        annotation["bbox"] = list_of(region.box);
+        annotation["area"] = region.area;
+        annotation["segmentation"] = segmentation_of(region, lens, as_polygons);
+        if (const WholeRegion* whole = labels.whole_of(region.instance); whole && dataset.has(DatasetProduct::amodal)) {
+            annotation["amodal_bbox"] = list_of(whole->in_frame.box);
+            annotation["amodal_area"] = whole->in_frame.area;
+            annotation["amodal_segmentation"] = segmentation_of(whole->in_frame, lens, as_polygons);
+            annotation["visible_share"] = 1.0 * region.area / whole->area;
+            annotation["truncated_share"] = 1.0 * (whole->area - whole->in_frame.area) / whole->area;
+        }
+        if (dataset.has(DatasetProduct::poses)) add_pose(annotation, dataset, layout, region.instance);
+    }
+    return annotations;
+}
+
+void add_models(Document& document, const Dataset& dataset) {
+    document.begin_list("models");
+    for (const LabeledModel& model : dataset.models()) {
+        document.add_item({{"id", model.id},
+                           {"name", model.name},
+                           {"category_id", model.category_id},
+                           {"class", dataset.categories().names()[model.category_id - 1]},
+                           {"file_scale", model.file_scale},
+                           {"min", list_of(model.low)},
+                           {"size", list_of(model.high - model.low)}});
+    }
 }
 
 } // namespace
 
-std::string record_json(const ViewRecord& record) {
-    Document document;
-    document.add({{"version", record_version},
-                  {"picture_revision", record.picture_revision},
-                  {"fingerprint", record.fingerprint},
-                  {"reading", record.reading},
-                  {"file_sizes", record.file_sizes},
-                  {"checksum", record.checksum}});
-    document.begin_list("regions");
-    for (const Region& region : record.regions)
-        document.add_item({region.instance, list_of(region.box), region.area, region.runs});
-    return document.finish();
-}
+std::string generator_name() { return fmt::format("angara {}", version()); }
 
-std::optional<ViewRecord> parse_record(std::string_view text) {
-    try {
-        const Value json = Value::parse(text);
-        ViewRecord record{json.at("fingerprint"), json.at("file_sizes")};
-        if (json.value("version", 1) > 1) record.picture_revision = json.at("picture_revision");
-        record.reading = json.value("reading", "");
-        record.checksum = json.value("checksum", "");
-        for (const Value& region : json.at("regions")) {
-            const Value& box = region.at(1);
-            record.regions.push_back(
-                {region.at(0), {box.at(0), box.at(1), box.at(2), box.at(3)}, region.at(2), region.at(3)});
-        }
-        return record;
-    } catch (const Value::exception&) {
-        return {};
-    }
-}
+void write_transforms(const std::filesystem::path& path, const Dataset& dataset, const ListedViews& listed) {
+    Document::write(path, [&](Document& document) {
+        document.add({{"generator", generator_name()},
+                      {"seed", dataset.settings().seed},
+                      {"views", dataset.size()},
+                      {"complete", listed.views.size() == dataset.size()},
+                      {"up_axis", "+Y"},
+                      {"up", {0, 1, 0}},
+                      {"camera_model", "OPENCV"}});
+        // Where nerfstudio finds intrinsics at the top, it does not look for a frame's own.
+        const std::optional<Intrinsics> lens = shared_lens(dataset, listed);
+        if (lens) document.add(intrinsics_of(*lens));
+        document.add({{"k1", 0.0}, {"k2", 0.0}, {"p1", 0.0}, {"p2", 0.0}});
+        if (dataset.has(DatasetProduct::depth_mm)) document.add({{"depth_unit_scale_factor", 0.001}});
+        if (dataset.has(DatasetProduct::normals))
+            document.add({{"normal_space", dataset.options().normals_in_camera_space ? "camera" : "world"}});
+        if (const std::optional<Normalization> change = dataset.normalization())
+            document.add({{"normalization", {{"scale", change->scale}, {"offset", list_of(change->offset)}}}});
 
-std::string transforms_json(const Dataset& dataset, std::span<const std::size_t> views) {
-    Document document;
-    document.add({{"generator", generator()},
-                  {"seed", dataset.shot().settings.seed},
-                  {"views", dataset.size()},
-                  {"complete", views.size() == dataset.size()},
-                  {"up_axis", "+Y"},
-                  {"up", {0, 1, 0}},
-                  {"camera_model", "OPENCV"}});
-    // Where nerfstudio finds intrinsics at the top, it does not look for a frame's own.
-    const bool shares_lens = has_one_lens(dataset);
-    if (shares_lens) document.add(intrinsics_of(dataset.camera(0).intrinsics));
-    document.add({{"k1", 0.0}, {"k2", 0.0}, {"p1", 0.0}, {"p2", 0.0}});
-    if (dataset.has(DatasetProduct::depth_mm)) document.add({{"depth_unit_scale_factor", 0.001}});
-    if (dataset.has(DatasetProduct::normals))
-        document.add({{"normal_space", dataset.options().normals_in_camera_space ? "camera" : "world"}});
-
-    const std::vector<ImageKind> kinds = image_kinds(dataset);
-    document.begin_list("frames");
-    for (const std::size_t view : views) {
-        const Pinhole pinhole = dataset.camera(view);
-        Value frame{{"view", view}};
-        for (const ImageKind& kind : kinds) frame[kind.key] = kind.path(view);
-        if (!shares_lens) frame.update(intrinsics_of(pinhole.intrinsics));
-        frame["transform_matrix"] = rows_of(pinhole.to_world);
-        frame["opencv"] = opencv_matrices(pinhole);
-        const Value light = light_of(dataset.options().variation, dataset.lighting(view));
-        if (!light.is_null()) frame["light"] = light;
-        document.add_item(frame);
-    }
-    return document.finish();
+        document.begin_list("frames");
+        make_in_order(
+            listed.views,
+            [&](std::size_t view) {
+                return frame_of(dataset, view, dataset.layout(view, labels_for_layout(dataset, listed, view)), !lens);
+            },
+            [&](const JsonValue& frame) { document.add_item(frame); });
+    });
 }
 
 std::string instances_json(const InstanceTable& table) {
-    Document document;
-    document.begin_list("instances");
-    std::size_t number = 0;
-    for (const Instance& instance : table.instances()) {
-        Value item = identity_of(table, ++number);
-        item["class"] = table.categories()[instance.category];
-        item["path"] = instance.path;
-        document.add_item(item);
-    }
-    return document.finish();
+    return Document::text([&](Document& document) {
+        document.begin_list("instances");
+        for (std::size_t index = 0; index < table.labels().size(); ++index) {
+            JsonValue item = identity_of(table.labels(), index + 1);
+            item["class"] = table.categories().names()[table.labels()[index].category_id - 1];
+            item["path"] = table.instances()[index].path;
+            document.add_item(item);
+        }
+    });
 }
 
-std::string coco_json(const Dataset& dataset, std::span<const std::size_t> views,
-                      const std::function<std::vector<Region>(std::size_t view)>& regions_of) {
-    Document document;
-    document.add({{"info", {{"description", generator()}, {"complete", views.size() == dataset.size()}}},
-                  {"licenses", Value::array()}});
-    std::size_t id = 0;
-    document.begin_list("categories");
-    for (const std::string& name : dataset.instances().categories())
-        document.add_item({{"id", ++id}, {"name", name}, {"supercategory", "object"}});
+void write_model_list(const std::filesystem::path& path, const Dataset& dataset, const ListedViews& listed) {
+    Document::write(path, [&](Document& document) {
+        document.add({{"description", generator_name()}, {"complete", listed.views.size() == dataset.size()}});
+        add_models(document, dataset);
+    });
+}
 
-    const ImageKind color = image_kinds(dataset).front();
-    document.begin_list("images");
-    for (const std::size_t view : views) {
-        const Intrinsics lens = dataset.camera(view).intrinsics;
-        document.add_item(
-            {{"id", view}, {"file_name", color.path(view)}, {"width", lens.width}, {"height", lens.height}});
-    }
+void write_coco(const std::filesystem::path& path, const Dataset& dataset, const ListedViews& listed) {
+    Document::write(path, [&](Document& document) {
+        document.add(
+            {{"info", {{"description", generator_name()}, {"complete", listed.views.size() == dataset.size()}}},
+             {"licenses", JsonValue::array()}});
+        std::size_t id = 0;
+        document.begin_list("categories");
+        for (const std::string& name : dataset.categories().names())
+            document.add_item({{"id", ++id}, {"name", name}, {"supercategory", "object"}});
+        if (dataset.has(DatasetProduct::poses)) add_models(document, dataset);
 
-    id = 0;
-    document.begin_list("annotations");
-    for (const std::size_t view : views) {
-        const Intrinsics lens = dataset.camera(view).intrinsics;
-        for (const Region& region : regions_of(view)) {
-            Value annotation = identity_of(dataset.instances(), region.instance);
-            annotation["id"] = ++id;
-            annotation["image_id"] = view;
-            annotation["iscrowd"] = 0;
-            annotation["bbox"] = list_of(region.box);
-            annotation["area"] = region.area;
-            annotation["segmentation"] = {{"size", {lens.height, lens.width}}, {"counts", region.runs}};
-            document.add_item(annotation);
-        }
-    }
-    return document.finish();
+        const ImageKind color = image_kinds(dataset).front();
+        const auto image_of = [&](std::size_t view) -> JsonValue {
+            const Intrinsics lens = lens_of(dataset, listed, view);
+            return {{"id", view}, {"file_name", color.path(view)}, {"width", lens.width}, {"height", lens.height}};
+        };
+        document.begin_list("images");
+        make_in_order(listed.views, image_of, [&](const JsonValue& image) { document.add_item(image); });
+
+        id = 0;
+        document.begin_list("annotations");
+        make_in_order(
+            listed.views, [&](std::size_t view) { return annotations_of(dataset, view, listed.labels_of(view)); },
+            [&](std::vector<JsonValue> annotations) {
+                for (JsonValue& annotation : annotations) {
+                    annotation["id"] = ++id;
+                    document.add_item(annotation);
+                }
+            });
+    });
 }
 
 } // namespace angara::engine

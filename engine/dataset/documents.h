@@ -1,40 +1,24 @@
-// The JSON files of a dataset.
+// The lists of a data set's views and instances. The functions that write throw output errors.
 #pragma once
 
-#include <functional>
-#include <optional>
-
 #include "dataset/dataset.h"
-#include "dataset/regions.h"
+#include "dataset/record.h"
 
 namespace angara::engine {
 
-/// What a finished view leaves besides its images, so that any later run can list it.
-struct ViewRecord {
-    std::string fingerprint;
-    /// In bytes, for each of `image_kinds`.
-    std::vector<std::uintmax_t> file_sizes;
-    std::vector<Region> regions;
-    int picture_revision = 0;
-    /// As `Dataset::reading`.
-    std::string reading;
-    /// Of its files' bytes and its regions. Empty in the records of earlier releases.
-    std::string checksum;
-};
+/// "angara" and its version.
+std::string generator_name();
 
-std::string record_json(const ViewRecord& record);
-
-/// Nothing for a text that is not a whole record.
-std::optional<ViewRecord> parse_record(std::string_view text);
-
-/// nerfstudio's transforms.json for these views.
-std::string transforms_json(const Dataset& dataset, std::span<const std::size_t> views);
+/// nerfstudio's transforms.json.
+void write_transforms(const std::filesystem::path& path, const Dataset& dataset, const ListedViews& listed);
 
 /// What the numbers in the masks stand for.
 std::string instances_json(const InstanceTable& table);
 
-/// COCO's annotations for these views. It asks for one view's regions at a time.
-std::string coco_json(const Dataset& dataset, std::span<const std::size_t> views,
-                      const std::function<std::vector<Region>(std::size_t view)>& regions_of);
+/// Which file or node each model's ID stands for.
+void write_model_list(const std::filesystem::path& path, const Dataset& dataset, const ListedViews& listed);
+
+/// COCO's annotations.
+void write_coco(const std::filesystem::path& path, const Dataset& dataset, const ListedViews& listed);
 
 } // namespace angara::engine

@@ -1,8 +1,8 @@
 #include "dataset/folder.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
+#include <future>
 
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_for_each.h>
@@ -13,7 +13,10 @@
 #include "base/file_probe.h"
 #include "base/first_error.h"
 #include "base/hasher.h"
+#include "dataset/bop.h"
+#include "dataset/contact_sheet.h"
 #include "dataset/shard_lock.h"
+#include "dataset/yolo.h"
 #include "session/corrections.h"
 #include "session/finished.h"
 
@@ -24,7 +27,6 @@ namespace fs = std::filesystem;
 
 constexpr const char *records = "views", *transforms = "transforms.json", *annotations = "annotations.json",
                      *instances = "instances.json";
-constexpr std::array lists{transforms, annotations, instances};
 
 void remove_file(const fs::path& path) {
     std::error_code error;
@@ -40,11 +42,32 @@ std::optional<std::size_t> view_of_temporary(std::string_view name) {
     return error == std::errc{} && *end == '.' ? std::optional{view} : std::nullopt;
 }
 
-bool is_possible(const Region& region, const Dataset& dataset, const Intrinsics& lens) {
+bool is_possible(const Region& region, const ViewLayout& layout) {
     const Window& box = region.box;
-    return region.instance >= 1 && region.instance <= dataset.instances().instances().size() && box.x >= 0 &&
-           box.y >= 0 && box.width > 0 && box.height > 0 && box.width <= lens.width - box.x &&
-           box.height <= lens.height - box.y && region.area > 0 && region.area <= std::int64_t{box.width} * box.height;
+    const Intrinsics& lens = layout.camera.intrinsics;
+    return region.instance >= 1 && region.instance <= layout.instances.size() && box.x >= 0 && box.y >= 0 &&
+           box.width > 0 && box.height > 0 && box.width <= lens.width - box.x && box.height <= lens.height - box.y &&
+           region.area > 0 && region.area <= std::int64_t{box.width} * box.height;
+}
+
+/// Whether the lists can be made from them, though they may still be wrong.
+bool are_possible(const ViewLabels& labels, const Dataset& dataset, std::size_t view) {
+    const ViewLayout layout = dataset.layout(view, labels);
+    const auto is_size = [](int pixels) { return pixels > 0 && pixels <= RenderSettings::max_size; };
+    const auto fits = [&](const Region& region) { return is_possible(region, layout); };
+    const auto is_known = [&](const InstanceLabel& instance) {
+        return instance.category_id - 1 < dataset.categories().names().size() &&
+               instance.model < dataset.models().size();
+    };
+    return is_size(layout.camera.intrinsics.width) && is_size(layout.camera.intrinsics.height) &&
+           std::ranges::all_of(labels.regions, fits) && std::ranges::all_of(labels.instances, is_known) &&
+           std::ranges::all_of(labels.wholes, [&](const WholeRegion& whole) {
+               return fits(whole.in_frame) && whole.area >= whole.in_frame.area;
+           });
+}
+
+bool has_yolo(const Dataset& dataset) {
+    return dataset.has(DatasetProduct::yolo) || dataset.has(DatasetProduct::yolo_seg);
 }
 
 } // namespace
@@ -53,34 +76,37 @@ DatasetFolder::DatasetFolder(const Dataset& dataset, const std::set<fs::path>& i
     : path_(dataset.options().folder), dataset_(dataset), kinds_(image_kinds(dataset)), log_(log),
       known_sound_(dataset.size()) {
     check_names(inputs);
-    check_options(dataset.shot().output);
+    check_options(dataset.output());
     make_folder(path_);
     // A set's first view stands for its scene and options.
     const Digest set =
         digest(fmt::format("{} {} {}", dataset.fingerprint(0, current_revision()), dataset.reading(), dataset.size()));
     lock_ = lock_shard(dataset.options(), set.hex(), log);
     for (const fs::path& folder : subfolders()) make_folder(folder);
-    for (const char* list : lists) check_writable(path_ / list);
+    for (const fs::path& list : lists()) check_writable(list);
     if (const auto& stats = dataset.options().stats) check_writable(*stats);
 }
 
 void DatasetFolder::check_names(const std::set<fs::path>& inputs) const {
     const DatasetOptions& options = dataset_.options();
     FileClaims claims{inputs};
-    for (const char* list : lists) claims.add_output(path_ / list);
+    for (const fs::path& list : lists()) claims.add_output(list);
+    if (dataset_.has(DatasetProduct::bop)) {
+        for (const fs::path& file : bop_list_files(dataset_)) claims.add_output(file);
+    }
     if (options.stats) claims.add_output(*options.stats);
     // Two of the folders may be links to one.
-    for (const fs::path& file : files_of(0)) claims.add_output(file);
+    for (const fs::path& file : claimed_files(0)) claims.add_output(file);
     tbb::parallel_for(std::size_t{1}, std::max<std::size_t>(dataset_.size(), 1), [&](std::size_t view) {
-        for (const fs::path& file : files_of(view)) claims.check_output(file);
+        for (const fs::path& file : claimed_files(view)) claims.check_output(file);
     });
 }
 
 void DatasetFolder::check_writable_views(std::span<const std::size_t> views) const {
     for (const std::size_t view : views) {
-        for (const fs::path& file : files_of(view)) {
+        for (const fs::path& file : claimed_files(view)) {
             // One file tells for all that are new in its folder.
-            if (std::error_code error; view == views.front() || fs::exists(file, error)) check_writable(file);
+            if (std::error_code error; view == views.front() || fs::exists(file, error)) check_creatable(file);
         }
     }
 }
@@ -97,7 +123,7 @@ FolderState DatasetFolder::state() const {
         if (revision > current_revision() || record->fingerprint != dataset_.fingerprint(view, revision) ||
             !was_read_alike) {
             folder.views[view] = ViewState::foreign;
-        } else if (record->file_sizes == file_sizes(view)) {
+        } else if (record->file_sizes == file_sizes(view, record->labels)) {
             folder.views[view] = ViewState::finished;
         }
     });
@@ -128,23 +154,23 @@ bool DatasetFolder::is_sound(std::size_t view) const {
     if (!record) return false;
     const auto decodes = [&](const ImageKind& kind) { return is_sound_image(path_ / kind.path(view)); };
     return known_sound_[view] = record->checksum.empty() ? std::ranges::all_of(kinds_, decodes)
-                                                         : record->checksum == checksum(view, record->regions);
+                                                         : record->checksum == checksum(view, record->labels);
 }
 
-std::string DatasetFolder::checksum(std::size_t view, const std::vector<Region>& regions) const {
+std::string DatasetFolder::checksum(std::size_t view, const ViewLabels& labels) const {
     Hasher sum;
-    for (const ImageKind& kind : kinds_) {
+    for (const fs::path& file : files_of(view, labels.wholes.size())) {
         // One that cannot be read counts as empty.
-        error_of([&] { sum.add(read_file(path_ / kind.path(view))); });
+        error_of([&] { sum.add(read_file(file)); });
     }
-    for (const auto& [instance, box, area, runs] : regions)
-        sum.add(fmt::format("{} {} {} {} {} {} {}\n", instance, box.x, box.y, box.width, box.height, area, runs));
+    sum.add(checked_text(labels));
     return sum.result().hex();
 }
 
 void DatasetFolder::make_way_for(std::span<const std::size_t> views, const FolderState& state) const {
     if (!state.has(ViewState::finished) || state.has(ViewState::foreign) || state.has(ViewState::outdated)) {
-        for (const char* list : lists) remove_file(path_ / list);
+        for (const fs::path& list : lists()) remove_file(list);
+        if (dataset_.has(DatasetProduct::bop)) remove_bop_lists(dataset_);
     }
     for (const std::size_t view : views) {
         if (state.views[view] != ViewState::finished) remove_file(record_path(view));
@@ -158,14 +184,16 @@ void DatasetFolder::make_way_for(std::span<const std::size_t> views, const Folde
     }
 }
 
-ViewFindings DatasetFolder::write_view(std::size_t view, Image& image, bool is_final) const {
+ViewFindings DatasetFolder::write_view(const StagedView& staged, Image& image, bool is_final) const {
+    const std::size_t view = staged.view;
+    known_sound_[view] = false;
     remove_file(record_path(view));
-    ViewFindings found = write_view_images(dataset_, view, image, path_);
+    ViewFindings found = write_view_images(dataset_, staged, image);
     if (!is_final) return found;
     const int revision = current_revision();
     write_file_atomically(record_path(view),
-                          record_json({dataset_.fingerprint(view, revision), file_sizes(view), found.regions, revision,
-                                       dataset_.reading(), checksum(view, found.regions)}));
+                          record_json({dataset_.fingerprint(view, revision), file_sizes(view, found.labels),
+                                       found.labels, revision, dataset_.reading(), checksum(view, found.labels)}));
     known_sound_[view] = true;
     return found;
 }
@@ -197,9 +225,24 @@ fs::path DatasetFolder::record_path(std::size_t view) const {
     return path_ / records / fmt::format("{:06}.json", view);
 }
 
-std::vector<fs::path> DatasetFolder::files_of(std::size_t view) const {
-    std::vector<fs::path> files(kinds_.size() + 1, record_path(view));
+std::vector<fs::path> DatasetFolder::files_of(std::size_t view, std::size_t whole_masks) const {
+    std::vector<fs::path> files(kinds_.size());
     std::ranges::transform(kinds_, files.begin(), [&](const ImageKind& kind) { return path_ / kind.path(view); });
+    if (dataset_.has(DatasetProduct::bop))
+        std::ranges::move(BopView{dataset_, view}.files(whole_masks), std::back_inserter(files));
+    return files;
+}
+
+std::vector<fs::path> DatasetFolder::claimed_files(std::size_t view) const {
+    std::vector<fs::path> files = files_of(view, 1);
+    files.push_back(record_path(view));
+    return files;
+}
+
+std::vector<fs::path> DatasetFolder::lists() const {
+    std::vector<fs::path> files{path_ / transforms, path_ / annotations, path_ / instances};
+    if (has_yolo(dataset_)) files.insert(files.end(), {path_ / yolo_description, path_ / yolo_image_list});
+    if (dataset_.has(DatasetProduct::sheet)) files.push_back(path_ / contact_sheet_name);
     return files;
 }
 
@@ -210,16 +253,14 @@ std::optional<ViewRecord> DatasetFolder::read_record(std::size_t view) const {
     if (error_of([&] { record = parse_record(read_file(record_path(view))); }) || !record) return {};
     // Another set's regions need not fit this one.
     if (record->fingerprint != dataset_.fingerprint(view, record->picture_revision)) return record;
-    const Intrinsics lens = dataset_.camera(view).intrinsics;
-    const auto fits = [&](const Region& region) { return is_possible(region, dataset_, lens); };
-    return record->picture_revision >= 0 && std::ranges::all_of(record->regions, fits) ? record : std::nullopt;
+    return record->picture_revision >= 0 && are_possible(record->labels, dataset_, view) ? record : std::nullopt;
 }
 
-std::vector<std::uintmax_t> DatasetFolder::file_sizes(std::size_t view) const {
-    std::vector<std::uintmax_t> sizes(kinds_.size());
+std::vector<std::uintmax_t> DatasetFolder::file_sizes(std::size_t view, const ViewLabels& labels) const {
+    const std::vector<fs::path> files = files_of(view, labels.wholes.size());
+    std::vector<std::uintmax_t> sizes(files.size());
     std::error_code error; // A missing file gets a size that no other has.
-    std::ranges::transform(kinds_, sizes.begin(),
-                           [&](const ImageKind& kind) { return fs::file_size(path_ / kind.path(view), error); });
+    std::ranges::transform(files, sizes.begin(), [&](const fs::path& file) { return fs::file_size(file, error); });
     return sizes;
 }
 
@@ -240,15 +281,29 @@ std::vector<std::size_t> DatasetFolder::finished_views() const {
 }
 
 void DatasetFolder::write_lists(std::span<const std::size_t> views) const {
+    // A record is gone only if another shard has begun that view again, and that one writes the lists anew.
+    const ListedViews listed{views, [&](std::size_t view) {
+                                 std::optional<ViewRecord> record = read_record(view);
+                                 const bool is_own = record && record->fingerprint ==
+                                                                   dataset_.fingerprint(view, record->picture_revision);
+                                 return is_own ? std::move(record->labels) : ViewLabels{};
+                             }};
+    std::vector<std::future<void>> writes;
+    const auto begin_if = [&](bool is_wanted, std::function<void()> write) {
+        if (is_wanted) writes.push_back(std::async(std::launch::async, std::move(write)));
+    };
+    const InstanceTable* table = dataset_.shared_instances();
+    begin_if(table != nullptr && dataset_.needs_instances(),
+             [&] { write_file_atomically(path_ / instances, instances_json(*table)); });
+    begin_if(dataset_.has(DatasetProduct::coco), [&] { write_coco(path_ / annotations, dataset_, listed); });
+    begin_if(dataset_.has(DatasetProduct::bop), [&] { write_bop_lists(dataset_, listed); });
+    begin_if(has_yolo(dataset_), [&] { write_yolo_lists(dataset_, views); });
+    begin_if(dataset_.has(DatasetProduct::sheet), [&] { write_contact_sheet(dataset_, listed); });
+
     FirstError failure;
-    if (dataset_.has(DatasetProduct::masks) || dataset_.has(DatasetProduct::coco))
-        failure.attempt([&] { write_file_atomically(path_ / instances, instances_json(dataset_.instances())); });
-    if (dataset_.has(DatasetProduct::coco)) {
-        // A record is gone only if another shard has begun that view again, and that one writes the lists anew.
-        const auto regions_of = [&](std::size_t view) { return read_record(view).value_or(ViewRecord{}).regions; };
-        failure.attempt([&] { write_file_atomically(path_ / annotations, coco_json(dataset_, views, regions_of)); });
-    }
-    failure.attempt([&] { write_file_atomically(path_ / transforms, transforms_json(dataset_, views)); });
+    for (std::future<void>& list : writes) failure.attempt([&] { list.get(); });
+    // Last, so that whoever waits for it finds the others.
+    failure.attempt([&] { write_transforms(path_ / transforms, dataset_, listed); });
     failure.rethrow();
 }
 

@@ -54,22 +54,26 @@ public:
     void make_way_for(std::span<const std::size_t> views, const FolderState& state) const;
 
     /// One that is not final gets no record, and so is made again by the next run.
-    ViewFindings write_view(std::size_t view, Image& image, bool is_final) const;
+    ViewFindings write_view(const StagedView& staged, Image& image, bool is_final) const;
 
-    /// Lists the finished views in transforms.json and annotations.json; where there are none, the outdated ones.
+    /// Lists the finished views in transforms.json and the products' lists; where there are none, the outdated ones.
     /// Lists that would be complete leave out any view whose files are damaged. Returns how many are listed.
     std::size_t write_lists() const;
 
 private:
     std::filesystem::path record_path(std::size_t view) const;
-    /// Its images, and then its record.
-    std::vector<std::filesystem::path> files_of(std::size_t view) const;
+    /// All but its record.
+    std::vector<std::filesystem::path> files_of(std::size_t view, std::size_t whole_masks) const;
+    /// With its record, and the first of BOP's masks for all.
+    std::vector<std::filesystem::path> claimed_files(std::size_t view) const;
+    /// Those at the top of the folder.
+    std::vector<std::filesystem::path> lists() const;
     void check_names(const std::set<std::filesystem::path>& inputs) const;
-    std::string checksum(std::size_t view, const std::vector<Region>& regions) const;
+    std::string checksum(std::size_t view, const ViewLabels& labels) const;
     bool is_sound(std::size_t view) const;
     /// Nothing where it is missing or cannot be right.
     std::optional<ViewRecord> read_record(std::size_t view) const;
-    std::vector<std::uintmax_t> file_sizes(std::size_t view) const;
+    std::vector<std::uintmax_t> file_sizes(std::size_t view, const ViewLabels& labels) const;
     std::vector<std::filesystem::path> subfolders() const;
     std::vector<std::size_t> finished_views() const;
     void write_lists(std::span<const std::size_t> views) const;

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "controller/ids.h"
+#include "controller/materials.h"
 #include "controller/names.h"
 #include "scene/paths.h"
 
@@ -39,42 +40,90 @@ std::string name_of(const Scene& scene, const Node& node, const std::string& pat
     return node.mesh && !scene.meshes[*node.mesh].name.empty() ? scene.meshes[*node.mesh].name : path;
 }
 
+/// The nearest frame that neither scales, shears nor mirrors. It keeps the origin, the X axis and the XY plane.
+dmat4 rigid_part(const dmat4& transform) {
+    dmat4 rigid{1};
+    if (const dvec3 z = glm::cross(dvec3{transform[0]}, dvec3{transform[1]}); glm::length(z) > 0) {
+        const dvec3 unit_x = glm::normalize(dvec3{transform[0]}), unit_z = glm::normalize(z);
+        rigid = glm::dmat3{unit_x, glm::cross(unit_z, unit_x), unit_z};
+    }
+    rigid[3] = transform[3];
+    return rigid;
+}
+
+void add_parts(std::vector<PlacedPart>& parts, const Scene& scene, const Placement& object) {
+    for (const MeshPart& part : scene.meshes[object.item].parts)
+        parts.push_back({part.geometry.get(), &material_at(scene, material_index(scene, part)), object.transform});
+}
+
+/// A scene's objects in the order of their paths.
+struct Objects {
+    explicit Objects(const Scene& scene)
+        : placed(place_nodes(scene)), paths(object_paths(placed)), ids(assign_sorted_ids(paths)),
+          ancestors(ancestors_of(scene)) {}
+
+    const Placements placed;
+    const SharedList<std::string> paths;
+    const std::vector<AssignedId> ids;
+    /// For each node.
+    const std::vector<Ancestors> ancestors;
+};
+
 struct Members {
     std::string name, category;
+    dmat4 to_world{1};
     std::vector<std::uint32_t> object_ids;
+    std::vector<PlacedPart> parts;
 };
 
 /// By the instance's path.
-std::map<std::string, Members> gather(const Scene& scene, std::size_t nodes, DatasetInstances level) {
-    const Placements placed = place_nodes(scene);
-    const std::vector<Placement>& objects = placed.objects;
-    const SharedList<std::string> object_names = object_paths(placed);
-    const std::vector<AssignedId> ids = assign_sorted_ids(object_names);
-    const std::vector<Ancestors> ancestors = ancestors_of(scene);
-    const NodePaths& paths = *placed.paths;
-
+std::map<std::string, Members> gather(const Scene& scene, std::size_t nodes, const InstanceRule& rule) {
+    const Objects objects{scene};
+    const std::vector<Ancestors>& ancestors = objects.ancestors;
+    const bool is_whole = rule.level == DatasetInstances::model;
     std::map<std::string, Members> gathered;
-    for (std::size_t index = 0; index < objects.size(); ++index) {
-        const Placement& object = objects[index];
+    for (std::size_t index = 0; index < objects.ids.size(); ++index) {
+        const Placement& object = objects.placed.objects[index];
         if (object.node >= nodes) continue;
-        const std::uint32_t owner = owner_of(object.node, ancestors[object.node], level);
+        const std::uint32_t owner = owner_of(object.node, ancestors[object.node], rule.level);
         // The copies that one node places stay apart, unless it is a group.
-        const std::string path =
-            owner == object.node && level != DatasetInstances::group ? object_names[index] : paths[owner];
+        const bool is_alone = owner == object.node && rule.level != DatasetInstances::group;
+        const std::string path = is_whole ? "/" : is_alone ? objects.paths[index] : (*objects.placed.paths)[owner];
         Members& members = gathered[path];
-        members.object_ids.push_back(ids[index].id);
-        members.name = name_of(scene, scene.nodes[owner], path);
+        members.object_ids.push_back(objects.ids[index].id);
+        add_parts(members.parts, scene, object);
+        members.name = is_whole ? rule.model_name : name_of(scene, scene.nodes[owner], path);
+        if (!is_whole) members.to_world = rigid_part(is_alone ? object.transform : objects.placed.transforms[owner]);
         // A group without a class takes that of its first object that has one.
         const auto classified = ancestors[ancestors[owner].classified ? owner : object.node].classified;
         if (classified && members.category.empty()) members.category = scene.nodes[*classified].category;
     }
+    if (is_whole && !gathered.empty() && gathered["/"].category.empty()) gathered["/"].category = rule.model_name;
     return gathered;
+}
+
+/// Those without a class get "object", or are dropped where a fixed list lacks that.
+void classify(std::map<std::string, Members>& gathered, const std::vector<std::string>& fixed) {
+    constexpr const char* fallback = "object";
+    if (!fixed.empty() && std::ranges::count(fixed, fallback) == 0) {
+        const std::size_t dropped = std::erase_if(gathered, [](auto& entry) { return entry.second.category.empty(); });
+        if (dropped > 0 && gathered.empty()) {
+            fail(ErrorKind::input,
+                 "no object of the scene has a class; add \"{}\" to the categories, or give --instances model to use "
+                 "the file's name",
+                 fallback);
+        }
+    }
+    for (auto& [path, members] : gathered) {
+        if (members.category.empty()) members.category = fallback;
+    }
 }
 
 } // namespace
 
-InstanceTable::InstanceTable(const Scene& scene, std::size_t nodes, DatasetInstances level) {
-    std::map<std::string, Members> gathered = gather(scene, nodes, level);
+InstanceTable::InstanceTable(const Scene& scene, std::size_t nodes, const InstanceRule& rule) {
+    std::map<std::string, Members> gathered = gather(scene, nodes, rule);
+    classify(gathered, rule.categories);
     constexpr std::size_t most = std::numeric_limits<std::uint16_t>::max();
     if (gathered.size() > most) {
         fail(ErrorKind::input,
@@ -84,15 +133,29 @@ InstanceTable::InstanceTable(const Scene& scene, std::size_t nodes, DatasetInsta
     }
 
     std::set<std::string> names;
+    for (const auto& [path, members] : gathered) names.insert(members.category);
+    categories_ = Categories{rule.categories, names};
     for (auto& [path, members] : gathered) {
-        if (members.category.empty()) members.category = "object";
-        names.insert(members.category);
-    }
-    categories_.assign(names.begin(), names.end());
-    for (const auto& [path, members] : gathered) {
-        const auto category = std::ranges::lower_bound(categories_, members.category) - categories_.begin();
-        instances_.push_back({members.name, path, static_cast<std::size_t>(category)});
+        labels_.push_back({members.name, categories_.id_of(members.category, members.name), 0, members.to_world});
+        instances_.push_back({path, std::move(members.parts)});
         for (const std::uint32_t id : members.object_ids) numbers_[id] = static_cast<std::uint16_t>(instances_.size());
+    }
+}
+
+InstanceTable::InstanceTable(const Scene& scene, const std::vector<LabeledGroup>& groups) {
+    const Objects objects{scene};
+    std::vector<std::uint16_t> number_of_node(scene.nodes.size());
+    for (const LabeledGroup& group : groups) {
+        labels_.push_back(group.label);
+        instances_.push_back({(*objects.placed.paths)[group.node]});
+        number_of_node[group.node] = static_cast<std::uint16_t>(instances_.size());
+    }
+    for (std::size_t index = 0; index < objects.ids.size(); ++index) {
+        const Placement& object = objects.placed.objects[index];
+        const std::uint16_t number = number_of_node[objects.ancestors[object.node].root];
+        if (number == 0) continue;
+        numbers_[objects.ids[index].id] = number;
+        add_parts(instances_[number - 1].parts, scene, object);
     }
 }
 

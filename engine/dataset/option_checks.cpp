@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "base/error.h"
+#include "dataset/lighting.h"
 
 namespace angara::engine {
 namespace {
@@ -39,6 +40,21 @@ void check_variation(const LightVariation& light) {
     check_interval("the lamps' strength", light.lamp_strength, 0);
 }
 
+void check_categories(const std::vector<std::string>& names) {
+    std::set<std::string_view> seen;
+    for (const std::string& name : names) {
+        if (name.empty()) fail(ErrorKind::input, "category {} has no name", seen.size() + 1);
+        if (!seen.insert(name).second) fail(ErrorKind::input, "the category \"{}\" is listed twice", name);
+    }
+}
+
+bool is_default(const OrbitOptions& orbit) {
+    const auto ends = [](const OrbitOptions& of) {
+        return std::array{of.elevation.low, of.elevation.high, of.azimuth.low, of.azimuth.high};
+    };
+    return ends(orbit) == ends({}) && !orbit.target && !orbit.distance;
+}
+
 } // namespace
 
 void check_ranges(const DatasetOptions& options) {
@@ -52,14 +68,32 @@ void check_ranges(const DatasetOptions& options) {
         fail(ErrorKind::input, "the colour's extension is \"{}\"; use .png, .jpg or .exr", options.extension);
     check_orbit(options.orbit);
     check_variation(options.variation);
-    check_enum("level of instances", options.instances, DatasetInstances::group);
+    check_enum("level of instances", options.instances, DatasetInstances::model);
     for (const DatasetProduct product : options.products)
-        check_enum("product of a data set", product, DatasetProduct::coco);
+        check_enum("product of a data set", product, DatasetProduct::sheet);
+    check_categories(options.categories);
     if (options.intrinsics) {
         const auto [fx, fy, cx, cy] = *options.intrinsics;
         if (!(fx > 0 && fy > 0 && std::isfinite(fx + fy + cx + cy)))
             fail(ErrorKind::input, "the intrinsics must be finite, and the focal lengths above 0");
     }
+}
+
+void check_for_arrangements(const DatasetOptions& options) {
+    const auto refuse_if = [](bool is_given, std::string_view what, std::string_view reason) {
+        if (is_given) fail(ErrorKind::input, "a data set of arrangements takes no {}: {}", what, reason);
+    };
+    const char* cameras = "the options of the arrangements choose the cameras";
+    refuse_if(!options.poses.empty(), "poses", cameras);
+    refuse_if(!is_default(options.orbit), "orbit", cameras);
+    refuse_if(options.intrinsics || options.fov, "intrinsics or field of view", cameras);
+    refuse_if(changes_sky(options.variation) || changes_lamps(options.variation), "variation of the light",
+              "the options of the arrangements choose the light");
+    refuse_if(options.variant.has_value(), "variant", "the models keep their own materials, or get random ones");
+    refuse_if(options.normalize, "normalisation", "the options of the arrangements choose the models' sizes");
+    refuse_if(options.seed_by_name, "seed by name", "it has no name");
+    refuse_if(options.instances == DatasetInstances::category || options.instances == DatasetInstances::group,
+              "level of instances", "each placed model is one");
 }
 
 } // namespace angara::engine

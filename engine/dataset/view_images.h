@@ -1,12 +1,11 @@
-// From a rendered view to its image files.
+// From a rendered view to its files.
 #pragma once
 
 #include "dataset/dataset.h"
-#include "dataset/regions.h"
 
 namespace angara::engine {
 
-/// The files that each view has, by product, in the order in which they are listed.
+/// The files that each view has, by product, in the order in which they are listed. BOP's are not among them.
 struct ImageKind {
     /// Nothing for the layers.
     std::optional<DatasetProduct> product;
@@ -23,14 +22,12 @@ std::vector<ImageKind> image_kinds(const Dataset& dataset);
 
 /// What was found while a view was written.
 struct ViewFindings {
-    /// Empty without annotations.
-    std::vector<Region> regions;
+    ViewLabels labels;
     /// Whether some depth was too great for 16 bits of millimetres.
     bool is_too_deep = false;
 };
 
 /// Throws an output error.
-ViewFindings write_view_images(const Dataset& dataset, std::size_t view, Image& image,
-                               const std::filesystem::path& folder);
+ViewFindings write_view_images(const Dataset& dataset, const StagedView& staged, Image& image);
 
 } // namespace angara::engine

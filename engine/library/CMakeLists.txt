@@ -7,6 +7,7 @@ add_library(angara_api OBJECT
     benchmark.cpp bitmap_files.cpp latency.cpp staging.cpp text.cpp
 
     batch_job.cpp batch_scene.cpp
+    dataset_arrangements.cpp dataset_inputs.cpp dataset_job.cpp dataset_models.cpp
 
     arrangement.cpp device_check.cpp display.cpp picker.cpp)
 target_link_libraries(angara_api PUBLIC angara_arrangement)

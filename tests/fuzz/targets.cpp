@@ -12,7 +12,9 @@
 #include "base/hash.h"
 #include "controller/compiled_scene.h"
 #include "controller/scene_controller.h"
+#include "dataset/outlines.h"
 #include "dataset/poses.h"
+#include "dataset/record.h"
 #include "film/checkpoint_file.h"
 #include "image/decode.h"
 #include "image/shrink.h"
@@ -144,9 +146,19 @@ std::string bytes_of(const Value& value) {
     return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
+/// A data set checks each box against its picture before it decodes the runs.
+void trace_regions(const ViewRecord& record) {
+    constexpr int size = 64;
+    for (Region region : record.labels.regions) {
+        region.box = {0, 0, size, size};
+        joined(find_outlines(decoded(region, size)));
+    }
+}
+
 void records(std::string_view input) {
     const std::size_t end = input.find('\0');
     if (end == std::string_view::npos) {
+        if (const std::optional<ViewRecord> record = parse_record(input)) return trace_regions(*record);
         read_poses(folder().write("transforms.json", input), {}, {});
         return;
     }

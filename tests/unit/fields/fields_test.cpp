@@ -6,7 +6,7 @@
 #include "base/fields.h"
 #include "controller/scene_controller.h"
 #include "dataset/choices.h"
-#include "dataset/dataset.h"
+#include "dataset/scene_dataset.h"
 #include "film/checkpoint_file.h"
 #include "image/output_fields.h"
 #include "import/scene_file/fields.h"
@@ -217,7 +217,7 @@ TEST_CASE("a data set's view has another fingerprint with another value of any f
         const scene_file::Written file{{"version", 1}, {"sky", {{"color", 1}}}, {"objects", objects}};
         const Overrides overrides{.settings = settings};
         Shot shot = load_unaimed_shot(scratch.write("a.json", file.dump()), {}, overrides);
-        return Dataset{std::move(shot), {}, overrides, {.views = 1}}.fingerprint(0, 1);
+        return SceneDataset{std::move(shot), {}, overrides, {.views = 1}}.fingerprint(0, 1);
     };
     const std::string usual = fingerprint({});
     CHECK(fingerprint({}) == usual);

@@ -1,0 +1,1 @@
+angara_test(dataset SOURCES labels_test.cpp LIBRARIES angara_dataset)
