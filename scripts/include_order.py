@@ -1,8 +1,8 @@
 #!/usr/bin/python3
 """Checks what the engine and the programs include.
 
-A folder of engine/ includes only kernels/shared, the public headers and the folders before it. Of the engine, apps/
-includes only the public headers.
+A folder of engine/ includes only kernels/shared, the public headers and the folders before it. Of the engine, apps/ and
+python/ include only the public headers.
 """
 
 import re
@@ -87,7 +87,7 @@ def app_faults(apps: Path) -> Iterator[str]:
 
 def main() -> int:
     root = Path(__file__).resolve().parents[1]
-    found = [*engine_faults(root / "engine"), *app_faults(root / "apps")]
+    found = [*engine_faults(root / "engine"), *app_faults(root / "apps"), *app_faults(root / "python")]
     for message in found:
         print(message, file=sys.stderr)
     return 1 if found else 0

@@ -73,9 +73,7 @@ void add_hints(DeviceList& list) {
     }
     if (const std::string name = loader_variable(); !name.empty() && !has_gpu) {
         list.hints.push_back(fmt::format("{} is set, so only the drivers that it names are used", name));
-        return;
-    }
-    if (exists("/dev/nvidiactl") && std::ranges::none_of(list.devices, &DeviceInfo::is_nvidia)) {
+    } else if (exists("/dev/nvidiactl") && std::ranges::none_of(list.devices, &DeviceInfo::is_nvidia)) {
         list.hints.push_back(fmt::format(
             "NVIDIA's kernel driver is loaded, but {} is missing or offers no device; install the driver's OpenCL part "
             "(in a container, set NVIDIA_DRIVER_CAPABILITIES=compute), and check nvidia-smi and CUDA_VISIBLE_DEVICES",

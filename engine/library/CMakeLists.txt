@@ -6,7 +6,7 @@ add_library(angara_api OBJECT
     batch.cpp compare.cpp dataset.cpp devices.cpp image.cpp inspection.cpp merge.cpp options.cpp session.cpp
     benchmark.cpp bitmap_files.cpp latency.cpp staging.cpp text.cpp
 
-    batch_job.cpp batch_scene.cpp
+    batch_job.cpp batch_scene.cpp develop.cpp stream.cpp
     dataset_arrangements.cpp dataset_inputs.cpp dataset_job.cpp dataset_models.cpp
 
     arrangement.cpp device_check.cpp display.cpp picker.cpp)

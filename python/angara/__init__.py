@@ -1,0 +1,91 @@
+"""Angara, a path tracer for every OpenCL device in a machine.
+
+    scene = angara.Scene.load("chair.glb")
+    image = angara.Renderer().render(scene, size=(640, 480), samples=64, aovs=["depth"])
+    image.rgba, image["Z"]  # numpy arrays
+    image.save("chair.png")
+
+Failures raise `angara.Error`, and messages go to the logger "angara".
+"""
+
+from . import _records
+from ._batch import check_distinct_files, merge_checkpoints, render_batch
+from ._bitmap import Bitmap
+from ._commands import average_renders, compare_image_files, denoised, inspect, measure_latency, pack, run_benchmark
+from ._dataset import find_sky_maps, render_dataset
+from ._devices import check_device, chosen_devices, clear_kernel_cache, list_devices, list_kernel_cache, survey_devices
+from ._errors import (
+    Cancelled,
+    ChannelError,
+    DeviceError,
+    Error,
+    HostMemoryError,
+    InputError,
+    InputTypeError,
+    OutputError,
+)
+from ._image import Image, check_image_path
+from ._material import Material, list_map_kinds, list_material_inputs
+from ._mesh import Mesh
+from ._native import call as _call
+from ._picker import Picker
+from ._records import *  # noqa: F403
+from ._renderer import Renderer
+from ._scene import Scene
+from ._session import DisplayImage, Session
+from ._source import SceneSource
+from ._stream import Frame, FrameStream
+from ._transform import Transform
+from ._types import Box, MaterialId, ObjectId, Window
+
+__version__: str = _call("version")
+
+__all__ = [
+    "Bitmap",
+    "Box",
+    "Cancelled",
+    "ChannelError",
+    "DeviceError",
+    "DisplayImage",
+    "Error",
+    "Frame",
+    "FrameStream",
+    "HostMemoryError",
+    "Image",
+    "InputError",
+    "InputTypeError",
+    "Material",
+    "MaterialId",
+    "Mesh",
+    "ObjectId",
+    "OutputError",
+    "Picker",
+    "Renderer",
+    "Scene",
+    "SceneSource",
+    "Session",
+    "Transform",
+    "Window",
+    "average_renders",
+    "check_device",
+    "check_distinct_files",
+    "check_image_path",
+    "chosen_devices",
+    "clear_kernel_cache",
+    "compare_image_files",
+    "denoised",
+    "find_sky_maps",
+    "inspect",
+    "list_devices",
+    "list_kernel_cache",
+    "list_map_kinds",
+    "list_material_inputs",
+    "measure_latency",
+    "merge_checkpoints",
+    "pack",
+    "render_batch",
+    "render_dataset",
+    "run_benchmark",
+    "survey_devices",
+]
+__all__ += _records.__all__

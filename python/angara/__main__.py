@@ -1,0 +1,5 @@
+"""`python -m angara` is the `angara` command."""
+
+from angara_command import main
+
+main()

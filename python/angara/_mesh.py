@@ -1,0 +1,136 @@
+"""Triangles."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from ._arrays import Array, finite_floats, memory, numbers, refuse_shape, require
+from ._errors import InputError
+from ._native import Wrapper, call, call_plain
+from ._types import Floats, Vector
+
+# A mesh's lists in the native module's order, with the numbers in a row of each.
+WIDTHS = {"positions": 3, "triangles": 3, "normals": 3, "uvs": 2, "colors": 4, "tangents": 4, "second_uvs": 2}
+
+
+class Mesh(Wrapper):
+    """Triangles that never change. The objects that show a mesh share it."""
+
+    def __init__(
+        self,
+        positions: npt.ArrayLike,
+        triangles: npt.ArrayLike,
+        normals: npt.ArrayLike | None = None,
+        uvs: npt.ArrayLike | None = None,
+        colors: npt.ArrayLike | None = None,
+        tangents: npt.ArrayLike | None = None,
+        second_uvs: npt.ArrayLike | None = None,
+    ) -> None:
+        """Copies arrays of any numeric type and any strides.
+
+        Arguments:
+            positions: (N, 3).
+            triangles: (M, 3) indices into the positions, counter-clockwise from the front.
+            normals: (N, 3), of any length. Without them, shading is flat.
+            uvs: (N, 2); (0, 0) is the top left of a texture.
+            colors: (N, 3) or (N, 4), linear. As in glTF, uint8 and uint16 run up to their largest value.
+            tangents: (N, 4) as in glTF, and only with normals. Without them, tangents follow the UVs.
+            second_uvs: (N, 2), the UV set 1.
+        """
+        points = finite_floats("positions", _rows("positions", numbers("positions", positions)))
+        indices = _rows("triangles", numbers("triangles", triangles, "iu"))
+        require("triangles", indices, (indices >= 0) & (indices < len(points)), f"one of the {len(points)} positions")
+        lists = {"positions": memory(points, np.float32), "triangles": memory(indices, np.uint32)}
+        others = {"normals": normals, "uvs": uvs, "colors": colors, "tangents": tangents, "second_uvs": second_uvs}
+        for name, values in others.items():
+            floats = np.empty(0, np.float32) if values is None else _attribute(name, values, len(points))
+            lists[name] = memory(floats, np.float32)
+        self._handle = call_plain("mesh_new", **lists)
+
+    @staticmethod
+    def sphere(radius: float = 0.5) -> Mesh:
+        """Like the box and the plane, it has normals and UVs, and its centre at the origin."""
+        return call("mesh_sphere", radius=radius)
+
+    @staticmethod
+    def box(size: Vector | float = 1) -> Mesh:
+        return call("mesh_box", size=size)
+
+    @staticmethod
+    def plane(size_x: float = 1, size_z: float | None = None) -> Mesh:
+        """It faces +Y. With one size, it is square."""
+        return call("mesh_plane", size_x=size_x, size_z=size_x if size_z is None else size_z)
+
+    def _list(self, name: str) -> Array:
+        data = call("mesh_lists", mesh=self)[list(WIDTHS).index(name)]
+        return data.view(np.uint32 if name == "triangles" else np.float32).reshape(-1, WIDTHS[name])
+
+    def _optional_list(self, name: str) -> Floats | None:
+        values = self._list(name)
+        return values if len(values) else None
+
+    @property
+    def positions(self) -> Floats:
+        """Like the other lists, a read-only view."""
+        return self._list("positions")
+
+    @property
+    def triangles(self) -> npt.NDArray[np.uint32]:
+        return self._list("triangles")
+
+    @property
+    def normals(self) -> Floats | None:
+        """Of length 1."""
+        return self._optional_list("normals")
+
+    @property
+    def uvs(self) -> Floats | None:
+        return self._optional_list("uvs")
+
+    @property
+    def colors(self) -> Floats | None:
+        return self._optional_list("colors")
+
+    @property
+    def tangents(self) -> Floats | None:
+        return self._optional_list("tangents")
+
+    @property
+    def second_uvs(self) -> Floats | None:
+        return self._optional_list("second_uvs")
+
+    def __eq__(self, other: object) -> bool:
+        """Whether they share their triangles."""
+        return isinstance(other, Mesh) and call("mesh_equals", mesh=self, other=other)
+
+    def __hash__(self) -> int:
+        return hash(len(self.triangles))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Mesh, tuple(getattr(self, name) for name in WIDTHS)
+
+    def __repr__(self) -> str:
+        return f"<angara.Mesh of {len(self.triangles)} triangles and {len(self.positions)} vertices>"
+
+
+def _rows(name: str, array: Array) -> Array:
+    if array.ndim != 2 or array.shape[1] != WIDTHS[name]:
+        raise refuse_shape(name, array, "(N, 3) or (N, 4)" if name == "colors" else f"(N, {WIDTHS[name]})")
+    return array
+
+
+def _rgba(colors: Array) -> Array:
+    if colors.dtype.kind == "u" and colors.dtype.itemsize <= 2:
+        colors = colors / np.iinfo(colors.dtype).max
+    return np.insert(colors, 3, 1, axis=1) if colors.shape[1:] == (3,) else colors
+
+
+def _attribute(name: str, values: object, vertices: int) -> Floats:
+    array = numbers(name, values)
+    array = _rows(name, _rgba(array) if name == "colors" else array)
+    if len(array) != vertices:
+        raise InputError(f"{name} has {len(array)} rows; it must have one for each of the {vertices} positions")
+    return finite_floats(name, array)

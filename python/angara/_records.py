@@ -1,0 +1,1728 @@
+"""The API's structs. `./dev docs` writes this file from the tables in python/native; do not edit it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
+
+from ._bitmap import Bitmap
+from ._record import Record, Result
+from ._record_methods import InputMapMethods, ProgressMethods, RenderSettingsMethods, SkyMethods
+from ._transform import Transform
+from ._types import MaterialId, ObjectId, StrPath, Vector
+
+if TYPE_CHECKING:
+    from ._image import Image
+    from ._mesh import Mesh
+    from ._scene import Scene
+
+    MaterialInput: TypeAlias = "float | Vector | Texture | InputMap | Bitmap | Path"
+
+__all__ = [
+    "Animation",
+    "AnimationChannel",
+    "AnimationDescription",
+    "BatchOptions",
+    "BatchResult",
+    "Benchmark",
+    "CacheContents",
+    "CachedProgram",
+    "Camera",
+    "CameraSummary",
+    "ChannelValue",
+    "CheckpointOptions",
+    "ClearedKernels",
+    "CompareOptions",
+    "ComparisonReport",
+    "DatasetOptions",
+    "DatasetResult",
+    "Daylight",
+    "Deformer",
+    "DeviceCheck",
+    "DeviceDescription",
+    "DeviceSurvey",
+    "DeviceWork",
+    "DisplayOptions",
+    "FailedModel",
+    "Fog",
+    "Framing",
+    "Identity",
+    "Influences",
+    "InputDescription",
+    "InputMap",
+    "Joint",
+    "KnownAnswer",
+    "Latency",
+    "LatencyBenchmark",
+    "Layer",
+    "Light",
+    "LightVariation",
+    "LoadOptions",
+    "MapKindDescription",
+    "MapNode",
+    "MapOperandDescription",
+    "MaterialDescription",
+    "Medium",
+    "MemorySummary",
+    "MergeOptions",
+    "MeshPart",
+    "MorphTarget",
+    "ObjectAovId",
+    "ObjectDescription",
+    "OrbitOptions",
+    "PartDeformer",
+    "Pose",
+    "Progress",
+    "RenderSettings",
+    "RendererOptions",
+    "SaveOptions",
+    "SceneSummary",
+    "SequenceOptions",
+    "Sky",
+    "SkyOptions",
+    "Snapshot",
+    "Staging",
+    "SurfaceHit",
+    "Texture",
+    "Track",
+]
+
+
+@dataclass
+class Medium(Record):
+    """What fills a solid, or fog.
+
+    Fields:
+        absorption=(0.0, 0.0, 0.0): For each metre; at least 0.
+        scattering=(0.0, 0.0, 0.0): For each metre; at least 0.
+        anisotropy=0.0: Below 0 light scatters backwards, and above 0 forwards; at least -1 and at most 1.
+    """
+
+    absorption: Vector | float = (0.0, 0.0, 0.0)
+    scattering: Vector | float = (0.0, 0.0, 0.0)
+    anisotropy: float = 0.0
+
+
+@dataclass
+class Texture(Record):
+    """A bitmap, and how it lies on a surface.
+
+    Fields:
+        bitmap: An array or a path becomes one.
+        factor=(1.0, 1.0, 1.0): Multiplies the texel. A direction's texel is first decoded.
+        part=None: What the input takes; by default "r" for a number, and else "rgb".
+        srgb=None: Whether integers are sRGB-encoded; by default they are for a colour.
+        uv_scale=(1.0, 1.0): This and the next two apply in their order.
+        uv_rotation=0.0: In degrees.
+        uv_offset=(0.0, 0.0)
+        wrap_u="repeat"
+        wrap_v="repeat"
+        filter="linear"
+        uv_set=0: 0 or 1.
+        uv_matrix=None: Two rows that are applied to (u, v, 1) before `uv_scale`.
+        offset=None: With it, the input is offset + factor * texel, and nothing is decoded.
+    """
+
+    bitmap: Bitmap
+    factor: Vector | float = (1.0, 1.0, 1.0)
+    part: Literal["rgb", "r", "g", "b", "a", "bump"] | None = None
+    srgb: bool | None = None
+    uv_scale: Vector | float = (1.0, 1.0)
+    uv_rotation: float = 0.0
+    uv_offset: Vector | float = (0.0, 0.0)
+    wrap_u: Literal["repeat", "clamp", "mirror"] = "repeat"
+    wrap_v: Literal["repeat", "clamp", "mirror"] = "repeat"
+    filter: Literal["linear", "nearest"] = "linear"
+    uv_set: int = 0
+    uv_matrix: Sequence[Vector | float] | None = None
+    offset: Vector | float | None = None
+
+
+@dataclass
+class MapNode(Record):
+    """A node of an input map. Kinds and operands have the names of a scene file.
+
+    Fields:
+        kind="constant": Such as "checker", "noise" or "lerp"; `list_map_kinds` has all.
+        operands={}: Indices into the map's nodes.
+        name="": For messages.
+        value=(0.0, 0.0, 0.0): Of a "constant".
+        texture=None: Of a "texture".
+        uv_set=0: Of a "uv".
+        space="object": Of a "position".
+        shuffle=(0, 1, 2): Of a "shuffle": 0 to 2 are components of a, and 3 to 5 of b.
+        matrix=Transform(): Of a "matrix_multiply".
+    """
+
+    kind: str = "constant"
+    operands: Mapping[str, int] = field(default_factory=lambda: {})
+    name: str = ""
+    value: Vector | float = (0.0, 0.0, 0.0)
+    texture: Texture | None = None
+    uv_set: int = 0
+    space: Literal["object", "world"] = "object"
+    shuffle: Sequence[int] = (0, 1, 2)
+    matrix: Transform = field(default_factory=lambda: Transform())
+
+
+@dataclass
+class InputMap(InputMapMethods, Record):
+    """A small graph that feeds a material's input.
+
+    Fields:
+        nodes=[]: In any order, without cycles.
+        output=0: An index into the nodes.
+    """
+
+    nodes: Sequence[MapNode] = field(default_factory=lambda: [])
+    output: int = 0
+
+
+@dataclass
+class InputDescription(Result):
+    """An input of a material.
+
+    Fields:
+        name
+        kind
+        fallback: Its value where nothing feeds it.
+    """
+
+    name: str
+    kind: Literal["scalar", "color", "vector"]
+    fallback: tuple[float, ...]
+
+
+@dataclass
+class MapOperandDescription(Result):
+    """An operand of a kind of node.
+
+    Fields:
+        name
+        is_required
+        fallback
+    """
+
+    name: str
+    is_required: bool
+    fallback: float | None
+
+
+@dataclass
+class MapKindDescription(Result):
+    """A kind of node of an input map.
+
+    Fields:
+        kind
+        operands
+    """
+
+    kind: str
+    operands: list[MapOperandDescription]
+
+
+@dataclass
+class Light(Record):
+    """A lamp at its object's origin that shines down the object's -Z axis.
+
+    Fields:
+        type="point": Required.
+        color=(1.0, 1.0, 1.0): Multiplies the intensity; at least 0.
+        intensity=1.0: A point's or spot's radiant intensity, a sun's irradiance, and the others' radiance; at
+            least 0.
+        radius=None: By default 0 for a point or spot, and 0.5 for a disc or sphere; in metres; at least 0.
+        size=(1.0, 1.0): Along X and Y; in metres; at least 0.
+        outer_angle=45.0: From the axis to where the light ends; in degrees; at least 0 and at most 180.
+        inner_angle=0.0: From the axis to where the light starts to fade; at most the outer angle; in degrees;
+            at least 0 and at most 180.
+        angle=0.0: The diameter; in degrees; at least 0 and at most 180.
+        visible=False: Whether the camera sees a lamp that has a size.
+        light_group="": For the AOV light-groups.
+        name="": Its own; where empty, it gets its object's.
+    """
+
+    type: Literal["point", "spot", "sun", "rectangle", "disc", "sphere"] = "point"
+    color: Vector | float = (1.0, 1.0, 1.0)
+    intensity: float = 1.0
+    radius: float | None = None
+    size: Vector | float = (1.0, 1.0)
+    outer_angle: float = 45.0
+    inner_angle: float = 0.0
+    angle: float = 0.0
+    visible: bool = False
+    light_group: str = ""
+    name: str = ""
+
+
+@dataclass
+class Camera(Record):
+    """A camera at its object's origin that looks down the object's -Z axis, with +Y up.
+
+    Fields:
+        projection="perspective": An equirectangular camera sees all directions.
+        fov=40.0: The vertical field of view; in degrees; above 0 and below 180.
+        height=2.0: Of the view; in metres; above 0.
+        aperture_radius=0.0: Above 0 for depth of field; in metres; at least 0.
+        focus_distance=1.0: Along the view axis; in metres; above 0.
+        shift=(0.0, 0.0): Moves the view right and up, in frame heights.
+        name="": Its own; where empty, it gets its object's.
+        aspect=None: Only suggests the size of a file's pictures.
+    """
+
+    projection: Literal["perspective", "orthographic", "equirectangular"] = "perspective"
+    fov: float = 40.0
+    height: float = 2.0
+    aperture_radius: float = 0.0
+    focus_distance: float = 1.0
+    shift: Vector = (0.0, 0.0)
+    name: str = ""
+    aspect: float | None = None
+
+
+@dataclass
+class Daylight(Record):
+    """A clear sky with its sun.
+
+    Fields:
+        sun_direction=(0.5, 0.7071, 0.5): Towards the sun.
+        turbidity=3.0: Haze; at least 1 and at most 10.
+        ground_albedo=(0.3, 0.3, 0.3): The colour below the horizon; at least 0 and at most 1.
+    """
+
+    sun_direction: Vector = (0.5, 0.7071, 0.5)
+    turbidity: float = 3.0
+    ground_albedo: Vector | float = (0.3, 0.3, 0.3)
+
+
+@dataclass
+class Sky(SkyMethods, Record):
+    """The light from infinitely far away: `color`, times either the map or the daylight.
+
+    Fields:
+        color=(1.0, 1.0, 1.0): The radiance, or what multiplies the map or the daylight; at least 0.
+        rotation=0.0: About +Y, counter-clockwise from above; in degrees.
+        light_group="": For the AOV light-groups.
+        map=None: Equirectangular. An array or a path becomes a bitmap.
+        daylight=None
+    """
+
+    color: Vector | float = (1.0, 1.0, 1.0)
+    rotation: float = 0.0
+    light_group: str = ""
+    map: Bitmap | None = None
+    daylight: Daylight | None = None
+
+
+@dataclass
+class Fog(Record):
+    """A medium that fills the space outside solids, within a box.
+
+    Fields:
+        medium=Medium()
+        bounds=None: By default around all meshes, the lamps and the camera.
+    """
+
+    medium: Medium = field(default_factory=lambda: Medium())
+    bounds: tuple[Vector, Vector] | None = None
+
+
+@dataclass
+class LoadOptions(Record):
+    """How a file is read.
+
+    Fields:
+        camera="": A camera's name or path; where empty, the file's own choice.
+        strict=False: Makes every warning about the file an error.
+        confine=None: No file outside this folder is read.
+        up=None: A model's upward axis, where its file does not say.
+        scale=None: The metres in a model's unit, where its file does not say.
+        light_units="automatic": "blender" undoes the factor of Blender's glTF exporter.
+        max_texture_size=None: Textures with a longer side are scaled down.
+    """
+
+    camera: str = ""
+    strict: bool = False
+    confine: StrPath | None = None
+    up: Literal["x", "y", "z"] | None = None
+    scale: float | None = None
+    light_units: Literal["automatic", "uniform", "blender"] = "automatic"
+    max_texture_size: int | None = None
+
+
+@dataclass
+class Framing(Record):
+    """Changes to a scene's view. Each may be given alone. Angles are in degrees.
+
+    Fields:
+        look_from=None: Where the camera stands.
+        look_at=None: By default the centre of the model.
+        fov=None: The vertical field of view.
+        aperture_radius=None: Above 0 for depth of field.
+        focus_distance=None: By default that of `look_at`.
+        elevation=None: Frames the model from so far above the horizon.
+        azimuth=None: Frames the model from this angle, from +Z towards +X.
+        margin=None: The share of the frame that stays free on each side.
+    """
+
+    look_from: Vector | None = None
+    look_at: Vector | None = None
+    fov: float | None = None
+    aperture_radius: float | None = None
+    focus_distance: float | None = None
+    elevation: float | None = None
+    azimuth: float | None = None
+    margin: float | None = None
+
+
+@dataclass
+class SkyOptions(Record):
+    """Changes to a file's sky.
+
+    Fields:
+        source=None: A radiance, a map's file, or the studio "general" or "product".
+        strength=None: Multiplies whichever sky there is.
+        rotation=None: Degrees, counter-clockwise from above.
+    """
+
+    source: Vector | float | StrPath | None = None
+    strength: float | None = None
+    rotation: float | None = None
+
+
+@dataclass
+class Staging(Record):
+    """How a model is presented.
+
+    Fields:
+        framing=Framing(): From where it is seen.
+        sky=SkyOptions(): Its light.
+        shadow_ground=False: Lays a shadow catcher under it, and hides the sky.
+        seen_from_all_sides=False: Avoids the product studio, which has a front.
+    """
+
+    framing: Framing = field(default_factory=lambda: Framing())
+    sky: SkyOptions = field(default_factory=lambda: SkyOptions())
+    shadow_ground: bool = False
+    seen_from_all_sides: bool = False
+
+
+@dataclass
+class Pose(Record):
+    """A moment of a scene's animation.
+
+    Fields:
+        time=0.0: The moment; in seconds.
+        animation="": By default, all that drive different things.
+        shutter=0.0: The fraction of a frame for which it is open; at least 0.
+        fps=24.0: Frames a second; above 0.
+    """
+
+    time: float = 0.0
+    animation: str = ""
+    shutter: float = 0.0
+    fps: float = 24.0
+
+
+@dataclass
+class Track(Record):
+    """A few numbers that change with time.
+
+    Fields:
+        times=[]: In seconds, rising.
+        values=[]: A flat list, with the same count for each time.
+        interpolation="linear": A cubic key has tangents around its values.
+    """
+
+    times: Sequence[float] = field(default_factory=lambda: [])
+    values: Sequence[float] = field(default_factory=lambda: [])
+    interpolation: Literal["step", "linear", "cubic"] = "linear"
+
+
+@dataclass
+class AnimationChannel(Record):
+    """What one track drives. A rotation is a quaternion (x, y, z, w).
+
+    Fields:
+        what="translation"
+        object=ObjectId(0): For all but an input.
+        track=Track()
+        material=MaterialId(0): For an input.
+        input="": Such as "base_color".
+        gain=None: Its single number multiplies the track's.
+    """
+
+    what: Literal["translation", "rotation", "scale", "weights", "fov", "emission", "input"] = "translation"
+    object: ObjectId = ObjectId(0)
+    track: Track = field(default_factory=lambda: Track())
+    material: MaterialId = MaterialId(0)
+    input: str = ""
+    gain: Track | None = None
+
+
+@dataclass
+class Animation(Record):
+    """Keyframes, as glTF has them.
+
+    Fields:
+        name=""
+        channels=[]
+    """
+
+    name: str = ""
+    channels: Sequence[AnimationChannel] = field(default_factory=lambda: [])
+
+
+@dataclass
+class AnimationDescription(Result):
+    """An animation of a scene.
+
+    Fields:
+        name
+        duration: In seconds.
+        is_default: Whether it plays where none is named.
+    """
+
+    name: str
+    duration: float
+    is_default: bool
+
+
+@dataclass
+class MorphTarget(Record):
+    """What a weight of 1 adds. Each list is empty, or has a row for each vertex.
+
+    Fields:
+        positions=[]
+        normals=[]
+        tangents=[]
+        uvs=[]
+        second_uvs=[]
+        colors=[]
+    """
+
+    positions: Sequence[Vector | float] = field(default_factory=lambda: [])
+    normals: Sequence[Vector | float] = field(default_factory=lambda: [])
+    tangents: Sequence[Vector | float] = field(default_factory=lambda: [])
+    uvs: Sequence[Vector | float] = field(default_factory=lambda: [])
+    second_uvs: Sequence[Vector | float] = field(default_factory=lambda: [])
+    colors: Sequence[Vector] = field(default_factory=lambda: [])
+
+
+@dataclass
+class Influences(Record):
+    """Four of the joints that pull each vertex.
+
+    Fields:
+        joints=[]: Indices into the deformer's joints.
+        weights=[]
+    """
+
+    joints: Sequence[Sequence[int]] = field(default_factory=lambda: [])
+    weights: Sequence[Vector] = field(default_factory=lambda: [])
+
+
+@dataclass
+class PartDeformer(Record):
+    """How one part of a mesh deforms.
+
+    Fields:
+        targets=[]
+        influences=[]
+    """
+
+    targets: Sequence[MorphTarget] = field(default_factory=lambda: [])
+    influences: Sequence[Influences] = field(default_factory=lambda: [])
+
+
+@dataclass
+class Joint(Record):
+    """A joint of a skin.
+
+    Fields:
+        object=ObjectId(0)
+        inverse_bind=Transform(): From the mesh's space to the joint's.
+    """
+
+    object: ObjectId = ObjectId(0)
+    inverse_bind: Transform = field(default_factory=lambda: Transform())
+
+
+@dataclass
+class Deformer(Record):
+    """Morphs an object's mesh, and then skins it.
+
+    Fields:
+        parts=[]: One for each part of the mesh.
+        weights=[]: Of the morph targets, where no animation sets them.
+        joints=[]: Empty without a skin.
+    """
+
+    parts: Sequence[PartDeformer] = field(default_factory=lambda: [])
+    weights: Sequence[float] = field(default_factory=lambda: [])
+    joints: Sequence[Joint] = field(default_factory=lambda: [])
+
+
+@dataclass
+class MeshPart(Record):
+    """The triangles of an object that have one material.
+
+    Fields:
+        mesh
+        material=MaterialId(0)
+        variants={}: What replaces it in some of the scene's variants.
+    """
+
+    mesh: Mesh
+    material: MaterialId = MaterialId(0)
+    variants: Mapping[str, MaterialId] = field(default_factory=lambda: {})
+
+
+@dataclass
+class ObjectDescription(Result):
+    """An object of a scene.
+
+    Fields:
+        id
+        name: It may be empty or repeated.
+        path: Such as "/car/wheel[2]", which is neither.
+        parent
+        has_mesh
+        has_light
+        has_camera
+    """
+
+    id: ObjectId
+    name: str
+    path: str
+    parent: ObjectId | None
+    has_mesh: bool
+    has_light: bool
+    has_camera: bool
+
+
+@dataclass
+class MaterialDescription(Result):
+    """A material of a scene.
+
+    Fields:
+        id
+        name
+    """
+
+    id: MaterialId
+    name: str
+
+
+@dataclass
+class ObjectAovId(Result):
+    """The value that the AOV "object-id" has on an object or an instance.
+
+    Fields:
+        value
+        object
+        instance
+    """
+
+    value: int
+    object: ObjectId
+    instance: int | None
+
+
+@dataclass
+class SurfaceHit(Result):
+    """Where a ray meets a surface.
+
+    Fields:
+        object
+        instance
+        part
+        point
+    """
+
+    object: ObjectId
+    instance: int
+    part: int
+    point: tuple[float, ...]
+
+
+@dataclass
+class RenderSettings(RenderSettingsMethods, Record):
+    """Everything besides the scene that decides the pixels.
+
+    Fields:
+        size=(1280, 720): In pixels; at least 1 and at most 32768.
+        crop=None: Render only this part, counted from the top left; at least 0 and at most 32768.
+        samples=128: Samples for each pixel; at least 1 and at most 1048576.
+        time_limit=None: Stop sampling after this long, or at `samples` if given; in seconds; above 0.
+        noise_threshold=None: Stop each pixel at this relative noise, such as 0.01; above 0.
+        seed=0: Another seed gives other noise; at least 0 and at most 4294967295.
+        sampler="learned": Whether to learn where the light comes from.
+        max_bounces=12: 0 is direct light only; at least 0 and at most 1024.
+        clamp=None: Limit each sample, trading light for less noise; above 0.
+        clamp_indirect=None: The same, for light that has bounced more than once; above 0.
+        filter_glossy=None: Blur caustics, trading sharpness for less noise; 1 is usual; above 0.
+        filter="blackman-harris": Of the pixels.
+        transparent=False: Hide the sky, leaving alpha 0.
+        aovs=[]: More layers: depth, normal, albedo, object-id ....
+        depth_miss=0.0: The depth where a pixel shows nothing; in metres.
+        ao_distance=1.0: The reach of the AOV ao; in metres; above 0.
+        denoiser=None: Angara's own, or Open Image Denoise.
+        denoise_debug=False: Add the regression's features and bandwidths to EXR.
+    """
+
+    size: tuple[int, int] = (1280, 720)
+    crop: tuple[int, int, int, int] | None = None
+    samples: int = 128
+    time_limit: float | None = None
+    noise_threshold: float | None = None
+    seed: int = 0
+    sampler: Literal["learned", "plain"] = "learned"
+    max_bounces: int = 12
+    clamp: float | None = None
+    clamp_indirect: float | None = None
+    filter_glossy: float | None = None
+    filter: Literal["box", "gaussian", "blackman-harris"] = "blackman-harris"
+    transparent: bool = False
+    aovs: Sequence[str] = field(default_factory=lambda: [])
+    depth_miss: float = 0.0
+    ao_distance: float = 1.0
+    denoiser: Literal["regression", "oidn"] | None = None
+    denoise_debug: bool = False
+
+
+@dataclass
+class SaveOptions(Record):
+    """How an image becomes a file. What is not set is as its scene says.
+
+    Fields:
+        exposure=None: PNG and JPEG: in stops.
+        tonemap=None: PNG and JPEG: "neutral", "agx", "aces", "srgb", "product".
+        half=False: EXR: stores colours as half floats.
+        compression=None: EXR: "none", "zip", "piz", "dwaa" and so on.
+        background=None: Lays a transparent picture over this sRGB colour, 0 to 1.
+        transparent_glass=False: Makes clear glass see-through in alpha.
+        shadow_strength=None: Multiplies the opacity of a caught shadow.
+    """
+
+    exposure: float | None = None
+    tonemap: str | None = None
+    half: bool = False
+    compression: str | None = None
+    background: Vector | float | None = None
+    transparent_glass: bool = False
+    shadow_strength: float | None = None
+
+
+@dataclass
+class RendererOptions(Record):
+    """The devices, and their cache of compiled kernels.
+
+    Fields:
+        devices="auto": "auto", "gpu", "cpu", "all", or indices with commas.
+        cache_directory=None: By default ANGARA_CACHE_DIR, or ~/.cache/angara.
+        system_caches=[]: Caches that are searched first, and never written.
+        memory_limit=None: The most bytes to use on each device.
+        cache_limit=None: The most bytes to keep in the cache.
+        shared_cache=False: Lets every user read what is added to the cache.
+        profile=False: Times every launch on the device.
+        dump_kernels=None: A folder for each worker's generated source.
+    """
+
+    devices: str = "auto"
+    cache_directory: StrPath | None = None
+    system_caches: Sequence[StrPath] = field(default_factory=lambda: [])
+    memory_limit: int | None = None
+    cache_limit: int | None = None
+    shared_cache: bool = False
+    profile: bool = False
+    dump_kernels: StrPath | None = None
+
+
+@dataclass
+class DisplayOptions(Record):
+    """How a session draws its pictures for a screen.
+
+    Fields:
+        exposure=0.0: In stops.
+        tonemap="neutral"
+        background=None: An sRGB colour under a transparent picture.
+        view="": That of a `Layer`; where empty, the picture itself.
+        denoise=False: It needs a denoiser or the AOV "denoise" in the settings.
+    """
+
+    exposure: float = 0.0
+    tonemap: str = "neutral"
+    background: Vector | float | None = None
+    view: str = ""
+    denoise: bool = False
+
+
+@dataclass
+class Layer(Record):
+    """One of the pictures that an AOV gives. Without names, the picture itself.
+
+    Fields:
+        aov=""
+        view=""
+    """
+
+    aov: str = ""
+    view: str = ""
+
+
+@dataclass
+class Progress(ProgressMethods, Result):
+    """How far a render has come, in camera paths.
+
+    Fields:
+        done
+        total
+        seconds: Since sampling began.
+    """
+
+    done: int
+    total: int
+    seconds: float
+
+
+@dataclass
+class Snapshot(Result):
+    """A frame at one moment.
+
+    Fields:
+        image
+        frame: What `Session.start` returned for it.
+        reduction: How many times smaller it is than was asked for.
+        is_finished
+    """
+
+    image: Image
+    frame: int
+    reduction: int
+    is_finished: bool
+
+
+@dataclass
+class DeviceWork(Result):
+    """What one device has done for a picture.
+
+    Fields:
+        device
+        samples
+        memory: In bytes.
+        failed
+    """
+
+    device: str
+    samples: int
+    memory: int
+    failed: bool
+
+
+@dataclass
+class ChannelValue(Result):
+    """One channel of one pixel.
+
+    Fields:
+        channel
+        value
+        name: For an ID: the path or name that it stands for.
+    """
+
+    channel: str
+    value: float
+    name: str | None
+
+
+@dataclass
+class SequenceOptions(Record):
+    """Which frames to make of a scene. By default, one still.
+
+    Fields:
+        frames=None: The first, the last and a step; frame N is at N / `fps` seconds.
+        fps=24.0
+        animation=None: By default, all play that drive different things.
+        whole_animation=False: Without `frames`, all of it rather than its frame 0.
+        shutter=0.0: The fraction of a frame for which it is open.
+        turntable=None: The views of a full turn.
+        turned=[]: The objects that turn; by default the whole model.
+        variant=None: The name of a set of materials, or "all".
+    """
+
+    frames: tuple[int, int] | tuple[int, int, int] | None = None
+    fps: float = 24.0
+    animation: str | None = None
+    whole_animation: bool = False
+    shutter: float = 0.0
+    turntable: int | None = None
+    turned: Sequence[str] = field(default_factory=lambda: [])
+    variant: str | None = None
+
+
+@dataclass
+class CheckpointOptions(Record):
+    """Where the exact film is kept, so that a render can go on or be merged.
+
+    Fields:
+        file=None: A pattern, as for outputs.
+        interval=60.0: Seconds between two of them.
+        resume=False: Goes on with the file, if it exists.
+        range=None: Renders only these samples, with both ends.
+    """
+
+    file: StrPath | None = None
+    interval: float = 60.0
+    resume: bool = False
+    range: tuple[int, int] | None = None
+
+
+@dataclass
+class BatchOptions(Record):
+    """What a batch writes.
+
+    Fields:
+        outputs=[]: Images and videos; {name}, {variant} and #### are filled in.
+        look=SaveOptions(): A background and transparent glass also hide the sky.
+        sequence=SequenceOptions(): The frames of an animation or a turntable.
+        checkpoint=CheckpointOptions(): For going on later, or for merging.
+        skip_existing=False: Keeps the frames whose every file is sound.
+        stats=None: A file for times and counts, as JSON.
+        profile=None: A trace for Perfetto; the renderer needs `profile`.
+        inputs=[]: Further files that no output may overwrite.
+        other_images=[]: Images that the caller writes meanwhile.
+    """
+
+    outputs: Sequence[StrPath] = field(default_factory=lambda: [])
+    look: SaveOptions = field(default_factory=lambda: SaveOptions())
+    sequence: SequenceOptions = field(default_factory=lambda: SequenceOptions())
+    checkpoint: CheckpointOptions = field(default_factory=lambda: CheckpointOptions())
+    skip_existing: bool = False
+    stats: StrPath | None = None
+    profile: StrPath | None = None
+    inputs: Sequence[StrPath] = field(default_factory=lambda: [])
+    other_images: Sequence[StrPath] = field(default_factory=lambda: [])
+
+
+@dataclass
+class BatchResult(Result):
+    """What a batch has done.
+
+    Fields:
+        written: Frames.
+        skipped
+        cancelled
+        failed: Of several scenes, those that could not be rendered.
+        failure_kind: Why the first of them could not.
+    """
+
+    written: int
+    skipped: int
+    cancelled: bool
+    failed: list[str]
+    failure_kind: Literal["internal", "input", "device", "output"]
+
+
+@dataclass
+class MergeOptions(Record):
+    """What becomes of the sum of checkpoints.
+
+    Fields:
+        outputs=[]: Images to write.
+        checkpoint=None: Gets the sum; it is none of the parts.
+        look=SaveOptions(): What is not set is as the parts were rendered.
+        transparent=False: Drops the parts' background.
+        denoiser=None: The parts need a denoiser or the AOV "denoise".
+        denoise_debug=False
+        renderer=RendererOptions(): Only the regression needs a device.
+    """
+
+    outputs: Sequence[StrPath] = field(default_factory=lambda: [])
+    checkpoint: StrPath | None = None
+    look: SaveOptions = field(default_factory=lambda: SaveOptions())
+    transparent: bool = False
+    denoiser: Literal["regression", "oidn"] | None = None
+    denoise_debug: bool = False
+    renderer: RendererOptions = field(default_factory=lambda: RendererOptions())
+
+
+@dataclass
+class OrbitOptions(Record):
+    """Where random cameras stand. They are level, and look at one point.
+
+    Fields:
+        elevation=(0.0, 90.0): Degrees above the horizon.
+        azimuth=(0.0, 360.0): Degrees from +Z towards +X.
+        target=None: By default the middle of the model.
+        distance=None: By default one from which every camera sees all of it.
+    """
+
+    elevation: tuple[float, float] | float = (0.0, 90.0)
+    azimuth: tuple[float, float] | float = (0.0, 360.0)
+    target: Vector | None = None
+    distance: tuple[float, float] | float | None = None
+
+
+@dataclass
+class LightVariation(Record):
+    """How the light differs from view to view.
+
+    Fields:
+        maps=[]: Each view gets one of these files as its sky; see `find_sky_maps`.
+        sky_rotation=(0.0, 0.0): Degrees, added to the sky's own.
+        sky_strength=(1.0, 1.0): A factor.
+        lamp_strength=(1.0, 1.0): A factor for each lamp.
+        sky_tint=0.0: Red, green and blue each get a factor this near to 1.
+        lamp_tint=0.0: The same for each lamp.
+    """
+
+    maps: Sequence[StrPath] = field(default_factory=lambda: [])
+    sky_rotation: tuple[float, float] | float = (0.0, 0.0)
+    sky_strength: tuple[float, float] | float = (1.0, 1.0)
+    lamp_strength: tuple[float, float] | float = (1.0, 1.0)
+    sky_tint: float = 0.0
+    lamp_tint: float = 0.0
+
+
+@dataclass
+class DatasetOptions(Record):
+    """What a data set holds, and where it goes.
+
+    Fields:
+        folder=None
+        views=0: So many random views, unless there is a file of poses.
+        orbit=OrbitOptions(): Where their cameras stand.
+        poses=None: A transforms.json with the cameras.
+        poses_have_z_up=None: It wins over what that file says.
+        has_size=False: Whether the settings' size wins over the poses'; `size` implies it.
+        intrinsics=None: fx, fy, cx and cy in pixels.
+        fov=None: Or else the vertical field of view, in degrees.
+        variation=LightVariation(): Of the light.
+        variant=None: Of the materials.
+        products=["depth", "depth-mm", "normals", "masks", "coco"]: What is written besides the colour.
+        extension=".png": Of the colour: ".png", ".jpg" or ".exr".
+        look=SaveOptions(): A background and transparent glass also hide the sky.
+        normals_in_camera_space=False
+        instances="object": What gets one number in the masks.
+        shard=0: This run's views leave this remainder when divided by `shards`.
+        shards=1
+        skip_existing=False: Keeps the views whose every file is sound.
+        stats=None: A file for times and counts, as JSON.
+        categories=[]: The classes in the order of their IDs; by default those that occur.
+        polygons=False: COCO's masks are polygons, and not run-length encoded.
+        normalize=False: Fits the scene into a unit box around the origin.
+        seed_by_name=False: Gives each of many models other cameras and light.
+    """
+
+    folder: StrPath | None = None
+    views: int = 0
+    orbit: OrbitOptions = field(default_factory=lambda: OrbitOptions())
+    poses: StrPath | None = None
+    poses_have_z_up: bool | None = None
+    has_size: bool = False
+    intrinsics: Sequence[float] | None = None
+    fov: float | None = None
+    variation: LightVariation = field(default_factory=lambda: LightVariation())
+    variant: str | None = None
+    products: Collection[Literal["color", "depth", "depth-mm", "normals", "masks", "coco", "poses", "amodal", "bop", "yolo", "yolo-seg", "sheet"]] = field(default_factory=lambda: ["depth", "depth-mm", "normals", "masks", "coco"])
+    extension: str = ".png"
+    look: SaveOptions = field(default_factory=lambda: SaveOptions())
+    normals_in_camera_space: bool = False
+    instances: Literal["object", "class", "group", "model"] = "object"
+    shard: int = 0
+    shards: int = 1
+    skip_existing: bool = False
+    stats: StrPath | None = None
+    categories: Sequence[str] = field(default_factory=lambda: [])
+    polygons: bool = False
+    normalize: bool = False
+    seed_by_name: bool = False
+
+
+@dataclass
+class FailedModel(Result):
+    """A model that got no data set.
+
+    Fields:
+        index: Into the list of models.
+        kind
+        message
+    """
+
+    index: int
+    kind: Literal["internal", "input", "device", "output"]
+    message: str
+
+
+@dataclass
+class DatasetResult(Result):
+    """What a run of a data set has done.
+
+    Fields:
+        written: Views of this run.
+        skipped
+        listed: All that the folder now lists.
+        cancelled
+        failed: Of `render_datasets`.
+    """
+
+    written: int
+    skipped: int
+    listed: int
+    cancelled: bool
+    failed: list[FailedModel]
+
+
+@dataclass
+class DeviceDescription(Result):
+    """An OpenCL device.
+
+    Fields:
+        index: For a renderer's `devices`.
+        name
+        driver
+        is_gpu
+        memory: In bytes.
+        largest_buffer: In bytes.
+        is_cpu
+        vendor
+        version
+        platform
+        compute_units
+        uuid
+        pci_address
+        is_integrated
+    """
+
+    index: int
+    name: str
+    driver: str
+    is_gpu: bool
+    memory: int
+    largest_buffer: int
+    is_cpu: bool
+    vendor: str
+    version: str
+    platform: str
+    compute_units: int
+    uuid: str
+    pci_address: str
+    is_integrated: bool
+
+
+@dataclass
+class DeviceSurvey(Result):
+    """The machine's devices.
+
+    Fields:
+        devices
+        hints: Why a GPU is missing, and what to do.
+    """
+
+    devices: list[DeviceDescription]
+    hints: list[str]
+
+
+@dataclass
+class KnownAnswer(Result):
+    """A small scene whose mean follows from physics, and what a device made of it.
+
+    Fields:
+        name
+        expected
+        tolerance
+        measured
+        passed
+    """
+
+    name: str
+    expected: float
+    tolerance: float
+    measured: float
+    passed: bool
+
+
+@dataclass
+class DeviceCheck(Result):
+    """Whether a device renders correctly.
+
+    Fields:
+        passed
+        answers
+        error: Why it could not render the next scene.
+    """
+
+    passed: bool
+    answers: list[KnownAnswer]
+    error: str
+
+
+@dataclass
+class CachedProgram(Result):
+    """A file in a cache of compiled kernels.
+
+    Fields:
+        file
+        program
+        device
+        bytes
+        last_used: As `time.time` counts.
+        in_system_cache
+    """
+
+    file: Path | None
+    program: str
+    device: str
+    bytes: int
+    last_used: float
+    in_system_cache: bool
+
+
+@dataclass
+class CacheContents(Result):
+    """A cache of compiled kernels.
+
+    Fields:
+        directory
+        programs: The most recently used first.
+    """
+
+    directory: Path | None
+    programs: list[CachedProgram]
+
+
+@dataclass
+class ClearedKernels(Result):
+    """What was removed from a cache.
+
+    Fields:
+        directory
+        files
+        bytes
+    """
+
+    directory: Path | None
+    files: int
+    bytes: int
+
+
+@dataclass
+class Identity(Result):
+    """A name, and the number that stands for it in an ID channel.
+
+    Fields:
+        name
+        id
+        collided: Whether its ID depends on the rest of the scene.
+    """
+
+    name: str
+    id: int
+    collided: bool
+
+
+@dataclass
+class CameraSummary(Result):
+    """A camera of a scene.
+
+    Fields:
+        name
+        path
+        projection
+        fov
+        height
+        position
+        is_view
+    """
+
+    name: str
+    path: str
+    projection: Literal["perspective", "orthographic", "equirectangular"]
+    fov: float
+    height: float
+    position: tuple[float, ...]
+    is_view: bool
+
+
+@dataclass
+class MemorySummary(Result):
+    """The bytes that a frame takes on each device.
+
+    Fields:
+        geometry
+        textures
+        sky
+        film
+        other
+    """
+
+    geometry: int
+    textures: int
+    sky: int
+    film: int
+    other: int
+
+
+@dataclass
+class SceneSummary(Result):
+    """What a scene holds.
+
+    Fields:
+        triangles: Of the meshes in use, each once.
+        vertices
+        placed_triangles: Of all objects together.
+        nodes
+        textures
+        lamps
+        bounds
+        cameras
+        variants
+        animations
+        objects
+        meshes
+        materials
+        groups
+        memory
+        files: Every file that was read.
+        unsupported: What they hold that is not rendered.
+    """
+
+    triangles: int
+    vertices: int
+    placed_triangles: int
+    nodes: int
+    textures: int
+    lamps: int
+    bounds: tuple[tuple[float, ...], tuple[float, ...]] | None
+    cameras: list[CameraSummary]
+    variants: list[str]
+    animations: list[AnimationDescription]
+    objects: list[Identity]
+    meshes: list[Identity]
+    materials: list[Identity]
+    groups: list[Identity]
+    memory: MemorySummary
+    files: list[Path]
+    unsupported: list[str]
+
+
+@dataclass
+class CompareOptions(Record):
+    """When two images agree.
+
+    Fields:
+        absolute=0.0001: A value may be off by absolute + relative * |reference|.
+        relative=0.001
+        outliers=None: The share of a layer's pixels that may be off by more.
+        sigmas=6.0: How many standard deviations of known noise it may be off besides.
+        variance_factor=1.5: How much more variance than the reference's.
+        max_rmse=None: Judges by this alone, except for IDs.
+        layers=[]: Empty for all.
+    """
+
+    absolute: float = 0.0001
+    relative: float = 0.001
+    outliers: float | None = None
+    sigmas: float = 6.0
+    variance_factor: float = 1.5
+    max_rmse: float | None = None
+    layers: Sequence[str] = field(default_factory=lambda: [])
+
+
+@dataclass
+class ComparisonReport(Result):
+    """Whether two images agree.
+
+    Fields:
+        agrees
+        text: The figures and faults, as a table.
+        json: The same as JSON.
+    """
+
+    agrees: bool
+    text: str
+    json: str
+
+
+@dataclass
+class Benchmark(Result):
+    """How fast one scene renders.
+
+    Fields:
+        scene
+        load: Seconds to read the file.
+        build: Seconds to compile the scene.
+        device: Seconds to build programs and to upload.
+        first_frame: Seconds for a frame of one sample.
+        samples_per_second
+        noise: The relative variance between two seeds.
+        efficiency: 1 / (noise * seconds).
+        rays_per_second
+        bounce_rays_per_second
+        shadow_rays_per_second
+        rays_per_sample
+        shadow_rays_per_sample
+        memory: Bytes of the worker that uses most.
+        kernel_seconds
+        kernel_table
+    """
+
+    scene: str
+    load: float
+    build: float
+    device: float
+    first_frame: float
+    samples_per_second: float
+    noise: float
+    efficiency: float
+    rays_per_second: float
+    bounce_rays_per_second: float
+    shadow_rays_per_second: float
+    rays_per_sample: float
+    shadow_rays_per_sample: float
+    memory: int
+    kernel_seconds: list[tuple[str, float]]
+    kernel_table: str
+
+
+@dataclass
+class Latency(Result):
+    """Seconds from a change to its first picture, over many changes.
+
+    Fields:
+        median
+        ninth_decile
+        longest
+        changes
+        at_full_size
+    """
+
+    median: float
+    ninth_decile: float
+    longest: float
+    changes: int
+    at_full_size: int
+
+
+@dataclass
+class LatencyBenchmark(Result):
+    """How soon an interactive render answers.
+
+    Fields:
+        camera_move
+        value_edit
+    """
+
+    camera_move: Latency
+    value_edit: Latency
+
+
+class BatchKeywords(TypedDict, total=False):
+    look: SaveOptions
+    sequence: SequenceOptions
+    checkpoint: CheckpointOptions
+    skip_existing: bool
+    stats: StrPath | None
+    profile: StrPath | None
+    inputs: Sequence[StrPath]
+    other_images: Sequence[StrPath]
+    size: tuple[int, int]
+    crop: tuple[int, int, int, int] | None
+    samples: int
+    time_limit: float | None
+    noise_threshold: float | None
+    seed: int
+    sampler: Literal["learned", "plain"]
+    max_bounces: int
+    clamp: float | None
+    clamp_indirect: float | None
+    filter_glossy: float | None
+    filter: Literal["box", "gaussian", "blackman-harris"]
+    transparent: bool
+    aovs: Sequence[str]
+    depth_miss: float
+    ao_distance: float
+    denoiser: Literal["regression", "oidn"] | None
+    denoise_debug: bool
+    spp: int
+    denoise: bool
+
+
+class CameraKeywords(TypedDict, total=False):
+    projection: Literal["perspective", "orthographic", "equirectangular"]
+    fov: float
+    height: float
+    aperture_radius: float
+    focus_distance: float
+    shift: Vector
+    name: str
+    aspect: float | None
+
+
+class CompareOptionsKeywords(TypedDict, total=False):
+    absolute: float
+    relative: float
+    outliers: float | None
+    sigmas: float
+    variance_factor: float
+    max_rmse: float | None
+    layers: Sequence[str]
+
+
+class DatasetKeywords(TypedDict, total=False):
+    views: int
+    orbit: OrbitOptions
+    poses: StrPath | None
+    poses_have_z_up: bool | None
+    has_size: bool
+    intrinsics: Sequence[float] | None
+    fov: float | None
+    variation: LightVariation
+    variant: str | None
+    products: Collection[Literal["color", "depth", "depth-mm", "normals", "masks", "coco", "poses", "amodal", "bop", "yolo", "yolo-seg", "sheet"]]
+    extension: str
+    look: SaveOptions
+    normals_in_camera_space: bool
+    instances: Literal["object", "class", "group", "model"]
+    shard: int
+    shards: int
+    skip_existing: bool
+    stats: StrPath | None
+    categories: Sequence[str]
+    polygons: bool
+    normalize: bool
+    seed_by_name: bool
+    size: tuple[int, int]
+    crop: tuple[int, int, int, int] | None
+    samples: int
+    time_limit: float | None
+    noise_threshold: float | None
+    seed: int
+    sampler: Literal["learned", "plain"]
+    max_bounces: int
+    clamp: float | None
+    clamp_indirect: float | None
+    filter_glossy: float | None
+    filter: Literal["box", "gaussian", "blackman-harris"]
+    transparent: bool
+    aovs: Sequence[str]
+    depth_miss: float
+    ao_distance: float
+    denoiser: Literal["regression", "oidn"] | None
+    denoise_debug: bool
+    spp: int
+    denoise: bool
+
+
+class DeviceKeywords(TypedDict, total=False):
+    cache_directory: StrPath | None
+    system_caches: Sequence[StrPath]
+    memory_limit: int | None
+    cache_limit: int | None
+    shared_cache: bool
+    profile: bool
+    dump_kernels: StrPath | None
+
+
+class DisplayOptionsKeywords(TypedDict, total=False):
+    exposure: float
+    tonemap: str
+    background: Vector | float | None
+    view: str
+    denoise: bool
+
+
+class FramingKeywords(TypedDict, total=False):
+    look_from: Vector | None
+    look_at: Vector | None
+    fov: float | None
+    aperture_radius: float | None
+    focus_distance: float | None
+    elevation: float | None
+    azimuth: float | None
+    margin: float | None
+
+
+class LightKeywords(TypedDict, total=False):
+    type: Literal["point", "spot", "sun", "rectangle", "disc", "sphere"]
+    color: Vector | float
+    intensity: float
+    radius: float | None
+    size: Vector | float
+    outer_angle: float
+    inner_angle: float
+    angle: float
+    visible: bool
+    light_group: str
+    name: str
+
+
+class LoadKeywords(TypedDict, total=False):
+    camera: str
+    strict: bool
+    confine: StrPath | None
+    up: Literal["x", "y", "z"] | None
+    scale: float | None
+    light_units: Literal["automatic", "uniform", "blender"]
+    max_texture_size: int | None
+    framing: Framing
+    sky: SkyOptions
+    shadow_ground: bool
+    seen_from_all_sides: bool
+
+
+class LoadOptionsKeywords(TypedDict, total=False):
+    camera: str
+    strict: bool
+    confine: StrPath | None
+    up: Literal["x", "y", "z"] | None
+    scale: float | None
+    light_units: Literal["automatic", "uniform", "blender"]
+    max_texture_size: int | None
+
+
+class MergeOptionsKeywords(TypedDict, total=False):
+    outputs: Sequence[StrPath]
+    checkpoint: StrPath | None
+    look: SaveOptions
+    transparent: bool
+    denoiser: Literal["regression", "oidn"] | None
+    denoise_debug: bool
+    renderer: RendererOptions
+
+
+class RenderSettingsKeywords(TypedDict, total=False):
+    size: tuple[int, int]
+    crop: tuple[int, int, int, int] | None
+    samples: int
+    time_limit: float | None
+    noise_threshold: float | None
+    seed: int
+    sampler: Literal["learned", "plain"]
+    max_bounces: int
+    clamp: float | None
+    clamp_indirect: float | None
+    filter_glossy: float | None
+    filter: Literal["box", "gaussian", "blackman-harris"]
+    transparent: bool
+    aovs: Sequence[str]
+    depth_miss: float
+    ao_distance: float
+    denoiser: Literal["regression", "oidn"] | None
+    denoise_debug: bool
+    spp: int
+    denoise: bool
+
+
+class SaveOptionsKeywords(TypedDict, total=False):
+    exposure: float | None
+    tonemap: str | None
+    half: bool
+    compression: str | None
+    background: Vector | float | None
+    transparent_glass: bool
+    shadow_strength: float | None
+
+
+class FrameKeywords(TypedDict, total=False):
+    size: tuple[int, int]
+    crop: tuple[int, int, int, int] | None
+    samples: int
+    time_limit: float | None
+    noise_threshold: float | None
+    seed: int
+    sampler: Literal["learned", "plain"]
+    max_bounces: int
+    clamp: float | None
+    clamp_indirect: float | None
+    filter_glossy: float | None
+    filter: Literal["box", "gaussian", "blackman-harris"]
+    transparent: bool
+    aovs: Sequence[str]
+    depth_miss: float
+    ao_distance: float
+    denoiser: Literal["regression", "oidn"] | None
+    denoise_debug: bool
+    spp: int
+    denoise: bool
+    exposure: float | None
+    tonemap: str | None
+    half: bool
+    compression: str | None
+    background: Vector | float | None
+    transparent_glass: bool
+    shadow_strength: float | None
+
+
+class MaterialKeywords(TypedDict, total=False):
+    base_color: MaterialInput
+    specular_color: MaterialInput
+    emission: MaterialInput
+    normal: MaterialInput
+    metallic: MaterialInput
+    roughness: MaterialInput
+    specular: MaterialInput
+    ior: MaterialInput
+    transmission: MaterialInput
+    opacity: MaterialInput
+    clearcoat: MaterialInput
+    clearcoat_roughness: MaterialInput
+    clearcoat_normal: MaterialInput
+    sheen_color: MaterialInput
+    anisotropy_direction: MaterialInput
+    diffuse_transmission_color: MaterialInput
+    sheen_roughness: MaterialInput
+    anisotropy: MaterialInput
+    anisotropy_rotation: MaterialInput
+    iridescence: MaterialInput
+    iridescence_ior: MaterialInput
+    iridescence_thickness: MaterialInput
+    diffuse_transmission: MaterialInput
+    subsurface: MaterialInput
+    alpha_mode: Literal["opaque", "mask", "blend"]
+    alpha_cutoff: float
+    double_sided: bool
+    unlit: bool
+    holdout: bool
+    shadow_catcher: bool
+    priority: int
+    subsurface_radius: Vector | float
+    light_group: str
+    interior: Medium | None
+
+
+class MaterialAttributes:
+    base_color: Any
+    specular_color: Any
+    emission: Any
+    normal: Any
+    metallic: Any
+    roughness: Any
+    specular: Any
+    ior: Any
+    transmission: Any
+    opacity: Any
+    clearcoat: Any
+    clearcoat_roughness: Any
+    clearcoat_normal: Any
+    sheen_color: Any
+    anisotropy_direction: Any
+    diffuse_transmission_color: Any
+    sheen_roughness: Any
+    anisotropy: Any
+    anisotropy_rotation: Any
+    iridescence: Any
+    iridescence_ior: Any
+    iridescence_thickness: Any
+    diffuse_transmission: Any
+    subsurface: Any
+    alpha_mode: Literal["opaque", "mask", "blend"]
+    alpha_cutoff: float
+    double_sided: bool
+    unlit: bool
+    holdout: bool
+    shadow_catcher: bool
+    priority: int
+    subsurface_radius: Vector | float
+    light_group: str

@@ -1,0 +1,75 @@
+"""Scenes that a job loads only when it gets to them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ._errors import InputTypeError
+from ._record import keywords_of, split_keywords
+from ._records import LoadOptions, RenderSettings, Staging
+from ._scene import Scene
+from ._types import StrPath
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._records import LoadKeywords
+
+
+class SceneSource:
+    """A file with the way to load it, or a scene in memory with a name, for a stream, a batch or a data set."""
+
+    @keywords_of(LoadOptions, Staging)
+    def __init__(self, scene: Scene | StrPath, name: str | None = None, **options: Unpack[LoadKeywords]) -> None:
+        """A scene is taken as it is now. `name` stands for it in messages, patterns and the names of folders."""
+        self._loading, self._staging = split_keywords(options, LoadOptions, Staging)
+        self._scene: Scene | None = None
+        self._name: StrPath | None = name
+        if isinstance(scene, Scene):
+            self._scene = scene.copy()
+            if options:
+                raise InputTypeError(f"{', '.join(options)} can only be given with a file")
+        elif isinstance(scene, str | bytes | os.PathLike):
+            self._name = scene
+            if name is not None:
+                raise InputTypeError("name can only be given with a Scene; a file has its own")
+        else:
+            raise InputTypeError(f"scene must be a Scene, a path or a SceneSource, not {type(scene).__name__}")
+
+    def _request(
+        self, settings: RenderSettings | None, overrides: Mapping[str, Any], name: str | None = None, **staging: object
+    ) -> dict[str, object]:
+        """As the native module takes it. `name` and `staging` count where the source has none of its own."""
+        return {
+            "path": name if self._name is None else self._name,
+            "scene": self._scene,
+            "_options": self._loading,
+            "_staging": staging | self._staging,
+            "settings": settings,
+            "_overrides": overrides,
+        }
+
+    def __repr__(self) -> str:
+        return f"SceneSource({self._name or self._scene!r})"
+
+
+Source: TypeAlias = Scene | SceneSource | StrPath
+
+
+def as_source(scene: Source) -> SceneSource:
+    return scene if isinstance(scene, SceneSource) else SceneSource(scene)
+
+
+def is_source(value: object) -> bool:
+    return isinstance(value, Scene | SceneSource | str | bytes | os.PathLike)
+
+
+def as_sources(name: str, scenes: Any) -> list[SceneSource]:
+    """Of one or of many."""
+    if is_source(scenes):
+        return [as_source(scenes)]
+    if not isinstance(scenes, Iterable):
+        raise InputTypeError(f"{name} must be scenes or paths, not {type(scenes).__name__}")
+    return [as_source(scene) for scene in scenes]

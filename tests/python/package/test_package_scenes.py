@@ -1,0 +1,172 @@
+"""Building, editing and reading back scenes. Nothing here needs a device."""
+
+import dataclasses
+import inspect
+import logging
+import os
+import random
+import re
+import sys
+
+import numpy as np
+import pytest
+from built import BUILD, SOURCE, angara, run
+
+from scenes import noisy_scene, wall_scene
+
+STL = "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 3 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n"
+
+
+def test_the_generated_classes_follow_the_tables():
+    run([sys.executable, "-B", SOURCE / "scripts/python_records.py", BUILD, "--check"], SOURCE)
+    assert "max_bounces=12: 0 is direct light only" in angara.Renderer.render.__doc__
+    assert angara.Camera().fov == 40
+
+
+def declarations(header, kind):
+    """The text between the braces of each struct or class in a public header."""
+    text = re.sub(r"//.*", "", header.read_text())
+    return dict(re.findall(rf"^{kind} (\w+) \{{$(.*?)^\}};", text, re.MULTILINE | re.DOTALL))
+
+
+def test_no_member_or_method_of_a_bound_class_is_missing():
+    apart = {"log", "log_level", "exit_guard", "exit_hold", "farm", "import"}
+    checked = 0
+    for header in (SOURCE / "engine/include/angara").glob("*.h"):
+        for name, body in declarations(header, "struct").items():
+            if dataclasses.is_dataclass(record := getattr(angara, name, None)):
+                lines = [
+                    line for line in re.sub(r"\{[^;]*\}|<.*>", "", body).split(";") if not re.search(r"\(|static", line)
+                ]
+                members = set(re.findall(r"(\w+)\s*(?:=[^,]*)?(?:,|$)", ",".join(lines)))
+                assert members - apart <= {*dir(record), *record.__dataclass_fields__}, name
+                checked += 1
+        for name, body in declarations(header, "class").items():
+            if name in ("Scene", "Session", "Image", "DisplayImage", "Picker", "Bitmap", "Arranger") and hasattr(
+                angara, name
+            ):
+                methods = set(re.findall(r" ([a-z]\w*)\(", body))
+                kind = getattr(angara, name)
+                assert [each for each in methods if not hasattr(kind, each) and not hasattr(kind, each[4:])] == []
+    assert checked > 50
+
+
+def test_what_is_built_reads_back_and_survives_an_archive(tmp_path):
+    scene = angara.Scene()
+    marble = angara.InputMap()
+    marble.add(angara.MapNode("noise", {"scale": marble.add_constant(12)}))
+    texture = angara.Texture(np.zeros((2, 3, 3), np.uint8), factor=0.5, wrap_u="clamp")
+    material = scene.add_material("stone", angara.Material(base_color=texture, roughness=marble, alpha_cutoff=0.25))
+    group = scene.add_group("group", angara.Transform.translation((1, 0, 0)))
+    ball = scene.add_mesh("ball", angara.Mesh.sphere(1), material, parent=group)
+    scene.add_light("key", angara.Light("spot", color=(1, 2, 4), outer_angle=30), parent="group")
+    scene.add_camera("front", angara.Camera(fov=30), angara.Transform.look_at((0, 0, 5), (0, 0, 0)))
+    track = angara.Track(times=np.array([0, 2]), values=[0, 0, 0, 4, 0, 0])
+    scene.add_animation(angara.Animation("roll", [angara.AnimationChannel("translation", ball, track)]))
+    scene.fog = angara.Fog(angara.Medium(scattering=0.1), bounds=((0, 0, 0), (1, 2, 3)))
+    scene.pose = angara.Pose(time=1)
+    scene.save(tmp_path / "all.angara")
+
+    for each in scene, angara.Scene.load(tmp_path / "all.angara"):
+        assert {found.path for found in each.objects} == {"/group", "/group/ball", "/group/key", "/front"}
+        stone = each.material("stone")
+        assert (stone.base_color.factor, stone.base_color.wrap_u) == ((0.5, 0.5, 0.5), "clamp")
+        assert stone.base_color.bitmap.shape == (2, 3, 3)
+        assert stone.roughness.nodes[stone.roughness.output].kind == "noise"
+        assert (stone.alpha_mode, stone.alpha_cutoff, stone.metallic) == ("mask", 0.25, 0)
+        assert (each.light("key").color, each.light("key").outer_angle) == ((1, 2, 4), 30)
+        assert each.camera(each.view).fov == 30
+        assert each.animation("roll").channels[0].track == track
+        assert each.fog == angara.Fog(angara.Medium(scattering=(0.1, 0.1, 0.1)), ((0, 0, 0), (1, 2, 3)))
+        # Half way along its track.
+        np.testing.assert_allclose(each.bounds, [(2, -1, -1), (4, 1, 1)], atol=1e-3)
+
+
+def test_a_field_of_a_property_changes_the_scene_but_not_its_copies():
+    scene = angara.Scene()
+    scene.sky = angara.Sky(daylight=angara.Daylight())
+    before, settings = scene.copy(), scene.settings
+    scene.settings.samples = 7
+    settings.width = 100
+    scene.sky.daylight.turbidity = 5
+    assert (scene.settings.samples, scene.settings.size, scene.sky.daylight.turbidity) == (7, (100, 720), 5)
+    assert (before.settings, before.sky.daylight.turbidity) == (angara.RenderSettings(), 3)
+
+
+def test_keywords_change_only_what_they_name():
+    scene = wall_scene((1, 2, 3))
+    scene.set_material("glow", roughness=0.5)
+    scene.set_camera("camera", aperture_radius=0.25)
+    assert (scene.material("glow").emission, scene.material("glow").roughness) == ((1, 2, 3), 0.5)
+    assert scene.camera("camera") == angara.Camera(fov=90, aperture_radius=0.25, name="camera")
+
+
+def test_a_removed_id_is_an_error_and_the_others_stay():
+    scene = angara.Scene()
+    first, second = scene.add_group("first"), scene.add_group("second")
+    scene.remove_object(first)
+    scene.add_scene("itself", scene)
+    with pytest.raises(angara.InputError, match="no object with the ID"):
+        scene.name(first)
+    assert scene.name(second) == "second"
+    assert [each.path for each in scene.objects] == ["/second", "/itself", "/itself/second"]
+
+
+def test_a_picker_finds_the_wall():
+    scene = wall_scene(distance=3)
+    hit = angara.Picker(scene).pick(scene, (1, 0, 0), (0, 0, -1))
+    assert hit.object == scene.find_object("wall")
+    np.testing.assert_allclose(hit.point, (1, 0, -3), atol=1e-5)
+
+
+def test_a_file_that_needs_the_reader_loads_under_any_name(tmp_path):
+    path = tmp_path / os.fsdecode(b"caf\xc3\xa9 \xff.stl")
+    path.write_text(STL)
+    scene = angara.Scene.load(path, scale=2, up="y")
+    assert scene.source_files == [path]
+    assert scene.bounds.high == (6, 2, 0)
+    assert angara.inspect(scene).triangles == 1
+
+
+def test_warnings_reach_logging_and_failures_have_their_kinds(tmp_path, caplog):
+    (tmp_path / "a.obj").write_text("mtllib absent.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    angara.Scene.load(tmp_path / "a.obj")
+    (warning,) = caplog.records
+    assert (warning.name, warning.levelno) == ("angara", logging.WARNING) and "absent.mtl" in warning.message
+    with pytest.raises(angara.InputError, match="absent.mtl"):
+        angara.Scene.load(tmp_path / "a.obj", strict=True)
+    with pytest.raises(angara.OutputError, match="nowhere"):
+        noisy_scene().save(tmp_path / "a.obj/nowhere/a.angara")
+
+
+def test_no_argument_gets_past_the_checks():
+    """Calls every method of a scene and a material with seeded nonsense."""
+    nonsense = [
+        *(None, True, -1, 0, 1, 2**31, 2**70, 0.5, float("nan"), float("inf"), 1j, object(), b"\xff", "\ud800"),
+        *("", "wall", "glow", "camera", "roughness", (), (1, 2, 3), [[1]], {}, {"type": 1}, {1: 2}, {None: "Light"}),
+        *(np.eye(4), np.zeros((4, 4)), np.zeros((2, 3, 4)), np.empty((0, 3)), angara.Transform.scale(0)),
+        *(angara.Mesh.box(), angara.Material(), angara.Light(), angara.Camera(), angara.Deformer(), angara.Scene()),
+        *(angara.InputMap(output=5), angara.Animation(channels=[{}]), [angara.MeshPart(angara.Mesh.box(), 9)]),
+    ]
+    generator = random.Random(0)
+    outcomes = {True: 0, False: 0}
+    for make in wall_scene, angara.Material:
+        for name, member in inspect.getmembers(type(make())):
+            if name.startswith("_") or name in ("load", "save"):
+                continue
+            for _ in range(60):
+                target = make()
+                try:
+                    if isinstance(member, property):
+                        getattr(target, name) if member.fset is None else setattr(
+                            target, name, generator.choice(nonsense)
+                        )
+                    else:
+                        method = getattr(target, name)
+                        parameters = inspect.signature(method).parameters.values()
+                        count = sum(each.kind == each.POSITIONAL_OR_KEYWORD for each in parameters)
+                        method(*generator.choices(nonsense, k=count))
+                    outcomes[True] += 1
+                except angara.InputError:
+                    outcomes[False] += 1
+    assert min(outcomes.values()) > 500
