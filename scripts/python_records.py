@@ -17,6 +17,7 @@ Row = dict[str, Any]
 WITH_METHODS = ["InputMap", "Progress", "RenderSettings", "Sky"]
 # For each set of keywords: the structs whose fields it has, and those that are parameters of their own.
 KEYWORDS: dict[str, tuple[list[str], list[str]]] = {
+    "ArrangementKeywords": (["ArrangementOptions"], ["models", "distractors", "backdrop", "backdrop_scene"]),
     "BatchKeywords": (["BatchOptions", "RenderSettings"], ["outputs"]),
     "CameraKeywords": (["Camera"], []),
     "CompareOptionsKeywords": (["CompareOptions"], []),

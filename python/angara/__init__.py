@@ -9,10 +9,11 @@ Failures raise `angara.Error`, and messages go to the logger "angara".
 """
 
 from . import _records
+from ._arranger import Arranger
 from ._batch import check_distinct_files, merge_checkpoints, render_batch
 from ._bitmap import Bitmap
 from ._commands import average_renders, compare_image_files, denoised, inspect, measure_latency, pack, run_benchmark
-from ._dataset import find_sky_maps, render_dataset
+from ._dataset import find_models, find_sky_maps, read_categories, render_dataset, render_datasets
 from ._devices import check_device, chosen_devices, clear_kernel_cache, list_devices, list_kernel_cache, survey_devices
 from ._errors import (
     Cancelled,
@@ -41,6 +42,7 @@ from ._types import Box, MaterialId, ObjectId, Window
 __version__: str = _call("version")
 
 __all__ = [
+    "Arranger",
     "Bitmap",
     "Box",
     "Cancelled",
@@ -74,6 +76,7 @@ __all__ = [
     "clear_kernel_cache",
     "compare_image_files",
     "denoised",
+    "find_models",
     "find_sky_maps",
     "inspect",
     "list_devices",
@@ -83,8 +86,10 @@ __all__ = [
     "measure_latency",
     "merge_checkpoints",
     "pack",
+    "read_categories",
     "render_batch",
     "render_dataset",
+    "render_datasets",
     "run_benchmark",
     "survey_devices",
 ]

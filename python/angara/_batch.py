@@ -10,7 +10,7 @@ from ._native import Task, call, run
 from ._record import keywords_of, split_keywords
 from ._records import BatchOptions, BatchResult, MergeOptions, RenderSettings
 from ._settings import split_settings
-from ._source import Source, as_sources
+from ._source import Source, as_source, one_or_many
 from ._types import StrPath
 from ._workers import JobProgress, Workers, require_workers
 
@@ -38,7 +38,7 @@ def render_batch(
         preview: Gets the running frame about once a second.
     """
     overrides, batch = split_settings({"outputs": outputs, **options}, BatchOptions)
-    requests = [source._request(settings, overrides, "scene") for source in as_sources("scenes", scenes)]
+    requests = [as_source(scene)._request(settings, overrides, "scene") for scene in one_or_many("scenes", scenes)]
 
     def show(task: Task) -> None:
         if preview and (image := task.call("preview")):

@@ -24,6 +24,9 @@ __all__ = [
     "Animation",
     "AnimationChannel",
     "AnimationDescription",
+    "Arrangement",
+    "ArrangementOptions",
+    "ArrangerModel",
     "BatchOptions",
     "BatchResult",
     "Benchmark",
@@ -68,11 +71,13 @@ __all__ = [
     "MemorySummary",
     "MergeOptions",
     "MeshPart",
+    "ModelSource",
     "MorphTarget",
     "ObjectAovId",
     "ObjectDescription",
     "OrbitOptions",
     "PartDeformer",
+    "PlacedModel",
     "Pose",
     "Progress",
     "RenderSettings",
@@ -1075,6 +1080,159 @@ class DatasetResult(Result):
 
 
 @dataclass
+class ModelSource(Record):
+    """A model's file, a folder that is searched for models, or a scene in memory.
+
+    Fields:
+        path=None
+        scene=None: In place of the path.
+        category="": By default the file's name, or that of its subfolder.
+        size=None: The longest side of its box, in metres.
+    """
+
+    path: StrPath | None = None
+    scene: Scene | None = None
+    category: str = ""
+    size: float | None = None
+
+
+@dataclass
+class ArrangementOptions(Record):
+    """Each arrangement draws evenly from every range. Lengths are in metres.
+
+    Fields:
+        models=[]: The objects that get labels.
+        distractors=[]: Objects that only get in their way.
+        load=LoadOptions(): How files are read.
+        seed=0: Arrangement n depends only on it, n and these options.
+        object_count=(6, 12): How many models are placed.
+        distractor_count=(2, 6)
+        shape_count=(0, 4): How many generated shapes are added as distractors.
+        pool=0: Where not 0, each arrangement draws from only so many models.
+        model_size=None: Gives each model a longest side from this range.
+        keep_sizes=False: Keeps the models' sizes, however they differ.
+        object_scale=(1.0, 1.0): A further factor for each placed object.
+        floating=False: Objects float, instead of resting in stable poses.
+        upright=0.0: The share of the objects that keep their +Y up.
+        density=(0.2, 0.4): The share of the ground or the space that they fill.
+        region=None: Spreads them over this box instead.
+        surroundings="mixed": What is generated around them.
+        backdrop=None: A scene's file that stands in its place.
+        backdrop_scene=None: The same in memory.
+        surface="": Its object that things rest on; by default, any level surface.
+        random_materials=0.0: The share of the objects whose materials are replaced.
+        roughness_jitter=0.1: The most by which the others' roughness changes.
+        textures=[]: Images or folders; without any, textures are generated.
+        skies=[]: Maps or folders; without any, skies are generated.
+        lamp_count=(1, 3)
+        brightness=(0.6, 1.3): A factor on the light; at 1, a white floor is about white.
+        width=640: Of the picture.
+        height=480
+        fov=(40.0, 40.0): Vertical, in degrees.
+        intrinsics=None: Or in its place fx, fy, cx and cy in pixels.
+        elevation=(15.0, 70.0): Of the camera, in degrees above the horizon.
+        azimuth=(0.0, 360.0): From +Z towards +X.
+        roll=(-10.0, 10.0): About its axis.
+        distance=None: From the objects; by default they about fill the picture.
+        views_per_layout=1: So many in a row differ only in their cameras.
+        cache_bytes=4294967296: Files beyond this much memory are read again when needed.
+    """
+
+    models: Sequence[ModelSource] = field(default_factory=lambda: [])
+    distractors: Sequence[ModelSource] = field(default_factory=lambda: [])
+    load: LoadOptions = field(default_factory=lambda: LoadOptions())
+    seed: int = 0
+    object_count: tuple[int, int] | int = (6, 12)
+    distractor_count: tuple[int, int] | int = (2, 6)
+    shape_count: tuple[int, int] | int = (0, 4)
+    pool: int = 0
+    model_size: tuple[float, float] | float | None = None
+    keep_sizes: bool = False
+    object_scale: tuple[float, float] | float = (1.0, 1.0)
+    floating: bool = False
+    upright: float = 0.0
+    density: tuple[float, float] | float = (0.2, 0.4)
+    region: tuple[Vector, Vector] | None = None
+    surroundings: Literal["mixed", "room", "floor", "none"] = "mixed"
+    backdrop: StrPath | None = None
+    backdrop_scene: Scene | None = None
+    surface: str = ""
+    random_materials: float = 0.0
+    roughness_jitter: float = 0.1
+    textures: Sequence[StrPath] = field(default_factory=lambda: [])
+    skies: Sequence[StrPath] = field(default_factory=lambda: [])
+    lamp_count: tuple[int, int] | int = (1, 3)
+    brightness: tuple[float, float] | float = (0.6, 1.3)
+    width: int = 640
+    height: int = 480
+    fov: tuple[float, float] | float = (40.0, 40.0)
+    intrinsics: Sequence[float] | None = None
+    elevation: tuple[float, float] | float = (15.0, 70.0)
+    azimuth: tuple[float, float] | float = (0.0, 360.0)
+    roll: tuple[float, float] | float = (-10.0, 10.0)
+    distance: tuple[float, float] | float | None = None
+    views_per_layout: int = 1
+    cache_bytes: int = 4294967296
+
+
+@dataclass
+class ArrangerModel(Result):
+    """One of the models that an arranger has found.
+
+    Fields:
+        file
+        category
+        is_distractor
+        error: Why it is never placed; else empty.
+        bounds: Around its own scene.
+        scale: Gives it its size in arrangements.
+    """
+
+    file: Path | None
+    category: str
+    is_distractor: bool
+    error: str
+    bounds: tuple[tuple[float, ...], tuple[float, ...]]
+    scale: float
+
+
+@dataclass
+class PlacedModel(Result):
+    """An object of an arrangement.
+
+    Fields:
+        model: An index into `Arranger.models`; None for a generated shape.
+        node: The group that holds its objects.
+        transform: From the model's own scene to the world, with the scale.
+        scale
+        is_distractor
+    """
+
+    model: int | None
+    node: ObjectId
+    transform: Transform
+    scale: float
+    is_distractor: bool
+
+
+@dataclass
+class Arrangement(Result):
+    """A random scene, and where its objects are.
+
+    Fields:
+        scene: With its light, its view and the picture's size.
+        objects: Distractors come last.
+        camera: The view's transform to the world.
+        intrinsics: fx, fy, cx and cy in pixels.
+    """
+
+    scene: Scene
+    objects: list[PlacedModel]
+    camera: Transform
+    intrinsics: list[float]
+
+
+@dataclass
 class DeviceDescription(Result):
     """An OpenCL device.
 
@@ -1416,6 +1574,40 @@ class LatencyBenchmark(Result):
 
     camera_move: Latency
     value_edit: Latency
+
+
+class ArrangementKeywords(TypedDict, total=False):
+    load: LoadOptions
+    seed: int
+    object_count: tuple[int, int] | int
+    distractor_count: tuple[int, int] | int
+    shape_count: tuple[int, int] | int
+    pool: int
+    model_size: tuple[float, float] | float | None
+    keep_sizes: bool
+    object_scale: tuple[float, float] | float
+    floating: bool
+    upright: float
+    density: tuple[float, float] | float
+    region: tuple[Vector, Vector] | None
+    surroundings: Literal["mixed", "room", "floor", "none"]
+    surface: str
+    random_materials: float
+    roughness_jitter: float
+    textures: Sequence[StrPath]
+    skies: Sequence[StrPath]
+    lamp_count: tuple[int, int] | int
+    brightness: tuple[float, float] | float
+    width: int
+    height: int
+    fov: tuple[float, float] | float
+    intrinsics: Sequence[float] | None
+    elevation: tuple[float, float] | float
+    azimuth: tuple[float, float] | float
+    roll: tuple[float, float] | float
+    distance: tuple[float, float] | float | None
+    views_per_layout: int
+    cache_bytes: int
 
 
 class BatchKeywords(TypedDict, total=False):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ._errors import InputTypeError
-from ._record import keywords_of, split_keywords
+from ._record import Record, keywords_of, split_keywords
 from ._records import LoadOptions, RenderSettings, Staging
 from ._scene import Scene
 from ._types import StrPath
@@ -66,10 +66,10 @@ def is_source(value: object) -> bool:
     return isinstance(value, Scene | SceneSource | str | bytes | os.PathLike)
 
 
-def as_sources(name: str, scenes: Any) -> list[SceneSource]:
-    """Of one or of many."""
-    if is_source(scenes):
-        return [as_source(scenes)]
-    if not isinstance(scenes, Iterable):
-        raise InputTypeError(f"{name} must be scenes or paths, not {type(scenes).__name__}")
-    return [as_source(scene) for scene in scenes]
+def one_or_many(name: str, items: Any) -> list[Any]:
+    """One scene, path or name stands for a list of one."""
+    if is_source(items) or isinstance(items, Record | Mapping):
+        return [items]
+    if not isinstance(items, Iterable):
+        raise InputTypeError(f"{name} must be a list or one of its items, not {type(items).__name__}")
+    return list(items)

@@ -70,12 +70,19 @@ DatasetResult render_views(Session& session, const SceneSource& scene, const Dat
     return without_hold(render_dataset(session, scene, options, Task::current().job_callbacks(false)));
 }
 
+DatasetResult render_models(Session& session, const std::vector<SceneSource>& models, const DatasetOptions& options) {
+    return without_hold(render_datasets(session, models, options, Task::current().job_callbacks(false)));
+}
+
 } // namespace
 
 void bind_datasets(Module& module) {
     add_dataset_records();
     module.slow("render_dataset", render_views);
-    module.quick("find_sky_maps", find_sky_maps);
+    module.slow("render_datasets", render_models);
+    module.slow("find_models", find_models);
+    module.slow("find_sky_maps", find_sky_maps);
+    module.slow("read_categories", read_categories);
 }
 
 } // namespace angara::python

@@ -2,24 +2,12 @@
 
 import json
 import re
-import struct
 
 import pytest
 from built import SOURCE, angara
-from harness import Gltf
+from model_files import write_model
 
 SMALLER = {r"size=\(\d+, \d+\)": "size=(48, 36)", r"samples=\d+": "samples=4", r"views=\d+": "views=2"}
-
-
-def write_model(path, height):
-    """A tent of two sheets, as a GLB file."""
-    model = Gltf()
-    for side in -0.5, 0.5:
-        model.quad([(side, 0, -0.5), (side, 0, 0.5), (0, height, 0.5), (0, height, -0.5)], albedo=0.6)
-    text = model.text().encode()
-    text += b" " * (-len(text) % 4)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text), len(text), b"JSON") + text)
 
 
 def run_examples(page, names):
@@ -39,10 +27,16 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_the_guide_ends_with_a_labelled_data_set(folder):
+    write_model(folder / "models/duck.glb", 0.5)
+    write_model(folder / "models/mug/tall.glb", 2)
     names = {}
     run_examples("python.md", names)
     assert len({picture.tobytes() for picture in names["pictures"]}) == 4
-    assert json.loads((folder / "chair/annotations.json").read_text())["annotations"]
+    coco = json.loads((folder / "set/annotations.json").read_text())
+    assert [(each["id"], each["name"]) for each in coco["categories"]] == [(1, "duck"), (2, "mug")]
+    assert coco["annotations"] and all("model_to_camera" in each for each in coco["annotations"])
+    assert {"contact_sheet.png", "bop", "data.yaml"} <= {path.name for path in (folder / "set").iterdir()}
+    assert (names["result"].written, names["result"].failed) == (4, [])
 
 
 def test_the_references_examples_write_their_files(folder):

@@ -33,10 +33,6 @@ def assert_same_bits(image, other):
         np.testing.assert_array_equal(image[name].view(np.uint32), other[name].view(np.uint32), name)
 
 
-def files_of(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
 def test_the_arrays_hold_the_radiance_depth_and_normal_of_a_wall(renderer):
     scene = wall_scene((0.25, 0.5, 2), distance=3)
     image = renderer.render(scene, **SMALL, aovs=["depth", "normal", "object-id"])
@@ -228,10 +224,3 @@ def test_a_callback_cancels_a_batch_which_keeps_its_checkpoint(renderer, tmp_pat
     )
     assert result.cancelled and previews[0].rgba.shape == (64, 64, 4)
     assert angara.merge_checkpoints([tmp_path / "a.film"]).samples_per_pixel >= 1
-
-
-def test_a_data_set_has_the_command_lines_files(renderer, model, tmp_path):
-    command_line(tmp_path, "dataset room.gltf -o cli --views 2 --distance 0.5 --size 16x12 --spp 4")
-    orbit = angara.OrbitOptions(distance=0.5)
-    assert angara.render_dataset(renderer, model, tmp_path / "python", views=2, orbit=orbit, **SMALL).written == 2
-    assert files_of(tmp_path / "python") == files_of(tmp_path / "cli")

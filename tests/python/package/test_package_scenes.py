@@ -11,10 +11,9 @@ import sys
 import numpy as np
 import pytest
 from built import BUILD, SOURCE, angara, run
+from model_files import STL
 
 from scenes import noisy_scene, wall_scene
-
-STL = "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 3 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n"
 
 
 def test_the_generated_classes_follow_the_tables():

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from built import BUILD, SOURCE, angara, run
-from test_package_scenes import STL
+from model_files import STL
 
 # A host with an Embree and a TBB of its own, neither of which Angara may call.
 HOST = """
