@@ -69,7 +69,8 @@ Scene small_scene() {
 
 /// As another process would read it from its file.
 Checkpoint stored(const CompiledScene& scene, const RenderSettings& settings, SceneDigests digests = {"same", "same"}) {
-    const FilmRecord record = record_of(scene, std::move(digests), settings);
+    FilmRecord record = record_of(scene, std::move(digests), settings);
+    record.revision.number = 1;
     const Window window = settings.crop.value_or(Window{0, 0, settings.width, settings.height});
     const Film film{settings.width, settings.height, window, AovPlan{record.traits, record.settings}.sums};
     SampleGoals goals;
