@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void refuse_input(const fs::path& path) {
     fail(ErrorKind::input,
-         "{} is named twice, as an input and as an output; no output may overwrite an input, so choose another name",
+         "{} is named twice and would be overwritten; no output may overwrite an input, so choose another name",
          path.string());
 }
 

@@ -98,7 +98,7 @@ class Bench(ProgramTest):
 
     def test_the_cost_of_edits_needs_no_scene(self) -> None:
         rows = self.angara("bench --edits").stdout.splitlines()[1:]
-        self.assertEqual(len(rows), 4)
+        self.assertEqual(len(rows), 6)
         for row in rows:
             median, longest = (float(word) for word in row.split()[-2:])
             self.assertTrue(0 < median <= longest, row)
