@@ -78,6 +78,9 @@ void keep_freed_memory() {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
     mallopt(M_TOP_PAD, 64 << 20);
+    // Small blocks that wait in a fast bin keep their neighbours apart, and the heap would grow through all that
+    // padding.
+    mallopt(M_MXFAST, 0);
 }
 
 Invocation parse(CLI::App& app, void (*declare)(const Command&), int argc, const char* const* argv) {
