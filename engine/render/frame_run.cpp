@@ -104,7 +104,8 @@ private:
             end_ = std::min(goals_.until, wanted_);
             if (watcher_.show_film && reached_ < WorkUnit::max_samples)
                 end_ = std::min(end_, std::max(2 * reached_, 1U));
-            if (settings_.time_limit || watcher_.wants_film) end_ = std::min(end_, next_generation());
+            if (settings_.time_limit || watcher_.wants_film || keeper_ != nullptr)
+                end_ = std::min(end_, next_generation());
             RoundPlan plan = plan_round(job_->film, goals_.of_pixel, end_);
             if (plan.sample_count() > 0) return plan;
             const auto goes_on = [&](std::uint32_t goal) { return goal >= end_; };
