@@ -71,7 +71,7 @@ DatasetResult render_models(DatasetCommand& command, Console& console) {
     std::ranges::transform(files, sources.begin(), [&](const fs::path& file) { return command.scene.source(file); });
     DatasetResult result = render_datasets(session, sources, command.dataset, console_callbacks(console));
     if (result.failed.empty()) return result;
-    // Broken files are the least of it.
+    // A device's error counts for more than a broken file.
     throw Error(std::ranges::max(result.failed, {}, &FailedModel::kind).kind,
                 fmt::format("{} of {} models could not be rendered; {} says why", result.failed.size(), files.size(),
                             (command.dataset.folder / "models.json").string()));
@@ -165,10 +165,11 @@ void set_shard(DatasetOptions& set, Text text) {
     set.shards = shards;
 }
 
-std::set<DatasetProduct> parse_products(Text text) {
+std::set<DatasetProduct> parse_products(Text text, bool is_of_labels) {
     using enum DatasetProduct;
     using Products = std::set<DatasetProduct>;
-    const Products all{color, depth, depth_mm, normals, masks, coco, poses, amodal, bop, yolo, sheet};
+    Products all{poses, amodal, bop, yolo, sheet};
+    if (!is_of_labels) all.merge(DatasetOptions{}.products);
     Products products;
     for (const Text name : split(text, ',')) {
         products.merge(parse_choice<Products>(trimmed(name), {{"color", {color}},
@@ -239,7 +240,7 @@ void add_file_options(const Group& group, DatasetOptions& set) {
     group.value("-o,--output", "FOLDER", "Where the set goes", [&](Text text) { set.folder = parse_path(text); })
         .required();
     group.value("--write", "NAME,...", "color, depth, depth-mm, normals, masks, coco (these six)",
-                [&](Text text) { set.products = parse_products(text); });
+                [&](Text text) { set.products = parse_products(text, false); });
     group.value("--format", "png|jpg|exr", "Of the colour (png)", [&](Text text) {
         set.extension = parse_choice<const char*>(text, {{"png", ".png"}, {"jpg", ".jpg"}, {"exr", ".exr"}});
     });
@@ -251,7 +252,7 @@ void add_file_options(const Group& group, DatasetOptions& set) {
 void add_label_options(const Group& group, DatasetCommand& command) {
     DatasetOptions& set = command.dataset;
     group.value("--labels", "NAME,...", "Also poses, amodal, bop, yolo, yolo-seg, sheet; or all",
-                [&](Text text) { command.labels.merge(parse_products(text)); });
+                [&](Text text) { command.labels.merge(parse_products(text, true)); });
     group.flag("--polygons", "COCO's masks as polygons, not run-length encoded", [&] { set.polygons = true; });
     const Option names = group.value("--categories", "NAME,...",
                                      "The classes, in the order of their IDs (those that occur)", [&](Text text) {

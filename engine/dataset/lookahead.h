@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <deque>
 #include <functional>
 #include <future>
@@ -14,7 +15,7 @@ namespace angara::engine {
 template <typename Item>
 class Lookahead {
 public:
-    /// It begins at once. Item N + `depth` begins only after item N is made.
+    /// It begins at once. Where items are taken in order, item N + `depth` begins only after item N is made.
     Lookahead(std::size_t count, std::size_t depth, std::function<Item(std::size_t)> make)
         : count_(count), make_(std::move(make)) {
         for (std::size_t slot = 0; slot < depth; ++slot) begin_next();
@@ -31,6 +32,18 @@ public:
         first.wait();
         begin_next();
         return first.get();
+    }
+
+    /// The same for whichever is made first, so that a slow item holds up no other.
+    Item next_ready() {
+        const auto is_made = [](const std::future<Item>& item) {
+            return item.wait_for(std::chrono::seconds{0}) == std::future_status::ready;
+        };
+        auto made = running_.begin();
+        while ((made = std::ranges::find_if(running_, is_made)) == running_.end())
+            running_.front().wait_for(std::chrono::milliseconds{1});
+        std::rotate(running_.begin(), made, made + 1);
+        return next();
     }
 
 private:

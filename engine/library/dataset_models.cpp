@@ -90,7 +90,7 @@ private:
         const auto next_frame = [&] {
             std::optional<FrameTask> task;
             while (!task && !is_stopping() && (current || !ahead.empty())) {
-                if (!current) current = ahead.next();
+                if (!current) current = ahead.next_ready();
                 if (current) task = frame_of(current);
                 // From here on only its frames hold it, so that the devices do not wait while it is closed.
                 if (current && !has_next(*current)) current.reset();

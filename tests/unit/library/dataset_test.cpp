@@ -1,3 +1,6 @@
+#include <future>
+#include <mutex>
+
 #include "support/scratch.h"
 #include "unit/library/jobs_support.h"
 
@@ -60,6 +63,21 @@ TEST_CASE("a model that fails is in the result, and the progress still reaches i
     CHECK((result.failed[0].index == 1 && result.failed[0].message == "no such model"));
     CHECK(std::ranges::is_sorted(shares));
     CHECK(shares.back() == 1);
+}
+
+TEST_CASE("a model that is slow to load holds up no other") {
+    const Scratch scratch;
+    std::promise<void> rendered;
+    std::once_flag once;
+    const auto slow = [&] {
+        if (rendered.get_future().wait_for(std::chrono::minutes{10}) == std::future_status::timeout)
+            throw Error{ErrorKind::input, "no other model was rendered meanwhile"};
+        return noisy_scene();
+    };
+    const std::vector sources{source_of("slow", slow), source_of("quick", noisy_scene)};
+    const JobCallbacks callbacks{
+        .progress = [&](double, double) { std::call_once(once, [&] { rendered.set_value(); }); }};
+    CHECK(render_datasets(shared_session(), sources, {.folder = scratch.path(), .views = 2}, callbacks).written == 4);
 }
 
 TEST_CASE("a run of many models that is cancelled, or whose callback throws, can be continued") {
