@@ -29,7 +29,7 @@ class BopObject(NamedTuple):
 
 
 def traced(corners: Array, camera: Array, shape: tuple[int, ...], margin: int = 0) -> Mask:
-    """The pixels whose centre's ray meets one of the triangles, which are in the camera's space (Moeller and Trumbore)."""
+    """The pixels whose centre's ray meets one of the triangles, which are in the camera's space."""
     y, x = np.mgrid[-margin * shape[0] : (1 + margin) * shape[0], -margin * shape[1] : (1 + margin) * shape[1]]
     rays = np.stack([x, y, np.ones_like(x)], axis=-1) @ np.linalg.inv(camera).T
     hit = np.zeros(x.shape, dtype=bool)

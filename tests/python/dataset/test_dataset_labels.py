@@ -154,7 +154,9 @@ class Formats(ThingsTest):
                 self.assert_close(row, [annotation["category_id"] - 1, *box], 1e-6)
         names = 'names:\n  0: "ring"\n  1: "\\U00000022\\U000000e9:\\U0001f986"\n  2: "crate"\n  3: "ball"\n'
         self.assertTrue((self.folder / "set/data.yaml").read_text().endswith(names))
-        self.assertEqual((self.folder / "set/train.txt").read_text().split(), [f"./images/00000{n}.png" for n in "0123"])
+        self.assertEqual(
+            (self.folder / "set/train.txt").read_text().split(), [f"./images/00000{n}.png" for n in "0123"]
+        )
 
     @needs_pycocotools
     def test_a_yolo_outline_holds_its_mask(self) -> None:
