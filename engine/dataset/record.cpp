@@ -1,5 +1,7 @@
 #include "dataset/record.h"
 
+#include <stdexcept>
+
 #include <fmt/core.h>
 
 #include "dataset/document.h"
@@ -13,8 +15,19 @@ int version_for(const ViewLabels& labels) { return labels.wholes.empty() && !lab
 
 JsonValue stored(const Region& region) { return {region.instance, list_of(region.box), region.area, region.runs}; }
 
-Window window_from(const JsonValue& box) { return {box.at(0), box.at(1), box.at(2), box.at(3)}; }
-Region region_from(const JsonValue& item) { return {item.at(0), window_from(item.at(1)), item.at(2), item.at(3)}; }
+/// The library would also cast a fraction, however large.
+const JsonValue& integer(const JsonValue& value) {
+    if (!value.is_number_integer()) throw std::invalid_argument{"not an integer"};
+    return value;
+}
+
+Window window_from(const JsonValue& box) {
+    return {integer(box.at(0)), integer(box.at(1)), integer(box.at(2)), integer(box.at(3))};
+}
+
+Region region_from(const JsonValue& item) {
+    return {integer(item.at(0)), window_from(item.at(1)), integer(item.at(2)), item.at(3)};
+}
 
 dmat4 matrix_from(const JsonValue& rows) {
     dmat4 matrix{1};
@@ -36,13 +49,14 @@ void add_version_3(Document& document, const ViewLabels& labels) {
 
 void read_version_3(const JsonValue& json, ViewLabels& labels) {
     for (const JsonValue& item : json.at("wholes"))
-        labels.wholes.push_back({region_from(item.at(0)), window_from(item.at(1)), item.at(2)});
+        labels.wholes.push_back({region_from(item.at(0)), window_from(item.at(1)), integer(item.at(2))});
     if (!json.contains("lens")) return;
     const JsonValue& lens = json.at("lens");
-    labels.camera = {{lens.at(0), lens.at(1), lens.at(2), lens.at(3), lens.at(4), lens.at(5)},
+    labels.camera = {{integer(lens.at(0)), integer(lens.at(1)), lens.at(2), lens.at(3), lens.at(4), lens.at(5)},
                      matrix_from(json.at("camera"))};
     for (const JsonValue& item : json.at("instances"))
-        labels.instances.push_back({item.at(0), item.at(1), item.at(2), matrix_from(item.at(3)), item.at(4)});
+        labels.instances.push_back(
+            {item.at(0), integer(item.at(1)), integer(item.at(2)), matrix_from(item.at(3)), item.at(4)});
 }
 
 } // namespace
@@ -64,15 +78,18 @@ std::string record_json(const ViewRecord& record) {
 std::optional<ViewRecord> parse_record(std::string_view text) {
     try {
         const JsonValue json = JsonValue::parse(text);
-        ViewRecord record{json.at("fingerprint"), json.at("file_sizes")};
-        const int version = json.value("version", 1);
-        if (version > 1) record.picture_revision = json.at("picture_revision");
+        ViewRecord record{json.at("fingerprint")};
+        for (const JsonValue& size : json.at("file_sizes")) record.file_sizes.push_back(integer(size));
+        const int version = json.contains("version") ? integer(json.at("version")).get<int>() : 1;
+        if (version > 1) record.picture_revision = integer(json.at("picture_revision"));
         record.reading = json.value("reading", "");
         record.checksum = json.value("checksum", "");
         for (const JsonValue& item : json.at("regions")) record.labels.regions.push_back(region_from(item));
         if (version > 2 && json.contains("wholes")) read_version_3(json, record.labels);
         return record;
     } catch (const JsonValue::exception&) {
+        return {};
+    } catch (const std::invalid_argument&) {
         return {};
     }
 }

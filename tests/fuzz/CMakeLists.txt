@@ -1,9 +1,11 @@
-# The reader of poses comes by itself, since its library would bring the whole renderer into the sanitizers' build.
-set(dataset ${angara_SOURCE_DIR}/engine/dataset)
-add_library(angara_fuzz_targets OBJECT mutator.cpp targets.cpp ${dataset}/pinhole.cpp ${dataset}/poses.cpp)
+# A data set's readers come by themselves, since their library would bring the whole renderer into the sanitizers' build.
+set(dataset document.cpp outlines.cpp pinhole.cpp poses.cpp record.cpp regions.cpp)
+list(TRANSFORM dataset PREPEND ${angara_SOURCE_DIR}/engine/dataset/)
+add_library(angara_fuzz_targets OBJECT mutator.cpp targets.cpp ${dataset})
 target_include_directories(angara_fuzz_targets PUBLIC ..)
 target_compile_definitions(angara_fuzz_targets PUBLIC ANGARA_SOURCE_DIR="${angara_SOURCE_DIR}")
-target_link_libraries(angara_fuzz_targets PUBLIC angara_film angara_import angara_reach nlohmann_json::nlohmann_json)
+target_link_libraries(angara_fuzz_targets PUBLIC angara_film angara_import angara_reach nlohmann_json::nlohmann_json
+    PRIVATE TBB::tbb)
 
 angara_test(fuzz_replay SOURCES replay_test.cpp LIBRARIES angara_fuzz_targets angara_test_reader)
 

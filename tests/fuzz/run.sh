@@ -16,7 +16,7 @@ gltf) sources=(engine/import/gltf) ;;
 text) sources=(engine/import/{obj,ply,scene_file}) ;;
 archive) sources=(engine/import/{archive,scene_file}) ;;
 image) sources=(engine/image/{decode,exr,pfm,stb,oiio}.cpp) ;;
-records) sources=(engine/film/checkpoint_file.cpp engine/dataset/poses.cpp kernels/shared/aov.h) ;;
+records) sources=(engine/film/checkpoint_file.cpp engine/dataset/{poses,record}.cpp kernels/shared/aov.h) ;;
 esac
 grep -rhoE '"[-#/_[:alnum:]]{1,40}"' "${sources[@]}" | sort -u >"$build_dir/$target.dict"
 
