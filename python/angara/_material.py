@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._arrays import as_array
 from ._bitmap import Bitmap, as_bitmap
+from ._errors import InputTypeError
 from ._native import Wrapper, call, call_plain
 from ._record import check_keywords
 from ._records import InputDescription, InputMap, MapKindDescription, MaterialAttributes, Medium, Texture
@@ -68,6 +69,8 @@ class Material(MaterialAttributes, Wrapper):
     def set(self, name: str, value: MaterialInput) -> Material:
         """Replaces whatever fed an input. Like the next three, it returns this material."""
         check_keywords([name], INPUTS, "input of a material named")
+        if isinstance(value, str):
+            raise InputTypeError(f"{name} must be a number, a colour or a texture, not str; a file goes in a Texture")
         if isinstance(value, Bitmap | os.PathLike) or _is_picture(name, value):
             value = Texture(as_bitmap(name, value))
         method = (

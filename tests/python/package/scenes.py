@@ -3,7 +3,7 @@
 import angara
 
 SMALL = {"size": (16, 12), "samples": 4}
-ENDLESS = {"size": (64, 64), "samples": 2**20, "sampler": "plain"}
+ENDLESS = {"size": (256, 256), "samples": 2**20, "sampler": "plain"}
 
 
 def wall_scene(radiance=(1, 1, 1), distance=2):

@@ -130,7 +130,7 @@ BAD_TYPES = {
     "positions must be an array of numbers, not one of complex": lambda: angara.Mesh(POINTS * 1j, FACES),
     "positions must be an array of numbers, not NoneType": lambda: angara.Mesh(None, FACES),
     "positions cannot be read as an array": lambda: angara.Mesh([[0, 0, 0], [1, 1]], FACES),
-    "roughness must be 1 or 3 numbers, not str": lambda: angara.Material(roughness="low"),
+    "roughness must be a number, a colour or a texture, not str": lambda: angara.Material(roughness="low"),
     '"roughnes"; did you mean "roughness"': lambda: angara.Material(roughnes=1),
     '"sample"; did you mean "samples"': lambda: angara.inspect(box_scene(), sample=1),
     '"intensty"; did you mean "intensity"': lambda: setattr(angara.Light(), "intensty", 1),

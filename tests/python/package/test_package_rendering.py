@@ -181,7 +181,7 @@ def test_a_failure_comes_in_its_turn_and_the_stream_goes_on(renderer, tmp_path):
     assert list(images) == []
 
 
-def test_a_stream_outlives_its_renderer_and_dropping_it_frees_the_devices(renderer):
+def test_a_stream_outlives_its_renderer_and_closing_it_frees_the_devices(renderer):
     assert len(list(angara.Renderer().stream([wall_scene()] * 3, **SMALL))) == 3
     images = renderer.stream([angara.Frame(wall_scene(), **SMALL), *[noisy_scene()] * 3], **ENDLESS, ahead=1)
     next(images)
@@ -222,5 +222,33 @@ def test_a_callback_cancels_a_batch_which_keeps_its_checkpoint(renderer, tmp_pat
         preview=previews.append,
         **ENDLESS,
     )
-    assert result.cancelled and previews[0].rgba.shape == (64, 64, 4)
+    assert result.cancelled and previews[0].rgba.shape == (256, 256, 4)
     assert angara.merge_checkpoints([tmp_path / "a.film"]).samples_per_pixel >= 1
+
+
+def test_saved_frames_can_be_averaged_and_compared(renderer, tmp_path):
+    files = [tmp_path / f"{seed}.exr" for seed in range(9)]
+    list(
+        renderer.stream(angara.Frame(noisy_scene(), seed=seed, output=file, **SMALL) for seed, file in enumerate(files))
+    )
+    angara.average_renders(files[1:], tmp_path / "mean.exr")
+    renderer.render(wall_scene(9), **SMALL).save(tmp_path / "wall.exr")
+    assert angara.compare_image_files(files[0], files[0]).agrees
+    assert angara.compare_image_files(files[0], tmp_path / "mean.exr", max_rmse=1).agrees
+    assert not angara.compare_image_files(tmp_path / "wall.exr", tmp_path / "mean.exr", page=tmp_path / "a.html").agrees
+    assert (tmp_path / "a.html").exists()
+
+
+def test_denoising_later_gives_what_the_render_would(renderer):
+    later = angara.denoised(renderer.render(noisy_scene(), **SMALL, aovs="denoise"))
+    at_once = renderer.render(noisy_scene(), **SMALL, denoise=True)
+    assert (later.rgba == at_once.rgba).all() and (at_once.rgb != at_once["noisy"]).any()
+
+
+def test_the_devices_and_their_cache_are_reported(renderer, tmp_path):
+    renderer.render(wall_scene(), **SMALL)
+    assert renderer.devices == angara.chosen_devices() and renderer.devices[0] in angara.list_devices()
+    assert "shade" in {each.program for each in angara.list_kernel_cache().programs}
+    assert angara.clear_kernel_cache(cache_directory=tmp_path) == angara.ClearedKernels(tmp_path, 0, 0)
+    with angara.Renderer(profile=True) as timed:
+        assert angara.run_benchmark(timed, wall_scene(), **SMALL).rays_per_sample >= 1

@@ -169,3 +169,31 @@ def test_no_argument_gets_past_the_checks():
                 except angara.InputError:
                     outcomes[False] += 1
     assert min(outcomes.values()) > 500
+
+
+def test_a_morph_target_and_a_variant_change_what_is_shown():
+    scene = angara.Scene()
+    red, blue = (scene.add_material(name, angara.Material()) for name in ("red", "blue"))
+    triangle = angara.Mesh(np.eye(3), [(0, 1, 2)])
+    sail = scene.add_group("sail")
+    scene.add_variant("night")
+    scene.set_mesh_parts(sail, [angara.MeshPart(triangle, red, {"night": blue})])
+    scene.variant = "night"
+    target = angara.MorphTarget(positions=2 * np.eye(3))
+    scene.set_deformer(sail, angara.Deformer([angara.PartDeformer([target])], weights=[0.5]))
+
+    assert scene.mesh_parts(sail) == [angara.MeshPart(triangle, red, {"night": blue})]
+    assert scene.deformer(sail).parts[0].targets == [target]
+    assert scene.bounds.high == angara.Picker(scene).bounds(scene).high == (2, 2, 2)
+    (shown,) = angara.inspect(scene).materials
+    assert (shown.name, shown.id) == ("blue", scene.material_aov_ids[blue])
+
+
+def test_a_packed_model_can_be_staged_into_objects(tmp_path):
+    (tmp_path / "sail.stl").write_text(STL)
+    angara.pack(tmp_path / "sail.stl", tmp_path / "sail.angara", up="y")
+    scene = angara.Scene.load(tmp_path / "sail.angara", shadow_ground=True)
+    assert (scene.view, scene.sky.which_studio) == (None, "product")
+    scene.apply_staging(size=(30, 20), exposure=1)
+    assert scene.camera(scene.view) and sum(each.has_mesh for each in scene.objects) == 2
+    assert (scene.settings.size, scene.exposure) == ((30, 20), 1)
