@@ -30,7 +30,7 @@ std::string bytes_of(const Value& value, PyObject* encoded) {
 std::string description(const Value& value) {
     if (value.object.is_none()) return "None";
     if (value.is_list()) return fmt::format("a sequence of {}", nb::len(value.object));
-    if (const std::string name = value.class_name(); !name.empty()) return name;
+    if (std::string name = value.class_name(); !name.empty()) return name;
     return Value{nb::getattr(value.object.type(), "__name__")}.text();
 }
 
