@@ -16,6 +16,6 @@ angara_module(controller
         contacts.cpp flush_faces.cpp rim.cpp shells.cpp
         instance_tree.cpp paged_arena.cpp scene_changes.cpp top_level.cpp
         reinsertion.cpp triangle_pairs.cpp triangle_splits.cpp wide_bvh.cpp
-        light_range.cpp resident_set.cpp scene_controller.cpp view.cpp
+        light_range.cpp resident_set.cpp scene_controller.cpp spares.cpp view.cpp
     PUBLIC angara_scene angara_light angara_textures
     PRIVATE angara_bsdf_tables angara_inputmap embree TBB::tbb)

@@ -66,6 +66,9 @@ using PieceVisitor = std::function<void(std::span<const std::byte> piece, std::s
 struct StreamedBytes {
     std::size_t size = 0;
     std::function<void(const PieceVisitor&)> read;
+    /// What they are made from, and in which of its forms. Two that agree in both have the same bytes.
+    std::shared_ptr<const void> source;
+    int form = 0;
 };
 
 /// Bytes at their place in a device buffer. A worker uploads a segment only if it does not hold it there already.

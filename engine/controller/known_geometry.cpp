@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <tbb/parallel_for.h>
+
 #include "scene/validate.h"
 
 namespace angara::engine {
@@ -19,20 +21,21 @@ Bounds finite_bounds(const Geometry& geometry, const dmat4& transform) {
 } // namespace
 
 void KnownGeometry::admit(const Scene& scene) {
+    bounds_.sweep();
     std::unordered_set<const Geometry*> valid;
-    for (const auto& entry : bounds_) valid.insert(entry.first.get());
-    validate(scene, std::move(valid));
-
-    decltype(bounds_) kept;
     for (const Mesh& mesh : scene.meshes) {
         for (const MeshPart& part : mesh.parts) {
-            const auto [entry, is_new] = kept.try_emplace(part.geometry);
-            if (!is_new) continue;
-            const auto known = bounds_.find(part.geometry);
-            entry->second = known != bounds_.end() ? known->second : finite_bounds(*part.geometry, dmat4{1});
+            if (bounds_.find(part.geometry.get()) != nullptr) valid.insert(part.geometry.get());
         }
     }
-    bounds_ = std::move(kept);
+    validate(scene, std::move(valid));
+
+    for (const Mesh& mesh : scene.meshes) {
+        for (const MeshPart& part : mesh.parts) {
+            if (bounds_.find(part.geometry.get()) == nullptr)
+                bounds_.add(part.geometry, finite_bounds(*part.geometry, dmat4{1}));
+        }
+    }
 }
 
 Bounds KnownGeometry::bounds(const Mesh& mesh) const {
@@ -42,19 +45,29 @@ Bounds KnownGeometry::bounds(const Mesh& mesh) const {
 }
 
 Bounds KnownGeometry::world_bounds(const Scene& scene, const std::vector<Placement>& objects) {
-    object_bounds_.clear();
+    std::vector<std::size_t> changed;
     std::size_t count = 0;
     for (const Placement& object : objects) {
-        Bounds& box = object_bounds_.emplace_back();
         for (const MeshPart& part : scene.meshes[object.item].parts) {
-            PlacedPart& placed = count < placed_.size() ? placed_[count] : placed_.emplace_back();
+            const PlacedPart& placed = count < placed_.size() ? placed_[count] : placed_.emplace_back();
+            if (placed.geometry != part.geometry || placed.transform != object.transform) {
+                changed.push_back(count);
+                placed_[count] = {part.geometry, object.transform};
+            }
             ++count;
-            if (placed.geometry != part.geometry || placed.transform != object.transform)
-                placed = {part.geometry, object.transform, finite_bounds(*part.geometry, object.transform)};
-            box.grow(placed.bounds);
         }
     }
     placed_.resize(count);
+    tbb::parallel_for(std::size_t{0}, changed.size(), [&](std::size_t i) {
+        PlacedPart& placed = placed_[changed[i]];
+        placed.bounds = finite_bounds(*placed.geometry, placed.transform);
+    });
+
+    object_bounds_.assign(objects.size(), {});
+    for (std::size_t o = 0, next = 0; o < objects.size(); ++o) {
+        for (std::size_t left = scene.meshes[objects[o].item].parts.size(); left > 0; --left)
+            object_bounds_[o].grow(placed_[next++].bounds);
+    }
     return world_bounds(scene, objects, {});
 }
 

@@ -2,14 +2,14 @@
 #pragma once
 
 #include <span>
-#include <unordered_map>
 
+#include "base/while_alive.h"
 #include "controller/objects.h"
 #include "scene/scene.h"
 
 namespace angara::engine {
 
-/// The geometries of the last scene that was valid.
+/// The geometries of the scenes that were valid.
 class KnownGeometry {
 public:
     /// Validates the scene, but for the geometries that are known, and learns the others.
@@ -17,7 +17,7 @@ public:
 
     /// Around the finite vertices of a mesh of that scene, in its own space.
     Bounds bounds(const Mesh& mesh) const;
-    const Bounds& bounds(const MeshPart& part) const { return bounds_.at(part.geometry); }
+    const Bounds& bounds(const MeshPart& part) const { return bounds_.at(part.geometry.get()); }
 
     /// As `scene_bounds`. It visits only the vertices of objects that differ from those of the last call.
     Bounds world_bounds(const Scene& scene, const std::vector<Placement>& objects);
@@ -32,7 +32,7 @@ private:
         Bounds bounds;
     };
 
-    std::unordered_map<std::shared_ptr<const Geometry>, Bounds> bounds_;
+    WhileAlive<Bounds> bounds_;
     std::vector<PlacedPart> placed_;
     std::vector<Bounds> object_bounds_;
 };

@@ -16,8 +16,8 @@
 #include "controller/motion_vectors.h"
 #include "controller/names.h"
 #include "controller/origin.h"
-#include "controller/resident_set.h"
 #include "controller/scene_changes.h"
+#include "controller/spares.h"
 #include "controller/top_level.h"
 #include "controller/view.h"
 
@@ -168,6 +168,7 @@ bool any_transmits(const Objects& all, std::span<const std::uint32_t> objects, s
 /// The parts that take long to make or to upload.
 struct SceneController::Parts {
     std::shared_ptr<const ResidentSet> resident;
+    std::shared_ptr<Spares> spares = Spares::shared();
     KnownGeometry geometry;
     ShellFinder shells;
     CompiledMeshes meshes;
@@ -203,9 +204,7 @@ struct SceneController::Parts {
     /// Returns all of it but the arena, which stays in `sky`.
     CompiledSky update_sky(const std::optional<Sky>& wanted) {
         if (!sky || !wanted || !sky_source || !same_pattern(*wanted, *sky_source)) {
-            const auto known = resident->skies.find(wanted && !wanted->daylight ? map_of(*wanted) : nullptr);
-            sky = known != resident->skies.end() ? known->second
-                                                 : std::make_shared<const CompiledSky>(compile_sky(wanted));
+            sky = spares->sky(wanted, *resident);
             sky_source = wanted;
         }
         CompiledSky adjusted{sky->layout, {}, sky->brightest, sky->mean, sky->sun, sky->plain};
@@ -245,7 +244,8 @@ void SceneController::Parts::build_surfaces(Objects& all) {
         for (std::size_t i = 0; i < texels.size(); ++i) buffer_of(all.partial, SceneBuffer::texels0, i) = texels.at(i);
         textures = std::move(new_textures);
     };
-    tbb::parallel_invoke([&] { meshes = compile_meshes(grouping.groups, meshes, resident->meshes); }, build_materials);
+    tbb::parallel_invoke([&] { meshes = spares->meshes(grouping.groups, std::exchange(meshes, {}), *resident); },
+                         build_materials);
 
     all.top_level.emplace(scene, placements, all.group_of, meshes, all.materials, all.motion);
     all.glass = compile_glass(scene, placements, geometry);

@@ -11,7 +11,8 @@ struct ResidentSet;
 struct Scene;
 
 /// Turns scenes into what kernels read. A result's pixels and `canonical_buffers` follow from the scene's data alone;
-/// the controller remembers its last scene only so that the next costs no more than what changed.
+/// the controller remembers its last scene, and what it made of meshes and skies that still exist, only so that the
+/// next costs no more than what changed.
 class SceneController {
 public:
     /// With a resident set, `canonical_buffers` follow from that too.

@@ -18,8 +18,6 @@ constexpr double most_unmatched = 0.25;
 /// The length of a shell's summed area vectors over its area. It is 0 where closed, and 1 for a flat pane.
 constexpr double most_openness = 0.5;
 
-using Rims = std::unordered_map<std::shared_ptr<const Geometry>, Rim>;
-
 /// A part at its place in the space that is being searched.
 struct Piece {
     ObjectPart which;
@@ -41,8 +39,7 @@ EdgeKey reversed(const EdgeKey& key) { return {key[3], key[4], key[5], key[0], k
 
 class ShellSearch {
 public:
-    /// Moves the rims that it needs from `old_rims` to `rims`.
-    ShellSearch(const Scene& scene, Rims& old_rims, Rims& rims) : scene_(scene), old_rims_(old_rims), rims_(rims) {}
+    ShellSearch(const Scene& scene, WhileAlive<Rim>& rims) : scene_(scene), rims_(rims) {}
 
     bool is_open_solid(const MeshPart& part) { return material(part).interior && !rim(part).edges.empty(); }
 
@@ -67,9 +64,8 @@ private:
     const Material& material(const MeshPart& part) const { return material_at(scene_, material_index(scene_, part)); }
 
     const Rim& rim(const MeshPart& part) {
-        if (const auto known = rims_.find(part.geometry); known != rims_.end()) return known->second;
-        if (auto old = old_rims_.extract(part.geometry)) return rims_.insert(std::move(old)).position->second;
-        return rims_.emplace(part.geometry, find_rim(*part.geometry)).first->second;
+        const Rim* known = rims_.find(part.geometry.get());
+        return known != nullptr ? *known : rims_.add(part.geometry, find_rim(*part.geometry));
     }
 
     Bounds rim_bounds(const Piece& piece) {
@@ -178,7 +174,7 @@ private:
     }
 
     const Scene& scene_;
-    Rims &old_rims_, &rims_;
+    WhileAlive<Rim>& rims_;
 };
 
 /// The closed shells within one mesh, in its own space.
@@ -196,8 +192,8 @@ std::vector<Shell> shells_in(const Mesh& mesh, const KnownGeometry& known, Shell
 
 std::vector<Shell> ShellFinder::find(const Scene& scene, const std::vector<Placement>& objects,
                                      const KnownGeometry& known) {
-    Rims old_rims = std::exchange(rims_, {});
-    ShellSearch search{scene, old_rims, rims_};
+    rims_.sweep();
+    ShellSearch search{scene, rims_};
 
     // Each mesh is searched once, however often it is placed.
     std::vector<std::optional<std::vector<Shell>>> of_mesh(scene.meshes.size());

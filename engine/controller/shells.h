@@ -2,7 +2,6 @@
 #pragma once
 
 #include <compare>
-#include <unordered_map>
 #include <vector>
 
 #include "controller/known_geometry.h"
@@ -29,7 +28,7 @@ struct Shell {
     Bounds bounds;
 };
 
-/// Remembers the rims of the last scene's geometries.
+/// Remembers the rims of the geometries that it has seen.
 class ShellFinder {
 public:
     /// `known` has admitted the scene.
@@ -40,7 +39,7 @@ public:
 
 private:
     bool found_open_solid_ = false;
-    std::unordered_map<std::shared_ptr<const Geometry>, Rim> rims_;
+    WhileAlive<Rim> rims_;
 };
 
 } // namespace angara::engine

@@ -91,11 +91,15 @@ std::uint32_t texel_format(const TexelSource& source) {
 StreamedBytes packed_texels(const TexelSource& source) {
     const std::size_t size = row_bytes(source) * source.bitmap->height;
     const std::size_t padding = (Arena::unit - size % Arena::unit) % Arena::unit;
-    return {size + padding, [=](const PieceVisitor& visit) {
+    const int form =
+        (static_cast<int>(source.form) * 4 + static_cast<int>(source.wrap_u)) * 4 + static_cast<int>(source.wrap_v);
+    return {size + padding,
+            [=](const PieceVisitor& visit) {
                 if (size > 0) stream_rows(source, visit);
                 constexpr std::array<std::byte, Arena::unit> zeros{};
                 if (padding > 0) visit(std::span{zeros}.first(padding), size);
-            }};
+            },
+            source.bitmap, form};
 }
 
 } // namespace angara::engine

@@ -175,6 +175,16 @@ void Queue::zero(const Buffer& buffer) {
                    "clEnqueueFillBuffer");
 }
 
+void Queue::copy(const Buffer& from, std::size_t from_offset, const Buffer& to, std::size_t to_offset,
+                 std::size_t bytes) {
+    check_range(from, from_offset, bytes);
+    check_range(to, to_offset, bytes);
+    if (bytes == 0) return;
+    state_->queued(
+        state_->queue->enqueueCopyBuffer(from.state_->memory, to.state_->memory, from_offset, to_offset, bytes),
+        "clEnqueueCopyBuffer");
+}
+
 void Queue::read(const Buffer& buffer, std::span<std::byte> bytes, std::size_t offset) {
     check_range(buffer, offset, bytes.size());
     finish(); // So that the driver's own wait lasts only as long as the copy.

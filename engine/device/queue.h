@@ -42,8 +42,9 @@ public:
     void write(const Buffer& buffer, std::span<const std::byte> bytes, std::size_t offset = 0);
     /// For small payloads, which it copies. Never waits.
     void write_async(const Buffer& buffer, std::span<const std::byte> bytes, std::size_t offset = 0);
-    /// Never waits.
+    /// These never wait.
     void zero(const Buffer& buffer);
+    void copy(const Buffer& from, std::size_t from_offset, const Buffer& to, std::size_t to_offset, std::size_t bytes);
 
     /// Waits for all earlier work.
     void read(const Buffer& buffer, std::span<std::byte> bytes, std::size_t offset = 0);

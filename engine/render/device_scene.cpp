@@ -50,9 +50,29 @@ void DeviceScene::allocate(Device& device, std::size_t arena, std::uint64_t size
 }
 
 void DeviceScene::make_room_for(const CompiledScene& scene) {
+    stash_.clear();
     for (std::size_t i = 0; i < scene_buffer_count; ++i) {
         if (held_.at(i).room != buffer_size(scene.buffers.at(i))) release(i);
     }
+}
+
+std::uint64_t DeviceScene::put(Device& device, const Segment& segment, const std::vector<Slice>& slices) {
+    const std::uint64_t start = start_of(segment);
+    // The stash knows nothing of an arena that is cut into several buffers.
+    const Buffer& first = *slices.front().buffer;
+    const bool is_whole = slices.size() == 1 || slices[1].buffer->size() == 0;
+    if (is_whole && stash_.restore(device, segment, first, start)) return 0;
+    segment.read([&](std::span<const std::byte> piece, std::size_t within) {
+        const std::uint64_t place = start + within;
+        for (const Slice& slice : slices) {
+            const std::uint64_t from = std::max(place, slice.start);
+            const std::uint64_t to = std::min(place + piece.size(), slice.start + slice.buffer->size());
+            if (from < to)
+                device.queue().write(*slice.buffer, piece.subspan(from - place, to - from), from - slice.start);
+        }
+    });
+    if (is_whole) stash_.sent(device, segment, first, start);
+    return segment.size();
 }
 
 std::uint64_t DeviceScene::update(Device& device, const CompiledScene& scene) {
@@ -60,6 +80,7 @@ std::uint64_t DeviceScene::update(Device& device, const CompiledScene& scene) {
     gpu::uint& blocks = layout_.geometry.blocks_per_buffer;
     blocks = static_cast<gpu::uint>(
         std::min<std::uint64_t>(blocks, (device.info().largest_buffer - GEOMETRY_OVERLAP) / GEOMETRY_BLOCK));
+    stash_.begin_scene();
     std::uint64_t sent = 0;
     for (std::size_t i = 0; i < scene_buffer_count; ++i) {
         const Segments& wanted = scene.buffers.at(i);
@@ -71,16 +92,7 @@ std::uint64_t DeviceScene::update(Device& device, const CompiledScene& scene) {
             const auto first = std::ranges::lower_bound(held, segment.offset, {}, &Segment::offset);
             const auto end = std::ranges::upper_bound(held, segment.offset, {}, &Segment::offset);
             if (segment.size() == 0 || std::find(first, end, segment) != end) continue;
-            segment.read([&](std::span<const std::byte> piece, std::size_t within) {
-                const std::uint64_t place = start_of(segment) + within;
-                for (const Slice& slice : slices) {
-                    const std::uint64_t from = std::max(place, slice.start);
-                    const std::uint64_t to = std::min(place + piece.size(), slice.start + slice.buffer->size());
-                    if (from < to)
-                        device.queue().write(*slice.buffer, piece.subspan(from - place, to - from), from - slice.start);
-                }
-            });
-            sent += segment.size();
+            sent += put(device, segment, slices);
         }
         held = wanted;
     }

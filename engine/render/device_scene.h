@@ -3,7 +3,7 @@
 #include <array>
 
 #include "controller/compiled_scene.h"
-#include "device/device.h"
+#include "render/segment_stash.h"
 
 namespace angara::engine {
 
@@ -22,7 +22,7 @@ public:
     /// Sends the segments that the device does not hold already, and returns their size in bytes.
     std::uint64_t update(Device& device, const CompiledScene& scene);
 
-    /// Frees the arenas whose size is not the one that `scene` needs. `update` keeps those that are larger.
+    /// Frees the stash, and the arenas whose size is not the one that `scene` needs. `update` keeps larger ones.
     void make_room_for(const CompiledScene& scene);
 
     const Buffers& buffers() const { return buffers_; }
@@ -46,6 +46,10 @@ private:
     void release(std::size_t arena);
     void allocate(Device& device, std::size_t arena, std::uint64_t size);
 
+    /// Returns the bytes that came from the host.
+    std::uint64_t put(Device& device, const Segment& segment, const std::vector<Slice>& slices);
+
+    SegmentStash stash_;
     Buffers buffers_;
     std::array<Held, scene_buffer_count> held_;
     gpu::SceneLayout layout_{};
