@@ -73,7 +73,7 @@ void add_layout_options(const DependentGroup& group, ArrangementOptions& set) {
     group.flag("--floating", "Objects float, and do not rest in stable poses", set.floating);
     group.value("--upright", "SHARE", "Of the objects, those that keep +Y up (0)",
                 [&](Text text) { set.upright = parse_share(text); });
-    const Option density = group.value("--density", "A:B", "The share of the ground that they cover (0.2:0.4)",
+    const Option density = group.value("--density", "A:B", "The share of the ground that they cover (0.3:0.6)",
                                        [&](Text text) { set.density = parse_ends<Interval>(text, parse_share); });
     group
         .value("--region", "X,Y,Z:X,Y,Z", "Spread them over this box instead",
@@ -108,7 +108,7 @@ void add_appearance_options(const DependentGroup& group, ArrangementOptions& set
                 [&](Text text) { set.roughness_jitter = parse_share(text); });
     group.value("--lamps", "A:B", "So many random lamps (1:3)",
                 [&](Text text) { set.lamp_count = parse_counts(text); });
-    group.value("--brightness", "A:B", "A factor on them and the random sky (0.6:1.3)",
+    group.value("--brightness", "A:B", "A factor on them and the random sky (0.8:1.5)",
                 [&](Text text) { set.brightness = parse_ends<Interval>(text, parse_positive); });
 }
 

@@ -188,7 +188,9 @@ void Catalogue::size_models(const ArrangementOptions& options) {
     }
     std::optional<double> room;
     if (const std::optional<Box>& box = options.region) {
-        room = std::sqrt((box->high.x - box->low.x) * (box->high.z - box->low.z));
+        const dvec3 sides = to_engine(box->high) - to_engine(box->low);
+        room = std::sqrt(sides.x * sides.z);
+        if (options.floating) room = std::min(*room, 2 * sides.y);
     } else if (backdrop_) {
         room = std::sqrt(backdrop_->surface_area());
     }

@@ -84,6 +84,11 @@ void check_options(const ArrangementOptions& options) {
         for (const ModelSource& source : *sources)
             refuse_if(source.path.empty() != source.scene.has_value(), "a model needs either a path or a scene");
     }
+    if (const std::optional<Box>& box = options.region) {
+        refuse_if(box->low.x == box->high.x || box->low.z == box->high.z ||
+                      (options.floating && box->low.y == box->high.y),
+                  "the region is flat, so nothing fits in it");
+    }
     const bool has_backdrop = !options.backdrop.empty() || options.backdrop_scene;
     refuse_if(!options.backdrop.empty() && options.backdrop_scene, "give either backdrop or backdrop_scene");
     refuse_if(!options.surface.empty() && !has_backdrop, "surface names an object of a backdrop, and there is none");

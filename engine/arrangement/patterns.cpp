@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <functional>
 
-#include <glm/trigonometric.hpp>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 namespace angara::engine::arrangement {
 namespace {
@@ -14,7 +15,7 @@ using Shade = std::function<float(const vec2&)>;
 constexpr int side = 512;
 constexpr float turn = 2 * std::numbers::pi_v<float>;
 
-/// Functions of a point in the unit square, which repeat beyond it.
+/// Functions of a point in the unit square, which repeat to the right of it and below.
 class Noise {
 public:
     explicit Noise(Rng& rng) : values_(table_side * table_side) {
@@ -30,8 +31,9 @@ public:
     float fractal(const vec2& point, ivec2 cells, int octaves, float gain = 0.55f) const {
         float sum = 0.5f, weight = 1 - 0.6f * gain;
         for (int octave = 0; octave < octaves; ++octave, cells *= 2, weight *= gain) {
-            const vec2 scaled = point * vec2{cells}, far = glm::smoothstep(0.0f, 1.0f, glm::fract(scaled));
-            const ivec2 cell{glm::floor(scaled)};
+            const vec2 scaled = point * vec2{cells};
+            const ivec2 cell{scaled};
+            const vec2 within = scaled - vec2{cell}, far = within * within * (3.0f - 2.0f * within);
             const auto at = [&](int x, int y) { return of_cell(((cell + ivec2{x, y}) & (cells - 1)) + 17 * octave); };
             const float top = glm::mix(at(0, 0), at(1, 0), far.x), bottom = glm::mix(at(0, 1), at(1, 1), far.x);
             sum += weight * (glm::mix(top, bottom, far.y) - 0.5f);
@@ -156,8 +158,13 @@ Bitmap make_pattern(Pattern pattern, Rng rng) {
     const Noise noise{rng};
     const Shade shade = shade_of(pattern, noise, rng);
     Bitmap bitmap{"pattern", side, side, 1, SampleType::uint8, std::vector<std::byte>(side * side)};
-    for (int i = 0; i < side * side; ++i)
-        bitmap.samples[i] = to_byte(shade((vec2{ivec2{i % side, i / side}} + 0.5f) / float{side}));
+    // Its caller holds a lock, so this thread must not take up other work while it waits.
+    tbb::this_task_arena::isolate([&] {
+        tbb::parallel_for(0, side, [&](int y) {
+            for (int x = 0; x < side; ++x)
+                bitmap.samples[y * side + x] = to_byte(shade((vec2{x, y} + 0.5f) / float{side}));
+        });
+    });
     return bitmap;
 }
 

@@ -140,7 +140,7 @@ void add_random_light(Scene& scene, const Layout& layout, const Obstacles& obsta
     const BackdropLight& own = catalogue.backdrop_light();
     const double irradiance = pi * rng.uniform(options.brightness) * std::exp2(-own.exposure);
     const int lamps = rng.between(options.lamp_count.low, options.lamp_count.high);
-    double sky_share = lamps == 0 ? 1 : rng.uniform(0.2, 0.6);
+    double sky_share = lamps == 0 ? 1 : rng.uniform(0.15, 0.55);
     double lamp_share = lighter.open_share() < 0.2 ? 1 : 1 - sky_share;
     if (own.lights_itself) lamp_share = rng.uniform(0.1, 0.4);
 

@@ -1114,7 +1114,7 @@ class ArrangementOptions(Record):
         object_scale=(1.0, 1.0): A further factor for each placed object.
         floating=False: Objects float, instead of resting in stable poses.
         upright=0.0: The share of the objects that keep their +Y up.
-        density=(0.2, 0.4): The share of the ground or the space that they fill.
+        density=(0.3, 0.6): The share of the ground or the space that they fill.
         region=None: Spreads them over this box instead.
         surroundings="mixed": What is generated around them.
         backdrop=None: A scene's file that stands in its place.
@@ -1125,7 +1125,7 @@ class ArrangementOptions(Record):
         textures=[]: Images or folders; without any, textures are generated.
         skies=[]: Maps or folders; without any, skies are generated.
         lamp_count=(1, 3)
-        brightness=(0.6, 1.3): A factor on the light; at 1, a white floor is about white.
+        brightness=(0.8, 1.5): A factor on the light; at 1, a white floor is about white.
         width=640: Of the picture.
         height=480
         fov=(40.0, 40.0): Vertical, in degrees.
@@ -1151,7 +1151,7 @@ class ArrangementOptions(Record):
     object_scale: tuple[float, float] | float = (1.0, 1.0)
     floating: bool = False
     upright: float = 0.0
-    density: tuple[float, float] | float = (0.2, 0.4)
+    density: tuple[float, float] | float = (0.3, 0.6)
     region: tuple[Vector, Vector] | None = None
     surroundings: Literal["mixed", "room", "floor", "none"] = "mixed"
     backdrop: StrPath | None = None
@@ -1162,7 +1162,7 @@ class ArrangementOptions(Record):
     textures: Sequence[StrPath] = field(default_factory=lambda: [])
     skies: Sequence[StrPath] = field(default_factory=lambda: [])
     lamp_count: tuple[int, int] | int = (1, 3)
-    brightness: tuple[float, float] | float = (0.6, 1.3)
+    brightness: tuple[float, float] | float = (0.8, 1.5)
     width: int = 640
     height: int = 480
     fov: tuple[float, float] | float = (40.0, 40.0)

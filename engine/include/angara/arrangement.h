@@ -69,7 +69,7 @@ struct ArrangementOptions {
     /// The share of the objects that keep their +Y up.
     double upright = 0;
     /// The share of the ground that the objects cover, or of the space that their spheres fill.
-    Interval density{0.2, 0.4};
+    Interval density{0.3, 0.6};
     /// Spreads the objects over this box instead. On a generated floor, which lies at its bottom, its top is ignored.
     std::optional<Box> region;
 
@@ -91,7 +91,7 @@ struct ArrangementOptions {
     std::vector<std::filesystem::path> skies;
     CountRange lamp_count{1, 3};
     /// A factor on the light of those skies and lamps. At 1, a white floor is about white in the picture.
-    Interval brightness{0.6, 1.3};
+    Interval brightness{0.8, 1.5};
 
     /// Of the picture, in pixels.
     int width = 640, height = 480;

@@ -149,6 +149,7 @@ TEST_CASE("a bad option is refused by its name, and the progress callback can st
     CHECK_THROWS_WITH(with(&ArrangementOptions::upright, std::nan("")), Contains("upright"));
     CHECK_THROWS_WITH(with(&ArrangementOptions::views_per_layout, 0), Contains("views_per_layout"));
     CHECK_THROWS_WITH(with(&ArrangementOptions::elevation, Interval{-50, -10}), Contains("under the ground"));
+    CHECK_THROWS_WITH(with(&ArrangementOptions::region, Box{{0, 0, 0}, {0, 1, 1}}), Contains("region is flat"));
     CHECK_THROWS_WITH(with(&ArrangementOptions::surface, "table"), Contains("backdrop"));
     CHECK_THROWS_WITH(with(&ArrangementOptions::backdrop_scene, Scene{}), Contains("no level triangle"));
     CHECK_THROWS_WITH(Arranger{ArrangementOptions{}}, Contains("at least one model"));
