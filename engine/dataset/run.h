@@ -24,7 +24,7 @@ public:
     std::string json();
 
 private:
-    const Stopwatch watch_;
+    Stopwatch watch_;
     std::mutex mutex_;
     StageTimes times_;
     RenderResult frames_;

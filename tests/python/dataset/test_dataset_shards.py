@@ -147,5 +147,5 @@ class Shards(DatasetTest):
         self.assertIn("cannot make the folder", self.refusal("--views 1", 4))
         (self.folder / "set").unlink()
         self.dataset("--views 1 --size 4x4")
-        self.assertIn("is named twice", self.refusal("--poses set/transforms.json"))
-        self.assertIn("is named twice", self.refusal("--views 1 --stats scene.gltf"))
+        self.assertIn("would be overwritten", self.refusal("--poses set/transforms.json"))
+        self.assertIn("would be overwritten", self.refusal("--views 1 --stats scene.gltf"))

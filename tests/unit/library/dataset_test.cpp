@@ -82,8 +82,8 @@ TEST_CASE("a model that is slow to load holds up no other") {
 
 TEST_CASE("a run of many models that is cancelled, or whose callback throws, can be continued") {
     const Scratch scratch;
-    std::vector<SceneSource> sources;
-    for (int index = 0; index < 12; ++index) sources.push_back(source_of(std::to_string(index), noisy_scene));
+    std::vector<SceneSource> sources(12);
+    for (int index = 0; index < 12; ++index) sources[index] = source_of(std::to_string(index), noisy_scene);
     const DatasetOptions options{.folder = scratch.path(), .views = 4, .products = {}, .skip_existing = true};
     const DatasetResult first = render_datasets(shared_session(), sources, options,
                                                 {.progress = [](double, double) { shared_session().cancel(); }});
