@@ -20,8 +20,8 @@ std::span<const T> take(std::span<const std::uint64_t>& sums, std::size_t count)
 
 } // namespace
 
-Learner::Learner(const RenderSettings& settings)
-    : schedule_(settings), seed_(settings.seed), learned_(std::make_shared<Guiding>()),
+Learner::Learner(Schedule schedule, std::uint32_t seed)
+    : schedule_(std::move(schedule)), seed_(seed), learned_(std::make_shared<Guiding>()),
       brightness_(schedule_.width, schedule_.height) {}
 
 std::shared_ptr<const Guiding> Learner::begin_pass() {

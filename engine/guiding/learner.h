@@ -29,7 +29,7 @@ struct Guiding {
 /// generation before. Whoever traces the passes, and in whatever order, the result is the same.
 class Learner {
 public:
-    explicit Learner(const RenderSettings& settings);
+    Learner(Schedule schedule, std::uint32_t seed);
 
     const Schedule& schedule() const { return schedule_; }
 

@@ -43,6 +43,14 @@ class SameBits(GuidingTest):
         self.assert_same_bits(self.pixels("merged.exr"), whole)
         self.assert_same_bits(self.picture(f"{CROP} --spp 48 --checkpoint a.film --resume"), whole)
 
+    def test_a_time_limit_ends_training_and_keeps_the_picture(self):
+        # So large a frame trains on 75 million paths before sample 32.
+        job = "render scene.json --size 16384x16384 --crop 8000,9000,4,4 --max-bounces 3 --checkpoint a.film --resume"
+        self.angara(f"{job} --spp 32 -o before.exr")
+        self.angara(f"{job} --spp 64 --time-limit 0.001 -o after.exr --stats stats.json")
+        self.assertEqual(self.json("stats.json")["samples"], 0)
+        self.assert_same_bits(self.pixels("after.exr"), self.pixels("before.exr"))
+
     def test_light_passes_add_up_to_the_picture(self):
         self.angara(f"{LARGE} {CROP} --spp 48 --aov direct,indirect,depth -o out.exr")
         channels = dict(zip(self.spec("out.exr").channelnames, np.moveaxis(self.pixels("out.exr"), 2, 0), strict=True))

@@ -1,5 +1,6 @@
 """Runs every kernel in Oclgrind, which reports accesses out of bounds, data races and misuse of the API."""
 
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -10,6 +11,7 @@ from odd import SQUARE, OddTest
 from studio import WHITE, Item, ball, glass, lamp, node, parallel_camera, smoke, sun, wall
 
 KERNELS = Path(__file__).parents[3] / "kernels"
+TRAINING_TEST = Path(os.environ["ANGARA_BUILD_DIR"]).resolve() / "tests/unit/render/test_training"
 CAMERA = parallel_camera(1.5)
 
 
@@ -18,16 +20,20 @@ def bead(material: Item, x: float) -> Item:
 
 
 class Oclgrind(OddTest):
+    def run_clean(self, *command: str) -> str:
+        """Returns the standard output."""
+        report = self.folder / "oclgrind.log"
+        tool = ["oclgrind", "--check-api", "--data-races", "--num-threads", "1", "--log", str(report)]
+        run = subprocess.run([*tool, *command], cwd=self.folder, capture_output=True, text=True, timeout=TIMEOUT)
+        if errors := report.read_text():
+            self.fail(errors[:4000])
+        self.assertEqual(run.returncode, 0, run.stdout[-2000:] + run.stderr)
+        return run.stdout
+
     def simulate(self, objects: list[Item], options: str, **scene: object) -> set[str]:
         """Returns the kernels that ran."""
         self.write_scene(objects, **scene)
-        report = self.folder / "oclgrind.log"
-        tool = ["oclgrind", "--check-api", "--data-races", "--num-threads", "1", "--log", str(report)]
-        render = f"render scene.json -o out.exr --device all --stats stats.json {options}".split()
-        run = subprocess.run([*tool, PROGRAM, *render], cwd=self.folder, capture_output=True, timeout=TIMEOUT)
-        if errors := report.read_text():
-            self.fail(errors[:4000])
-        self.assertEqual(run.returncode, 0, run.stderr)
+        self.run_clean(PROGRAM, *f"render scene.json -o out.exr --device all --stats stats.json {options}".split())
         self.assertTrue(np.isfinite(self.pixels("out.exr")).all())
         self.assertGreater(self.pixels("out.exr")[..., :3].max(), 0)
         (worker,) = self.json("stats.json")["workers"]
@@ -71,7 +77,8 @@ class Oclgrind(OddTest):
             (self.layered_scene(), "--size 2x2 --spp 2 --max-bounces 1 --aov all --denoise", None),
             ([*self.plain_scene(), catcher], "--size 3x2 --spp 1 --max-bounces 1 --transparent", None),
         ]
-        ran: set[str] = set()
+        # The program itself trains on a million paths at the least.
+        ran = set(re.findall(r"kernel '(\w+)'", self.run_clean("--inst-counts", str(TRAINING_TEST))))
         for objects, options, fog in runs:
             with self.subTest(options):
                 ran |= self.simulate(objects, options, sky=sky, **({"fog": fog} if fog else {}))
