@@ -14,7 +14,7 @@ TARGET = Path(__file__).resolve().parents[1] / "python/angara/_records.py"
 Row = dict[str, Any]
 
 # The classes of _record_methods.py.
-WITH_METHODS = ["InputMap", "Progress", "RenderSettings", "Sky"]
+WITH_METHODS = ["Arrangement", "InputMap", "Progress", "RenderSettings", "Sky"]
 # For each set of keywords: the structs whose fields it has, and those that are parameters of their own.
 KEYWORDS: dict[str, tuple[list[str], list[str]]] = {
     "ArrangementKeywords": (["ArrangementOptions"], ["models", "distractors", "backdrop", "backdrop_scene"]),

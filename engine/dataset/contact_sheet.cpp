@@ -1,5 +1,6 @@
 #include "dataset/contact_sheet.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include <tbb/parallel_for.h>
@@ -119,6 +120,13 @@ private:
     Canvas canvas_{tile_size, paper};
 };
 
+/// The font has only ASCII, so any other name comes after its ID, which tells it from others of its length.
+std::string caption_of(const Categories& categories, std::size_t id) {
+    const std::string& name = categories.names()[id - 1];
+    const bool is_ascii = std::ranges::all_of(name, [](unsigned char byte) { return byte < 0x80; });
+    return is_ascii ? name : fmt::format("{}: {}", id, name);
+}
+
 Bitmap draw_view(const Dataset& dataset, std::size_t view, const ViewLabels& labels) {
     const ViewLayout layout = dataset.layout(view, labels);
     if (layout.camera.intrinsics.width == 0) return {};
@@ -133,8 +141,8 @@ Bitmap draw_view(const Dataset& dataset, std::size_t view, const ViewLabels& lab
     }
     // Last, so that no line crosses them.
     for (const Region& region : labels.regions) {
-        const std::string& name = dataset.categories().names()[layout.instance(region.instance).category_id - 1];
-        tile.draw_name(region.box, name, color_of(region.instance));
+        const std::string caption = caption_of(dataset.categories(), layout.instance(region.instance).category_id);
+        tile.draw_name(region.box, caption, color_of(region.instance));
     }
     tile.canvas().label({0, tile_size.y}, fmt::format("view {}", view), white, black);
     return tile.canvas().bitmap();

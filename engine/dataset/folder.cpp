@@ -90,15 +90,23 @@ DatasetFolder::DatasetFolder(const Dataset& dataset, const std::set<fs::path>& i
 void DatasetFolder::check_names(const std::set<fs::path>& inputs) const {
     const DatasetOptions& options = dataset_.options();
     FileClaims claims{inputs};
-    for (const fs::path& list : lists()) claims.add_output(list);
-    if (dataset_.has(DatasetProduct::bop)) {
-        for (const fs::path& file : bop_list_files(dataset_)) claims.add_output(file);
-    }
-    if (options.stats) claims.add_output(*options.stats);
+    std::vector<fs::path> outputs = lists();
+    if (dataset_.has(DatasetProduct::bop)) std::ranges::move(bop_list_files(dataset_), std::back_inserter(outputs));
+    if (options.stats) outputs.push_back(*options.stats);
     // Two of the folders may be links to one.
-    for (const fs::path& file : claimed_files(0)) claims.add_output(file);
+    std::ranges::move(claimed_files(0), std::back_inserter(outputs));
+    for (const fs::path& file : outputs) claims.add_output(file);
+
+    // Following links is slow, and a file that is not there yet can only clash with one of its own name.
+    std::set<fs::path> names;
+    for (const fs::path& file : inputs) names.insert(resolved_path(file).filename());
+    for (const fs::path& file : outputs) names.insert(resolved_path(file).filename());
     tbb::parallel_for(std::size_t{1}, std::max<std::size_t>(dataset_.size(), 1), [&](std::size_t view) {
-        for (const fs::path& file : claimed_files(view)) claims.check_output(file);
+        for (const fs::path& file : claimed_files(view)) {
+            std::error_code error;
+            if (fs::exists(fs::symlink_status(file, error)) || names.contains(file.filename()))
+                claims.check_output(file);
+        }
     });
 }
 

@@ -12,6 +12,7 @@
 #include "dataset/contact_sheet.h"
 #include "dataset/document.h"
 #include "dataset/documents.h"
+#include "import/text_encoding.h"
 
 namespace angara::engine {
 namespace {
@@ -39,7 +40,7 @@ void name_by_path(const std::vector<fs::path>& sources, const std::vector<std::s
     for (const std::size_t index : group) {
         fs::path within = place_of(index).lexically_relative(common);
         const std::string extension = within.extension().string();
-        std::string& name = names[index] = within.replace_extension().string();
+        std::string& name = names[index] = utf8_name(within.replace_extension().string());
         if (with_extension && !extension.empty()) name += "_" + extension.substr(1);
         std::ranges::replace(name, '/', '_');
     }
@@ -59,7 +60,7 @@ JsonValue read_mark(const fs::path& path) {
 std::vector<std::string> model_folder_names(const std::vector<fs::path>& sources) {
     std::vector<std::string> names;
     for (const fs::path& source : sources) {
-        std::string& name = names.emplace_back(source.stem().string());
+        std::string& name = names.emplace_back(utf8_name(source.stem().string()));
         if (name.find_first_not_of('.') == std::string::npos) name = fmt::format("{:06}", names.size() - 1);
         if (name == "models.json" || name == contact_sheet_name) name += '_';
     }

@@ -15,16 +15,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Trimmed, and without the empty ones.
+/// As spreadsheets and "Copy as path" write names.
+std::string_view unquoted(std::string_view text) {
+    const bool is_quoted = text.size() > 2 && text.front() == '"' && text.find('"', 1) == text.size() - 1;
+    return is_quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+/// Trimmed and unquoted, without the empty ones and the comments.
 std::vector<std::string> lines_of(const fs::path& path, const fs::path& confine) {
     constexpr std::uint64_t largest_list = 1 << 30;
-    const std::string text = engine::decode_text(engine::FileAccess{confine}.read(path, largest_list));
+    std::string text = engine::decode_text(engine::FileAccess{confine}.read(path, largest_list));
+    std::ranges::replace(text, '\r', '\n');
     std::vector<std::string> lines;
     for (const std::string_view line : split(text, '\n')) {
         const std::string_view words = trimmed(line);
         if (std::ranges::any_of(words, [](unsigned char byte) { return byte < ' ' && byte != '\t'; }))
             detail::refuse("{}: it is not a text with one name on each line", path.string());
-        if (!words.empty()) lines.emplace_back(words);
+        if (!words.empty() && !words.starts_with('#')) lines.emplace_back(unquoted(words));
     }
     if (lines.empty()) detail::refuse("{}: the list is empty", path.string());
     return lines;

@@ -10,6 +10,8 @@
 #include "dataset/lookahead.h"
 #include "dataset/model_index.h"
 #include "library/dataset_job.h"
+#include "library/scene_state.h"
+#include "scene/surface_point.h"
 
 namespace angara::engine {
 namespace {
@@ -24,11 +26,21 @@ std::vector<std::filesystem::path> names_of(const std::vector<SceneSource>& sour
     return names;
 }
 
+bool has_area(const PlacedPart& part) {
+    for (std::uint32_t triangle = 0; triangle < part.geometry->triangles.size(); ++triangle) {
+        if (glm::length(area_vector(part.corners(triangle))) > 0) return true;
+    }
+    return false;
+}
+
 /// A file that holds only points, lines or cameras is no model.
 SceneSource with_surfaces(const SceneSource& source) {
     return {source.name, [&source] {
                 SceneAndSettings loaded = source.load();
-                if (!std::as_const(loaded.scene).bounds()) fail(ErrorKind::input, "it has no triangles");
+                const Scene posed = detail::Access::state(std::as_const(loaded.scene)).posed();
+                const std::vector<PlacedPart> parts = placed_parts(posed);
+                if (std::ranges::none_of(parts, has_area))
+                    fail(ErrorKind::input, "it has no {}", parts.empty() ? "triangles" : "triangle with an area");
                 return loaded;
             }};
 }

@@ -13,7 +13,7 @@ from ._arranger import Arranger
 from ._batch import check_distinct_files, merge_checkpoints, render_batch
 from ._bitmap import Bitmap
 from ._commands import average_renders, compare_image_files, denoised, inspect, measure_latency, pack, run_benchmark
-from ._dataset import find_models, find_sky_maps, read_categories, render_dataset, render_datasets
+from ._dataset import find_sky_maps, read_categories, render_dataset, render_datasets
 from ._devices import check_device, chosen_devices, clear_kernel_cache, list_devices, list_kernel_cache, survey_devices
 from ._errors import (
     Cancelled,
@@ -34,7 +34,7 @@ from ._records import *  # noqa: F403
 from ._renderer import Renderer
 from ._scene import Scene
 from ._session import DisplayImage, Session
-from ._source import SceneSource
+from ._source import SceneSource, find_models
 from ._stream import Frame, FrameStream
 from ._transform import Transform
 from ._types import Box, MaterialId, ObjectId, Window

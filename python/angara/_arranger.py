@@ -14,7 +14,7 @@ from ._record import keywords_of, split_keywords
 from ._records import Arrangement, ArrangementOptions, ArrangerModel, ModelSource, RenderSettings
 from ._scene import Scene
 from ._settings import chosen_settings
-from ._source import one_or_many
+from ._source import find_models, is_list_file, one_or_many
 from ._types import StrPath
 
 if TYPE_CHECKING:
@@ -48,11 +48,13 @@ class Arranger(Wrapper):
         """Reads every file once. A broken one gets a warning, and is skipped.
 
         Arguments:
-            models, distractors: Files, folders, scenes or `ModelSource`s; one, or a list.
+            models, distractors: Files, folders, .txt lists of files, scenes or `ModelSource`s; one, or a list.
             size: The picture's width and height.
         """
         given = split_keywords(options, ArrangementOptions)[0]
-        given |= {"models": _sources("models", models), "distractors": _sources("distractors", distractors)}
+        confine = ArrangementOptions(load=given.get("load", {})).load.confine
+        for name, sources in ("models", models), ("distractors", distractors):
+            given[name] = list(_sources(one_or_many(name, sources), confine))
         if backdrop is not None:
             given["backdrop_scene" if isinstance(backdrop, Scene) else "backdrop"] = backdrop
         if size is not None:
@@ -112,8 +114,11 @@ class Arranger(Wrapper):
     __setstate__ = _read
 
 
-def _sources(name: str, models: Any) -> list[object]:
-    return [
-        model if isinstance(model, ModelSource | Mapping) else {"scene" if isinstance(model, Scene) else "path": model}
-        for model in one_or_many(name, models)
-    ]
+def _sources(models: Iterable[Any], confine: StrPath | None) -> Iterator[object]:
+    for model in models:
+        if is_list_file(model):
+            yield from ({"path": file} for file in find_models(model, confine))
+        elif isinstance(model, ModelSource | Mapping):
+            yield model
+        else:
+            yield {"scene" if isinstance(model, Scene) else "path": model}

@@ -92,8 +92,15 @@ def _stored_samples(name: str, pixels: Array) -> Array:
     return pixels.astype(np.uint8, copy=False)
 
 
+def _with_plain_channels(picture: Any) -> object:
+    """As an array, a Pillow image in one of these modes would hold a palette's indices, or other channels."""
+    if getattr(picture, "mode", None) not in ("P", "PA", "CMYK", "YCbCr", "HSV"):
+        return picture
+    return picture.convert("RGBA" if picture.mode == "PA" or "transparency" in picture.info else "RGB")
+
+
 def _new_bitmap(name: str, value: object) -> object:
-    pixels = numbers(name, value, "biuf")
+    pixels = numbers(name, _with_plain_channels(value), "biuf")
     if pixels.size == 0 or pixels.ndim not in (2, 3) or pixels.shape[2:] > (4,):
         raise refuse_shape(name, pixels, "(height, width), or (height, width, channels) with 1 to 4 channels")
     height, width, channels = (*pixels.shape, 1)[:3]

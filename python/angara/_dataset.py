@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 from ._arranger import Arranger
-from ._errors import InputError
+from ._errors import InputError, InputTypeError
 from ._native import run
 from ._record import check_keywords, keywords_of
 from ._records import DatasetOptions, DatasetResult, RenderSettings
 from ._settings import chosen_settings, split_settings
-from ._source import SceneSource, Source, as_source, one_or_many
+from ._source import SceneSource, Source, as_source, find_models, is_list_file, one_or_many
 from ._types import StrPath
 from ._workers import JobProgress, Workers, require_workers
 
@@ -32,6 +32,8 @@ class _Plan:
     def __init__(self, folder: StrPath, labels: Any, keywords: Mapping[str, Any]) -> None:
         self.overrides, given = split_settings({"folder": folder, **keywords}, DatasetOptions)
         given.setdefault("has_size", "size" in self.overrides)
+        if isinstance(categories := given.get("categories"), os.PathLike) or is_list_file(categories):
+            given["categories"] = read_categories(given["categories"])
         self.options = DatasetOptions(**given)
         if self.options.folder is None:
             raise InputError("folder is None; it must be a path")
@@ -66,9 +68,12 @@ def render_dataset(
 
     Arguments:
         labels: What is written besides the `products`.
+        categories: May also be a `Path` or the name of a .txt file, with a class on each line.
         progress: As for `render_batch`.
     """
     workers, plan = require_workers(renderer), _Plan(folder, labels, options)
+    if isinstance(scene, list | tuple) or _names_models(scene):
+        raise InputError("scene names many models; give them to render_datasets, or to an Arranger")
     if not isinstance(scene, Arranger):
         request = plan.request(as_source(scene), settings, None)
         return workers._run_job("render_dataset", {"_scene": request, "_options": plan.options}, progress)
@@ -99,9 +104,15 @@ def render_datasets(
         load: The keywords of `Scene.load`, for those files.
     """
     workers, plan = require_workers(renderer), _Plan(folder, labels, options)
+    if isinstance(models, Arranger):
+        raise InputTypeError("models is an Arranger; its arrangements make one data set, with render_dataset")
     sources = _model_sources(one_or_many("models", models), load or {}, plan.folder.resolve())
     requests = [plan.request(source, settings, f"model{index}") for index, source in enumerate(sources)]
     return workers._run_job("render_datasets", {"models": requests, "_options": plan.options}, progress)
+
+
+def _names_models(source: object) -> bool:
+    return is_list_file(source) or (isinstance(source, str | os.PathLike) and Path(source).is_dir())
 
 
 def _model_sources(models: Iterable[Source], load: LoadKeywords, output: Path) -> Iterator[SceneSource]:
@@ -110,17 +121,12 @@ def _model_sources(models: Iterable[Source], load: LoadKeywords, output: Path) -
             yield as_source(model)
             continue
         place = Path(model)
-        files = find_models(place, load.get("confine")) if place.is_dir() or place.suffix.lower() == ".txt" else [place]
+        files = find_models(place, load.get("confine")) if _names_models(place) else [place]
         # An earlier run may have written BOP's models into the folder that is searched.
         holds_output = place.is_dir() and place.resolve() in output.parents
         for file in files:
             if not (holds_output and output in file.resolve().parents):
                 yield SceneSource(file, **load)
-
-
-def find_models(path: StrPath, confine: StrPath | None = None) -> list[Path]:
-    """The file itself, the models in a folder at any depth, or those that a .txt file names, one on each line."""
-    return run("find_models", path=path, _options={"confine": confine})
 
 
 def find_sky_maps(path: StrPath, confine: StrPath | None = None) -> list[Path]:

@@ -98,8 +98,13 @@ def plain(value: Any, name: str) -> object:
     if isinstance(value, Real):
         return int(value) if isinstance(value, Integral) else float(value)
     if isinstance(value, Iterable):
-        return [plain(item, name) for item in value]
+        return [plain(item, name) for item in in_order(value)]
     return value
+
+
+def in_order(items: Iterable[Any]) -> list[Any]:
+    """A set is sorted. Its own order differs from process to process, and so would category IDs and arrangements."""
+    return sorted(items, key=str) if isinstance(items, set | frozenset) else list(items)
 
 
 def rich(value: Any) -> Any:

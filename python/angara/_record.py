@@ -94,9 +94,20 @@ def linked(record: Any, read: Callable[[], Any], write: Callable[[Any], None]) -
     return record
 
 
+def _refuse_if_nested(name: str, fields: Iterable["dataclasses.Field[Any]"]) -> None:
+    for field in fields:
+        default = field.default_factory() if callable(field.default_factory) else None
+        if isinstance(default, Record) and name in default.__dataclass_fields__:
+            raise InputTypeError(f'there is no keyword "{name}"; write {field.name}={{"{name}": ...}}')
+
+
 def split_keywords(keywords: Mapping[str, Any], *records: type[Record]) -> list[dict[str, Any]]:
     """For each class, those of the keywords that are its fields."""
-    check_keywords(keywords, [name for record in records for name in record.__dataclass_fields__])
+    fields = {name: field for record in records for name, field in record.__dataclass_fields__.items()}
+    for name in keywords:
+        if name not in fields:
+            _refuse_if_nested(name, fields.values())
+    check_keywords(keywords, fields)
     return [
         {name: value for name, value in keywords.items() if name in record.__dataclass_fields__} for record in records
     ]

@@ -5,11 +5,44 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
+import numpy as np
+import numpy.typing as npt
+
 from ._native import call
 
 if TYPE_CHECKING:
-    from ._records import MapNode, Sky
+    from ._image import Image
+    from ._records import MapNode, PlacedModel, Sky
+    from ._scene import Scene
+    from ._transform import Transform
     from ._types import Vector
+
+
+class ArrangementMethods:
+    scene: Scene
+    objects: list[PlacedModel]
+    camera: Transform
+
+    def instance_mask(self, image: Image) -> npt.NDArray[np.int32]:
+        """What a data set's masks/ holds: i + 1 where `objects[i]` is seen, and 0 on distractors and the background.
+
+        The image must be of this scene, with the AOV "object-id".
+        """
+        number_of = {placed.node: i + 1 for i, placed in enumerate(self.objects) if not placed.is_distractor}
+        for each in self.scene.objects_without_paths:
+            if each.parent in number_of:
+                number_of[each.id] = number_of[each.parent]
+        numbers = {each.value: number_of.get(each.object, 0) for each in self.scene.object_aov_ids}
+        ids = image["object-id"]
+        seen = np.unique(ids)
+        return np.array([numbers.get(int(value), 0) for value in seen], np.int32)[np.searchsorted(seen, ids)]
+
+    def model_to_camera(self, index: int) -> npt.NDArray[np.float64]:
+        """The pose of `objects[index]` as in a data set: rigid, 4 x 4, to OpenCV's camera, after its `scale`."""
+        placed = self.objects[index]
+        pose = np.diag([1, -1, -1, 1]) @ np.linalg.inv(self.camera) @ np.asarray(placed.transform)
+        pose[:3, :3] /= placed.scale
+        return pose
 
 
 class RenderSettingsMethods:

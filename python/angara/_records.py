@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 from ._bitmap import Bitmap
 from ._record import Record, Result
-from ._record_methods import InputMapMethods, ProgressMethods, RenderSettingsMethods, SkyMethods
+from ._record_methods import ArrangementMethods, InputMapMethods, ProgressMethods, RenderSettingsMethods, SkyMethods
 from ._transform import Transform
 from ._types import MaterialId, ObjectId, StrPath, Vector
 
@@ -1216,7 +1216,7 @@ class PlacedModel(Result):
 
 
 @dataclass
-class Arrangement(Result):
+class Arrangement(ArrangementMethods, Result):
     """A random scene, and where its objects are.
 
     Fields:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ._errors import InputTypeError
+from ._native import Wrapper, in_order, run
 from ._record import Record, keywords_of, split_keywords
 from ._records import LoadOptions, RenderSettings, Staging
 from ._scene import Scene
@@ -70,6 +72,16 @@ def one_or_many(name: str, items: Any) -> list[Any]:
     """One scene, path or name stands for a list of one."""
     if is_source(items) or isinstance(items, Record | Mapping):
         return [items]
-    if not isinstance(items, Iterable):
+    # An arranger can be iterated, but has no end.
+    if isinstance(items, Wrapper) or not isinstance(items, Iterable):
         raise InputTypeError(f"{name} must be a list or one of its items, not {type(items).__name__}")
-    return list(items)
+    return in_order(items)
+
+
+def is_list_file(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".txt"
+
+
+def find_models(path: StrPath, confine: StrPath | None = None) -> list[Path]:
+    """The file itself, the models in a folder at any depth, or those that a .txt file names, one on each line."""
+    return run("find_models", path=path, _options={"confine": confine})

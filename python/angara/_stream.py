@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ._errors import Cancelled, Error
+from ._errors import Cancelled, DeviceError, Error
 from ._image import Image
 from ._native import Task, call, refuse_pickling
 from ._progress import ProgressBar
@@ -126,7 +127,9 @@ class FrameStream(Iterator[Image]):
         handle, self._handle = self._handle, None
         self._bar.close()
         if handle is not None:
-            call("stream_cancel", stream=handle)
+            # In a fork there is nothing to cancel.
+            with contextlib.suppress(DeviceError):
+                call("stream_cancel", stream=handle)
 
     def __enter__(self) -> FrameStream:
         return self

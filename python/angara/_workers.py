@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import Any, TypeAlias, TypeVar
 
-from ._errors import InputError, InputTypeError
+from ._errors import DeviceError, InputError, InputTypeError
 from ._native import Task, call, forward_log, refuse_pickling, run
 from ._progress import ProgressBar
 from ._record import split_keywords
@@ -123,7 +123,9 @@ class Workers:
 
     def close(self) -> None:
         """Cancels, and frees the devices in the background. Dropping the last reference frees them too."""
-        self.cancel()
+        # In a fork there is nothing to cancel.
+        with contextlib.suppress(DeviceError):
+            self.cancel()
         self._session = None
 
     def __enter__(self: _W) -> _W:

@@ -184,13 +184,22 @@ class Formats(ThingsTest):
         for axis in np.eye(3):
             self.assertTrue((np.abs(sheet - np.maximum(axis, 0.15)).max(axis=2) < 0.01).any())
 
+    def test_the_contact_sheet_tells_apart_classes_that_its_font_cannot_write(self) -> None:
+        sheets = []
+        for name in "утка", "паук":
+            self.write_scene([THINGS[0] | {"class": name}], sky=WHITE_SKY)
+            self.dataset("--views 1 --size 8x8 --labels sheet --categories утка,паук")
+            sheets.append(self.pixels("set/contact_sheet.png"))
+        self.assertTrue((sheets[0] != sheets[1]).any())
+
 
 class Categories(ThingsTest):
     def ids(self) -> dict[str, int]:
         return {item["name"]: item["category_id"] for item in self.json("set/instances.json")["instances"]}
 
     def test_a_list_fixes_the_ids_and_leaves_objects_without_a_class_unlabelled(self) -> None:
-        (self.folder / "classes.txt").write_bytes("\ufeffring\r\nrubber duck \r\n\r\ncrate\r\nball".encode())
+        text = '\ufeff# Our classes\r\nring\r\nrubber duck \r\n\r\n"crate"\rball'
+        (self.folder / "classes.txt").write_bytes(text.encode())
         self.dataset("--views 1 --size 8x8 --categories-file classes.txt")
         self.assertEqual(self.ids(), {"ring": 1, "crate": 3, "ball": 4})
         names = [category["name"] for category in self.json("set/annotations.json")["categories"]]

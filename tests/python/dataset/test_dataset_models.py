@@ -1,5 +1,6 @@
 """Many models in one run."""
 
+import os
 import shutil
 from typing import Any
 
@@ -66,6 +67,14 @@ class Models(LabelsTest):
         plain, unit = (self.pixels(f"{folder}/images/000000.exr")[..., :3].mean() for folder in ("plain", "unit"))
         self.assertGreater(plain, 0.01)
         self.assert_close(unit / plain, 1, 0.01)
+
+    def test_a_model_without_area_is_broken_and_a_name_in_latin_1_gets_the_folder_that_is_listed(self) -> None:
+        (self.folder / "odd").mkdir()
+        (self.folder / "odd/line.obj").write_text("v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n")
+        (self.folder / os.fsdecode(b"odd/caf\xe9.obj")).write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+        self.assertEqual(self.run_models(VIEWS, status=2, models="odd"), {"café": "finished", "line": "broken"})
+        self.assertIn("line.obj is left out: it has no triangle with an area", self.log)
+        self.assertTrue(self.json("set/café/transforms.json")["complete"])
 
     def test_broken_models_are_recorded_and_skipped_and_tried_again(self) -> None:
         (self.folder / "models/cut.glb").write_bytes(b"glTF\x02\0\0\0\xff")

@@ -39,6 +39,20 @@ def test_lists_and_tensors_are_arrays_too():
     assert (angara.Mesh(Tensor(), FACES.tolist()).positions == POINTS).all()
 
 
+def test_a_picture_with_a_palette_gives_its_colours():
+    class PillowImage:
+        def __init__(self):
+            self.mode, self.info = "P", {}
+
+        def __array__(self, dtype=None, copy=None):
+            return np.array([[1]], np.uint8)
+
+        def convert(self, mode):
+            return np.array([[[200, 30, 40, 255][: len(mode)]]], np.uint8)
+
+    assert angara.Bitmap(PillowImage()).samples.tolist() == [[[200, 30, 40]]]
+
+
 def test_a_mesh_copies_its_arrays_and_lends_views_that_outlive_it():
     points = POINTS.astype(np.float32)
     mesh = angara.Mesh(points, FACES, normals=np.tile([0, 0, 5], (4, 1)), colors=np.full((4, 3), 51, np.uint8))

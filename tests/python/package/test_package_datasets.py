@@ -64,6 +64,49 @@ def test_arrangements_with_all_labels(renderer, folder):
         angara.render_dataset(renderer, arranger, "other", views=1, **SMALL)
 
 
+def test_an_arrangement_gives_the_labels_of_its_data_set(renderer, folder):
+    arranger = angara.Arranger("models", size=(48, 36), object_count=4, shape_count=3, object_scale=(0.5, 2))
+    angara.render_dataset(renderer, arranger, "set", views=1, labels="poses", samples=1)
+    arrangement = arranger[0]
+    mask = arrangement.instance_mask(renderer.render(arrangement.scene, samples=1, aovs="object-id"))
+    np.testing.assert_array_equal(mask, angara.Bitmap.load("set/masks/000000.png").samples[..., 0])
+    annotations = json.loads((folder / "set/annotations.json").read_text())["annotations"]
+    assert len(annotations) > 1
+    for each in annotations:
+        np.testing.assert_allclose(
+            arrangement.model_to_camera(each["instance_id"] - 1), each["model_to_camera"], atol=1e-5
+        )
+
+
+def test_lists_come_from_files_and_sets_have_one_order(renderer, folder):
+    (folder / "list.txt").write_text("models/tall.glb\nmodels/low.glb\n")
+    arranger = angara.Arranger("list.txt", size=(16, 12))
+    assert [model.category for model in arranger.models] == ["tall", "low"]
+
+    (folder / "classes.txt").write_text("tall\nlow\n")
+    names = [*"abcdefgh", "low", "tall"]
+    for given, wanted in ("classes.txt", ["tall", "low"]), (set(names), names):
+        angara.render_dataset(renderer, arranger, "set", views=1, samples=1, categories=given)
+        coco = json.loads((folder / "set/annotations.json").read_text())
+        assert [each["name"] for each in coco["categories"]] == wanted
+
+    files = {f"models/{name}.glb" for name in names}
+    assert [model.category for model in angara.Arranger(files).models] == names
+
+
+def test_a_mistaken_call_says_which_is_right(renderer, folder):
+    arranger = angara.Arranger("models")
+    for call, message in (
+        (lambda: angara.render_datasets(renderer, arranger, "set", views=1), "with render_dataset$"),
+        (lambda: angara.Arranger(arranger), "models must be a list"),
+        (lambda: angara.render_dataset(renderer, "models", "set", views=1), "give them to render_datasets"),
+        (lambda: angara.render_dataset(renderer, "a.glb", "set", elevation=10), 'write orbit={"elevation"'),
+        (lambda: angara.Arranger("models", strict=True), 'write load={"strict"'),
+    ):
+        with pytest.raises(angara.InputError, match=message):
+            call()
+
+
 def test_scenes_in_memory_are_arranged_on_their_floor():
     cube = angara.Scene()
     cube.add_mesh("cube", angara.Mesh.box(0.2))

@@ -109,10 +109,13 @@ def test_a_fork_can_read_images_and_drop_a_running_session(tmp_path):
         image = renderer.render(wall_scene(2), **SMALL)
         image.save("a.exr")
         session.restart(noisy_scene(), **ENDLESS)
+        stream = renderer.stream([])
         if os.fork() == 0:
             try:
                 renderer.render(wall_scene(), **SMALL)
             except angara.DeviceError:
+                stream.close()
+                renderer.close()
                 del renderer, session
                 gc.collect()
                 sys.exit(round(image.rgb.mean()))
