@@ -112,7 +112,8 @@ Setting find_setting(const Cast& cast, const Catalogue& catalogue, const Arrange
         fail(ErrorKind::input,
              "no camera has room and sees the objects; allow other distances, elevations or azimuths");
     }
-    fail(ErrorKind::input, "the {} has no room for objects that are about {:.3g} m long; try a smaller --model-size",
+    fail(ErrorKind::input,
+         "the {0} has no room for objects that are about {1:.3g} m long; choose another {0}, or a smaller --model-size",
          options.region ? "region" : "surface", cast.items.front().size);
 }
 

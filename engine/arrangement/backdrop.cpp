@@ -51,18 +51,42 @@ Backdrop::Backdrop(Scene scene, std::optional<std::uint32_t> surface, const std:
     }
     if (surface) add_triangles(scene_, named, false, triangles);
     obstacles_ = Obstacles{std::move(triangles)};
+    if (!surface && !region && scene_.view) find_points_in_view(*scene_.view);
 }
 
-Backdrop::Spot Backdrop::random_spot(Rng& rng) const {
+void Backdrop::find_points_in_view(std::uint32_t view) {
+    constexpr int side = 100;
+    const Camera& camera = scene_.cameras[scene_.nodes[view].camera.value()];
+    if (camera.projection != Projection::perspective) return;
+    const dmat4 to_world = world_transform(scene_, view);
+    const dvec3 eye{to_world[3]}, right = glm::normalize(dvec3{to_world[0]}), up = glm::normalize(dvec3{to_world[1]});
+    const double height = 2 * std::tan(glm::radians(camera.fov) / 2), width = height * camera.aspect.value_or(1.5f);
+    for (int i = 0; i < side * side; ++i) {
+        const glm::dvec2 place = (glm::dvec2{glm::ivec2{i % side, i / side}} + 0.5) / double{side} - 0.5;
+        const dvec3 direction =
+            glm::normalize(place.x * width * right + place.y * height * up - glm::normalize(dvec3{to_world[2]}));
+        if (!(direction.y < 0)) continue;
+        if (const std::optional<Obstacles::Hit> hit = hit_surface(eye, direction, max_coordinate))
+            points_in_view_.push_back(eye + hit->distance * direction);
+    }
+}
+
+std::optional<Obstacles::Hit> Backdrop::hit_surface(const dvec3& origin, const dvec3& direction, double reach) const {
+    const std::optional<Obstacles::Hit> hit = obstacles_.cast(origin, direction, reach);
+    return hit && std::ranges::binary_search(surface_, hit->triangle) ? hit : std::nullopt;
+}
+
+dvec3 Backdrop::random_point(Rng& rng) const {
+    if (!points_in_view_.empty()) return points_in_view_[rng.below(points_in_view_.size())];
     const auto place = std::ranges::lower_bound(areas_, rng.uniform(0, surface_area())) - areas_.begin();
     const Corners& triangle = obstacles_.triangles()[surface_.at(place)];
     const double outwards = std::sqrt(rng.uniform()), across = rng.uniform();
-    return {glm::mix(triangle[0], glm::mix(triangle[1], triangle[2], across), outwards), upward_normal(triangle)};
+    return glm::mix(triangle[0], glm::mix(triangle[1], triangle[2], across), outwards);
 }
 
 std::optional<Backdrop::Spot> Backdrop::spot_below(const dvec3& point, double reach) const {
-    const std::optional<Obstacles::Hit> hit = obstacles_.cast(point, -up_axis, reach);
-    if (!hit || !std::ranges::binary_search(surface_, hit->triangle)) return std::nullopt;
+    const std::optional<Obstacles::Hit> hit = hit_surface(point, -up_axis, reach);
+    if (!hit) return std::nullopt;
     return Spot{point - hit->distance * up_axis, upward_normal(obstacles_.triangles()[hit->triangle])};
 }
 

@@ -20,17 +20,22 @@ public:
     const Obstacles& obstacles() const { return obstacles_; }
     double surface_area() const { return areas_.empty() ? 0 : areas_.back(); }
 
-    /// Spread evenly over the surface.
-    Spot random_spot(Rng& rng) const;
+    /// Spread evenly over the surface. Where neither that nor a region was named, it is one that the scene's own camera
+    /// sees, if there is any: the largest level surfaces are often the roof and the ground outside.
+    dvec3 random_point(Rng& rng) const;
     /// Nothing where the first thing that lies below the point, within `reach`, is not the surface.
     std::optional<Spot> spot_below(const dvec3& point, double reach) const;
 
 private:
+    void find_points_in_view(std::uint32_t view);
+    std::optional<Obstacles::Hit> hit_surface(const dvec3& origin, const dvec3& direction, double reach) const;
+
     Scene scene_;
     Obstacles obstacles_;
     /// Into the obstacles, in rising order; and the sums of their areas.
     std::vector<std::uint32_t> surface_;
     std::vector<double> areas_;
+    std::vector<dvec3> points_in_view_;
 };
 
 } // namespace angara::engine::arrangement

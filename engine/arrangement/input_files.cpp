@@ -32,6 +32,8 @@ public:
         for (fs::directory_iterator entry{*folder, error}; !error && entry != end(entry); entry.increment(error))
             names.insert(entry->path().filename());
         if (error) fail(ErrorKind::input, "{}: cannot list it: {}", path.string(), error.message());
+        // A data set that was written into a folder of models holds copies of them.
+        if (names.contains("views") && names.contains("images")) names.erase("bop");
         for (const fs::path& name : names) {
             if (name.native().starts_with('.') || enter(path / name)) continue;
             if (std::ranges::count(extensions_, lower_case(name.extension().string())) > 0)

@@ -77,7 +77,7 @@ private:
     void choose_centre(double spread, double size) {
         const Obstacles& obstacles = backdrop_->obstacles();
         for (int tries = 0; tries < 64; ++tries) {
-            centre_ = backdrop_->random_spot(rng_).point;
+            centre_ = backdrop_->random_point(rng_);
             const bool is_covered =
                 obstacles.block(centre_ + ground_gap * size * up_axis, centre_ + 2 * size * up_axis);
             if (!is_covered && !obstacles.touch(centre_ + size * up_axis, size / 2)) break;

@@ -77,7 +77,8 @@ struct ArrangementOptions {
     /// A scene that stands in place of the generated surroundings: a file, or one in memory.
     std::filesystem::path backdrop;
     std::optional<Scene> backdrop_scene;
-    /// The name or path of its object that things rest on, such as a table. By default, any level surface.
+    /// The name or path of its object that things rest on, such as a table. By default, any level surface that its
+    /// own camera sees; without a camera, any at all.
     std::string surface;
 
     /// The share of the objects whose materials are replaced. A model without any always gets a random one.

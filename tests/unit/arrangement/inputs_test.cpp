@@ -44,6 +44,8 @@ TEST_CASE("a folder's broken models are named and skipped, and its subfolders ar
     folder.write("line.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");
     folder.write("models_info.json", "{}");
     folder.write("._cup.obj", "");
+    for (const char* file : {"set/bop/models/obj_000001.obj", "set/views/0.json", "set/images/0.png"})
+        folder.write(file, tetrahedron(1));
     fs::create_directory_symlink(folder.path(), folder / "loop");
     ArrangementOptions options{.models = {{folder.path()}}};
     std::string log;

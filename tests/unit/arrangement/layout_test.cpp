@@ -174,6 +174,16 @@ TEST_CASE("on a user's table, objects avoid the vase and the edge, and cameras a
     CHECK_THROWS_WITH(Arranger{options}, Catch::Contains("\"table\""));
 }
 
+TEST_CASE("without a named surface, objects lie where the backdrop's camera looks, and not on its roof") {
+    ArrangementOptions options = three_boxes();
+    options.backdrop_scene = furnished_room();
+    options.backdrop_scene->add_camera("camera", {}, Transform::look_at({1, 1.5, 0.8}, {0, 0.75, 0}));
+    const Arranger arranger{options};
+    for (int n = 0; n < 10; ++n) {
+        for (const Cuboid& cuboid : cuboids_of(arranger, arranger.at(n))) CHECK(lies_on_a_face(cuboid, 0.75));
+    }
+}
+
 TEST_CASE("a camera with given intrinsics and angles has them, and sees a lone upright object") {
     ArrangementOptions options = three_boxes();
     options.object_count = {1, 1};
