@@ -49,7 +49,7 @@ std::vector<std::size_t> pool_of(const std::vector<std::size_t>& models, const A
     const auto size = static_cast<std::size_t>(options.pool);
     if (size == 0 || size >= models.size()) return models;
     std::vector<std::size_t> pool = draw_some(models, models.size(), Rng{options.seed}.stream("pool"));
-    std::ranges::rotate(pool, pool.begin() + static_cast<std::ptrdiff_t>(layout % pool.size()));
+    std::rotate(pool.begin(), pool.begin() + static_cast<std::ptrdiff_t>(layout % pool.size()), pool.end());
     pool.resize(size);
     return pool;
 }

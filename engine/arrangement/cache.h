@@ -27,7 +27,7 @@ public:
     /// Returns the value that another thread has kept meanwhile, or else this one.
     template <typename Value>
     std::shared_ptr<const Value> keep(const void* key, Value value, std::uint64_t bytes) {
-        const auto shared = std::make_shared<const Value>(std::move(value));
+        auto shared = std::make_shared<const Value>(std::move(value));
         const std::lock_guard lock{mutex_};
         if (const auto found = index_.find(key); found != index_.end())
             return std::static_pointer_cast<const Value>(found->second->value);

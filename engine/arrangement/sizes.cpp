@@ -25,7 +25,7 @@ Rule guess_rule(std::span<const SizedModel> models, std::optional<double> room, 
         if (!model.is_distractor && !model.given) sizes.push_back(model.own);
     }
     if (sizes.empty()) return {};
-    const auto [least, most] = std::ranges::minmax(sizes);
+    const double least = std::ranges::min(sizes), most = std::ranges::max(sizes);
     const auto tell = [&](const std::string& decision) {
         log.print(LogLevel::notice, "The models are {:.3g} to {:.3g} m long; {} (see --model-size and --keep-sizes)",
                   least, most, decision);

@@ -207,8 +207,8 @@ TEST_CASE("an arrangement depends on the seed and its number, and not on threads
     options.shape_count = {2, 2};
     options.random_materials = 0.5;
     const Arranger first{options};
-    std::vector<std::future<Arrangement>> running;
-    for (int n = 0; n < 6; ++n) running.push_back(std::async(std::launch::async, [&, n] { return first.at(n); }));
+    std::vector<std::future<Arrangement>> running(6);
+    for (int n = 0; n < 6; ++n) running[n] = std::async(std::launch::async, [&, n] { return first.at(n); });
     options.cache_bytes = 0;
     const Arranger second{options};
     for (int n = 5; n >= 0; --n) CHECK(numbers_of(running[n].get()) == numbers_of(second.at(n)));
