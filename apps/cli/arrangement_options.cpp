@@ -1,21 +1,12 @@
 #include "cli/arrangement_options.h"
 
-#include "common/values.h"
+#include "cli/range_values.h"
 
 namespace angara::cli {
 namespace {
 
-/// "A:B", or "A" for both ends.
-template <typename Range, typename Parse>
-Range parse_ends(Text text, Parse parse) {
-    const std::vector<Text> ends = split(text, ':');
-    const Range range{parse(ends.front()), parse(ends.back())};
-    if (ends.size() > 2 || range.low > range.high) refuse("expected LOW:HIGH, or one number");
-    return range;
-}
-
 CountRange parse_counts(Text text, int least = 0) {
-    return parse_ends<CountRange>(
+    return parse_range<CountRange>(
         text, [&](Text end) { return static_cast<int>(parse_integer(end, least, ArrangementOptions::max_count)); });
 }
 
@@ -59,10 +50,10 @@ void add_object_options(const DependentGroup& group, ArrangementOptions& set) {
     group.value("--shapes", "A:B", "So many generated distractors (0:4)",
                 [&](Text text) { set.shape_count = parse_counts(text); });
     const Option size = group.value("--model-size", "A:B", "Metres along each model's longest side (automatic)",
-                                    [&](Text text) { set.model_size = parse_ends<Interval>(text, parse_positive); });
+                                    [&](Text text) { set.model_size = parse_range(text, parse_positive); });
     group.flag("--keep-sizes", "Leave every model as large as its file says", set.keep_sizes).excludes(size);
     group.value("--object-scale", "A:B", "A further factor for each placed object (1)",
-                [&](Text text) { set.object_scale = parse_ends<Interval>(text, parse_positive); });
+                [&](Text text) { set.object_scale = parse_range(text, parse_positive); });
     group.value("--pool", "N", "Draw from N models at a time, to read files less often",
                 [&](Text text) { set.pool = static_cast<int>(parse_integer(text, 1, 1'000'000)); });
     group.value("--model-cache", "SIZE", "Memory for models, textures and skies (4G)",
@@ -74,7 +65,7 @@ void add_layout_options(const DependentGroup& group, ArrangementOptions& set) {
     group.value("--upright", "SHARE", "Of the objects, those that keep +Y up (0)",
                 [&](Text text) { set.upright = parse_share(text); });
     const Option density = group.value("--density", "A:B", "The share of the ground that they cover (0.3:0.6)",
-                                       [&](Text text) { set.density = parse_ends<Interval>(text, parse_share); });
+                                       [&](Text text) { set.density = parse_range(text, parse_share); });
     group
         .value("--region", "X,Y,Z:X,Y,Z", "Spread them over this box instead",
                [&](Text text) { set.region = parse_box(text); })
@@ -94,7 +85,7 @@ void add_layout_options(const DependentGroup& group, ArrangementOptions& set) {
                [&](Text text) { set.surface = text; })
         .needs(backdrop);
     group.value("--roll", "A:B", "Degrees about the camera's own axis (-10:10)",
-                [&](Text text) { set.roll = parse_ends<Interval>(text, parse_number); });
+                [&](Text text) { set.roll = parse_range(text, parse_number); });
     group.value("--views-per-layout", "N", "So many views in a row differ only in the camera (1)",
                 [&](Text text) { set.views_per_layout = static_cast<int>(parse_integer(text, 1, 1'000'000)); });
 }
@@ -109,7 +100,7 @@ void add_appearance_options(const DependentGroup& group, ArrangementOptions& set
     group.value("--lamps", "A:B", "So many random lamps (1:3)",
                 [&](Text text) { set.lamp_count = parse_counts(text); });
     group.value("--brightness", "A:B", "A factor on them and the random sky (0.8:1.5)",
-                [&](Text text) { set.brightness = parse_ends<Interval>(text, parse_positive); });
+                [&](Text text) { set.brightness = parse_range(text, parse_positive); });
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 #include "angara/dataset.h"
 #include "cli/arrangement_options.h"
 #include "cli/commands.h"
+#include "cli/range_values.h"
 #include "common/options.h"
 #include "common/values.h"
 
@@ -130,14 +131,6 @@ void run(DatasetCommand& command, Console& console) {
     const DatasetResult holds_the_exit =
         command.arranges ? render_arrangements(command, console) : render_models(command, console);
     console.exit(0);
-}
-
-/// "A:B", or "A" for both ends.
-Interval parse_range(Text text, double (*parse)(Text)) {
-    const std::vector<Text> ends = split(text, ':');
-    const Interval range{parse(ends.front()), parse(ends.back())};
-    if (ends.size() > 2 || range.low > range.high) refuse("expected LOW:HIGH, or one number");
-    return range;
 }
 
 double parse_elevation(Text text) {
