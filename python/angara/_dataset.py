@@ -81,6 +81,9 @@ def render_dataset(
     chosen = chosen_settings(RenderSettings(seed=scene.seed) if settings is None else settings, plan.overrides)
     if "size" in plan.overrides and chosen.size != scene.size:
         raise InputError(f"size is {chosen.size}, but the cameras are made for {scene.size}; give it to the Arranger")
+    # It would change only the noise, and a test set would repeat the training set.
+    if "seed" in plan.overrides and chosen.seed != scene.seed:
+        raise InputError(f"seed is {chosen.seed}, but the arrangements follow {scene.seed}; give it to the Arranger")
     arguments = {"arranger": scene, "settings": chosen, "_options": plan.options.replace(has_size=False)}
     return workers._run_job("render_arrangements", arguments, progress)
 

@@ -98,6 +98,7 @@ def test_a_mistaken_call_says_which_is_right(renderer, folder):
     arranger = angara.Arranger("models")
     for call, message in (
         (lambda: angara.render_datasets(renderer, arranger, "set", views=1), "with render_dataset$"),
+        (lambda: angara.render_dataset(renderer, arranger, "set", views=1, seed=1), "seed .* give it to the Arranger"),
         (lambda: angara.Arranger(arranger), "models must be a list"),
         (lambda: angara.render_dataset(renderer, "models", "set", views=1), "give them to render_datasets"),
         (lambda: angara.render_dataset(renderer, "a.glb", "set", elevation=10), 'write orbit={"elevation"'),
