@@ -44,25 +44,11 @@ void set_up_views(DatasetCommand& command) {
     options.has_size = command.scene.settings.has("size");
 }
 
-/// Without those that an earlier run has written into a folder of models.
-std::vector<fs::path> find_all_models(const DatasetCommand& command) {
-    std::error_code error;
-    const fs::path output = fs::weakly_canonical(command.dataset.folder, error) / "";
-    std::vector<fs::path> models;
-    for (const fs::path& place : command.files) {
-        const bool holds_output = fs::is_directory(place, error) &&
-                                  !(fs::weakly_canonical(place, error) / "").native().starts_with(output.native());
-        for (fs::path& model : find_models(place, command.scene.load)) {
-            if (!holds_output || !fs::weakly_canonical(model, error).native().starts_with(output.native()))
-                models.push_back(std::move(model));
-        }
-    }
-    return models;
-}
-
 DatasetResult render_models(DatasetCommand& command, Console& console) {
     set_up_views(command);
-    const std::vector<fs::path> files = find_all_models(command);
+    std::vector<fs::path> files;
+    for (const fs::path& place : command.files)
+        std::ranges::move(find_models(place, command.scene.load), std::back_inserter(files));
     Session& session = start_session(command.renderer, console);
     if (files.size() == 1 && files == command.files)
         return render_dataset(session, command.scene.source(files.front()), command.dataset,

@@ -37,7 +37,6 @@ class _Plan:
         self.options = DatasetOptions(**given)
         if self.options.folder is None:
             raise InputError("folder is None; it must be a path")
-        self.folder = Path(self.options.folder)
 
         labels = one_or_many("labels", labels)
         check_keywords(labels, get_args(Label), "value of labels named")
@@ -109,7 +108,7 @@ def render_datasets(
     workers, plan = require_workers(renderer), _Plan(folder, labels, options)
     if isinstance(models, Arranger):
         raise InputTypeError("models is an Arranger; its arrangements make one data set, with render_dataset")
-    sources = _model_sources(one_or_many("models", models), load or {}, plan.folder.resolve())
+    sources = _model_sources(one_or_many("models", models), load or {})
     requests = [plan.request(source, settings, f"model{index}") for index, source in enumerate(sources)]
     return workers._run_job("render_datasets", {"models": requests, "_options": plan.options}, progress)
 
@@ -118,18 +117,13 @@ def _names_models(source: object) -> bool:
     return is_list_file(source) or (isinstance(source, str | os.PathLike) and Path(source).is_dir())
 
 
-def _model_sources(models: Iterable[Source], load: LoadKeywords, output: Path) -> Iterator[SceneSource]:
+def _model_sources(models: Iterable[Any], load: LoadKeywords) -> Iterator[SceneSource]:
     for model in models:
-        if not isinstance(model, str | os.PathLike):
+        if isinstance(model, str | os.PathLike):
+            files = find_models(model, load.get("confine")) if _names_models(model) else [Path(model)]
+            yield from (SceneSource(file, **load) for file in files)
+        else:
             yield as_source(model)
-            continue
-        place = Path(model)
-        files = find_models(place, load.get("confine")) if _names_models(place) else [place]
-        # An earlier run may have written BOP's models into the folder that is searched.
-        holds_output = place.is_dir() and place.resolve() in output.parents
-        for file in files:
-            if not (holds_output and output in file.resolve().parents):
-                yield SceneSource(file, **load)
 
 
 def find_sky_maps(path: StrPath, confine: StrPath | None = None) -> list[Path]:
