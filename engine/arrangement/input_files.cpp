@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "import/file_access.h"
 #include "import/formats.h"
+#include "import/text_encoding.h"
 
 namespace angara::engine::arrangement {
 namespace {
@@ -78,7 +79,7 @@ std::vector<ModelFile> find_models(const fs::path& path, const fs::path& confine
     std::vector<ModelFile> models;
     for (const fs::path& file : find_files(path, confine, extensions)) {
         const fs::path within = file.lexically_relative(path);
-        models.push_back({file, (within.has_parent_path() ? *within.begin() : file.stem()).string()});
+        models.push_back({file, utf8_name((within.has_parent_path() ? *within.begin() : file.stem()).string())});
     }
     return models;
 }

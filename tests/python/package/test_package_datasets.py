@@ -1,6 +1,7 @@
 """Data sets from Python have the files of `angara dataset`."""
 
 import json
+import os
 import pickle
 
 import numpy as np
@@ -92,6 +93,11 @@ def test_lists_come_from_files_and_sets_have_one_order(renderer, folder):
 
     files = {f"models/{name}.glb" for name in names}
     assert [model.category for model in angara.Arranger(files).models] == names
+
+
+def test_a_file_name_in_latin_1_gives_a_class_in_unicode(folder):
+    write_model(folder / os.fsdecode(b"models/caf\xe9.glb"), 1)
+    assert angara.Arranger("models").models[0].category == "café"
 
 
 def test_a_mistaken_call_says_which_is_right(renderer, folder):
