@@ -64,29 +64,33 @@ ProgramSource media(bool has_passes) {
 
 /// How much the kernels that shade can do. Each level holds those before it.
 struct Shading {
-    enum Level { plain, lamps, full };
+    enum Level { plain, middle, full };
 
     Level level = plain;
     bool has_passes = false;
 
     std::string suffix() const {
-        constexpr std::array suffixes{"", "-lamps", "-full"};
+        constexpr std::array suffixes{"", "-middle", "-full"};
         return std::string{suffixes.at(level)} + (has_passes ? "-passes" : "");
     }
 
     std::string flags() const {
-        constexpr std::array defines{"", "-DLAMP_SHAPES", "-DLAMP_SHAPES -DFULL_SHADING"};
+        constexpr std::array defines{"", "-DLAMP_SHAPES -DGRAPH_INPUTS", "-DLAMP_SHAPES -DGRAPH_INPUTS -DFULL_SHADING"};
         return std::string{defines.at(level)} + (has_passes ? " -DLIGHT_PASSES" : "");
     }
 };
 
-/// Passes come with lamps, which cost little beside them, so that there are fewer programs to compile.
+/// Passes have no plain level, so that there are fewer programs to compile.
 constexpr std::array<Shading, 5> shadings{
-    {{Shading::plain}, {Shading::lamps}, {Shading::full}, {Shading::lamps, true}, {Shading::full, true}}};
+    {{Shading::plain}, {Shading::middle}, {Shading::full}, {Shading::middle, true}, {Shading::full, true}}};
+
+bool is_plain(const CompiledScene& scene) {
+    return !scene.needs_full_shading && !scene.has_lamp_shapes && scene.graph_source.empty();
+}
 
 Shading shading_for(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
     if (needs_full_shading(scene, settings)) return {Shading::full, aovs.light_passes};
-    return {scene.has_lamp_shapes || aovs.light_passes ? Shading::lamps : Shading::plain, aovs.light_passes};
+    return {!is_plain(scene) || aovs.light_passes ? Shading::middle : Shading::plain, aovs.light_passes};
 }
 
 ProgramSource shade(Shading shading, bool has_glass) {
@@ -125,7 +129,7 @@ ProgramSource aov_guides(bool is_full) {
 }
 
 void add_guide_stages(std::vector<PlaneStage>& stages, const CompiledScene& scene, std::uint32_t rays) {
-    const ProgramSource program = for_scene(scene, aov_guides(scene.needs_full_shading || scene.has_lamp_shapes));
+    const ProgramSource program = for_scene(scene, aov_guides(!is_plain(scene)));
     const auto add = [&](const char* kernel) { stages.push_back({{program, kernel}, rays, false, true}); };
     add("begin_guides");
     for (int step = 0; step < GUIDE_STEPS; ++step) {

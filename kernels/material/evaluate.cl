@@ -27,12 +27,13 @@ INLINE MaterialValues material_values(const Scene* scene, __global const Materia
 #pragma unroll 1
     for (uint left = material->binding_count; left > 0; --left, ++binding) {
         float3 value;
+#ifdef GRAPH_INPUTS
         if (binding->source == SOURCE_GRAPH) {
             value = graph_values->xyz;
             graph_values += stride;
-        } else {
+        } else
+#endif
             value = texture_input(scene, binding, at);
-        }
 
         const uint input = binding->input;
 #define STORE_VALUE(name, kind, x, y, z) values.name = input == INPUT_##name ? FROM_VALUE_##kind(value) : values.name;
