@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._arrays import as_array
 from ._bitmap import Bitmap, as_bitmap
-from ._errors import InputTypeError
+from ._errors import InputError, InputTypeError
 from ._native import Wrapper, call, call_plain
 from ._record import check_keywords
 from ._records import InputDescription, InputMap, MapKindDescription, MaterialAttributes, Medium, Texture
@@ -32,6 +32,10 @@ def list_map_kinds() -> list[MapKindDescription]:
 
 INPUTS = {each.name: each for each in list_material_inputs()}
 FIELDS = {each["name"]: each["help"] for each in call("describe_material_fields")}
+
+# Every other number and colour lies between 0 and 1.
+_FROM_ZERO = {"specular_color", "ior", "emission", "iridescence_ior", "iridescence_thickness"}
+_ANY_VALUE = {"anisotropy_rotation"} | {name for name, each in INPUTS.items() if each.kind == "vector"}
 
 
 class Material(MaterialAttributes, Wrapper):
@@ -76,7 +80,10 @@ class Material(MaterialAttributes, Wrapper):
         method = (
             "set_texture" if isinstance(value, Texture) else "set_input_map" if isinstance(value, InputMap) else "set"
         )
-        return self._change(method, _name=name, **{name: value})
+        changed = self.__copy__()._change(method, _name=name, **{name: value})
+        _check_range(name, changed.value(name))
+        self._handle = changed._handle
+        return self
 
     def reset(self, name: str) -> Material:
         """Returns an input to its default."""
@@ -129,12 +136,27 @@ class Material(MaterialAttributes, Wrapper):
     def __reduce__(self) -> tuple[Any, ...]:
         return Material, (), self._values()
 
-    __setstate__ = _update
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        # A file's material may have values that `set` refuses.
+        constants = {name: values[name] for name in INPUTS if isinstance(values.get(name), float | tuple)}
+        for name, value in constants.items():
+            self._change("set", _name=name, **{name: value})
+        self._update({name: value for name, value in values.items() if name not in constants})
 
     def __repr__(self) -> str:
         usual = Material()._values()
         shown = [f"{name}={value!r}" for name, value in self._values().items() if usual.get(name) != value]
         return f"Material({', '.join(shown)})"
+
+
+def _check_range(name: str, value: float | tuple[float, float, float] | None) -> None:
+    if value is None or name in _ANY_VALUE:
+        return
+    numbers = value if isinstance(value, tuple) else (value,)
+    if name in _FROM_ZERO and min(numbers) < 0:
+        raise InputError(f"{name} must be at least 0, not {min(numbers):g}")
+    if name not in _FROM_ZERO and (outside := [number for number in numbers if not 0 <= number <= 1]):
+        raise InputError(f"{name} must be from 0 to 1, not {outside[0]:g}")
 
 
 def _is_picture(name: str, value: object) -> bool:

@@ -4,6 +4,7 @@ import dataclasses
 import inspect
 import logging
 import os
+import pickle
 import random
 import re
 import sys
@@ -197,3 +198,8 @@ def test_a_packed_model_can_be_staged_into_objects(tmp_path):
     scene.apply_staging(size=(30, 20), exposure=1)
     assert scene.camera(scene.view) and sum(each.has_mesh for each in scene.objects) == 2
     assert (scene.settings.size, scene.exposure) == ((30, 20), 1)
+
+
+def test_a_material_that_a_file_left_out_of_range_can_be_pickled():
+    material = angara.Material(roughness=0.75).multiply("roughness", 2)
+    assert pickle.loads(pickle.dumps(material)).roughness == 1.5
