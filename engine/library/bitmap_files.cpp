@@ -22,9 +22,9 @@ std::shared_ptr<const engine::Bitmap> with_file(std::shared_ptr<const engine::Bi
     return {address, LoadedBitmap{std::move(bitmap), std::filesystem::absolute(file)}};
 }
 
-std::set<std::filesystem::path> input_files(const Scene& given) {
-    const SceneState& state = Access::state(given);
-    const engine::Scene& scene = state.shot.scene;
+std::set<std::filesystem::path> input_files(const Scene& scene) {
+    const SceneState& state = Access::state(scene);
+    const engine::Scene& model = state.shot.scene;
     std::set<std::filesystem::path> files{state.absolute_files.begin(), state.absolute_files.end()};
     const auto add = [&](const std::shared_ptr<const engine::Bitmap>& bitmap) {
         if (const auto* loaded = std::get_deleter<LoadedBitmap>(bitmap)) files.insert(loaded->file);
@@ -36,9 +36,9 @@ std::set<std::filesystem::path> input_files(const Scene& given) {
             for (const engine::MapNode& node : source.graph->nodes) add(node.texture.bitmap);
         }
     };
-    if (scene.sky) add(engine::map_of(*scene.sky));
-    add_material(scene.default_material);
-    for (const engine::Material& material : scene.materials) add_material(material);
+    if (model.sky) add(engine::map_of(*model.sky));
+    add_material(model.default_material);
+    for (const engine::Material& material : model.materials) add_material(material);
     return files;
 }
 

@@ -80,8 +80,9 @@ struct Reader {
                 accessor.refuse(fmt::format("sparse index {} is past its {} elements", indices[i], count));
             if (picks.empty()) {
                 values[indices[i]] = changes[i];
-            } else if (const auto found = std::ranges::equal_range(picks, indices[i]); !found.empty()) {
-                values[found.begin() - picks.begin()] = changes[i];
+            } else if (const auto found = std::ranges::lower_bound(picks, indices[i]);
+                       found != picks.end() && *found == indices[i]) {
+                values[found - picks.begin()] = changes[i];
             }
         }
     }
