@@ -55,10 +55,9 @@ struct Branch {
         if (regions < 2 || depth == greatest_depth) return;
         const std::uint32_t widest = spread.widest_axis();
         const auto split = static_cast<float>(spread.mean[widest]);
-        const auto above =
-            std::ranges::partition(points, [&](const RegionPoint& point) { return point[widest] <= split; });
-        const std::size_t below = points.size() - above.size();
-        if (below == 0 || above.empty()) return;
+        const auto is_below = [&](const RegionPoint& point) { return point[widest] <= split; };
+        const std::size_t below = std::partition(points.begin(), points.end(), is_below) - points.begin();
+        if (below == 0 || below == points.size()) return;
 
         axis = widest;
         const std::size_t share =

@@ -122,7 +122,7 @@ struct Tree {
 
         objects = PagedArena{scene.buffers.at(static_cast<std::size_t>(SceneBuffer::objects))}.joined();
         instances = objects.arena->at<gpu::Instance>(scene.layout.geometry.instances);
-        geometry = &scene.buffers[0];
+        geometry = &scene.buffers.at(static_cast<std::size_t>(SceneBuffer::geometry));
         walk(scene.layout.geometry.root, 0);
     }
 
