@@ -99,6 +99,10 @@ void angara::prepare_environment() {
     // PoCL sets this as it starts. Adding a variable moves the environment from under any thread that is reading it,
     // while replacing one does not.
     ::setenv("HWLOC_PLUGINS_PATH", "/dev/null", 0);
+#ifdef __x86_64__
+    // What Intel's CPU runtime makes of the path tracer for AVX-512 never ends.
+    if (__builtin_cpu_supports("avx512f")) ::setenv("CL_CONFIG_CPU_TARGET_ARCH", "core-avx2", 0);
+#endif
     if (!environment(engine::folder_variable).empty()) return;
     if (!engine::pocl_has_folder() || engine::is_nearly_full(engine::pocl_folder()))
         ::setenv(engine::folder_variable, engine::make_private_folder().c_str(), 1);
