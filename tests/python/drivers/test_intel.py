@@ -15,6 +15,6 @@ class Intel(ProgramTest):
         # AVX-512 has a finer reciprocal.
         self.environment |= {"ANGARA_KERNEL_FLAGS": "-DANGARA_NATIVE_MATH", "CL_CONFIG_CPU_TARGET_ARCH": "core-avx2"}
         report = self.angara("devices --check", 3).stdout
-        self.assertRegex(
-            report, r"FAILS\n  emitter-form-factor: \S+ instead of 0.55413\n  closed-cube: \S+ instead of 0\n"
-        )
+        self.assertRegex(report, r"FAILS\n  emitter-form-factor: \S+ instead of 0.55413\n")
+        # AMD's processors and Intel's approximate the reciprocal differently.
+        self.assertRegex(report, r"\n  (closed-cube: \S+ instead of 0|glowing-room: \S+ instead of 2)\n")

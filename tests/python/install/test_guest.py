@@ -64,6 +64,8 @@ class Guest(ProgramTest):
         self.environment["POCL_CACHE_DIR"] = str(BUILD / "tests/python/pocl-cache")
         # PoCL sets this one itself.
         self.environment["HWLOC_PLUGINS_PATH"] = "/dev/null"
+        # This one is added only on a processor with AVX-512.
+        self.environment["CL_CONFIG_CPU_TARGET_ARCH"] = "core-avx2"
         self.assertEqual(self.variables_added("unprepared"), {})
         self.assertEqual(self.variables_added("prepared"), {"POCL_WORK_GROUP_SPECIALIZATION": "0"})
         self.assert_same_bits(self.pixels("unprepared.exr"), self.pixels("prepared.exr"))
