@@ -42,3 +42,4 @@
 #include "angara/text.h"
 #include "angara/transform.h"
 #include "angara/version.h"
+#include "angara/visibility.h"
