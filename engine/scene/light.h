@@ -10,7 +10,8 @@
 
 namespace angara::engine {
 
-/// Point and spot: intensity. Sun: irradiance on a surface that faces it. The others: radiance.
+/// Point and spot: intensity. Sun: irradiance on a surface that faces it. The others: radiance. It is without the
+/// temperature, the IES profile and the texture; see scene/lamp_emission.h.
 inline vec3 emission_of(const Light& light) { return to_engine(light.color) * light.intensity; }
 
 inline void set_emission(Light& light, const vec3& emission) {
@@ -37,6 +38,16 @@ inline angara::Bitmap handle_of(std::shared_ptr<const Bitmap> bitmap) {
 /// Null without one.
 inline std::shared_ptr<const Bitmap> map_of(const Sky& sky) {
     return sky.map ? detail::Access::pointer(*sky.map) : nullptr;
+}
+
+/// Null without one.
+inline std::shared_ptr<const Bitmap> texture_of(const Light& light) {
+    return light.texture ? detail::Access::pointer(*light.texture) : nullptr;
+}
+
+/// Null without one.
+inline std::shared_ptr<const IesProfile> profile_of(const Light& light) {
+    return light.ies ? detail::Access::pointer(*light.ies) : nullptr;
 }
 
 /// Counter-clockwise from above.

@@ -14,8 +14,9 @@ namespace {
 
 constexpr float largest = std::numeric_limits<float>::max();
 
-static_assert(member_count<Light>() == 1 + light_fields.size() && member_count<Camera>() == 2 + camera_fields.size() &&
-                  member_count<Sky>() == 2 + sky_fields.size() && member_count<Daylight>() == daylight_fields.size() &&
+static_assert(member_count<Light>() == 3 + light_fields.size() && member_count<Camera>() == 2 + camera_fields.size() &&
+                  member_count<Atmosphere>() == atmosphere_fields.size() &&
+                  member_count<Sky>() == 3 + sky_fields.size() && member_count<Daylight>() == daylight_fields.size() &&
                   member_count<Medium>() == medium_fields.size() && member_count<Pose>() == pose_fields.size(),
               "each member needs a row in angara/fields.h");
 static_assert(member_count<Material>() == 3 + material_fields.size(),

@@ -95,7 +95,7 @@ INLINE void intersect_distant_lights(const Lights* lights, LightReceiver receive
 #pragma unroll 1
     for (uint i = 0; i < lights->layout->sun_count; ++i) {
         __global const SunLight* sun = sun_at(lights, i);
-        if (!sun_covers(lights, sun, direction) || (from_camera && !sun->visible)) continue;
+        if (!sun_covers(lights, sun, direction) || (from_camera && sun->hidden_from & RAY_CAMERA)) continue;
         const float share =
             shares.suns > 0.0f ? approx_divide(sun_weight(lights, sun, receiver), shares.suns_weight) : 0.0f;
         add_emission(emission, sun->emission.xyz, shares.suns * share * cone_pdf(sun->direction.w), sun->group,
@@ -139,7 +139,7 @@ INLINE void intersect_lamps(const Lights* lights, LightReceiver receiver, float3
         Lamp moved;
         LampPointer lamp = lamp_at(lights, link, &moved);
         const float met = lamp_distance(lamp, origin, direction);
-        if (!(met > 0.0f && met < reach) || (from_camera && !lamp->visible)) continue;
+        if (!(met > 0.0f && met < reach) || (from_camera && lamp->hidden_from & RAY_CAMERA)) continue;
         float3 wi = direction;
         bool is_sampled = need_pdf;
 #ifdef CLEAR_GLASS

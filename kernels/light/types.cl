@@ -3,6 +3,7 @@
 
 #include "geometry/affine.cl"
 #include "shared/light.h"
+#include "shared/ray_kind.h"
 
 typedef struct {
     __constant LightLayout* layout;
@@ -46,6 +47,8 @@ typedef struct {
     uint group;
     /// Of the surface of a triangle or of a lamp with a size, of any length.
     float3 normal;
+    /// The RAY_ kinds that do not see the light. Not set for a triangle, whose object has them.
+    uint hidden_from;
 } LightSample;
 
 INLINE LightSample no_light_sample(void) {

@@ -37,7 +37,10 @@ typedef struct {
     /// xyz is radiance, or irradiance for a sun without a size. w is its weight among the suns.
     float4 emission;
     float sin_radius;
-    uint group, visible, track;
+    uint group;
+    /// The RAY_ kinds that do not see it. With RAY_SHADOW, it casts no shadows.
+    uint hidden_from;
+    uint track;
 } SunLight;
 
 /// In TriangleLight::leaf.
@@ -66,12 +69,18 @@ typedef struct {
     float4 axis;
     /// A point's intensity; the radiance of the others.
     float4 emission;
-    uint shape, group, visible;
+    uint shape, group;
+    /// The RAY_ kinds that do not see it. With RAY_SHADOW, it casts no shadows.
+    uint hidden_from;
     /// Its place among the tree's leaves.
     uint leaf;
-    /// From the centre of a rectangle or disc to its edge.
+    /// From the centre of a rectangle or disc to its edge. For a lamp with a profile, its own unit X and Y axes.
     float4 half_x, half_y;
     uint track;
+    /// A LampProfile and a LampImage (shared/lamp_tables.h), or NO_INDEX. Each multiplies the emission.
+    uint profile, image;
+    /// Of a rectangle or disc: the tangent of half of its spread, or 0 where it shines into a whole hemisphere.
+    float spread_tangent;
 } Lamp;
 
 // What a subtree holds. Without one of the first two, which mark leaves, its link is to a node.
@@ -79,7 +88,7 @@ typedef struct {
 #define CLUSTER_LAMP 2u
 /// Its cone of normals stands for the opposite cone too.
 #define CLUSTER_DOUBLE_SIDED 4u
-/// Only spots, whose light stays inside the cone.
+/// Only spots and panels with a spread, whose light stays inside the cone.
 #define CLUSTER_BEAM 8u
 /// Some lamp that a ray can meet.
 #define CLUSTER_SHAPES 16u

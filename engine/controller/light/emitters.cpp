@@ -6,6 +6,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "shared/ray_kind.h"
+
 namespace angara::engine {
 namespace {
 
@@ -70,7 +72,8 @@ vec3 light_axis(const dmat4& transform) {
 }
 
 gpu::SunLight make_sun(const vec3& direction, const vec3& irradiance, float angle, bool visible, std::uint32_t group) {
-    gpu::SunLight sun{pack(direction), pack(irradiance, grey(irradiance)), 0, group, visible ? 1U : 0U, NO_INDEX};
+    gpu::SunLight sun{pack(direction), pack(irradiance, grey(irradiance)), 0,
+                      group,           visible ? 0 : RAY_CAMERA,           NO_INDEX};
     if (angle < least_sun_angle) return sun;
     const float radius = 0.5f * std::min(angle, pi), half_sine = std::sin(0.5f * radius);
     sun.sin_radius = std::sin(radius);
@@ -84,7 +87,8 @@ std::optional<gpu::Lamp> make_lamp(const PlacedLight& placed) {
     const vec3 axis = light_axis(placed.transform);
     if (light.type == LightType::spot && axis == vec3{0}) return std::nullopt;
     gpu::Lamp lamp{pack(vec3{placed.transform[3]}), pack(axis), pack(emission_of(light), 1), LAMP_POINT, placed.group,
-                   light.visible ? 1U : 0U};
+                   light.visible ? 0 : RAY_CAMERA};
+    lamp.profile = lamp.image = NO_INDEX;
     lamp.track = placed.track.offset;
     const float radius = radius_of(light);
     if (light.type == LightType::sphere) {

@@ -19,6 +19,7 @@
 #include "angara/farm.h"
 #include "angara/fields.h"
 #include "angara/ids.h"
+#include "angara/ies_profile.h"
 #include "angara/image.h"
 #include "angara/input_map.h"
 #include "angara/inspection.h"

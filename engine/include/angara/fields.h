@@ -111,7 +111,7 @@ inline constexpr std::array setting_fields{
 inline constexpr std::array<std::string_view, 6> light_type_names{"point",     "spot", "sun",
                                                                   "rectangle", "disc", "sphere"};
 
-/// All but the name.
+/// All but the name, the IES profile and the texture.
 inline constexpr std::array light_fields{
     field<&Light::type>({.name = "type", .help = "Required", .choices = light_type_names}),
     field<&Light::color>(
@@ -153,6 +153,29 @@ inline constexpr std::array light_fields{
     field<&Light::visible>(
         {.name = "visible", .help = "Whether the camera sees a lamp that has a size", .control = {"Seen by camera"}}),
     field<&Light::light_group>({.name = "light_group", .help = "For the AOV light-groups"}),
+    field<&Light::temperature>({.name = "temperature",
+                                .help = "In kelvin; a black body's colour, of luminance 1, multiplies `color`",
+                                .range = {800, 40000},
+                                .control = {"Kelvin", FieldRange{800, 20000}, "%.0f", "Temperature", 6500}}),
+    field<&Light::ies_in_candela>({.name = "ies_in_candela",
+                                   .help = "Whether the IES profile keeps its candela, instead of having a peak of 1",
+                                   .used_by = only_for(LightType::point, LightType::spot, LightType::sphere)}),
+    field<&Light::spread>({.name = "spread",
+                           .help = "The full angle of the cone that each point shines into; the power stays the same",
+                           .range = {0, 180},
+                           .unit = FieldUnit::degrees,
+                           .used_by = only_for(LightType::rectangle, LightType::disc),
+                           .control = {"Spread"}}),
+    field<&Light::visible_to_diffuse>(
+        {.name = "visible_to_diffuse", .help = "Whether it lights diffuse reflection", .control = {"Diffuse"}}),
+    field<&Light::visible_to_glossy>(
+        {.name = "visible_to_glossy", .help = "Whether highlights and mirrors show it", .control = {"Glossy"}}),
+    field<&Light::visible_to_transmission>({.name = "visible_to_transmission",
+                                            .help = "Whether it lights what surfaces let through",
+                                            .control = {"Transmission"}}),
+    field<&Light::casts_shadows>({.name = "casts_shadows",
+                                  .help = "Without it, its light passes through every object",
+                                  .control = {"Casts shadows"}}),
 };
 
 inline constexpr std::array<std::string_view, 3> projection_names{"perspective", "orthographic", "equirectangular"};
@@ -195,10 +218,10 @@ inline constexpr std::array camera_fields{
                            .control = {"Shift", FieldRange{-2, 2}}}),
 };
 
-/// All but the map and the daylight.
+/// All but what is no plain value, such as the map and the daylight.
 inline constexpr std::array sky_fields{
     field<&Sky::color>({.name = "color",
-                        .help = "The radiance, or what multiplies the map or the daylight",
+                        .help = "The radiance, or what multiplies the map, the daylight or the atmosphere",
                         .noun = "colour",
                         .range = FieldRange::at_least(0),
                         .control = {.label = "Colour", .triple = FieldControl::Triple::light}}),
@@ -216,6 +239,46 @@ inline constexpr std::array daylight_fields{
                                      .help = "The colour below the horizon",
                                      .range = {0, 1},
                                      .control = {.label = "Ground", .triple = FieldControl::Triple::color}}),
+};
+
+inline constexpr std::array atmosphere_fields{
+    field<&Atmosphere::multiple_scattering>({.name = "multiple_scattering",
+                                             .help = "Without it, the single scattering (Nishita) model",
+                                             .control = {"Multiple scattering"}}),
+    field<&Atmosphere::sun_elevation>({.name = "sun_elevation",
+                                       .help = "Above the horizon",
+                                       .unit = FieldUnit::degrees,
+                                       .control = {"Sun elevation", FieldRange{-10, 90}}}),
+    field<&Atmosphere::sun_rotation>({.name = "sun_rotation",
+                                      .help = "From -Z towards +X",
+                                      .unit = FieldUnit::degrees,
+                                      .control = {"Sun rotation", FieldRange{-360, 360}}}),
+    field<&Atmosphere::sun_disc>(
+        {.name = "sun_disc", .help = "Without it, the sun lights only the air", .control = {"Sun disc"}}),
+    field<&Atmosphere::sun_size>({.name = "sun_size",
+                                  .help = "The disc's diameter, which does not change its light",
+                                  .range = {0, 90},
+                                  .unit = FieldUnit::degrees,
+                                  .control = {"Sun size"}}),
+    field<&Atmosphere::sun_intensity>({.name = "sun_intensity",
+                                       .help = "Multiplies the disc's light",
+                                       .range = {0, 1000},
+                                       .control = {"Sun intensity", FieldRange{0, 10}}}),
+    field<&Atmosphere::altitude>({.name = "altitude",
+                                  .help = "Of the viewer, above the sea",
+                                  .range = {0, 100000},
+                                  .unit = FieldUnit::metres,
+                                  .control = {.label = "Altitude", .format = "%.0f", .fine = 100}}),
+    field<&Atmosphere::air_density>(
+        {.name = "air_density", .help = "1 is usual", .range = {0, 1000}, .control = {"Air", FieldRange{0, 10}}}),
+    field<&Atmosphere::aerosol_density>({.name = "aerosol_density",
+                                         .help = "Dust and haze; 1 is a city's",
+                                         .range = {0, 1000},
+                                         .control = {"Aerosols", FieldRange{0, 10}}}),
+    field<&Atmosphere::ozone_density>({.name = "ozone_density",
+                                       .help = "More makes a bluer sky; 1 is usual",
+                                       .range = {0, 1000},
+                                       .control = {"Ozone", FieldRange{0, 10}}}),
 };
 
 /// Of a solid's interior, and of fog.

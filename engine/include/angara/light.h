@@ -5,6 +5,7 @@
 #include <string>
 
 #include "angara/bitmap.h"
+#include "angara/ies_profile.h"
 #include "angara/material_types.h"
 #include "angara/transform.h"
 
@@ -26,12 +27,26 @@ struct Light {
     double inner_angle = 0, outer_angle = 45;
     /// Sun: its diameter.
     double angle = 0;
-    /// Whether the camera sees a lamp that has a size. Reflections always do.
+    /// Whether the camera sees a lamp that has a size.
     bool visible = false;
     /// For the AOV "light-groups".
     std::string light_group;
     /// Its own, as in glTF. Where empty, it gets its object's.
     std::string name;
+    /// In kelvin. A black body's colour, of luminance 1, multiplies `color`.
+    std::optional<float> temperature;
+    /// Point, spot and sphere: it multiplies the emission in each direction, and is 1 where it is greatest.
+    std::optional<IesProfile> ies;
+    /// Whether the profile multiplies the emission by its candela instead.
+    bool ies_in_candela = false;
+    /// Rectangle and disc: it multiplies the radiance. +X is its right and +Y its top. Integer samples are sRGB.
+    std::optional<Bitmap> texture;
+    /// Rectangle and disc: the full angle of the cone that each point shines into. It does not change the power.
+    double spread = 180;
+    /// Whether it lights diffuse reflection, other reflection, and what surfaces let through.
+    bool visible_to_diffuse = true, visible_to_glossy = true, visible_to_transmission = true;
+    /// Without it, its light passes through every object.
+    bool casts_shadows = true;
 };
 
 /// The built-in skies: three soft boxes, and a white tent that shows a product in its own colours.
@@ -46,7 +61,24 @@ struct Daylight {
     Vec3 ground_albedo{0.3f, 0.3f, 0.3f};
 };
 
-/// The light from infinitely far away: `color`, times either the map or the daylight where there is one.
+/// Blender's physical sky and its sun, with the parameters and the radiance of its Sky Texture node.
+struct Atmosphere {
+    /// Without it, the single scattering ("Nishita") model.
+    bool multiple_scattering = true;
+    /// Above the horizon, and from -Z towards +X.
+    double sun_elevation = 15, sun_rotation = 0;
+    /// Without it, the sun lights only the air.
+    bool sun_disc = true;
+    /// The disc's diameter, which does not change its light, and a factor for that light.
+    double sun_size = 0.545;
+    float sun_intensity = 1;
+    /// Of the viewer, in metres above the sea.
+    float altitude = 100;
+    /// 1 is usual.
+    float air_density = 1, aerosol_density = 1, ozone_density = 1;
+};
+
+/// The light from infinitely far away: `color`, times the map, the daylight or the atmosphere if it has one.
 struct Sky {
     Vec3 color{1, 1, 1};
     /// Equirectangular, with +Y at the top and +X in the centre. Integer samples are sRGB.
@@ -55,6 +87,7 @@ struct Sky {
     /// About +Y, counter-clockwise from above.
     double rotation = 0;
     std::string light_group;
+    std::optional<Atmosphere> atmosphere;
 
     /// The soft boxes that a file without any light gets.
     static Sky studio();
