@@ -66,6 +66,8 @@ struct CompiledMaterials {
     std::uint32_t graph_inputs = 0;
     bool needs_full_shading = false;
     bool has_holdout = false, has_catcher = false;
+    /// The named attributes that graphs read, sorted. A graph knows one by its place in this list.
+    std::vector<std::string> attribute_names;
 };
 
 /// Leaves the fog's box for the caller to fill in.

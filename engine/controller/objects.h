@@ -24,6 +24,8 @@ struct Placement {
     std::optional<std::uint32_t> instance;
     /// Its transform while the shutter is open, as in `Motion`. Empty where it is not blurred.
     std::vector<dmat4> keys;
+    /// The kinds of ray that do not see it, as in shared/ray_kind.h.
+    std::uint32_t hidden_from = 0;
 };
 
 /// Both lists are sorted by path, so that nothing later depends on the order in which the scene was built.

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "angara/attribute.h"
 #include "base/math.h"
 
 namespace angara::engine {
@@ -23,6 +24,8 @@ struct Geometry {
     std::array<std::vector<vec2>, 2> uvs;
     /// Linear. They multiply the base colour and the opacity.
     std::vector<vec4> colors;
+    /// For shader graphs. Each has a value for every vertex.
+    NamedAttributes attributes;
 };
 
 struct VariantMaterial {

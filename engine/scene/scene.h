@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "angara/camera.h"
+#include "angara/visibility.h"
 #include "scene/light.h"
 #include "scene/material.h"
 #include "scene/mesh.h"
@@ -33,6 +34,10 @@ struct Node {
     std::string category;
     /// For `remove_hidden`, which comes before the scene controller.
     bool hidden = false;
+    /// A ray that does not see it does not see its children either.
+    RayVisibility visibility;
+    /// For shader graphs. Each has one value, which its children inherit, or one for each of `instances`.
+    NamedAttributes attributes;
 };
 
 /// What a user edits. Right-handed, Y up, metres, linear Rec. 709. Copies share geometry and bitmaps.

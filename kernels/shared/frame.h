@@ -34,6 +34,11 @@
 #define PROJECTION_ORTHOGRAPHIC 1u
 #define PROJECTION_EQUIRECTANGULAR 2u
 
+// The side of the picture that a camera's `height` spans.
+#define FIT_LONGER_SIDE 0u
+#define FIT_WIDTH 1u
+#define FIT_HEIGHT 2u
+
 /// Work-items in a group, for every kernel. PoCL compiles again for each size.
 #define GROUP_SIZE 128
 
@@ -43,9 +48,12 @@ typedef struct {
     float4 position, right, up, forward;
     float2 shift;
     uint projection;
-    float height; ///< of the view: at a distance of 1 for perspective, in metres for orthographic
+    float height; ///< of the view, along `fit`: at a distance of 1 for perspective, in metres for orthographic
     float aperture_radius, focus_distance;
     uint solids[2]; ///< those around the camera, as a SolidStack
+    uint fit;
+    float near_clip, far_clip; ///< 0 and infinite where nothing is clipped
+    uint unused;
 } CameraRecord;
 
 typedef struct {

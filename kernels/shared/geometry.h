@@ -2,6 +2,7 @@
 // surfaces.
 #pragma once
 
+#include "shared/ray_kind.h"
 #include "shared/types.h"
 
 /// Places in the geometry arena count blocks of this many bytes. A node is one block, and so is a pair of triangles.
@@ -29,7 +30,7 @@
 
 // TrianglePair's flags.
 #define PAIR_LAST 1u     /* it ends its leaf */
-#define PAIR_FILTERED 2u /* its material may be transparent, or have no surface */
+#define PAIR_FILTERED 2u /* it may be transparent, have no surface, or be hidden from some rays */
 #define PAIR_PASSABLE 4u /* paths may go on beyond it, as through glass */
 #define PAIR_TURNS 4     /* from this bit, two for each triangle: which of its three corners is its first vertex */
 #define PAIR_FLAGS 0xffu
@@ -42,7 +43,8 @@
 #define SURFACE_UV1 0x30u
 #define SURFACE_COLORS 0xc0u /* RGBA, in four unsigned 16-bit parts */
 #define SURFACE_ATTRIBUTES 0xffu
-#define SURFACE_BACKED 0x100u /* other faces lie back to back with it, so its own back is never seen */
+#define SURFACE_BACKED 0x100u  /* other faces lie back to back with it, so its own back is never seen */
+#define SURFACE_HIDDEN_FROM 16 /* from this bit: the kinds of ray that do not see it */
 
 // When two faces are flush. A ray's clearance is CLEARANCE_SHARE of the coordinates and of the triangle's size. Files
 // with six digits move a vertex by MODELLING_SHARE of its coordinates; that counts up to a share of the triangle's
@@ -99,7 +101,7 @@ typedef struct {
     uint attributes;    ///< the block at which those of its triangles begin
     uint first_emitter; ///< its first triangle among the emissive ones, or NO_INDEX
     uint object;        ///< into CompiledScene::objects
-    uint to_object;     ///< the offset of three rows that lead from world space to its object's
+    uint to_object;     ///< the offset of three rows that lead from world space to its object's, and of an ObjectInfo
     float rounding;     ///< of its vertices in the file, where they lie much further out than in world space
 } Surface;
 

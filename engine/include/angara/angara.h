@@ -3,6 +3,7 @@
 
 #include "angara/animation.h"
 #include "angara/arrangement.h"
+#include "angara/attribute.h"
 #include "angara/batch.h"
 #include "angara/benchmark.h"
 #include "angara/bitmap.h"

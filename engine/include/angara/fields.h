@@ -180,6 +180,7 @@ inline constexpr std::array light_fields{
 
 inline constexpr std::array<std::string_view, 3> projection_names{"perspective", "orthographic", "equirectangular"};
 inline constexpr std::array<std::string_view, 3> projection_labels{"Perspective", "Orthographic", "Panorama"};
+inline constexpr std::array<std::string_view, 3> sensor_fit_names{"auto", "horizontal", "vertical"};
 
 /// All but the name and the aspect.
 inline constexpr std::array camera_fields{
@@ -216,6 +217,40 @@ inline constexpr std::array camera_fields{
                            .help = "Moves the view right and up, in frame heights",
                            .used_by = only_for(Projection::perspective, Projection::orthographic),
                            .control = {"Shift", FieldRange{-2, 2}}}),
+    field<&Camera::focal_length>({.name = "focal_length",
+                                  .help = "In millimetres; in place of `fov`",
+                                  .range = {0.001, 1e6},
+                                  .used_by = only_for(Projection::perspective),
+                                  .control = {"Focal length", FieldRange{1, 5000}, "%.4g", "Real lens", 50}}),
+    field<&Camera::sensor_size>({.name = "sensor_size",
+                                 .help = "Width and height, in millimetres",
+                                 .range = {0.001, 1e4},
+                                 .used_by = only_for(Projection::perspective),
+                                 .control = {"Sensor", FieldRange{1, 100}}}),
+    field<&Camera::sensor_fit>({.name = "sensor_fit",
+                                .help = "The side of the picture that the sensor spans; by default its width spans "
+                                        "the longer one",
+                                .choices = sensor_fit_names,
+                                .used_by = only_for(Projection::perspective),
+                                .control = {"Sensor fit"}}),
+    field<&Camera::f_stop>({.name = "f_stop",
+                            .help = "The focal length over the lens's diameter; in place of `aperture_radius`",
+                            .noun = "f-stop",
+                            .range = FieldRange::at_least(0.001),
+                            .used_by = only_for(Projection::perspective),
+                            .control = {"F-stop", FieldRange{0.1, 128}, "%.3g", "By f-stop", 2.8}}),
+    field<&Camera::near_clip>({.name = "near_clip",
+                               .help = "The camera sees nothing nearer",
+                               .noun = "near clipping distance",
+                               .range = FieldRange::at_least(0),
+                               .unit = FieldUnit::metres,
+                               .control = {"Near clip"}}),
+    field<&Camera::far_clip>({.name = "far_clip",
+                              .help = "The camera sees only the sky beyond",
+                              .noun = "far clipping distance",
+                              .range = FieldRange::above(0),
+                              .unit = FieldUnit::metres,
+                              .control = {.label = "Far clip", .switch_label = "Limit distance", .first_value = 100}}),
 };
 
 /// All but what is no plain value, such as the map and the daylight.

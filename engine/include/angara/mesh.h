@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "angara/attribute.h"
 #include "angara/detail.h"
 #include "angara/transform.h"
 
@@ -26,6 +27,8 @@ struct MeshData {
     std::vector<Vec4> tangents;
     /// UV set 1.
     std::vector<Vec2> second_uvs;
+    /// For shader graphs. Each has a value for every vertex.
+    NamedAttributes attributes;
 };
 
 /// The same lists, in memory that belongs to someone else.
@@ -36,6 +39,8 @@ struct MeshView {
     std::span<const Vec2> uvs;
     std::span<const Vec4> colors, tangents;
     std::span<const Vec2> second_uvs;
+    /// Null stands for none, but never in what `Mesh::view` gives.
+    const NamedAttributes* attributes = nullptr;
 };
 
 /// Triangles that never change. Copies share them, and so do the objects that show them.

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "angara/animation.h"
+#include "angara/attribute.h"
 #include "angara/camera.h"
 #include "angara/detail.h"
 #include "angara/ids.h"
@@ -23,6 +24,7 @@
 #include "angara/settings.h"
 #include "angara/staging.h"
 #include "angara/transform.h"
+#include "angara/visibility.h"
 
 namespace angara {
 
@@ -168,6 +170,13 @@ public:
     /// What was set on the object itself.
     bool is_moving(ObjectId id) const;
     bool is_hidden(ObjectId id) const;
+    /// Which rays see an object. A ray that does not see it does not see the objects below it either.
+    RayVisibility visibility(ObjectId id) const;
+    void set_visibility(ObjectId id, const RayVisibility& visibility);
+    /// For shader graphs. Each has one value, which the objects below inherit, or one for each of the object's
+    /// instances. Those of the second sort go when the number of instances changes.
+    NamedAttributes attributes(ObjectId id) const;
+    void set_attributes(ObjectId id, const NamedAttributes& attributes);
 
     /// Gives an object this mesh, in place of any that it has.
     void set_mesh(ObjectId id, const Mesh& mesh, MaterialId material);

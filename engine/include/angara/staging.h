@@ -5,6 +5,7 @@
 #include <optional>
 #include <variant>
 
+#include "angara/camera.h"
 #include "angara/light.h"
 
 namespace angara {
@@ -21,6 +22,12 @@ struct Framing {
     std::optional<double> elevation, azimuth;
     /// The share of the frame's width and height that stays free on each side; less than a half.
     std::optional<float> margin;
+    /// As in `Camera`. A focal length makes the projection a perspective, and excludes `fov`; an f-stop excludes
+    /// `aperture_radius`, and is focused as that is.
+    std::optional<float> focal_length, f_stop;
+    std::optional<Vec2> sensor_size;
+    std::optional<SensorFit> sensor_fit;
+    std::optional<float> near_clip, far_clip;
 
     bool operator==(const Framing&) const = default;
 };
