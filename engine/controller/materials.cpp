@@ -67,8 +67,12 @@ void store_constants(const Material& material, const LightGroups& groups, gpu::M
 
 gpu::SolidRecord solid_record(const Material& material) {
     const InputSource ior = material.source(Input::ior);
-    return solid_record(material.interior.value(), is_constant(ior) ? std::max(ior.factor.x, 1.0f) : 1.5f,
-                        material.priority, !has_no_surface(material));
+    const InputSource dispersion = material.source(Input::dispersion);
+    gpu::SolidRecord record =
+        solid_record(material.interior.value(), is_constant(ior) ? std::max(ior.factor.x, 1.0f) : 1.5f,
+                     material.priority, !has_no_surface(material));
+    record.dispersion = is_constant(dispersion) ? dispersion.factor.x : 0;
+    return record;
 }
 
 bool needs_full_shading(const Material& material) {
@@ -194,6 +198,7 @@ private:
         gpu::MaterialRecord record = *result_.arena.at<gpu::MaterialRecord>(result_.materials[index].offset);
         record.solid = result_.materials[filling].solid;
         if ((record.flags & MATERIAL_NO_SURFACE) == 0) record.ior = solids_[record.solid].ior;
+        record.dispersion = solids_[record.solid].dispersion;
         return result_.arena.append(std::vector{record});
     }
 

@@ -24,7 +24,7 @@ bool has_same_lists(const Scene& a, const Scene& b) {
 /// But for their transforms, and what the controller does not read.
 bool is_same_node(const Node& a, const Node& b) {
     const auto& [name, parent, transform, mesh, light, camera, instances, moves, category, hidden, visibility,
-                 attributes] = a;
+                 attributes, decals] = a;
     return name == b.name && parent == b.parent && mesh == b.mesh && light == b.light && camera == b.camera &&
            instances.size() == b.instances.size() && moves == b.moves && visibility == b.visibility &&
            attributes == b.attributes;

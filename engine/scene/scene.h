@@ -15,6 +15,7 @@
 namespace angara::engine {
 
 struct Motion;
+struct PlacedDecal;
 struct Rig;
 
 struct Node {
@@ -38,6 +39,8 @@ struct Node {
     RayVisibility visibility;
     /// For shader graphs. Each has one value, which its children inherit, or one for each of `instances`.
     NamedAttributes attributes;
+    /// Printed in this order on its mesh and on those below it.
+    std::vector<std::shared_ptr<const PlacedDecal>> decals;
 };
 
 /// What a user edits. Right-handed, Y up, metres, linear Rec. 709. Copies share geometry and bitmaps.

@@ -63,6 +63,8 @@ typedef struct {
     float anisotropy, ior;
     int priority;
     uint has_surface;
+    float dispersion;
+    uint unused[3];
 } SolidRecord;
 
 typedef struct {

@@ -1,5 +1,6 @@
 // Every input of the material that may vary over a surface: X(name, kind, default x, y, z).
-// Names and meanings are glTF's. A `scalar` has one component; a `color` and a `vector` have three.
+// Where glTF has one, its name and meaning are glTF's. A `scalar` has one component; a `color` and a `vector` have
+// three.
 #pragma once
 
 #define BASE_INPUTS(X)                                                                                                 \
@@ -22,6 +23,7 @@
     X(sheen_color, color, 0, 0, 0)                                                                                     \
     X(anisotropy_direction, vector, 1, 0, 0) /* in tangent space */                                                    \
     X(diffuse_transmission_color, color, 1, 1, 1)                                                                      \
+    X(clearcoat_tint, color, 1, 1, 1) /* what the coat transmits at normal incidence */                                \
     X(sheen_roughness, scalar, 0, 0, 0)                                                                                \
     X(anisotropy, scalar, 0, 0, 0)                                                                                     \
     X(anisotropy_rotation, scalar, 0, 0, 0) /* radians, counter-clockwise from the direction */                        \
@@ -29,6 +31,10 @@
     X(iridescence_ior, scalar, 1.3f, 1.3f, 1.3f)                                                                       \
     X(iridescence_thickness, scalar, 400, 400, 400) /* nanometres */                                                   \
     X(diffuse_transmission, scalar, 0, 0, 0)                                                                           \
-    X(subsurface, scalar, 0, 0, 0) /* the share of the diffuse light that walks beneath the surface */
+    X(subsurface, scalar, 0, 0, 0) /* the share of the diffuse light that walks beneath the surface */                 \
+    X(dispersion, scalar, 0, 0, 0) /* 20 / the Abbe number */                                                          \
+    X(diffuse_roughness, scalar, 0, 0, 0)                                                                              \
+    X(clearcoat_ior, scalar, 1.5f, 1.5f, 1.5f)                                                                         \
+    X(weight, scalar, 1, 1, 1) /* multiplies all that the surface scatters, and may exceed 1 */
 
 #define MATERIAL_INPUTS(X) BASE_INPUTS(X) LAYER_INPUTS(X)

@@ -10,6 +10,7 @@
 #include "angara/camera.h"
 #include "angara/compare.h"
 #include "angara/dataset.h"
+#include "angara/decal.h"
 #include "angara/denoise.h"
 #include "angara/develop.h"
 #include "angara/devices.h"

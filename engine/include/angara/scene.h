@@ -28,6 +28,8 @@
 
 namespace angara {
 
+struct Decal;
+
 struct ObjectDescription {
     ObjectId id{};
     /// A name may be empty or repeated. A path, such as "/car/wheel[2]", is neither.
@@ -189,6 +191,12 @@ public:
     void set_mesh_name(ObjectId id, std::string_view name);
     /// To every surface of an object and of those that are now below it, in every variant.
     void assign_material(ObjectId id, MaterialId material);
+
+    /// Prints an image on an object and on those below it, over their earlier decals. It moves with the object, and
+    /// outlasts a change of mesh or material. `Decal` is in angara/decal.h.
+    void add_decal(ObjectId id, const Decal& decal);
+    /// Those that were added to the object itself.
+    void remove_decals(ObjectId id);
 
     /// Where there are any, the object's mesh appears once for each of these, which apply before its own transform.
     std::vector<Transform> instances(ObjectId id) const;
