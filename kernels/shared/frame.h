@@ -53,7 +53,8 @@ typedef struct {
     uint solids[2]; ///< those around the camera, as a SolidStack
     uint fit;
     float near_clip, far_clip; ///< 0 and infinite where nothing is clipped
-    uint unused;
+    /// Whether the surface of a solid may lie between the camera and its near plane.
+    uint clips_solids;
 } CameraRecord;
 
 typedef struct {

@@ -114,7 +114,9 @@ typedef struct {
     float4 origin;
     /// How much further than usual traversal looks for flush faces: behind an opaque face, and a passable one.
     float sheet_reach, solid_reach;
-    uint unused[2];
+    /// Of a uint for each solid: the kinds of ray that see none of its surfaces. NO_INDEX where all would be 0.
+    uint hidden_solids;
+    uint unused;
 } GeometryLayout;
 
 SHARED_END
