@@ -39,6 +39,10 @@ PLANE_KERNEL(begin_guides) {
                  .sampler = pixel_sampler(&pixel),
                  .receiver_normal = NO_DIRECTION,
                  .radiance_scale = 1.0f};
+#ifdef FULL_SHADING
+    // The colours of a few wavelengths would be noise in the albedo.
+    path.is_spectral = true;
+#endif
     pixel_ray(&scene, &pixel, work, &path.origin, &path.direction);
     set_solids(&pool, &path, upsample(frame->scene.camera.solids[1], frame->scene.camera.solids[0]));
     pool.slots[queued].radiance = 0.0f;

@@ -69,9 +69,14 @@ INLINE BsdfValue bsdf_eval(const Bsdf* bsdf, float3 world_wi) {
     if (!reflects) {
         sum.transmission +=
             count_lobe(&sum, lambert_eval(bsdf->diffuse_transmission, wi), probability->diffuse_transmission);
-    } else if (probability->sheen > 0.0f) {
-        sum.specular += count_lobe(&sum, sheen_eval(bsdf->sheen, wo, wi), probability->sheen);
+    } else if (bsdf->rough_diffuse.roughness > 0.0f) {
+        sum.diffuse *= oren_nayar_factor(bsdf->rough_diffuse, wo, wi);
     }
+    sum.diffuse *= bsdf->tint;
+    sum.specular *= bsdf->tint;
+    sum.transmission *= bsdf->tint;
+    if (reflects && probability->sheen > 0.0f)
+        sum.specular += count_lobe(&sum, sheen_eval(bsdf->sheen, wo, wi), probability->sheen);
     if (probability->coat > 0.0f) sum.specular += count_lobe(&sum, coat_eval(bsdf->coat, wo, wi), probability->coat);
 #endif
     return sum;
@@ -88,6 +93,7 @@ INLINE BsdfSample bsdf_pass_through(const Bsdf* bsdf) {
         sample.eta = glass.eta;
     }
     sample.wi = unit(to_world(bsdf->basis, sample.wi));
+    sample.weight = tinted(bsdf, sample.weight);
     return sample;
 }
 
@@ -113,6 +119,7 @@ INLINE BsdfSample bsdf_sample(const Bsdf* bsdf, float3 u) {
     const CylinderPoint point = cylinder_point(u.xy);
     LobeChoice choice = {u.z, 1.0f};
     BsdfSample sample;
+    bool is_coat = false;
 
     if (chooses(&choice, probability->diffuse)) {
         sample = lambert_sample(BSDF_REFLECTED, point);
@@ -133,6 +140,7 @@ INLINE BsdfSample bsdf_sample(const Bsdf* bsdf, float3 u) {
         sample = sheen_sample(point);
     } else if (chooses(&choice, probability->coat)) {
         sample = coat_sample(bsdf->coat, bsdf->wo, point);
+        is_coat = true;
 #endif
     } else {
         // The material is black, or rounding left a gap after the last lobe.
@@ -140,6 +148,7 @@ INLINE BsdfSample bsdf_sample(const Bsdf* bsdf, float3 u) {
     }
     // Normalised, or the error in a direction's length would grow with every refraction.
     sample.wi = unit(to_world(bsdf->basis, sample.wi));
+    if (!is_coat) sample.weight = tinted(bsdf, sample.weight);
     sample.weight *= approx_recip(choice.probability);
     return sample;
 }

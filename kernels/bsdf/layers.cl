@@ -5,6 +5,7 @@
 #include "bsdf/coat.cl"
 #include "bsdf/glass.cl"
 #include "bsdf/iridescence.cl"
+#include "bsdf/oren_nayar.cl"
 #include "bsdf/sheen.cl"
 #include "bsdf/specular.cl"
 #include "material/values.cl"
@@ -51,12 +52,24 @@ typedef struct {
     Glass transmission;
     bool solid;
 #ifdef FULL_SHADING
+    /// Multiplies all lobes but the coat and the sheen.
+    float3 tint;
+    OrenNayar rough_diffuse;
     float3 diffuse_transmission;
     float subsurface;
     Sheen sheen;
     Coat coat;
 #endif
 } Bsdf;
+
+/// What the coat's tint leaves of the light.
+INLINE float3 tinted(const Bsdf* bsdf, float3 light) {
+#ifdef FULL_SHADING
+    return light * bsdf->tint;
+#else
+    return light;
+#endif
+}
 
 /// Counts a lobe's albedo into the material's, and returns the lobe's probability before normalisation. A lobe too
 /// faint to be seen is dropped, so that nothing divides by next to nothing.
@@ -88,22 +101,31 @@ typedef struct {
 
 #ifdef FULL_SHADING
 
-/// Returns the share of the light that passes.
-INLINE float add_coat(Bsdf* bsdf, const MaterialValues* values, const BsdfContext* context,
+/// Returns the light that passes.
+INLINE float add_coat(Bsdf* bsdf, const MaterialValues* values, const BsdfContext* context, float light,
                       __global const float* tables) {
     const float amount = saturate(values->clearcoat);
-    if (amount == 0.0f) return 1.0f;
+    if (amount == 0.0f) return light;
     Coat* coat = &bsdf->coat;
     coat->normal = to_local(bsdf->basis, context->coat_normal);
     coat->alpha = ggx_alpha_or_delta(sqr(saturate(values->clearcoat_roughness)));
-    const float2 energy = specular_energy(tables, view_in(basis_around(coat->normal), bsdf->wo).z, coat->alpha);
-    coat->weight = amount * specular_compensated(reflectance_between(COAT_F0, 1.0f), energy).f90.x;
-    const float3 albedo = specular_albedo(coat_as_reflection(*coat).reflectance, energy);
-    bsdf->probability.coat = count_albedo(bsdf, albedo);
-    return saturate(1.0f - albedo.x);
+    const float cosine = view_in(basis_around(coat->normal), bsdf->wo).z;
+    const float ior = clamp(values->clearcoat_ior, 1.0f, 100.0f);
+    const float2 energy = specular_energy(tables, cosine, coat->alpha);
+    const Reflectance reflectance = reflectance_scaled(specular_compensated(coat_reflectance(ior), energy), amount);
+    coat->f0 = light * reflectance.f0.x;
+    coat->f90 = light * reflectance.f90.x;
+    const float albedo = specular_albedo(reflectance, energy).x;
+    bsdf->probability.coat = count_albedo(bsdf, light * albedo);
+    if (min3(values->clearcoat_tint) < 1.0f) {
+        // Of the light that is not reflected, this share has crossed the coat, and the rest fell beside it.
+        const float crossed = saturate(approx_divide(amount - albedo, fmax(1.0f - albedo, 1e-6f)));
+        bsdf->tint = (1.0f - crossed) + crossed * coat_transmittance(saturate3(values->clearcoat_tint), ior, cosine);
+    }
+    return light * saturate(1.0f - albedo);
 }
 
-/// Returns the share of the light that passes.
+/// Returns the light that passes.
 INLINE float add_sheen(Bsdf* bsdf, const MaterialValues* values, float light, __global const float* tables) {
     const float3 color = saturate3(values->sheen_color);
     if (max3(color) == 0.0f) return light;
@@ -180,7 +202,7 @@ INLINE Remainder add_specular(Bsdf* bsdf, const MaterialValues* values, const Bs
     bsdf->specular.reflectance = reflectance_sum(
         reflectance_scaled(specular_compensated(metal, energy), metal_light),
         reflectance_sum(reflectance_scaled(dielectric, rest.opaque), reflectance_scaled(on_transparent, transparent)));
-    bsdf->probability.specular = count_albedo(bsdf, specular_albedo(bsdf->specular.reflectance, energy));
+    bsdf->probability.specular = count_albedo(bsdf, tinted(bsdf, specular_albedo(bsdf->specular.reflectance, energy)));
     rest.opaque *= saturate(1.0f - max3(specular_albedo(dielectric, energy)));
     rest.transparent *= saturate(1.0f - max3(specular_albedo(on_transparent, energy)));
     return rest;
@@ -210,7 +232,7 @@ INLINE void add_transmission(Bsdf* bsdf, const MaterialValues* values, const Bsd
     }
     glass->reflected *= approx_recip(energy);
     glass->transmitted *= approx_recip(energy);
-    bsdf->probability.transmission = count_albedo(bsdf, albedo);
+    bsdf->probability.transmission = count_albedo(bsdf, tinted(bsdf, albedo));
 }
 
 INLINE void add_diffuse(Bsdf* bsdf, const MaterialValues* values, const BsdfContext* context, float light) {
@@ -218,16 +240,23 @@ INLINE void add_diffuse(Bsdf* bsdf, const MaterialValues* values, const BsdfCont
 #ifdef FULL_SHADING
     // The lobe is white, but the walk that follows it returns the base colour.
     bsdf->subsurface = context->inside ? 0.0f : light * saturate(values->subsurface);
-    bsdf->probability.subsurface = count_albedo(bsdf, color * bsdf->subsurface);
+    bsdf->probability.subsurface = count_albedo(bsdf, tinted(bsdf, color * bsdf->subsurface));
     light -= bsdf->subsurface;
 
     const float transmitted = light * saturate(values->diffuse_transmission);
     bsdf->diffuse_transmission = saturate3(values->diffuse_transmission_color) * transmitted;
-    bsdf->probability.diffuse_transmission = count_albedo(bsdf, bsdf->diffuse_transmission);
+    bsdf->probability.diffuse_transmission = count_albedo(bsdf, tinted(bsdf, bsdf->diffuse_transmission));
     light -= transmitted;
 #endif
     bsdf->diffuse = color * fmax(light, 0.0f);
-    bsdf->probability.diffuse = count_albedo(bsdf, bsdf->diffuse);
+    float3 albedo = bsdf->diffuse;
+#ifdef FULL_SHADING
+    if (values->diffuse_roughness > 0.0f) {
+        bsdf->rough_diffuse = make_oren_nayar(color, fmin(values->diffuse_roughness, 1.0f), bsdf->wo);
+        albedo *= oren_nayar_albedo(bsdf->rough_diffuse, bsdf->wo);
+    }
+#endif
+    bsdf->probability.diffuse = count_albedo(bsdf, tinted(bsdf, albedo));
 }
 
 INLINE void normalise_probabilities(LobeProbabilities* probability) {
@@ -251,7 +280,9 @@ INLINE Bsdf bsdf_prepare(const MaterialValues* values, const BsdfContext* contex
 
     float light = 1.0f;
 #ifdef FULL_SHADING
-    if (!context->inside) light = add_sheen(&bsdf, values, add_coat(&bsdf, values, context, tables), tables);
+    light = clamp(values->weight, 0.0f, 1000.0f);
+    bsdf.tint = 1.0f;
+    if (!context->inside) light = add_sheen(&bsdf, values, add_coat(&bsdf, values, context, light, tables), tables);
 #endif
     const Remainder rest = add_specular(&bsdf, values, context, light, tables);
     add_transmission(&bsdf, values, context, rest, tables);

@@ -36,6 +36,8 @@ typedef struct {
     bool met_lens;
     /// Whether it took barely rough glass for smooth.
     bool is_smoothed;
+    /// Whether it has crossed a dispersive interface. `passed` leaves out the colour of the wavelength.
+    bool is_dispersed;
 } Beam;
 
 typedef enum {
@@ -133,8 +135,9 @@ INLINE bool is_reflected_totally(const Bsdf* bsdf) {
            scaled_refracted_cosine(bsdf->wo.z, bsdf->transmission.eta) == 0.0f;
 }
 
-/// Traces one ray of the beam, with `key` for partly transparent surfaces. Solids block it unless it `may_refract`.
-INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool may_refract, uint key) {
+/// Traces one ray of the beam, at the wavelength of `sampler` and with `key` for partly transparent surfaces. Solids
+/// block it unless it `may_refract`.
+INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool may_refract, Sampler sampler, uint key) {
     const Scene* scene = step->scene;
     const Ray ray = {beam->origin, beam->direction, just_past(beam->covered), beam_reach(beam, target), key};
     if (!(ray.far > 0.0f)) return beam->is_refracted ? BEAM_LOST : BEAM_ARRIVES;
@@ -150,7 +153,7 @@ INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool ma
     const bool front = dot(point.geometric_normal, ray.direction) < 0.0f;
     Vertex vertex;
     vertex.near_solids = vertex.far_solids = beam->solids;
-    const Interface interface = find_interface(scene, &point, front, point.material->solid != NO_SOLID, &vertex);
+    Interface interface = find_interface(scene, &point, front, point.material->solid != NO_SOLID, &vertex);
     if (interface.is_solid && (interface.is_real || flags & MATERIAL_PASSES_SAMPLES)) {
         if (!may_refract) return BEAM_BLOCKED;
         const uint lens = solid_box_around(scene, point.position);
@@ -169,6 +172,12 @@ INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool ma
     transfer(&met.v, ray.direction, hit.distance, point.geometric_normal);
     GlassPoint glass = glass_point(step, &met, hit, &point, front ? 1.0f : -1.0f);
     if (is_barely_rough(&glass.values)) glass.values.roughness = 0.0f, met.is_smoothed = true;
+#ifdef FULL_SHADING
+    if (is_dispersive(&interface, &glass.values)) {
+        disperse(&interface, &glass.values, wavelength_of(sample_spectrum(sampler)));
+        met.is_dispersed = true;
+    }
+#endif
     prepare_vertex(scene, &point, front, &interface, &glass.values, &glass.context, &vertex);
     const BsdfSample through = bsdf_pass_through(&vertex.bsdf);
     if (through.flags == 0) {

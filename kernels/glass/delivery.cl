@@ -45,7 +45,12 @@ INLINE void weigh_way(const Step* step, __global const Connection* connection, c
     // Or it would have found the glass as rough as it is.
     if (beam->is_smoothed && !(value.pdf < BLUR_HIDING_PDF)) return;
 
-    const float3 light = connection->throughput * light_sample_weight(&vertex, &sample, value) * beam->passed *
+    float3 passed = beam->passed;
+#ifdef FULL_SHADING
+    if (beam->is_dispersed && !connection->path.is_spectral)
+        passed *= wavelength_color(sample_spectrum(connection->path.sampler));
+#endif
+    const float3 light = connection->throughput * light_sample_weight(&vertex, &sample, value) * passed *
                          light_along_way(step->scene, &sample, beam, search->spread);
     way->light = (float4)(light, 0.0f);
 #ifdef LIGHT_PASSES

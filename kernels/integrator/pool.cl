@@ -71,6 +71,9 @@ INLINE uint scatter_set(uint state) { return 2 * path_steps(state) + 2; }
 /// When in the shutter's opening a path travels. Its set lies beyond those of all steps.
 INLINE float sample_time(Sampler sampler) { return sample_set(sampler, scatter_set(PATH_STEPS) + 1).x; }
 
+/// The number that gives a path its wavelength; see bsdf/dispersion.cl. It is from the same set.
+INLINE float sample_spectrum(Sampler sampler) { return sample_set(sampler, scatter_set(PATH_STEPS) + 1).y; }
+
 /// `index` counts through both copies of the ray arrays.
 INLINE Sampler load_sampler(const Pool* pool, uint index) {
     const uint4 history = pool->history[index];

@@ -104,8 +104,7 @@ INLINE HitOutcome process_surface_hit(const Step* step, Path* path, Hit hit, Emi
     const uint flags = material->flags;
     const bool front = dot(point.geometric_normal, path->direction) < 0.0f;
     const bool leaves_walk = path->state & PATH_WALKING && flags & MATERIAL_SUBSURFACE;
-    const Interface interface =
-        find_interface(scene, &point, front, material->solid != NO_SOLID && !leaves_walk, vertex);
+    Interface interface = find_interface(scene, &point, front, material->solid != NO_SOLID && !leaves_walk, vertex);
     if (!interface.is_real) {
         pass_boundary(step, path, &point, hit.distance, vertex);
         return PATH_PASSES;
@@ -142,6 +141,12 @@ INLINE HitOutcome process_surface_hit(const Step* step, Path* path, Hit hit, Emi
         path->state &= ~PATH_WALKING;
     } else if (flags & MATERIAL_SUBSURFACE) {
         prepare_subsurface_walk(step, path, material, values.base_color);
+    }
+    if (is_dispersive(&interface, &values)) {
+        const float u = sample_spectrum(path->sampler);
+        disperse(&interface, &values, wavelength_of(u));
+        if (!path->is_spectral) path->throughput *= wavelength_color(u);
+        path->is_spectral = true;
     }
 #endif
     BsdfContext context = bsdf_context(scene, hit, &point, &values, -path->direction, front ? 1.0f : -1.0f);

@@ -1,6 +1,7 @@
 // Makes a vertex of a point on a surface, in the same way for paths and for the beams that follow light through glass.
 #pragma once
 
+#include "bsdf/dispersion.cl"
 #include "integrator/vertex.cl"
 #include "material/evaluate.cl"
 
@@ -20,21 +21,37 @@ typedef struct {
     bool is_real;
     /// As in Boundary.
     bool is_sheet;
-    float outer_ior;
+    float outer_ior, outer_dispersion;
 } Interface;
 
 /// Sets the vertex's far solids from its near ones.
 INLINE Interface find_interface(const Scene* scene, const SurfacePoint* point, bool front, bool is_solid,
                                 Vertex* vertex) {
-    Interface interface = {is_solid, true, false, 1.0f};
+    Interface interface = {is_solid, true, false, 1.0f, 0.0f};
     if (!is_solid) return interface;
     const Boundary boundary = cross_boundary(scene, vertex->near_solids, point, front);
     interface.is_real = point->material->flags & MATERIAL_NO_SURFACE ? is_bubble(scene, &boundary) : boundary.is_real;
     interface.is_sheet = boundary.is_sheet;
     interface.outer_ior = solid_at(scene, boundary.outer)->ior;
+    interface.outer_dispersion = solid_at(scene, boundary.outer)->dispersion;
     vertex->far_solids = boundary.beyond;
     return interface;
 }
+
+#ifdef FULL_SHADING
+INLINE bool is_dispersive(const Interface* interface, const MaterialValues* values) {
+    return interface->is_solid && !interface->is_sheet && values->transmission > 0.0f &&
+           (values->dispersion > 0.0f || interface->outer_dispersion > 0.0f);
+}
+
+/// Gives both sides their indices at a wavelength.
+INLINE void disperse(Interface* interface, MaterialValues* values, float wavelength) {
+    const float2 ior = dispersed_ior((float2)(values->ior, interface->outer_ior),
+                                     (float2)(values->dispersion, interface->outer_dispersion), wavelength);
+    values->ior = ior.x;
+    interface->outer_ior = ior.y;
+}
+#endif
 
 /// Completes `context`, which is bsdf_context's, and sets the vertex's place and BSDF.
 INLINE void prepare_vertex(const Scene* scene, const SurfacePoint* point, bool front, const Interface* interface,

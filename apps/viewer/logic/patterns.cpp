@@ -13,7 +13,7 @@ bool is_normal(std::string_view input) { return input == "normal" || input == "c
 /// Two values that are easy to tell apart.
 std::pair<Vec3, Vec3> contrast(std::string_view input, const Vec3& value) {
     if (input == "opacity" || max_component(value) <= 0) return {grey(0), grey(1)};
-    if (input == "ior" || input == "iridescence_ior") return {grey(1.1f), value};
+    if (input.ends_with("ior")) return {grey(1.1f), value};
     return {from_glm(0.15f * to_glm(value)), value};
 }
 

@@ -26,7 +26,8 @@ const std::vector<InputDescription>& all_inputs() {
 }
 
 Range range_of(std::string_view input) {
-    if (input == "ior" || input == "iridescence_ior") return {1, 4};
+    if (input.ends_with("ior")) return {1, 4};
+    if (input == "dispersion" || input == "weight") return {0, 4};
     if (input == "iridescence_thickness") return {0, 2000};
     return input == "anisotropy_rotation" ? Range{-3.1416f, 3.1416f} : unit_range;
 }

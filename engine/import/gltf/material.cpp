@@ -78,6 +78,9 @@ public:
         read_film_thickness(extension("iridescence"));
         if (const Json volume = extension("volume"); volume["thicknessFactor"].number(0) > 0) {
             material_.interior = read_volume(volume, extension("volume_scatter"));
+            // Naming the input would select the full shading kernel.
+            const float dispersion = extension("dispersion")["dispersion"].number(0);
+            if (dispersion > 0) material_.set(Input::dispersion, dispersion);
         }
         return material_;
     }
