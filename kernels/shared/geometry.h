@@ -114,7 +114,7 @@ typedef struct {
     float4 origin;
     /// How much further than usual traversal looks for flush faces: behind an opaque face, and a passable one.
     float sheet_reach, solid_reach;
-    /// Of a uint for each solid: the kinds of ray that see none of its surfaces. NO_INDEX where all would be 0.
+    /// Of a uint for each solid: the kinds of ray that see none of its surfaces. NO_INDEX unless some solid is hidden.
     uint hidden_solids;
     uint unused;
 } GeometryLayout;
