@@ -5,6 +5,8 @@
 
 // A struct whose address is taken stays in registers only when every function that sees it is inlined.
 #define INLINE static inline __attribute__((always_inline))
+/// For a function too large to repeat at each use, which would make the program slow to compile.
+#define OUTLINE static __attribute__((noinline))
 
 /// Tells the compiler the size of a kernel's work-groups, where the driver is known to allow it. Other devices may need
 /// smaller groups, which the attribute would forbid.

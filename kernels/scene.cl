@@ -32,6 +32,15 @@ typedef struct {
 #define SCENE_AT(time) THIS_SCENE
 #endif
 
+/// Initialises a Scene from one named `scene`. Member by member, since a copy of the whole struct would keep both in
+/// memory.
+#define SCENE_MEMBER_OF(name) scene->name,
+#define COPY_OF_SCENE                                                                                                  \
+    { SCENE_BUFFERS(SCENE_MEMBER_OF) scene->layout, scene->time }
+
+/// The layout is the frame's first member.
+INLINE __constant Frame* frame_of(const Scene* scene) { return (__constant Frame*)scene->layout; }
+
 /// Leaves the scene's time for a later kernel.
 INLINE void store_time(const Scene* scene, __global float* times, uint index) {
 #ifdef MOTION_BLUR

@@ -88,7 +88,7 @@ Material random_object_material(const Catalogue& catalogue, bool textured, Rng r
 
 void shift_roughness(Material& material, float shift) {
     InputSource roughness = material.source(Input::roughness);
-    if (shift == 0 || roughness.graph || transmits(material)) return;
+    if (shift == 0 || roughness.graph || material.surface || transmits(material)) return;
     roughness.factor = glm::clamp(roughness.factor + shift, 0.0f, 1.0f);
     material.inputs[Input::roughness] = std::move(roughness);
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "controller/arena.h"
+#include "controller/graph_needs.h"
 #include "controller/ids.h"
 #include "shared/frame.h"
 
@@ -43,12 +44,7 @@ struct CompiledScene {
     bool has_holdout = false, has_catcher = false;
     /// Whether some object lets light through without blurring it.
     bool has_clear_glass = false;
-    /// Defines `evaluate_graph`; empty where no material has a graph.
-    std::string graph_source;
-    /// Whether light is sampled through a material that has a graph.
-    bool has_glass_graphs = false;
-    /// The most graphs that one material has.
-    std::uint32_t graph_inputs = 0;
+    GraphNeeds graphs;
 
     /// Radiances that the film must hold: about the brightest of the lights, each taken as a whole; the greatest of any
     /// texel or tiny lamp; and about the least that a light shows or casts, which is infinite where there is none.

@@ -22,6 +22,8 @@ struct EmissiveSurface {
     std::uint32_t first_triangle = 0, first_emitter = 0;
     bool flattened = false;
     LightTrack track;
+    /// It takes the place of the factor and the texture.
+    std::shared_ptr<const InputMap> graph;
 
     bool operator==(const EmissiveSurface&) const = default;
 };
@@ -30,6 +32,9 @@ struct EmissiveSurface {
 std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::vector<Placement>& objects,
                                                const std::vector<PlacedSurface>& surfaces,
                                                const CompiledMaterials& materials, MotionArena& motion);
+
+/// For a surface with a graph: about the greatest radiance that a light sample or the camera finds.
+float graph_peak(const EmissiveSurface& surface);
 
 /// Each one's `instance` is its surface, to whose track it points.
 std::vector<EmissiveTriangle> emissive_triangles(const std::vector<EmissiveSurface>& surfaces);

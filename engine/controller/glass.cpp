@@ -136,7 +136,7 @@ std::vector<Bounds> group_boxes(std::span<Bounds> objects) {
 bool passes_light_samples(const Material& material) {
     // As in is_barely_rough of kernels/integrator/surface_vertex.cl, and a little for rounding.
     constexpr float barely_rough_alpha = 0.01001f;
-    return transmits_within(material, barely_rough_alpha);
+    return transmits_within(material, barely_rough_alpha) && !reads_ray_kind(material);
 }
 
 bool CompiledGlass::has_solid_in_cone(const vec3& apex, const vec3& axis, float angle) const {
@@ -152,7 +152,7 @@ bool CompiledGlass::has_solid_in_cone(const vec3& apex, const vec3& axis, float 
 CompiledGlass compile_glass(const Scene& scene, const std::vector<Placement>& objects, const KnownGeometry& known) {
     std::vector<bool> transmits(scene.materials.size() + 1);
     for (std::uint32_t i = 0; i < transmits.size(); ++i)
-        transmits[i] = transmits_within(material_at(scene, i), SEE_THROUGH_ALPHA);
+        transmits[i] = material_at(scene, i).tint || transmits_within(material_at(scene, i), SEE_THROUGH_ALPHA);
 
     CompiledGlass glass;
     PaneFinder finds_pane;
@@ -163,11 +163,13 @@ CompiledGlass compile_glass(const Scene& scene, const std::vector<Placement>& ob
             glass.shows_background = true;
             const Material& material = material_at(scene, material_index(scene, part));
             const Bounds local = known.bounds({"", {part}});
-            if (!passes_light_samples(material) || local.empty()) continue;
-            glass.has_graphs |=
-                std::ranges::any_of(material.inputs, [](const auto& input) { return input.second.graph != nullptr; });
-            std::uint32_t kind = material.interior ? GLASS_LENS : GLASS_SHEET;
-            if (material.interior && !material.inputs.contains(Input::normal) &&
+            const bool passes = passes_light_samples(material);
+            if (!(passes || material.tint) || local.empty()) continue;
+            glass.has_graphs |= material.tint || std::ranges::any_of(material.inputs, [](const auto& input) {
+                                    return input.second.graph != nullptr;
+                                });
+            std::uint32_t kind = material.interior && passes ? GLASS_LENS : GLASS_SHEET;
+            if (kind == GLASS_LENS && !material.inputs.contains(Input::normal) &&
                 finds_pane(*part.geometry, glm::dmat3{object.transform}))
                 kind = GLASS_PANE;
             by_kind.at(kind).push_back(placed_bounds(local, object));

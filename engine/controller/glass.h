@@ -8,7 +8,7 @@
 
 namespace angara::engine {
 
-/// Whether it may transmit light somewhere without blurring it.
+/// Whether it may transmit light somewhere without blurring it, and is the same for every kind of ray.
 bool passes_light_samples(const Material& material);
 
 struct CompiledGlass {

@@ -110,7 +110,13 @@ EmitterSummary summarise_emitters(std::span<const EmissiveSurface> surfaces,
     EmitterSummary summary;
     GlowMeter meter;
     for (const EmissiveSurface& surface : surfaces) {
-        meter.include(summary.seen, surface.factor, surface.offset, surface.texture);
+        if (surface.graph) {
+            const float peak = graph_peak(surface);
+            summary.seen.brightest = std::max(summary.seen.brightest, peak);
+            include_dim(summary.seen, peak);
+        } else {
+            meter.include(summary.seen, surface.factor, surface.offset, surface.texture);
+        }
         EmitterSummary::Source& source = summary.sources.emplace_back(EmitterSummary::Source{vec3{0}, 0});
         for (const EmissiveTriangle& triangle :
              triangles.subspan(surface.first_emitter, surface.geometry->triangles.size())) {

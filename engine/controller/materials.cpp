@@ -1,11 +1,13 @@
 #include "controller/materials.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "controller/glass.h"
-#include "controller/inputmap/graphs.h"
+#include "controller/graph_sky.h"
 #include "scene/equality.h"
+#include "scene/graph_checks.h"
 
 namespace angara::engine {
 namespace {
@@ -52,6 +54,7 @@ std::uint32_t material_flags(const Material& material) {
            flag(material.holdout, MATERIAL_HOLDOUT) | flag(material.shadow_catcher, MATERIAL_CATCHER) |
            flag(has_no_surface(material), MATERIAL_NO_SURFACE) | flag(is_clear(material), MATERIAL_CLEAR) |
            flag(passes_light_samples(material), MATERIAL_PASSES_SAMPLES) |
+           flag(material.tint != nullptr, MATERIAL_TINTS) |
            flag(!equals(material, Input::subsurface, 0), MATERIAL_SUBSURFACE);
 }
 
@@ -91,58 +94,29 @@ auto traits_of(const Material& material) {
         if (is_plain_texture(source)) source.factor = source.offset = vec3{0};
         if (!is_constant(source)) varying.emplace_back(input, source);
     }
-    return std::tuple{material_flags(material), material.interior.has_value(), transmits(material),
-                      is_passable(material),    needs_full_shading(material),  varying};
+    return std::tuple{material_flags(material),
+                      material.interior.has_value(),
+                      transmits(material),
+                      is_passable(material),
+                      needs_full_shading(material),
+                      varying,
+                      material.tint};
 }
 
-/// For each UV set.
-using UvBounds = std::array<Bounds, 2>;
-
-/// Looks at each part and each geometry once at most, however many materials ask.
-class UvBoundsFinder {
-public:
-    explicit UvBoundsFinder(const Scene& scene) : scene_(scene) {}
-
-    UvBounds of_material(std::uint32_t material) {
-        if (users_.empty()) list_users();
-        UvBounds bounds;
-        for (const Geometry* geometry : users_[material]) {
-            const UvBounds& own = of_geometry(*geometry);
-            for (std::size_t set = 0; set < bounds.size(); ++set) bounds.at(set).grow(own.at(set));
-        }
-        return bounds;
-    }
-
-private:
-    void list_users() {
-        users_.resize(scene_.materials.size() + 1);
-        for (const Mesh& mesh : scene_.meshes) {
-            for (const MeshPart& part : mesh.parts) users_[material_index(scene_, part)].push_back(part.geometry.get());
-        }
-    }
-
-    const UvBounds& of_geometry(const Geometry& geometry) {
-        const auto [entry, is_new] = known_.try_emplace(&geometry);
-        for (std::size_t set = 0; is_new && set < entry->second.size(); ++set) {
-            for (const vec2& uv : geometry.uvs.at(set)) {
-                if (std::isfinite(uv.x + uv.y)) entry->second.at(set).grow(vec3{uv, 0});
-            }
-        }
-        return entry->second;
-    }
-
-    const Scene& scene_;
-    /// By material_index.
-    std::vector<std::vector<const Geometry*>> users_;
-    std::map<const Geometry*, UvBounds> known_;
+/// A program, and the member of a material's record that is to hold its offset. The sky's has none.
+struct PendingGraph {
+    GraphProgram program;
+    std::uint32_t record = 0;
+    std::uint32_t gpu::MaterialRecord::*member = nullptr;
 };
 
 class MaterialCompiler {
 public:
-    MaterialCompiler(const Scene& scene, const LightGroups& groups, TextureTable& textures, BakedGraphs& baked)
-        : scene_(scene), groups_(groups), textures_(textures), baked_(baked), uv_bounds_(scene) {
+    MaterialCompiler(const Scene& scene, const LightGroups& groups, TextureTable& textures)
+        : scene_(scene), groups_(groups), textures_(textures) {
         result_.materials.resize(scene.materials.size() + 1);
         solids_.push_back(solid_record(scene.fog ? scene.fog->medium : Medium{}, 1, 0, false));
+        result_.layout.sky_graph = NO_INDEX;
         result_.layout.has_fog = scene.fog ? 1 : 0;
         result_.needs_full_shading = scene.fog.has_value();
     }
@@ -154,11 +128,13 @@ public:
         store_constants(material, groups_, record);
         record.solid = add_solid(material);
         record.index = added_++;
-        add_bindings(index, record);
+        add_bindings(material, record);
 
         CompiledMaterial& compiled = result_.materials[index];
         compiled.offset = result_.arena.append(std::vector{record});
         compiled.solid = record.solid;
+        compiled.emission = material.source(Input::emission);
+        add_graphs(material, compiled.offset);
         compiled.emits = (record.flags & MATERIAL_EMITS) != 0;
         result_.has_holdout |= material.holdout;
         result_.has_catcher |= material.shadow_catcher;
@@ -179,16 +155,28 @@ public:
         result_.shells.push_back(std::move(shell));
     }
 
+    void add_sky(const Sky& sky) {
+        graphs_.push_back({sky_program(sky)});
+        result_.graphs.outputs = std::max(result_.graphs.outputs, 1U);
+        if (reads_ray_kind(*graph_of(sky))) result_.layout.sky_reads_ray = result_.layout.reads_ray_kinds = 1;
+    }
+
+    /// Once all materials have been added, and before their records are copied.
+    void store_graphs() {
+        std::set<std::string> names;
+        for (const PendingGraph& graph : graphs_)
+            names.insert(graph.program.attributes.begin(), graph.program.attributes.end());
+        result_.attribute_names.assign(names.begin(), names.end());
+        for (const auto& [program, record, member] : graphs_) {
+            const std::uint32_t offset = store_graph(program, result_.arena, textures_, result_.attribute_names);
+            (member != nullptr ? result_.arena.at<gpu::MaterialRecord>(record)->*member : result_.layout.sky_graph) =
+                offset;
+            result_.graphs.level = std::max(result_.graphs.level, program.level);
+        }
+    }
+
     CompiledMaterials finish() && {
         result_.layout.solids = result_.arena.append(solids_);
-        if (graphs_.empty()) return std::move(result_);
-        CompiledGraphs compiled = compile_graphs(graphs_, result_.arena, textures_);
-        for (std::size_t i = 0; i < graphs_.size(); ++i) {
-            gpu::InputBinding& binding = *result_.arena.at<gpu::InputBinding>(graph_bindings_[i]);
-            binding.topology = compiled.calls[i].topology;
-            binding.parameters = compiled.calls[i].parameters;
-        }
-        result_.graph_source = std::move(compiled.source);
         return std::move(result_);
     }
 
@@ -210,40 +198,53 @@ private:
         return static_cast<std::uint32_t>(solids_.size() - 1);
     }
 
-    void add_bindings(std::uint32_t index, gpu::MaterialRecord& record) {
-        const Material& material = material_at(scene_, index);
+    void add_bindings(const Material& material, gpu::MaterialRecord& record) {
         const auto varying = std::count_if(material.inputs.begin(), material.inputs.end(),
                                            [](const auto& input) { return !is_constant(input.second); });
         record.bindings = result_.arena.allocate<gpu::InputBinding>(varying);
         record.opacity_binding = record.emission_binding = NO_INDEX;
-        result_.materials[index].emission = material.source(Input::emission);
+        record.graph = record.opacity_graph = record.emission_graph = NO_INDEX;
+        if (material.tint) record.flags |= MATERIAL_HAS_GRAPH;
 
-        std::uint32_t graphs = 0;
-        for (auto [input, source] : material.inputs) {
+        for (const auto& [input, source] : material.inputs) {
             if (is_constant(source)) continue;
-            const NamedGraph graph{source.graph.get(),
-                                   fmt::format("material \"{}\", input {}", material.name,
-                                               material_inputs.at(static_cast<std::size_t>(input)).name)};
-            if (source.graph && (input == Input::opacity || input == Input::emission)) {
-                source = {vec3{1}, baked_.bake(source.graph, graph.where, uv_bounds_.of_material(index))};
-            }
             // Opacity's comes last, beyond those that shading reads.
             const std::uint32_t position =
                 input == Input::opacity ? static_cast<std::uint32_t>(varying - 1) : record.binding_count++;
             const std::uint32_t offset = record.bindings + position * binding_units;
             *result_.arena.at<gpu::InputBinding>(offset) = binding_for(input, source);
-            if (input == Input::opacity) record.opacity_binding = offset;
-            if (input == Input::emission) {
-                record.emission_binding = offset;
-                result_.materials[index].emission = source;
-            }
-            if (source.graph) {
-                graphs_.push_back(graph);
-                graph_bindings_.push_back(offset);
-                record.flags |= MATERIAL_HAS_GRAPH;
-                result_.graph_inputs = std::max(result_.graph_inputs, ++graphs);
+            if (input == Input::opacity && !source.graph) record.opacity_binding = offset;
+            if (input == Input::emission && !source.graph) record.emission_binding = offset;
+            if (input != Input::opacity && source.graph) record.flags |= MATERIAL_HAS_GRAPH;
+        }
+    }
+
+    void add_graphs(const Material& material, std::uint32_t record) {
+        const auto output_for = [&](const InputMap& graph, InputKind kind, std::string_view name) {
+            return GraphOutput{&graph, kind, fmt::format("material \"{}\", input {}", material.name, name)};
+        };
+        GraphNeeds& needs = result_.graphs;
+        const bool emits = (material_flags(material) & MATERIAL_EMITS) != 0;
+        std::vector<GraphOutput> shaded;
+        if (material.tint) shaded.push_back(output_for(*material.tint, InputKind::color, "tint"));
+        for (const auto& [input, source] : material.inputs) {
+            if (!source.graph) continue;
+            const InputInfo& info = material_inputs.at(static_cast<std::size_t>(input));
+            const std::array output{output_for(*source.graph, info.kind, info.name)};
+            if (input != Input::opacity) shaded.push_back(output[0]);
+            if (input == Input::opacity && material.alpha_mode != AlphaMode::opaque) {
+                graphs_.push_back({compile_graph(output), record, &gpu::MaterialRecord::opacity_graph});
+                needs.on_opacity = true;
+                needs.on_emission |= emits;
+            } else if (input == Input::emission && emits) {
+                graphs_.push_back({compile_graph(output), record, &gpu::MaterialRecord::emission_graph});
+                needs.on_emission = true;
             }
         }
+        if (reads_ray_kind(material)) result_.layout.reads_ray_kinds = 1;
+        if (shaded.empty()) return;
+        graphs_.push_back({compile_graph(shaded), record, &gpu::MaterialRecord::graph});
+        needs.outputs = std::max(needs.outputs, static_cast<std::uint32_t>(shaded.size()));
     }
 
     gpu::InputBinding binding_for(Input input, const InputSource& source) {
@@ -270,15 +271,12 @@ private:
     const Scene& scene_;
     const LightGroups& groups_;
     TextureTable& textures_;
-    BakedGraphs& baked_;
-    UvBoundsFinder uv_bounds_;
     CompiledMaterials result_;
     std::uint32_t added_ = 0;
     std::vector<gpu::SolidRecord> solids_;
     /// The offsets from `add_variant`, by its arguments.
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> variants_;
-    std::vector<NamedGraph> graphs_;
-    std::vector<std::uint32_t> graph_bindings_;
+    std::vector<PendingGraph> graphs_;
 };
 
 } // namespace
@@ -304,17 +302,25 @@ bool is_clear(const Material& material) {
     return transmits(material) && (transmission.graph || transmission.factor.x + transmission.offset.x >= 0.5f);
 }
 
+bool reads_ray_kind(const Material& material) {
+    return (material.tint && reads_ray_kind(*material.tint)) ||
+           std::ranges::any_of(material.inputs, [](const auto& input) {
+               return input.second.graph && reads_ray_kind(*input.second.graph);
+           });
+}
+
 bool is_filtered(const Material& material) {
     return material.alpha_mode != AlphaMode::opaque || has_no_surface(material);
 }
 
 CompiledMaterials compile_materials(const Scene& scene, const std::vector<Placement>& objects,
-                                    std::vector<Shell> shells, const LightGroups& groups, TextureTable& textures,
-                                    BakedGraphs& baked) {
-    MaterialCompiler compiler{scene, groups, textures, baked};
+                                    std::vector<Shell> shells, const LightGroups& groups, TextureTable& textures) {
+    MaterialCompiler compiler{scene, groups, textures};
     for (const Placement& object : objects) {
         for (const MeshPart& part : scene.meshes[object.item].parts) compiler.add(material_index(scene, part));
     }
+    if (scene.sky && scene.sky->graph) compiler.add_sky(*scene.sky);
+    compiler.store_graphs();
     for (Shell& shell : shells) compiler.add_shell(objects, std::move(shell));
     return std::move(compiler).finish();
 }
@@ -341,7 +347,7 @@ bool update_material(const Scene& scene, std::uint32_t index, const Material& be
         compiled.arena.at<gpu::InputBinding>(offset)->factor = pack(source.factor);
         compiled.arena.at<gpu::InputBinding>(offset)->offset = pack(source.offset);
     }
-    if (InputSource emission = material.source(Input::emission); !emission.graph) own.emission = std::move(emission);
+    own.emission = material.source(Input::emission);
     return true;
 }
 

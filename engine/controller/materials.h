@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "controller/baked_graphs.h"
+#include "controller/graph_needs.h"
 #include "controller/light_groups.h"
 #include "controller/objects.h"
 #include "controller/shells.h"
@@ -38,6 +38,9 @@ bool is_passable(const Material& material);
 /// Whether most of the light that it does not reflect may pass through it.
 bool is_clear(const Material& material);
 
+/// Whether any graph of its tells the kinds of ray apart.
+bool reads_ray_kind(const Material& material);
+
 /// Whether traversal must ask it about each hit.
 bool is_filtered(const Material& material);
 
@@ -47,7 +50,6 @@ struct CompiledMaterial {
     std::uint32_t solid = NO_SOLID;
     /// Whether its triangles are lights.
     bool emits = false;
-    /// With a graph baked into a texture.
     InputSource emission;
 };
 
@@ -60,10 +62,7 @@ struct CompiledMaterials {
     /// For the parts through which paths enter a shell that another material fills: the offset of a record like that of
     /// their own material, but with the shell's solid.
     std::map<ObjectPart, std::uint32_t> shell_records;
-    /// As in CompiledGraphs.
-    std::string graph_source;
-    /// The most graphs that one material has.
-    std::uint32_t graph_inputs = 0;
+    GraphNeeds graphs;
     bool needs_full_shading = false;
     bool has_holdout = false, has_catcher = false;
     /// The named attributes that graphs read, sorted. A graph knows one by its place in this list.
@@ -72,8 +71,7 @@ struct CompiledMaterials {
 
 /// Leaves the fog's box for the caller to fill in.
 CompiledMaterials compile_materials(const Scene& scene, const std::vector<Placement>& objects,
-                                    std::vector<Shell> shells, const LightGroups& groups, TextureTable& textures,
-                                    BakedGraphs& baked);
+                                    std::vector<Shell> shells, const LightGroups& groups, TextureTable& textures);
 
 /// Rewrites the records of the scene's material of this index, which was `before` when they were written. Returns
 /// false, and changes nothing, unless only its numbers changed, in a way that nothing else in a compiled scene depends

@@ -26,8 +26,7 @@ std::vector<std::vector<GroupPart>> instanced_groups(const Scene& scene, const s
 
 std::vector<TextureTable::Key> textures_of(const Scene& scene, const std::vector<Placement>& objects) {
     TextureTable table;
-    BakedGraphs baked;
-    compile_materials(scene, objects, {}, LightGroups{scene}, table, baked);
+    compile_materials(scene, objects, {}, LightGroups{scene}, table);
     return table.keys();
 }
 

@@ -11,6 +11,7 @@
 #include "controller/compiled_scene.h"
 #include "controller/emitters.h"
 #include "controller/glass.h"
+#include "controller/graph_sky.h"
 #include "controller/light/emitters.h"
 #include "controller/light_range.h"
 #include "controller/motion_vectors.h"
@@ -77,7 +78,12 @@ bool add_camera_blur(const Scene& scene, const Placements& placed, MotionArena& 
 }
 
 bool same_pattern(const Sky& a, const Sky& b) {
-    return map_of(a) == map_of(b) && equal_fields(daylight_fields, a.daylight, b.daylight);
+    return map_of(a) == map_of(b) && a.graph == b.graph && equal_fields(daylight_fields, a.daylight, b.daylight);
+}
+
+/// The program of a sky's graph lies among the materials.
+bool same_sky_program(const std::optional<Sky>& a, const std::optional<Sky>& b) {
+    return a && b ? (!a->graph && !b->graph) || same_pattern(*a, *b) : !(a && a->graph) && !(b && b->graph);
 }
 
 bool same_lamp(const PlacedLight& a, const PlacedLight& b) {
@@ -174,7 +180,6 @@ struct SceneController::Parts {
     CompiledMeshes meshes;
     Segments object_pages, instance_tree_pages;
     Segment material_records;
-    BakedGraphs baked;
     TextureTable textures;
     std::shared_ptr<const LightTables> lights;
     Segment lookup = lookup_tables();
@@ -204,7 +209,8 @@ struct SceneController::Parts {
     /// Returns all of it but the arena, which stays in `sky`.
     CompiledSky update_sky(const std::optional<Sky>& wanted) {
         if (!sky || !wanted || !sky_source || !same_pattern(*wanted, *sky_source)) {
-            sky = spares->sky(wanted, *resident);
+            sky = wanted && wanted->graph ? std::make_shared<const CompiledSky>(compile_graph_sky(*wanted))
+                                          : spares->sky(wanted, *resident);
             sky_source = wanted;
         }
         CompiledSky adjusted{sky->layout, {}, sky->brightest, sky->mean, sky->sun, sky->plain};
@@ -236,10 +242,8 @@ void SceneController::Parts::build_surfaces(Objects& all) {
 
     const auto build_materials = [&] {
         TextureTable new_textures{&textures, resident->textures};
-        BakedGraphs new_baked{&baked};
-        all.materials = compile_materials(scene, placements, shells.find(scene, placements, geometry), all.groups,
-                                          new_textures, new_baked);
-        baked = std::move(new_baked);
+        all.materials =
+            compile_materials(scene, placements, shells.find(scene, placements, geometry), all.groups, new_textures);
         const auto texels = new_textures.finish();
         for (std::size_t i = 0; i < texels.size(); ++i) buffer_of(all.partial, SceneBuffer::texels0, i) = texels.at(i);
         textures = std::move(new_textures);
@@ -261,9 +265,9 @@ bool SceneController::Parts::follow_edits(const Scene& edited, Objects& all) {
         return false;
     scene.lights = edited.lights;
     scene.cameras = edited.cameras;
+    bool is_patched = same_sky_program(scene.sky, edited.sky);
     scene.sky = edited.sky;
     scene.fog = edited.fog;
-    bool is_patched = true;
     for (const std::uint32_t index : changes->materials) {
         Material& own = index < scene.materials.size() ? scene.materials[index] : scene.default_material;
         const Material before = std::exchange(own, material_at(edited, index));
@@ -319,15 +323,14 @@ void SceneController::Parts::finish(Objects& all, CompiledScene& compiled) {
                                  glass.lenses, glass.solids};
     }
     compiled.has_clear_glass = all.glass.shows_background;
-    compiled.has_glass_graphs = all.glass.has_graphs;
     compiled.has_blur = add_camera_blur(scene, placed, all.motion, compiled.layout.motion);
     add_motion_vectors(scene, placed, top_level.surfaces(), all.motion, compiled.layout.motion);
     compiled.needs_full_shading = materials.needs_full_shading || compiled.has_blur;
     compiled.has_lamp_shapes = tables.compiled.has_lamp_shapes;
     compiled.has_holdout = materials.has_holdout;
     compiled.has_catcher = materials.has_catcher;
-    compiled.graph_source = materials.graph_source;
-    compiled.graph_inputs = materials.graph_inputs;
+    compiled.graphs = materials.graphs;
+    compiled.graphs.on_glass = all.glass.has_graphs;
     const LightRange range = light_range(scene, adjusted_sky, tables.summary, lamps, vec3{placed.view[3]}, bounds);
     compiled.brightest = range.brightest;
     compiled.peak = range.peak;

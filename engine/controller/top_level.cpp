@@ -94,7 +94,7 @@ void TopLevel::add(std::uint32_t index, Records& records, MotionArena& motion) {
         records.boxes.push_back(box);
     }
     const std::uint32_t to_object =
-        materials_.graph_inputs > 0 ? records.arena.append(std::vector{to_object_space(object.transform)}) : NO_INDEX;
+        materials_.graphs.any() ? records.arena.append(std::vector{to_object_space(object.transform)}) : NO_INDEX;
 
     const std::vector<MeshPart>& parts = scene_.meshes[object.item].parts;
     for (std::uint32_t p = 0; p < parts.size(); ++p) {
@@ -143,7 +143,7 @@ bool TopLevel::move(std::span<const std::uint32_t> moved) {
         const Bounds box = place(index, instance);
         if (!is_buildable(box)) return false;
         arena_.write(offset, instance);
-        if (materials_.graph_inputs > 0) {
+        if (materials_.graphs.any()) {
             const auto surface = arena_.read<gpu::Surface>(surface_offset(objects_[index].first_surface));
             arena_.write(surface.to_object, instance.to_object);
         }

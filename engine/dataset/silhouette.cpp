@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "controller/inputmap/evaluate.h"
+#include "controller/inputmap/mesh_graph.h"
 #include "controller/materials.h"
 
 namespace angara::engine {
@@ -56,24 +56,26 @@ public:
     explicit CutOut(const PlacedPart& part)
         : geometry_(*part.geometry), source_(part.material->source(Input::opacity)),
           least_(part.material->alpha_mode == AlphaMode::mask ? part.material->alpha_cutoff : 0.5f) {
-        if (source_.graph) steps_ = canonical_steps({source_.graph.get(), part.material->name});
+        if (!source_.graph) return;
+        program_ = compile_graph(std::array{GraphOutput{source_.graph.get(), InputKind::scalar, part.material->name}});
+        graph_.emplace(program_, geometry_, part.to_world);
     }
 
     bool is_solid(const uvec3& corners, const vec3& weights) {
         const auto mixed = [&](const auto& values) {
             return weights.x * values[corners.x] + weights.y * values[corners.y] + weights.z * values[corners.z];
         };
-        GraphPoint point;
-        if (!geometry_.uvs[0].empty()) point.uv[0] = mixed(geometry_.uvs[0]);
-        point.uv[1] = geometry_.uvs[1].empty() ? point.uv[0] : mixed(geometry_.uvs[1]);
-        return opacity_at(point) * (geometry_.colors.empty() ? 1 : mixed(geometry_.colors).a) >= least_;
+        const std::vector<vec2>& uvs =
+            geometry_.uvs.at(source_.texture && source_.texture->uv_set != 0 && !geometry_.uvs[1].empty() ? 1 : 0);
+        const float opacity = graph_ ? (*graph_)(corners, {weights.y, weights.z}, RAY_CAMERA).x
+                                     : opacity_at(uvs.empty() ? vec2{0} : mixed(uvs));
+        return opacity * (geometry_.colors.empty() ? 1 : mixed(geometry_.colors).a) >= least_;
     }
 
 private:
-    float opacity_at(const GraphPoint& point) {
-        if (source_.graph) return evaluate_(steps_, point).x;
+    float opacity_at(const vec2& uv) const {
         if (!source_.texture) return source_.factor.x;
-        const vec4 texel = sample_texture(*source_.texture, point.uv.at(source_.texture->uv_set != 0 ? 1 : 0));
+        const vec4 texel = sample_texture(*source_.texture, uv);
         const int channel = std::clamp(static_cast<int>(source_.part) - static_cast<int>(TexelPart::r), 0, 3);
         return source_.offset.x + source_.factor.x * texel[channel];
     }
@@ -81,8 +83,8 @@ private:
     const Geometry& geometry_;
     const InputSource source_;
     const float least_;
-    Steps steps_;
-    GraphEvaluator evaluate_;
+    GraphProgram program_;
+    std::optional<MeshGraph> graph_;
 };
 
 /// Its rows are the three edges: each, times (x, y, 1), is in proportion to the weight of the opposite corner, and none

@@ -16,7 +16,7 @@
 #include "image/decode.h"
 #include "image/shrink.h"
 #include "import/text_encoding.h"
-#include "scene/input_map.h"
+#include "scene/texture_uses.h"
 
 namespace angara::engine {
 namespace {
@@ -95,17 +95,9 @@ void check_total(std::uint64_t bytes) {
 
 std::set<const Bitmap*> bitmaps_of_colors(const Scene& scene) {
     std::set<const Bitmap*> bitmaps;
-    const auto add = [&](const Material& material) {
-        for (const auto& [input, source] : material.inputs) {
-            if (source.texture && source.texture->srgb) bitmaps.insert(source.texture->bitmap.get());
-            if (!source.graph) continue;
-            for (const MapNode& node : source.graph->nodes) {
-                if (node.texture.srgb) bitmaps.insert(node.texture.bitmap.get());
-            }
-        }
-    };
-    for (const Material& material : scene.materials) add(material);
-    add(scene.default_material);
+    for_each_texture(scene, [&](const Texture& texture) {
+        if (texture.srgb) bitmaps.insert(texture.bitmap.get());
+    });
     return bitmaps;
 }
 

@@ -1,7 +1,7 @@
 #include "library/bitmap_files.h"
 
 #include "library/scene_state.h"
-#include "scene/input_map.h"
+#include "scene/texture_uses.h"
 
 namespace angara::detail {
 namespace {
@@ -29,16 +29,8 @@ std::set<std::filesystem::path> input_files(const Scene& scene) {
     const auto add = [&](const std::shared_ptr<const engine::Bitmap>& bitmap) {
         if (const auto* loaded = std::get_deleter<LoadedBitmap>(bitmap)) files.insert(loaded->file);
     };
-    const auto add_material = [&](const engine::Material& material) {
-        for (const auto& [input, source] : material.inputs) {
-            if (source.texture) add(source.texture->bitmap);
-            if (!source.graph) continue;
-            for (const engine::MapNode& node : source.graph->nodes) add(node.texture.bitmap);
-        }
-    };
     if (model.sky) add(engine::map_of(*model.sky));
-    add_material(model.default_material);
-    for (const engine::Material& material : model.materials) add_material(material);
+    engine::for_each_texture(model, [&](const engine::Texture& texture) { add(texture.bitmap); });
     return files;
 }
 

@@ -14,8 +14,10 @@
 #include "import/json.h"
 #include "library/bitmap_files.h"
 #include "library/materials.h"
+#include "scene/equality.h"
 #include "scene/fields.h"
 #include "scene/input_map.h"
+#include "scene/surface_graph.h"
 
 namespace angara {
 
@@ -89,6 +91,9 @@ template <typename Change>
 Material& changed(Material& material, const Change& change) {
     engine::Material copy = Access::state(material);
     change(copy);
+    const engine::Material& old = Access::state(material);
+    if (copy.surface && copy.surface == old.surface && copy.inputs != old.inputs)
+        refuse("a material's inputs follow from its surface; change that graph, or take it away first");
     engine::validate(engine::Scene{.materials = {copy}});
     return material = Access::make<Material>(std::move(copy));
 }
@@ -192,6 +197,17 @@ Material& Material::set_input_map(std::string_view input, const InputMap& map) {
     const engine::InputInfo& info = find_input(input);
     const auto graph = std::make_shared<const engine::InputMap>(to_engine(map, info));
     return changed(*this, [&](engine::Material& material) { feed(material, info.input, {.graph = graph}); });
+}
+
+Material& Material::set_surface(const std::optional<InputMap>& graph) {
+    const auto own = graph ? std::make_shared<const engine::InputMap>(to_engine_surface(*graph)) : nullptr;
+    return changed(*this,
+                   [&](engine::Material& material) { engine::set_surface(material, own, "a material's surface"); });
+}
+
+std::optional<InputMap> Material::surface() const {
+    const auto& graph = Access::state(*this).surface;
+    return graph ? std::optional{to_public(*graph)} : std::nullopt;
 }
 
 Material& Material::reset(std::string_view input) {

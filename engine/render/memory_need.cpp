@@ -57,7 +57,7 @@ std::uint64_t path_state_bytes(const CompiledScene& scene, const RenderSettings&
 #define ANGARA_COUNT(type, name, arrays) bytes += sizeof(type) * (arrays);
     BASE_POOL_FIELDS(ANGARA_COUNT)
     const bool has_glass = scene.layout.glass.count > 0;
-    if (needs_full_shading(scene, settings) || scene.graph_inputs > 0 || aovs.light_passes || has_glass) {
+    if (shading_level(scene, settings, aovs) != ShadingLevel::plain || has_glass) {
         FULL_POOL_FIELDS(ANGARA_COUNT)
     }
     if (aovs.light_passes) {
@@ -67,7 +67,7 @@ std::uint64_t path_state_bytes(const CompiledScene& scene, const RenderSettings&
         GLASS_POOL_FIELDS(ANGARA_COUNT)
     }
 #undef ANGARA_COUNT
-    return bytes + (scene.graph_inputs + aovs.layout.path_words) * sizeof(float4);
+    return bytes + (scene.graphs.outputs + aovs.layout.path_words) * sizeof(float4);
 }
 
 std::uint64_t path_plane_bytes(const AovPlan& aovs) {

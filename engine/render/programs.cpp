@@ -9,6 +9,7 @@
 #include "denoise/tile_filter.h"
 #include "film/aovs.h"
 #include "guiding/schedule.h"
+#include "shared/graph.h"
 #include "shared/planes.h"
 
 namespace angara::engine {
@@ -29,19 +30,50 @@ std::string expanded(const std::string& includes) {
 }
 
 ProgramSource integrator_program(std::string name, std::initializer_list<std::string_view> kernels,
-                                 std::string flags = {}, std::string_view generated = {}) {
+                                 std::string flags = {}) {
     std::string text;
     for (const std::string_view kernel : kernels) text += fmt::format("#include \"integrator/{}.cl\"\n", kernel);
-    return {std::move(name), generated.empty() ? expanded(text) : expand_includes(text.append(generated)),
-            std::move(flags)};
+    return {std::move(name), text, std::move(flags)};
 }
 
-/// The variant for a scene with blur, where it has any. Others never pay for its compilation or its registers.
-ProgramSource for_scene(const CompiledScene& scene, ProgramSource program) {
-    if (scene.has_blur) {
+/// What a program's kernels do that may take a graph.
+enum Duty : unsigned { no_graphs = 0, traces = 1, samples_lights = 2, follows_glass = 4, runs_graphs = 8 };
+
+void add_graphs(ProgramSource& program, const GraphNeeds& graphs, unsigned duties) {
+    const std::string plain_name = program.name;
+    const auto add = [&](Duty duty, bool is_needed, const char* suffix, const char* flag, const char* file) {
+        if ((duties & duty) == 0 || !is_needed) return;
+        program.name += suffix;
+        program.flags += flag;
+        program.text += fmt::format("#include \"inputmap/{}.cl\"\n", file);
+    };
+    add(traces, graphs.on_opacity, "-opacity", " -DOPACITY_GRAPHS", "opacity");
+    add(samples_lights, graphs.on_emission, "-emission", " -DEMISSION_GRAPHS", "emission");
+    add(follows_glass, graphs.on_glass, "-graphs", " -DGLASS_GRAPHS", "run");
+    if (program.name == plain_name && (duties & runs_graphs) == 0) return;
+
+    const bool is_largest = graphs.level == GraphLevel::most_registers;
+    program.flags += fmt::format(" -DGRAPH_REGISTERS={}", is_largest ? MOST_GRAPH_REGISTERS : FEW_GRAPH_REGISTERS);
+    if (graphs.level == GraphLevel::basic_nodes) return;
+    program.name += is_largest ? "-large" : "-nodes";
+    program.flags += " -DALL_NODES";
+}
+
+/// The functions below give a program's text as a list of includes. This makes the variant for a scene's graphs and
+/// blur, so that other scenes never pay for their compilation or their registers.
+ProgramSource for_scene(const CompiledScene& scene, ProgramSource program, unsigned duties, bool may_blur = true) {
+    add_graphs(program, scene.graphs, duties);
+    if (scene.has_blur && may_blur) {
         program.name += "-blur";
         program.flags += " -DMOTION_BLUR";
     }
+    program.text = expanded(program.text);
+    return program;
+}
+
+/// The variant for a scene without either.
+ProgramSource plain(ProgramSource program) {
+    program.text = expanded(program.text);
     return program;
 }
 
@@ -62,56 +94,51 @@ ProgramSource media(bool has_passes) {
                               has_passes ? "-DFULL_SHADING -DLIGHT_PASSES" : "-DFULL_SHADING");
 }
 
-/// How much the kernels that shade can do. Each level holds those before it.
 struct Shading {
-    enum Level { plain, middle, full };
-
-    Level level = plain;
+    ShadingLevel level = ShadingLevel::plain;
     bool has_passes = false;
 
     std::string suffix() const {
         constexpr std::array suffixes{"", "-middle", "-full"};
-        return std::string{suffixes.at(level)} + (has_passes ? "-passes" : "");
+        return std::string{suffixes.at(static_cast<std::size_t>(level))} + (has_passes ? "-passes" : "");
     }
 
     std::string flags() const {
         constexpr std::array defines{"", "-DLAMP_SHAPES -DGRAPH_INPUTS", "-DLAMP_SHAPES -DGRAPH_INPUTS -DFULL_SHADING"};
-        return std::string{defines.at(level)} + (has_passes ? " -DLIGHT_PASSES" : "");
+        return std::string{defines.at(static_cast<std::size_t>(level))} + (has_passes ? " -DLIGHT_PASSES" : "");
     }
 };
 
 /// Passes have no plain level, so that there are fewer programs to compile.
-constexpr std::array<Shading, 5> shadings{
-    {{Shading::plain}, {Shading::middle}, {Shading::full}, {Shading::middle, true}, {Shading::full, true}}};
+constexpr std::array<Shading, 5> shadings{{{ShadingLevel::plain},
+                                           {ShadingLevel::middle},
+                                           {ShadingLevel::full},
+                                           {ShadingLevel::middle, true},
+                                           {ShadingLevel::full, true}}};
 
-bool is_plain(const CompiledScene& scene) {
-    return !scene.needs_full_shading && !scene.has_lamp_shapes && scene.graph_source.empty();
-}
-
-Shading shading_for(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
-    if (needs_full_shading(scene, settings)) return {Shading::full, aovs.light_passes};
-    return {!is_plain(scene) || aovs.light_passes ? Shading::middle : Shading::plain, aovs.light_passes};
+ShadingLevel level_of(const CompiledScene& scene) {
+    if (scene.needs_full_shading) return ShadingLevel::full;
+    const bool is_middle = scene.has_lamp_shapes || scene.graphs.any() || scene.layout.materials.reads_ray_kinds != 0;
+    return is_middle ? ShadingLevel::middle : ShadingLevel::plain;
 }
 
 ProgramSource shade(Shading shading, bool has_glass) {
     std::string flags = shading.flags();
     if (has_glass) flags += " -DCLEAR_GLASS";
     // It nearly fits in 128 registers. What is rare, such as a connection, would cost a quarter of the warps.
-    if (shading.level != Shading::full && !flags.empty()) flags += " -cl-nv-maxrregcount=128";
+    if (shading.level == ShadingLevel::middle || (shading.level == ShadingLevel::plain && has_glass))
+        flags += " -cl-nv-maxrregcount=128";
     return integrator_program(fmt::format("shade{}{}", shading.suffix(), has_glass ? "-glass" : ""), {"shade"}, flags);
 }
 
-/// `graphs` is the scene's source, where its clear glass has any.
-ProgramSource connect(Shading shading, std::string_view graphs = {}) {
-    return integrator_program(
-        fmt::format("connect{}{}", shading.suffix(), graphs.empty() ? "" : "-graphs"), {"connect"},
-        fmt::format("{} -DCLEAR_GLASS{}", shading.flags(), graphs.empty() ? "" : " -DGLASS_GRAPHS"), graphs);
+ProgramSource connect(Shading shading) {
+    return integrator_program("connect" + shading.suffix(), {"connect"}, shading.flags() + " -DCLEAR_GLASS");
 }
 
 ProgramSource aov_program(std::string name, std::initializer_list<std::string_view> files) {
     std::string text;
     for (const std::string_view file : files) text += fmt::format("#include \"aov/{}.cl\"\n", file);
-    return {std::move(name), expanded(text), Shading{Shading::full}.flags()};
+    return {std::move(name), text, Shading{ShadingLevel::full}.flags()};
 }
 
 ProgramSource aov_centre() { return aov_program("aov-centre", {"centre"}); }
@@ -119,22 +146,22 @@ ProgramSource aov_surface() { return aov_program("aov-surface", {"camera_sample"
 ProgramSource aov_many_rays() { return aov_program("aov-many-rays", {"occlusion", "cryptomatte"}); }
 
 Stage graph_stage(const CompiledScene& scene) {
-    return {for_scene(scene, integrator_program("inputmap", {"evaluate_inputs"}, {}, scene.graph_source)),
-            "evaluate_inputs"};
+    return {for_scene(scene, integrator_program("inputmap", {"evaluate_inputs"}), runs_graphs), "evaluate_inputs"};
 }
 
 ProgramSource aov_guides(bool is_full) {
-    return {is_full ? "aov-guides-full" : "aov-guides", expanded("#include \"aov/guides.cl\"\n"),
-            Shading{is_full ? Shading::full : Shading::plain}.flags()};
+    return {is_full ? "aov-guides-full" : "aov-guides", "#include \"aov/guides.cl\"\n",
+            Shading{is_full ? ShadingLevel::full : ShadingLevel::plain}.flags()};
 }
 
 void add_guide_stages(std::vector<PlaneStage>& stages, const CompiledScene& scene, std::uint32_t rays) {
-    const ProgramSource program = for_scene(scene, aov_guides(!is_plain(scene)));
+    const ProgramSource program =
+        for_scene(scene, aov_guides(level_of(scene) != ShadingLevel::plain), traces | samples_lights);
     const auto add = [&](const char* kernel) { stages.push_back({{program, kernel}, rays, false, true}); };
     add("begin_guides");
     for (int step = 0; step < GUIDE_STEPS; ++step) {
         add("trace_guides");
-        if (!scene.graph_source.empty()) stages.push_back({graph_stage(scene), rays, true, true});
+        if (scene.graphs.outputs > 0) stages.push_back({graph_stage(scene), rays, true, true});
         add("shade_guides");
     }
     add("shadow_guides");
@@ -143,32 +170,39 @@ void add_guide_stages(std::vector<PlaneStage>& stages, const CompiledScene& scen
 
 } // namespace
 
-Stage reset_stage() { return {paths(), "reset"}; }
+Stage reset_stage() { return {plain(paths()), "reset"}; }
 
-Stage learn_stage() { return {integrator_program("learn", {"learn"}), "learn"}; }
+Stage learn_stage() { return {plain(integrator_program("learn", {"learn"})), "learn"}; }
 
-bool needs_full_shading(const CompiledScene& scene, const RenderSettings& settings) {
-    return scene.needs_full_shading || settings.clamp_indirect || settings.filter_glossy;
+ShadingLevel shading_level(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
+    if (settings.clamp_indirect || settings.filter_glossy) return ShadingLevel::full;
+    return std::max(level_of(scene), aovs.light_passes ? ShadingLevel::middle : ShadingLevel::plain);
+}
+
+std::string graph_program_text(const CompiledScene& scene) {
+    if (!scene.graphs.any()) return "// No material has a graph.\n";
+    const ProgramSource program = graph_stage(scene).program;
+    return fmt::format("// Built with{}\n{}", program.flags, program.text);
 }
 
 std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
-    const ProgramSource small = paths(), traversal = for_scene(scene, trace());
+    const ProgramSource small = plain(paths()), traversal = for_scene(scene, trace(), traces);
     std::vector<Stage> stages{
-        {small, "plan", whole_pool}, {for_scene(scene, small), "generate"}, {traversal, "intersect"}};
-    if (!scene.graph_source.empty()) stages.push_back(graph_stage(scene));
+        {small, "plan", whole_pool}, {for_scene(scene, paths(), no_graphs), "generate"}, {traversal, "intersect"}};
+    if (scene.graphs.outputs > 0) stages.push_back(graph_stage(scene));
 
-    const Shading shading = shading_for(scene, settings, aovs);
+    const Shading shading{shading_level(scene, settings, aovs), aovs.light_passes};
     const bool has_glass = scene.layout.glass.count > 0, has_media = scene.layout.materials.has_open_media != 0;
-    stages.push_back({for_scene(scene, shade(shading, has_glass)), "shade"});
+    stages.push_back({for_scene(scene, shade(shading, has_glass), samples_lights), "shade"});
 
     ProgramSource shadows = aovs.light_passes ? passes() : trace();
     if (has_media) shadows = media(aovs.light_passes);
-    stages.push_back({for_scene(scene, shadows), has_media ? "shadow_through_media" : "shadow"});
+    stages.push_back({for_scene(scene, shadows, traces), has_media ? "shadow_through_media" : "shadow"});
     if (has_glass) {
-        const std::string_view graphs = scene.has_glass_graphs ? scene.graph_source : std::string_view{};
-        stages.push_back({for_scene(scene, connect(shading, graphs)), "connect", connections_per_item});
+        const ProgramSource program = for_scene(scene, connect(shading), traces | samples_lights | follows_glass);
+        stages.push_back({program, "connect", connections_per_item});
     }
-    stages.push_back({aovs.light_passes ? for_scene(scene, passes()) : small, "accumulate"});
+    stages.push_back({aovs.light_passes ? for_scene(scene, passes(), traces) : small, "accumulate"});
     return stages;
 }
 
@@ -177,12 +211,15 @@ std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& 
     const bool surface = aovs.wants(AovSource::surface), many = aovs.wants(AovSource::many_rays);
     if (surface || many)
         stages.push_back(
-            {{for_scene(scene, aov_surface()), "camera_sample"}, many ? MANY_RAYS : std::uint32_t{FEW_RAYS}});
-    if (surface && !scene.graph_source.empty()) stages.push_back({graph_stage(scene), FEW_RAYS, true});
-    if (surface) stages.push_back({{for_scene(scene, aov_surface()), "surface_planes"}, FEW_RAYS});
-    if (aovs.wants(gpu::AOV_ao)) stages.push_back({{for_scene(scene, aov_many_rays()), "occlusion_plane"}, MANY_RAYS});
-    if (aovs.wants(gpu::AOV_cryptomatte)) stages.push_back({{for_scene(scene, aov_many_rays()), "matte_planes"}});
-    if (aovs.wants(AovSource::centre)) stages.push_back({{aov_centre(), "centre_planes"}});
+            {{for_scene(scene, aov_surface(), traces), "camera_sample"}, many ? MANY_RAYS : std::uint32_t{FEW_RAYS}});
+    if (surface && scene.graphs.outputs > 0) stages.push_back({graph_stage(scene), FEW_RAYS, true});
+    if (surface) stages.push_back({{for_scene(scene, aov_surface(), traces), "surface_planes"}, FEW_RAYS});
+    if (aovs.wants(gpu::AOV_ao))
+        stages.push_back({{for_scene(scene, aov_many_rays(), traces), "occlusion_plane"}, MANY_RAYS});
+    if (aovs.wants(gpu::AOV_cryptomatte))
+        stages.push_back({{for_scene(scene, aov_many_rays(), traces), "matte_planes"}});
+    if (aovs.wants(AovSource::centre))
+        stages.push_back({{for_scene(scene, aov_centre(), traces, false), "centre_planes"}});
     if (aovs.wants(AovSource::guides)) add_guide_stages(stages, scene, aovs.guide_rays);
     return stages;
 }
@@ -205,12 +242,14 @@ std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const Rend
 }
 
 std::vector<ProgramSource> fixed_programs() {
-    std::vector<ProgramSource> programs = denoise_programs();
-    programs.insert(programs.end(),
-                    {paths(), learn_stage().program, trace(), media(false), media(true), passes(), aov_centre(),
-                     aov_surface(), aov_many_rays(), aov_guides(false), aov_guides(true)});
+    std::vector<ProgramSource> own{paths(),      trace(),       media(false),    media(true),       passes(),
+                                   aov_centre(), aov_surface(), aov_many_rays(), aov_guides(false), aov_guides(true)};
     for (const Shading shading : shadings)
-        programs.insert(programs.end(), {shade(shading, false), shade(shading, true), connect(shading)});
+        own.insert(own.end(), {shade(shading, false), shade(shading, true), connect(shading)});
+
+    std::vector<ProgramSource> programs = denoise_programs();
+    programs.push_back(learn_stage().program);
+    for (ProgramSource& program : own) programs.push_back(plain(std::move(program)));
     return programs;
 }
 

@@ -37,8 +37,13 @@ Stage reset_stage();
 /// While training, it takes the place of a step's last stage.
 Stage learn_stage();
 
-/// Whether the kernels that shade must be built with FULL_SHADING, even without light passes.
-bool needs_full_shading(const CompiledScene& scene, const RenderSettings& settings);
+/// How much the kernels that shade can do. Each level holds those before it.
+enum class ShadingLevel { plain, middle, full };
+
+ShadingLevel shading_level(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs);
+
+/// The source of the program that runs the scene's graphs.
+std::string graph_program_text(const CompiledScene& scene);
 
 /// The kernels that take every path one step further, in order.
 std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs);
@@ -50,7 +55,7 @@ std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& 
 std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const RenderSettings& settings,
                                           const AovPlan& aovs, bool with_planes);
 
-/// Every program that does not depend on a scene's graphs, but for the variants with motion blur.
+/// Every program, but for the variants with graphs or motion blur.
 std::vector<ProgramSource> fixed_programs();
 
 } // namespace angara::engine

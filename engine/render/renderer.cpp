@@ -25,8 +25,7 @@ void dump_generated_source(const std::filesystem::path& folder, std::size_t work
     // Writing the file reports whatever is wrong with its folder.
     std::error_code ignored;
     std::filesystem::create_directories(own, ignored);
-    write_file_atomically(own / "inputmap.cl",
-                          scene.graph_source.empty() ? "// No material has a graph.\n" : scene.graph_source);
+    write_file_atomically(own / "inputmap.cl", graph_program_text(scene));
 }
 
 void report_lost_light(const RenderResult& result, const Log& log) {

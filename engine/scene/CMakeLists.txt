@@ -2,6 +2,7 @@ find_package(embree 3 REQUIRED)
 angara_module(scene
     SOURCES
         editing.cpp equality.cpp
+        graph_checks.cpp node_table.cpp surface_graph.cpp texture_uses.cpp
         ground.cpp hull.cpp light_samples.cpp motion.cpp own_light.cpp paths.cpp pose.cpp ray_caster.cpp rig.cpp
         scene.cpp shapes.cpp staging.cpp studio.cpp surface_point.cpp turntable.cpp validate.cpp variants.cpp
     PUBLIC angara_image

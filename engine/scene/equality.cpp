@@ -14,8 +14,8 @@ bool operator==(const InputSource& a, const InputSource& b) {
 }
 
 bool operator==(const Material& a, const Material& b) {
-    return a.name == b.name && a.inputs == b.inputs && equal_fields(medium_fields, a.interior, b.interior) &&
-           equal_fields(material_fields, a, b);
+    return a.name == b.name && a.inputs == b.inputs && a.surface == b.surface &&
+           equal_fields(medium_fields, a.interior, b.interior) && equal_fields(material_fields, a, b);
 }
 
 bool operator==(const VariantMaterial& a, const VariantMaterial& b) {

@@ -50,6 +50,11 @@ inline std::shared_ptr<const IesProfile> profile_of(const Light& light) {
     return light.ies ? detail::Access::pointer(*light.ies) : nullptr;
 }
 
+/// Null without one.
+inline std::shared_ptr<const InputMap> graph_of(const Sky& sky) {
+    return sky.graph ? detail::Access::pointer(*sky.graph) : nullptr;
+}
+
 /// Counter-clockwise from above.
 inline void turn_sky(Sky& sky, float radians) { sky.rotation = to_degrees(to_radians(sky.rotation) + radians); }
 

@@ -69,6 +69,10 @@ struct Material {
     vec3 subsurface_radius{0.01f};
     /// The light group of its emission; empty for the default group.
     std::string light_group;
+    /// A graph whose output is a surface. `inputs` and `tint` then follow from it: see `set_surface`.
+    std::shared_ptr<const InputMap> surface;
+    /// Where it is not black, a ray goes straight on, times this colour.
+    std::shared_ptr<const InputMap> tint;
 
     void set(Input input, const vec3& value) { inputs[input] = {value}; }
     void set(Input input, float value) { set(input, vec3{value}); }

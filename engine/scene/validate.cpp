@@ -16,10 +16,10 @@ constexpr float largest = std::numeric_limits<float>::max();
 
 static_assert(member_count<Light>() == 3 + light_fields.size() && member_count<Camera>() == 2 + camera_fields.size() &&
                   member_count<Atmosphere>() == atmosphere_fields.size() &&
-                  member_count<Sky>() == 3 + sky_fields.size() && member_count<Daylight>() == daylight_fields.size() &&
+                  member_count<Sky>() == 4 + sky_fields.size() && member_count<Daylight>() == daylight_fields.size() &&
                   member_count<Medium>() == medium_fields.size() && member_count<Pose>() == pose_fields.size(),
               "each member needs a row in angara/fields.h");
-static_assert(member_count<Material>() == 3 + material_fields.size(),
+static_assert(member_count<Material>() == 5 + material_fields.size(),
               "a material's field needs a row in scene/fields.h");
 
 /// Finite also after rounding to float.
@@ -170,15 +170,18 @@ void validate_texture(const Item& item, std::string_view input, const Texture& t
     item.finite("texture transform", texture.transform);
 }
 
-/// The scene controller checks how a graph's nodes are linked.
+/// The scene controller checks how its nodes are linked.
+void validate_graph(const Item& item, std::string_view input, const InputMap& graph) {
+    for (const MapNode& node : graph.nodes) {
+        if (node.op == MapOp::texture || node.texture.bitmap) validate_texture(item, input, node.texture);
+    }
+}
+
 void validate_source(const Item& item, std::string_view input, const InputSource& source) {
     item.finite(input, source.factor);
     item.finite(input, source.offset);
     if (source.texture) validate_texture(item, input, *source.texture);
-    if (!source.graph) return;
-    for (const MapNode& node : source.graph->nodes) {
-        if (node.op == MapOp::texture) validate_texture(item, input, node.texture);
-    }
+    if (source.graph) validate_graph(item, input, *source.graph);
 }
 
 void validate_material(const Item& item, const Material& material) {
@@ -246,6 +249,7 @@ void validate_sky(const Sky& sky) {
     const Item item{"the sky"};
     validate_fields(item, sky_fields, sky);
     if (sky.map) validate_bitmap(item, *map_of(sky));
+    if (sky.graph) validate_graph(item, "graph", *graph_of(sky));
     if (!sky.daylight) return;
     validate_fields(item, daylight_fields, *sky.daylight);
     item.positive("sun direction's length", glm::length(to_engine(sky.daylight->sun_direction)));

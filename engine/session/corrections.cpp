@@ -41,6 +41,11 @@ bool has_polished_classic_glass(const PictureFacts& picture) {
     });
 }
 
+/// Such a graph used to be baked to a texture.
+bool has_graph_on_opacity_or_emission(const PictureFacts& picture) {
+    return picture.compiled.graphs.on_opacity || picture.compiled.graphs.on_emission;
+}
+
 struct Row {
     int revision;
     std::string_view reason;
@@ -70,6 +75,7 @@ constexpr std::array rows{
         [](const PictureFacts& picture) { return picture.compiled.has_catcher && picture.has_background; }},
     Row{1, "faces that coincide, and solids of several materials, now render as they were meant",
         [](const PictureFacts& picture) { return has_contacts(picture.scene); }},
+    Row{1, "a graph on an opacity or an emission is now sharp", has_graph_on_opacity_or_emission},
 };
 
 } // namespace

@@ -100,7 +100,7 @@ std::string reading_digest(const std::set<std::string>& contents) {
 
 std::string compiled_digest(const CompiledScene& scene) {
     Hasher text;
-    text.add(digest(std::as_bytes(std::span{&scene.layout, 1})).hex() + scene.graph_source);
+    text.add(digest(std::as_bytes(std::span{&scene.layout, 1})).hex());
     for (const Segments& buffer : scene.canonical_buffers()) {
         for (const Segment& segment : buffer) text.add(fmt::format("{}:{} ", segment.offset, digest_of(segment).hex()));
         text.add("\n");

@@ -7,7 +7,7 @@
 /// ray queue that `evaluate_inputs` can read too.
 PLANE_KERNEL(camera_sample) {
     const uint queued = get_global_id(0);
-    if (queued == 0) counters->rays = pass->pixel_count;
+    if (queued == 0) counters->rays = pass->pixel_count, counters->copy = 0;
     if (queued >= pass->pixel_count) return;
     const Pool pool = THIS_POOL;
     const Pixel pixel = THIS_PIXEL;
@@ -19,7 +19,8 @@ PLANE_KERNEL(camera_sample) {
     const Hit hit = first_surface(&scene, ray);
     store_hit(&pool, queued, hit);
     store_time(&scene, pool.hit_time, queued);
-    pool.direction[queued] = (float4)(direction, 0.0f);
+    pool.direction[queued] = (float4)(direction, as_float(PATH_FROM_CAMERA));
+    pool.history[queued] = (uint4)(pixel_sampler(&pixel).pixel_seed, pixel_sampler(&pixel).sample, 0, 0);
 
     if (is_wanted(&pixel, AOV_cryptomatte)) {
         *(__global uint*)plane_value(&pixel, pass->first_scratch + pass->ray) =

@@ -22,7 +22,7 @@ INLINE __global float* guide_scratch(const Pixel* pixel, uint index) {
 
 PLANE_KERNEL(begin_guides) {
     const uint queued = get_global_id(0);
-    if (queued == 0) counters->rays = pass->pixel_count;
+    if (queued == 0) counters->rays = pass->pixel_count, counters->copy = 0;
     if (queued >= pass->pixel_count) return;
     const Pool pool = THIS_POOL;
     const Pixel pixel = THIS_PIXEL;

@@ -94,16 +94,21 @@ INLINE void clear_contact(SurfacePoint* point) {
     point->ray_offset += thickness;
 }
 
+/// Adds what the vertices' attributes give.
+INLINE void interpolate_attributes(const Scene* scene, Hit hit, SurfacePoint* point) {
+    point->normal = point->geometric_normal;
+    point->bulge = 0.0f;
+    const Attributes attributes = attributes_at(scene, point->surface, point->triangle);
+    if (attributes.flags & SURFACE_NORMALS)
+        interpolate_normal(scene, hit, words_of(attributes, SURFACE_NORMALS), point);
+    point->coordinates = interpolate_coordinates(attributes, hit.weights);
+}
+
 INLINE SurfacePoint surface_point(const Scene* scene, Hit hit) {
     SurfacePoint point = flat_point(scene, hit);
     point.contact = hit.contact;
     if (hit.contact != 0 || point.surface->flags & SURFACE_BACKED) clear_contact(&point);
-    point.normal = point.geometric_normal;
-    point.bulge = 0.0f;
-    const Attributes attributes = attributes_at(scene, point.surface, point.triangle);
-    if (attributes.flags & SURFACE_NORMALS)
-        interpolate_normal(scene, hit, words_of(attributes, SURFACE_NORMALS), &point);
-    point.coordinates = interpolate_coordinates(attributes, hit.weights);
+    interpolate_attributes(scene, hit, &point);
     return point;
 }
 

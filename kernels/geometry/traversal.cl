@@ -59,7 +59,8 @@ INLINE bool filter_hit(const Scene* scene, uint instance, uint part, uint triang
     if (!hit->front && surface->flags & SURFACE_BACKED) return false;
     const Coordinates at = coordinates_at(scene, surface, triangle, hit->weights);
     // Spatial splits visit a triangle more than once, and it must answer the same each time.
-    return word_to_unit(hash_with(hash_with(key, instance), triangle)) < coverage(scene, material, &at);
+    return word_to_unit(hash_with(hash_with(key, instance), triangle)) <
+           coverage(material, opacity_at(scene, material, &at), &at);
 }
 
 /// A ray on its way through the tree. What needs memory lies apart from it: its stack, and the hits so far, for which

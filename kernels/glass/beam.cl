@@ -89,8 +89,20 @@ typedef struct {
     float3 normal_u, normal_v;
 } GlassPoint;
 
-/// Takes the normal's differentials from two points close by, so that they hold for normal maps and bumps too.
-INLINE GlassPoint glass_point(const Step* step, const Beam* beam, Hit hit, const SurfacePoint* centre, float side) {
+/// Leaves the outputs of the material's graph where `material_values` reads them. `choice` picks among mixed surfaces.
+INLINE void run_glass_graph(const Step* step, Hit hit, const SurfacePoint* point, float3 direction, float choice) {
+#ifdef GLASS_GRAPHS
+    if (point->material->graph == NO_INDEX) return;
+    const GraphRay ray = {direction, RAY_SHADOW, choice};
+    run_surface_graph(step->scene, point->material->graph, hit, point, ray, step->pool->graph_values + step->queued,
+                      step->frame->capacity);
+#endif
+}
+
+/// Takes the normal's differentials from two points close by, so that they hold for normal maps and bumps too. The
+/// graph has been run at the centre.
+INLINE GlassPoint glass_point(const Step* step, const Beam* beam, Hit hit, const SurfacePoint* centre, float side,
+                              float choice) {
     const Scene* scene = step->scene;
     const bool is_curved = centre->material->solid != NO_SOLID && (centre->surface->flags & SURFACE_NORMALS ||
                                                                    centre->material->flags & MATERIAL_NEEDS_TANGENT);
@@ -109,10 +121,7 @@ INLINE GlassPoint glass_point(const Step* step, const Beam* beam, Hit hit, const
         if (probe > 0) beside.weights += turn * rate, wo = unit(wo - turn * change.direction);
 
         const SurfacePoint point = surface_point(scene, beside);
-#ifdef GLASS_GRAPHS
-        if (point.material->flags & MATERIAL_HAS_GRAPH)
-            run_graphs(scene, beside, &point, graph_values, step->frame->capacity);
-#endif
+        if (probe > 0) run_glass_graph(step, beside, &point, -wo, choice);
         const MaterialValues values =
             material_values(scene, point.material, &point.coordinates, graph_values, step->frame->capacity);
         const BsdfContext context = bsdf_context(scene, beside, &point, &values, wo, side);
@@ -135,9 +144,10 @@ INLINE bool is_reflected_totally(const Bsdf* bsdf) {
            scaled_refracted_cosine(bsdf->wo.z, bsdf->transmission.eta) == 0.0f;
 }
 
-/// Traces one ray of the beam, at the wavelength of `sampler` and with `key` for partly transparent surfaces. Solids
-/// block it unless it `may_refract`.
-INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool may_refract, Sampler sampler, uint key) {
+/// Traces one ray of the beam, at the wavelength of `sampler`. That `set` decides about partly transparent and mixed
+/// surfaces. Solids block it unless it `may_refract`.
+INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool may_refract, Sampler sampler, uint set) {
+    const uint key = sample_key(sampler, set);
     const Scene* scene = step->scene;
     const Ray ray = {beam->origin, beam->direction, just_past(beam->covered), beam_reach(beam, target), key};
     if (!(ray.far > 0.0f)) return beam->is_refracted ? BEAM_LOST : BEAM_ARRIVES;
@@ -148,8 +158,19 @@ INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool ma
 
     const SurfacePoint point = surface_point(scene, hit);
     const uint flags = point.material->flags;
-    if (!(flags & (MATERIAL_PASSES_SAMPLES | MATERIAL_NO_SURFACE)) || ++beam->crossings > MAX_BEAM_CROSSINGS)
+    if (!(flags & (MATERIAL_PASSES_SAMPLES | MATERIAL_NO_SURFACE | MATERIAL_TINTS)) ||
+        ++beam->crossings > MAX_BEAM_CROSSINGS)
         return BEAM_BLOCKED;
+    const float choice = sample_surface_choice(sampler, set);
+    run_glass_graph(step, hit, &point, ray.direction, choice);
+    const float3 tint = surface_tint(point.material, step->pool->graph_values + step->queued);
+    if (max3(tint) > 0.0f) {
+        beam->passed *= tint;
+        beam->covered = hit.distance;
+        return BEAM_GOES_ON;
+    }
+    if (!(flags & (MATERIAL_PASSES_SAMPLES | MATERIAL_NO_SURFACE))) return BEAM_BLOCKED;
+
     const bool front = dot(point.geometric_normal, ray.direction) < 0.0f;
     Vertex vertex;
     vertex.near_solids = vertex.far_solids = beam->solids;
@@ -170,7 +191,7 @@ INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool ma
     Beam met = *beam;
     transfer(&met.u, ray.direction, hit.distance, point.geometric_normal);
     transfer(&met.v, ray.direction, hit.distance, point.geometric_normal);
-    GlassPoint glass = glass_point(step, &met, hit, &point, front ? 1.0f : -1.0f);
+    GlassPoint glass = glass_point(step, &met, hit, &point, front ? 1.0f : -1.0f, choice);
     if (is_barely_rough(&glass.values)) glass.values.roughness = 0.0f, met.is_smoothed = true;
 #ifdef FULL_SHADING
     if (is_dispersive(&interface, &glass.values)) {

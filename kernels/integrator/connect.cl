@@ -111,9 +111,9 @@ INLINE bool follow_connection(const Step* step, __global Connection* connection,
         if (rays == 0) break;
 
         const bool is_straight = progress.start == FROM_STRAIGHT_LINE;
-        const uint key = sample_key(connection->path.sampler, connection->first_set + 2 * progress.beam.crossings);
+        const uint set = connection->first_set + 2 * progress.beam.crossings;
         const BeamEnd end = advance_beam(step, &progress.beam, target, !is_straight || connection->route & ROUTE_SOLIDS,
-                                         connection->path.sampler, key);
+                                         connection->path.sampler, set);
         needs_search = false;
         needs_beam = end != BEAM_GOES_ON;
         if (!needs_beam) continue;

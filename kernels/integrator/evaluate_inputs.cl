@@ -3,7 +3,7 @@
 #include "inputmap/run.cl"
 #include "integrator/pool.cl"
 
-/// Runs the graphs of each hit whose material has any, and leaves their values for `shade`.
+/// Runs the graph of each hit whose material has one, or the sky's, and leaves its outputs for `shade`.
 KERNEL(evaluate_inputs) {
     const uint queued = get_global_id(0);
     if (queued >= counters->rays) return;
@@ -11,11 +11,21 @@ KERNEL(evaluate_inputs) {
     const Scene scene = SCENE_AT(pool.hit_time[queued]);
 
     const Hit hit = load_hit(&pool, queued);
-    if (hit.leaf == NO_INDEX) return;
-    const uint part = pair_of(&scene, hit.leaf)->part;
-    __global const MaterialRecord* material = material_of(&scene, surface_of(&scene, hit.instance, part));
-    if (!(material->flags & MATERIAL_HAS_GRAPH)) return;
+    const bool misses = hit.leaf == NO_INDEX;
+    const uint graph =
+        misses ? frame->scene.materials.sky_graph
+               : material_of(&scene, surface_of(&scene, hit.instance, pair_of(&scene, hit.leaf)->part))->graph;
+    if (graph == NO_INDEX) return;
 
-    const SurfacePoint surface = surface_point(&scene, hit);
-    run_graphs(&scene, hit, &surface, pool.graph_values + queued, frame->capacity);
+    const uint index = counters->copy * frame->capacity + queued;
+    const float4 direction = pool.direction[index];
+    const uint state = as_uint(direction.w);
+    const GraphRay ray = {direction.xyz, state & PATH_FROM_CAMERA ? RAY_CAMERA : 0,
+                          sample_surface_choice(load_sampler(&pool, index), scatter_set(state))};
+    if (!misses) {
+        const SurfacePoint surface = surface_point(&scene, hit);
+        run_surface_graph(&scene, graph, hit, &surface, ray, pool.graph_values + queued, frame->capacity);
+    } else if (runs_sky_graph(&scene, pool.throughput[index].w)) {
+        pool.graph_values[queued] = (float4)(run_sky_graph(&scene, ray), 0.0f);
+    }
 }

@@ -74,6 +74,17 @@ INLINE float sample_time(Sampler sampler) { return sample_set(sampler, scatter_s
 /// The number that gives a path its wavelength; see bsdf/dispersion.cl. It is from the same set.
 INLINE float sample_spectrum(Sampler sampler) { return sample_set(sampler, scatter_set(PATH_STEPS) + 1).y; }
 
+/// Chooses among mixed surfaces, for the hit of a ray whose key comes from `set`.
+INLINE float sample_surface_choice(Sampler sampler, uint set) {
+    return sample_set(sampler, set + 4 * (PATH_STEPS + 1)).x;
+}
+
+/// Whether a ray with this pdf gets the sky from its graph. Where a light sample competes, both take the graph's table.
+INLINE bool runs_sky_graph(const Scene* scene, float pdf) {
+    __constant MaterialLayout* layout = &scene->layout->materials;
+    return layout->sky_graph != NO_INDEX && (pdf == 0.0f || layout->sky_reads_ray);
+}
+
 /// `index` counts through both copies of the ray arrays.
 INLINE Sampler load_sampler(const Pool* pool, uint index) {
     const uint4 history = pool->history[index];

@@ -97,6 +97,20 @@ INLINE void pass_boundary(const Step* step, Path* path, const SurfacePoint* poin
     path->state |= PATH_RESUMED;
 }
 
+/// Lets the ray go on through coloured transparency, as the light samples that compete with it do.
+INLINE void pass_tint(const Step* step, Path* path, const SurfacePoint* point, float distance, const Vertex* vertex,
+                      float3 tint) {
+    path->throughput *= tint;
+#ifdef CLEAR_GLASS
+    if (path->pdf > 0.0f) {
+        record_passage(step->scene, step->pool, path, vertex->near_solids, point->position, false);
+        path->state |= PATH_BEHIND_GLASS;
+    }
+#endif
+    step->pool->resume[path->slot] = distance;
+    path->state |= PATH_RESUMED;
+}
+
 INLINE HitOutcome process_surface_hit(const Step* step, Path* path, Hit hit, EmissionSum* emission, Vertex* vertex) {
     const Scene* scene = step->scene;
     const SurfacePoint point = surface_point(scene, hit);
@@ -104,7 +118,10 @@ INLINE HitOutcome process_surface_hit(const Step* step, Path* path, Hit hit, Emi
     const uint flags = material->flags;
     const bool front = dot(point.geometric_normal, path->direction) < 0.0f;
     const bool leaves_walk = path->state & PATH_WALKING && flags & MATERIAL_SUBSURFACE;
-    Interface interface = find_interface(scene, &point, front, material->solid != NO_SOLID && !leaves_walk, vertex);
+    const float3 tint = surface_tint(material, step->pool->graph_values + step->queued);
+    const bool is_tinted = max3(tint) > 0.0f;
+    Interface interface =
+        find_interface(scene, &point, front, material->solid != NO_SOLID && !leaves_walk && !is_tinted, vertex);
     if (!interface.is_real) {
         pass_boundary(step, path, &point, hit.distance, vertex);
         return PATH_PASSES;
@@ -122,12 +139,16 @@ INLINE HitOutcome process_surface_hit(const Step* step, Path* path, Hit hit, Emi
     bool hits_glass = is_clear_glass(flags) && path->pdf > 0.0f;
     const bool last = is_out_of_bounces(step, path) && !hits_glass;
     const bool emits = flags & MATERIAL_UNLIT || (flags & MATERIAL_EMITS && (front || flags & MATERIAL_DOUBLE_SIDED));
-    if (last && !emits) return PATH_ENDS;
+    if (last && !emits && !is_tinted) return PATH_ENDS;
     MaterialValues values = material_values(scene, material, &point.coordinates,
                                             step->pool->graph_values + step->queued, step->frame->capacity);
     if (emits)
         add_surface_emission(emission, &point, hit.distance,
                              flags & MATERIAL_UNLIT ? values.base_color : values.emission);
+    if (is_tinted) {
+        pass_tint(step, path, &point, hit.distance, vertex, tint);
+        return PATH_PASSES;
+    }
     if (last || flags & MATERIAL_UNLIT) return PATH_ENDS;
     if (hits_glass && is_barely_rough(&values)) {
         hits_glass = path->pdf < BLUR_HIDING_PDF;

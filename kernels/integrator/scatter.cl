@@ -92,7 +92,8 @@ INLINE LightSample sample_light(const Scene* scene, const Path* path, const Vert
 INLINE float3 sampled_radiance(const Scene* scene, const LightSample* sample) {
     return sample->triangle == NO_INDEX
                ? sample->radiance
-               : emitted_radiance(scene, sample->instance, sample->triangle, sample->barycentrics);
+               : emitted_radiance(scene, sample->instance, sample->triangle, sample->barycentrics,
+                                  (float4)(sample->wi, sample->distance));
 }
 
 /// The factor for the sample's radiance, where it arrives from a direction for which the vertex has that `value`.

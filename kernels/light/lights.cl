@@ -13,6 +13,11 @@
 typedef struct EmissionSum EmissionSum;
 INLINE void add_emission(EmissionSum* emission, float3 radiance, float light_pdf, uint group, float distance);
 
+#ifdef GRAPH_INPUTS
+/// The includer defines it too. It is given the radiance in the sky's map, and may know better.
+INLINE float3 seen_sky(const EmissionSum* emission, float3 radiance);
+#endif
+
 /// How a receiver shares its samples among the sky, the suns and the tree.
 typedef struct {
     /// Probabilities.
@@ -89,6 +94,9 @@ INLINE void intersect_distant_lights(const Lights* lights, LightReceiver receive
             radiance = sky_map_radiance(lights, point);
             if (shares.sky > 0.0f) pdf = shares.sky * sky_pdf(lights, point, direction);
         }
+#ifdef GRAPH_INPUTS
+        radiance = seen_sky(emission, radiance);
+#endif
         add_emission(emission, radiance, pdf, lights->layout->sky_group, INFINITY);
     }
 

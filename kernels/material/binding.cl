@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/coordinates.cl"
+#include "geometry/hit.cl"
 #include "material/texture.cl"
 
 INLINE float3 texture_input(const Scene* scene, __global const InputBinding* binding, const Coordinates* at) {
@@ -12,13 +13,19 @@ INLINE float3 texture_input(const Scene* scene, __global const InputBinding* bin
     return binding->offset.xyz + binding->factor.xyz * (source == SOURCE_RGB ? texel.xyz : (float3)(channel));
 }
 
-/// The chance that a ray meets the surface.
-INLINE float coverage(const Scene* scene, __global const MaterialRecord* material, const Coordinates* at) {
-    if (!(material->flags & (MATERIAL_MASK | MATERIAL_BLEND))) return 1.0f;
-    float opacity = material->opacity;
-    if (material->opacity_binding != NO_INDEX) {
-        opacity = texture_input(scene, ARENA(InputBinding, scene->materials, material->opacity_binding), at).x;
-    }
+#ifdef OPACITY_GRAPHS
+/// Defined in inputmap/opacity.cl.
+OUTLINE float graph_opacity(const Scene* scene, const Hit* hit, float3 direction, uint ray_kind);
+#endif
+
+/// For a material without a graph on it.
+INLINE float opacity_at(const Scene* scene, __global const MaterialRecord* material, const Coordinates* at) {
+    if (material->opacity_binding == NO_INDEX) return material->opacity;
+    return texture_input(scene, ARENA(InputBinding, scene->materials, material->opacity_binding), at).x;
+}
+
+/// The chance that a ray meets a surface with MATERIAL_MASK or MATERIAL_BLEND.
+INLINE float coverage(__global const MaterialRecord* material, float opacity, const Coordinates* at) {
     opacity *= at->color.w;
     return material->flags & MATERIAL_MASK ? (opacity >= material->alpha_cutoff ? 1.0f : 0.0f) : saturate(opacity);
 }

@@ -18,6 +18,7 @@
 #define MATERIAL_HOLDOUT 1024u
 #define MATERIAL_CATCHER 2048u
 #define MATERIAL_CLEAR 4096u           /* it is mostly transmissive */
+#define MATERIAL_TINTS 8192u           /* the first output of its graph is Material::tint */
 #define MATERIAL_PASSES_SAMPLES 16384u /* light samples are followed through it, where it is smooth */
 
 // InputBinding's sources. 0 to 3 are one channel of the texture.
@@ -41,7 +42,7 @@ typedef struct {
     float4 factor, offset;
     uint input; ///< its position in MATERIAL_INPUTS
     uint source;
-    uint topology, parameters; ///< of a graph
+    uint unused[2];
 } InputBinding;
 
 typedef struct {
@@ -54,6 +55,8 @@ typedef struct {
     float alpha_cutoff;
     uint light_group;
     uint index; ///< into CompiledScene::materials
+    /// Offsets, or NO_INDEX. The first has an output for each binding whose source it is, and the others have one.
+    uint graph, opacity_graph, emission_graph;
 } MaterialRecord;
 
 /// What fills a solid. The record of NO_SOLID holds the fog.
@@ -71,8 +74,12 @@ typedef struct {
     float4 fog_low, fog_high;
     uint solids;
     uint has_fog;
-    uint has_blend;      ///< some material has MATERIAL_BLEND
-    uint has_open_media; ///< some material has MATERIAL_NO_SURFACE
+    uint has_blend;       ///< some material has MATERIAL_BLEND
+    uint has_open_media;  ///< some material has MATERIAL_NO_SURFACE
+    uint reads_ray_kinds; ///< some graph, object or lamp tells them apart
+    uint sky_graph;       ///< an offset, or NO_INDEX
+    uint sky_reads_ray;   ///< that graph does, so its table holds only for light samples
+    uint unused;
 } MaterialLayout;
 
 SHARED_END

@@ -1,4 +1,3 @@
 angara_module(inputmap
-    SOURCES bake.cpp evaluate.cpp graphs.cpp steps.cpp
-    PUBLIC angara_textures
-    PRIVATE TBB::tbb)
+    SOURCES evaluate.cpp mesh_graph.cpp program.cpp
+    PUBLIC angara_scene angara_textures)

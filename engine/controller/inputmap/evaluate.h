@@ -1,28 +1,28 @@
+// Runs graphs on the host, with the code that devices run.
 #pragma once
 
-#include "controller/inputmap/steps.h"
+#include <functional>
+
+#include "controller/inputmap/program.h"
+#include "shared/nodes/node.h"
+#include "shared/ray_kind.h"
 
 namespace angara::engine {
 
-/// GraphPoint of kernels/inputmap/point.cl.
-struct GraphPoint {
-    vec3 position{0}, object_position{0};
-    /// Tangent, bitangent and normal.
-    glm::mat3 basis{1};
-    /// The change for a metre along the tangent, and along the bitangent.
-    std::array<vec3, 2> object_gradient{};
-    /// For each UV set.
-    std::array<vec2, 2> uv{};
-    std::array<std::array<vec2, 2>, 2> uv_gradient{};
+using nodes::GraphPoint;
+
+/// What a graph reads besides its point.
+struct GraphSurroundings {
+    nodes::GraphCamera camera{vec3{0}, {{1, 0, 0}, {0, 1, 0}, {0, 0, -1}}, {1, 1, 0, 0}, false};
+    nodes::GraphObject object{vec3{1}, vec3{0}, vec3{0}, 0};
+    /// By its name, at the point. Without it, all are missing.
+    std::function<vec4(const std::string&)> attribute;
 };
 
-/// Computes on the host what the generated source does on a device. Keep one for many points, on one thread.
-class GraphEvaluator {
-public:
-    vec3 operator()(const Steps& steps, const GraphPoint& point);
+/// At the origin of an object that is not transformed, on a surface that faces +Z and is seen from there.
+GraphPoint plain_point();
 
-private:
-    std::vector<vec3> values_;
-};
+/// The program's last output.
+vec3 evaluate_graph(const GraphProgram& program, GraphPoint point, const GraphSurroundings& surroundings = {});
 
 } // namespace angara::engine

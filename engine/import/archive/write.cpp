@@ -60,7 +60,7 @@ public:
         const Scene& scene = imported.scene;
         Written root{{"version", format_version}, {"render", describe_render(imported)}};
         if (imported.backdrop != vec3{0}) root["backdrop"] = describe(imported.backdrop);
-        if (scene.sky) root["sky"] = describe(*scene.sky, name_bitmap_);
+        if (scene.sky) root["sky"] = describe(*scene.sky, name_bitmap_, name_bitmap_);
         if (scene.fog) root["fog"] = describe(*scene.fog);
         if (imported.pose) root["pose"] = describe(*imported.pose);
         if (scene.view) root["view"] = *scene.view;
@@ -121,7 +121,7 @@ private:
             const InputInfo& info = material_inputs.at(static_cast<std::size_t>(input));
             const vec3& value = source.factor;
             const bool is_plain = info.kind == InputKind::scalar ? value == vec3{value.x} : max_component(-value) <= 0;
-            if (!source.texture && !source.graph && !is_plain)
+            if (!source.texture && !source.graph && !is_plain && !material.surface)
                 json[std::string{info.name}] = {{"node", "constant"}, {"value", describe(value)}};
         }
         return {{"name", material.name}, {"material", std::move(json)}};

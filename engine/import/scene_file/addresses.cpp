@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/printable.h"
-#include "scene/input_map.h"
+#include "scene/texture_uses.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -21,18 +21,9 @@ std::vector<std::string_view> names_of(const std::vector<Named>& items) {
 std::vector<std::shared_ptr<const Bitmap>> bitmaps_of(const Scene& scene) {
     std::vector<std::shared_ptr<const Bitmap>> bitmaps;
     std::set<const void*> seen;
-    const auto add = [&](const Texture& texture) {
-        if (texture.bitmap && seen.insert(texture.bitmap.get()).second) bitmaps.push_back(texture.bitmap);
-    };
-    const auto add_all = [&](const Material& material) {
-        for (const auto& [input, source] : material.inputs) {
-            if (source.texture) add(*source.texture);
-            if (!source.graph || !seen.insert(source.graph.get()).second) continue;
-            for (const MapNode& node : source.graph->nodes) add(node.texture);
-        }
-    };
-    for (const Material& material : scene.materials) add_all(material);
-    add_all(scene.default_material);
+    for_each_texture(scene, [&](const Texture& texture) {
+        if (seen.insert(texture.bitmap.get()).second) bitmaps.push_back(texture.bitmap);
+    });
     return bitmaps;
 }
 

@@ -77,7 +77,7 @@ Written describe(const Fog& fog) {
     return json;
 }
 
-Written describe(const Sky& sky, const BitmapNamer& name_map) {
+Written describe(const Sky& sky, const BitmapNamer& name_map, const BitmapNamer& name_texture) {
     Written json{{"color", describe(to_engine(sky.color))}};
     if (const std::optional<Studio> studio = studio_of(sky)) {
         json["studio"] = studio == Studio::product ? Written("product") : Written(true);
@@ -85,6 +85,7 @@ Written describe(const Sky& sky, const BitmapNamer& name_map) {
         json["map"] = name_map(*map_of(sky));
     }
     if (sky.daylight) json["daylight"] = describe_fields(daylight_fields, *sky.daylight);
+    if (sky.graph) json["graph"] = describe(*sky.graph, name_texture);
     json.update(changed_members(describe_fields(sky_fields, Sky{}), describe_fields(sky_fields, sky)));
     return json;
 }

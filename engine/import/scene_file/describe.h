@@ -37,7 +37,8 @@ Written describe(const Camera& camera);
 Written describe(const Medium& medium);
 Written describe(const Pose& pose);
 Written describe(const Fog& fog);
-Written describe(const Sky& sky, const BitmapNamer& name_map);
+Written describe(const SkyGraph& graph, const BitmapNamer& name_texture);
+Written describe(const Sky& sky, const BitmapNamer& name_map, const BitmapNamer& name_texture);
 
 /// The keys that turn `old` into `material`.
 Written describe_changes(const Material& old, const Material& material, const BitmapNamer& name_texture);

@@ -3,7 +3,7 @@
 #include "import/scene_file/inputs.h"
 #include "import/scene_file/vocabulary.h"
 #include "scene/fields.h"
-#include "scene/input_map.h"
+#include "scene/graph_checks.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -27,11 +27,26 @@ Written describe_texture_keys(const InputSource& source, const Texture& texture)
     return json;
 }
 
+void add_options_and_lists(const MapNode& node, Written& json) {
+    for (const MapOptionInfo& option : info_of(node.op).options) {
+        if (const auto given = node.options.find(option.name); given != node.options.end())
+            json[given->first] = option.is_switch() ? Written(given->second == "true") : Written(given->second);
+    }
+    for (const auto& [name, points] : node.lists) {
+        for (const std::vector<float>& point : points) {
+            Written numbers = Written::array();
+            for (const float number : point) numbers.push_back(describe(number));
+            json[name].push_back(std::move(numbers));
+        }
+    }
+}
+
 /// Nests a graph's nodes. Those that are shared, named or very deep become maps.
 class GraphWriter {
 public:
     GraphWriter(const InputMap& graph, bool is_color, const BitmapNamer& name_texture)
-        : graph_(graph), is_color_(is_color), name_texture_(name_texture), uses_(graph.nodes.size()) {}
+        : graph_(graph), is_color_(is_color), name_texture_(name_texture), uses_(graph.nodes.size()),
+          feeds_color_(feeds_surface_color(graph)) {}
 
     Written write(const vec3& factor) {
         count_uses(graph_.output, 0);
@@ -45,7 +60,7 @@ public:
 
 private:
     void count_uses(int index, int depth) {
-        constexpr int max_depth = 1000;
+        constexpr int max_depth = max_graph_operations + 1;
         if (index < 0 || static_cast<std::size_t>(index) >= uses_.size() || depth > max_depth)
             fail(ErrorKind::input, "a graph is too deep, or lacks its node {}", index);
         if (uses_[index]++ > 0) return;
@@ -59,7 +74,7 @@ private:
         constexpr int max_nesting = 32;
         const MapNode& node = graph_.nodes[index];
         const bool has_own_name = !node.name.empty() && node.name != outer;
-        if (uses_[index] == 1 && !has_own_name && depth < max_nesting) return describe_node(node, depth);
+        if (uses_[index] == 1 && !has_own_name && depth < max_nesting) return describe_node(index, depth);
         if (const auto known = names_.find(index); known != names_.end()) return known->second;
 
         // A text that starts with # would be a colour.
@@ -68,12 +83,13 @@ private:
         for (int number = 2; maps_.contains(name); ++number) name = fmt::format("{} {}", stem, number);
         names_[index] = name;
         maps_[name] = nullptr;
-        Written described = describe_node(node, 0);
+        Written described = describe_node(index, 0);
         maps_[name] = std::move(described);
         return name;
     }
 
-    Written describe_node(const MapNode& node, int depth) {
+    Written describe_node(int index, int depth) {
+        const MapNode& node = graph_.nodes[index];
         const MapOpInfo& info = info_of(node.op);
         Written json{{"node", info.name}};
         switch (info.parameter) {
@@ -85,15 +101,20 @@ private:
         case MapParameter::matrix:
             for (int i = 0; i < 3; ++i) json["matrix"].push_back(describe_components(glm::transpose(node.matrix)[i]));
             break;
-        case MapParameter::texture:
+        case MapParameter::attribute: json["name"] = node.attribute; break;
+        case MapParameter::image:
+        case MapParameter::texture: {
+            const Texture usual{.srgb = is_color_ || feeds_color_[index], .wrap_v = usual_wrap_v(node.op)};
             json["texture"] = name_texture_(*node.texture.bitmap);
-            json.update(changed_members(describe_mapping({nullptr, is_color_}, TexelPart::rgb),
-                                        describe_mapping(node.texture, node.part)));
+            json.update(
+                changed_members(describe_mapping(usual, TexelPart::rgb), describe_mapping(node.texture, node.part)));
             break;
         }
-        for (std::size_t i = 0; i < info.operand_count(); ++i) {
-            if (node.operands.at(i) == no_operand) continue;
-            json[std::string{info.operands.at(i).name}] = operand(node.operands.at(i), node.name, depth + 1);
+        }
+        add_options_and_lists(node, json);
+        for (std::size_t i = 0; i < info.operands.size(); ++i) {
+            if (node.operand(i) != no_operand)
+                json[std::string{info.operands[i].name}] = operand(node.operand(i), node.name, depth + 1);
         }
         return json;
     }
@@ -102,13 +123,14 @@ private:
     bool is_color_;
     const BitmapNamer& name_texture_;
     std::vector<int> uses_;
+    std::vector<bool> feeds_color_;
     std::map<int, std::string> names_;
     Written maps_ = Written::object();
 };
 
-/// Null for an input that the material lacks.
+/// Null for an input that the material lacks, or that follows from its surface.
 Written describe_input(const Material& material, const InputInfo& input, const BitmapNamer& name_texture) {
-    if (!material.inputs.contains(input.input)) return nullptr;
+    if (material.surface || !material.inputs.contains(input.input)) return nullptr;
     const InputSource source = material.source(input.input);
     if (source.graph)
         return GraphWriter{*source.graph, input.kind == InputKind::color, name_texture}.write(source.factor);
@@ -127,11 +149,16 @@ Written describe_material(const Material& material, const BitmapNamer& name_text
     for (const InputInfo& input : material_inputs)
         json[std::string{input.name}] = describe_input(material, input, name_texture);
     json.update(describe_fields(material_fields, material));
+    json["surface"] = material.surface ? GraphWriter{*material.surface, false, name_texture}.write(vec3{1}) : Written{};
     json["interior"] = material.interior ? describe(*material.interior) : Written{};
     return json;
 }
 
 } // namespace
+
+Written describe(const SkyGraph& graph, const BitmapNamer& name_texture) {
+    return GraphWriter{detail::Access::state(graph), true, name_texture}.write(vec3{1});
+}
 
 Written describe_changes(const Material& old, const Material& material, const BitmapNamer& name_texture) {
     const Written before = describe_material(old, name_texture), after = describe_material(material, name_texture);
@@ -139,13 +166,15 @@ Written describe_changes(const Material& old, const Material& material, const Bi
     for (const InputInfo& input : material_inputs) {
         const std::string key{input.name};
         const InputSource from = old.source(input.input), to = material.source(input.input);
+        // A surface takes the old inputs away by itself.
+        if (material.surface) changes.erase(key);
         if (!changes.contains(key) || from.graph || to.graph || !from.texture || !to.texture) continue;
         if (before[key]["texture"] != after[key]["texture"]) continue;
         changes[key] =
             changed_members(describe_texture_keys(from, *from.texture), describe_texture_keys(to, *to.texture));
     }
-    // An opacity alone would make the material blend.
-    if (changes.contains("opacity")) changes["alpha_mode"] = after["alpha_mode"];
+    // Either alone may change it.
+    if (changes.contains("opacity") || changes.contains("surface")) changes["alpha_mode"] = after["alpha_mode"];
     return changes;
 }
 

@@ -69,7 +69,11 @@ public:
         : old_(old), scene_(scene), files_(files), images_(old), material_names_(Addresses::of_materials(scene)) {}
 
     void add_sky_and_fog(Written& edits) const {
-        const auto sky = [&](const Scene& scene) { return scene.sky ? describe(*scene.sky, files_.sky) : Written{}; };
+        const Images images{Scene{.sky = old_.sky}};
+        const BitmapNamer name_texture = [&](const Bitmap& bitmap) { return find_texture(images, bitmap); };
+        const auto sky = [&](const Scene& scene) {
+            return scene.sky ? describe(*scene.sky, files_.sky, name_texture) : Written{};
+        };
         // A scene that does not light itself would get the studio's.
         const Written wanted = lights_itself(scene_) ? sky(scene_) : Written{{"color", 0.0}};
         if (wanted != sky(old_)) edits["sky"] = wanted;
@@ -109,7 +113,7 @@ public:
         std::map<const Bitmap*, Written> named;
         const BitmapNamer name_texture = [&](const Bitmap& bitmap) {
             Written& name = named[&bitmap];
-            if (name.is_null()) name = find_texture(bitmap);
+            if (name.is_null()) name = find_texture(images_, bitmap);
             return name;
         };
         const Addresses names = Addresses::of_materials(old_);
@@ -174,9 +178,9 @@ private:
     }
 
     /// The source was read anew, so its bitmaps are known by their texels.
-    Written find_texture(const Bitmap& bitmap) const {
-        for (std::size_t i = 0; i < images_.bitmaps.size(); ++i) {
-            if (same(*images_.bitmaps[i], bitmap)) return {{"image", images_.names[i]}};
+    Written find_texture(const Images& images, const Bitmap& bitmap) const {
+        for (std::size_t i = 0; i < images.bitmaps.size(); ++i) {
+            if (same(*images.bitmaps[i], bitmap)) return {{"image", images.names[i]}};
         }
         return files_.texture(bitmap);
     }

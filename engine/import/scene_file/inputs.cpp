@@ -8,7 +8,7 @@
 
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
-#include "scene/input_map.h"
+#include "scene/graph_checks.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -61,6 +61,36 @@ InputSource read_texture_input(const Json& json, const InputInfo& input, InputSo
             source.part, read_triple(json["offset"], source.offset)};
 }
 
+/// A point may hold a colour as "#rrggbb".
+std::vector<float> read_point(const Json& json) {
+    std::vector<float> point;
+    for (const Json& element : json.elements()) {
+        if (element.is_number()) {
+            point.push_back(element.number());
+        } else {
+            const vec3 color = read_triple(element);
+            point.insert(point.end(), {color.r, color.g, color.b});
+        }
+    }
+    return point;
+}
+
+void read_options_and_lists(const Json& json, MapNode& node) {
+    const MapOpInfo& info = info_of(node.op);
+    for (const MapOptionInfo& option : info.options) {
+        if (const Json given = json[option.name]) {
+            const std::size_t choice = option.is_switch() ? given.boolean() : given.choice(option.choices);
+            node.options.emplace(option.name, option.choices[choice]);
+        }
+    }
+    for (const MapListInfo& list : info.lists) {
+        const Json given = json[list.name];
+        if (!given) continue;
+        PointList& points = node.lists[std::string{list.name}];
+        for (const Json& point : given.elements()) points.push_back(read_point(point));
+    }
+}
+
 /// Gathers the nodes of one graph. A named map that it uses twice becomes one node.
 class GraphReader {
 public:
@@ -69,6 +99,8 @@ public:
 
     InputMap read(const Json& json) {
         graph_.output = add(json, 0);
+        const std::vector<bool> feeds_color = feeds_surface_color(graph_);
+        for (const int index : without_encoding_) graph_.nodes[index].texture.srgb = is_color_ || feeds_color[index];
         return std::move(graph_);
     }
 
@@ -85,17 +117,22 @@ private:
 
         MapNode node{choose_variety<MapOp>(json, "node", "node")};
         const MapOpInfo& info = info_of(node.op);
-        for (std::size_t i = 0; i < info.operand_count(); ++i) {
-            const Json operand = json[info.operands.at(i).name];
-            if (operand) {
-                node.operands.at(i) = add(operand, depth + 1);
-            } else if (info.operands.at(i).fallback == Fallback::none) {
-                operand.refuse("is missing; give a number, a colour, a node or a map's name");
+        for (const MapOperandInfo& about : info.operands) {
+            const Json operand = json[about.name];
+            if (!operand && about.fallback == Fallback::none) {
+                operand.refuse(about.type == ValueType::surface
+                                   ? "is missing; give a surface node or a map's name"
+                                   : "is missing; give a number, a colour, a node or a map's name");
             }
+            node.operands.push_back(operand ? add(operand, depth + 1) : no_operand);
         }
         node.name = name;
         read_parameter(json, info.parameter, node);
-        if (info.parameter == MapParameter::texture && !node.texture.bitmap) return graph_.add_constant(vec3{1});
+        read_options_and_lists(json, node);
+        if (info.parameter != MapParameter::texture && info.parameter != MapParameter::image)
+            return graph_.add(std::move(node));
+        if (!node.texture.bitmap) return graph_.add_constant(vec3{1});
+        if (!json["srgb"]) without_encoding_.push_back(static_cast<int>(graph_.nodes.size()));
         return graph_.add(std::move(node));
     }
 
@@ -119,8 +156,11 @@ private:
         case MapParameter::uv_set: node.uv_set = static_cast<int>(json["uv_set"].integer(0, 1, 0)); break;
         case MapParameter::space: node.space = choose<MapSpace>(json["space"], "space", MapSpace::object); break;
         case MapParameter::matrix: node.matrix = read_matrix(json["matrix"]); break;
+        case MapParameter::attribute: node.attribute = read_name(json["name"]); break;
+        case MapParameter::image:
         case MapParameter::texture:
-            node.texture = read_mapping(json, {read_bitmap(json["texture"], context_), is_color_});
+            node.texture =
+                read_mapping(json, {.bitmap = read_bitmap(json["texture"], context_), .wrap_v = usual_wrap_v(node.op)});
             node.part = choose<TexelPart>(json["part"], "part", TexelPart::rgb);
             if (node.part == TexelPart::bump) json["part"].refuse("in a graph, feed the texture to a bump node");
             break;
@@ -138,7 +178,18 @@ private:
     InputMap graph_;
     std::map<std::string, int> named_;
     std::vector<std::string> open_names_;
+    /// The nodes whose textures do not say whether they are sRGB.
+    std::vector<int> without_encoding_;
 };
+
+/// `json` is a node, a map's name, or an output with maps of its own.
+InputMap read_nodes(const Json& json, bool is_color, InputContext& context) {
+    if (!json.is_object() || json["node"] || !json["output"])
+        return GraphReader{context.maps, is_color, context}.read(json);
+    check_keys(json, "graph");
+    const Json maps = json["maps"];
+    return GraphReader{maps, is_color, context}.read(json["output"]);
+}
 
 } // namespace
 
@@ -155,17 +206,26 @@ InputSource read_input(const Json& json, const InputInfo& input, const InputSour
         if (input.kind == InputKind::scalar) return {vec3{json.number()}};
         return {is_color ? read_color(json) : read_triple(json)};
     }
-    if (json.is_object() && json["output"]) {
-        check_keys(json, "graph");
-        const Json maps = json["maps"];
+    if (json.is_object() && !json["node"] && json["output"]) {
         return {.factor = read_triple(json["factor"], vec3{1}),
-                .graph = std::make_shared<const InputMap>(GraphReader{maps, is_color, context}.read(json["output"]))};
+                .graph = std::make_shared<const InputMap>(read_nodes(json, is_color, context))};
     }
     if (json.is_object() && !json["node"]) return read_texture_input(json, input, old, context);
-    InputMap graph = GraphReader{context.maps, is_color, context}.read(json);
+    InputMap graph = read_nodes(json, is_color, context);
     // A named colour needs no program.
     if (const MapNode& output = graph.nodes[graph.output]; output.op == MapOp::constant) return {output.value};
     return {.graph = std::make_shared<const InputMap>(std::move(graph))};
+}
+
+std::shared_ptr<const InputMap> read_graph(const Json& json, GraphRole role, InputContext& context) {
+    if (json.is_object() && !json["node"] && json["factor"]) json["factor"].refuse("is only for a material's input");
+    InputMap graph = read_nodes(json, role == GraphRole::sky, context);
+    try {
+        check_graph(graph, role, "the graph");
+    } catch (const Error& error) {
+        json.refuse(error.what());
+    }
+    return std::make_shared<const InputMap>(std::move(graph));
 }
 
 void check_maps(InputContext& context) {

@@ -3,6 +3,10 @@
 #include "import/bitmap_loader.h"
 #include "import/scene_file/addresses.h"
 
+namespace angara::engine {
+enum class GraphRole;
+}
+
 namespace angara::engine::scene_file {
 
 /// What the inputs of one file can refer to.
@@ -18,6 +22,9 @@ struct InputContext {
 /// What feeds one input of a material: a value, a texture, a graph, a node, or the name of a map. The keys of a texture
 /// without "texture" itself change `old`.
 InputSource read_input(const Json& json, const InputInfo& input, const InputSource& old, InputContext& context);
+
+/// A material's surface or the sky's graph: a node, the name of a map, or an output with maps of its own.
+std::shared_ptr<const InputMap> read_graph(const Json& json, GraphRole role, InputContext& context);
 
 /// What the keys of a texture mean where they are left out.
 inline TexelPart default_part(const InputInfo& input) {

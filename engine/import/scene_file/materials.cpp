@@ -4,6 +4,8 @@
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
 #include "scene/fields.h"
+#include "scene/graph_checks.h"
+#include "scene/surface_graph.h"
 
 namespace angara::engine::scene_file {
 
@@ -36,8 +38,14 @@ void Materials::finish() { context_.bitmaps.finish(scene_); }
 
 Material Materials::read(const Json& json, Material material) {
     check_keys(json, "material");
+    if (const Json surface = json["surface"]) {
+        set_surface(material, surface.is_null() ? nullptr : read_graph(surface, GraphRole::surface, context_),
+                    fmt::format("the surface of material \"{}\"", material.name));
+    }
     for (const InputInfo& input : material_inputs) {
         const Json value = json[input.name];
+        if (value && material.surface)
+            value.refuse("the material has a \"surface\", so give this to a principled node in it, or set it to null");
         if (value.is_null()) {
             material.inputs.erase(input.input);
         } else if (value) {

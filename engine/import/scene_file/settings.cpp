@@ -4,8 +4,10 @@
 #include "import/formats.h"
 #include "import/scene_file/addresses.h"
 #include "import/scene_file/fields.h"
+#include "import/scene_file/inputs.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
+#include "scene/graph_checks.h"
 #include "scene/studio.h"
 
 namespace angara::engine::scene_file {
@@ -52,6 +54,14 @@ Sky read_sky(const Json& json, const SourceFile& source) {
     return sky;
 }
 
+/// `root` holds the sky, and the maps that its graph may name. Its images are those of the sky that it replaces.
+void read_sky_with_graph(const Json& root, SourceFile source, Scene& scene) {
+    InputContext context{root["maps"], BitmapLoader{source}, Images{Scene{.sky = scene.sky}}};
+    scene.sky = read_sky(root["sky"], source);
+    scene.sky->graph = detail::Access::wrap<SkyGraph>(read_graph(root["sky"]["graph"], GraphRole::sky, context));
+    context.bitmaps.finish(scene);
+}
+
 Fog read_fog(const Json& json) {
     check_keys(json, "fog");
     Fog fog{read_medium(json)};
@@ -94,7 +104,11 @@ std::uint32_t find_camera(const Json& name, const Scene& scene) {
 void read_settings(const Json& json, const SourceFile& source, ImportedScene& imported) {
     Scene& scene = imported.scene;
     read_render(json["render"], imported);
-    change(scene.sky, json["sky"], [&](const Json& sky) { return read_sky(sky, source); });
+    if (json["sky"].is_object() && json["sky"]["graph"]) {
+        read_sky_with_graph(json, source, scene);
+    } else {
+        change(scene.sky, json["sky"], [&](const Json& sky) { return read_sky(sky, source); });
+    }
     change(scene.fog, json["fog"], read_fog);
     change(imported.pose, json["pose"], read_pose);
     change(scene.view, json["render"]["camera"], [&](const Json& name) { return find_camera(name, scene); });

@@ -1,7 +1,7 @@
 #include "import/scene_file/vocabulary.h"
 
 #include "scene/fields.h"
-#include "scene/input_map.h"
+#include "scene/node_table.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -28,6 +28,12 @@ Names parameter_keys(MapParameter parameter) {
     switch (parameter) {
     case MapParameter::value: return {"value"};
     case MapParameter::texture: return texture_keys();
+    case MapParameter::image: {
+        Names keys = texture_keys();
+        std::erase(keys, "part");
+        return keys;
+    }
+    case MapParameter::attribute: return {"name"};
     case MapParameter::uv_set: return {"uv_set"};
     case MapParameter::space: return {"space"};
     case MapParameter::shuffle: return {"components"};
@@ -55,7 +61,7 @@ std::map<std::string, Names> make_vocabulary() {
         {"denoiser", {denoiser_names.begin(), denoiser_names.end()}},
         {"pixel_filter", {pixel_filter_names.begin(), pixel_filter_names.end()}},
         {"tonemap", {tonemap_names.begin(), tonemap_names.end()}},
-        {"sky", keys_of(sky_fields) + Names{"intensity", "map", "daylight", "studio"}},
+        {"sky", keys_of(sky_fields) + Names{"intensity", "map", "daylight", "studio", "graph"}},
         {"daylight", keys_of(daylight_fields)},
         {"pose", keys_of(pose_fields)},
         {"medium", medium},
@@ -75,7 +81,7 @@ std::map<std::string, Names> make_vocabulary() {
         {"shape.lathe", {"type", "profile", "rounding", "segments"}},
         {"shape.backdrop", {"type", "size", "rounding"}},
 
-        {"material", keys_of(material_fields) + Names{"interior"}},
+        {"material", keys_of(material_fields) + Names{"interior", "surface"}},
         {"alpha_mode", {alpha_mode_names.begin(), alpha_mode_names.end()}},
         {"texture", texture_keys() + Names{"factor", "offset"}},
         {"image", {"image"}},
@@ -92,10 +98,12 @@ std::map<std::string, Names> make_vocabulary() {
         }
     }
     for (const InputInfo& input : material_inputs) words["material"].push_back(input.name);
-    for (const MapOpInfo& op : map_ops) {
+    for (const MapOpInfo& op : node_table()) {
         words["node_type"].push_back(op.name);
         Names& keys = words["node." + std::string{op.name}] = Names{"node"} + parameter_keys(op.parameter);
-        for (std::size_t i = 0; i < op.operand_count(); ++i) keys.push_back(op.operands.at(i).name);
+        for (const MapOperandInfo& operand : op.operands) keys.push_back(operand.name);
+        for (const MapOptionInfo& option : op.options) keys.push_back(option.name);
+        for (const MapListInfo& list : op.lists) keys.push_back(list.name);
     }
     return words;
 }

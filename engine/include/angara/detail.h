@@ -5,6 +5,7 @@ namespace angara::engine {
 
 struct Bitmap;
 struct Geometry;
+struct InputMap;
 struct Material;
 
 } // namespace angara::engine

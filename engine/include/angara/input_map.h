@@ -1,4 +1,4 @@
-// An input map is a small graph that feeds a material's input. Every value is a 3-vector; a number fills all three.
+// A graph of nodes. Its output feeds an input of a material, is a material's whole surface, or is the sky.
 #pragma once
 
 #include <array>
@@ -23,9 +23,10 @@ struct MapNode {
 
     /// "constant".
     Vec3 value;
-    /// "texture". Its `factor` and `offset` stay at their defaults: other nodes do that.
+    /// "texture", "image_texture" and "environment_texture". Its `factor` and `offset` stay at their defaults: other
+    /// nodes do that.
     std::optional<Texture> texture;
-    /// "uv": 0 or 1.
+    /// "uv" and "coordinates": 0 or 1.
     int uv_set = 0;
     /// "position".
     MapSpace space = MapSpace::object;
@@ -33,6 +34,12 @@ struct MapNode {
     std::array<int, 3> shuffle{0, 1, 2};
     /// "matrix_multiply".
     Transform matrix;
+    /// The choices that its kind has, such as {"output", "color"}. A switch is "true" or "false".
+    std::map<std::string, std::string> options;
+    /// Such as a ramp's stops, each a position and a colour.
+    std::map<std::string, std::vector<std::vector<float>>> lists;
+    /// "attribute": its name.
+    std::string attribute;
 };
 
 struct InputMap {
@@ -54,11 +61,21 @@ struct MapOperandDescription {
     bool is_required = false;
     /// Where it is left out and stands for a number. Others stand for the UVs or the position.
     std::optional<float> fallback;
+    /// "number", "color", "vector", "surface" or "any".
+    std::string type;
+};
+
+struct MapOptionDescription {
+    std::string name;
+    std::vector<std::string> choices;
+    std::string fallback;
 };
 
 struct MapKindDescription {
     std::string kind;
     std::vector<MapOperandDescription> operands;
+    std::vector<MapOptionDescription> options;
+    std::vector<std::string> lists;
 };
 
 /// Every kind of node.

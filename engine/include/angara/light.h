@@ -1,6 +1,7 @@
 // Colours are linear Rec. 709, and angles are in degrees.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -78,6 +79,25 @@ struct Atmosphere {
     float air_density = 1, aerosol_density = 1, ozone_density = 1;
 };
 
+struct InputMap;
+
+/// A graph that gives the sky's radiance in each direction. It never changes, and copies share it.
+class SkyGraph {
+public:
+    /// Throws an input error for a graph that is not valid.
+    SkyGraph(const InputMap& map); // NOLINT(google-explicit-constructor)
+
+    InputMap input_map() const;
+
+    /// Whether they are copies of one.
+    bool operator==(const SkyGraph& other) const { return state_ == other.state_; }
+
+private:
+    friend struct detail::Access;
+    SkyGraph() = default;
+    std::shared_ptr<const engine::InputMap> state_;
+};
+
 /// The light from infinitely far away: `color`, times the map, the daylight or the atmosphere if it has one.
 struct Sky {
     Vec3 color{1, 1, 1};
@@ -88,6 +108,8 @@ struct Sky {
     double rotation = 0;
     std::string light_group;
     std::optional<Atmosphere> atmosphere;
+    /// It takes the place of those three, which its "sky" node reads.
+    std::optional<SkyGraph> graph;
 
     /// The soft boxes that a file without any light gets.
     static Sky studio();

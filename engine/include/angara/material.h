@@ -78,6 +78,11 @@ public:
     /// Returns the input to its default.
     Material& reset(std::string_view input);
 
+    /// Makes the material a graph whose output is a surface, such as a mix of two. That replaces all inputs, and they
+    /// cannot be changed while it is there. Without a graph, all inputs return to their defaults.
+    Material& set_surface(const std::optional<InputMap>& graph);
+    std::optional<InputMap> surface() const;
+
     /// Keeps the input's texture or input map, and the material's alpha mode.
     Material& set_factor(std::string_view input, const Vec3& factor);
     /// Multiplies a number or a colour, and keeps its texture or input map.

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <functional>
+
+#include "scene/scene.h"
+
+namespace angara::engine {
+
+/// Visits the textures of all materials' inputs and graphs, and of the sky's graph, in a fixed order. Some come twice.
+void for_each_texture(const Scene& scene, const std::function<void(const Texture&)>& visit);
+
+} // namespace angara::engine

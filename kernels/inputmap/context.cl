@@ -1,0 +1,39 @@
+// The interpreter of graphs on a device, and how its nodes read the scene.
+#pragma once
+
+#include "geometry/coordinates.cl"
+#include "material/texture.cl"
+#include "shared/nodes/interpreter.h"
+
+/// It holds a copy of the scene, since the interpreter is not inlined, and would pin its caller's in memory.
+struct GraphContext {
+    Scene scene;
+    /// Null for the sky.
+    __global const Surface* surface;
+    uint triangle;
+    /// The point's, and their change for a metre along the tangent and along the bitangent.
+    float2 weights, weights_dx, weights_dy;
+};
+
+INLINE float4 read_texel(const Node* node, float u, float v) {
+    return sample_texture(&node->point->context->scene, (__global const TextureRecord*)node->rows, (float2)(u, v));
+}
+
+INLINE float4 read_attribute(const Node* node, float3 shift) { return 0.0f; }
+
+INLINE GraphObject read_object(const Node* node) {
+    const GraphObject none = {(float3)(1.0f), (float3)(0.0f), (float3)(0.0f), 0.0f};
+    return none;
+}
+
+INLINE GraphCamera read_camera(const Node* node) {
+    const GraphContext* context = node->point->context;
+    __constant Frame* frame = frame_of(&context->scene);
+    __constant CameraRecord* own = &frame->scene.camera;
+    const float2 aspect = (float2)((float)frame->width / frame->height, 1.0f);
+    const GraphCamera camera = {context->surface ? own->position.xyz + frame->scene.geometry.origin.xyz : 0.0f,
+                                {own->right.xyz, own->up.xyz, own->forward.xyz},
+                                (float4)(aspect * own->height, own->shift / aspect),
+                                own->projection == PROJECTION_ORTHOGRAPHIC};
+    return camera;
+}

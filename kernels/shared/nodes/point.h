@@ -1,0 +1,73 @@
+// Nodes that read the point and the ray.
+#pragma once
+
+#include "shared/nodes/node.h"
+#include "shared/ray_kind.h"
+
+NODES_BEGIN
+
+/// From the point to where a bump has moved it, in world space.
+INLINE float3 world_shift(const Node* node) {
+    return node->point->basis.x * point_shift(node).x + node->point->basis.y * point_shift(node).y;
+}
+
+INLINE float3 world_position(const Node* node) { return node->point->position + world_shift(node); }
+
+INLINE float3 object_position(const Node* node) {
+    return node->point->object_position + to_local(node->point->to_object, world_shift(node));
+}
+
+/// With (0, 0) at the top left of a texture.
+INLINE float3 point_uv(const Node* node, uint set) {
+    const GraphPoint* point = node->point;
+    const float4 both = point->uv + point->uv_dx * point_shift(node).x + point->uv_dy * point_shift(node).y;
+    return set == 0 ? make_float3(both.x, both.y, 0.0f) : make_float3(both.z, both.w, 0.0f);
+}
+
+/// The columns of the inverse of a matrix with these rows.
+INLINE Basis inverse_columns(Basis rows) {
+    const float3 x = cross(rows.y, rows.z);
+    const float scale = 1.0f / dot(rows.x, x);
+    const Basis columns = {x * scale, cross(rows.z, rows.x) * scale, cross(rows.x, rows.y) * scale};
+    return columns;
+}
+
+INLINE float3 normal_to_object(const GraphPoint* point, float3 normal) {
+    return unit_or(to_local(inverse_columns(point->to_object), normal), normal);
+}
+
+/// The shading normal, on the side that the ray comes from.
+INLINE float3 facing_normal(const GraphPoint* point) { return point->basis.z * point->side; }
+
+INLINE float3 node_uv(const Node* node) { return point_uv(node, option(node, 0)); }
+
+INLINE float3 node_position(const Node* node) {
+    return option(node, 0) == 0 ? object_position(node) : world_position(node);
+}
+
+INLINE float3 node_normal(const Node* node) {
+    const float3 normal = node->point->basis.z;
+    return option(node, 0) == 0 ? normal : normal_to_object(node->point, normal);
+}
+
+INLINE float3 node_random(const Node* node) { return splat3(node->point->random); }
+
+INLINE float3 node_geometry(const Node* node) {
+    const GraphPoint* point = node->point;
+    switch (option(node, 0)) {
+    case 0: return world_position(node);
+    case 1: return facing_normal(point);
+    case 2: return point->geometric_normal * point->side;
+    case 3: return point->basis.x;
+    case 4: return point->incoming;
+    default: return splat3(point->side < 0.0f ? 1.0f : 0.0f);
+    }
+}
+
+/// Its outputs are the bits of a ray's kind, in their order, and then the ray's length.
+INLINE float3 node_light_path(const Node* node) {
+    const uint bit = 1u << option(node, 0);
+    return splat3(bit > RAY_KINDS ? node->point->ray_length : node->point->ray_kind & bit ? 1.0f : 0.0f);
+}
+
+NODES_END
