@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "scene/blender_nodes.h"
 
 namespace angara::engine {
 namespace {
@@ -148,7 +149,7 @@ constexpr std::array names{
 
 Table make_table() {
     Table table(names.size());
-    for (const Table& part : {untyped_nodes(), source_nodes(), surface_nodes()}) {
+    for (const Table& part : {untyped_nodes(), source_nodes(), blender_nodes(), surface_nodes()}) {
         for (const MapOpInfo& row : part) {
             const auto index = static_cast<std::size_t>(row.op);
             table.at(index) = row;

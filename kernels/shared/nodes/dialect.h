@@ -10,6 +10,7 @@
 #define NODES_END
 #define GLOBAL __global
 #define NO_UNROLL _Pragma("unroll 1")
+#define UNROLL _Pragma("unroll")
 
 INLINE float3 make_float3(float x, float y, float z) { return (float3)(x, y, z); }
 INLINE float4 make_float4(float x, float y, float z, float w) { return (float4)(x, y, z, w); }
@@ -31,6 +32,7 @@ INLINE float4 make_float4(float x, float y, float z, float w) { return (float4)(
 #define INLINE inline
 #define OUTLINE inline
 #define NO_UNROLL
+#define UNROLL
 
 // What OpenCL and kernels/math.cl have.
 namespace angara::nodes {
@@ -53,6 +55,8 @@ inline float as_float(uint x) { return std::bit_cast<float>(x); }
 inline float3 fabs(float3 v) { return glm::abs(v); }
 inline float3 fmin(float3 a, float3 b) { return glm::min(a, b); }
 inline float3 fmax(float3 a, float3 b) { return glm::max(a, b); }
+inline float4 fabs(float4 v) { return glm::abs(v); }
+inline float4 fmin(float4 a, float4 b) { return glm::min(a, b); }
 inline float approx_sin(float x) { return sin(x); }
 inline float approx_cos(float x) { return cos(x); }
 

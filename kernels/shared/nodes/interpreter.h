@@ -9,7 +9,15 @@
 #include "shared/nodes/normals.h"
 #include "shared/nodes/point.h"
 #ifdef ALL_NODES
+#include "shared/nodes/color.h"
+#include "shared/nodes/gabor.h"
+#include "shared/nodes/lookups.h"
+#include "shared/nodes/math.h"
+#include "shared/nodes/noise.h"
 #include "shared/nodes/spaces.h"
+#include "shared/nodes/textures.h"
+#include "shared/nodes/vectors.h"
+#include "shared/nodes/voronoi.h"
 #endif
 
 NODES_BEGIN

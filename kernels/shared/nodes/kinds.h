@@ -13,5 +13,11 @@
 
 #define FURTHER_NODES(X)                                                                                               \
     X(coordinates) X(attribute) X(object_info) X(camera_data) X(vector_transform)                                      \
-    X(image_texture) X(environment_texture) X(bump_map) X(normal_map)
+    X(image_texture) X(environment_texture) X(bump_map) X(normal_map)                                                  \
+    X(noise_texture) X(voronoi_texture) X(white_noise_texture) X(gabor_texture) X(wave_texture) X(brick_texture)       \
+    X(checker_texture) X(gradient_texture) X(magic_texture)                                                            \
+    X(color_ramp) X(float_curve) X(vector_curves) X(rgb_curves) X(blackbody) X(wavelength)                             \
+    X(mix_color) X(hue_saturation) X(gamma) X(invert) X(bright_contrast) X(rgb_to_bw) X(separate_color)                \
+    X(combine_color) X(math) X(mix) X(map_range) X(clamp) X(vector_math) X(mix_vector) X(map_range_vector)             \
+    X(mapping) X(vector_rotate) X(separate_xyz) X(combine_xyz)
 // clang-format on

@@ -1,0 +1,51 @@
+"""Renders one scene file with Angara and with Cycles."""
+
+import importlib.util
+import json
+import os
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+from typing import Any
+
+import numpy.typing as npt
+from harness import TIMEOUT, Pixels
+from studio import Item, SceneTest, node, unlit
+
+needs_blender = unittest.skipUnless(importlib.util.find_spec("bpy"), "bpy is absent; ./dev test installs it")
+
+# Values from -RANGE / 2 to RANGE / 2 become colours.
+RANGE = 64
+
+
+def showing(graph: Item) -> Item:
+    """A material from whose colour `CyclesTest.both` gets back the graph's value."""
+    color = node("vector_math", operation="multiply_add", a=graph, b=1 / RANGE, c=0.5)
+    return unlit(node("mix_color", factor=0, a=color, clamp_result=True))
+
+
+class CyclesTest(SceneTest):
+    def both(self, objects: list[Item], width: int, height: int, spp: int = 1) -> tuple[Pixels, Pixels]:
+        """Angara's values, and Cycles'. Keeps in `covered` which pixels see no sky."""
+        self.write_scene(objects, render={"size": [width, height], "spp": spp})
+        command = [sys.executable, "-B", str(Path(__file__).with_name("in_blender.py")), "scene.json"]
+        environment = self.environment | {"PYTHONPATH": os.pathsep.join(sys.path), "HOME": str(self.folder)}
+        blender = subprocess.run(
+            command, cwd=self.folder, env=environment, capture_output=True, text=True, timeout=TIMEOUT
+        )
+        self.assertEqual(blender.returncode, 0, blender.stderr)
+        ours = self.shoot(objects, (width, height), spp, bounces=0)
+        theirs = self.pixels("scene.cycles.exr")
+        self.covered = theirs[..., 3] > 0.999
+        return (ours - 0.5) * RANGE, (theirs[..., :3] - 0.5) * RANGE
+
+
+def by_tile(pixels: npt.NDArray[Any], size: int) -> npt.NDArray[Any]:
+    """One row for each square tile of a picture with one channel."""
+    return pixels.reshape(-1, size, pixels.shape[1] // size, size).swapaxes(1, 2).reshape(-1, size * size)
+
+
+def describe(graph: Item) -> str:
+    """Without the graphs that feed it."""
+    return json.dumps({key: "..." if isinstance(value, dict) else value for key, value in graph.items()})

@@ -1,0 +1,67 @@
+"""The nodes that compute on their operands give Cycles' values."""
+
+from collections.abc import Iterable
+
+import node_cases
+import numpy as np
+from beside_cycles import CyclesTest, by_tile, describe, needs_blender, showing
+from studio import Item, parallel_camera, wall
+
+# Each graph colours a tile of this many unit squares on a side, and a pixel sees one square.
+TILE = 8
+COLUMNS = 16
+
+
+def tiles(graphs: list[Item]) -> tuple[list[Item], int, int]:
+    """The objects, and the picture's width and height."""
+    width, height = COLUMNS * TILE, -(-len(graphs) // COLUMNS) * TILE
+    objects = [parallel_camera(height)]
+    for i, graph in enumerate(graphs):
+        row, column = divmod(i, COLUMNS)
+        at = ((column + 0.5) * TILE - width / 2, height / 2 - (row + 0.5) * TILE, 0.5)
+        objects.append(wall(showing(graph), TILE, at))
+    return objects, width, height
+
+
+@needs_blender
+class Computed(CyclesTest):
+    def check(self, *groups: tuple[Iterable[Item], float]) -> None:
+        """Each group has a tolerance, which is relative for values beyond 1."""
+        cases = [(graph, tolerance) for graphs, tolerance in groups for graph in graphs]
+        ours, theirs = self.both(*tiles([graph for graph, _ in cases]))
+        errors = by_tile((abs(ours - theirs) / np.maximum(abs(theirs), 1)).max(axis=-1), TILE)
+        self.assertTrue(by_tile(self.covered, TILE)[: len(cases)].mean() > 0.999)
+        # Rounding may put a rare sample on the other side of an edge.
+        misses = [(error > tolerance).sum() for (_, tolerance), error in zip(cases, errors, strict=False)]
+        wrong = [
+            f"{describe(graph)}: {count} values are off, by up to {error.max():.2g}"
+            for (graph, _), error, count in zip(cases, errors, misses, strict=False)
+            if count > 0
+        ]
+        self.assertTrue(max(misses) <= 1 and sum(misses) <= 5, "\n".join(wrong))
+
+    def test_textures_land_in_the_same_place(self) -> None:
+        self.check(
+            (node_cases.white_noise(), 2e-5),
+            (node_cases.noise(), 3e-4),
+            (node_cases.voronoi(), 1e-4),
+            (node_cases.patterns(), 3e-4),
+            (node_cases.gabor(), 3e-4),
+        )
+
+    def test_colors_ramps_and_curves_agree(self) -> None:
+        # Blender's black body is a fit to Planck's law.
+        self.check(
+            (node_cases.colors(), 2e-4),
+            (node_cases.ramps(), 1e-4),
+            (node_cases.curves(), 5e-4),
+            (node_cases.spectra(), 2e-3),
+        )
+
+    def test_numbers_and_vectors_agree(self) -> None:
+        self.check(
+            (node_cases.scalar_math(), 1e-4),
+            (node_cases.vector_math(), 1e-4),
+            (node_cases.transforms(), 1e-4),
+            (node_cases.conversions(), 1e-4),
+        )
