@@ -29,6 +29,7 @@ KEYWORDS: dict[str, tuple[list[str], list[str]]] = {
     "LoadKeywords": (["LoadOptions", "Staging"], []),
     "LoadOptionsKeywords": (["LoadOptions"], []),
     "MergeOptionsKeywords": (["MergeOptions"], []),
+    "RayVisibilityKeywords": (["RayVisibility"], []),
     "RenderSettingsKeywords": (["RenderSettings"], []),
     "SaveOptionsKeywords": (["SaveOptions"], []),
     "FrameKeywords": (["RenderSettings", "SaveOptions"], []),

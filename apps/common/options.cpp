@@ -59,6 +59,39 @@ void add_compositing_options(const Group& group, SceneOptions& set) {
     });
 }
 
+namespace {
+
+void add_lens_options(const Group& group, Framing& framing) {
+    const Option fov = group.value("--fov", "DEGREES", "The vertical field of view",
+                                   [&](Text text) { framing.fov = parse_field_of_view(text); });
+    group
+        .value("--focal-length", "MM", "The field of view of this lens on the sensor",
+               [&](Text text) { framing.focal_length = parse_positive(text); })
+        .excludes(fov);
+    group.value("--sensor-size", "WxH", "In millimetres (36x24)",
+                [&](Text text) { framing.sensor_size = parse_sensor_size(text); });
+    group.value("--sensor-fit", "auto|horizontal|vertical", "The side of the picture that it spans (the longer)",
+                [&](Text text) {
+                    framing.sensor_fit = parse_choice<SensorFit>(text, {{"auto", SensorFit::automatic},
+                                                                        {"horizontal", SensorFit::horizontal},
+                                                                        {"vertical", SensorFit::vertical}});
+                });
+    const Option aperture = group.value("--aperture", "RADIUS", "Of the lens, in metres; 0 keeps everything sharp",
+                                        [&](Text text) { framing.aperture_radius = parse_not_negative(text); });
+    group
+        .value("--f-stop", "NUMBER", "The focal length over the lens's diameter",
+               [&](Text text) { framing.f_stop = parse_positive(text); })
+        .excludes(aperture);
+    group.value("--focus-distance", "METRES", "Along the view axis (where the camera looks)",
+                [&](Text text) { framing.focus_distance = parse_positive(text); });
+    group.value("--near-clip", "METRES", "The camera sees nothing nearer",
+                [&](Text text) { framing.near_clip = parse_not_negative(text); });
+    group.value("--far-clip", "METRES", "The camera sees only the sky beyond",
+                [&](Text text) { framing.far_clip = parse_positive(text); });
+}
+
+} // namespace
+
 void add_camera_options(const Group& group, SceneOptions& set) {
     Framing& framing = set.staging.framing;
     group.value("--camera", "NAME", "A camera of the scene (the first; else a framed view)", [&](Text text) {
@@ -83,12 +116,7 @@ void add_camera_options(const Group& group, SceneOptions& set) {
         .value("--margin", "SHARE", "Frame it with this much free on each side (0.05)",
                [&](Text text) { framing.margin = parse_margin(text); })
         .excludes(from);
-    group.value("--fov", "DEGREES", "The vertical field of view",
-                [&](Text text) { framing.fov = parse_field_of_view(text); });
-    group.value("--aperture", "RADIUS", "Of the lens, in metres; 0 keeps everything sharp",
-                [&](Text text) { framing.aperture_radius = parse_not_negative(text); });
-    group.value("--focus-distance", "METRES", "Along the view axis (where the camera looks)",
-                [&](Text text) { framing.focus_distance = parse_positive(text); });
+    add_lens_options(group, framing);
 }
 
 void add_scene_options(const Group& group, SceneOptions& set) {

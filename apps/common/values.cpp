@@ -93,6 +93,13 @@ Size parse_size(std::string_view text) {
     return {sides[0], sides[1]};
 }
 
+Vec2 parse_sensor_size(std::string_view text) {
+    const std::vector<double> sides = read_list<double>(text, 'x');
+    if (sides.size() != 2 || !(std::min(sides[0], sides[1]) > 0))
+        expected("a width and a height in millimetres, such as 23.5x15.6");
+    return {static_cast<float>(sides[0]), static_cast<float>(sides[1])};
+}
+
 Window parse_window(std::string_view text) {
     const std::vector<int> values = read_list<int>(text);
     if (values.size() != 4 || std::min(values[0], values[1]) < 0 || std::min(values[2], values[3]) < 1) {

@@ -30,6 +30,8 @@ struct Size {
 
 /// "WxH".
 Size parse_size(std::string_view text);
+/// "WxH", in millimetres.
+Vec2 parse_sensor_size(std::string_view text);
 /// "X,Y,W,H".
 Window parse_window(std::string_view text);
 /// "x,y,z".

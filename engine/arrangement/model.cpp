@@ -5,6 +5,7 @@
 
 #include "import/scene_file/addresses.h"
 #include "scene/equality.h"
+#include "scene/named_attributes.h"
 
 namespace angara::engine::arrangement {
 namespace {
@@ -59,7 +60,8 @@ std::uint64_t memory_of(const Scene& model) {
             const Geometry& own = *part.geometry;
             if (!seen.insert(&own).second) continue;
             bytes +=
-                bytes_of(own.positions, own.triangles, own.normals, own.tangents, own.uvs[0], own.uvs[1], own.colors);
+                bytes_of(own.positions, own.triangles, own.normals, own.tangents, own.uvs[0], own.uvs[1], own.colors) +
+                attribute_bytes(own.attributes);
         }
     }
     for (const auto& bitmap : scene_file::Images{model}.bitmaps) bytes += bitmap->samples.size();

@@ -216,8 +216,12 @@ bool FlushFaces::is_backed(const ObjectPart& owner) {
         if (!sample.has_area()) continue;
         any = true;
         const auto is_own = [&](const Face& other) { return other.owner.object == owner.object; };
+        // A ray that does not see the other face sees this one's back.
+        const auto is_seen_alike = [&](const Face& other) {
+            return (objects_[other.owner.object].hidden_from & ~objects_[owner.object].hidden_from) == 0;
+        };
         by_itself = by_itself && is_covered(sample, is_own);
-        if (!by_itself && !is_covered(sample, [](const Face&) { return true; })) return false;
+        if (!by_itself && !is_covered(sample, is_seen_alike)) return false;
     }
     if (any && by_itself) self_backed_[in_mesh] = owner.object;
     return any;

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "controller/materials.h"
+#include "shared/ray_kind.h"
 
 namespace angara::engine {
 namespace {
@@ -168,8 +169,10 @@ CompiledGlass compile_glass(const Scene& scene, const std::vector<Placement>& ob
             glass.has_graphs |= material.tint || std::ranges::any_of(material.inputs, [](const auto& input) {
                                     return input.second.graph != nullptr;
                                 });
-            std::uint32_t kind = material.interior && passes ? GLASS_LENS : GLASS_SHEET;
-            if (kind == GLASS_LENS && !material.inputs.contains(Input::normal) &&
+            // Light samples go straight through a solid that shadow rays do not see.
+            const bool bends = material.interior && passes && (object.hidden_from & RAY_SHADOW) == 0;
+            std::uint32_t kind = bends ? GLASS_LENS : GLASS_SHEET;
+            if (bends && !material.inputs.contains(Input::normal) &&
                 finds_pane(*part.geometry, glm::dmat3{object.transform}))
                 kind = GLASS_PANE;
             by_kind.at(kind).push_back(placed_bounds(local, object));

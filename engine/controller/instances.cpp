@@ -4,7 +4,12 @@ namespace angara::engine {
 
 Grouping group_objects(const Scene& scene, const std::vector<Placement>& objects) {
     std::vector<std::uint32_t> uses(scene.meshes.size());
-    for (const Placement& object : objects) ++uses[object.item];
+    // Instances share their triangles, so one that is hidden from some rays makes traversal ask about them all.
+    std::vector<bool> is_hidden(scene.meshes.size());
+    for (const Placement& object : objects) {
+        ++uses[object.item];
+        if (object.hidden_from != 0) is_hidden[object.item] = true;
+    }
 
     Grouping grouping{{Group{}}, {}};
     grouping.group_of.reserve(objects.size());
@@ -13,7 +18,7 @@ Grouping group_objects(const Scene& scene, const std::vector<Placement>& objects
         for (const MeshPart& part : scene.meshes[mesh].parts) {
             const Material& material = material_at(scene, material_index(scene, part));
             grouping.groups[group].parts.push_back(
-                {part.geometry, transform, is_filtered(material), is_passable(material)});
+                {part.geometry, transform, is_hidden[mesh] || is_filtered(material), is_passable(material)});
         }
         return group;
     };

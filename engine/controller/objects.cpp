@@ -8,6 +8,7 @@
 
 #include "scene/motion.h"
 #include "scene/paths.h"
+#include "scene/visibility.h"
 
 namespace angara::engine {
 namespace {
@@ -78,10 +79,11 @@ Placements place_nodes(const Scene& scene) {
     placed.objects.reserve(count);
     placed.objects_by_instance.resize(count);
 
+    const std::vector<std::uint32_t> hidden_from = hidden_from_rays(scene);
     const Keys still;
     const auto place = [&](std::uint32_t i, std::uint32_t item, std::optional<std::uint32_t> instance) {
         const Keys& keys = scene.motion && !scene.motion->keys.empty() ? scene.motion->keys.at(i) : still;
-        Placement placement{i, item, placed.transforms[i], moves[i] || !keys.empty(), instance, keys};
+        Placement placement{i, item, placed.transforms[i], moves[i] || !keys.empty(), instance, keys, hidden_from[i]};
         if (instance) {
             placement.transform *= scene.nodes[i].instances[*instance];
             for (dmat4& key : placement.keys) key *= scene.nodes[i].instances[*instance];

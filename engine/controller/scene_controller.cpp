@@ -17,10 +17,12 @@
 #include "controller/motion_vectors.h"
 #include "controller/names.h"
 #include "controller/origin.h"
+#include "controller/ray_visibility.h"
 #include "controller/scene_changes.h"
 #include "controller/spares.h"
 #include "controller/top_level.h"
 #include "controller/view.h"
+#include "scene/visibility.h"
 
 namespace angara::engine {
 namespace {
@@ -56,6 +58,7 @@ std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& pla
             glass.has_solid_in_cone(vec3{lamp.transform[3]}, light_axis(lamp.transform), to_radians(light.outer_angle));
         lights.push_back(
             {light, lamp.transform, groups.index(light.light_group), motion.add_light_track(lamp), is_bent});
+        hide_from_rays(lights.back().light, lamp.hidden_from);
     }
     return lights;
 }
@@ -251,7 +254,7 @@ void SceneController::Parts::build_surfaces(Objects& all) {
     tbb::parallel_invoke([&] { meshes = spares->meshes(grouping.groups, std::exchange(meshes, {}), *resident); },
                          build_materials);
 
-    all.top_level.emplace(scene, placements, all.group_of, meshes, all.materials, all.motion);
+    all.top_level.emplace(scene, all.placed, all.group_of, meshes, all.materials, geometry, all.origin, all.motion);
     all.glass = compile_glass(scene, placements, geometry);
     if (scene.fog || !all.placed.lamps.empty()) all.bounds = geometry.world_bounds(scene, placements);
 }
@@ -309,9 +312,11 @@ void SceneController::Parts::finish(Objects& all, CompiledScene& compiled) {
                        adjusted_sky.sun, scene.sky ? all.groups.index(scene.sky->light_group) : 0},
                       adjusted_sky);
 
-    compiled.layout = {top_level.layout(), materials.layout, compile_view(scene, placed, materials),
+    compiled.layout = {top_level.layout(), materials.layout, compile_view(scene, placed, materials, geometry),
                        tables.compiled.layout, adjusted_sky.layout};
     compiled.layout.geometry.origin = pack(all.origin);
+    if (needs_ray_kinds(placed.objects) || needs_ray_kinds(lamps) || compiled.layout.geometry.hidden_solids != NO_INDEX)
+        compiled.layout.materials.reads_ray_kinds = 1;
     if (scene.fog) {
         const Bounds box = fog_bounds(*scene.fog, bounds, placed);
         compiled.layout.materials.fog_low = pack(box.low);

@@ -6,6 +6,8 @@
 #include <glm/matrix.hpp>
 
 #include "controller/boxes.h"
+#include "controller/object_records.h"
+#include "controller/ray_visibility.h"
 
 namespace angara::engine {
 namespace {
@@ -16,6 +18,13 @@ constexpr std::uint32_t units_of = sizeof(Record) / Arena::unit;
 constexpr std::uint32_t max_emitters = 0x3fffffff;
 
 using Rows = std::array<gpu::float4, 3>;
+
+/// What lies at `gpu::Surface::to_object`.
+struct ObjectSpace {
+    Rows to_object;
+    gpu::ObjectInfo info;
+};
+static_assert(offsetof(ObjectSpace, info) == OBJECT_INFO_OFFSET * Arena::unit);
 
 Rows to_object_space(const dmat4& transform) {
     Rows rows;
@@ -49,14 +58,19 @@ struct TopLevel::Records {
     std::vector<Bounds> boxes = {Bounds{}};
     std::vector<gpu::Surface> surfaces;
     std::uint64_t emitters = 0;
+    /// Only where materials have graphs.
+    std::optional<ObjectRecords> for_graphs;
 };
 
-TopLevel::TopLevel(const Scene& scene, const std::vector<Placement>& objects,
-                   const std::vector<std::uint32_t>& group_of, const CompiledMeshes& meshes,
-                   const CompiledMaterials& materials, MotionArena& motion)
-    : scene_(scene), placements_(objects), group_of_(group_of), meshes_(meshes), materials_(materials),
-      objects_(objects.size()), cares_for_backing_(materials.materials.size()) {
+TopLevel::TopLevel(const Scene& scene, const Placements& placed, const std::vector<std::uint32_t>& group_of,
+                   const CompiledMeshes& meshes, const CompiledMaterials& materials, const KnownGeometry& known,
+                   const vec3& origin, MotionArena& motion)
+    : scene_(scene), placements_(placed.objects), group_of_(group_of), meshes_(meshes), materials_(materials),
+      origin_(origin), objects_(placed.objects.size()), cares_for_backing_(materials.materials.size()) {
+    const std::vector<Placement>& objects = placed.objects;
     Records records;
+    if (materials.graphs.any())
+        records.for_graphs.emplace(scene, placed, known, materials.attribute_names, records.arena);
     // The world's objects come first, since its surfaces are numbered from 0.
     for (const bool world : {true, false}) {
         for (std::uint32_t i = 0; i < objects.size(); ++i) {
@@ -65,6 +79,8 @@ TopLevel::TopLevel(const Scene& scene, const std::vector<Placement>& objects,
     }
     if (records.instances.size() >= BVH_NOTHING - BVH_INSTANCE)
         fail(ErrorKind::device, "the scene has more than {} instances", BVH_NOTHING - BVH_INSTANCE - 1);
+    if (const std::vector<std::uint32_t> masks = hidden_solids(records.surfaces, materials); !masks.empty())
+        hidden_solids_ = records.arena.append(masks);
     instance_records_ = records.arena.append(std::exchange(records.instances, {}));
     surface_records_ = records.arena.append(std::exchange(records.surfaces, {}));
     arena_ = {0, std::exchange(records.arena, {})};
@@ -93,8 +109,7 @@ void TopLevel::add(std::uint32_t index, Records& records, MotionArena& motion) {
         records.instances.push_back(instance);
         records.boxes.push_back(box);
     }
-    const std::uint32_t to_object =
-        materials_.graphs.any() ? records.arena.append(std::vector{to_object_space(object.transform)}) : NO_INDEX;
+    const std::uint32_t to_object = add_object_space(index, records);
 
     const std::vector<MeshPart>& parts = scene_.meshes[object.item].parts;
     for (std::uint32_t p = 0; p < parts.size(); ++p) {
@@ -106,12 +121,27 @@ void TopLevel::add(std::uint32_t index, Records& records, MotionArena& motion) {
         if (records.emitters > max_emitters)
             fail(ErrorKind::device, "the scene has more than {} emissive triangles", max_emitters);
         records.surfaces.push_back({in_shell != materials_.shell_records.end() ? in_shell->second : material.offset,
-                                    compiled.flags, compiled.first_triangle, compiled.attributes, first_emitter, index,
-                                    to_object, compiled.rounding});
+                                    compiled.flags | object.hidden_from << SURFACE_HIDDEN_FROM, compiled.first_triangle,
+                                    compiled.attributes, first_emitter, index, to_object, compiled.rounding});
         vertex_rounding_ = std::max(vertex_rounding_, compiled.rounding);
         surfaces_.push_back(
             {index, &parts[p], compiled.first_triangle, first_emitter, is_flattened(object, group_of_[index])});
     }
+}
+
+std::uint32_t TopLevel::add_object_space(std::uint32_t index, Records& records) const {
+    if (!records.for_graphs) return NO_INDEX;
+    const Placement& object = placements_[index];
+    const bool is_rewound = is_flattened(object, group_of_[index]) && mirrors(object.transform);
+    ObjectSpace space{to_object_space(object.transform), records.for_graphs->add(object, is_rewound)};
+    space.info.location = location(index);
+    space.info.instance = objects_[index].instance;
+    space.info.first_surface = objects_[index].first_surface;
+    return records.arena.append(std::vector{space});
+}
+
+gpu::float4 TopLevel::location(std::uint32_t index) const {
+    return pack(dvec3{placements_[index].transform[3]} + dvec3{origin_});
 }
 
 Bounds TopLevel::place(std::uint32_t index, gpu::Instance& instance) {
@@ -143,9 +173,12 @@ bool TopLevel::move(std::span<const std::uint32_t> moved) {
         const Bounds box = place(index, instance);
         if (!is_buildable(box)) return false;
         arena_.write(offset, instance);
-        if (materials_.graphs.any()) {
-            const auto surface = arena_.read<gpu::Surface>(surface_offset(objects_[index].first_surface));
-            arena_.write(surface.to_object, instance.to_object);
+        const auto surface = arena_.read<gpu::Surface>(surface_offset(objects_[index].first_surface));
+        if (surface.to_object != NO_INDEX) {
+            auto space = arena_.read<ObjectSpace>(surface.to_object);
+            std::ranges::copy(instance.to_object, space.to_object.begin());
+            space.info.location = location(index);
+            arena_.write(surface.to_object, space);
         }
         moves.push_back({number, box});
         touched.insert(touched.end(), {tree.box(number), box});
@@ -168,6 +201,7 @@ gpu::GeometryLayout TopLevel::layout() const {
     layout.blocks_per_buffer = max_blocks / GEOMETRY_BUFFERS;
     layout.instances = instance_records_;
     layout.surfaces = surface_records_;
+    layout.hidden_solids = hidden_solids_;
     return layout;
 }
 

@@ -9,9 +9,10 @@ namespace angara::engine {
 
 class TopLevel {
 public:
-    /// It refers to all of these but `motion`.
-    TopLevel(const Scene& scene, const std::vector<Placement>& objects, const std::vector<std::uint32_t>& group_of,
-             const CompiledMeshes& meshes, const CompiledMaterials& materials, MotionArena& motion);
+    /// It refers to all of these but `known` and `motion`. `origin` is as in `gpu::GeometryLayout`.
+    TopLevel(const Scene& scene, const Placements& placed, const std::vector<std::uint32_t>& group_of,
+             const CompiledMeshes& meshes, const CompiledMaterials& materials, const KnownGeometry& known,
+             const vec3& origin, MotionArena& motion);
 
     /// Follows the new transforms of these objects, which were and are well conditioned. Returns false, and is then of
     /// no further use, where that takes a new `TopLevel`.
@@ -35,6 +36,9 @@ private:
     struct Records;
 
     void add(std::uint32_t index, Records& records, MotionArena& motion);
+    /// Returns `gpu::Surface::to_object`.
+    std::uint32_t add_object_space(std::uint32_t index, Records& records) const;
+    gpu::float4 location(std::uint32_t index) const;
     /// Sets the transforms of its record, and its magnitude and rounding. Returns its box.
     Bounds place(std::uint32_t index, gpu::Instance& instance);
     std::uint32_t surface_offset(std::uint32_t surface) const;
@@ -46,6 +50,7 @@ private:
     const std::vector<std::uint32_t>& group_of_;
     const CompiledMeshes& meshes_;
     const CompiledMaterials& materials_;
+    vec3 origin_;
 
     std::vector<Object> objects_;
     std::vector<PlacedSurface> surfaces_;
@@ -53,7 +58,7 @@ private:
     float vertex_rounding_ = 0;
     PagedArena arena_;
     /// Offsets in `arena_`.
-    std::uint32_t instance_records_ = 0, surface_records_ = 0;
+    std::uint32_t instance_records_ = 0, surface_records_ = 0, hidden_solids_ = NO_INDEX;
     std::optional<InstanceTree> tree_;
     /// By material: whether it matters that other faces lie against its back.
     std::vector<bool> cares_for_backing_;

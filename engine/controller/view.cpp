@@ -10,6 +10,7 @@
 
 #include "angara/fields.h"
 #include "controller/boxes.h"
+#include "scene/lens.h"
 #include "scene/motion.h"
 
 namespace angara::engine {
@@ -18,6 +19,9 @@ namespace {
 static_assert(static_cast<unsigned>(Projection::perspective) == PROJECTION_PERSPECTIVE &&
               static_cast<unsigned>(Projection::orthographic) == PROJECTION_ORTHOGRAPHIC &&
               static_cast<unsigned>(Projection::equirectangular) == PROJECTION_EQUIRECTANGULAR);
+static_assert(static_cast<unsigned>(SensorFit::automatic) == FIT_LONGER_SIDE &&
+              static_cast<unsigned>(SensorFit::horizontal) == FIT_WIDTH &&
+              static_cast<unsigned>(SensorFit::vertical) == FIT_HEIGHT);
 
 /// The solid angle of the triangles' backs less that of their fronts, over the whole sphere's: 1 inside a closed mesh
 /// and 0 outside. Van Oosterom and Strackee 1983, "The Solid Angle of a Plane Triangle".
@@ -60,14 +64,19 @@ std::map<std::uint32_t, SolidParts> solids_of(const Scene& scene, const Mesh& me
     return solids;
 }
 
+bool has_solids(const CompiledMaterials& materials) {
+    return std::ranges::any_of(materials.materials, [](const CompiledMaterial& m) { return m.solid != NO_SOLID; });
+}
+
+bool is_seen(const Placement& object) { return (object.hidden_from & RAY_CAMERA) == 0; }
+
 /// As a SolidStack. The largest counts as entered first.
 std::uint64_t solids_around(const Scene& scene, const Placements& placed, const CompiledMaterials& materials) {
-    if (std::ranges::all_of(materials.materials, [](const CompiledMaterial& m) { return m.solid == NO_SOLID; }))
-        return 0;
     const auto eye_in = [&](std::uint32_t object) {
         return dvec3{glm::inverse(placed.objects[object].transform) * placed.view[3]};
     };
     const auto winding = [&](const ObjectPart& part) {
+        if (!is_seen(placed.objects[part.object])) return 0.0;
         return winding_number(*mesh_part(scene, placed.objects, part).geometry, eye_in(part.object));
     };
     const auto holds = [](const Bounds& box, const vec3& point) { return overlap(box, {point, point}); };
@@ -101,21 +110,51 @@ std::uint64_t solids_around(const Scene& scene, const Placements& placed, const 
     return stack;
 }
 
+/// Whether any of a box lies between the camera and its near plane, which is taken to have no end.
+bool is_clipped(const Bounds& box, const gpu::CameraRecord& camera) {
+    const vec3 eye = xyz(camera.position), forward = xyz(camera.forward);
+    if (camera.projection == PROJECTION_EQUIRECTANGULAR)
+        return glm::distance(eye, glm::clamp(eye, box.low, box.high)) <= camera.near_clip;
+    const float depth = glm::dot(box.centre() - eye, forward), reach = glm::dot(box.size(), glm::abs(forward)) / 2;
+    return depth + reach >= 0 && depth - reach <= camera.near_clip;
+}
+
+/// As `CameraRecord::clips_solids`.
+bool clips_solids(const Scene& scene, const Placements& placed, const CompiledMaterials& materials,
+                  const KnownGeometry& known, const gpu::CameraRecord& camera) {
+    if (camera.near_clip == 0) return false;
+    // Nothing tells where things are while the shutter is open.
+    if (scene.motion) return true;
+    const auto is_cut = [&](const Bounds& box) { return !box.empty() && is_clipped(box, camera); };
+    return std::ranges::any_of(materials.shells, is_cut, &Shell::bounds) ||
+           std::ranges::any_of(placed.objects, [&](const Placement& object) {
+               return std::ranges::any_of(scene.meshes[object.item].parts, [&](const MeshPart& part) {
+                   return materials.materials[material_index(scene, part)].solid != NO_SOLID && is_seen(object) &&
+                          is_cut(transformed(known.bounds(part), object.transform));
+               });
+           });
+}
+
 gpu::CameraRecord make_record(const Node& node, const Camera& camera, const dmat4& transform) {
     const dvec3 forward = -glm::normalize(dvec3{transform[2]});
     const dvec3 right = glm::normalize(glm::cross(forward, dvec3{transform[1]}));
     if (!std::isfinite(right.x))
         fail(ErrorKind::input, "camera \"{}\" has no direction: its node's scale is zero", node.name);
 
+    const ViewSpan span = view_span(camera);
     return {pack(vec3{transform[3]}),
             pack(right),
             pack(glm::cross(right, forward)),
             pack(forward),
             {camera.shift.x, camera.shift.y},
             static_cast<std::uint32_t>(camera.projection),
-            camera.projection == Projection::perspective ? 2 * std::tan(to_radians(camera.fov) / 2) : camera.height,
-            camera.aperture_radius,
-            camera.focus_distance};
+            span.length,
+            lens_radius(camera),
+            camera.focus_distance,
+            {},
+            static_cast<std::uint32_t>(span.side),
+            camera.near_clip,
+            camera.far_clip.value_or(HUGE_VALF)};
 }
 
 bool same_lens(const Camera& a, const Camera& b) { return equal_fields(camera_fields, a, b); }
@@ -142,8 +181,11 @@ std::vector<gpu::CameraRecord> camera_keys(const Scene& scene, const Placements&
     return records;
 }
 
-gpu::CameraRecord compile_view(const Scene& scene, const Placements& placed, const CompiledMaterials& materials) {
+gpu::CameraRecord compile_view(const Scene& scene, const Placements& placed, const CompiledMaterials& materials,
+                               const KnownGeometry& known) {
     gpu::CameraRecord record = camera_record(scene, placed.view);
+    if (!has_solids(materials)) return record;
+    record.clips_solids = clips_solids(scene, placed, materials, known, record) ? 1 : 0;
     const std::uint64_t solids = solids_around(scene, placed, materials);
     record.solids[0] = static_cast<std::uint32_t>(solids);
     record.solids[1] = static_cast<std::uint32_t>(solids >> 32);

@@ -12,6 +12,7 @@ gpu::CameraRecord camera_record(const Scene& scene, const dmat4& transform);
 std::vector<gpu::CameraRecord> camera_keys(const Scene& scene, const Placements& placed);
 
 /// The scene's view, with the solids that surround it.
-gpu::CameraRecord compile_view(const Scene& scene, const Placements& placed, const CompiledMaterials& materials);
+gpu::CameraRecord compile_view(const Scene& scene, const Placements& placed, const CompiledMaterials& materials,
+                               const KnownGeometry& known);
 
 } // namespace angara::engine

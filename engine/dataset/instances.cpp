@@ -10,6 +10,7 @@
 #include "controller/materials.h"
 #include "controller/names.h"
 #include "scene/paths.h"
+#include "shared/ray_kind.h"
 
 namespace angara::engine {
 namespace {
@@ -51,6 +52,8 @@ dmat4 rigid_part(const dmat4& transform) {
     return rigid;
 }
 
+bool is_seen(const Placement& object) { return (object.hidden_from & RAY_CAMERA) == 0; }
+
 void add_parts(std::vector<PlacedPart>& parts, const Scene& scene, const Placement& object) {
     for (const MeshPart& part : scene.meshes[object.item].parts)
         parts.push_back({part.geometry.get(), &material_at(scene, material_index(scene, part)), object.transform});
@@ -84,7 +87,7 @@ std::map<std::string, Members> gather(const Scene& scene, std::size_t nodes, con
     std::map<std::string, Members> gathered;
     for (std::size_t index = 0; index < objects.ids.size(); ++index) {
         const Placement& object = objects.placed.objects[index];
-        if (object.node >= nodes) continue;
+        if (object.node >= nodes || !is_seen(object)) continue;
         const std::uint32_t owner = owner_of(object.node, ancestors[object.node], rule.level);
         // The copies that one node places stay apart, unless it is a group.
         const bool is_alone = owner == object.node && rule.level != DatasetInstances::group;
@@ -153,7 +156,7 @@ InstanceTable::InstanceTable(const Scene& scene, const std::vector<LabeledGroup>
     for (std::size_t index = 0; index < objects.ids.size(); ++index) {
         const Placement& object = objects.placed.objects[index];
         const std::uint16_t number = number_of_node[objects.ancestors[object.node].root];
-        if (number == 0) continue;
+        if (number == 0 || !is_seen(object)) continue;
         numbers_[objects.ids[index].id] = number;
         add_parts(instances_[number - 1].parts, scene, object);
     }

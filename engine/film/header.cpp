@@ -7,6 +7,7 @@
 
 #include "controller/compiled_scene.h"
 #include "film/cryptomatte.h"
+#include "scene/lens.h"
 
 namespace angara::engine {
 namespace {
@@ -30,9 +31,10 @@ void describe_camera(Image& image, const gpu::SceneLayout& layout) {
     // A perspective divides by the depth, and leaves its inverse in z.
     const bool divides = camera.projection == PROJECTION_PERSPECTIVE;
     const double narrowing = 1.0 * image.height / image.width;
+    const double height = view_height({camera.height, static_cast<SensorFit>(camera.fit)}, 1 / narrowing);
     dmat4 project{0};
-    project[0].x = narrowing / camera.height;
-    project[1].y = -1.0 / camera.height;
+    project[0].x = narrowing / height;
+    project[1].y = -1.0 / height;
     project[divides ? 2 : 3] = {0.5 - camera.shift.x * narrowing, 0.5 + camera.shift.y, 0, 1};
     project[divides ? 3 : 2].z = 1;
     image.attributes["worldToNDC"] = glm::mat4{project * to_camera};

@@ -54,6 +54,13 @@ public:
     }
 
     Geometry finish() {
+        for (const auto& [name, attribute] : mesh_.attributes) {
+            AttributeValues& own = geometry_.attributes[name] = {attribute.width};
+            for (const Corner& corner : sources_) {
+                const float* value = &attribute.values[std::size_t{corner.position} * attribute.width];
+                own.values.insert(own.values.end(), value, value + attribute.width);
+            }
+        }
         repair(geometry_);
         return std::move(geometry_);
     }

@@ -30,6 +30,8 @@ struct PolygonMesh {
     /// sRGB, from 0 to 1.
     std::vector<vec3> colors;
     std::vector<Corner> corners;
+    /// With a value for each position.
+    NamedAttributes attributes;
 
     std::span<const Corner> corners_of(const Face& face) const {
         return std::span{corners}.subspan(face.first, face.count);

@@ -1,4 +1,4 @@
-// The public Transform and Mesh.
+// The public Transform, Camera and Mesh.
 
 #include <cmath>
 
@@ -8,6 +8,7 @@
 #include "import/orientation.h"
 #include "import/repair.h"
 #include "library/vertex_arrays.h"
+#include "scene/lens.h"
 #include "scene/shapes.h"
 
 namespace angara {
@@ -49,6 +50,8 @@ Transform Transform::look_at(const Point& from, const Point& target, const Point
 
 Transform Transform::operator*(const Transform& first) const { return to_public(to_engine(*this) * to_engine(first)); }
 
+Camera Camera::resolved(double picture_aspect) const { return engine::resolve_lens(*this, picture_aspect); }
+
 namespace {
 
 std::shared_ptr<const engine::Geometry> checked_geometry(const MeshView& data) {
@@ -58,7 +61,8 @@ std::shared_ptr<const engine::Geometry> checked_geometry(const MeshView& data) {
                          .normals = to_engine_array(data.normals),
                          .tangents = to_engine_array(data.tangents),
                          .uvs = {to_engine_array(data.uvs), to_engine_array(data.second_uvs)},
-                         .colors = to_engine_array(data.colors)});
+                         .colors = to_engine_array(data.colors),
+                         .attributes = data.attributes != nullptr ? *data.attributes : NamedAttributes{}});
     for (std::size_t i = 0; i < data.positions.size(); ++i) {
         if (!is_finite(geometry->positions[i])) refuse("mesh \"new\": the position of vertex {} is not finite", i);
     }
@@ -76,8 +80,8 @@ float positive(std::string_view what, float value) {
 } // namespace
 
 Mesh::Mesh(const MeshData& data)
-    : Mesh(from_view(
-          {data.positions, data.triangles, data.normals, data.uvs, data.colors, data.tangents, data.second_uvs})) {}
+    : Mesh(from_view({data.positions, data.triangles, data.normals, data.uvs, data.colors, data.tangents,
+                      data.second_uvs, &data.attributes})) {}
 
 Mesh Mesh::from_view(const MeshView& view) { return Access::wrap<Mesh>(checked_geometry(view)); }
 
@@ -86,7 +90,7 @@ MeshView Mesh::view() const {
     return {public_view<Vec3>(own.positions), public_view<std::array<std::uint32_t, 3>>(own.triangles),
             public_view<Vec3>(own.normals),   public_view<Vec2>(own.uvs[0]),
             public_view<Vec4>(own.colors),    public_view<Vec4>(own.tangents),
-            public_view<Vec2>(own.uvs[1])};
+            public_view<Vec2>(own.uvs[1]),    &own.attributes};
 }
 
 bool Mesh::operator==(const Mesh& other) const { return Access::pointer(*this) == Access::pointer(other); }

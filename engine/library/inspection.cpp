@@ -16,7 +16,7 @@
 namespace angara::engine {
 namespace {
 
-std::vector<CameraSummary> list_cameras(const Scene& scene) {
+std::vector<CameraSummary> list_cameras(const Scene& scene, double aspect) {
     std::vector<CameraSummary> cameras;
     if (scene.cameras.empty()) return cameras;
     const NodePaths paths{scene};
@@ -24,7 +24,7 @@ std::vector<CameraSummary> list_cameras(const Scene& scene) {
     for (std::uint32_t i = 0; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
         if (!node.camera) continue;
-        const Camera& camera = scene.cameras[*node.camera];
+        const Camera camera = scene.cameras[*node.camera].resolved(aspect);
         cameras.push_back({node.name.empty() ? camera.name : node.name, paths[i], camera.projection,
                            glm::degrees(to_radians(camera.fov)), camera.height, to_public(dvec3{transforms[i][3]}),
                            scene.view == i});
@@ -78,7 +78,7 @@ SceneSummary summary_of(Shot shot, const Log& log) {
     SceneSummary info;
     const Uses uses = count_things(shot.scene, info);
     if (const Bounds bounds = scene_bounds(shot.scene); !bounds.empty()) info.bounds = to_public(bounds);
-    info.cameras = list_cameras(shot.scene);
+    info.cameras = list_cameras(shot.scene, aspect_of(shot.settings));
     info.variants = shot.scene.variants;
     info.animations = list_animations(shot.scene);
     info.files = std::move(shot.files);

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "angara/fields.h"
+#include "base/fields.h"
 #include "image/output_fields.h"
 
 namespace angara::detail {
@@ -77,6 +79,17 @@ const Framing& checked(const Framing& framing) {
         refuse("the field of view is {} degrees; it must be above 0 and below 180", *framing.fov);
     check_range("the aperture's radius", framing.aperture_radius, 0);
     check_range("the focus distance", framing.focus_distance, std::numeric_limits<float>::denorm_min());
+    if (framing.fov && framing.focal_length) refuse("give a field of view or a focal length, and not both");
+    if (framing.aperture_radius && framing.f_stop) refuse("give an aperture's radius or an f-stop, and not both");
+    const Camera lens{.focal_length = framing.focal_length,
+                      .sensor_size = framing.sensor_size.value_or(Camera{}.sensor_size),
+                      .sensor_fit = framing.sensor_fit.value_or(SensorFit::automatic),
+                      .f_stop = framing.f_stop,
+                      .near_clip = framing.near_clip.value_or(0),
+                      .far_clip = framing.far_clip};
+    engine::check_fields(camera_fields, lens);
+    if (lens.far_clip && *lens.far_clip <= lens.near_clip)
+        refuse("the far clipping distance, {}, must be above the near one, {}", *lens.far_clip, lens.near_clip);
     check_range("the elevation", framing.elevation, -90, 90);
     check_range("the margin", framing.margin, 0, 0.49f);
     check_finite("the azimuth", framing.azimuth);

@@ -12,6 +12,7 @@
 #include "controller/materials.h"
 #include "library/scene_state.h"
 #include "scene/hull.h"
+#include "scene/visibility.h"
 
 namespace angara::engine {
 namespace {
@@ -148,10 +149,11 @@ private:
 
 Nearest find_nearest(const Scene& scene, const MeshBoxes& boxes, const Ray& ray) {
     const std::vector<dmat4> to_world = world_transforms(scene);
+    const std::vector<std::uint32_t> hidden_from = hidden_from_rays(scene);
     Search search{scene, boxes, ray};
     tbb::parallel_for(std::size_t{0}, scene.nodes.size(), [&](std::uint32_t index) {
         const Node& node = scene.nodes[index];
-        if (!node.mesh) return;
+        if (!node.mesh || (hidden_from[index] & RAY_CAMERA) != 0) return;
         if (node.instances.empty()) return search.visit(index, 0, to_world[index]);
         tbb::parallel_for(std::size_t{0}, node.instances.size(), [&](std::uint32_t instance) {
             search.visit(index, instance, to_world[index] * node.instances[instance]);

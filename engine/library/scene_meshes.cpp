@@ -1,10 +1,13 @@
-// The public Scene: the meshes of its objects, their instances, skins and morph targets.
+// The public Scene: the meshes of its objects, their instances, visibility, attributes, skins and morph targets.
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "import/source_file.h"
 #include "library/scene_state.h"
 #include "library/vertex_arrays.h"
+#include "scene/named_attributes.h"
 #include "scene/rig.h"
 
 namespace angara {
@@ -197,7 +200,22 @@ void Scene::set_instances(ObjectId id, std::span<const Transform> transforms) {
     std::vector<engine::dmat4> matrices;
     matrices.reserve(transforms.size());
     for (const Transform& transform : transforms) matrices.push_back(checked_transform(transform, node.name));
+    if (matrices.size() != node.instances.size())
+        std::erase_if(node.attributes, [](const auto& entry) { return !engine::is_uniform(entry.second); });
     node.instances = std::move(matrices);
+}
+
+RayVisibility Scene::visibility(ObjectId id) const { return node_of(*this, id).visibility; }
+
+void Scene::set_visibility(ObjectId id, const RayVisibility& visibility) { node_of(*this, id).visibility = visibility; }
+
+NamedAttributes Scene::attributes(ObjectId id) const { return node_of(*this, id).attributes; }
+
+void Scene::set_attributes(ObjectId id, const NamedAttributes& attributes) {
+    const engine::Node& node = node_of(std::as_const(*this), id);
+    engine::within(fmt::format("object \"{}\"", node.name),
+                   [&] { engine::check_object_attributes(attributes, node.instances.size()); });
+    node_of(*this, id).attributes = attributes;
 }
 
 void Scene::set_instance(ObjectId id, std::size_t index, const Transform& transform) {

@@ -85,6 +85,7 @@ ProgramSource paths() { return integrator_program("paths", {"reset", "plan", "ge
 constexpr const char* traversal_flags = "-cl-nv-maxrregcount=56";
 
 ProgramSource trace() { return integrator_program("trace", {"intersect", "shadow"}, traversal_flags); }
+ProgramSource clipping() { return integrator_program("clipping", {"cross_clipped"}, traversal_flags); }
 ProgramSource passes() {
     return integrator_program("passes", {"shadow", "accumulate"}, fmt::format("{} -DLIGHT_PASSES", traversal_flags));
 }
@@ -187,8 +188,9 @@ std::string graph_program_text(const CompiledScene& scene) {
 
 std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
     const ProgramSource small = plain(paths()), traversal = for_scene(scene, trace(), traces);
-    std::vector<Stage> stages{
-        {small, "plan", whole_pool}, {for_scene(scene, paths(), no_graphs), "generate"}, {traversal, "intersect"}};
+    std::vector<Stage> stages{{small, "plan", whole_pool}, {for_scene(scene, paths(), no_graphs), "generate"}};
+    if (scene.layout.camera.clips_solids != 0) stages.push_back({for_scene(scene, clipping(), traces), "cross_clipped"});
+    stages.push_back({traversal, "intersect"});
     if (scene.graphs.outputs > 0) stages.push_back(graph_stage(scene));
 
     const Shading shading{shading_level(scene, settings, aovs), aovs.light_passes};
@@ -242,7 +244,7 @@ std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const Rend
 }
 
 std::vector<ProgramSource> fixed_programs() {
-    std::vector<ProgramSource> own{paths(),      trace(),       media(false),    media(true),       passes(),
+    std::vector<ProgramSource> own{paths(),      trace(), clipping(), media(false),    media(true),       passes(),
                                    aov_centre(), aov_surface(), aov_many_rays(), aov_guides(false), aov_guides(true)};
     for (const Shading shading : shadings)
         own.insert(own.end(), {shade(shading, false), shade(shading, true), connect(shading)});

@@ -8,10 +8,12 @@
 #include <functional>
 #include <numbers>
 
+#include "scene/lens.h"
 #include "scene/light_samples.h"
 #include "scene/pose.h"
 #include "scene/ray_caster.h"
 #include "scene/staging.h"
+#include "shared/ray_kind.h"
 
 namespace angara::engine {
 namespace {
@@ -72,21 +74,27 @@ dvec3 panorama_direction(const dvec2& at) {
     return {across * std::sin(pi * at.x), at.y, across * std::cos(pi * at.x)};
 }
 
-View view_of(const Camera& camera, const dmat4& to_world) {
+View view_of(const Camera& lens, const dmat4& to_world) {
     const dmat3 axes{glm::normalize(dvec3{to_world[0]}), glm::normalize(dvec3{to_world[1]}),
                      glm::normalize(dvec3{to_world[2]})};
-    return [camera, axes, eye = dvec3{to_world[3]}](const dvec2& at) -> Ray {
-        const dvec2 on_film = at * dvec2{camera.aspect.value_or(16.0f / 9), 1} + 2.0 * dvec2{to_engine(camera.shift)};
-        if (camera.projection == Projection::equirectangular) return {eye, panorama_direction(at)};
+    const double aspect = lens.aspect.value_or(16.0f / 9);
+    return [camera = resolve_lens(lens, aspect), aspect, axes, eye = dvec3{to_world[3]}](const dvec2& at) -> Ray {
+        const dvec2 on_film = at * dvec2{aspect, 1} + 2.0 * dvec2{to_engine(camera.shift)};
+        const double near = camera.near_clip;
+        if (camera.projection == Projection::equirectangular)
+            return {eye + near * panorama_direction(at), panorama_direction(at)};
         if (camera.projection == Projection::orthographic)
-            return {eye + axes * dvec3{0.5 * camera.height * on_film, 0}, -axes[2]};
-        return {eye, glm::normalize(axes * dvec3{std::tan(0.5 * to_radians(camera.fov)) * on_film, -1})};
+            return {eye + axes * dvec3{0.5 * camera.height * on_film, -near}, -axes[2]};
+        const dvec3 ahead = axes * dvec3{std::tan(0.5 * to_radians(camera.fov)) * on_film, -1};
+        return {eye + near * ahead, glm::normalize(ahead)};
     };
 }
 
 bool is_there(const SurfacePoint& point) {
     return point.part->material->alpha_mode == AlphaMode::opaque || point.value(Input::opacity, 1) >= 0.5f;
 }
+
+bool is_seen(const SurfacePoint& point) { return (point.part->hidden_from & RAY_CAMERA) == 0 && is_there(point); }
 
 bool is_metal(const SurfacePoint& point) { return point.value(Input::metallic, 0) > 0.5f; }
 bool is_glass(const SurfacePoint& point) { return point.value(Input::transmission, 0) > 0.5f && !is_metal(point); }
@@ -96,11 +104,12 @@ bool is_polished(const SurfacePoint& point) {
 }
 
 bool casts_shadow(const SurfacePoint& point) {
-    return is_there(point) && !is_glass(point) && point.value(Input::diffuse_transmission, 0) < 0.25f;
+    return (point.part->hidden_from & RAY_SHADOW) == 0 && is_there(point) && !is_glass(point) &&
+           point.value(Input::diffuse_transmission, 0) < 0.25f;
 }
 
 bool hides_what_is_behind(const SurfacePoint& point) {
-    return is_there(point) && (!is_glass(point) || emission_at(point) > 0);
+    return is_seen(point) && (!is_glass(point) || emission_at(point) > 0);
 }
 
 bool has_lamp_with_size(const Scene& scene) {
@@ -183,7 +192,7 @@ private:
             // A Fibonacci lattice, which falls in step with no row of things.
             const Ray ray = view(2.0 * dvec2{glm::fract((n + 0.5) / std::numbers::phi), (n + 0.5) / rays} - 1.0);
             std::optional<SurfacePoint> point = caster_.cast(ray.origin, ray.direction, HUGE_VAL, hides_what_is_behind);
-            if (!point) point = caster_.cast(ray.origin, ray.direction, HUGE_VAL, is_there);
+            if (!point) point = caster_.cast(ray.origin, ray.direction, HUGE_VAL, is_seen);
             if (point) count(*point, ray.direction, standard, sight);
         }
         return sight;

@@ -134,7 +134,12 @@ void play(const AnimationChannel& channel, double time, Scene& scene, Changes& c
     case Animated::rotation: placement().rotation = {triple(), values.at(3)}; break;
     case Animated::scale: placement().scale = triple(); break;
     case Animated::weights: changes.weights[target] = values; break;
-    case Animated::fov: scene.cameras.at(scene.nodes.at(target).camera.value()).fov = to_degrees(amount().x); break;
+    case Animated::fov: {
+        Camera& camera = scene.cameras.at(scene.nodes.at(target).camera.value());
+        camera.fov = to_degrees(amount().x);
+        camera.focal_length.reset();
+        break;
+    }
     case Animated::emission:
         // A hidden lamp has left its node.
         if (const auto lamp = scene.nodes.at(target).light) set_emission(scene.lights.at(*lamp), amount());

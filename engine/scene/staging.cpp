@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/printable.h"
+#include "scene/lens.h"
 #include "scene/paths.h"
 
 namespace angara::engine {
@@ -89,11 +90,29 @@ dmat4 aimed_pose(const Scene& scene, const Framing& aim, float fov, double aspec
     return pose(axes, framing_eye(subject, axes, slope, target));
 }
 
+/// Gives the camera the field of view and the clipping planes that `aim` asks for.
+void set_field(Camera& camera, const Framing& aim) {
+    if (aim.fov || aim.focal_length) {
+        camera.projection = Projection::perspective;
+        camera.fov = aim.fov.value_or(camera.fov);
+        camera.focal_length = aim.focal_length;
+    }
+    if ((aim.sensor_size || aim.sensor_fit) && !camera.focal_length && !aim.f_stop && !camera.f_stop)
+        fail(ErrorKind::input, "a sensor has no effect on this camera; give a focal length too");
+    camera.sensor_size = aim.sensor_size.value_or(camera.sensor_size);
+    camera.sensor_fit = aim.sensor_fit.value_or(camera.sensor_fit);
+    camera.near_clip = aim.near_clip.value_or(camera.near_clip);
+    if (aim.far_clip) camera.far_clip = aim.far_clip;
+}
+
 void set_lens(Camera& camera, const dmat4& to_world, const Subject& model, const Framing& aim) {
-    const bool had_lens = camera.aperture_radius > 0;
+    const bool had_lens = lens_radius(camera) > 0;
+    if (aim.f_stop && camera.projection != Projection::perspective)
+        fail(ErrorKind::input, "an f-stop needs a perspective camera; give a focal length or an aperture's radius");
+    if (aim.f_stop || aim.aperture_radius) camera.f_stop = aim.f_stop;
     camera.aperture_radius = aim.aperture_radius.value_or(camera.aperture_radius);
     camera.focus_distance = aim.focus_distance.value_or(camera.focus_distance);
-    if (aim.focus_distance || camera.aperture_radius == 0 || (had_lens && !aim.look_at && !aim.look_from)) return;
+    if (aim.focus_distance || lens_radius(camera) == 0 || (had_lens && !aim.look_at && !aim.look_from)) return;
 
     const dvec3 subject = aim.look_at ? to_engine(*aim.look_at) : model_centre(model);
     const double depth = glm::dot(dvec3{to_world[3]} - subject, glm::normalize(dvec3{to_world[2]}));
@@ -139,18 +158,14 @@ void choose_camera(Scene& scene, std::string_view name) {
 }
 
 void aim_camera(Scene& scene, const Framing& aim, double aspect, const Subject& subject) {
-    const bool is_placed = aim.look_from || aim.look_at || frames_anew(aim);
-    if (scene.view && !(is_placed || aim.fov || aim.aperture_radius || aim.focus_distance)) return;
+    if (scene.view && aim == Framing{}) return;
 
     const bool has_own = scene.view && !frames_anew(aim);
     Camera camera = has_own ? scene.cameras[*scene.nodes[*scene.view].camera] : Camera{};
     if (!has_own && !aim.look_from) camera.fov = framing_fov;
-    if (aim.fov) {
-        camera.projection = Projection::perspective;
-        camera.fov = *aim.fov;
-    }
+    set_field(camera, aim);
     if (aim.look_at) camera.shift = {};
-    const dmat4 to_world = aimed_pose(scene, aim, to_radians(camera.fov), aspect, subject);
+    const dmat4 to_world = aimed_pose(scene, aim, to_radians(resolve_lens(camera, aspect).fov), aspect, subject);
     set_lens(camera, to_world, subject, aim);
 
     // Other nodes may share the camera, and the view's node may have children, so both are new.

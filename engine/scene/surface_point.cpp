@@ -5,6 +5,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "scene/visibility.h"
+
 namespace angara::engine {
 namespace {
 
@@ -42,15 +44,17 @@ std::array<dvec3, 3> PlacedPart::corners(std::uint32_t triangle) const {
 
 std::vector<PlacedPart> placed_parts(const Scene& scene) {
     const std::vector<dmat4> to_world = world_transforms(scene);
+    const std::vector<std::uint32_t> hidden_from = hidden_from_rays(scene);
     std::vector<PlacedPart> parts;
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
         const Node& node = scene.nodes[index];
         if (!node.mesh) continue;
         for (const MeshPart& part : scene.meshes[*node.mesh].parts) {
             const Material* material = part.material ? &scene.materials[*part.material] : &scene.default_material;
-            if (node.instances.empty()) parts.push_back({part.geometry.get(), material, to_world[index]});
+            if (node.instances.empty())
+                parts.push_back({part.geometry.get(), material, to_world[index], hidden_from[index]});
             for (const dmat4& instance : node.instances)
-                parts.push_back({part.geometry.get(), material, to_world[index] * instance});
+                parts.push_back({part.geometry.get(), material, to_world[index] * instance, hidden_from[index]});
         }
     }
     return parts;

@@ -13,6 +13,8 @@ struct PlacedPart {
     const Geometry* geometry = nullptr;
     const Material* material = nullptr;
     dmat4 to_world{1};
+    /// The kinds of ray that do not see it.
+    std::uint32_t hidden_from = 0;
 
     /// In world space, counter-clockwise from the front also under a transform that mirrors.
     std::array<dvec3, 3> corners(std::uint32_t triangle) const;

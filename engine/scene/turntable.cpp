@@ -12,6 +12,7 @@
 #include "scene/hull.h"
 #include "scene/paths.h"
 #include "scene/pose.h"
+#include "scene/visibility.h"
 
 namespace angara::engine {
 namespace {
@@ -75,10 +76,13 @@ void turn_table(Scene& scene, const dvec3& pivot, double angle) {
     const dmat4 turn = turn_about(pivot, -angle);
     // Into nodes of their own, since theirs may hold meshes or children.
     const std::vector<dmat4> to_world = world_transforms(scene);
+    const std::vector<std::uint32_t> hidden_from = hidden_from_rays(scene);
     for (std::size_t index = 0; index < to_world.size(); ++index) {
         Node turned{.name = fmt::format("turntable {}", index), .transform = turn * to_world[index]};
         std::swap(turned.light, scene.nodes[index].light);
         if (turned.light) turned.instances = scene.nodes[index].instances;
+        for (const RayKindInfo& kind : ray_kinds)
+            turned.visibility.*kind.is_seen = (hidden_from[index] & kind.bit) == 0;
         if (scene.view == index) {
             turned.camera = scene.nodes[index].camera;
             scene.view = scene.nodes.size();

@@ -8,6 +8,7 @@
 #include "image/size_limit.h"
 #include "scene/fields.h"
 #include "scene/input_map.h"
+#include "scene/named_attributes.h"
 
 namespace angara::engine {
 namespace {
@@ -66,6 +67,16 @@ struct Item {
 
     void index(std::string_view what, std::optional<std::uint32_t> value, std::size_t count) const {
         if (value && *value >= count) refuse("{} index {} is past the scene's {}", what, *value, count);
+    }
+
+    /// Names the item in an error of `check`.
+    void named_attributes(void (*check)(const NamedAttributes&, std::size_t), const NamedAttributes& attributes,
+                          std::size_t count) const {
+        try {
+            check(attributes, count);
+        } catch (const Error& error) {
+            refuse("{}", error.what());
+        }
     }
 
     template <typename Value>
@@ -133,6 +144,7 @@ void validate_geometry(const Item& item, const Geometry& geometry) {
     item.attribute("tangent", geometry.tangents, vertices);
     for (const auto& uvs : geometry.uvs) item.attribute("UV", uvs, vertices);
     item.attribute("colour", geometry.colors, vertices);
+    item.named_attributes(check_vertex_attributes, geometry.attributes, vertices);
 }
 
 void validate_meshes(const Scene& scene, std::unordered_set<const Geometry*> checked) {
@@ -204,6 +216,10 @@ void validate_light(const Item& item, const Light& light) {
 void validate_camera(const Item& item, const Camera& camera) {
     validate_fields(item, camera_fields, camera, camera.projection);
     if (camera.aspect) item.positive("aspect ratio", *camera.aspect);
+    if (camera.far_clip && *camera.far_clip <= camera.near_clip) {
+        item.refuse("its far clipping distance, {}, must be above the near one, {}", *camera.far_clip,
+                    camera.near_clip);
+    }
 }
 
 /// Each node and each instance is named by its whole path, which grows with the depth of the hierarchy.
@@ -231,6 +247,7 @@ void validate_nodes(const Scene& scene) {
         item.index("mesh", node.mesh, scene.meshes.size());
         item.index("light", node.light, scene.lights.size());
         item.index("camera", node.camera, scene.cameras.size());
+        item.named_attributes(check_object_attributes, node.attributes, node.instances.size());
     }
     validate_paths(scene);
     const std::vector<dmat4> transforms = world_transforms(scene);

@@ -64,6 +64,12 @@ void describe(Description& text, const Overrides& overrides) {
     text.add_angle("elevation", aim.elevation);
     text.add_angle("azimuth", aim.azimuth);
     text.add("margin", aim.margin);
+    text.add("focal-length", aim.focal_length);
+    text.add("f-stop", aim.f_stop);
+    if (aim.sensor_size) text.add("sensor-size", Point{aim.sensor_size->x, aim.sensor_size->y});
+    if (aim.sensor_fit) text.add("sensor-fit", static_cast<int>(*aim.sensor_fit));
+    text.add("near-clip", aim.near_clip);
+    text.add("far-clip", aim.far_clip);
     if (const auto* color = std::get_if<Vec3>(&sky.source)) text.add("env", Point{color->x, color->y, color->z});
     if (const auto* studio = std::get_if<Studio>(&sky.source))
         text.add("env", std::string{*studio == Studio::product ? "product" : "studio"});

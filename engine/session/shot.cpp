@@ -163,7 +163,8 @@ void change_sky(Shot& shot, std::optional<Sky> sky) {
 
 bool is_staged_around_model(const Scene& scene, const Staging& staging) {
     const Framing& aim = staging.framing;
-    return !scene.view || frames_anew(aim) || aim.look_from || aim.aperture_radius || staging.shadow_ground;
+    return !scene.view || frames_anew(aim) || aim.look_from || aim.aperture_radius || aim.f_stop ||
+           staging.shadow_ground;
 }
 
 bool frames_shadow(const Scene& scene, const Staging& staging) {

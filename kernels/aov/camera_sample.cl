@@ -3,7 +3,7 @@
 #include "aov/first_surface.cl"
 #include "aov/pixel_ray.cl"
 
-/// Traces the camera ray of one of the picture's samples. It leaves the hit and the direction in the idle pool, as a
+/// Traces the camera ray of one of the picture's samples. It leaves the hit and the ray in the idle pool, as a
 /// ray queue that `evaluate_inputs` can read too.
 PLANE_KERNEL(camera_sample) {
     const uint queued = get_global_id(0);
@@ -15,10 +15,11 @@ PLANE_KERNEL(camera_sample) {
 
     float3 origin, direction;
     pixel_ray(&scene, &pixel, work, &origin, &direction);
-    const Ray ray = {origin, direction, 0.0f, INFINITY, sample_key(pixel_sampler(&pixel), scatter_set(0))};
+    const Ray ray = clipped_camera_ray(&scene, origin, direction, sample_key(pixel_sampler(&pixel), scatter_set(0)));
     const Hit hit = first_surface(&scene, ray);
     store_hit(&pool, queued, hit);
     store_time(&scene, pool.hit_time, queued);
+    pool.origin[queued] = (float4)(origin, as_float(queued));
     pool.direction[queued] = (float4)(direction, as_float(PATH_FROM_CAMERA));
     pool.history[queued] = (uint4)(pixel_sampler(&pixel).pixel_seed, pixel_sampler(&pixel).sample, 0, 0);
 

@@ -40,8 +40,7 @@ PLANE_KERNEL(centre_planes) {
 
     float3 origin, direction;
     camera_ray(&scene, frame, convert_float2(frame_position(&pixel)) + 0.5f, (float2)(0.0f), &origin, &direction);
-    const Ray ray = {origin, direction, 0.0f, INFINITY, 0};
-    const Hit hit = first_surface(&scene, ray);
+    const Hit hit = first_surface(&scene, clipped_camera_ray(&scene, origin, direction, 0));
 
     CentreHit at = {pass->depth_miss, pass->depth_miss};
     if (hit.leaf != NO_INDEX) {

@@ -2,6 +2,14 @@
 
 #include "aov/planes.cl"
 #include "geometry/traversal.cl"
+#include "integrator/clipping.cl"
+
+/// The part of a ray from the lens that the camera sees. `word` is for partly transparent surfaces.
+INLINE Ray clipped_camera_ray(const Scene* scene, float3 origin, float3 direction, uint word) {
+    const float2 span = clipped_span(scene, direction);
+    const Ray ray = {origin, direction, just_past(span.x), span.y, ray_key(word, RAY_CAMERA)};
+    return ray;
+}
 
 /// The nearest hit that is not just the boundary of a medium. Like a path, it gives up after PATH_STEPS of those.
 INLINE Hit first_surface(const Scene* scene, Ray ray) {

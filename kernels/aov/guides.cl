@@ -4,6 +4,7 @@
 
 #include "aov/pixel_ray.cl"
 #include "geometry/traversal.cl"
+#include "integrator/clipping.cl"
 #include "integrator/scatter.cl"
 #include "shared/denoise.h"
 
@@ -44,6 +45,7 @@ PLANE_KERNEL(begin_guides) {
     path.is_spectral = true;
 #endif
     pixel_ray(&scene, &pixel, work, &path.origin, &path.direction);
+    clip_path(&pool, &scene, &path);
     set_solids(&pool, &path, upsample(frame->scene.camera.solids[1], frame->scene.camera.solids[0]));
     pool.slots[queued].radiance = 0.0f;
     pool.shadow_origin[queued] = 0.0f;
@@ -57,10 +59,12 @@ PLANE_KERNEL(trace_guides) {
     if (as_uint(pool.origin[queued].w) == NO_INDEX) return;
     const Path path = load_path(&pool, queued);
     const Scene scene = SCENE_AT(sample_time(path.sampler));
+    const uint kind = ray_kind(&pool, &scene, queued, path.state);
     const Ray ray = {path.origin, path.direction, path.state & PATH_RESUMED ? just_past(pool.resume[queued]) : 0.0f,
-                     INFINITY, sample_key(path.sampler, scatter_set(path.state))};
+                     INFINITY, ray_key(sample_key(path.sampler, scatter_set(path.state)), kind)};
     store_time(&scene, pool.hit_time, queued);
-    store_hit(&pool, queued, trace(&scene, ray, false));
+    const Hit hit = trace(&scene, ray, false);
+    store_hit(&pool, queued, kind & RAY_CAMERA ? clip_hit(&scene, hit, ray.direction) : hit);
 }
 
 /// Adds where a ray ended to its half.
@@ -99,14 +103,14 @@ PLANE_KERNEL(shade_guides) {
     Vertex vertex;
     const HitOutcome outcome = is_hole ? PATH_ENDS : process_hit(&step, &path, &vertex);
     float3 normal = -path.direction, albedo = path.throughput / path.radiance_scale;
-    float length = *guide_scratch(&pixel, GUIDE_LENGTH) + hit.distance;
+    float length = hit.leaf == NO_INDEX ? INFINITY : *guide_scratch(&pixel, GUIDE_LENGTH) + hit.distance;
     bool goes_on = outcome == PATH_PASSES;
     if (outcome == PATH_SCATTERS) {
         length = *guide_scratch(&pixel, GUIDE_LENGTH) + approx_length(vertex.position - path.origin);
         if (!in_medium(&vertex)) normal = vertex.bsdf.basis.z, albedo *= bsdf_albedo(&vertex.bsdf);
         path.receiver_normal = receiver_normal(&vertex);
         const LightSample sample =
-            sample_light(&scene, &path, &vertex, sample_set(path.sampler, light_set(path.state)).xyz);
+            sample_light(&step, &path, &vertex, sample_set(path.sampler, light_set(path.state)).xyz);
         ShadowRay shadow;
         if (is_clear(&vertex)) {
             vertex.samples_light = false;
@@ -153,7 +157,8 @@ PLANE_KERNEL(shadow_guides) {
     const Scene scene = PIXEL_SCENE;
     const float4 origin = pool.shadow_origin[queued], direction = pool.shadow_direction[queued];
     if (!(origin.w > 0.0f)) return;
-    const Ray ray = {origin.xyz, direction.xyz, 0.0f, origin.w, sample_key(pixel_sampler(&pixel), light_set(0))};
+    const uint key = ray_key(sample_key(pixel_sampler(&pixel), light_set(0)), RAY_SHADOW);
+    const Ray ray = {origin.xyz, direction.xyz, 0.0f, origin.w, key};
     *guide_sum(&pixel, GUIDE_UNSHADOWED) += direction.w;
     if (is_unoccluded(&scene, ray)) *guide_sum(&pixel, GUIDE_ARRIVED) += direction.w;
 }

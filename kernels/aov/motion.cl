@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aov/planes.cl"
+#include "integrator/camera.cl"
 
 /// In pixels from the frame's middle, with Y up; not a number where the camera has no picture of it. The point's w is 0
 /// for a direction.
@@ -11,7 +12,8 @@ INLINE float2 project(__constant Frame* frame, __global const CameraRecord* came
     if (camera->projection == PROJECTION_EQUIRECTANGULAR)
         return atan2pi(p.xy, (float2)(p.z, length(p.xz))) * (float2)(0.5f * frame->width, frame->height);
     const float divisor = camera->projection == PROJECTION_ORTHOGRAPHIC ? point.w : p.z;
-    return divisor > 0.0f ? (p.xy / (divisor * camera->height) - camera->shift) * frame->height : (float2)(NAN);
+    const float height = view_height(frame, camera->height, camera->fit);
+    return divisor > 0.0f ? (p.xy / (divisor * height) - camera->shift) * frame->height : (float2)(NAN);
 }
 
 /// The hit's point in world space: in this frame (0), the next (1) or the previous one (2).

@@ -24,7 +24,7 @@ PLANE_KERNEL(occlusion_plane) {
         // A smooth normal aims some rays into their own triangle; mirror those.
         direction -= 2.0f * fmin(dot(direction, up), 0.0f) * up;
         const Ray ray = {point.position + up * point.ray_offset, direction, 0.0f, pass->ao_distance,
-                         sample_key(sampler, light_set(0))};
+                         ray_key(sample_key(sampler, light_set(0)), RAY_SHADOW)};
         open = first_surface(&scene, ray).leaf == NO_INDEX;
     }
     add_to_mean(&pixel, frame->aovs.first[AOV_ao], open ? 1.0f : 0.0f, pass->many_rays);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aov/planes.cl"
+#include "integrator/camera.cl"
 #include "material/evaluate.cl"
 
 typedef struct {
@@ -40,8 +41,9 @@ INLINE float3 aov_opacity(const SurfaceSample* at) { return 1.0f; }
 INLINE float3 aov_wireframe(const SurfaceSample* at) {
     __constant CameraRecord* camera = &at->frame->scene.camera;
     const float depth = at->hit.distance * depth_share(camera, at->direction);
-    const float frame_height = camera->projection == PROJECTION_PERSPECTIVE    ? depth * camera->height
-                               : camera->projection == PROJECTION_ORTHOGRAPHIC ? camera->height
+    const float height = view_height(at->frame, camera->height, camera->fit);
+    const float frame_height = camera->projection == PROJECTION_PERSPECTIVE    ? depth * height
+                               : camera->projection == PROJECTION_ORTHOGRAPHIC ? height
                                                                                : depth * PI;
     const float3 b = cross(at->point.edge_b, at->direction), c = cross(at->point.edge_c, at->direction);
     const float3 opposite_edges = (float3)(approx_length(b - c), approx_length(c), approx_length(b));

@@ -4,6 +4,7 @@
 #include "geometry/candidates.cl"
 #include "geometry/node.cl"
 #include "geometry/triangle.cl"
+#include "geometry/visibility.cl"
 #include "material/binding.cl"
 #include "sampling/hash.cl"
 
@@ -11,7 +12,8 @@ typedef struct {
     float3 origin, direction;
     /// Hits count where near < distance < far.
     float near, far;
-    /// Decides, with a triangle's identity, whether the ray meets it where it is partly transparent.
+    /// From `ray_key`. Its lowest bits are the ray's kind. The others decide, with a triangle's identity, whether the
+    /// ray meets it where it is partly transparent.
     uint key;
 } Ray;
 
@@ -47,20 +49,26 @@ INLINE LocalRay local_ray(float3 origin, float3 direction) {
 #define LESSER fmin
 #endif
 
-/// Applies the material to a hit on a PAIR_FILTERED triangle. Returns whether the ray meets it.
-INLINE bool filter_hit(const Scene* scene, uint instance, uint part, uint triangle, uint key, TriangleHit* hit) {
+/// Applies the object's visibility and the material to a hit on a PAIR_FILTERED triangle. Returns whether the ray,
+/// which is in world space, meets it. `leaf` names the triangle as a Hit does, and `triangle` is its number.
+INLINE bool filter_hit(const Scene* scene, const Ray* ray, uint instance, uint part, uint leaf, uint triangle,
+                       TriangleHit* hit) {
     __global const Surface* surface = surface_of(scene, instance, part);
+    const uint kind = ray->key & RAY_KINDS;
+    if (is_hidden_from(surface_hidden_from(surface), kind)) return false;
     __global const MaterialRecord* material = material_of(scene, surface);
     if (material->flags & MATERIAL_NO_SURFACE) {
         hit->distance *= hit->front ? ENTERING_DELAY : LEAVING_DELAY;
         return true;
     }
+    if (!(material->flags & (MATERIAL_MASK | MATERIAL_BLEND))) return true;
     // Its twin decides whether the ray gets through.
     if (!hit->front && surface->flags & SURFACE_BACKED) return false;
     const Coordinates at = coordinates_at(scene, surface, triangle, hit->weights);
-    // Spatial splits visit a triangle more than once, and it must answer the same each time.
-    return word_to_unit(hash_with(hash_with(key, instance), triangle)) <
-           coverage(material, opacity_at(scene, material, &at), &at);
+    // Spatial splits visit a triangle more than once, and it must answer the same each time. So it must for a beam that
+    // follows a path's way through glass, which is a ray of another kind.
+    const uint chance = hash_with(hash_with(ray->key & ~RAY_KINDS, instance), triangle);
+    return word_to_unit(chance) < coverage(material, opacity_at(scene, material, &at), &at);
 }
 
 /// A ray on its way through the tree. What needs memory lies apart from it: its stack, and the hits so far, for which
@@ -157,13 +165,13 @@ INLINE void visit_pair(const Scene* scene, Walk* walk, Candidates* candidates, b
     TriangleHit found;
     if (!intersect_triangle(walk->here.sheared, &sheared, flags, !in_first, &found)) return;
     if (!(found.distance > 0.0f && found.distance <= walk->limit)) return;
-    const uint triangle = in_first ? pair.rest.x : pair.rest.y;
-    if (flags & PAIR_FILTERED && !filter_hit(scene, walk->instance, pair.rest.z, triangle, walk->ray.key, &found))
+    const uint triangle = in_first ? pair.rest.x : pair.rest.y, leaf = 2 * block + !in_first;
+    if (flags & PAIR_FILTERED && !filter_hit(scene, &walk->ray, walk->instance, pair.rest.z, leaf, triangle, &found))
         return;
     if (found.distance <= walk->ray.near || found.distance >= walk->ray.far) return;
 
     const uint kind = (found.front ? HIT_FRONT : 0) | (flags & PAIR_PASSABLE ? HIT_PASSABLE : 0);
-    const Candidate candidate = {found.distance, found.weights.x, found.weights.y, 2 * block + !in_first,
+    const Candidate candidate = {found.distance, found.weights.x, found.weights.y, leaf,
                                  walk->instance | kind << KIND_SHIFT};
     walk->limit = LESSER(walk->limit, flush_limit(scene, walk, found.distance, flags));
     if (any_hit || walk->distance >= walk->limit) {

@@ -36,6 +36,8 @@ typedef struct {
     bool met_lens;
     /// Whether it took barely rough glass for smooth.
     bool is_smoothed;
+    /// Whether it has gone through a surface, which makes a path's ray one of RAY_TRANSMISSION.
+    bool is_transmitted;
     /// Whether it has crossed a dispersive interface. `passed` leaves out the colour of the wavelength.
     bool is_dispersed;
 } Beam;
@@ -149,7 +151,8 @@ INLINE bool is_reflected_totally(const Bsdf* bsdf) {
 INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool may_refract, Sampler sampler, uint set) {
     const uint key = sample_key(sampler, set);
     const Scene* scene = step->scene;
-    const Ray ray = {beam->origin, beam->direction, just_past(beam->covered), beam_reach(beam, target), key};
+    const Ray ray = {beam->origin, beam->direction, just_past(beam->covered), beam_reach(beam, target),
+                     ray_key(key, RAY_SHADOW)};
     if (!(ray.far > 0.0f)) return beam->is_refracted ? BEAM_LOST : BEAM_ARRIVES;
     const Hit hit = trace(scene, ray, false);
     const Medium medium = medium_along(scene, beam->solids, ray.origin, ray.direction, beam->covered, hit.distance);
@@ -214,6 +217,7 @@ INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool ma
     met.passed *= through.weight * bsdf_radiance_scale(&vertex.bsdf);
     met.origin = ray_origin(&vertex, through.wi, true);
     met.covered = 0.0f;
+    met.is_transmitted = true;
     if (vertex.bsdf.solid) {
         const float3 normal = vertex.bsdf.basis.z;
         refract_differential(&met.u, ray.direction, through.wi, normal, glass.normal_u, 1.0f / through.eta);

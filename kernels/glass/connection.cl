@@ -74,8 +74,9 @@ INLINE bool open_connection(const Step* step, const Path* path, const Vertex* ve
     connection->throughput = path->throughput * (has_contest ? 2.0f : 1.0f);
     connection->direction = path->direction;
     // Member by member: a copy of the whole struct would keep it in memory, in a form that Oclgrind cannot run.
-    const LightSample kept = {sample->wi,       sample->distance, sample->radiance,     sample->pdf,   sample->is_delta,
-                              sample->instance, sample->triangle, sample->barycentrics, sample->group, sample->normal};
+    const LightSample kept = {sample->wi,       sample->distance, sample->radiance,   sample->pdf,
+                              sample->is_delta, sample->instance, sample->triangle,   sample->barycentrics,
+                              sample->group,    sample->normal,   sample->hidden_from};
     connection->sample = kept;
     connection->vertex = *vertex;
     return true;

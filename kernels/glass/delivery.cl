@@ -39,7 +39,10 @@ INLINE void weigh_way(const Step* step, __global const Connection* connection, c
                       Way* way) {
     const Vertex vertex = connection->vertex;
     const LightSample sample = connection->sample;
-    const BsdfValue value = scattering_value(&vertex, -connection->direction, search->aim);
+    // The light is seen or not by the last ray of a path that goes this way.
+    if (reads_ray_kinds(step->scene) && beam->is_transmitted && sample.hidden_from & RAY_TRANSMISSION) return;
+    const BsdfValue value = lit_lobes(step->scene, scattering_value(&vertex, -connection->direction, search->aim),
+                                      beam->is_transmitted ? 0 : sample.hidden_from);
     // A path that went this way would have found the lens blurred, and sampled the light from there.
     if (beam->met_lens && glossy_blur(step->frame, fmin(connection->least_pdf, value.pdf)) > 0.0f) return;
     // Or it would have found the glass as rough as it is.

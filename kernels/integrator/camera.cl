@@ -10,6 +10,12 @@ INLINE float filter_offset(__global const Work* work, float u) {
     return mix(work->filter[below], work->filter[below + 1], position - below);
 }
 
+/// The height of the view, from a CameraRecord's `height` and `fit`.
+INLINE float view_height(__constant Frame* frame, float height, uint fit) {
+    const bool spans_height = fit == FIT_HEIGHT || (fit == FIT_LONGER_SIDE && frame->height >= frame->width);
+    return spans_height ? height : height * frame->height / frame->width;
+}
+
 #ifdef MOTION_BLUR
 INLINE CameraRecord moving_camera(const Scene* scene) {
     __constant MotionLayout* motion = &scene->layout->motion;
@@ -21,7 +27,8 @@ INLINE CameraRecord moving_camera(const Scene* scene) {
     const float3 right = unit_or(cross(forward, MIXED(up).xyz), keys->right.xyz);
     const CameraRecord camera = {MIXED(position),         (float4)(right, 0.0f),  (float4)(cross(right, forward), 0.0f),
                                  (float4)(forward, 0.0f), MIXED(shift),           keys->projection,
-                                 MIXED(height),           MIXED(aperture_radius), MIXED(focus_distance)};
+                                 MIXED(height),           MIXED(aperture_radius), MIXED(focus_distance),
+                                 .fit = keys->fit};
 #undef MIXED
     return camera;
 }
@@ -46,7 +53,8 @@ INLINE void camera_ray(const Scene* scene, __constant Frame* frame, float2 raste
         return;
     }
 
-    const float2 plane = ((raster - 0.5f * size) * (float2)(1.0f, -1.0f) / size.y + camera->shift) * camera->height;
+    const float2 plane = ((raster - 0.5f * size) * (float2)(1.0f, -1.0f) / size.y + camera->shift) *
+                         view_height(frame, camera->height, camera->fit);
     const float2 lens = camera->aperture_radius * approx_sqrt(u.x) * circle_point(u.y);
     const bool parallel = camera->projection == PROJECTION_ORTHOGRAPHIC;
     *origin += to_world(view, (float3)(parallel ? plane + lens : lens, 0.0f));

@@ -34,7 +34,7 @@ typedef struct {
 
 STATIC_ASSERT(progress_fits, sizeof(Progress) <= PROGRESS_WORDS * sizeof(float4));
 
-INLINE void send_beam(__global const Connection* connection, Progress* progress) {
+INLINE void send_beam(const Scene* scene, __global const Connection* connection, Progress* progress) {
     const Vertex vertex = connection->vertex;
     const float3 aim = progress->search.aim;
     const bool through = !in_medium(&vertex) && bsdf_transmits(&vertex.bsdf) && dot(aim, vertex.bsdf.basis.z) < 0.0f;
@@ -43,6 +43,8 @@ INLINE void send_beam(__global const Connection* connection, Progress* progress)
     if (progress->start == FROM_STRAIGHT_LINE && progress->search.beams == 0)
         progress->search.aim = unit(towards(connection->target, origin));
     progress->beam = make_beam(origin, progress->search.aim, through ? vertex.far_solids : vertex.near_solids);
+    if (reads_ray_kinds(scene))
+        progress->beam.passed *= leave_hidden_solids(scene, &progress->beam.solids, RAY_SHADOW, NO_SOLID);
 }
 
 /// A random word for this trial.
@@ -107,7 +109,7 @@ INLINE bool follow_connection(const Step* step, __global Connection* connection,
 #pragma unroll 1
     for (;; --rays) {
         if (needs_search) search_from(step->scene, connection, &progress, next);
-        if (needs_beam) send_beam(connection, &progress);
+        if (needs_beam) send_beam(step->scene, connection, &progress);
         if (rays == 0) break;
 
         const bool is_straight = progress.start == FROM_STRAIGHT_LINE;

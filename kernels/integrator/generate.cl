@@ -1,8 +1,7 @@
 #pragma once
 
 #include "guiding/generation.cl"
-#include "integrator/camera.cl"
-#include "integrator/path.cl"
+#include "integrator/clipping.cl"
 #include "integrator/plan.cl"
 #include "shared/film.h"
 
@@ -34,6 +33,7 @@ KERNEL(generate) {
     path.receiver_normal = NO_DIRECTION;
     path.radiance_scale = 1.0f;
     path.importance = pixel_importance(guiding, frame, path.sampler.sample, x, y);
+    clip_path(&pool, &scene, &path);
 
     const ulong solids = upsample(frame->scene.camera.solids[1], frame->scene.camera.solids[0]);
     if (solids != 0) path.state |= PATH_IN_SOLID;

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "geometry/traversal.cl"
-#include "integrator/pool.cl"
+#include "integrator/clipping.cl"
+#include "integrator/ray_kind.cl"
 
 /// Finds each queued ray's nearest hit.
 KERNEL(intersect) {
@@ -16,6 +17,8 @@ KERNEL(intersect) {
     Ray ray = {origin.xyz, direction.xyz, 0.0f, INFINITY, 0};
     if (state & PATH_RESUMED) ray.near = just_past(pool.resume[as_uint(origin.w)]);
     if (frame->scene.materials.has_blend) ray.key = sample_key(load_sampler(&pool, index), scatter_set(state));
+    ray.key = ray_key(ray.key, ray_kind(&pool, &scene, as_uint(origin.w), state));
     store_time(&scene, pool.hit_time, queued);
-    store_hit(&pool, queued, trace(&scene, ray, false));
+    const Hit hit = trace(&scene, ray, false);
+    store_hit(&pool, queued, ray.key & RAY_CAMERA ? clip_hit(&scene, hit, ray.direction) : hit);
 }

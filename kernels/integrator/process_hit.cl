@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bsdf/blur.cl"
+#include "geometry/visibility.cl"
 #include "integrator/emission.cl"
 #include "integrator/surface_vertex.cl"
 
@@ -78,6 +79,9 @@ INLINE bool is_clear_glass(uint material_flags) {
 #endif
 }
 
+/// Light samples go straight through clear glass that shadow rays do not see, and compete with the paths that it bends.
+INLINE bool bends_samples(const SurfacePoint* point) { return !(surface_hidden_from(point->surface) & RAY_SHADOW); }
+
 /// Lets the ray go on past the boundary of a solid that is no interface.
 INLINE void pass_boundary(const Step* step, Path* path, const SurfacePoint* point, float distance,
                           const Vertex* vertex) {
@@ -87,7 +91,7 @@ INLINE void pass_boundary(const Step* step, Path* path, const SurfacePoint* poin
         if (!is_clear_glass(flags)) path->pdf = 0.0f;
 #ifdef CLEAR_GLASS
         if (path->pdf > 0.0f) {
-            record_passage(step->scene, step->pool, path, vertex->near_solids, point->position, true);
+            record_passage(step->scene, step->pool, path, vertex->near_solids, point->position, bends_samples(point));
             path->state |= PATH_BEHIND_GLASS;
         }
 #endif
@@ -182,7 +186,8 @@ INLINE HitOutcome process_surface_hit(const Step* step, Path* path, Hit hit, Emi
     vertex->samples_light = vertex->is_bounce && bsdf_is_rough(&vertex->bsdf);
     if (!hits_glass) return PATH_SCATTERS;
 #ifdef CLEAR_GLASS
-    record_passage(scene, step->pool, path, vertex->near_solids, point.position, interface.is_solid);
+    record_passage(scene, step->pool, path, vertex->near_solids, point.position,
+                   interface.is_solid && bends_samples(&point));
 #endif
     return PATH_HITS_GLASS;
 }

@@ -3,6 +3,7 @@
 
 #include "integrator/process_hit.cl"
 #include "integrator/roulette.cl"
+#include "integrator/visibility.cl"
 
 typedef struct {
     float3 origin, direction;
@@ -84,9 +85,11 @@ INLINE uint receiver_normal(const Vertex* vertex) {
 }
 
 /// Next-event estimation begins here. The sample has failed unless its pdf is positive.
-INLINE LightSample sample_light(const Scene* scene, const Path* path, const Vertex* vertex, float3 u) {
-    const Lights lights = scene_lights(scene);
-    return light_sample(&lights, light_receiver(vertex->position, path->receiver_normal), u);
+INLINE LightSample sample_light(const Step* step, const Path* path, const Vertex* vertex, float3 u) {
+    const Lights lights = scene_lights(step->scene);
+    LightSample sample = light_sample(&lights, light_receiver(vertex->position, path->receiver_normal), u);
+    if (reads_ray_kinds(step->scene)) sample.hidden_from = hidden_from_vertex(step, path, vertex, &sample);
+    return sample;
 }
 
 INLINE float3 sampled_radiance(const Scene* scene, const LightSample* sample) {
@@ -108,7 +111,8 @@ INLINE bool make_shadow_ray(const Step* step, const Path* path, const Vertex* ve
                             ShadowRay* ray) {
     const Scene* scene = step->scene;
     if (!(sample->pdf > 0.0f)) return false;
-    const BsdfValue value = scattering_value(vertex, -path->direction, sample->wi);
+    const BsdfValue value =
+        lit_lobes(scene, scattering_value(vertex, -path->direction, sample->wi), sample->hidden_from);
     ray->light = path->throughput * light_sample_weight(vertex, sample, value);
     if (!(max3(ray->light) > 0.0f)) return false;
     ray->light *= sampled_radiance(scene, sample);
@@ -116,6 +120,8 @@ INLINE bool make_shadow_ray(const Step* step, const Path* path, const Vertex* ve
     const bool through = max3(value.transmission) > 0.0f;
     ray->origin = ray_origin(vertex, sample->wi, through);
     ray->solids = through ? vertex->far_solids : vertex->near_solids;
+    if (reads_ray_kinds(scene))
+        ray->light *= leave_hidden_solids(scene, &ray->solids, RAY_SHADOW, own_hidden_solid(step, vertex, RAY_SHADOW));
     aim_shadow_ray(ray, vertex->position, sample);
     if (!scene->layout->materials.has_open_media) {
         const Medium medium = medium_along(scene, ray->solids, ray->origin, ray->direction, 0.0f, ray->length);
@@ -144,6 +150,16 @@ INLINE void record_direction(__global StepRecord* record, float3 wi, BsdfValue v
     record->chance = chance;
 }
 
+/// Keeps the kind of the path's new ray, which starts in `solids`.
+INLINE void set_ray_kind(const Step* step, Path* path, const Vertex* vertex, SolidStack solids, uint kind) {
+    step->pool->ray_kind[path->slot] = kind;
+    if (solids == 0 || kind == RAY_WALKS) return;
+    const float scale = leave_hidden_solids(step->scene, &solids, kind, own_hidden_solid(step, vertex, kind));
+    path->throughput *= scale;
+    path->radiance_scale *= scale;
+    set_solids(step->pool, path, solids);
+}
+
 /// Gives the path its next ray. Returns whether it goes on.
 ///
 /// Where a `region` has been learned, it gives some of the diffuse lobe's directions. MIS weights still use the BSDF's
@@ -163,23 +179,23 @@ INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex, __gl
     if (sample.flags == 0) return false;
     const bool competes = hits_glass && sample.flags == (BSDF_TRANSMITTED | BSDF_DELTA);
 
-    float3 weight = sample.weight;
     if (!competes) path->pdf = 0.0f;
     BsdfValue value = {(float3)(0.0f), (float3)(0.0f), (float3)(0.0f), INFINITY};
-    // How much likelier guiding has made the direction.
-    float boost = 1.0f;
+    // The direction's pdf, and how much likelier guiding has made it.
+    float pdf = 1.0f, boost = 1.0f;
     if (!(sample.flags & BSDF_DELTA)) {
         value = scattering_value(vertex, wo, sample.wi);
         if (!(value.pdf > 0.0f)) return false;
-        float pdf = value.pdf;
+        pdf = value.pdf;
         if (guided_chance > 0.0f) {
             const float cosine = dot(sample.wi, vertex->bsdf.basis.z);
             if (cosine > 0.0f) pdf += guided_chance * (guided_pdf(region, sample.wi) - cosine * INV_PI);
             boost = approx_divide(pdf, value.pdf);
         }
-        weight = total_value(value) * approx_recip(pdf);
         if (vertex->samples_light) path->pdf = value.pdf;
     }
+    const uint kind = reads_ray_kinds(step->scene) ? choose_ray_kind(step, path, vertex, &sample, &value) : 0;
+    const float3 weight = sample.flags & BSDF_DELTA ? sample.weight : total_value(value) * approx_recip(pdf);
     if (filters_glossy(step->frame)) step->pool->least_pdf[path->slot] = fmin(least_pdf(step, path), value.pdf);
     path->throughput *= weight;
 #ifdef LIGHT_PASSES
@@ -201,6 +217,8 @@ INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex, __gl
             set_solids(step->pool, path, vertex->far_solids);
         }
     }
+    if (reads_ray_kinds(step->scene))
+        set_ray_kind(step, path, vertex, through ? vertex->far_solids : vertex->near_solids, kind);
     path->origin = ray_origin(vertex, sample.wi, through);
     path->direction = sample.wi;
 

@@ -45,7 +45,7 @@ INLINE bool estimate_direct_light(const Step* step, __global Counters* counters,
     BinSample choice = {u.z, 1.0f};
     // The learned density divides the light, and stays out of the MIS weights.
     if (region) choice = sample_bins(region->lights, LIGHT_BINS, u.z);
-    const LightSample sample = sample_light(step->scene, path, vertex, (float3)(u.xy, choice.place));
+    const LightSample sample = sample_light(step, path, vertex, (float3)(u.xy, choice.place));
     if (!(sample.pdf > 0.0f)) return false;
 
     Path lit = *path;

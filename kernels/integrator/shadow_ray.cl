@@ -6,7 +6,7 @@
 
 INLINE Ray load_shadow_ray(const Pool* pool, uint queued) {
     const float4 origin = pool->shadow_origin[queued], direction = pool->shadow_direction[queued];
-    const Ray ray = {origin.xyz, direction.xyz, 0.0f, origin.w, as_uint(direction.w)};
+    const Ray ray = {origin.xyz, direction.xyz, 0.0f, origin.w, ray_key(as_uint(direction.w), RAY_SHADOW)};
     return ray;
 }
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
 from ._arrays import Array, finite_floats, memory, numbers, refuse_shape, require
+from ._attributes import packed_attributes, unpacked_attributes
 from ._errors import InputError
 from ._native import Wrapper, call, call_plain
 from ._types import Floats, Vector
@@ -28,6 +30,7 @@ class Mesh(Wrapper):
         colors: npt.ArrayLike | None = None,
         tangents: npt.ArrayLike | None = None,
         second_uvs: npt.ArrayLike | None = None,
+        attributes: Mapping[str, npt.ArrayLike] | None = None,
     ) -> None:
         """Copies arrays of any numeric type and any strides.
 
@@ -39,6 +42,7 @@ class Mesh(Wrapper):
             colors: (N, 3) or (N, 4), linear. As in glTF, uint8 and uint16 run up to their largest value.
             tangents: (N, 4) as in glTF, and only with normals. Without them, tangents follow the UVs.
             second_uvs: (N, 2), the UV set 1.
+            attributes: (N,) or (N, 1 to 4) under each name, for shader graphs.
         """
         points = finite_floats("positions", _rows("positions", numbers("positions", positions)))
         indices = _rows("triangles", numbers("triangles", triangles, "iu"))
@@ -48,7 +52,8 @@ class Mesh(Wrapper):
         for name, values in others.items():
             floats = np.empty(0, np.float32) if values is None else _attribute(name, values, len(points))
             lists[name] = memory(floats, np.float32)
-        self._handle = call_plain("mesh_new", **lists)
+        named = packed_attributes({} if attributes is None else attributes, of_vertices=True)
+        self._handle = call_plain("mesh_new", **lists, attributes=named)
 
     @staticmethod
     def sphere(radius: float = 0.5) -> Mesh:
@@ -102,6 +107,11 @@ class Mesh(Wrapper):
     def second_uvs(self) -> Floats | None:
         return self._optional_list("second_uvs")
 
+    @property
+    def attributes(self) -> dict[str, Floats]:
+        """Copies, each with a row for each vertex."""
+        return unpacked_attributes(call("mesh_attributes", mesh=self))
+
     def __eq__(self, other: object) -> bool:
         """Whether they share their triangles."""
         return isinstance(other, Mesh) and call("mesh_equals", mesh=self, other=other)
@@ -110,7 +120,7 @@ class Mesh(Wrapper):
         return hash(len(self.triangles))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Mesh, tuple(getattr(self, name) for name in WIDTHS)
+        return Mesh, (*(getattr(self, name) for name in WIDTHS), self.attributes)
 
     def __repr__(self) -> str:
         return f"<angara.Mesh of {len(self.triangles)} triangles and {len(self.positions)} vertices>"

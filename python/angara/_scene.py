@@ -10,6 +10,7 @@ import numpy as np
 import numpy.typing as npt
 
 from ._arrays import memory
+from ._attributes import packed_attributes, unpacked_attributes
 from ._errors import InputError, InputTypeError
 from ._material import Material
 from ._mesh import Mesh
@@ -29,6 +30,7 @@ from ._records import (
     ObjectAovId,
     ObjectDescription,
     Pose,
+    RayVisibility,
     RenderSettings,
     SaveOptions,
     Sky,
@@ -36,7 +38,7 @@ from ._records import (
 )
 from ._settings import chosen_settings, split_settings
 from ._transform import IDENTITY, LAST_ROW, Transform, TransformLike, transform_rows
-from ._types import Box, MaterialId, ObjectId, StrPath
+from ._types import Box, Floats, MaterialId, ObjectId, StrPath
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -48,6 +50,7 @@ if TYPE_CHECKING:
         LightKeywords,
         LoadKeywords,
         MaterialKeywords,
+        RayVisibilityKeywords,
     )
 
 ObjectRef: TypeAlias = ObjectId | str
@@ -384,6 +387,28 @@ class Scene(Wrapper):
     def set_hidden(self, obj: ObjectRef, hidden: bool = True) -> None:
         """Leaves out its meshes and lamps, and those below it."""
         self._of(obj, "set_hidden", hidden=hidden)
+
+    def visibility(self, obj: ObjectRef) -> RayVisibility:
+        """What was set on the object itself."""
+        return self._of(obj, "visibility")
+
+    def set_visibility(
+        self, obj: ObjectRef, visibility: RayVisibility | None = None, **changes: Unpack[RayVisibilityKeywords]
+    ) -> None:
+        """Hides it, and the objects below it, from some kinds of ray: `set_visibility("wall", camera=False)`."""
+        changed = self._edited(obj, "visibility", visibility, RayVisibility, changes)
+        self._of(obj, "set_visibility", visibility=changed)
+
+    def attributes(self, obj: ObjectRef) -> dict[str, Floats]:
+        """Its own. Each has one row, or one for each instance."""
+        return unpacked_attributes(self._of(obj, "attributes"))
+
+    def set_attributes(self, obj: ObjectRef, attributes: Mapping[str, npt.ArrayLike]) -> None:
+        """Replaces what shader graphs read by name.
+
+        Each is one value of 1 to 4 numbers, which the objects below inherit, or (N, 1 to 4) for its N instances.
+        """
+        self._of(obj, "set_attributes", attributes=packed_attributes(attributes, of_vertices=False))
 
     def set_mesh(self, obj: ObjectRef, mesh: Mesh, material: MaterialRef = "default") -> None:
         """In place of any that it has."""

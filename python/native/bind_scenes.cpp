@@ -29,6 +29,20 @@ struct Convert<decltype(SkyOptions::source)> {
     static std::string annotation() { return "Vector | float | StrPath | None"; }
 };
 
+/// A width, and the floats as memory.
+template <>
+struct Convert<AttributeValues> {
+    static AttributeValues read(const Value& value) {
+        const std::vector<Value> given = value.items("a width and numbers", 2);
+        const std::span<const float> numbers = Argument<std::span<const float>>{given[1]}.get();
+        return {python::read<int>(given[0]), {numbers.begin(), numbers.end()}};
+    }
+    static nb::object write(const AttributeValues& attribute) {
+        const auto copy = std::make_shared<std::vector<float>>(attribute.values);
+        return nb::make_tuple(attribute.width, python::write(Memory{std::as_bytes(std::span{*copy}), copy}));
+    }
+};
+
 namespace {
 
 void add_light_records() {
@@ -63,6 +77,7 @@ void add_loading_records() {
          member("light_units", &LoadOptions::light_units, "\"blender\" undoes the factor of Blender's glTF exporter"),
          member("max_texture_size", &LoadOptions::max_texture_size, "Textures with a longer side are scaled down")})
         .complete = attach_log<LoadOptions>;
+    add_choices<SensorFit>({sensor_fit_names.begin(), sensor_fit_names.end()});
     add_record<Framing>("Framing", "Changes to a scene's view. Each may be given alone. Angles are in degrees.",
                         {member("look_from", &Framing::look_from, "Where the camera stands"),
                          member("look_at", &Framing::look_at, "By default the centre of the model"),
@@ -71,7 +86,13 @@ void add_loading_records() {
                          member("focus_distance", &Framing::focus_distance, "By default that of `look_at`"),
                          member("elevation", &Framing::elevation, "Frames the model from so far above the horizon"),
                          member("azimuth", &Framing::azimuth, "Frames the model from this angle, from +Z towards +X"),
-                         member("margin", &Framing::margin, "The share of the frame that stays free on each side")});
+                         member("margin", &Framing::margin, "The share of the frame that stays free on each side"),
+                         member("focal_length", &Framing::focal_length, "In millimetres; in place of `fov`"),
+                         member("f_stop", &Framing::f_stop, "In place of `aperture_radius`"),
+                         member("sensor_size", &Framing::sensor_size, "Width and height, in millimetres"),
+                         member("sensor_fit", &Framing::sensor_fit, "The side of the picture that the sensor spans"),
+                         member("near_clip", &Framing::near_clip, "The camera sees nothing nearer"),
+                         member("far_clip", &Framing::far_clip, "The camera sees only the sky beyond")});
     add_record<SkyOptions>(
         "SkyOptions", "Changes to a file's sky.",
         {member("source", &SkyOptions::source, "A radiance, a map's file, or the studio \"general\" or \"product\""),
@@ -128,6 +149,13 @@ void add_object_records() {
     add_record<MeshPart>("MeshPart", "The triangles of an object that have one material.",
                          {required(member("mesh", &MeshPart::mesh)), member("material", &MeshPart::material),
                           member("variants", &MeshPart::variants, "What replaces it in some of the scene's variants")});
+    add_record<RayVisibility>(
+        "RayVisibility", "Which rays see an object, as in Cycles. The others pass through it.",
+        {member("camera", &RayVisibility::camera, "Without it, it is in no AOV or label either"),
+         member("shadow", &RayVisibility::shadow, "Without it, it casts no shadow"),
+         member("diffuse", &RayVisibility::diffuse, "Rays that a diffuse surface reflects"),
+         member("glossy", &RayVisibility::glossy, "Rays that any other surface reflects"),
+         member("transmission", &RayVisibility::transmission, "Rays that a surface lets through")});
     using Object = ObjectDescription;
     add_result<Object>("ObjectDescription", "An object of a scene.",
                        {result("id", &Object::id), result("name", &Object::name, "It may be empty or repeated"),
@@ -147,8 +175,8 @@ void add_object_records() {
 
 Mesh new_mesh(std::span<const Vec3> positions, std::span<const std::array<std::uint32_t, 3>> triangles,
               std::span<const Vec3> normals, std::span<const Vec2> uvs, std::span<const Vec4> colors,
-              std::span<const Vec4> tangents, std::span<const Vec2> second_uvs) {
-    return Mesh::from_view({positions, triangles, normals, uvs, colors, tangents, second_uvs});
+              std::span<const Vec4> tangents, std::span<const Vec2> second_uvs, const NamedAttributes& attributes) {
+    return Mesh::from_view({positions, triangles, normals, uvs, colors, tangents, second_uvs, &attributes});
 }
 
 /// In the order of `new_mesh`.
@@ -174,6 +202,8 @@ void bind_geometry(Module& module) {
     module.quick("mesh_box", Mesh::box);
     module.quick("mesh_plane", Mesh::plane);
     module.quick("mesh_lists", mesh_lists);
+    module.quick(
+        "mesh_attributes", +[](const Mesh& mesh) { return *mesh.view().attributes; });
     module.quick("mesh_equals", &Mesh::operator==);
 
     module.handle<Picker>();
@@ -244,6 +274,10 @@ void bind_objects(Module& module) {
     SCENE_METHOD(set_moving);
     SCENE_METHOD(is_hidden);
     SCENE_METHOD(set_hidden);
+    SCENE_METHOD(visibility);
+    SCENE_METHOD(set_visibility);
+    SCENE_METHOD(attributes);
+    SCENE_METHOD(set_attributes);
     SCENE_METHOD(set_mesh);
     SCENE_METHOD(mesh_parts);
     SCENE_METHOD(set_mesh_parts);

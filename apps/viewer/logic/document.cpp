@@ -134,8 +134,9 @@ std::string Document::path_of(const Selection& what) const {
 
 std::optional<Hit> Document::pick(const dvec2& place) const {
     const Ray ray = viewpoint().ray(place);
-    const std::optional<SurfaceHit> hit = picker_.pick(scene_, from_glm(ray.origin), from_glm(ray.direction));
-    if (!hit) return std::nullopt;
+    const dvec2 seen = viewpoint().clipped_span(ray);
+    const std::optional<SurfaceHit> hit = picker_.pick(scene_, from_glm(ray.at(seen.x)), from_glm(ray.direction));
+    if (!hit || glm::distance(ray.origin, to_glm(hit->point)) >= seen.y) return std::nullopt;
     return Hit{{hit->object, hit->instance, hit->part}, to_glm(hit->point)};
 }
 
@@ -143,7 +144,7 @@ std::optional<Hit> Document::focus(const dvec2& place) {
     const std::optional<Hit> hit = pick(place);
     if (!hit) return hit;
     pivot_ = viewpoint().to_local(hit->point);
-    if (Camera camera = view_camera(); camera.aperture_radius > 0 && pivot_.z < 0) {
+    if (Camera camera = view_camera(); viewpoint().camera.aperture_radius > 0 && pivot_.z < 0) {
         camera.focus_distance = static_cast<float>(-pivot_.z);
         edit("Focus", {camera, view()});
         end_gesture();

@@ -38,7 +38,8 @@ Corners corners_of(const Box& box, const dmat4& transform) {
 }
 
 Viewpoint::Viewpoint(const dmat4& to_world, const Camera& lens, double width_over_height, const dvec3& pivot_before_eye)
-    : eye(to_world[3]), axes(axes_of(to_world)), camera(lens), aspect(width_over_height), pivot(pivot_before_eye) {}
+    : eye(to_world[3]), axes(axes_of(to_world)), camera(lens.resolved(width_over_height)), aspect(width_over_height),
+      pivot(pivot_before_eye) {}
 
 dmat4 Viewpoint::pose() const {
     dmat4 transform{axes};
@@ -61,6 +62,11 @@ Ray Viewpoint::ray(const dvec2& place) const {
     const dvec2 plane = ((place - 0.5) * dvec2{aspect, -1} + dvec2{to_glm(camera.shift)}) * span_at({0, 0, -1});
     if (camera.projection == Projection::orthographic) return {eye + axes * dvec3{plane, 0}, -axes[2]};
     return {eye, axes * glm::normalize(dvec3{plane, -1})};
+}
+
+dvec2 Viewpoint::clipped_span(const Ray& through_lens) const {
+    const dvec2 span{camera.near_clip, camera.far_clip.value_or(HUGE_VALF)};
+    return camera.projection == Projection::equirectangular ? span : span / -glm::dot(through_lens.direction, axes[2]);
 }
 
 std::optional<dvec2> Viewpoint::project(const dvec3& point) const {

@@ -30,6 +30,7 @@ struct Viewpoint {
     dvec3 eye;
     /// Right, up and back.
     glm::dmat3 axes;
+    /// As `Camera::resolved` gives it.
     Camera camera;
     double aspect;
     /// What it orbits and zooms towards, from the eye in its own axes.
@@ -42,6 +43,8 @@ struct Viewpoint {
 
     /// Through the centre of the lens.
     Ray ray(const dvec2& place) const;
+    /// The distances along such a ray between which the camera sees.
+    dvec2 clipped_span(const Ray& through_lens) const;
     /// Nothing for a point behind the camera.
     std::optional<dvec2> project(const dvec3& point) const;
 

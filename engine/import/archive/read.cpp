@@ -7,6 +7,7 @@
 #include "import/archive/zip.h"
 #include "import/formats.h"
 #include "import/model_frame.h"
+#include "import/scene_file/attributes.h"
 #include "import/scene_file/objects.h"
 #include "import/scene_file/settings.h"
 #include "import/scene_file/values.h"
@@ -67,7 +68,8 @@ Mesh read_mesh(const Json& json, const Geometries& geometries, const Scene& scen
 }
 
 Node read_node(const Json& json, const Scene& scene, ArrayReader& arrays) {
-    json.allow_keys({"name", "parent", "matrix", "last_row", "mesh", "light", "camera", "instances", "moves", "class"});
+    json.allow_keys({"name", "parent", "matrix", "last_row", "mesh", "light", "camera", "instances", "moves", "class",
+                     "visibility", "attributes"});
     Node node{json["name"].text(""), read_optional_index(json["parent"], scene.nodes.size())};
     if (json["matrix"]) node.transform = scene_file::read_matrix(json["matrix"]);
     const auto last_row = json["last_row"].vector<glm::dvec4>(glm::dvec4{0, 0, 0, 1});
@@ -78,6 +80,8 @@ Node read_node(const Json& json, const Scene& scene, ArrayReader& arrays) {
     arrays.read(json["instances"], node.instances);
     node.moves = json["moves"].boolean(false);
     node.category = json["class"].text("");
+    scene_file::read_visibility(json["visibility"], node.visibility);
+    node.attributes = arrays.read_attributes(json["attributes"]);
     return node;
 }
 

@@ -7,6 +7,7 @@
 
 #include "import/archive/layout.h"
 #include "import/json.h"
+#include "scene/named_attributes.h"
 
 namespace angara::engine::archive {
 
@@ -52,8 +53,24 @@ public:
             keys.push_back(key);
             read(json[key], values);
         });
+        if constexpr (requires { vertices.attributes; }) {
+            keys.emplace_back("attributes");
+            vertices.attributes = read_attributes(json["attributes"]);
+        }
         json.allow_keys(keys);
         return vertices;
+    }
+
+    /// Their lengths are left to `validate`.
+    NamedAttributes read_attributes(const Json& json) {
+        NamedAttributes attributes;
+        for (const Json& member : json.members()) {
+            member.allow_keys({"width", "values"});
+            AttributeValues& attribute = attributes[member.key()];
+            attribute.width = static_cast<int>(member["width"].integer(1, max_attribute_width));
+            read(member["values"], attribute.values);
+        }
+        return attributes;
     }
 
 private:

@@ -8,6 +8,7 @@
 #include "import/archive/archive.h"
 #include "import/archive/layout.h"
 #include "import/archive/zip.h"
+#include "import/scene_file/attributes.h"
 #include "import/scene_file/fields.h"
 
 namespace angara::engine {
@@ -101,8 +102,17 @@ private:
         return json;
     }
 
+    void add_attributes(const NamedAttributes& attributes, Written& owner) {
+        for (const auto& [name, attribute] : attributes)
+            owner["attributes"][name] = {{"width", attribute.width}, {"values", add_array(attribute.values)}};
+    }
+
     std::size_t add_geometry(const Geometry& geometry) {
-        return geometries_.index_of(geometry, [&] { return describe_vertices(geometry); });
+        return geometries_.index_of(geometry, [&] {
+            Written json = describe_vertices(geometry);
+            add_attributes(geometry.attributes, json);
+            return json;
+        });
     }
 
     Written add_bitmap(const Bitmap& bitmap) {
@@ -156,6 +166,8 @@ private:
         if (!node.instances.empty()) json["instances"] = add_array(node.instances);
         if (node.moves) json["moves"] = true;
         if (!node.category.empty()) json["class"] = node.category;
+        if (node.visibility != RayVisibility{}) json["visibility"] = describe(node.visibility);
+        add_attributes(node.attributes, json);
         return json;
     }
 

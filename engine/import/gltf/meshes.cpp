@@ -41,9 +41,13 @@ public:
     MeshTable read() {
         for (const Json& variant : variants_.elements()) scene_.variants.push_back(name_of(variant));
         for (const std::uint32_t node : nodes_.with_mesh) add_mesh_of(node);
-        tbb::parallel_for_each(jobs_, [&](const Job& job) {
-            *job.part = within(job.label, [&] { return read_primitive(document_, job.primitive, job.with_targets); });
+        tbb::parallel_for_each(jobs_, [&](Job& job) {
+            *job.part = within(
+                job.label, [&] { return read_primitive(document_, job.primitive, job.with_targets, job.warnings); });
         });
+        for (const Job& job : jobs_) {
+            for (const std::string& warning : job.warnings) source_.warn(fmt::format("{}: {}", job.label, warning));
+        }
         const std::vector<dmat4> world = world_transforms(scene_);
         for (std::size_t i = 0; i < meshes_.size(); ++i) {
             within(meshes_[i].label, [&] { fill(scene_.meshes[i], meshes_[i], world); });
@@ -58,6 +62,7 @@ private:
         Json primitive;
         bool with_targets;
         std::shared_ptr<Deformable> part;
+        std::vector<std::string> warnings;
     };
 
     /// One of the scene's meshes, whose parts are empty until the jobs have run.

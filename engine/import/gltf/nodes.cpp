@@ -8,6 +8,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "import/gltf/accessor.h"
+#include "import/gltf/custom_attributes.h"
 
 namespace angara::engine::gltf {
 namespace {
@@ -44,6 +45,16 @@ std::optional<std::vector<dmat4>> read_instances(const Document& document, const
     std::vector<dmat4> instances(*count);
     for (std::size_t i = 0; i < *count; ++i) instances[i] = NodePose{translations[i], rotations[i], scales[i]}.matrix();
     return instances;
+}
+
+NamedAttributes read_instance_attributes(const Document& document, const Json& accessors, const SourceFile& source) {
+    const auto read = [&]<typename Value>(const std::string& name, Value) {
+        return read_accessor<Value>(document, accessors[name]);
+    };
+    std::vector<std::string> warnings;
+    NamedAttributes attributes = read_custom_attributes(document, accessors, read, warnings);
+    for (const std::string& warning : warnings) source.warn(warning);
+    return attributes;
 }
 
 /// Empty where `extras` names none.
@@ -199,9 +210,11 @@ private:
         if (!has_index(json["mesh"])) return;
         if (node.category.empty()) node.category = read_category(document_.item("meshes", json["mesh"])["extras"]);
         document_.reserve(1, node.category.size());
-        if (auto instances = read_instances(document_, extensions["EXT_mesh_gpu_instancing"]["attributes"], source_)) {
+        const Json accessors = extensions["EXT_mesh_gpu_instancing"]["attributes"];
+        if (auto instances = read_instances(document_, accessors, source_)) {
             if (instances->empty()) return;
             node.instances = std::move(*instances);
+            node.attributes = read_instance_attributes(document_, accessors, source_);
         }
         table_.with_mesh.push_back(place);
     }

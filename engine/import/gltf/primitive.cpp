@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "import/gltf/accessor.h"
+#include "import/gltf/custom_attributes.h"
 #include "import/gltf/draco.h"
 #include "import/repair.h"
 
@@ -151,7 +152,8 @@ bool is_surface(const Document& document, const Json& primitive, SourceFile& sou
     return true;
 }
 
-Deformable read_primitive(const Document& document, const Json& primitive, bool with_targets) {
+Deformable read_primitive(const Document& document, const Json& primitive, bool with_targets,
+                          std::vector<std::string>& warnings) {
     std::optional<DracoMesh> draco = decode_draco(document, primitive);
     Attributes attributes{document, primitive["attributes"], std::nullopt, draco ? &*draco : nullptr};
     Geometry geometry;
@@ -171,6 +173,8 @@ Deformable read_primitive(const Document& document, const Json& primitive, bool 
     geometry.tangents = attributes.read<vec4>("TANGENT");
     geometry.uvs = {attributes.read<vec2>("TEXCOORD_0"), attributes.read<vec2>("TEXCOORD_1")};
     geometry.colors = attributes.colors(1);
+    const auto read = [&]<typename Value>(const std::string& name, Value) { return attributes.read<Value>(name); };
+    geometry.attributes = read_custom_attributes(document, attributes.accessors, read, warnings);
     repair(geometry);
 
     Deformable part{std::make_shared<const Geometry>(std::move(geometry)), {}, read_influences(attributes)};

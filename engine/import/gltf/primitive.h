@@ -9,6 +9,7 @@ namespace angara::engine::gltf {
 bool is_surface(const Document& document, const Json& primitive, SourceFile& source);
 
 /// For a primitive that is a surface. Morph targets are large, and read only on request.
-Deformable read_primitive(const Document& document, const Json& primitive, bool with_targets);
+Deformable read_primitive(const Document& document, const Json& primitive, bool with_targets,
+                          std::vector<std::string>& warnings);
 
 } // namespace angara::engine::gltf

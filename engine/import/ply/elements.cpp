@@ -93,7 +93,8 @@ void File::read_header_line(std::string_view line) {
         Property property{.is_list = first == "list"};
         if (property.is_list) property.count_type = parse_type(take_word(line));
         property.type = parse_type(property.is_list ? take_word(line) : first);
-        property.name = lower_case(std::string{take_word(line)});
+        property.spelling = take_word(line);
+        property.name = lower_case(property.spelling);
         elements_.back().properties.push_back(std::move(property));
     } else if (key == "comment" && lower_case(std::string{first}) == "texturefile") {
         textures_.emplace_back(line);

@@ -15,6 +15,8 @@ struct Property {
     Type type = Type::float32;
     bool is_list = false;
     Type count_type = Type::uint8;
+    /// Its name as the file has it.
+    std::string spelling;
 };
 
 struct Element {

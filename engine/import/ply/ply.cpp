@@ -8,6 +8,7 @@
 #include "import/formats.h"
 #include "import/model_frame.h"
 #include "import/ply/elements.h"
+#include "import/ply/extra_properties.h"
 #include "import/polygon_mesh.h"
 #include "import/text_encoding.h"
 
@@ -40,6 +41,7 @@ public:
     }
 
     explicit operator bool() const { return !places_.empty(); }
+    const std::vector<std::size_t>& places() const { return places_; }
 
     dvec3 of(const Row& row) const {
         dvec3 vector{0};
@@ -113,12 +115,18 @@ private:
         // Faces may have come first, with UVs and colours of their own.
         first_of_vertices_ = {0, uv ? static_cast<std::uint32_t>(mesh_.uvs.size()) : absent, normal ? 0 : absent,
                               color ? static_cast<std::uint32_t>(mesh_.colors.size()) : absent};
+        std::set<std::size_t> used;
+        for (const Components* known : {&position, &normal, &uv, &color})
+            used.insert(known->places().begin(), known->places().end());
+        ExtraProperties extras{element, used};
         for_each_row(element, [&](const Row& row) {
+            extras.add(row);
             mesh_.positions.push_back(position.of(row));
             if (normal) mesh_.normals.emplace_back(normal.of(row));
             if (uv) mesh_.uvs.emplace_back(uv.of(row));
             if (color) mesh_.colors.push_back(color.color_of(row));
         });
+        mesh_.attributes = extras.finish();
     }
 
     Corner corner_at(double index) const {

@@ -58,7 +58,11 @@ Written describe(const Light& light) {
 
 Written describe(const Camera& camera) {
     Written json = Written::object();
+    const bool is_perspective = camera.projection == Projection::perspective;
     for (const Field<Camera>& field : camera_fields) {
+        // A file may not give these beside what replaces them.
+        if (is_perspective && field.name == "fov" && camera.focal_length) continue;
+        if (is_perspective && field.name == "aperture_radius" && camera.f_stop) continue;
         if (field.name == "fov" ? field.is_used_by(camera.projection) : !field.is_equal(camera, {}))
             json[std::string{field.name}] = describe_field(field, field.get(camera));
     }

@@ -5,6 +5,7 @@
 #include "angara/fields.h"
 #include "base/error.h"
 #include "import/scene_file/addresses.h"
+#include "import/scene_file/attributes.h"
 #include "import/scene_file/fields.h"
 #include "import/scene_file/vocabulary.h"
 #include "scene/own_light.h"
@@ -22,7 +23,7 @@ bool same(const std::vector<Value>& a, const std::vector<Value>& b) {
 bool same(const Geometry& a, const Geometry& b) {
     return same(a.positions, b.positions) && same(a.triangles, b.triangles) && same(a.normals, b.normals) &&
            same(a.tangents, b.tangents) && same(a.uvs[0], b.uvs[0]) && same(a.uvs[1], b.uvs[1]) &&
-           same(a.colors, b.colors);
+           same(a.colors, b.colors) && a.attributes == b.attributes;
 }
 
 bool same(const Bitmap& a, const Bitmap& b) {
@@ -60,7 +61,9 @@ Written describe_node(const Node& node, const Scene& scene) {
             {"light", node.light ? describe(scene.lights[*node.light]) : Written{}},
             {"camera", node.camera ? describe(scene.cameras[*node.camera]) : Written{}},
             {"class", node.category},
-            {"moves", node.moves}};
+            {"moves", node.moves},
+            {"visibility", describe(node.visibility)},
+            {"attributes", describe_object_attributes(node.attributes)}};
 }
 
 class Difference {
@@ -140,7 +143,8 @@ private:
 
     Written node_changes(const Node& old, const Node& node) const {
         const bool is_plain = !old.light && !old.camera && !node.light && !node.camera;
-        if (is_plain && node.transform == old.transform && node.category == old.category && node.moves == old.moves)
+        if (is_plain && node.transform == old.transform && node.category == old.category && node.moves == old.moves &&
+            node.visibility == old.visibility && node.attributes == old.attributes)
             return Written::object();
         Written changes = changed_members(describe_node(old, old_), describe_node(node, scene_));
         if (changes.contains("matrix") && glm::dmat3{node.transform} == glm::dmat3{old.transform}) {

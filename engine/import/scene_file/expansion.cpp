@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "import/formats.h"
 #include "import/scene_file/shape.h"
+#include "scene/named_attributes.h"
 #include "scene/rig.h"
 
 namespace angara::engine::scene_file {
@@ -36,6 +37,7 @@ std::uint64_t bytes_of(const Scene& model) {
     std::uint64_t bytes = model.rig ? bytes_of(*model.rig) : 0;
     for (const Node& node : model.nodes) {
         bytes += sizeof node + node.name.size() + node.category.size() + node.instances.size() * sizeof(dmat4);
+        bytes += attribute_bytes(node.attributes);
         if (node.light) bytes += sizeof(Light) + model.lights[*node.light].name.size();
         if (node.camera) bytes += sizeof(Camera) + model.cameras[*node.camera].name.size();
     }

@@ -6,6 +6,7 @@
 
 #include "angara/fields.h"
 #include "import/orientation.h"
+#include "import/scene_file/attributes.h"
 #include "import/scene_file/fields.h"
 #include "import/scene_file/models.h"
 #include "import/scene_file/shape.h"
@@ -85,6 +86,11 @@ Camera read_camera(const Json& object, const Node& node, const std::string& name
     Camera camera{.name = name};
     if (object["look_at"]) camera.focus_distance = static_cast<float>(glm::length(to_target(object, node)));
     read_fields(camera_fields, json, camera);
+    if (camera.projection == Projection::perspective) {
+        if (camera.focal_length) refuse_together(json, "focal_length", {"fov"});
+        if (camera.f_stop) refuse_together(json, "f_stop", {"aperture_radius"});
+    }
+    if (camera.far_clip && *camera.far_clip <= camera.near_clip) json["far_clip"].refuse("must be above near_clip");
     return camera;
 }
 
@@ -165,6 +171,8 @@ void change_node(const Json& object, Node& node, Scene& scene) {
     node.transform = read_transform(object, node);
     node.category = read_name(object["class"], node.category);
     node.moves = object["moves"].boolean(node.moves);
+    read_visibility(object["visibility"], node.visibility);
+    if (object["attributes"]) node.attributes = read_object_attributes(object["attributes"], node.instances.size());
 }
 
 void read_objects(const Json& objects, const SourceFile& source, Library& library, Materials& materials, Scene& scene) {

@@ -8,7 +8,8 @@ namespace angara::engine::scene_file {
 /// Adds the objects to the scene. The first of them that is a camera becomes the view.
 void read_objects(const Json& objects, const SourceFile& source, Library& library, Materials& materials, Scene& scene);
 
-/// Applies the keys that objects share with their edits: the transform, "light", "camera", "class" and "moves".
+/// Applies the keys that objects share with their edits: the transform, "light", "camera", "class", "moves",
+/// "visibility" and "attributes".
 void change_node(const Json& object, Node& node, Scene& scene);
 
 } // namespace angara::engine::scene_file

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "import/repair.h"
+#include "import/scene_file/attributes.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
 #include "scene/shapes.h"
@@ -10,7 +12,7 @@
 namespace angara::engine::scene_file {
 namespace {
 
-enum class ShapeType { sphere, box, plane, disc, cylinder, torus, lathe, backdrop };
+enum class ShapeType { sphere, box, plane, disc, cylinder, torus, lathe, backdrop, mesh };
 
 std::vector<ProfileCorner> read_profile(const Json& json, float rounding) {
     constexpr std::size_t max_corners = 1000;
@@ -46,6 +48,43 @@ double count_rings(const std::vector<ProfileCorner>& profile, int segments) {
     return rings;
 }
 
+template <typename Vector>
+std::vector<Vector> read_vectors(const Json& json) {
+    std::vector<Vector> vectors(json.size());
+    for (std::size_t i = 0; i < vectors.size(); ++i) vectors[i] = json.element(i).vector<Vector>();
+    return vectors;
+}
+
+Geometry read_mesh(const Json& json) {
+    Geometry mesh{read_vectors<vec3>(json["positions"])};
+    const std::size_t vertices = mesh.positions.size();
+    if (vertices < 3) json["positions"].refuse("expected at least 3, each [x, y, z]");
+    const Json triangles = json["triangles"], colors = json["colors"];
+    if (triangles.size() == 0) triangles.refuse("expected at least one, of three indices");
+    for (std::size_t i = 0; i < triangles.size(); ++i) {
+        const Json corners = triangles.element(i);
+        if (corners.size() != 3) corners.refuse("expected three indices");
+        const auto corner = [&](int k) {
+            return corners.element(k).integer(0, static_cast<std::int64_t>(vertices) - 1);
+        };
+        mesh.triangles.push_back(uvec3{corner(0), corner(1), corner(2)});
+    }
+    for (const Json& list : {json["normals"], json["uvs"], colors}) {
+        if (list && list.size() != vertices)
+            list.refuse(fmt::format("it has {} values for {} positions", list.size(), vertices));
+    }
+    mesh.normals = read_vectors<vec3>(json["normals"]);
+    mesh.uvs[0] = read_vectors<vec2>(json["uvs"]);
+    for (std::size_t i = 0; i < colors.size(); ++i) {
+        const Json color = colors.element(i);
+        mesh.colors.push_back(color.is_array() && color.size() == 4 ? color.vector<vec4>()
+                                                                    : vec4{read_color(color), 1});
+    }
+    mesh.attributes = read_vertex_attributes(json["attributes"], vertices);
+    repair(mesh);
+    return mesh;
+}
+
 } // namespace
 
 Geometry read_shape(const Json& json) {
@@ -63,6 +102,7 @@ Geometry read_shape(const Json& json) {
                              rounding, segments);
     case ShapeType::torus: return make_torus(radius, read_positive(json["tube_radius"], radius / 4), segments);
     case ShapeType::lathe: return make_lathe(read_profile(json["profile"], rounding), segments);
+    case ShapeType::mesh: return read_mesh(json);
     case ShapeType::backdrop: break;
     }
     return make_backdrop(read_box_size(json["size"], {10, 5, 10}), rounding);
@@ -82,6 +122,7 @@ std::uint64_t shape_bytes(const Json& json) {
     case ShapeType::lathe: return lathe(count_rings(read_profile(json["profile"], rounding), segments));
     case ShapeType::box: return rounding > 0 ? 65536 : 2048;
     case ShapeType::plane: return 512;
+    case ShapeType::mesh: return 4 * sizeof(vec4) * json["positions"].size() + sizeof(uvec3) * json["triangles"].size();
     case ShapeType::disc:
     case ShapeType::backdrop: break;
     }

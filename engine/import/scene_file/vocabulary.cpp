@@ -2,6 +2,7 @@
 
 #include "scene/fields.h"
 #include "scene/node_table.h"
+#include "scene/visibility.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -45,7 +46,8 @@ Names parameter_keys(MapParameter parameter) {
 
 std::map<std::string, Names> make_vocabulary() {
     const Names medium = keys_of(medium_fields) + Names{"color", "distance"};
-    const Names placed{"position", "rotation", "scale", "look_at", "up", "matrix", "light", "camera", "class", "moves"};
+    const Names placed{"position", "rotation", "scale", "look_at", "up",         "matrix",
+                       "light",    "camera",   "class", "moves",   "visibility", "attributes"};
     std::map<std::string, Names> words{
         {"scene",
          {"$schema", "version", "description", "render", "sky", "fog", "maps", "materials", "default_material",
@@ -71,7 +73,7 @@ std::map<std::string, Names> make_vocabulary() {
         {"camera", keys_of(camera_fields)},
         {"projection", {projection_names.begin(), projection_names.end()}},
         {"light_type", {light_type_names.begin(), light_type_names.end()}},
-        {"shape_type", {"sphere", "box", "plane", "disc", "cylinder", "torus", "lathe", "backdrop"}},
+        {"shape_type", {"sphere", "box", "plane", "disc", "cylinder", "torus", "lathe", "backdrop", "mesh"}},
         {"shape.sphere", {"type", "radius", "segments"}},
         {"shape.box", {"type", "size", "rounding"}},
         {"shape.plane", {"type", "size"}},
@@ -80,6 +82,7 @@ std::map<std::string, Names> make_vocabulary() {
         {"shape.torus", {"type", "radius", "tube_radius", "segments"}},
         {"shape.lathe", {"type", "profile", "rounding", "segments"}},
         {"shape.backdrop", {"type", "size", "rounding"}},
+        {"shape.mesh", {"type", "positions", "triangles", "normals", "uvs", "colors", "attributes"}},
 
         {"material", keys_of(material_fields) + Names{"interior", "surface"}},
         {"alpha_mode", {alpha_mode_names.begin(), alpha_mode_names.end()}},
@@ -97,6 +100,7 @@ std::map<std::string, Names> make_vocabulary() {
             if (field.is_used_by(type)) keys.push_back(field.name);
         }
     }
+    for (const RayKindInfo& kind : ray_kinds) words["visibility"].push_back(kind.name);
     for (const InputInfo& input : material_inputs) words["material"].push_back(input.name);
     for (const MapOpInfo& op : node_table()) {
         words["node_type"].push_back(op.name);

@@ -177,9 +177,15 @@ TEST_CASE("a checkpoint is neither resumed nor merged with another value in a li
         for (const Field<Camera>& field : camera_fields) {
             if (!field.changes_pixels() || !field.is_used_by(projection)) continue;
             INFO(projection_names[projection] << ": " << field.name);
-            Scene edited = scene;
-            edited.cameras[0] = changed(field, scene.cameras[0]);
-            check_refused(scene, edited);
+            Scene before = scene;
+            // The sensor counts with a focal length, and its height where that is what spans the picture.
+            if (field.name.starts_with("sensor_")) {
+                before.cameras[0].focal_length = 50;
+                before.cameras[0].sensor_fit = SensorFit::vertical;
+            }
+            Scene edited = before;
+            edited.cameras[0] = changed(field, before.cameras[0]);
+            check_refused(before, edited);
         }
     }
     const Scene scene = small_scene();

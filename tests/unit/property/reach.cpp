@@ -7,6 +7,7 @@
 
 #include "controller/attributes.h"
 #include "controller/compiled_scene.h"
+#include "shared/object_info.h"
 
 namespace angara::test {
 namespace {
@@ -107,7 +108,8 @@ private:
 
         const std::uint32_t flags = material(surface.material);
         if ((flags & MATERIAL_HAS_GRAPH) != 0)
-            read<gpu::float4>("an object's space", SceneBuffer::objects, surface.to_object, 0, 3);
+            read<gpu::float4>("an object's space", SceneBuffer::objects, surface.to_object, 0,
+                              OBJECT_INFO_OFFSET + sizeof(gpu::ObjectInfo) / sizeof(gpu::float4));
         if (surface.first_emitter != NO_INDEX) emitter(surface.first_emitter + own);
     }
 
