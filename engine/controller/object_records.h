@@ -20,8 +20,8 @@ public:
     ObjectRecords(const Scene& scene, const Placements& placed, const KnownGeometry& known,
                   std::span<const std::string> names, Arena& arena);
 
-    /// All of an object's record but its location, instance and first surface. `is_rewound` says that its triangles were
-    /// `wound` for a mirror.
+    /// All of an object's record but its location, instance and first surface. `is_rewound` says that its triangles
+    /// were `wound` for a mirror.
     gpu::ObjectInfo add(const Placement& object, bool is_rewound);
 
 private:

@@ -189,7 +189,8 @@ std::string graph_program_text(const CompiledScene& scene) {
 std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
     const ProgramSource small = plain(paths()), traversal = for_scene(scene, trace(), traces);
     std::vector<Stage> stages{{small, "plan", whole_pool}, {for_scene(scene, paths(), no_graphs), "generate"}};
-    if (scene.layout.camera.clips_solids != 0) stages.push_back({for_scene(scene, clipping(), traces), "cross_clipped"});
+    if (scene.layout.camera.clips_solids != 0)
+        stages.push_back({for_scene(scene, clipping(), traces), "cross_clipped"});
     stages.push_back({traversal, "intersect"});
     if (scene.graphs.outputs > 0) stages.push_back(graph_stage(scene));
 
@@ -244,8 +245,9 @@ std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const Rend
 }
 
 std::vector<ProgramSource> fixed_programs() {
-    std::vector<ProgramSource> own{paths(),      trace(), clipping(), media(false),    media(true),       passes(),
-                                   aov_centre(), aov_surface(), aov_many_rays(), aov_guides(false), aov_guides(true)};
+    std::vector<ProgramSource> own{paths(),         trace(),           clipping(),      media(false),
+                                   media(true),     passes(),          aov_centre(),    aov_surface(),
+                                   aov_many_rays(), aov_guides(false), aov_guides(true)};
     for (const Shading shading : shadings)
         own.insert(own.end(), {shade(shading, false), shade(shading, true), connect(shading)});
 

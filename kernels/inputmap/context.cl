@@ -1,7 +1,8 @@
 // The interpreter of graphs on a device, and how its nodes read the scene.
 #pragma once
 
-#include "geometry/coordinates.cl"
+#include "geometry/named_attributes.cl"
+#include "integrator/camera.cl"
 #include "material/texture.cl"
 #include "shared/nodes/interpreter.h"
 
@@ -19,11 +20,21 @@ INLINE float4 read_texel(const Node* node, float u, float v) {
     return sample_texture(&node->point->context->scene, (__global const TextureRecord*)node->rows, (float2)(u, v));
 }
 
-INLINE float4 read_attribute(const Node* node, float3 shift) { return 0.0f; }
+INLINE float4 read_attribute(const Node* node, float3 shift) {
+    const GraphContext* context = node->point->context;
+    if (!context->surface) return 0.0f;
+    const float2 weights = context->weights + shift.x * context->weights_dx + shift.y * context->weights_dy;
+    return named_attribute(&context->scene, context->surface, context->triangle, weights, as_uint(node->rows->x));
+}
 
 INLINE GraphObject read_object(const Node* node) {
     const GraphObject none = {(float3)(1.0f), (float3)(0.0f), (float3)(0.0f), 0.0f};
-    return none;
+    const GraphContext* context = node->point->context;
+    if (!context->surface) return none;
+    __global const ObjectInfo* info = object_info(&context->scene, context->surface);
+    const GraphObject object = {info->generated_scale.xyz, info->generated_offset.xyz, info->location.xyz,
+                                info->random};
+    return object;
 }
 
 INLINE GraphCamera read_camera(const Node* node) {
@@ -33,7 +44,7 @@ INLINE GraphCamera read_camera(const Node* node) {
     const float2 aspect = (float2)((float)frame->width / frame->height, 1.0f);
     const GraphCamera camera = {context->surface ? own->position.xyz + frame->scene.geometry.origin.xyz : 0.0f,
                                 {own->right.xyz, own->up.xyz, own->forward.xyz},
-                                (float4)(aspect * own->height, own->shift / aspect),
+                                (float4)(aspect * view_height(frame, own->height, own->fit), own->shift / aspect),
                                 own->projection == PROJECTION_ORTHOGRAPHIC};
     return camera;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "inputmap/run.cl"
-#include "integrator/pool.cl"
+#include "integrator/ray_kind.cl"
 
 /// Runs the graph of each hit whose material has one, or the sky's, and leaves its outputs for `shade`.
 KERNEL(evaluate_inputs) {
@@ -20,7 +20,7 @@ KERNEL(evaluate_inputs) {
     const uint index = counters->copy * frame->capacity + queued;
     const float4 direction = pool.direction[index];
     const uint state = as_uint(direction.w);
-    const GraphRay ray = {direction.xyz, state & PATH_FROM_CAMERA ? RAY_CAMERA : 0,
+    const GraphRay ray = {direction.xyz, ray_kind(&pool, &scene, as_uint(pool.origin[index].w), state),
                           sample_surface_choice(load_sampler(&pool, index), scatter_set(state))};
     if (!misses) {
         const SurfacePoint surface = surface_point(&scene, hit);
