@@ -6,6 +6,7 @@
 
 #include "controller/light/lights.h"
 #include "controller/materials.h"
+#include "shared/geometry.h"
 
 namespace angara::engine {
 

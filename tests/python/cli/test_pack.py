@@ -66,6 +66,7 @@ class Pack(ProgramTest):
     def test_the_stored_archives_of_version_1_render_as_their_sources(self) -> None:
         stored = SOURCE / "tests/data/stored"
         self.assert_alike(f"{stored}/still-life.json", f"{stored}/version-1-still-life.angara")
+        self.assert_alike(f"{stored}/attributes.json", f"{stored}/version-1-attributes.angara")
         self.assert_alike(
             f"{SOURCE}/scenes/toy_plane.gltf", f"{stored}/version-1-toy-plane.angara", f"{SMALL} --frames 5"
         )

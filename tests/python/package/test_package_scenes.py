@@ -172,6 +172,52 @@ def test_no_argument_gets_past_the_checks():
     assert min(outcomes.values()) > 500
 
 
+def test_attributes_and_visibility_read_back_and_survive_an_archive(tmp_path):
+    wear, tints = np.arange(3.0), np.arange(8.0).reshape(2, 4)
+    scene = angara.Scene()
+    mesh = angara.Mesh(np.eye(3), [(0, 1, 2)], attributes={"wear": wear, "wind": np.eye(3)[:, :2]})
+    sail = scene.add_mesh("sail", pickle.loads(pickle.dumps(mesh)))
+    scene.set_instances(sail, [np.eye(4)] * 2)
+    scene.set_attributes(sail, {"tint": tints, "age": 0.5, "size": (1, 2)})
+    scene.set_visibility(sail, glossy=False)
+    scene.set_visibility(sail, shadow=False)
+    scene.save(tmp_path / "sail.angara")
+
+    for each in scene, angara.Scene.load(tmp_path / "sail.angara"):
+        assert each.visibility("sail") == angara.RayVisibility(shadow=False, glossy=False)
+        own = {name: values.tolist() for name, values in each.attributes("sail").items()}
+        assert own == {"tint": tints.tolist(), "age": [[0.5]], "size": [[1, 2]]}
+        vertices = each.mesh_parts("sail")[0].mesh.attributes
+        assert np.array_equal(vertices["wear"][:, 0], wear) and vertices["wind"].shape == (3, 2)
+    with pytest.raises(angara.InputError, match='object "sail": attribute "tint" has 3 values; it needs one, or one'):
+        scene.set_attributes(sail, {"tint": np.ones((3, 1))})
+    with pytest.raises(angara.InputError, match='attribute "wear" has 2 values for 3 vertices'):
+        angara.Mesh(np.eye(3), [(0, 1, 2)], attributes={"wear": [0, 1]})
+    scene.set_instances(sail, [np.eye(4)] * 3)
+    assert set(scene.attributes(sail)) == {"age", "size"}
+
+
+def test_a_saved_edit_keeps_visibility_and_attributes(tmp_path):
+    (tmp_path / "part.stl").write_text(STL)
+    scene = angara.Scene.load(tmp_path / "part.stl")
+    part = next(each.path for each in scene.objects if each.has_mesh)
+    scene.set_visibility(part, diffuse=False)
+    scene.set_attributes(part, {"tint": (0.25, 0.5, 1)})
+    scene.save(tmp_path / "edited.json")
+    edited = angara.Scene.load(tmp_path / "edited.json")
+    assert edited.visibility(part) == angara.RayVisibility(diffuse=False)
+    assert edited.attributes(part)["tint"].tolist() == [[0.25, 0.5, 1]]
+
+
+def test_a_pick_passes_what_the_camera_does_not_see():
+    scene = angara.Scene()
+    outer, inner = (scene.add_mesh(str(size), angara.Mesh.box(size)) for size in (2, 1))
+    picker = angara.Picker(scene)
+    assert picker.pick(scene, (0, 0, 5), (0, 0, -1)).object == outer
+    scene.set_visibility(outer, camera=False)
+    assert picker.pick(scene, (0, 0, 5), (0, 0, -1)).object == inner
+
+
 def test_a_morph_target_and_a_variant_change_what_is_shown():
     scene = angara.Scene()
     red, blue = (scene.add_material(name, angara.Material()) for name in ("red", "blue"))

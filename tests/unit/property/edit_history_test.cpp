@@ -64,7 +64,8 @@ Scene yard(Dice& dice) {
             scene.nodes.push_back({.parent = last != array && dice.one_in(4) ? std::optional{last} : std::nullopt,
                                    .transform = lattice_place(dice),
                                    .mesh = mesh,
-                                   .moves = true});
+                                   .moves = true,
+                                   .visibility = {.camera = k != 3, .glossy = k != 7 || kind == 0}});
         }
     }
     return scene;
