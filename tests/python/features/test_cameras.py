@@ -74,7 +74,7 @@ class RealLens(LayerTest):
         for fit, size, height in cases:
             with self.subTest(fit=fit, size=size):
                 camera = real_lens(sensor_size=[36, 27], sensor_fit=fit)
-                seen = self.layers("distance", [camera, wall(unlit(1), 9)], size=size, spp=1)["distance.Z"]
+                seen = self.layers("distance", [camera, wall(unlit(1), 9)], size=size, spp=1)["distance.Y"]
                 corner = height / size[1] * (np.array(size) - 1) / 2
                 self.assert_close(seen[0, 0], np.linalg.norm([*corner, 1]))
                 to_ndc = np.reshape(self.spec("out.exr").getattribute("worldToNDC"), (4, 4))
@@ -126,10 +126,10 @@ class Clipping(LayerTest):
     def test_a_panorama_is_clipped_by_spheres(self) -> None:
         camera = {"camera": {"projection": "equirectangular"}, "position": [0, 0, 1]}
         scene = [camera, wall(unlit(1), 99)]
-        whole = self.layers("distance", scene, "--depth-miss 0", size=(32, 16), spp=1)["distance.Z"]
+        whole = self.layers("distance", scene, "--depth-miss 0", size=(32, 16), spp=1)["distance.Y"]
         cut = self.layers("distance", scene, "--depth-miss 0 --near-clip 1.5 --far-clip 3", size=(32, 16), spp=1)
-        self.assert_close(cut["distance.Z"], np.where((whole > 1.5) & (whole < 3), whole, 0))
-        self.assertGreater(np.count_nonzero(cut["distance.Z"]), 20)
+        self.assert_close(cut["distance.Y"], np.where((whole > 1.5) & (whole < 3), whole, 0))
+        self.assertGreater(np.count_nonzero(cut["distance.Y"]), 20)
 
     def test_what_is_clipped_still_casts_its_shadow(self) -> None:
         scene = [parallel_camera(near_clip=4.5), wall(WHITE), wall(unlit(0), (1, 2), (0.5, 0, 1)), sun((0, 0, 1))]
