@@ -118,8 +118,8 @@ private:
         if (info.reach == MapReach::point) step.operands.push_back(shift);
         if (info.reach == MapReach::height) {
             const Value length = step.operands.back();
-            step.operands.push_back(operand(node, 0, along(length, 0)));
-            step.operands.push_back(operand(node, 0, along(length, 1)));
+            step.operands.push_back(operand(node, 0, along(length, 0, node.op)));
+            step.operands.push_back(operand(node, 0, along(length, 1, node.op)));
         }
         add_parameters(node, step);
         return emit(std::move(step));
@@ -176,10 +176,11 @@ private:
         return rows[index];
     }
 
-    /// The number `length` on one axis.
-    Value along(Value length, int axis) {
+    /// The number `length` on one axis; see `point_shift` and `attribute_shift`.
+    Value along(Value length, int axis, MapOp bump) {
         Step step{MapOp::shuffle, {length, constant(vec3{0})}, {3, 3, 3}};
         step.options.at(axis) = 0;
+        if (bump == MapOp::bump_map) step.options.at(2) = 0;
         return emit(std::move(step));
     }
 

@@ -169,7 +169,7 @@ INLINE float3 node_mix_vector(const Node* node) {
     return graph_lerp(vector_operand(node, 1), vector_operand(node, 2), option(node, 0) != 0 ? EACH(saturate, t) : t);
 }
 
-INLINE float3 node_mix(const Node* node) { return node_mix_vector(node); }
+INLINE float3 node_mix(const Node* node) { return splat3(node_mix_vector(node).x); }
 
 enum { RANGE_LINEAR, RANGE_STEPPED, RANGE_SMOOTHSTEP, RANGE_SMOOTHERSTEP };
 

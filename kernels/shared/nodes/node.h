@@ -49,6 +49,12 @@ INLINE uint option(const Node* node, uint i) { return node->options[i / 4] >> (i
 /// For a node that reads the point: how many metres along the tangent (x) and the bitangent (y) a bump has moved it.
 INLINE float3 point_shift(const Node* node) { return node->operands[node->operand_count - 1]; }
 
+/// The same for what is stored with the vertices. Beneath a `bump_map`, which sets z, Cycles moves the other way on
+/// the back. So a height from UVs stands out on the front and is a hollow on the back.
+INLINE float3 attribute_shift(const Node* node) {
+    return point_shift(node) * (point_shift(node).z != 0.0f ? node->point->side : 1.0f);
+}
+
 /// For a node whose first operand is a height: its rise over one step along the tangent (x) and the bitangent (y).
 INLINE float3 height_rise(const Node* node) {
     const uint last = node->operand_count - 1;

@@ -31,6 +31,15 @@ INLINE float3 node_bump_map(const Node* node) {
     return unit_or(graph_lerp(normal, bumped, splat3(strength)), normal);
 }
 
+/// The shading frame in object space, where Cycles applies a normal map, so that it stretches with the object.
+INLINE Basis basis_in_object(const GraphPoint* point) {
+    const float3 tangent = unit_or(to_local(point->to_object, point->basis.x), point->basis.x);
+    const float3 normal = normal_to_object(point, point->basis.z), across = cross(normal, tangent);
+    const float handedness = copysign(1.0f, dot(across, to_local(point->to_object, point->basis.y)));
+    const Basis basis = {tangent, across * handedness, normal};
+    return basis;
+}
+
 INLINE float3 node_normal_map(const Node* node) {
     const GraphPoint* point = node->point;
     const float3 given = vector_operand(node, 0) * 2.0f - 1.0f, own = facing_normal(point);
@@ -39,7 +48,8 @@ INLINE float3 node_normal_map(const Node* node) {
     if (space == 0) {
         const float3 leaning =
             make_float3(given.x * strength, given.y * strength, mix(1.0f, given.z, saturate(strength)));
-        return unit_or(to_world(point->basis, leaning) * point->side, own);
+        const float3 in_object = to_world(basis_in_object(point), leaning);
+        return unit_or(to_world(point->to_object, in_object) * point->side, own);
     }
     const float3 normal = unit_or((space == 1 ? to_world(point->to_object, given) : given) * point->side, own);
     return unit_or(graph_lerp(own, normal, splat3(fmax(strength, 0.0f))), own);

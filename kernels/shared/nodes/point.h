@@ -7,20 +7,23 @@
 NODES_BEGIN
 
 /// From the point to where a bump has moved it, in world space.
-INLINE float3 world_shift(const Node* node) {
-    return node->point->basis.x * point_shift(node).x + node->point->basis.y * point_shift(node).y;
+INLINE float3 world_shift(const Node* node, float3 shift) {
+    return node->point->basis.x * shift.x + node->point->basis.y * shift.y;
 }
 
-INLINE float3 world_position(const Node* node) { return node->point->position + world_shift(node); }
+INLINE float3 world_position(const Node* node) { return node->point->position + world_shift(node, point_shift(node)); }
 
-INLINE float3 object_position(const Node* node) {
-    return node->point->object_position + to_local(node->point->to_object, world_shift(node));
+INLINE float3 shifted_object_position(const Node* node, float3 shift) {
+    return node->point->object_position + to_local(node->point->to_object, world_shift(node, shift));
 }
+
+INLINE float3 object_position(const Node* node) { return shifted_object_position(node, point_shift(node)); }
 
 /// With (0, 0) at the top left of a texture.
 INLINE float3 point_uv(const Node* node, uint set) {
     const GraphPoint* point = node->point;
-    const float4 both = point->uv + point->uv_dx * point_shift(node).x + point->uv_dy * point_shift(node).y;
+    const float3 shift = attribute_shift(node);
+    const float4 both = point->uv + point->uv_dx * shift.x + point->uv_dy * shift.y;
     return set == 0 ? make_float3(both.x, both.y, 0.0f) : make_float3(both.z, both.w, 0.0f);
 }
 

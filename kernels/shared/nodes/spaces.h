@@ -8,10 +8,10 @@ NODES_BEGIN
 
 /// A deforming mesh has them as an attribute, so that a pattern stays on it.
 INLINE float3 generated_coordinates(const Node* node) {
-    const float4 stored = read_attribute(node, point_shift(node));
+    const float4 stored = read_attribute(node, attribute_shift(node));
     if (stored.w != 0.0f) return xyz_of(stored);
     const GraphObject object = read_object(node);
-    return object_position(node) * object.generated_scale + object.generated_offset;
+    return shifted_object_position(node, attribute_shift(node)) * object.generated_scale + object.generated_offset;
 }
 
 /// From (0, 0) at the picture's bottom left to (1, 1).
@@ -39,7 +39,7 @@ OUTLINE float3 node_coordinates(const Node* node) {
 }
 
 INLINE float3 node_attribute(const Node* node) {
-    const float4 value = read_attribute(node, point_shift(node));
+    const float4 value = read_attribute(node, attribute_shift(node));
     const uint output = option(node, 0);
     return output < 2 ? xyz_of(value) : splat3(output == 2 ? (value.x + value.y + value.z) / 3.0f : value.w);
 }

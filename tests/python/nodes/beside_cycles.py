@@ -20,9 +20,13 @@ RANGE = 64
 
 
 def showing(graph: Item) -> Item:
-    """A material from whose colour `CyclesTest.both` gets back the graph's value."""
+    """A material from whose colour `value_of` gets back the graph's value."""
     color = node("vector_math", operation="multiply_add", a=graph, b=1 / RANGE, c=0.5)
     return unlit(node("mix_color", factor=0, a=color, clamp_result=True))
+
+
+def value_of(color: Pixels) -> Pixels:
+    return (color - 0.5) * RANGE
 
 
 class CyclesTest(SceneTest):
@@ -38,7 +42,7 @@ class CyclesTest(SceneTest):
         ours = self.shoot(objects, (width, height), spp, bounces=0)
         theirs = self.pixels("scene.cycles.exr")
         self.covered = theirs[..., 3] > 0.999
-        return (ours - 0.5) * RANGE, (theirs[..., :3] - 0.5) * RANGE
+        return value_of(ours), value_of(theirs[..., :3])
 
 
 def by_tile(pixels: npt.NDArray[Any], size: int) -> npt.NDArray[Any]:

@@ -1,7 +1,7 @@
 """Renders a scene file with Cycles: `in_blender.py SCENE.json` writes SCENE.cycles.exr beside it.
 
-It knows what the tests of nodes use: a camera, planes and PLY models, and unlit materials with graphs. Coordinates keep their
-numbers, so Y is up in Blender too.
+It knows what the tests of nodes use: a camera, planes and PLY models, and unlit materials with graphs. Coordinates keep
+their numbers, so Y is up in Blender too.
 """
 
 import json
@@ -61,8 +61,9 @@ def blender_type(kind: str) -> tuple[str, Item]:
 def socket_named(sockets: Any, *names: str) -> Any:
     """Blender hides those that a node's options leave unused; one that shows comes first."""
     for socket in sorted(sockets, key=lambda socket: not socket.enabled):
-        if re.sub("^fac$", "factor", socket.name.lower().replace(" ", "_")) in names:
-            return socket
+        for text in (socket.name, socket.identifier):
+            if re.sub("^fac$", "factor", text.lower().replace(" ", "_")) in names:
+                return socket
     raise KeyError(names)
 
 
@@ -135,7 +136,10 @@ class Graph:
         node = self.tree.nodes.new("ShaderNode" + name)
         for key, value in properties.items():
             setattr(node, key, value)
-        given = {key: value for key, value in item.items() if key not in ("node", "output", "hash")}
+        if name == "Bump":
+            # Its step is a share of a pixel, and these are large.
+            node.inputs["Filter Width"].default_value = 0.01
+        given = {key: value for key, value in item.items() if key not in ("node", "output", "step")}
         operands = {key: value for key, value in given.items() if not set_option(node, key, value, self.folder)}
         for key, value in operands.items():
             is_numbered = name.endswith("Math") and key in "abc"

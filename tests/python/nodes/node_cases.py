@@ -1,7 +1,7 @@
 """Graphs that hold each of Blender's computing nodes, with every option and output.
 
-Their operands are constant over each unit square of the plane z = 0.5, and differ from one square to the next. So a pixel
-that sees one square has an exact value, wherever a renderer puts its samples.
+Their operands are constant over each unit square of the plane z = 0.5, and differ from one square to the next. So a
+pixel that sees one square has an exact value, wherever a renderer puts its samples.
 """
 
 from collections.abc import Iterator
@@ -61,8 +61,8 @@ def white_noise() -> Iterator[Item]:
         yield node("white_noise_texture", output=output, dimensions=dimensions, vector=SQUARE, w=w)
 
 
-def voronoi(**version: str) -> Iterator[Item]:
-    place = {"vector": POINT, "w": W, "scale": 1.7, "randomness": numbers(3, 0.3, 1.3)} | version
+def voronoi() -> Iterator[Item]:
+    place = {"vector": POINT, "w": W, "scale": 1.7, "randomness": numbers(3, 0.3, 1.3)}
     octaves = {"detail": numbers(4, -0.5, 2.5), "roughness": numbers(5, -0.1, 1.1), "lacunarity": 1.9}
     for dimensions in DIMENSIONS:
         outputs = ["distance", "color"] + ["position"] * (dimensions != "1d") + ["w"] * (dimensions in ("1d", "4d"))
@@ -79,8 +79,8 @@ def voronoi(**version: str) -> Iterator[Item]:
         yield node("voronoi_texture", feature="n_sphere_radius", **of)
     yield node("voronoi_texture", output="color", normalize=True, **place, **octaves)
     yield node("voronoi_texture", feature="smooth_f1", metric="minkowski", **place)
-    yield node("voronoi_texture", vector=POINT, **version)
-    yield node("voronoi_texture", output="position", vector=POINT, scale=0, **version)
+    yield node("voronoi_texture", vector=POINT)
+    yield node("voronoi_texture", output="position", vector=POINT, scale=0)
 
 
 def patterns() -> Iterator[Item]:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import node_cases
 import numpy as np
-from beside_cycles import CyclesTest, by_tile, describe, needs_blender, showing
-from studio import Item, parallel_camera, wall
+from beside_cycles import CyclesTest, by_tile, describe, needs_blender, showing, value_of
+from studio import Item, SceneTest, node, parallel_camera, wall
 
 # Each graph colours a tile of this many unit squares on a side, and a pixel sees one square.
 TILE = 8
@@ -65,3 +65,20 @@ class Computed(CyclesTest):
             (node_cases.transforms(), 1e-4),
             (node_cases.conversions(), 1e-4),
         )
+
+
+class Stored(SceneTest):
+    def test_the_older_hash_gives_the_cells_of_blender_4(self) -> None:
+        # From Cycles 4.5.18.
+        expected = {
+            ("2d", "position"): [0.2692, -1.12089, 0],
+            ("2d", "color"): [0.34602, 0.39557, 0.33315],
+            ("3d", "position"): [0.23805, -1.15282, 2.62676],
+            ("3d", "color"): [0.19027, 0.23589, 0.13379],
+            ("4d", "position"): [0.24511, -1.10498, 2.6384],
+            ("4d", "color"): [0.22552, 0.79332, 0.01443],
+        }
+        voronoi = node("voronoi_texture", hash="blender_4", vector=[0.31, -1.23, 2.65], w=0.77)
+        objects, width, height = tiles([voronoi | {"dimensions": d, "output": output} for d, output in expected])
+        values = value_of(self.shoot(objects, (width, height), spp=1, bounces=0))
+        self.assert_close(values[TILE // 2, TILE // 2 :: TILE][: len(expected)], list(expected.values()))

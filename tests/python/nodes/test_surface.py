@@ -68,10 +68,12 @@ def images() -> Iterator[Item]:
 
 def normals() -> Iterator[Item]:
     height = node("noise_texture", vector=OBJECT, scale=1, detail=0)
-    bump = node("bump_map", height=height, distance=0.3)
+    bump = node("bump_map", height=height, distance=0.3, step=3e-4)
     yield bump
-    yield node("bump_map", height=height, distance=0.3, strength=0.4, invert=True)
+    yield node("bump_map", height=height, distance=0.3, step=3e-4, strength=0.4, invert=True)
     yield node("bump_map", height=node("image_texture", texture="waves.exr"), distance=0.05, normal=bump)
+    yield node("bump_map", height=node("noise_texture", scale=2, detail=0), distance=0.3, step=3e-4)
+    yield node("bump_map", height=node("attribute", name="wear"), distance=0.5)
     for space, strength in product(("tangent", "object", "world"), (1, 0.4)):
         yield node("normal_map", space=space, color=[0.7, 0.35, 0.9], strength=strength)
     yield node("fresnel")
@@ -99,7 +101,7 @@ class Surface(CyclesTest):
         for i, (graph, pose) in enumerate(cases):
             at = [i % COLUMNS + 0.5 - COLUMNS / 2, rows / 2 - i // COLUMNS - 0.5, 0]
             objects.append({"model": "patch.ply", "material": showing(graph), "position": at} | POSES[pose])
-        ours, theirs = self.both(objects, COLUMNS * TILE, rows * TILE, spp=32)
+        ours, theirs = self.both(objects, COLUMNS * TILE, rows * TILE, spp=64)
 
         wrong = []
         errors = by_tile(abs(ours - theirs).max(axis=-1), TILE)
