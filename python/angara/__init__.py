@@ -25,6 +25,7 @@ from ._errors import (
     InputTypeError,
     OutputError,
 )
+from ._graph import node
 from ._image import Image, check_image_path
 from ._material import Material, list_map_kinds, list_material_inputs
 from ._mesh import Mesh
@@ -85,6 +86,7 @@ __all__ = [
     "list_material_inputs",
     "measure_latency",
     "merge_checkpoints",
+    "node",
     "pack",
     "read_categories",
     "render_batch",

@@ -51,8 +51,8 @@ class Material(MaterialAttributes, Wrapper):
         self._update(values)
 
     def _update(self, values: Mapping[str, object]) -> None:
-        # Others imply an alpha mode, so one that is given comes last.
-        for name in sorted(values, key=lambda name: (name == "alpha_mode", name == "alpha_cutoff")):
+        # A surface replaces the inputs. Others imply an alpha mode, so one that is given comes last.
+        for name in sorted(values, key=lambda name: (name == "alpha_mode", name == "alpha_cutoff", name != "surface")):
             setattr(self, name, values[name])
 
     def _change(self, method: str, **arguments: object) -> Material:
@@ -61,7 +61,7 @@ class Material(MaterialAttributes, Wrapper):
 
     def __setattr__(self, name: str, value: object) -> None:
         if name != "_handle":
-            check_keywords([name], [*INPUTS, *FIELDS, "interior"], "input or field of a material named")
+            check_keywords([name], [*INPUTS, *FIELDS, "interior", "surface"], "input or field of a material named")
         super().__setattr__(name, value)
 
     def replace(self, **values: Unpack[MaterialKeywords]) -> Material:
@@ -127,8 +127,18 @@ class Material(MaterialAttributes, Wrapper):
     def interior(self, medium: Medium | None) -> None:
         self._change("set_interior", interior=medium)
 
+    @property
+    def surface(self) -> InputMap | None:
+        """A graph whose output is a surface, such as a mix of two. All inputs then follow from it."""
+        return call("material_surface", material=self)
+
+    @surface.setter
+    def surface(self, graph: InputMap | None) -> None:
+        self._change("set_surface", surface=graph)
+
     def _values(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in [*self.inputs, *FIELDS, "interior"]}
+        inputs = ["surface"] if self.surface else self.inputs
+        return {name: getattr(self, name) for name in [*inputs, *FIELDS, "interior"]}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Material) and self._values() == other._values()

@@ -47,21 +47,29 @@ void add_material_records() {
          member("texture", &MapNode::texture, "Of a \"texture\""), member("uv_set", &MapNode::uv_set, "Of a \"uv\""),
          member("space", &MapNode::space, "Of a \"position\""),
          member("shuffle", &MapNode::shuffle, "Of a \"shuffle\": 0 to 2 are components of a, and 3 to 5 of b"),
-         member("matrix", &MapNode::matrix, "Of a \"matrix_multiply\"")});
-    add_record<InputMap>("InputMap", "A small graph that feeds a material's input.",
+         member("matrix", &MapNode::matrix, "Of a \"matrix_multiply\""),
+         member("options", &MapNode::options, "The choices that its kind has; a switch is \"true\" or \"false\""),
+         member("lists", &MapNode::lists, "Such as a ramp's stops"),
+         member("attribute", &MapNode::attribute, "Of an \"attribute\": its name")});
+    add_record<InputMap>("InputMap", "A graph for a material's input or surface, or for the sky. `node` writes one.",
                          {member("nodes", &InputMap::nodes, "In any order, without cycles"),
                           member("output", &InputMap::output, "An index into the nodes")});
 
     add_result<InputDescription>("InputDescription", "An input of a material.",
                                  {result("name", &InputDescription::name), result("kind", &InputDescription::kind),
                                   result("fallback", &InputDescription::fallback, "Its value where nothing feeds it")});
-    add_result<MapOperandDescription>("MapOperandDescription", "An operand of a kind of node.",
-                                      {result("name", &MapOperandDescription::name),
-                                       result("is_required", &MapOperandDescription::is_required),
-                                       result("fallback", &MapOperandDescription::fallback)});
+    add_result<MapOperandDescription>(
+        "MapOperandDescription", "An operand of a kind of node.",
+        {result("name", &MapOperandDescription::name), result("is_required", &MapOperandDescription::is_required),
+         result("fallback", &MapOperandDescription::fallback), result("type", &MapOperandDescription::type)});
+    add_result<MapOptionDescription>("MapOptionDescription", "A choice that a kind of node has.",
+                                     {result("name", &MapOptionDescription::name),
+                                      result("choices", &MapOptionDescription::choices),
+                                      result("fallback", &MapOptionDescription::fallback)});
     add_result<MapKindDescription>(
         "MapKindDescription", "A kind of node of an input map.",
-        {result("kind", &MapKindDescription::kind), result("operands", &MapKindDescription::operands)});
+        {result("kind", &MapKindDescription::kind), result("operands", &MapKindDescription::operands),
+         result("options", &MapKindDescription::options), result("lists", &MapKindDescription::lists)});
 }
 
 template <typename Sample>
@@ -111,6 +119,8 @@ void bind_materials(Module& module) {
     module.quick("material_set", static_cast<Material& (Material::*)(std::string_view, const Vec3&)>(&Material::set));
     module.quick("material_set_texture", &Material::set_texture);
     module.quick("material_set_input_map", &Material::set_input_map);
+    module.quick("material_set_surface", &Material::set_surface);
+    module.quick("material_surface", &Material::surface);
     module.quick("material_reset", &Material::reset);
     module.quick("material_set_factor", &Material::set_factor);
     module.quick("material_multiply", &Material::multiply);

@@ -1,6 +1,7 @@
 // Transforms, meshes, and scenes with all that they hold.
 
 #include "angara/fields.h"
+#include "angara/input_map.h"
 #include "angara/pack.h"
 #include "angara/picker.h"
 #include "functions.h"
@@ -43,6 +44,13 @@ struct Convert<AttributeValues> {
     }
 };
 
+template <>
+struct Convert<SkyGraph> {
+    static SkyGraph read(const Value& value) { return python::read<InputMap>(value); }
+    static nb::object write(const SkyGraph& graph) { return python::write(graph.input_map()); }
+    static std::string annotation() { return "InputMap"; }
+};
+
 namespace {
 
 void add_light_records() {
@@ -57,8 +65,10 @@ void add_light_records() {
     add_record<Daylight>("Daylight", "A clear sky with its sun.", table_rows(daylight_fields));
     add_record<Sky>(
         "Sky", "The light from infinitely far away: `color`, times either the map or the daylight.",
-        table_rows(sky_fields, {member("map", &Sky::map, "Equirectangular. An array or a path becomes a bitmap"),
-                                member("daylight", &Sky::daylight)}));
+        table_rows(sky_fields,
+                   {member("map", &Sky::map, "Equirectangular. An array or a path becomes a bitmap"),
+                    member("daylight", &Sky::daylight),
+                    member("graph", &Sky::graph, "It takes the place of the others, which its \"sky\" node reads")}));
     add_record<Fog>("Fog", "A medium that fills the space outside solids, within a box.",
                     {member("medium", &Fog::medium),
                      member("bounds", &Fog::bounds, "By default around all meshes, the lamps and the camera")});

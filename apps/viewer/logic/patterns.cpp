@@ -7,7 +7,6 @@
 namespace angara::viewer {
 namespace {
 
-bool is_baked(std::string_view input) { return input == "emission" || input == "opacity"; }
 bool is_normal(std::string_view input) { return input == "normal" || input == "clearcoat_normal"; }
 
 /// Two values that are easy to tell apart.
@@ -20,8 +19,7 @@ std::pair<Vec3, Vec3> contrast(std::string_view input, const Vec3& value) {
 } // namespace
 
 bool suits(Pattern pattern, const InputDescription& input) {
-    if (input.kind == InputKind::vector) return is_normal(input.name) && pattern == Pattern::noise;
-    return pattern != Pattern::solid_checker || !is_baked(input.name);
+    return input.kind != InputKind::vector || (is_normal(input.name) && pattern == Pattern::noise);
 }
 
 void apply_pattern(Material& material, const InputDescription& input, Pattern pattern, float size) {
@@ -31,7 +29,7 @@ void apply_pattern(Material& material, const InputDescription& input, Pattern pa
 
     InputMap graph;
     const auto constant = [&](const auto& value) { return graph.add_constant(value); };
-    const bool on_uvs = pattern == Pattern::checker || is_baked(input.name);
+    const bool on_uvs = pattern == Pattern::checker;
     const int point = graph.add({on_uvs ? "uv" : "position"});
     // An odd scale keeps the faces of a box off the borders between cubes, where rounding would choose.
     const int scale = constant(on_uvs ? features : 0.97f * features / size);

@@ -33,9 +33,8 @@ bool operand_rows(Form& form, InputMap& graph, int index, Meaning meaning, int d
 /// An operand that is a node with operands of its own.
 bool branch(Form& form, InputMap& graph, const std::string& label, int index, Meaning meaning, int depth) {
     const MapNode& node = graph.nodes[index];
-    const std::string name = node.kind == "texture"
-                                 ? std::filesystem::path{node.texture->bitmap.name()}.filename().string()
-                                 : title_of(node.kind);
+    const std::string name =
+        node.texture ? std::filesystem::path{node.texture->bitmap.name()}.filename().string() : title_of(node.kind);
     if (operands_of(node).empty()) {
         form.fact(label, name);
         return false;
@@ -56,7 +55,9 @@ bool operand_rows(Form& form, InputMap& graph, int index, Meaning meaning, int d
     bool changed = false;
     for (const MapOperandDescription& about : operands_of(graph.nodes[index])) {
         const std::string label = title_of(about.name);
-        const Meaning passed = passes_color(kind, about.name) ? meaning : Meaning::number;
+        const Meaning passed = about.type == "color"            ? Meaning::color
+                               : passes_color(kind, about.name) ? meaning
+                                                                : Meaning::number;
         if (!graph.nodes[index].operands.contains(about.name)) {
             Vec3 value = grey(about.fallback.value_or(0));
             if (!about.fallback || !value_row(form, label, value, passed)) continue;

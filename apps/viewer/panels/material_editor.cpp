@@ -121,6 +121,14 @@ void layer_rows(Form& form, Material& material, float size) {
     material_rows(form, material, is_of_layers);
 }
 
+void all_input_rows(Form& form, Material& material, float size) {
+    form.margin = ImGui::GetFrameHeight() + ImGui::GetStyle().ItemInnerSpacing.x;
+    for (const std::string_view name : main_inputs)
+        input_rows(form, material, *std::ranges::find(all_inputs(), name, &InputDescription::name), size);
+    if (section("Layers", false)) layer_rows(form, material, size);
+    form.margin = 0;
+}
+
 void behaviour_rows(Form& form, Material& material) {
     material_rows(form, material, [&](const FieldInfo& field) {
         if (field.name == "alpha_cutoff") return material.alpha_mode() == AlphaMode::mask;
@@ -137,11 +145,12 @@ void behaviour_rows(Form& form, Material& material) {
 
 void edit_material(Document& document, MaterialId material, float size) {
     edit_part(document, document.scene().material(material), material, [&](Form& form, Material& edited) {
-        form.margin = ImGui::GetFrameHeight() + ImGui::GetStyle().ItemInnerSpacing.x;
-        for (const std::string_view name : main_inputs)
-            input_rows(form, edited, *std::ranges::find(all_inputs(), name, &InputDescription::name), size);
-        if (section("Layers", false)) layer_rows(form, edited, size);
-        form.margin = 0;
+        if (std::optional<InputMap> surface = edited.surface()) {
+            form.fact("Surface", title_of(surface->nodes[surface->output].kind));
+            if (graph_rows(form, *surface, Meaning::number)) form.attempt([&] { edited.set_surface(surface); });
+        } else {
+            all_input_rows(form, edited, size);
+        }
         if (section("Alpha and interior", false)) behaviour_rows(form, edited);
     });
 }

@@ -41,6 +41,9 @@ Material Materials::read(const Json& json, Material material) {
     if (const Json surface = json["surface"]) {
         set_surface(material, surface.is_null() ? nullptr : read_graph(surface, GraphRole::surface, context_),
                     fmt::format("the surface of material \"{}\"", material.name));
+        // They count towards the file's limit.
+        for (const auto& [input, source] : material.inputs)
+            context_.nodes += source.graph ? source.graph->nodes.size() : 0;
     }
     for (const InputInfo& input : material_inputs) {
         const Json value = json[input.name];

@@ -1,21 +1,24 @@
 #pragma once
 
 #include "controller/inputmap/evaluate.h"
+#include "scene/graph_checks.h"
 
 namespace angara::test {
 
 /// One operation on constants. `node` holds its parameter.
 inline engine::InputMap on_constants(engine::MapNode node, const std::vector<engine::vec3>& values) {
     engine::InputMap map;
-    for (std::size_t i = 0; i < values.size(); ++i) node.operands.at(i) = map.add_constant(values[i]);
+    for (const engine::vec3& value : values) node.operands.push_back(map.add_constant(value));
     map.add(std::move(node));
     return map;
 }
 
-inline engine::NamedGraph named(const engine::InputMap& map) { return {&map, "material \"Floor\", input roughness"}; }
+inline engine::GraphProgram program_of(const engine::InputMap& map, InputKind kind = InputKind::color) {
+    return engine::compile_graph(std::array{engine::GraphOutput{&map, kind, "material \"Floor\", input roughness"}});
+}
 
-inline engine::vec3 on_host(const engine::InputMap& map, const engine::GraphPoint& point = {}) {
-    return engine::GraphEvaluator{}(engine::canonical_steps(named(map)), point);
+inline engine::vec3 on_host(const engine::InputMap& map, const engine::GraphPoint& point = engine::plain_point()) {
+    return engine::evaluate_graph(program_of(map), point);
 }
 
 /// 2 x 2. From the top left, red is 0, 1, 2 and 3; green is ten times that, blue 7 and alpha a tenth of it.

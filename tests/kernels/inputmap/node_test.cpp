@@ -1,4 +1,4 @@
-// Runs generated source on a device. Every case shares one program, which holds each node.
+// Runs the interpreter on a device, and on the host.
 #include <numbers>
 #include <random>
 
@@ -16,25 +16,43 @@ namespace {
 
 constexpr float pi = std::numbers::pi_v<float>;
 
-// A point is 33 floats, in the order of the host's GraphPoint.
+// The point is the one below. A probe has no frame and no objects, so no case here reads those.
 constexpr std::string_view probe_kernel = R"(
-__kernel void probe(__global const uint4* arena, __global const uint4* texels, __global const uint2* calls,
+#include "inputmap/context.cl"
+__kernel void probe(__global const float4* arena, __global const uint4* texels, __global const uint* graphs,
                     __global const float* p, __global float4* results) {
-    const Scene scene = {.texels0 = texels};
-    const GraphPoint point = {vload3(0, p), vload3(1, p), {vload3(2, p), vload3(3, p), vload3(4, p)}, vload3(5, p),
-                              vload3(6, p), vload2(0, p + 21), vload2(0, p + 23), vload4(0, p + 25), vload4(0, p + 29)};
-    const uint2 call = calls[get_global_id(0)];
-    results[get_global_id(0)] = (float4)(evaluate_graph(&scene, call.x, arena + call.y, &point), 0.0f);
+    const GraphContext context = {{.texels0 = texels}};
+    const GraphPoint point = {vload3(0, p), vload3(1, p), {vload3(2, p), vload3(3, p), vload3(4, p)},
+                              {vload3(5, p), vload3(6, p), vload3(7, p)}, vload3(8, p), vload3(9, p),
+                              vload4(0, p + 30), vload4(1, p + 30), vload4(2, p + 30), p[42], p[43], p[44],
+                              as_uint(p[45]), &context};
+    results[get_global_id(0)] = (float4)(run_graph(arena + graphs[get_global_id(0)], &point, 0, 0), 0.0f);
 })";
-static_assert(sizeof(GraphPoint) == 33 * sizeof(float));
+static_assert(offsetof(GraphPoint, context) == 46 * sizeof(float));
 
 /// On a floor, in an object that is scaled by 2.
 constexpr GraphPoint point{.position = {1, 2, 3},
                            .object_position = {0.25f, 0.5f, -0.75f},
+                           .to_object = {{0.5f, 0, 0}, {0, 0.5f, 0}, {0, 0, 0.5f}},
                            .basis = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}},
-                           .object_gradient = {{{0.5f, 0, 0}, {0, 0, -0.5f}}},
-                           .uv = {{{0.75f, 0.25f}, {0.5f, 0.75f}}},
-                           .uv_gradient = {{{{{2, 0}, {0, -2}}}, {{{0, 3}, {1, 0}}}}}};
+                           .geometric_normal = {0, 1, 0},
+                           .incoming = {0.6f, 0.8f, 0},
+                           .uv = {0.75f, 0.25f, 0.5f, 0.75f},
+                           .uv_dx = {2, 0, 0, 3},
+                           .uv_dy = {0, -2, 1, 0},
+                           .side = 1};
+
+/// Those that a probe can run.
+std::vector<MapOpInfo> probed_kinds() {
+    std::vector<MapOpInfo> kinds;
+    for (const MapOpInfo& info : node_table()) {
+        const bool reads_scene = info.op == MapOp::coordinates || info.op == MapOp::attribute ||
+                                 info.op == MapOp::object_info || info.op == MapOp::camera_data ||
+                                 info.op == MapOp::vector_transform;
+        if (info.op < MapOp::principled && !reads_scene) kinds.push_back(info);
+    }
+    return kinds;
+}
 
 const Texture& texture() {
     static const Texture shared = small_texture();
@@ -51,28 +69,23 @@ InputMap bump_over(MapNode source, const vec3& weights, float scale) {
     return map;
 }
 
-std::vector<vec3> on_device(std::vector<InputMap> maps) {
+std::vector<vec3> on_device(const std::vector<InputMap>& maps) {
     const std::size_t count = maps.size();
-    for (const MapOpInfo& info : map_ops)
-        maps.push_back(on_constants(node_of(info.op), std::vector<vec3>(info.operand_count())));
-    for (const MapOp op : {MapOp::position, MapOp::uv}) maps.push_back(bump_over({op}, {}, 0));
-    for (const MapOp op : {MapOp::texture, MapOp::checker, MapOp::noise}) maps.push_back(on_constants(node_of(op), {}));
-
-    std::vector<NamedGraph> graphs;
-    graphs.reserve(maps.size());
-    for (const InputMap& map : maps) graphs.push_back(named(map));
     Arena arena;
     TextureTable textures;
-    CompiledGraphs compiled = compile_graphs(graphs, arena, textures);
-    compiled.calls.resize((count + 63) / 64 * 64, GraphCall{compiled.calls[0]});
+    textures.add(texture());
+    std::vector<std::uint32_t> offsets;
+    offsets.reserve(count);
+    for (const InputMap& map : maps) offsets.push_back(store_graph(program_of(map), arena, textures, {}));
+    offsets.resize((count + 63) / 64 * 64, 0);
 
     const std::string packed = segment_bytes(textures.finish()[0].at(0));
     const Buffer parameters = upload(std::vector(arena.bytes().begin(), arena.bytes().end()));
     const Buffer texels = upload(std::vector(packed.begin(), packed.end()));
-    const Buffer calls = upload(compiled.calls), at = upload(std::vector{point});
-    const Buffer results = zeros<vec4>(compiled.calls.size());
-    run(program("input-map-probe", compiled.source + std::string{probe_kernel}), "probe", compiled.calls.size(),
-        {&parameters, &texels, &calls, &at, &results});
+    const Buffer calls = upload(offsets), at = upload(std::vector{point});
+    const Buffer results = zeros<vec4>(offsets.size());
+    run(program("input-map-probe", "#define ALL_NODES\n#define GRAPH_REGISTERS 48\n" + std::string{probe_kernel}),
+        "probe", offsets.size(), {&parameters, &texels, &calls, &at, &results});
     const std::vector<vec4> values = download<vec4>(results);
     return {values.begin(), values.begin() + static_cast<std::ptrdiff_t>(count)};
 }
@@ -105,7 +118,7 @@ Example example(MapOp op, const std::vector<vec3>& operands, const vec3& expecte
 template <typename Draw>
 void add_random_graphs(std::vector<InputMap>& maps, const MapOpInfo& info, int count, Draw draw) {
     for (int i = 0; i < count; ++i) {
-        std::vector<vec3> operands(info.operand_count());
+        std::vector<vec3> operands(info.operands.size());
         for (vec3& operand : operands) operand = {draw(), draw(), draw()};
         maps.push_back(on_constants(node_of(info.op), operands));
     }
@@ -203,7 +216,7 @@ TEST_CASE("a bump leans the normal away from the rise of a position or a UV") {
 TEST_CASE("every node gives the host's value on the device") {
     std::mt19937 random{1};
     std::vector<InputMap> maps;
-    for (const MapOpInfo& info : map_ops)
+    for (const MapOpInfo& info : probed_kinds())
         add_random_graphs(maps, info, 40, [&] { return static_cast<float>(random() >> 8) * 0x1p-21f - 4; });
     const std::vector<vec3> found = on_device(maps);
     for (std::size_t i = 0; i < maps.size(); ++i) {
@@ -216,7 +229,7 @@ TEST_CASE("no node gives an infinity or a NaN for extreme operands") {
     constexpr std::array extremes{0.0f, 1.0f, -1.0f, 0.5f, 1e-38f, -1e-29f, 1e18f, -1e18f, pi / 2};
     std::mt19937 random{2};
     std::vector<InputMap> maps;
-    for (const MapOpInfo& info : map_ops)
+    for (const MapOpInfo& info : probed_kinds())
         add_random_graphs(maps, info, 100, [&] { return extremes.at(random() % extremes.size()); });
     const std::vector<vec3> found = on_device(maps);
     for (std::size_t i = 0; i < maps.size(); ++i) {

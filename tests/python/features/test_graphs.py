@@ -1,4 +1,4 @@
-"""Input maps in whole scenes. Most tests share one scene, since each set of topologies is a compilation."""
+"""Graphs on the inputs of materials and on the sky, in whole scenes."""
 
 import numpy as np
 from harness import Pixels
@@ -46,6 +46,12 @@ class Evaluated(SceneTest):
         self.assertNotIn("not a number", self.log)
         self.assert_close(picture[:2, :2], 0)
 
+    def test_another_graph_compiles_nothing(self) -> None:
+        self.show(tiles(2))
+        picture = self.show([wall(unlit(node("max", a=node("cos", a=0), b=node("noise"))))])
+        self.assertNotIn("Compiling", self.log)
+        self.assert_close(picture, 1)
+
     def test_every_worker_has_the_same_source_whatever_the_order_of_the_scene(self) -> None:
         first = self.show(tiles(2), "--device 0,0 --dump-kernels first")
         second = self.show(tiles(2)[::-1], "--device 0,0 --dump-kernels second")
@@ -54,7 +60,7 @@ class Evaluated(SceneTest):
         self.assert_close(second, first, 1e-6)
 
 
-class Baked(SceneTest):
+class OnOpacityAndEmission(SceneTest):
     def test_a_graph_on_opacity_cuts_holes_for_the_camera_and_for_light(self) -> None:
         screen = wall(unlit(0) | {"opacity": node("checker", scale=2), "alpha_mode": "mask"}, at=(0, 0, 1))
         for camera_z in (5, 0.5):
@@ -64,6 +70,49 @@ class Baked(SceneTest):
     def test_a_graph_on_emission_is_seen(self) -> None:
         picture = self.shoot([parallel_camera(), wall({"emission": quotient(0.25)})], size=2)
         self.assert_close(picture, [[(1, 1, 0), (3, 1, 0)], [(1, 3, 0), (3, 3, 0)]], 0.005)
+
+    def test_holes_follow_the_position_and_are_sharp_however_fine(self) -> None:
+        # A slit a thousandth of the screen wide, which the camera fills its view with.
+        across = node("abs", a=node("subtract", a=node("position", space="world"), b=0.25))
+        screen = wall(unlit(0) | {"opacity": node("select", a=0, b=1, t=across, threshold=0.001)}, at=(0, 0, 1))
+        for camera_z in (5, 0.5):
+            camera = parallel_camera(0.004) | {"position": [0.25, 0, camera_z]}
+            picture = self.shoot([camera, screen, wall(WHITE), sun([0, 0, 1])], spp=16, bounces=0)
+            self.assert_close(picture[..., 0], [[0, 1, 1, 0]] * 4, 0.005)
+
+    def test_light_samples_find_the_emission_that_rays_do(self) -> None:
+        """A panel that glows where its own x is positive lights a point as a panel of half the size does."""
+        glow = node("select", a=0, b=[4, 2, 1], t=node("shuffle", a=node("position"), components=[0, 0, 0]), threshold=0)
+        facing_down = {"rotation": [-90, 0, 0]}
+        half = wall({"base_color": 0, "specular": 0, "emission": [4, 2, 1]}, (0.5, 1), (0.75, 0, 1)) | facing_down
+        expected = self.shoot([probe(0.5), wall(WHITE), half], bounces=0).mean(axis=(0, 1))
+        whole = wall({"base_color": 0, "specular": 0, "emission": glow}, 1, (0.5, 0, 1)) | facing_down
+        mirrored = whole | {"position": [-0.5, 0, 1], "scale": [-1, 1, 1]}
+        for panel in (whole, mirrored, mirrored | {"moves": True}):
+            with self.subTest(panel):
+                self.assert_mean(self.shoot([probe(0.5), wall(WHITE), panel], bounces=0), expected)
+
+
+class OnTheSky(SceneTest):
+    def test_it_lights_the_scene_and_has_z_up(self) -> None:
+        # Radiance that is the cosine to the zenith gives a white floor two thirds.
+        sky = {"color": [1, 2, 3], "graph": node("dot", a=node("position"), b=[0, 0, 1])}
+        floor = {"shape": {"type": "plane", "size": 2}, "material": WHITE}
+        camera = parallel_camera(1e-3) | {"position": [0, 1, 0], "rotation": [-90, 0, 0]}
+        self.assert_mean(self.shoot([camera, floor], sky=sky), np.array([1, 2, 3]) * 2 / 3)
+
+    def test_the_camera_sees_it_sharply_and_it_turns(self) -> None:
+        edge = node("select", a=0, b=1, t=node("dot", a=node("position", space="world"), b=[1, 0, 0]), threshold=0)
+        camera = {"camera": {"fov": 0.01}}
+        self.assert_close(self.shoot([camera], sky={"graph": edge})[..., 0], [[0, 0, 1, 1]] * 4, 0.01)
+        self.assert_close(self.shoot([camera], sky={"graph": edge, "rotation": 90}), 1)
+
+    def test_the_camera_may_see_another_sky_than_lights_the_scene(self) -> None:
+        self.write_image("sky.exr", [[(0.25, 0.5, 1)]])
+        graph = node("lerp", a=node("sky"), b=[3, 0, 0], t=node("light_path", output="camera"))
+        picture = self.shoot([parallel_camera(), wall(WHITE, at=(1, 0, 0))], sky={"map": "sky.exr", "graph": graph})
+        self.assert_close(picture[:, :2], np.broadcast_to([3, 0, 0], (4, 2, 3)))
+        self.assert_mean(picture[:, 2:], [0.25, 0.5, 1])
 
 
 class Refused(SceneTest):
@@ -83,8 +132,12 @@ class Refused(SceneTest):
                 return node("multiply", a=node("uv"), b=low)
             return node("add", a=tree(low, (low + high) // 2), b=tree((low + high) // 2, high))
 
-        self.assertRegex(self.refusal({"roughness": tree(0, 200)}), '"paint".*roughness.*256')
+        self.assertRegex(self.refusal({"roughness": tree(0, 1100)}), '"paint".*roughness.*2048')
 
-    def test_a_graph_that_cannot_be_baked_is_refused_by_material_input_and_node(self) -> None:
-        for name in ("opacity", "emission"):
-            self.assertRegex(self.refusal({name: node("noise")}), f'"paint".*{name}.*position')
+    def test_a_wrong_type_is_refused_by_material_and_node(self) -> None:
+        surface = node("mix_surface", a=node("principled"), b="rust")
+        self.assertRegex(self.refusal({"surface": surface}, rust=node("noise")), r'paint.*needs a surface.*"rust" \(noise\)')
+        self.assertRegex(self.refusal({"roughness": node("transparent")}), '"paint".*roughness.*is a surface')
+
+    def test_an_input_beside_a_surface_is_refused(self) -> None:
+        self.assertRegex(self.refusal({"surface": node("principled"), "roughness": 0}), 'paint.roughness.*"surface"')

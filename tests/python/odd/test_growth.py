@@ -28,23 +28,6 @@ class Growth(SceneTest):
         kibibytes, seconds = output.splitlines()[-1].split()
         return 1024 * int(kibibytes), float(seconds)
 
-    def test_materials_share_a_baked_map(self) -> None:
-        def textures(count: int, scale_step: int) -> int:
-            holes = [node("checker", point=node("multiply", a=node("uv"), b=2 + i * scale_step)) for i in range(count)]
-            self.write_scene([wall({"base_color": i / 99, "opacity": map}) for i, map in enumerate(holes)])
-            return self.usage("info scene.json")[0]
-
-        # A baked map takes 12 MiB.
-        one = textures(1, 0)
-        self.assertLess(textures(16, 0) - one, 48 * MIB)
-        self.assertGreater(textures(16, 1) - one, 96 * MIB)
-
-    def test_maps_that_differ_in_one_number_are_baked_apart(self) -> None:
-        glows = [{"base_color": 0, "specular": 0, "emission": node("add", a=value, b=1)} for value in (1, 2)]
-        pixels = self.shoot([parallel_camera(), wall(glows[0], at=(-1, 0, 0)), wall(glows[1], at=(1, 0, 0))], spp=1)
-        self.assert_close(pixels[:, 0], 2)
-        self.assert_close(pixels[:, -1], 3)
-
     def test_the_host_holds_each_texture_once(self) -> None:
         def peak(count: int) -> int:
             self.write_scene([wall({"base_color": {"texture": f"{i}.jpg"}}) for i in range(count)])

@@ -12,6 +12,7 @@
 #include "import/scene_file/fields.h"
 #include "import/scene_file/vocabulary.h"
 #include "scene/fields.h"
+#include "scene/node_table.h"
 
 namespace angara::engine {
 namespace {
@@ -89,6 +90,16 @@ Written properties_of(const std::vector<Row>& rows) {
     return properties;
 }
 
+/// On one line.
+std::string spaced(const Written& value) {
+    std::string text;
+    for (const char letter : value.dump()) {
+        text += letter;
+        if (letter == ':' || letter == ',') text += ' ';
+    }
+    return text;
+}
+
 /// Keys that have no row stay as they are, as long as the parser takes them.
 void update_definition(std::string& schema, const std::string& kind, Written properties) {
     const Written old = Written::parse(schema).at("$defs").at(kind).at("properties");
@@ -96,17 +107,56 @@ void update_definition(std::string& schema, const std::string& kind, Written pro
     for (const std::string_view name : scene_file::vocabulary().at(kind)) {
         const std::string key{name};
         const Written& value = properties.contains(key) ? properties[key] : old.at(key);
-        std::string line = fmt::format("        \"{}\": ", key);
-        for (const char letter : value.dump()) {
-            line += letter;
-            if (letter == ':' || letter == ',') line += ' ';
-        }
-        lines.push_back(line);
+        lines.push_back(fmt::format("        \"{}\": {}", key, spaced(value)));
     }
     replace_between(schema, fmt::format("\n    \"{}\": {{\n", kind), "\n    }",
                     fmt::format("      \"type\": \"object\", \"additionalProperties\": false,\n"
                                 "      \"properties\": {{\n{}\n      }}",
                                 fmt::join(lines, ",\n")));
+}
+
+/// `texture` holds the schema of a texture's keys.
+Written node_schema(const MapOpInfo& info, const Written& texture) {
+    const Written parameters{{"value", reference_to("triple")},
+                             {"space", reference_to("space")},
+                             {"name", {{"type", "string"}}},
+                             {"matrix", reference_to("matrix")},
+                             {"components", Written::parse(R"({"type": "array", "minItems": 3, "maxItems": 3,
+                                 "items": {"type": "integer", "minimum": 0, "maximum": 5}})")}};
+    Written required = Written::array(), properties{{"node", {{"const", info.name}}}};
+    for (const MapOperandInfo& operand : info.operands) {
+        properties[std::string{operand.name}] = reference_to("operand");
+        if (operand.fallback == Fallback::none) required.push_back(operand.name);
+    }
+    for (const MapOptionInfo& option : info.options) {
+        properties[std::string{option.name}] =
+            option.is_switch() ? Written{{"type", "boolean"}} : Written{{"enum", option.choices}};
+    }
+    for (const MapListInfo& list : info.lists)
+        properties[std::string{list.name}] = {{"type", "array"}, {"items", {{"type", "array"}}}, {"minItems", 1}};
+    for (const std::string_view name : scene_file::vocabulary().at(fmt::format("node.{}", info.name))) {
+        const std::string key{name};
+        if (properties.contains(key)) continue;
+        properties[key] = parameters.contains(key) ? parameters[key] : texture.at(key);
+        if (key == "texture" || (parameters.contains(key) && key != "space")) required.push_back(key);
+    }
+    return {{"type", "object"}, {"additionalProperties", false}, {"required", required}, {"properties", properties}};
+}
+
+/// They end the schema.
+void update_nodes(std::string& schema) {
+    const Written texture = Written::parse(schema).at("$defs").at("texture").at("properties");
+    std::vector<std::string> kinds, definitions;
+    for (const MapOpInfo& info : node_table()) {
+        kinds.push_back(spaced(reference_to(fmt::format("node.{}", info.name))));
+        definitions.push_back(fmt::format("    \"node.{}\": {}", info.name, spaced(node_schema(info, texture))));
+    }
+    replace_between(schema, "\n    \"node\": {\n", "\n  }\n}",
+                    fmt::format(R"(      "type": "object", "required": ["node"], "properties": {{"node": {}}},)"
+                                "\n      \"anyOf\": [\n        {}\n      ]\n    }},\n    \"node_type\": {},\n{}",
+                                spaced(reference_to("node_type")), fmt::join(kinds, ",\n        "),
+                                spaced({{"enum", scene_file::vocabulary().at("node_type")}}),
+                                fmt::join(definitions, ",\n")));
 }
 
 std::string updated_schema(std::string schema) {
@@ -127,7 +177,9 @@ std::string updated_schema(std::string schema) {
     Written material = properties_of(rows_of(material_fields));
     for (const InputInfo& input : material_inputs)
         material[std::string{input.name}] = reference_to(input.kind == InputKind::scalar ? "scalar_input" : "input");
+    material["surface"] = {{"anyOf", {reference_to("whole_graph"), {{"type", "null"}}}}};
     update_definition(schema, "material", material);
+    update_nodes(schema);
     return schema;
 }
 

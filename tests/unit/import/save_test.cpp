@@ -27,7 +27,7 @@ namespace fs = std::filesystem;
 std::string compiled_bytes(const Scene& scene) {
     const auto compiled = SceneController{}.compile(scene);
     std::string bytes =
-        fmt::format("{} {} {}", compiled->brightest, compiled->needs_full_shading, compiled->graph_source);
+        fmt::format("{} {} {}", compiled->brightest, compiled->needs_full_shading, compiled->graphs.outputs);
     bytes.append(reinterpret_cast<const char*>(&compiled->layout), sizeof compiled->layout);
     for (const Segments& buffer : compiled->buffers) {
         for (const Segment& segment : buffer) bytes += test::segment_bytes(segment);

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "import/scene_file/vocabulary.h"
 #include "importing.h"
-#include "scene/input_map.h"
+#include "scene/node_table.h"
 #include "scene/pose.h"
 #include "scene/variants.h"
 
@@ -203,12 +203,13 @@ TEST_CASE_METHOD(SceneFile, "scene file: every node can be written") {
     const std::map<MapParameter, std::string> parameters{
         {MapParameter::value, R"(, "value": 1)"},
         {MapParameter::texture, R"(, "texture": "wood.png")"},
+        {MapParameter::image, R"(, "texture": "wood.png")"},
+        {MapParameter::attribute, R"(, "name": "wear")"},
         {MapParameter::shuffle, R"(, "components": [5, 0, 1])"},
         {MapParameter::matrix, R"(, "matrix": [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]])"}};
-    for (const MapOpInfo& op : map_ops) {
+    for (const MapOpInfo& op : node_table()) {
         std::string node = fmt::format(R"("node": "{}")", op.name);
-        for (std::size_t i = 0; i < op.operand_count(); ++i)
-            node += fmt::format(R"(, "{}": 1)", op.operands.at(i).name);
+        for (const MapOperandInfo& operand : op.operands) node += fmt::format(R"(, "{}": 1)", operand.name);
         if (parameters.contains(op.parameter)) node += parameters.at(op.parameter);
         const auto graph = material(R"("ior": {"node": "abs", "a": {)" + node + "}}").source(Input::ior).graph;
         CHECK(graph->nodes.at(graph->nodes.at(graph->output).operands[0]).op == op.op);

@@ -98,9 +98,9 @@ void edit(Scene& scene, Dice& dice) {
 
 std::vector<std::string> canonical_bytes(const CompiledScene& scene) {
     std::vector<std::string> parts{{reinterpret_cast<const char*>(&scene.layout), sizeof scene.layout},
-                                   fmt::format("{} {} {} {} {} {} {} {}", scene.graph_source, scene.needs_full_shading,
-                                               scene.brightest, scene.peak, scene.dimmest, scene.has_clear_glass,
-                                               scene.has_holdout, scene.light_groups.size())};
+                                   fmt::format("{} {} {} {} {} {} {} {}", static_cast<int>(scene.graphs.level),
+                                               scene.needs_full_shading, scene.brightest, scene.peak, scene.dimmest,
+                                               scene.has_clear_glass, scene.has_holdout, scene.light_groups.size())};
     for (const Segments& segments : scene.canonical_buffers()) {
         for (const Segment& segment : segments) {
             parts.push_back(std::to_string(segment.offset));

@@ -75,9 +75,9 @@ std::vector<std::string> upload(const CompiledScene& scene) {
     const auto text = [](const void* data, std::size_t size) {
         return std::string{static_cast<const char*>(data), size};
     };
-    std::vector<std::string> parts{
-        text(&scene.layout, sizeof scene.layout),
-        fmt::format("{} {} {} {}", scene.graph_source, scene.graph_inputs, scene.needs_full_shading, scene.brightest)};
+    std::vector<std::string> parts{text(&scene.layout, sizeof scene.layout),
+                                   fmt::format("{} {} {} {}", static_cast<int>(scene.graphs.level),
+                                               scene.graphs.outputs, scene.needs_full_shading, scene.brightest)};
     for (const Segments& segments : scene.canonical_buffers()) {
         for (const Segment& segment : segments) {
             if (segment.size() > 0) parts.push_back(std::to_string(segment.offset) + test::segment_bytes(segment));

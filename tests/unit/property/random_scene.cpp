@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "scene/input_map.h"
+#include "scene/surface_graph.h"
 #include "support/scene_builder.h"
 
 namespace angara::test {
@@ -95,24 +96,40 @@ Texture any_texture(Dice& dice) {
 
 Medium any_medium(Dice& dice) { return {to_public(extremes(dice)), to_public(extremes(dice)), 2 * dice.share() - 1}; }
 
-std::shared_ptr<const InputMap> any_graph(Dice& dice, bool is_baked) {
+/// Makes a value the output.
+int add_any_value(InputMap& map, Dice& dice) {
+    const int constant = map.add_constant(dice.shares());
+    if (dice.one_in(3)) return constant;
+    const int pattern = map.add({.op = dice.one_in(2) ? MapOp::texture : MapOp::noise, .texture = any_texture(dice)});
+    return map.add(dice.one_in(2) ? MapOp::multiply : MapOp::power, {constant, pattern});
+}
+
+int add_any_surface(InputMap& map, Dice& dice, int depth) {
+    constexpr std::array kinds{MapOp::principled, MapOp::emission, MapOp::transparent, MapOp::mix_surface,
+                               MapOp::add_surface};
+    MapNode node{kinds.at(dice.below(depth == 0 ? 3 : 5))};
+    if (node.op >= MapOp::mix_surface)
+        node.operands = {add_any_surface(map, dice, depth - 1), add_any_surface(map, dice, depth - 1)};
+    if (node.op != MapOp::add_surface && dice.one_in(2)) node.operands.push_back(add_any_value(map, dice));
+    return map.add(std::move(node));
+}
+
+std::shared_ptr<const InputMap> any_graph(Dice& dice, bool is_surface) {
     InputMap map;
-    map.add_constant(dice.shares());
-    // A baked graph that reads no UVs takes one texel.
-    if (!is_baked) map.add({.op = dice.one_in(2) ? MapOp::texture : MapOp::noise, .texture = any_texture(dice)});
-    map.add(dice.one_in(2) ? MapOp::multiply : MapOp::power, {0, map.output});
+    is_surface ? add_any_surface(map, dice, 2) : add_any_value(map, dice);
     return std::make_shared<const InputMap>(std::move(map));
 }
 
 void change_material(Material& material, Dice& dice) {
+    // Its inputs cannot be changed while it has a surface.
+    set_surface(material, dice.one_in(8) ? any_graph(dice, true) : nullptr, "a random surface");
+    if (material.surface) return;
     const Input input = dice.one_in(3) ? Input::emission : any_of(material_inputs, dice).input;
     switch (dice.below(7)) {
     case 0: material.set(input, extremes(dice) * (dice.one_in(4) ? -1.0f : 1.0f)); break;
     case 1:
     case 2: material.inputs[input] = {extremes(dice), any_texture(dice), static_cast<TexelPart>(dice.below(6))}; break;
-    case 3:
-        material.inputs[input] = {.graph = any_graph(dice, input == Input::emission || input == Input::opacity)};
-        break;
+    case 3: material.inputs[input] = {.graph = any_graph(dice, false)}; break;
     case 4: material.interior = any_medium(dice); break;
     case 5:
         material.alpha_mode = static_cast<AlphaMode>(dice.below(3));

@@ -7,6 +7,7 @@
 
 #include "controller/attributes.h"
 #include "controller/compiled_scene.h"
+#include "shared/graph.h"
 #include "shared/object_info.h"
 
 namespace angara::test {
@@ -106,38 +107,58 @@ private:
                             own * words, words);
         expect(surface.object < scene_.objects.size(), "an object's identity");
 
-        const std::uint32_t flags = material(surface.material);
-        if ((flags & MATERIAL_HAS_GRAPH) != 0)
+        material(surface.material);
+        if (scene_.graphs.any())
             read<gpu::float4>("an object's space", SceneBuffer::objects, surface.to_object, 0,
                               OBJECT_INFO_OFFSET + sizeof(gpu::ObjectInfo) / sizeof(gpu::float4));
         if (surface.first_emitter != NO_INDEX) emitter(surface.first_emitter + own);
     }
 
-    /// Returns its flags.
-    std::uint32_t material(std::uint32_t offset) {
+    /// Returns how many outputs it has.
+    std::uint32_t graph(std::uint32_t offset) {
+        if (offset == NO_INDEX) return 0;
+        const auto& header = at<gpu::GraphHeader>("a graph", SceneBuffer::materials, offset);
+        const std::uint32_t registers =
+            scene_.graphs.level == GraphLevel::most_registers ? MOST_GRAPH_REGISTERS : FEW_GRAPH_REGISTERS;
+        std::set<std::uint32_t> written;
+        std::uint32_t outputs = 0;
+        for (const auto& step :
+             read<gpu::Instruction>("instructions", SceneBuffer::materials, offset + 1, 0, header.instruction_count)) {
+            for (const std::uint32_t operand : std::span{step.operands}.first(step.operand_count)) {
+                const bool is_constant = operand >= OPERAND_CONSTANT;
+                expect(is_constant ? operand - OPERAND_CONSTANT < header.tables - header.constants
+                                   : written.contains(operand),
+                       "an operand");
+            }
+            expect(step.result < registers, "a register");
+            written.insert(step.result);
+            if (step.output != NO_OUTPUT) expect(step.output == outputs++, "an output");
+        }
+        return outputs;
+    }
+
+    void material(std::uint32_t offset) {
         const auto& record = at<gpu::MaterialRecord>("a material", SceneBuffer::materials, offset);
-        if (!materials_.insert(offset).second) return record.flags;
+        if (!materials_.insert(offset).second) return;
         expect(record.index < scene_.materials.size(), "a material's identity");
         if ((record.flags & MATERIAL_EMITS) != 0) group(record.light_group);
         solid(record.solid);
 
-        std::uint32_t graphs = 0;
+        std::uint32_t graphs = (record.flags & MATERIAL_TINTS) != 0 ? 1 : 0;
         for (const auto& binding :
              read<gpu::InputBinding>("bindings", SceneBuffer::materials, record.bindings, 0, record.binding_count)) {
             if (binding.source == SOURCE_GRAPH) {
                 ++graphs;
-                at<gpu::uint4>("a graph's parameters", SceneBuffer::materials, binding.parameters);
-                const std::string call = fmt::format("case {}:", binding.topology);
-                expect(scene_.graph_source.find(call) != std::string::npos, "a graph's topology");
             } else {
                 texture(binding.texture);
             }
         }
-        expect(graphs <= scene_.graph_inputs, "the pool's graph values");
+        expect(graphs == graph(record.graph) && graphs <= scene_.graphs.outputs, "the pool's graph values");
+        expect(graph(record.opacity_graph) <= (scene_.graphs.on_opacity ? 1 : 0), "an opacity's graph");
+        expect(graph(record.emission_graph) <= (scene_.graphs.on_emission ? 1 : 0), "an emission's graph");
         for (const std::uint32_t own : {record.opacity_binding, record.emission_binding}) {
             if (own != NO_INDEX) texture(at<gpu::InputBinding>("a binding", SceneBuffer::materials, own).texture);
         }
-        return record.flags;
     }
 
     void texture(const gpu::TextureRecord& record) const {

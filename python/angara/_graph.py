@@ -1,0 +1,93 @@
+"""Graphs, written as nested calls."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ._bitmap import as_bitmap
+from ._errors import InputTypeError
+from ._material import list_map_kinds
+from ._record import check_keywords
+from ._records import InputMap, MapNode, Texture
+
+KINDS = {each.kind: each for each in list_map_kinds()}
+
+# The keys of a scene file that are members of a `MapNode`, and the kinds that read them.
+_PARAMETERS = {
+    "value": ("value", {"constant"}),
+    "texture": ("texture", {"texture", "image_texture", "environment_texture"}),
+    "uv_set": ("uv_set", {"uv", "coordinates"}),
+    "space": ("space", {"position"}),
+    "components": ("shuffle", {"shuffle"}),
+    "matrix": ("matrix", {"matrix_multiply"}),
+    "name": ("attribute", {"attribute"}),
+}
+
+
+class _Nodes:
+    """The nodes of a new graph. One that it holds already is not added again."""
+
+    def __init__(self) -> None:
+        self.nodes: list[MapNode] = []
+        self._alike: dict[object, list[int]] = {}
+
+    def add(self, node: MapNode) -> int:
+        alike = self._alike.setdefault((node.kind, node.value, tuple(sorted(node.operands.items()))), [])
+        for index in alike:
+            if self.nodes[index] == node:
+                return index
+        alike.append(len(self.nodes))
+        self.nodes.append(node)
+        return alike[-1]
+
+    def add_graph(self, name: str, graph: InputMap) -> int:
+        places: dict[int, int] = {}
+        entered: set[int] = set()
+        waiting = [graph.output]
+        while waiting:
+            index = waiting[-1]
+            if not 0 <= index < len(graph.nodes):
+                raise InputTypeError(f"{name} is a graph that lacks its node {index}")
+            operands = graph.nodes[index].operands
+            if missing := [operand for operand in operands.values() if operand not in places]:
+                if index in entered:
+                    raise InputTypeError(f"{name} is a graph whose node {index} is in a cycle")
+                entered.add(index)
+                waiting += missing
+            else:
+                moved = {key: places[operand] for key, operand in operands.items()}
+                places[waiting.pop()] = self.add(graph.nodes[index].replace(operands=moved))
+        return places[graph.output]
+
+
+def node(kind: str, /, **values: Any) -> InputMap:
+    """A graph whose output is a node of this kind, with the keys that it has in a scene file.
+
+    An operand takes a number, three numbers or another graph, and "texture" takes a `Texture` or its bitmap:
+
+        spots = node("noise_texture", scale=8)
+        Material(surface=node("mix_surface", factor=spots, a=node("principled"), b=node("transparent")))
+    """
+    check_keywords([kind], KINDS, "kind of node")
+    about = KINDS[kind]
+    operands = [each.name for each in about.operands]
+    options = [each.name for each in about.options]
+    parameters = [key for key, (_, kinds) in _PARAMETERS.items() if kind in kinds]
+    check_keywords(values, [*operands, *options, *about.lists, *parameters], f"key of a {kind} node named")
+
+    graph = _Nodes()
+    members: dict[str, Any] = {"operands": {}, "options": {}, "lists": {}}
+    for key, value in values.items():
+        if key in operands:
+            is_graph = isinstance(value, InputMap)
+            members["operands"][key] = graph.add_graph(key, value) if is_graph else graph.add(MapNode(value=value))
+        elif key in options:
+            members["options"][key] = str(value).lower() if isinstance(value, bool) else value
+        elif key in about.lists:
+            members["lists"][key] = value
+        elif key == "texture" and not isinstance(value, Texture):
+            members[key] = Texture(as_bitmap(key, value))
+        else:
+            members[_PARAMETERS[key][0]] = value
+    output = graph.add(MapNode(kind, **members))
+    return InputMap(graph.nodes, output)
