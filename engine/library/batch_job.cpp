@@ -7,6 +7,7 @@
 #include "image/composite.h"
 #include "import/unreadable_scene.h"
 #include "library/batch_scene.h"
+#include "library/bitmap_files.h"
 #include "library/preview_feed.h"
 #include "library/session_state.h"
 #include "session/batch_report.h"
@@ -24,13 +25,13 @@ std::optional<std::size_t> known_frame_count(const SequenceOptions& options) {
 }
 
 /// Also where it throws, `inputs` gets the scene's files, as far as they are known.
-SceneAndSettings load_noting_inputs(const SceneSource& source, std::vector<std::filesystem::path>& inputs) {
+SceneAndSettings load_noting_inputs(const SceneSource& source, std::set<std::filesystem::path>& inputs) {
     try {
         SceneAndSettings loaded = source.load();
-        inputs = loaded.scene.source_files();
+        inputs = detail::input_files(loaded.scene);
         return loaded;
     } catch (const UnreadableScene& error) {
-        inputs = error.files();
+        inputs = {error.files().begin(), error.files().end()};
         throw;
     }
 }
@@ -93,16 +94,18 @@ private:
         for (std::size_t index = 0; index < sources_.size() && !was_cancelled_(); ++index) {
             SceneController controller;
             std::optional<BatchScene> scene;
-            std::vector<std::filesystem::path> inputs;
-            // A bad scene is reported in its turn, but its files are spared too.
+            std::set<std::filesystem::path> inputs;
             error_of([&] {
                 scene.emplace(load_noting_inputs(sources_[index], inputs), sources_[index].name, plan_, controller,
                               Log{});
             });
-            for (const std::filesystem::path& input : inputs) claims_.add_input(input);
-            if (!scene) continue;
-            scene->claim_files(claims_);
-            has_claimed_[index] = true;
+            has_claimed_[index] = scene.has_value();
+            if (scene) {
+                scene->claim_files(claims_);
+            } else {
+                // It is reported in its turn, but its files are spared too.
+                for (const std::filesystem::path& input : inputs) claims_.add_input(input);
+            }
         }
         times_.import += watch.seconds();
     }

@@ -45,9 +45,11 @@ public:
             if (round_ && plan.lag == 0 && is_out_of_time()) break;
             if (round_ && keeper_ != nullptr && keeper_->is_due(true)) keep(false);
             if (round_ && watcher_.show_film) watcher_.show_film(unfinished());
+            const Training training = train_for(plan);
+            if (training == Training::cancelled) return FrameStatus::cancelled;
+            if (training == Training::out_of_time) break;
             if (const FrameStatus status = run_round(plan); status != FrameStatus::done) return status;
-            // The time ran out in training, or the scheduler found that no further pass fits in it.
-            if (!round_) break;
+            // The scheduler found that no further pass fits in the time.
             if (!paused_ && round_->scheduler.samples_per_pixel() < plan.sample_count()) break;
         }
         for (Worker* worker : team_) {
@@ -114,24 +116,32 @@ private:
         }
     }
 
-    FrameStatus run_round(RoundPlan& plan) {
+    enum class Training { ended, cancelled, out_of_time };
+
+    static std::uint64_t last_pixels(const RoundPlan& plan) {
+        return plan.work.more.empty() ? plan.work.pixel_count : plan.work.more.back().pixel_count;
+    }
+
+    /// Closes the last round, and learns what the next one needs.
+    Training train_for(const RoundPlan& plan) {
         earlier_paths_ += round_ ? std::exchange(round_, {})->scheduler.progress().done : 0;
-        const std::uint64_t last_pixels =
-            plan.work.more.empty() ? plan.work.pixel_count : plan.work.more.back().pixel_count;
         const std::uint32_t first_sample = plan.work.first_sample, offset = job_->film.open_run().first;
-        later_paths_ = last_pixels * (wanted_ - first_sample);
+        later_paths_ = last_pixels(plan) * (wanted_ - first_sample);
         paused_ = false;
         if (job_->learner.needs_pass(offset + end_)) {
             for (RemoteWorker& remote : remotes_) remote.train(offset + end_);
         }
         const bool has_picture = first_sample > 0 && plan.lag == 0;
         const auto wait = [&](Scheduler& scheduler) { return wait_for(scheduler, has_picture); };
-        const FrameStatus trained = train(job_, team_, speeds_, offset + end_, wait);
+        const FrameStatus status = train(job_, team_, speeds_, offset + end_, wait);
+        if (status == FrameStatus::cancelled) return Training::cancelled;
         // Where the whole team has failed, remotes may still take the round.
-        if (trained == FrameStatus::cancelled) return trained;
-        if (trained == FrameStatus::running) return FrameStatus::done;
+        return status == FrameStatus::running ? Training::out_of_time : Training::ended;
+    }
 
-        later_paths_ = last_pixels * (wanted_ - end_);
+    FrameStatus run_round(RoundPlan& plan) {
+        const std::uint32_t first_sample = plan.work.first_sample, offset = job_->film.open_run().first;
+        later_paths_ = last_pixels(plan) * (wanted_ - end_);
         plan.work.time_limit = seconds_left();
         plan.shift(offset);
         round_ = std::make_shared<Round>(plan, job_->learner.learned(), team_.size() + remotes_.size(), speeds_);

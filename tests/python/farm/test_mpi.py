@@ -60,11 +60,16 @@ class Ranks(FarmTest):
                 self.assertGreaterEqual(sum(share > 0 for share in shares), 3)
 
     def test_each_rank_learns_the_same(self) -> None:
-        frame = "scene.gltf --size 1024x1024 --crop 500,500,96,96 --max-bounces 1 --spp 128 --sample-range 32:127"
-        self.angara(f"render {frame} -o whole.exr")
-        self.job(f"{frame} -o out.exr --stats out.json")
-        self.assert_same_bits(self.pixels("out.exr"), self.pixels("whole.exr"))
-        self.assertGreaterEqual(sum(worker["samples"] > 0 for worker in self.json("out.json")["workers"]), 2)
+        # A rank joins once it has learned, so the frame grows until it lasts long enough for that.
+        for samples in (128, 512, 2048):
+            frame = "scene.gltf --size 1024x1024 --crop 500,500,96,96 --max-bounces 1"
+            frame += f" --spp {samples} --sample-range 32:{samples - 1}"
+            self.angara(f"render {frame} -o whole.exr")
+            self.job(f"{frame} -o out.exr --stats out.json")
+            self.assert_same_bits(self.pixels("out.exr"), self.pixels("whole.exr"))
+            if sum(worker["samples"] > 0 for worker in self.json("out.json")["workers"]) >= 2:
+                return
+        self.fail("one rank took all the samples")
 
     def test_they_take_each_frame_of_a_sequence_once(self) -> None:
         views = "--turntable 7 --spp 16 --skip-existing"

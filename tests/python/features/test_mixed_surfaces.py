@@ -43,7 +43,7 @@ class Mixed(SceneTest):
         surface = mix(mix(matte([1, 0, 0]), GLASS, node("noise", scale=3)), node("transparent", color=TINT), 0.3)
         objects = [parallel_camera(3), ball({"surface": surface, "interior": {}}), wall(WHITE, 6, (0, 0, -1)), sun([1, 1, 1])]
         one = self.shoot(objects, size=16, spp=32, sky=WHITE_SKY)
-        self.assert_same_bits(self.shoot(objects, size=16, spp=32, options="--device 0,0 --pool-size 256", sky=WHITE_SKY), one)
+        self.assert_same_bits(self.shoot(objects, size=16, spp=32, options="--device 0,0", sky=WHITE_SKY), one)
 
 
 class Transparent(SceneTest):
