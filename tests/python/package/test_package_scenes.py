@@ -249,3 +249,35 @@ def test_a_packed_model_can_be_staged_into_objects(tmp_path):
 def test_a_material_that_a_file_left_out_of_range_can_be_pickled():
     material = angara.Material(roughness=0.75).multiply("roughness", 2)
     assert pickle.loads(pickle.dumps(material)).roughness == 1.5
+
+
+def test_graphs_are_written_as_nested_calls_and_survive_an_archive(tmp_path):
+    node = angara.node
+    wear = node("noise_texture", scale=4, normalize=False, dimensions="2d")
+    for _ in range(30):
+        wear = node("math", operation="maximum", a=wear, b=wear)
+    assert len(wear.nodes) == 32
+    ramp = node("color_ramp", factor=wear, stops=[(0, 1, 0, 0), (1, 0, 0, 1, 0.5)])
+    picture = node("image_texture", texture=np.zeros((2, 3, 3), np.uint8), projection="box")
+    paint = node("principled", base_color=picture, roughness=node("attribute", name="dirt"), emission=ramp)
+    material = angara.Material(surface=node("mix_surface", a=paint, b=node("transparent"), factor=wear))
+    assert pickle.loads(pickle.dumps(material)).alpha_mode == "blend"
+
+    scene = angara.Scene()
+    scene.add_mesh("ball", angara.Mesh.sphere(1), scene.add_material("worn", material))
+    scene.sky = angara.Sky(graph=node("environment_texture", texture=np.ones((2, 4, 3), np.float32)))
+    scene.save(tmp_path / "graphs.angara")
+    loaded = angara.Scene.load(tmp_path / "graphs.angara")
+    found = {each.kind: each for each in loaded.material("worn").surface.nodes}
+    assert found["noise_texture"].options == {"normalize": "false", "dimensions": "2d"}
+    assert found["color_ramp"].lists == {"stops": [[0, 1, 0, 0], [1, 0, 0, 1, 0.5]]}
+    assert (found["attribute"].attribute, found["image_texture"].texture.srgb) == ("dirt", True)
+    assert loaded.sky.graph.nodes[loaded.sky.graph.output].texture.bitmap.shape == (2, 4, 3)
+
+    with pytest.raises(angara.InputError, match="follow from its surface"):
+        material.roughness = 0.5
+    assert material.replace(surface=None, roughness=0.5).inputs == ["roughness"]
+    with pytest.raises(angara.InputError, match='did you mean "scale"'):
+        node("noise_texture", sclae=1)
+    with pytest.raises(angara.InputError, match="needs a surface"):
+        angara.Material(surface=node("add_surface", a=paint, b=wear))
