@@ -5,6 +5,7 @@
 #include <tbb/parallel_for.h>
 
 #include "controller/inputmap/mesh_graph.h"
+#include "scene/graph_checks.h"
 
 namespace angara::engine {
 namespace {
@@ -44,34 +45,55 @@ vec3 mean_radiance(const EmissiveSurface& emission, const uvec3& corners) {
     });
 }
 
-GraphProgram emission_program(const EmissiveSurface& surface) {
-    return compile_graph(std::array{GraphOutput{surface.graph.get(), InputKind::color, "an emission"}});
+/// Sets the radiance and the peak of a surface's triangles, from a grid of `side` squared points on each.
+void measure_graph(const EmissiveSurface& surface, const GraphProgram& program, int side,
+                   std::span<EmissiveTriangle> emitters) {
+    const MeshGraph graph{program, *surface.geometry, surface.transform, surface.object};
+    const bool camera_may_differ = reads_ray_kind(*surface.graph);
+    tbb::parallel_for(std::size_t{0}, emitters.size(), [&](std::size_t i) {
+        const uvec3& corners = surface.geometry->triangles[i];
+        emitters[i].radiance = mean_over_triangle(side, [&](const vec2& weights) {
+            const vec3 sampled = graph(corners, weights, 0);
+            const vec3 seen = camera_may_differ ? graph(corners, weights, RAY_CAMERA) : sampled;
+            emitters[i].peak = std::max(emitters[i].peak, max_component(glm::max(sampled, seen)));
+            return sampled;
+        });
+    });
+    // Nothing says how fine the pattern is, so each keeps a little of the mean of them all.
+    constexpr float kept_share = 0.02f;
+    vec3 least{0};
+    for (const EmissiveTriangle& emitter : emitters)
+        least += emitter.radiance * (kept_share / static_cast<float>(emitters.size()));
+    for (EmissiveTriangle& emitter : emitters) emitter.radiance = glm::max(emitter.radiance, least);
 }
 
-/// For each triangle. Nothing says how fine a graph's pattern is, so each keeps a little of the mean of them all.
-std::vector<vec3> graph_radiances(const EmissiveSurface& surface, std::size_t surfaces) {
-    constexpr float points_in_scene = 1 << 18, kept_share = 0.02f;
-    const std::vector<uvec3>& triangles = surface.geometry->triangles;
-    const GraphProgram program = emission_program(surface);
-    const MeshGraph graph{program, *surface.geometry, surface.transform};
-    const float points = points_in_scene / static_cast<float>(surfaces * triangles.size());
-    const auto side = static_cast<int>(std::clamp(std::sqrt(points), 2.0f, 64.0f));
-
-    std::vector<vec3> radiances(triangles.size());
-    tbb::parallel_for(std::size_t{0}, triangles.size(), [&](std::size_t i) {
-        radiances[i] = mean_over_triangle(side, [&](const vec2& weights) { return graph(triangles[i], weights, 0); });
+void measure_graphs(const std::vector<EmissiveSurface>& surfaces, std::span<EmissiveTriangle> emitters) {
+    constexpr float points_in_scene = 1 << 18;
+    std::map<const InputMap*, GraphProgram> programs;
+    std::size_t triangles = 0;
+    for (const EmissiveSurface& surface : surfaces) {
+        if (!surface.graph) continue;
+        triangles += surface.geometry->triangles.size();
+        if (const auto [entry, is_new] = programs.try_emplace(surface.graph.get()); is_new)
+            entry->second = compile_graph(std::array{GraphOutput{entry->first, InputKind::color, "an emission"}});
+    }
+    if (triangles == 0) return;
+    const auto side =
+        static_cast<int>(std::clamp(std::sqrt(points_in_scene / static_cast<float>(triangles)), 2.0f, 64.0f));
+    tbb::parallel_for(std::size_t{0}, surfaces.size(), [&](std::size_t s) {
+        const EmissiveSurface& surface = surfaces[s];
+        if (!surface.graph) return;
+        measure_graph(surface, programs.at(surface.graph.get()), side,
+                      emitters.subspan(surface.first_emitter, surface.geometry->triangles.size()));
     });
-    vec3 floor{0};
-    for (const vec3& radiance : radiances) floor += radiance * (kept_share / static_cast<float>(radiances.size()));
-    for (vec3& radiance : radiances) radiance = glm::max(radiance, floor);
-    return radiances;
 }
 
 } // namespace
 
 std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::vector<Placement>& objects,
-                                               const std::vector<PlacedSurface>& surfaces,
-                                               const CompiledMaterials& materials, MotionArena& motion) {
+                                               const TopLevel& top_level, const CompiledMaterials& materials,
+                                               MotionArena& motion) {
+    const std::vector<PlacedSurface>& surfaces = top_level.surfaces();
     std::vector<EmissiveSurface> emissive;
     for (std::uint32_t s = 0; s < surfaces.size(); ++s) {
         const PlacedSurface& surface = surfaces[s];
@@ -83,25 +105,9 @@ std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::ve
         emissive.push_back({surface.part->geometry, objects[surface.object].transform, emission.factor, emission.offset,
                             emission.texture, emission.part, double_sided, s, surface.first_triangle,
                             surface.first_emitter, surface.flattened, motion.add_light_track(objects[surface.object]),
-                            emission.graph});
+                            emission.graph, emission.graph ? top_level.object_values(s) : ObjectValues{}});
     }
     return emissive;
-}
-
-float graph_peak(const EmissiveSurface& surface) {
-    constexpr std::size_t points = 256;
-    const std::vector<uvec3>& triangles = surface.geometry->triangles;
-    const GraphProgram program = emission_program(surface);
-    const MeshGraph graph{program, *surface.geometry, surface.transform};
-    float peak = 0;
-    for (std::size_t i = 0; i < points && !triangles.empty(); ++i) {
-        // Roberts' R2 sequence, folded onto the triangle.
-        const vec2 place = glm::fract(static_cast<float>(i) * vec2{0.7548777f, 0.5698403f});
-        const vec2 weights = place.x + place.y < 1 ? place : 1.0f - place;
-        const uvec3& corners = triangles[i * triangles.size() / points];
-        peak = std::max(peak, max_component(graph(corners, weights, i % 2 == 0 ? RAY_CAMERA : 0)));
-    }
-    return peak;
 }
 
 std::vector<EmissiveTriangle> emissive_triangles(const std::vector<EmissiveSurface>& surfaces) {
@@ -114,8 +120,6 @@ std::vector<EmissiveTriangle> emissive_triangles(const std::vector<EmissiveSurfa
         const bool mirrored = mirrors(surface.transform);
         // An instance's attributes keep the mesh's winding, and the emitter's front must be counter-clockwise.
         const std::uint32_t swapped = mirrored && !surface.flattened ? EMITTER_SWAPPED : 0;
-        const std::vector<vec3> of_graph =
-            surface.graph ? graph_radiances(surface, surfaces.size()) : std::vector<vec3>{};
         tbb::parallel_for(std::size_t{0}, geometry.triangles.size(), [&](std::size_t i) {
             const uvec3 corners = wound(geometry.triangles[i], mirrored);
             const auto vertex = [&](int k) {
@@ -123,13 +127,14 @@ std::vector<EmissiveTriangle> emissive_triangles(const std::vector<EmissiveSurfa
             };
             if (!is_proper({vertex(0), vertex(1), vertex(2)})) return;
             emitters[surface.first_emitter + i] = {{vertex(0), vertex(1), vertex(2)},
-                                                   surface.graph ? of_graph[i] : mean_radiance(surface, corners),
+                                                   mean_radiance(surface, corners),
                                                    surface.double_sided,
                                                    surface.index | swapped,
                                                    surface.first_triangle + static_cast<std::uint32_t>(i),
                                                    surface.track.keys.empty() ? nullptr : &surface.track};
         });
     });
+    measure_graphs(surfaces, emitters);
     return emitters;
 }
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "controller/instances.h"
 #include "controller/light/lights.h"
+#include "controller/top_level.h"
 
 namespace angara::engine {
 
@@ -24,17 +24,15 @@ struct EmissiveSurface {
     LightTrack track;
     /// It takes the place of the factor and the texture.
     std::shared_ptr<const InputMap> graph;
+    ObjectValues object;
 
     bool operator==(const EmissiveSurface&) const = default;
 };
 
 /// In the order of their `first_emitter`.
 std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::vector<Placement>& objects,
-                                               const std::vector<PlacedSurface>& surfaces,
-                                               const CompiledMaterials& materials, MotionArena& motion);
-
-/// For a surface with a graph: about the greatest radiance that a light sample or the camera finds.
-float graph_peak(const EmissiveSurface& surface);
+                                               const TopLevel& top_level, const CompiledMaterials& materials,
+                                               MotionArena& motion);
 
 /// Each one's `instance` is its surface, to whose track it points.
 std::vector<EmissiveTriangle> emissive_triangles(const std::vector<EmissiveSurface>& surfaces);

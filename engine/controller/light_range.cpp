@@ -110,16 +110,17 @@ EmitterSummary summarise_emitters(std::span<const EmissiveSurface> surfaces,
     EmitterSummary summary;
     GlowMeter meter;
     for (const EmissiveSurface& surface : surfaces) {
+        const auto own = triangles.subspan(surface.first_emitter, surface.geometry->triangles.size());
         if (surface.graph) {
-            const float peak = graph_peak(surface);
+            float peak = 0;
+            for (const EmissiveTriangle& triangle : own) peak = std::max(peak, triangle.peak);
             summary.seen.brightest = std::max(summary.seen.brightest, peak);
             include_dim(summary.seen, peak);
         } else {
             meter.include(summary.seen, surface.factor, surface.offset, surface.texture);
         }
         EmitterSummary::Source& source = summary.sources.emplace_back(EmitterSummary::Source{vec3{0}, 0});
-        for (const EmissiveTriangle& triangle :
-             triangles.subspan(surface.first_emitter, surface.geometry->triangles.size())) {
+        for (const EmissiveTriangle& triangle : own) {
             const float radiance = max_component(triangle.radiance);
             if (!(radiance > 0)) continue;
             const auto& [a, b, c] = triangle.vertices;

@@ -308,7 +308,7 @@ void SceneController::Parts::finish(Objects& all, CompiledScene& compiled) {
     const CompiledSky adjusted_sky = update_sky(scene.sky);
     const std::vector<PlacedLight> lamps = placed_lights(scene, placed, all.groups, all.glass, all.motion);
     const LightTables& tables =
-        update_lights({emissive_surfaces(scene, placed.objects, top_level.surfaces(), materials, all.motion), lamps,
+        update_lights({emissive_surfaces(scene, placed.objects, top_level, materials, all.motion), lamps,
                        adjusted_sky.sun, scene.sky ? all.groups.index(scene.sky->light_group) : 0},
                       adjusted_sky);
 

@@ -161,6 +161,16 @@ Bounds TopLevel::place(std::uint32_t index, gpu::Instance& instance) {
     return box;
 }
 
+ObjectValues TopLevel::object_values(std::uint32_t surface) const {
+    const gpu::ObjectInfo info =
+        arena_.read<ObjectSpace>(arena_.read<gpu::Surface>(surface_offset(surface)).to_object).info;
+    ObjectValues values{xyz(info.generated_scale), xyz(info.generated_offset), info.random};
+    const std::vector<std::string>& names = materials_.attribute_names;
+    for (std::uint32_t i = 0; info.constants != NO_INDEX && i < names.size(); ++i)
+        values.attributes[names[i]] = arena_.read<vec4>(info.constants + i);
+    return values;
+}
+
 bool TopLevel::move(std::span<const std::uint32_t> moved) {
     InstanceTree& tree = tree_.value();
     std::vector<InstanceTree::Move> moves;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "controller/flush_faces.h"
+#include "controller/inputmap/object_values.h"
 #include "controller/instance_tree.h"
 #include "controller/instances.h"
 
@@ -20,6 +21,9 @@ public:
 
     gpu::GeometryLayout layout() const;
     const std::vector<PlacedSurface>& surfaces() const { return surfaces_; }
+
+    /// Only where the scene has graphs.
+    ObjectValues object_values(std::uint32_t surface) const;
 
     /// The objects arena. As `PagedArena::share`.
     Segments share_records(const Segments& previous) { return arena_.share(previous); }

@@ -58,7 +58,7 @@ public:
           least_(part.material->alpha_mode == AlphaMode::mask ? part.material->alpha_cutoff : 0.5f) {
         if (!source_.graph) return;
         program_ = compile_graph(std::array{GraphOutput{source_.graph.get(), InputKind::scalar, part.material->name}});
-        graph_.emplace(program_, geometry_, part.to_world);
+        graph_.emplace(program_, geometry_, part.to_world, values_of_geometry(geometry_));
     }
 
     bool is_solid(const uvec3& corners, const vec3& weights) {

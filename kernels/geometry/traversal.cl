@@ -68,7 +68,15 @@ INLINE bool filter_hit(const Scene* scene, const Ray* ray, uint instance, uint p
     // Spatial splits visit a triangle more than once, and it must answer the same each time. So it must for a beam that
     // follows a path's way through glass, which is a ray of another kind.
     const uint chance = hash_with(hash_with(ray->key & ~RAY_KINDS, instance), triangle);
-    return word_to_unit(chance) < coverage(material, opacity_at(scene, material, &at), &at);
+    float opacity = opacity_at(scene, material, &at);
+#ifdef OPACITY_GRAPHS
+    if (material->opacity_graph != NO_INDEX) {
+        const Scene copy = COPY_OF_SCENE;
+        const Hit found = {hit->distance, hit->weights, leaf, instance, 0};
+        opacity = graph_opacity(&copy, &found, ray->direction, kind);
+    }
+#endif
+    return word_to_unit(chance) < coverage(material, opacity, &at);
 }
 
 /// A ray on its way through the tree. What needs memory lies apart from it: its stack, and the hits so far, for which

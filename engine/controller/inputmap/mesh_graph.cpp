@@ -3,25 +3,34 @@
 #include <glm/matrix.hpp>
 
 namespace angara::engine {
-namespace {
 
-nodes::GraphObject object_of(const Geometry& geometry, const dmat4& transform) {
-    Bounds box;
-    for (const vec3& position : geometry.positions) box.grow(position);
-    const vec3 scale = glm::mix(vec3{0}, 1.0f / box.size(), glm::greaterThan(box.size(), vec3{0}));
-    return {scale, 0.5f - box.centre() * scale, vec3{transform[3]}, 0.5f};
+MeshGraph::MeshGraph(const GraphProgram& program, const Geometry& geometry, const dmat4& transform, ObjectValues object)
+    : program_(program), geometry_(geometry), transform_(transform),
+      normal_matrix_(glm::transpose(glm::inverse(glm::dmat3{transform}))), object_(std::move(object)) {}
+
+/// As `named_attribute` in kernels/geometry/named_attributes.cl.
+vec4 MeshGraph::attribute(const std::string& name, const uvec3& corners, const vec3& shares) const {
+    const auto mixed = [&](const float* values, std::size_t width) {
+        vec4 sum{0, 0, 0, width < 4 ? 1 : 0};
+        for (int corner = 0; corner < 3; ++corner) {
+            for (std::size_t i = 0; i < width; ++i)
+                sum[static_cast<int>(i)] += shares[corner] * values[corners[corner] * width + i];
+        }
+        return width == 1 ? vec4{vec3{sum.x}, 1} : sum;
+    };
+    if (const auto own = geometry_.attributes.find(name); own != geometry_.attributes.end())
+        return mixed(own->second.values.data(), own->second.width);
+    if (name == "color" && !geometry_.colors.empty()) return mixed(&geometry_.colors[0].x, 4);
+    const std::vector<vec2>& uvs = geometry_.uvs.at(name == "uv1" ? 1 : 0);
+    if ((name == "uv0" || name == "uv1") && !uvs.empty()) return mixed(&uvs[0].x, 2);
+    const auto constant = object_.attributes.find(name);
+    return constant != object_.attributes.end() ? constant->second : vec4{0};
 }
 
-} // namespace
-
-MeshGraph::MeshGraph(const GraphProgram& program, const Geometry& geometry, const dmat4& transform)
-    : program_(program), geometry_(geometry), transform_(transform),
-      normal_matrix_(glm::transpose(glm::inverse(glm::dmat3{transform}))), object_(object_of(geometry, transform)) {}
-
 vec3 MeshGraph::operator()(const uvec3& corners, const vec2& weights, std::uint32_t ray_kind) const {
+    const vec3 shares{1 - weights.x - weights.y, weights};
     const auto mixed = [&](const auto& values) {
-        return (1 - weights.x - weights.y) * values[corners.x] + weights.x * values[corners.y] +
-               weights.y * values[corners.z];
+        return shares.x * values[corners.x] + shares.y * values[corners.y] + shares.z * values[corners.z];
     };
     const std::vector<vec3>& positions = geometry_.positions;
     const vec3 edge = positions[corners.y] - positions[corners.x];
@@ -40,7 +49,17 @@ vec3 MeshGraph::operator()(const uvec3& corners, const vec2& weights, std::uint3
     point.uv = {uv, geometry_.uvs[1].empty() ? uv : mixed(geometry_.uvs[1])};
     point.ray_kind = ray_kind;
     point.ray_length = 1;
-    return evaluate_graph(program_, point, {.object = object_});
+    return evaluate_graph(
+        program_, point,
+        {.object = {object_.generated_scale, object_.generated_offset, vec3{transform_[3]}, object_.random},
+         .attribute = [&](const std::string& name) { return attribute(name, corners, shares); }});
+}
+
+ObjectValues values_of_geometry(const Geometry& geometry) {
+    Bounds box;
+    for (const vec3& position : geometry.positions) box.grow(position);
+    const vec3 scale = glm::mix(vec3{0}, 1.0f / box.size(), glm::greaterThan(box.size(), vec3{0}));
+    return {scale, 0.5f - box.centre() * scale};
 }
 
 } // namespace angara::engine

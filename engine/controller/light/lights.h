@@ -27,6 +27,8 @@ struct EmissiveTriangle {
     std::uint32_t instance = 0, triangle = 0;
     /// Null where it stands still.
     const LightTrack* track = nullptr;
+    /// With a graph: the greatest radiance that was found on it, for any kind of ray.
+    float peak = 0;
 };
 
 struct PlacedLight {
