@@ -49,7 +49,7 @@ void add_graphs(ProgramSource& program, const GraphNeeds& graphs, unsigned dutie
     };
     add(traces, graphs.on_opacity, "-opacity", " -DOPACITY_GRAPHS", "opacity");
     add(samples_lights, graphs.on_emission, "-emission", " -DEMISSION_GRAPHS", "emission");
-    add(follows_glass, graphs.on_glass, "-graphs", " -DGLASS_GRAPHS", "run");
+    add(follows_glass, graphs.on_glass, "-graphs", " -DGLASS_GRAPHS", "glass");
     if (program.name == plain_name && (duties & runs_graphs) == 0) return;
 
     const bool is_largest = graphs.level == GraphLevel::most_registers;

@@ -7,9 +7,6 @@
 #include "integrator/step.cl"
 #include "integrator/surface_vertex.cl"
 #include "medium/medium.cl"
-#ifdef GLASS_GRAPHS
-#include "inputmap/run.cl"
-#endif
 
 /// A beam that crosses more surfaces than this counts as blocked.
 #define MAX_BEAM_CROSSINGS 256
@@ -91,13 +88,18 @@ typedef struct {
     float3 normal_u, normal_v;
 } GlassPoint;
 
+#ifdef GLASS_GRAPHS
+/// Defined in inputmap/glass.cl.
+OUTLINE void glass_graph(const Scene* scene, const Hit* hit, float3 direction, float choice, __global float4* outputs);
+#endif
+
 /// Leaves the outputs of the material's graph where `material_values` reads them. `choice` picks among mixed surfaces.
 INLINE void run_glass_graph(const Step* step, Hit hit, const SurfacePoint* point, float3 direction, float choice) {
 #ifdef GLASS_GRAPHS
     if (point->material->graph == NO_INDEX) return;
-    const GraphRay ray = {direction, RAY_SHADOW, choice};
-    run_surface_graph(step->scene, point->material->graph, hit, point, ray, step->pool->graph_values + step->queued,
-                      step->frame->capacity);
+    const Scene* scene = step->scene;
+    const Scene copy = COPY_OF_SCENE;
+    glass_graph(&copy, &hit, direction, choice, step->pool->graph_values + step->queued);
 #endif
 }
 

@@ -77,7 +77,7 @@ class Transparent(SceneTest):
             with self.subTest(color):
                 # Other glass in the scene has light samples followed.
                 objects = [probe(0.5), slab(pane, 1, 1.1), slab(glass(1.5), -9, -8), wall(WHITE, 0.01), sun([0, 0, 1])]
-                self.assert_mean(self.shoot(objects), color)
+                self.assert_mean(self.shoot(objects), np.square(color))
                 # Two interfaces that each reflect 4%.
                 view = self.shoot([probe(), slab(pane, 1, 1.1), wall({"unlit": True, "base_color": 1})], spp=1024)
                 self.assert_mean(view, 0.96 / 1.04)
