@@ -1,4 +1,5 @@
 // Runs the interpreter on a device, and on the host.
+#include <algorithm>
 #include <numbers>
 #include <random>
 
@@ -114,13 +115,24 @@ Example example(MapOp op, const std::vector<vec3>& operands, const vec3& expecte
     return {on_constants({op}, operands), expected};
 }
 
-/// `count` graphs of one node, whose operands come from `draw`.
+/// Graphs of one node, `count` for each choice of its longest option. Their operands and lists come from `draw`.
 template <typename Draw>
-void add_random_graphs(std::vector<InputMap>& maps, const MapOpInfo& info, int count, Draw draw) {
-    for (int i = 0; i < count; ++i) {
+void add_random_graphs(std::vector<InputMap>& maps, const MapOpInfo& info, std::size_t count, Draw draw) {
+    std::size_t most_choices = 1;
+    for (const MapOptionInfo& option : info.options) most_choices = std::max(most_choices, option.choices.size());
+    std::mt19937 random{3};
+    for (std::size_t i = 0; i < count * most_choices; ++i) {
+        MapNode node = node_of(info.op);
+        for (const MapOptionInfo& option : info.options)
+            node.options.emplace(option.name, option.choices[random() % option.choices.size()]);
+        for (const MapListInfo& list : info.lists) {
+            PointList points(1 + random() % 4, std::vector<float>(list.most));
+            for (std::vector<float>& numbers : points) std::ranges::generate(numbers, draw);
+            node.lists.emplace(list.name, points);
+        }
         std::vector<vec3> operands(info.operands.size());
         for (vec3& operand : operands) operand = {draw(), draw(), draw()};
-        maps.push_back(on_constants(node_of(info.op), operands));
+        maps.push_back(on_constants(node, operands));
     }
 }
 
@@ -216,8 +228,11 @@ TEST_CASE("a bump leans the normal away from the rise of a position or a UV") {
 TEST_CASE("every node gives the host's value on the device") {
     std::mt19937 random{1};
     std::vector<InputMap> maps;
-    for (const MapOpInfo& info : probed_kinds())
-        add_random_graphs(maps, info, 40, [&] { return static_cast<float>(random() >> 8) * 0x1p-21f - 4; });
+    for (const MapOpInfo& info : probed_kinds()) {
+        // Octaves and turbulence multiply a rounding error by their operands, again and again.
+        const float reach = info.op >= MapOp::noise_texture && info.op <= MapOp::magic_texture ? 2 : 4;
+        add_random_graphs(maps, info, 40, [&] { return (static_cast<float>(random() >> 8) * 0x1p-23f - 1) * reach; });
+    }
     const std::vector<vec3> found = on_device(maps);
     for (std::size_t i = 0; i < maps.size(); ++i) {
         CAPTURE(i, info_of(maps[i].nodes.back().op).name);

@@ -1,6 +1,8 @@
 """The nodes that compute on their operands give Cycles' values."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
 import node_cases
 import numpy as np
@@ -10,6 +12,21 @@ from studio import Item, SceneTest, node, parallel_camera, wall
 # Each graph colours a tile of this many unit squares on a side, and a pixel sees one square.
 TILE = 8
 COLUMNS = 16
+
+# What makes some graphs, and their tolerance, which is relative for values beyond 1.
+Groups = dict[Callable[[], Iterable[Item]], float]
+TEXTURES: Groups = {
+    node_cases.white_noise: 2e-5,
+    node_cases.noise: 3e-4,
+    node_cases.voronoi: 1e-4,
+    node_cases.patterns: 3e-4,
+    node_cases.gabor: 3e-4,
+}
+# Blender's black body is a fit to Planck's law.
+COLORS: Groups = {node_cases.colors: 2e-4, node_cases.ramps: 1e-4, node_cases.curves: 5e-4, node_cases.spectra: 2e-3}
+MATHS: Groups = dict.fromkeys(
+    [node_cases.scalar_math, node_cases.vector_math, node_cases.transforms, node_cases.conversions], 1e-4
+)
 
 
 def tiles(graphs: list[Item]) -> tuple[list[Item], int, int]:
@@ -25,9 +42,8 @@ def tiles(graphs: list[Item]) -> tuple[list[Item], int, int]:
 
 @needs_blender
 class Computed(CyclesTest):
-    def check(self, *groups: tuple[Iterable[Item], float]) -> None:
-        """Each group has a tolerance, which is relative for values beyond 1."""
-        cases = [(graph, tolerance) for graphs, tolerance in groups for graph in graphs]
+    def check(self, groups: Groups) -> None:
+        cases = [(graph, tolerance) for make, tolerance in groups.items() for graph in make()]
         ours, theirs = self.both(*tiles([graph for graph, _ in cases]))
         errors = by_tile((abs(ours - theirs) / np.maximum(abs(theirs), 1)).max(axis=-1), TILE)
         self.assertTrue(by_tile(self.covered, TILE)[: len(cases)].mean() > 0.999)
@@ -41,30 +57,25 @@ class Computed(CyclesTest):
         self.assertTrue(max(misses) <= 1 and sum(misses) <= 5, "\n".join(wrong))
 
     def test_textures_land_in_the_same_place(self) -> None:
-        self.check(
-            (node_cases.white_noise(), 2e-5),
-            (node_cases.noise(), 3e-4),
-            (node_cases.voronoi(), 1e-4),
-            (node_cases.patterns(), 3e-4),
-            (node_cases.gabor(), 3e-4),
-        )
+        self.check(TEXTURES)
 
     def test_colors_ramps_and_curves_agree(self) -> None:
-        # Blender's black body is a fit to Planck's law.
-        self.check(
-            (node_cases.colors(), 2e-4),
-            (node_cases.ramps(), 1e-4),
-            (node_cases.curves(), 5e-4),
-            (node_cases.spectra(), 2e-3),
-        )
+        self.check(COLORS)
 
     def test_numbers_and_vectors_agree(self) -> None:
-        self.check(
-            (node_cases.scalar_math(), 1e-4),
-            (node_cases.vector_math(), 1e-4),
-            (node_cases.transforms(), 1e-4),
-            (node_cases.conversions(), 1e-4),
-        )
+        self.check(MATHS)
+
+
+def test_the_cases_hold_every_node_of_the_manual_with_every_choice() -> None:
+    graphs = [graph for make in TEXTURES | COLORS | MATHS for graph in make()]
+    page = (Path(__file__).parents[3] / "docs/nodes.md").read_text()
+    rows = re.findall(r"^\| `(\w+)` \|.*\|.*\|(.*)\|$", page, re.MULTILINE)
+    assert {name for name, _ in rows} == {graph["node"] for graph in graphs}
+    for name, options in rows:
+        for option, text in re.findall(r"`(\w+)`: ([\w, ]+\w)", options):
+            choices = text.split(", ")
+            used = {str(graph.get(option, choices[0])).lower() for graph in graphs if graph["node"] == name}
+            assert used == set(choices) - {"blender_4"}, (name, option)
 
 
 class Stored(SceneTest):

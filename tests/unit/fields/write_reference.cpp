@@ -1,6 +1,6 @@
 // Usage: write_reference --check|--write DOCS
-// Rewrites the parts of scene.schema.json and scene-file.md that follow from the field tables, or checks that they are
-// up to date. Both check that command-line.md describes every setting's flag.
+// Rewrites the parts of scene.schema.json, scene-file.md and nodes.md that follow from the tables of fields and nodes,
+// or checks that they are up to date. Both check that command-line.md describes every setting's flag.
 
 #include <cstdio>
 
@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "import/scene_file/fields.h"
 #include "import/scene_file/vocabulary.h"
+#include "scene/blender_nodes.h"
 #include "scene/fields.h"
 #include "scene/node_table.h"
 
@@ -242,6 +243,41 @@ std::string updated_manual(std::string page) {
     return page;
 }
 
+std::string operands_text(const MapOpInfo& info) {
+    std::vector<std::string> parts;
+    for (const auto& [name, type, value, fallback] : info.operands) {
+        std::string usual = fmt::format("{:.4g}", value.x);
+        if (value != vec3{value.x}) usual = fmt::format("[{}, {}, {}]", value.x, value.y, value.z);
+        parts.push_back(fmt::format("`{}` = {}", name, fallback == Fallback::generated ? "generated" : usual));
+    }
+    for (const MapListInfo& list : info.lists) parts.push_back(fmt::format("the list `{}`", list.name));
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+/// The default of each comes first.
+std::string options_text(const MapOpInfo& info) {
+    std::vector<std::string> parts;
+    for (const MapOptionInfo& option : info.options) {
+        std::vector<std::string_view> choices = option.choices;
+        std::erase(choices, option.choices[option.fallback]);
+        parts.push_back(
+            fmt::format("`{}`: {}, {}", option.name, option.choices[option.fallback], fmt::join(choices, ", ")));
+    }
+    return fmt::format("{}", fmt::join(parts, "<br>"));
+}
+
+/// Each node's row keeps its first two columns.
+std::string updated_node_page(std::string page) {
+    for (const MapOpInfo& row : blender_nodes()) {
+        const std::string start = fmt::format("\n| `{}` |", info_of(row.op).name);
+        const std::size_t found = page.find(start);
+        if (found == std::string::npos) fail(ErrorKind::input, "nodes.md has no row for {}", info_of(row.op).name);
+        replace_between(page, page.substr(found, page.find('|', found + start.size()) + 1 - found), "\n",
+                        fmt::format(" {} | {} |", operands_text(row), options_text(row)));
+    }
+    return page;
+}
+
 void update(const std::filesystem::path& file, std::string (*updated)(std::string), bool writes) {
     const std::string old = read_file(file), text = updated(old);
     if (text == old) return;
@@ -252,6 +288,7 @@ void update(const std::filesystem::path& file, std::string (*updated)(std::strin
 void run(const std::filesystem::path& docs, bool writes) {
     update(docs / "scene.schema.json", updated_schema, writes);
     update(docs / "scene-file.md", updated_manual, writes);
+    update(docs / "nodes.md", updated_node_page, writes);
     const std::string page = read_file(docs / "command-line.md");
     for (const FieldInfo& field : setting_fields) {
         const std::string flag = "`--" + field.flag_name();
