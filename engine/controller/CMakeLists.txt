@@ -15,6 +15,7 @@ angara_module(controller
         motion_arena.cpp motion_vectors.cpp names.cpp objects.cpp origin.cpp
         graph_sky.cpp
         object_random.cpp object_records.cpp ray_visibility.cpp
+        decal/print_graph.cpp decal/printer.cpp decal/projection.cpp
         contacts.cpp flush_faces.cpp rim.cpp shells.cpp
         instance_tree.cpp paged_arena.cpp scene_changes.cpp top_level.cpp
         reinsertion.cpp triangle_pairs.cpp triangle_splits.cpp wide_bvh.cpp

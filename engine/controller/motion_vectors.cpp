@@ -23,7 +23,9 @@ public:
              std::uint32_t& vertices) {
         dmat4 transform = transforms_.at(object.node);
         if (object.instance) transform *= scene_.nodes[object.node].instances.at(*object.instance);
-        const Geometry &now = *surface.part->geometry, &then = *scene_.meshes.at(object.item).parts.at(part).geometry;
+        // Not the object's own mesh, which may be a copy for its decals.
+        const Mesh& mesh = scene_.meshes.at(scene_.nodes[object.node].mesh.value());
+        const Geometry &now = *surface.part->geometry, &then = *mesh.parts.at(part).geometry;
         rows = vertices = NO_INDEX;
         if (&now == &then && transform == object.transform) return;
 

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "controller/decal/printer.h"
 #include "scene/paths.h"
 #include "scene/scene.h"
 
@@ -86,13 +87,25 @@ void name_objects(const Scene& scene, const Placements& placed, CompiledScene& c
 }
 
 void name_materials(const Scene& scene, const std::vector<std::uint32_t>& order, CompiledScene& compiled) {
-    const auto in_order = [&](auto items) {
-        decltype(items) ordered;
-        for (const std::uint32_t index : order) ordered.push_back(std::move(items[index]));
+    const auto in_order = [&](const auto& items) {
+        std::decay_t<decltype(items)> ordered;
+        for (const std::uint32_t index : order) ordered.push_back(items[index]);
         return ordered;
     };
-    compiled.materials = SharedList{in_order(material_identities(scene))};
-    compiled.material_labels = labels(in_order(material_names(scene)), compiled.materials);
+    const std::vector<Identity> identities = material_identities(scene);
+    compiled.materials = SharedList{in_order(identities)};
+    const SharedList<std::string> all = labels(material_names(scene), SharedList{identities});
+    compiled.material_labels = SharedList{in_order(std::vector<std::string>(all))};
+}
+
+void name_after_originals(const Scene& scene, const PrintedScene& printed, std::vector<std::uint32_t> order,
+                          CompiledScene& compiled) {
+    for (std::uint32_t& index : order) index = printed.original_materials[index];
+    name_materials(scene, order, compiled);
+    compiled.meshes = SharedList{assign_ids(distinct_names(names_of(scene.meshes)))};
+    std::vector<ObjectLinks> links = compiled.object_links;
+    for (ObjectLinks& link : links) link.mesh = printed.original_meshes[link.mesh];
+    compiled.object_links = SharedList{std::move(links)};
 }
 
 } // namespace angara::engine

@@ -9,6 +9,7 @@
 #include "base/stopwatch.h"
 #include "controller/bsdf_tables.h"
 #include "controller/compiled_scene.h"
+#include "controller/decal/printer.h"
 #include "controller/emitters.h"
 #include "controller/glass.h"
 #include "controller/graph_sky.h"
@@ -22,6 +23,7 @@
 #include "controller/spares.h"
 #include "controller/top_level.h"
 #include "controller/view.h"
+#include "scene/decal.h"
 #include "scene/visibility.h"
 
 namespace angara::engine {
@@ -180,6 +182,7 @@ struct SceneController::Parts {
     std::shared_ptr<Spares> spares = Spares::shared();
     KnownGeometry geometry;
     ShellFinder shells;
+    DecalPrinter decals;
     CompiledMeshes meshes;
     Segments object_pages, instance_tree_pages;
     Segment material_records;
@@ -378,11 +381,18 @@ SceneController::~SceneController() = default;
 std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given) {
     const Stopwatch watch;
     std::unique_ptr<Objects> objects = std::move(last_->objects);
-    if (!objects || !last_->follow_edits(given, *objects)) {
+    std::optional<PrintedScene> printed;
+    if (has_decals(given)) {
+        last_->geometry.admit(given);
+        printed = last_->decals.print(given, log_);
+    }
+    const Scene& scene = printed ? printed->scene : given;
+    if (!objects || !last_->follow_edits(scene, *objects)) {
         objects.reset();
-        objects = last_->build(given);
+        objects = last_->build(scene);
     }
     auto compiled = std::make_shared<CompiledScene>(objects->partial);
+    if (printed) name_after_originals(given, *printed, order_of_use(objects->materials), *compiled);
     last_->finish(*objects, *compiled);
     log_.print(LogLevel::stage, "Prepared {} objects and {} emissive triangles in {:.2f} s",
                objects->placed.objects.size(), last_->lights->triangles, watch.seconds());

@@ -16,6 +16,7 @@
 #include "image/decode.h"
 #include "image/shrink.h"
 #include "import/text_encoding.h"
+#include "scene/decal.h"
 #include "scene/texture_uses.h"
 
 namespace angara::engine {
@@ -183,6 +184,8 @@ void BitmapLoader::finish(Scene& scene) {
     if (failed.empty()) return;
     for (Material& material : scene.materials) drop_textures(material, failed);
     drop_textures(scene.default_material, failed);
+    for (Node& node : scene.nodes)
+        std::erase_if(node.decals, [&](const auto& decal) { return failed.contains(decal->image().get()); });
 }
 
 std::optional<std::filesystem::path> locate_in_any_encoding(const SourceFile& source, std::string_view name,

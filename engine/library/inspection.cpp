@@ -5,6 +5,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "controller/compiled_scene.h"
+#include "controller/names.h"
 #include "controller/scene_controller.h"
 #include "import/scene_file/addresses.h"
 #include "library/access.h"
@@ -60,12 +61,14 @@ SharedList<Identity> sorted(std::vector<Identity> identities) {
     return SharedList{std::move(identities)};
 }
 
-void list_identities(const CompiledScene& compiled, const Uses& uses, SceneSummary& info) {
+void list_identities(const Scene& scene, const CompiledScene& compiled, const Uses& uses, SceneSummary& info) {
     info.objects = compiled.objects;
     info.groups = sorted(compiled.groups);
-    // The unused materials come last.
-    std::vector<Identity> materials = compiled.materials;
-    materials.resize(std::count(uses.materials.begin(), uses.materials.end(), true));
+    const std::vector<Identity> all = material_identities(scene);
+    std::vector<Identity> materials;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (uses.materials[i]) materials.push_back(all[i]);
+    }
     info.materials = sorted(materials);
     std::vector<Identity> meshes;
     for (std::size_t i = 0; i < uses.meshes.size(); ++i) {
@@ -86,7 +89,7 @@ SceneSummary summary_of(Shot shot, const Log& log) {
 
     aim_camera(shot.scene, {}, aspect_of(shot.settings));
     const auto compiled = SceneController{log}.compile(shot.scene);
-    list_identities(*compiled, uses, info);
+    list_identities(shot.scene, *compiled, uses, info);
     const MemoryNeed need = memory_need(*compiled, shot.settings);
     info.memory = {need.geometry, need.textures, need.sky, need.film, need.other};
     return info;

@@ -231,21 +231,8 @@ std::string Scene::label(ObjectId id) const {
 }
 
 ObjectId Scene::find_object(std::string_view name) const {
-    const std::vector<engine::Node>& nodes = model_of(*this).nodes;
-    const NodeAddresses paths{model_of(*this)};
-    if (const std::optional<std::uint32_t> node = paths.find(name)) return state_->object_at(*node);
-
-    const auto first = static_cast<std::uint32_t>(std::ranges::find(nodes, name, &engine::Node::name) - nodes.begin());
-    const auto namesakes = std::ranges::count(nodes, name, &engine::Node::name);
-    if (namesakes == 1) return state_->object_at(first);
-    if (namesakes > 1)
-        refuse("{} objects are named \"{}\"; give a path, such as \"{}\"", namesakes, name, paths[first]);
-    std::vector<std::string_view> names;
-    for (const engine::Node& node : nodes) {
-        if (!node.name.empty()) names.emplace_back(node.name);
-    }
-    refuse("there is no object \"{}\"; {}", name,
-           name.starts_with('/') || names.empty() ? paths.suggestion(name) : engine::suggest(name, names));
+    const engine::Scene& model = model_of(*this);
+    return state_->object_at(engine::scene_file::find_node(model, NodeAddresses{model}, name));
 }
 
 std::vector<ObjectAovId> Scene::object_aov_ids() const {

@@ -1,4 +1,5 @@
-// The public Scene: the meshes of its objects, their instances, visibility, attributes, skins and morph targets.
+// The public Scene: the meshes of its objects, their decals, instances, visibility, attributes, skins and morph
+// targets.
 
 #include <algorithm>
 #include <cmath>
@@ -7,6 +8,7 @@
 #include "import/source_file.h"
 #include "library/scene_state.h"
 #include "library/vertex_arrays.h"
+#include "scene/decal.h"
 #include "scene/named_attributes.h"
 #include "scene/rig.h"
 
@@ -187,6 +189,13 @@ void Scene::set_mesh_name(ObjectId id, std::string_view name) {
     if (!node.mesh) refuse("object \"{}\" has no mesh", node.name);
     model_of(*this).meshes[*node.mesh].name = name;
 }
+
+void Scene::add_decal(ObjectId id, const Decal& decal) {
+    checked_enum<MapSpace>("space", decal.space, MapSpace::world);
+    engine::add_decal(model_of(*this), state_->index_of(id), decal);
+}
+
+void Scene::remove_decals(ObjectId id) { node_of(*this, id).decals.clear(); }
 
 std::vector<Transform> Scene::instances(ObjectId id) const {
     const std::vector<engine::dmat4>& own = node_of(*this, id).instances;

@@ -1,7 +1,7 @@
 find_package(embree 3 REQUIRED)
 angara_module(scene
     SOURCES
-        editing.cpp equality.cpp
+        decal.cpp editing.cpp equality.cpp
         graph_checks.cpp node_table.cpp surface_graph.cpp texture_uses.cpp
         blender_nodes.cpp color_ramp.cpp mapping_curve.cpp node_lookups.cpp spectrum.cpp
         lens.cpp named_attributes.cpp visibility.cpp

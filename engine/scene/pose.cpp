@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "scene/decal.h"
 #include "scene/rig.h"
 
 namespace angara::engine {
@@ -211,6 +212,11 @@ Scene pose_scene(const Scene& scene, double time, const std::optional<std::strin
 }
 
 void apply_pose(Scene& scene, double time, const std::optional<std::string>& animation) {
+    if (scene.rig && has_decals(scene)) {
+        Rig rig = *scene.rig;
+        rig.at_rest = std::make_shared<const Scene>(scene);
+        scene.rig = std::make_shared<const Rig>(std::move(rig));
+    }
     const Choice choice = choose(scene, animation);
     Changes changes;
     for (const Animation* chosen : choice) {

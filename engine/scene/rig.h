@@ -94,6 +94,8 @@ struct Rig {
     std::map<std::uint32_t, NodePose> placements;
     /// By node.
     std::map<std::uint32_t, Deformer> deformers;
+    /// In a posed scene that has decals: the scene before the pose, on which they are projected.
+    std::shared_ptr<const Scene> at_rest;
 };
 
 /// Where the first node and the first material of one scene lie after it was appended to another.

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "scene/decal.h"
 #include "scene/input_map.h"
 
 namespace angara::engine {
@@ -24,6 +25,9 @@ void for_each_texture(const Scene& scene, const std::function<void(const Texture
     for (const Material& material : scene.materials) visit_material(material);
     visit_material(scene.default_material);
     if (scene.sky) visit_graph(graph_of(*scene.sky));
+    for (const Node& node : scene.nodes) {
+        for (const auto& decal : node.decals) visit({.bitmap = decal->image(), .srgb = true});
+    }
 }
 
 } // namespace angara::engine

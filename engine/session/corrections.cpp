@@ -46,6 +46,11 @@ bool has_graph_on_opacity_or_emission(const PictureFacts& picture) {
     return picture.compiled.graphs.on_opacity || picture.compiled.graphs.on_emission;
 }
 
+bool has_dispersion(const PictureFacts& picture) {
+    return std::ranges::any_of(picture.scene.materials,
+                               [](const Material& material) { return material.inputs.contains(Input::dispersion); });
+}
+
 struct Row {
     int revision;
     std::string_view reason;
@@ -76,6 +81,7 @@ constexpr std::array rows{
     Row{1, "faces that coincide, and solids of several materials, now render as they were meant",
         [](const PictureFacts& picture) { return has_contacts(picture.scene); }},
     Row{1, "a graph on an opacity or an emission is now sharp", has_graph_on_opacity_or_emission},
+    Row{1, "glass now has the dispersion that its file asks for", has_dispersion},
 };
 
 } // namespace

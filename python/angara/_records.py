@@ -42,6 +42,7 @@ __all__ = [
     "DatasetOptions",
     "DatasetResult",
     "Daylight",
+    "Decal",
     "Deformer",
     "DeviceCheck",
     "DeviceDescription",
@@ -245,6 +246,15 @@ class Light(Record):
         angle=0.0: The diameter; in degrees; at least 0 and at most 180.
         visible=False: Whether the camera sees a lamp that has a size.
         light_group="": For the AOV light-groups.
+        temperature=None: In kelvin; a black body's colour, of luminance 1, multiplies `color`; at least 800 and
+            at most 40000.
+        ies_in_candela=False: Whether the IES profile keeps its candela, instead of having a peak of 1.
+        spread=180.0: The full angle of the cone that each point shines into; the power stays the same; in
+            degrees; at least 0 and at most 180.
+        visible_to_diffuse=True: Whether it lights diffuse reflection.
+        visible_to_glossy=True: Whether highlights and mirrors show it.
+        visible_to_transmission=True: Whether it lights what surfaces let through.
+        casts_shadows=True: Without it, its light passes through every object.
         name="": Its own; where empty, it gets its object's.
     """
 
@@ -258,6 +268,13 @@ class Light(Record):
     angle: float = 0.0
     visible: bool = False
     light_group: str = ""
+    temperature: float | None = None
+    ies_in_candela: bool = False
+    spread: float = 180.0
+    visible_to_diffuse: bool = True
+    visible_to_glossy: bool = True
+    visible_to_transmission: bool = True
+    casts_shadows: bool = True
     name: str = ""
 
 
@@ -272,6 +289,13 @@ class Camera(Record):
         aperture_radius=0.0: Above 0 for depth of field; in metres; at least 0.
         focus_distance=1.0: Along the view axis; in metres; above 0.
         shift=(0.0, 0.0): Moves the view right and up, in frame heights.
+        focal_length=None: In millimetres; in place of `fov`; at least 0.001 and at most 1000000.
+        sensor_size=(36.0, 24.0): Width and height, in millimetres; at least 0.001 and at most 10000.
+        sensor_fit="auto": The side of the picture that the sensor spans; by default its width spans the longer
+            one.
+        f_stop=None: The focal length over the lens's diameter; in place of `aperture_radius`; at least 0.001.
+        near_clip=0.0: The camera sees nothing nearer; in metres; at least 0.
+        far_clip=None: The camera sees only the sky beyond; in metres; above 0.
         name="": Its own; where empty, it gets its object's.
         aspect=None: Only suggests the size of a file's pictures.
     """
@@ -282,6 +306,12 @@ class Camera(Record):
     aperture_radius: float = 0.0
     focus_distance: float = 1.0
     shift: Vector = (0.0, 0.0)
+    focal_length: float | None = None
+    sensor_size: Vector | float = (36.0, 24.0)
+    sensor_fit: Literal["auto", "horizontal", "vertical"] = "auto"
+    f_stop: float | None = None
+    near_clip: float = 0.0
+    far_clip: float | None = None
     name: str = ""
     aspect: float | None = None
 
@@ -306,7 +336,8 @@ class Sky(SkyMethods, Record):
     """The light from infinitely far away: `color`, times either the map or the daylight.
 
     Fields:
-        color=(1.0, 1.0, 1.0): The radiance, or what multiplies the map or the daylight; at least 0.
+        color=(1.0, 1.0, 1.0): The radiance, or what multiplies the map, the daylight or the atmosphere; at
+            least 0.
         rotation=0.0: About +Y, counter-clockwise from above; in degrees.
         light_group="": For the AOV light-groups.
         map=None: Equirectangular. An array or a path becomes a bitmap.
@@ -331,6 +362,39 @@ class Fog(Record):
 
     medium: Medium = field(default_factory=lambda: Medium())
     bounds: tuple[Vector, Vector] | None = None
+
+
+@dataclass
+class Decal(Record):
+    """An image that parallel rays project on an object. It shows where they first meet the object.
+
+    Fields:
+        image: An array or a path becomes a bitmap. Its alpha is the print's.
+        position=(0.0, 0.0, 1.0): Where the image's centre starts, outside the object.
+        look_at=(0.0, 0.0, 0.0): Where it travels.
+        width=1.0
+        height=None: By default it follows from the image's aspect.
+        up=(0.0, 1.0, 0.0): Where the top of the image points.
+        rotation=0.0: Then turns it counter-clockwise, in degrees.
+        depth=None: How far from `position` the rays reach.
+        opacity=1.0: Multiplies the image's alpha.
+        roughness=None: By default the surface's.
+        metallic=0.0
+        space="world": Of its points and lengths: the world as the object now stands, or its own.
+    """
+
+    image: Bitmap
+    position: Vector = (0.0, 0.0, 1.0)
+    look_at: Vector = (0.0, 0.0, 0.0)
+    width: float = 1.0
+    height: float | None = None
+    up: Vector = (0.0, 1.0, 0.0)
+    rotation: float = 0.0
+    depth: float | None = None
+    opacity: float = 1.0
+    roughness: float | None = None
+    metallic: float = 0.0
+    space: Literal["object", "world"] = "world"
 
 
 @dataclass
@@ -1648,6 +1712,12 @@ class CameraKeywords(TypedDict, total=False):
     aperture_radius: float
     focus_distance: float
     shift: Vector
+    focal_length: float | None
+    sensor_size: Vector | float
+    sensor_fit: Literal["auto", "horizontal", "vertical"]
+    f_stop: float | None
+    near_clip: float
+    far_clip: float | None
     name: str
     aspect: float | None
 
@@ -1747,6 +1817,13 @@ class LightKeywords(TypedDict, total=False):
     angle: float
     visible: bool
     light_group: str
+    temperature: float | None
+    ies_in_candela: bool
+    spread: float
+    visible_to_diffuse: bool
+    visible_to_glossy: bool
+    visible_to_transmission: bool
+    casts_shadows: bool
     name: str
 
 
@@ -1864,6 +1941,7 @@ class MaterialKeywords(TypedDict, total=False):
     sheen_color: MaterialInput
     anisotropy_direction: MaterialInput
     diffuse_transmission_color: MaterialInput
+    clearcoat_tint: MaterialInput
     sheen_roughness: MaterialInput
     anisotropy: MaterialInput
     anisotropy_rotation: MaterialInput
@@ -1872,6 +1950,10 @@ class MaterialKeywords(TypedDict, total=False):
     iridescence_thickness: MaterialInput
     diffuse_transmission: MaterialInput
     subsurface: MaterialInput
+    dispersion: MaterialInput
+    diffuse_roughness: MaterialInput
+    clearcoat_ior: MaterialInput
+    weight: MaterialInput
     alpha_mode: Literal["opaque", "mask", "blend"]
     alpha_cutoff: float
     double_sided: bool
@@ -1901,6 +1983,7 @@ class MaterialAttributes:
     sheen_color: Any
     anisotropy_direction: Any
     diffuse_transmission_color: Any
+    clearcoat_tint: Any
     sheen_roughness: Any
     anisotropy: Any
     anisotropy_rotation: Any
@@ -1909,6 +1992,10 @@ class MaterialAttributes:
     iridescence_thickness: Any
     diffuse_transmission: Any
     subsurface: Any
+    dispersion: Any
+    diffuse_roughness: Any
+    clearcoat_ior: Any
+    weight: Any
     alpha_mode: Literal["opaque", "mask", "blend"]
     alpha_cutoff: float
     double_sided: bool

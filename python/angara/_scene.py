@@ -20,6 +20,7 @@ from ._records import (
     Animation,
     AnimationDescription,
     Camera,
+    Decal,
     Deformer,
     Fog,
     Framing,
@@ -432,6 +433,14 @@ class Scene(Wrapper):
     def assign_material(self, obj: ObjectRef, material: MaterialRef) -> None:
         """To every surface of an object and of those below it."""
         self._of(obj, "assign_material", material=self._material(material))
+
+    def add_decal(self, obj: ObjectRef, decal: Decal) -> None:
+        """Prints an image on an object and on those below it, over their earlier decals. It moves with the object."""
+        self._of(obj, "add_decal", decal=decal)
+
+    def remove_decals(self, obj: ObjectRef) -> None:
+        """Those that were added to the object itself."""
+        self._of(obj, "remove_decals")
 
     def instances(self, obj: ObjectRef) -> npt.NDArray[np.float64]:
         """(N, 4, 4). Where there are any, its mesh appears once for each; they apply before its own transform."""

@@ -74,6 +74,21 @@ void add_light_records() {
                      member("bounds", &Fog::bounds, "By default around all meshes, the lamps and the camera")});
 }
 
+void add_decal_record() {
+    add_record<Decal>(
+        "Decal", "An image that parallel rays project on an object. It shows where they first meet the object.",
+        {required(member("image", &Decal::image, "An array or a path becomes a bitmap. Its alpha is the print's")),
+         member("position", &Decal::position, "Where the image's centre starts, outside the object"),
+         member("look_at", &Decal::look_at, "Where it travels"), member("width", &Decal::width),
+         member("height", &Decal::height, "By default it follows from the image's aspect"),
+         member("up", &Decal::up, "Where the top of the image points"),
+         member("rotation", &Decal::rotation, "Then turns it counter-clockwise, in degrees"),
+         member("depth", &Decal::depth, "How far from `position` the rays reach"),
+         member("opacity", &Decal::opacity, "Multiplies the image's alpha"),
+         member("roughness", &Decal::roughness, "By default the surface's"), member("metallic", &Decal::metallic),
+         member("space", &Decal::space, "Of its points and lengths: the world as the object now stands, or its own")});
+}
+
 void add_loading_records() {
     add_choices<Axis>({"x", "y", "z"});
     add_choices<LightUnits>({"automatic", "uniform", "blender"});
@@ -294,6 +309,8 @@ void bind_objects(Module& module) {
     SCENE_METHOD(mesh_name);
     SCENE_METHOD(set_mesh_name);
     SCENE_METHOD(assign_material);
+    SCENE_METHOD(add_decal);
+    SCENE_METHOD(remove_decals);
     module.quick("scene_instances", instances);
     SCENE_METHOD(set_instances);
     SCENE_METHOD(set_instance);
@@ -362,6 +379,7 @@ void bind_whole_scene(Module& module) {
 
 void bind_scenes(Module& module) {
     add_light_records();
+    add_decal_record();
     add_loading_records();
     add_animation_records();
     add_object_records();

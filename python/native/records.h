@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "angara/decal.h"
 #include "angara/field_types.h"
 #include "angara/material.h"
 #include "angara/scene.h"
@@ -45,7 +46,7 @@ const Record& record_of(std::type_index type);
 /// A struct with its defaults. A member without any holds a stand-in.
 template <typename Struct>
 Struct blank() {
-    if constexpr (std::is_same_v<Struct, Texture>) {
+    if constexpr (std::is_same_v<Struct, Texture> || std::is_same_v<Struct, Decal>) {
         return {Bitmap{1, 1, 1, std::array<std::uint8_t, 1>{}}};
     } else if constexpr (std::is_same_v<Struct, MeshPart>) {
         return {Mesh::plane(1, 1)};

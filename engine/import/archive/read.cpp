@@ -8,6 +8,7 @@
 #include "import/formats.h"
 #include "import/model_frame.h"
 #include "import/scene_file/attributes.h"
+#include "import/scene_file/decals.h"
 #include "import/scene_file/objects.h"
 #include "import/scene_file/settings.h"
 #include "import/scene_file/values.h"
@@ -69,7 +70,7 @@ Mesh read_mesh(const Json& json, const Geometries& geometries, const Scene& scen
 
 Node read_node(const Json& json, const Scene& scene, ArrayReader& arrays) {
     json.allow_keys({"name", "parent", "matrix", "last_row", "mesh", "light", "camera", "instances", "moves", "class",
-                     "visibility", "attributes"});
+                     "visibility", "attributes", "decals"});
     Node node{json["name"].text(""), read_optional_index(json["parent"], scene.nodes.size())};
     if (json["matrix"]) node.transform = scene_file::read_matrix(json["matrix"]);
     const auto last_row = json["last_row"].vector<glm::dvec4>(glm::dvec4{0, 0, 0, 1});
@@ -121,6 +122,7 @@ ImportedScene read_scene(const Json& root, const ZipReader& zip, SourceFile& sou
     if (max_component(imported.backdrop) > 1) root["backdrop"].refuse("its values must be from 0 to 1");
     materials.finish();
     validate_all(scene, geometries);
+    scene_file::read_decals_of_nodes(nodes, source, scene);
     if (root["rig"]) scene.rig = std::make_shared<const Rig>(read_rig(root["rig"], scene, geometries, arrays));
     return imported;
 }

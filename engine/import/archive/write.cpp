@@ -9,6 +9,7 @@
 #include "import/archive/layout.h"
 #include "import/archive/zip.h"
 #include "import/scene_file/attributes.h"
+#include "import/scene_file/decals.h"
 #include "import/scene_file/fields.h"
 
 namespace angara::engine {
@@ -168,6 +169,7 @@ private:
         if (!node.category.empty()) json["class"] = node.category;
         if (node.visibility != RayVisibility{}) json["visibility"] = describe(node.visibility);
         add_attributes(node.attributes, json);
+        for (const auto& decal : node.decals) json["decals"].push_back(describe(*decal, name_bitmap_));
         return json;
     }
 

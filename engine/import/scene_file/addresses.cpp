@@ -1,9 +1,11 @@
 #include "import/scene_file/addresses.h"
 
+#include <algorithm>
 #include <set>
 
 #include <fmt/core.h>
 
+#include "base/error.h"
 #include "base/printable.h"
 #include "scene/texture_uses.h"
 
@@ -91,6 +93,21 @@ std::string NodeAddresses::suggestion(std::string_view path) const {
     for (std::size_t bytes = 0; known.size() < paths_.size() && bytes < most_bytes; bytes += known.back().size())
         known.push_back((*this)[known.size()]);
     return suggest(path, {known.begin(), known.end()});
+}
+
+std::uint32_t find_node(const Scene& scene, const NodeAddresses& paths, std::string_view name) {
+    if (const std::optional<std::uint32_t> node = paths.find(name)) return *node;
+    const std::vector<Node>& nodes = scene.nodes;
+    const auto first = static_cast<std::uint32_t>(std::ranges::find(nodes, name, &Node::name) - nodes.begin());
+    const auto namesakes = std::ranges::count(nodes, name, &Node::name);
+    if (namesakes == 1) return first;
+    if (namesakes > 1)
+        fail(ErrorKind::input, "{} objects are named \"{}\"; give a path, such as \"{}\"", namesakes, name,
+             paths[first]);
+    std::vector<std::string_view> names = names_of(nodes);
+    std::erase(names, "");
+    fail(ErrorKind::input, "there is no object \"{}\"; {}", name,
+         name.starts_with('/') || names.empty() ? paths.suggestion(name) : suggest(name, names));
 }
 
 Images::Images(const Scene& scene) : bitmaps(bitmaps_of(scene)), names(addresses_of(bitmaps)) {}

@@ -52,7 +52,10 @@ private:
     std::map<std::pair<std::optional<std::uint32_t>, std::string>, std::uint32_t> children_;
 };
 
-/// The bitmaps that a scene's materials read, in the order of first use.
+/// By its path, or by a name that no other node has. Throws an input error that suggests one.
+std::uint32_t find_node(const Scene& scene, const NodeAddresses& paths, std::string_view name);
+
+/// The bitmaps that a scene's materials and decals read, in the order of first use.
 struct Images {
     explicit Images(const Scene& scene);
 

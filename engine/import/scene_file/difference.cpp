@@ -6,8 +6,10 @@
 #include "base/error.h"
 #include "import/scene_file/addresses.h"
 #include "import/scene_file/attributes.h"
+#include "import/scene_file/decals.h"
 #include "import/scene_file/fields.h"
 #include "import/scene_file/vocabulary.h"
+#include "scene/decal.h"
 #include "scene/own_light.h"
 #include "scene/shapes.h"
 
@@ -91,10 +93,25 @@ public:
                 refuse(paths[i], "another parent, mesh or instances");
             Written changes = node_changes(old, node);
             if (old.mesh && !node.mesh) changes["mesh"] = nullptr;
+            if (!keeps_decals(old, node)) changes["decals"] = nullptr;
             if (!changes.empty()) append(edits["objects"], paths[i], std::move(changes));
         }
         for (std::size_t i = old_.nodes.size(); i < scene_.nodes.size(); ++i)
             edits["new_objects"].push_back(new_object(scene_.nodes[i]));
+    }
+
+    void add_decals(Written& edits) const {
+        if (!has_decals(scene_)) return;
+        const NodeAddresses paths{scene_};
+        for (std::size_t i = 0; i < scene_.nodes.size(); ++i) {
+            const Node& node = scene_.nodes[i];
+            const bool is_kept = i < old_.nodes.size() && keeps_decals(old_.nodes[i], node);
+            for (const auto& decal : std::span{node.decals}.subspan(is_kept ? old_.nodes[i].decals.size() : 0)) {
+                Written json{{"object", paths[i]}};
+                json.update(describe_decal(*decal));
+                edits["decals"].push_back(std::move(json));
+            }
+        }
     }
 
     void add_meshes(Written& edits) const {
@@ -177,6 +194,16 @@ private:
         return json;
     }
 
+    Written describe_decal(const PlacedDecal& decal) const {
+        return describe(decal, [&](const Bitmap& bitmap) { return find_texture(images_, bitmap); });
+    }
+
+    /// Whether the node's decals begin with those that it had.
+    bool keeps_decals(const Node& old, const Node& node) const {
+        const auto is_same = [&](const auto& a, const auto& b) { return describe_decal(*a) == describe_decal(*b); };
+        return std::ranges::mismatch(old.decals, node.decals, is_same).in1 == old.decals.end();
+    }
+
     Written material_of(const MeshPart& part) const {
         return part.material ? Written(material_names_[*part.material]) : Written{};
     }
@@ -218,6 +245,7 @@ Written describe_edits(const ImportedScene& source, const EditedScene& edited, c
     difference.add_objects(edits);
     difference.add_materials(edits);
     difference.add_meshes(edits);
+    difference.add_decals(edits);
     return edits;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "import/scene_file/decals.h"
 #include "import/scene_file/objects.h"
 #include "import/scene_file/settings.h"
 #include "import/scene_file/values.h"
@@ -52,6 +53,10 @@ void edit_objects(const Json& edits, Scene& scene) {
         check_keys(edit, "object_edit");
         Node& node = scene.nodes[paths.find(edit.key(), edit)];
         change_node(edit, node, scene);
+        if (const Json decals = edit["decals"]) {
+            if (!decals.is_null()) decals.refuse("can only be null, which removes them; edits.decals adds one");
+            node.decals.clear();
+        }
         if (!edit["mesh"]) continue;
         if (!edit["mesh"].is_null()) edit["mesh"].refuse("can only be null, which hides it");
         node.mesh.reset();
@@ -99,6 +104,8 @@ void drop_unused_lamps(Scene& scene) {
 void apply_edits(const Json& edits, SourceFile source, ImportedScene& imported) {
     check_keys(edits, "edits");
     Scene& scene = imported.scene;
+    // Before any edit takes one away.
+    const Images images{scene};
     edit_materials(edits, source, scene);
     const Addresses materials = Addresses::of_materials(scene);
     edit_meshes(edits["meshes"], materials, scene);
@@ -108,6 +115,7 @@ void apply_edits(const Json& edits, SourceFile source, ImportedScene& imported) 
     read_settings(edits, source, imported);
     if (scene.view && !scene.nodes[*scene.view].camera) scene.view.reset();
     validate(scene);
+    if (edits["decals"]) read_decals(edits["decals"], source, images, scene);
 }
 
 } // namespace angara::engine::scene_file

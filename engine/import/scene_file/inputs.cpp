@@ -13,12 +13,6 @@
 namespace angara::engine::scene_file {
 namespace {
 
-std::shared_ptr<const Bitmap> read_bitmap(const Json& json, InputContext& context) {
-    if (!json.is_object()) return context.bitmaps.from_file(read_file_name(json));
-    check_keys(json, "image");
-    return context.images.bitmaps[context.images.names.find(json["image"].text(), json["image"])];
-}
-
 glm::mat3x2 read_uv_transform(const Json& json, const glm::mat3x2& fallback) {
     const bool has_parts = json["uv_scale"] || json["uv_rotation"] || json["uv_offset"];
     if (const Json rows = json["uv_matrix"]) {
@@ -51,7 +45,7 @@ InputSource read_texture_input(const Json& json, const InputInfo& input, InputSo
     if (json["texture"] || !(source.texture || json["factor"])) {
         const TexelPart part = choose<TexelPart>(json["part"], "part", default_part(input));
         source = default_texture_source(input, part);
-        source.texture->bitmap = read_bitmap(json["texture"], context);
+        source.texture->bitmap = read_bitmap(json["texture"], context.bitmaps, context.images);
     }
     source.part = choose<TexelPart>(json["part"], "part", source.part);
     if (source.part == TexelPart::bump && input.input != Input::normal && input.input != Input::clearcoat_normal) {
@@ -160,7 +154,8 @@ private:
         case MapParameter::image:
         case MapParameter::texture:
             node.texture =
-                read_mapping(json, {.bitmap = read_bitmap(json["texture"], context_), .wrap_v = usual_wrap_v(node.op)});
+                read_mapping(json, {.bitmap = read_bitmap(json["texture"], context_.bitmaps, context_.images),
+                                    .wrap_v = usual_wrap_v(node.op)});
             node.part = choose<TexelPart>(json["part"], "part", TexelPart::rgb);
             if (node.part == TexelPart::bump) json["part"].refuse("in a graph, feed the texture to a bump node");
             break;
@@ -192,6 +187,12 @@ InputMap read_nodes(const Json& json, bool is_color, InputContext& context) {
 }
 
 } // namespace
+
+std::shared_ptr<const Bitmap> read_bitmap(const Json& json, BitmapLoader& bitmaps, const Images& images) {
+    if (!json.is_object()) return bitmaps.from_file(read_file_name(json));
+    check_keys(json, "image");
+    return images.bitmaps[images.names.find(json["image"].text(), json["image"])];
+}
 
 InputSource default_texture_source(const InputInfo& input, TexelPart part) {
     // Directions are stored with 0.5 for 0.

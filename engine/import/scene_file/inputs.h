@@ -19,6 +19,9 @@ struct InputContext {
     std::size_t nodes = 0;
 };
 
+/// A file's name, or one of `images`. Null where the file is missing.
+std::shared_ptr<const Bitmap> read_bitmap(const Json& json, BitmapLoader& bitmaps, const Images& images);
+
 /// What feeds one input of a material: a value, a texture, a graph, a node, or the name of a map. The keys of a texture
 /// without "texture" itself change `old`.
 InputSource read_input(const Json& json, const InputInfo& input, const InputSource& old, InputContext& context);

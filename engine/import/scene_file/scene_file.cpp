@@ -1,5 +1,6 @@
 #include "import/formats.h"
 #include "import/repair.h"
+#include "import/scene_file/decals.h"
 #include "import/scene_file/edits.h"
 #include "import/scene_file/expansion.h"
 #include "import/scene_file/objects.h"
@@ -18,6 +19,7 @@ ImportedScene read_unedited(const SourceFile& file, Library& library) {
     read_settings(root, source, imported);
     materials.finish();
     complete(imported.scene);
+    if (root["decals"]) read_decals(root["decals"], source, Images{imported.scene}, imported.scene);
     return imported;
 }
 

@@ -96,12 +96,29 @@ TEST_CASE("glass that nearly matches its surroundings keeps the light from 15 de
 
 TEST_CASE("each white layer disappears in a furnace") {
     check_furnace(Variant::full, swept({{{clearcoat, 1}}}, {{clearcoat_roughness}, {roughness}}), base_tolerance);
+    check_furnace(Variant::full, swept({{{clearcoat, 1}}}, {{clearcoat_roughness}, {clearcoat_ior, 1, 3}}),
+                  base_tolerance);
     check_furnace(Variant::full, swept({{{sheen_color, 1}, {specular, 0}}}, {{sheen_roughness}}), tolerance);
     check_furnace(Variant::full, swept({{{metallic, 1}}}, {{anisotropy}, {roughness}}, 1024), tolerance);
     check_furnace(Variant::full, swept({}, {{anisotropy}, {roughness}}), tolerance);
     check_furnace(Variant::full, swept({}, {{diffuse_transmission}, {subsurface}, {roughness}}), base_tolerance);
     check_furnace(Variant::full,
                   swept({{{metallic, 1}}}, {{iridescence}, {iridescence_thickness, 0, 1200}, {roughness}}), tolerance);
+}
+
+// Nearer the horizon, a few samples have large weights, so there the lobe is integrated on a grid.
+TEST_CASE("white rough diffuse disappears in a furnace") {
+    std::vector<Surface> surfaces = swept({}, {{diffuse_roughness}, {specular}});
+    std::erase_if(surfaces, [](const Surface& surface) { return surface.wo.z < 0.05; });
+    check_furnace(Variant::full, surfaces, base_tolerance);
+
+    const SphereGrid grid{20, 24};
+    for (const double cosine : {1e-4, 0.01, 0.05}) {
+        const Surface clay{{{specular, 0}, {diffuse_roughness, 1}}, direction(cosine)};
+        std::vector<float> values;
+        for (const Scattering& result : evaluate(Variant::full, clay, grid.nodes())) values.push_back(result.diffuse.x);
+        CHECK(grid.integral(values) == Approx(1).margin(0.001));
+    }
 }
 
 TEST_CASE("any mix of white layers disappears in a furnace") {
@@ -131,6 +148,21 @@ TEST_CASE("the albedo that a coloured material reports is what it returns, and n
         INFO(describe(surfaces[i]));
         CHECK(engine::max_component(glm::abs(results[i].weight - results[i].albedo)) < tolerance);
         CHECK(engine::max_component(results[i].albedo) < 1.0001);
+    }
+}
+
+TEST_CASE("a weight multiplies what all lobes return, also under a tinted coat, and the albedo knows of both") {
+    const Surface surface{{{base_color, vec3{1, 0.5, 0.1}}, {clearcoat_tint, vec3{0.2, 1, 0.7}}, {sheen_color, 0.3}}};
+    std::vector<Surface> surfaces = swept(
+        surface, {{roughness}, {metallic}, {transmission}, {clearcoat}, {diffuse_roughness}, {diffuse_transmission}});
+    const std::vector<Scattering> once = furnace(Variant::full, surfaces);
+    for (Surface& each : surfaces) each.settings.emplace_back(weight, 2);
+    const std::vector<Scattering> twice = furnace(Variant::full, surfaces);
+    for (std::size_t i = 0; i < surfaces.size(); ++i) {
+        INFO(describe(surfaces[i]));
+        CHECK(engine::max_component(glm::abs(once[i].weight - once[i].albedo)) < tolerance);
+        CHECK(engine::max_component(glm::abs(twice[i].weight - 2.0F * once[i].weight)) < 1e-3);
+        CHECK(engine::max_component(glm::abs(twice[i].albedo - 2.0F * once[i].albedo)) < 1e-5);
     }
 }
 

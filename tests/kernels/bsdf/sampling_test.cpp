@@ -104,6 +104,12 @@ TEST_CASE("each layer's samples follow its pdf") {
     check_sampling(Variant::full, {{{metallic, 1}, {roughness, 0.4}, {anisotropy, 0.8}, {anisotropy_rotation, 1}}});
     check_sampling(Variant::full, {{{metallic, 0.5}, {roughness, 0.5}, {iridescence, 1}}});
     check_sampling(Variant::full, {{matte, {diffuse_transmission, 0.6}}});
+    check_sampling(Variant::full, {{{diffuse_roughness, 1},
+                                    {weight, 2},
+                                    {clearcoat, 1},
+                                    {clearcoat_roughness, 0.4},
+                                    {clearcoat_ior, 2},
+                                    {clearcoat_tint, vec3{1, 0.5, 0.1}}}});
 }
 
 TEST_CASE("samples of all layers at once follow their pdf") {

@@ -151,6 +151,38 @@ TEST_CASE("a clear coat mirrors 4% about its own normal and dims the base by as 
     CHECK(towards(Variant::full, coated, up).diffuse.x == Approx(0.96 / pi));
 }
 
+vec3 at_degrees(double from_normal, double azimuth) {
+    return direction(std::cos(from_normal * pi / 180), azimuth * pi / 180);
+}
+
+TEST_CASE("rough diffuse has the values that Cycles 5.3 renders under a sun") {
+    const auto error = [](double rough, const vec3& wo, const vec3& wi, const vec3& expected) {
+        const Surface clay{{{specular, 0}, {base_color, vec3{1, 0.5, 0.1}}, {diffuse_roughness, rough}}, wo};
+        return gap(towards(Variant::full, clay, wi).diffuse, expected);
+    };
+    CHECK(error(1, up, up, {0.34226, 0.14519, 0.02552}) < 2e-4);
+    CHECK(error(1, at_degrees(60, 0), at_degrees(50, 0), {0.35081, 0.16778, 0.03252}) < 2e-4);
+    CHECK(error(1, at_degrees(60, 0), at_degrees(50, 180), {0.08143, 0.03309, 0.00558}) < 2e-4);
+    CHECK(error(0.5, at_degrees(75, 0), at_degrees(30, 90), {0.25454, 0.12371, 0.02422}) < 2e-4);
+}
+
+TEST_CASE("a coat's index and tint leave of a white base what they do in Cycles 5.3") {
+    const auto passed_by = [](double amount, double index, double view) {
+        const Surface coated{
+            {{specular, 0}, {clearcoat, amount}, {clearcoat_ior, index}, {clearcoat_tint, vec3{1, 0.5, 0.1}}},
+            at_degrees(view, 0)};
+        return towards(Variant::full, coated, up).diffuse * std::numbers::pi_v<float>;
+    };
+    CHECK(gap(passed_by(1, 2, 0), {0.88889, 0.44444, 0.08889}) < 1e-4);
+    CHECK(gap(passed_by(0.5, 1.5, 0), {0.98, 0.74, 0.548}) < 1e-4);
+    CHECK(gap(passed_by(1, 1.1, 60), {0.98678, 0.32062, 0.02357}) < 0.005);
+    // Schlick's term is not quite Fresnel's, which the ratios of the channels leave out.
+    const vec3 grazing = passed_by(1, 1.5, 80);
+    CHECK(grazing.r == Approx(0.6124).margin(0.025));
+    CHECK(gap(grazing / grazing.r, vec3{0.61240, 0.24431, 0.02893} / 0.61240F) < 1e-4);
+    CHECK(passed_by(1, 1, 80).r == Approx(1));
+}
+
 TEST_CASE("sheen has the value of glTF's formula") {
     // wo and wi coincide at 60 degrees: D = (2 + 4) sin^4 / (2 pi), and V = 1 / 3.
     const Surface cloth{{{specular, 0}, {sheen_color, orange}, {sheen_roughness, 0.5}}, direction(0.5)};

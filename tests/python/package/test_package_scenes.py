@@ -281,3 +281,28 @@ def test_graphs_are_written_as_nested_calls_and_survive_an_archive(tmp_path):
         node("noise_texture", sclae=1)
     with pytest.raises(angara.InputError, match="needs a surface"):
         angara.Material(surface=node("add_surface", a=paint, b=wear))
+
+
+def test_decals_survive_scene_files_and_archives_and_can_be_removed(tmp_path):
+    (tmp_path / "logo.ppm").write_bytes(b"P6 1 1 255 \xff\x00\x00")
+    wall_scene().save(tmp_path / "bare.angara")
+    scene = angara.Scene.load(tmp_path / "bare.angara")
+    logo = angara.Decal(tmp_path / "logo.ppm", position=(0, 0, 0), look_at=(0, 0, -1), rotation=10, roughness=0.3)
+    scene.add_decal("wall", logo)
+
+    def saved(each, name):
+        each.save(tmp_path / name)
+        return (tmp_path / name).read_bytes()
+
+    whole = saved(scene, "printed.angara")
+    assert b'"decals"' in saved(scene, "printed.json")
+    assert saved(angara.Scene.load(tmp_path / "printed.json"), "again.angara") == whole
+    packed = angara.Scene.load(tmp_path / "printed.angara")
+    assert b"decals" not in saved(packed, "unchanged.json")
+    packed.remove_decals("wall")
+    saved(packed, "cleaned.json")
+    assert (
+        saved(angara.Scene.load(tmp_path / "cleaned.json"), "cleaned.angara") == (tmp_path / "bare.angara").read_bytes()
+    )
+    with pytest.raises(angara.InputError, match="a decal's width"):
+        scene.add_decal("wall", angara.Decal(logo.image, width=0))

@@ -96,7 +96,7 @@ TEST_CASE_METHOD(Glb, "glTF: material extensions reach their inputs") {
         "KHR_materials_volume": {"thicknessFactor": 1, "attenuationDistance": 2, "attenuationColor": [0.25, 1, 1]},
         "KHR_materials_iridescence": {"iridescenceThicknessTexture": {"index": 0}},
         "KHR_materials_anisotropy": {"anisotropyStrength": 0.5, "anisotropyTexture": {"index": 0}},
-        "KHR_materials_clearcoat": {}}})");
+        "KHR_materials_dispersion": {"dispersion": 0.5}, "KHR_materials_clearcoat": {}}})");
     CHECK(material.unlit);
     CHECK(material.source(Input::emission).factor == vec3{4, 2, 0});
     CHECK(material.source(Input::ior).factor.x == 0);
@@ -107,6 +107,7 @@ TEST_CASE_METHOD(Glb, "glTF: material extensions reach their inputs") {
     CHECK(material.source(Input::iridescence_thickness).factor.x == 300);
     CHECK(material.source(Input::anisotropy).part == TexelPart::b);
     CHECK(material.source(Input::anisotropy_direction).offset.x == -1);
+    CHECK(material.source(Input::dispersion).factor.x == 0.5f);
     CHECK(material.inputs.contains(Input::clearcoat));
     CHECK_FALSE(material.inputs.contains(Input::sheen_color));
 }
