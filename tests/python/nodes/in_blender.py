@@ -100,8 +100,14 @@ def set_option(node: Any, key: str, value: Any, folder: Path) -> bool:
         node.rings_direction = choice.replace("ALL", "SPHERICAL")
     elif key == "texture":
         node.image = bpy.data.images.load(str(folder / value), check_existing=True)
+        # Otherwise Cycles multiplies the colour by alpha wherever that output is not used.
+        node.image.alpha_mode = "CHANNEL_PACKED"
     elif key == "clip":
         node.extension = "CLIP" if value else "REPEAT"
+    elif key == "wrap":
+        node.extension = choice.replace("CLAMP", "EXTEND")
+    elif key == "filter":
+        node.interpolation = {"nearest": "Closest", "linear": "Linear"}[value]
     elif key == "name":
         node.attribute_name = value
     else:
@@ -133,6 +139,8 @@ class Graph:
     def add(self, item: Item) -> Any:
         """Returns the output's socket."""
         name, properties = blender_type(item["node"])
+        if item == {"node": "geometry", "output": "tangent"}:
+            name, properties = "Tangent", {"direction_type": "UV_MAP"}
         node = self.tree.nodes.new("ShaderNode" + name)
         for key, value in properties.items():
             setattr(node, key, value)
@@ -182,7 +190,7 @@ def model(path: Path) -> Any:
 
 def camera(item: Item) -> Any:
     data = bpy.data.cameras.new("camera")
-    data.sensor_fit = "VERTICAL"
+    data.sensor_fit, data.clip_start = "VERTICAL", 0.001
     if item.get("projection") == "orthographic":
         data.type, data.ortho_scale = "ORTHO", item["height"]
     else:

@@ -8,7 +8,7 @@ import OpenImageIO as oiio
 from beside_cycles import CyclesTest, by_tile, describe, needs_blender, showing
 from studio import Item, node
 
-TILE, COLUMNS = 12, 12
+TILE, COLUMNS = 14, 12
 DISTANCE = 30
 
 TURNED: Item = {"rotation": [20, -15, 50], "scale": [0.4, 0.4, 0.4]}
@@ -38,13 +38,13 @@ def patch(steps: int = 24) -> str:
 def places() -> Iterator[Item]:
     for output in ("generated", "object", "uv", "normal", "reflection", "camera", "window"):
         yield node("coordinates", output=output)
-    for output in ("position", "normal", "true_normal", "incoming", "backfacing"):
+    for output in ("position", "normal", "true_normal", "tangent", "incoming", "backfacing"):
         yield node("geometry", output=output)
     for output in ("distance", "depth", "direction"):
         yield node("camera_data", output=output)
     for output in ("color", "vector", "factor", "alpha"):
         yield node("attribute", output=output, name="wear")
-    for output in ("camera", "shadow", "diffuse", "glossy", "transmission", "singular", "reflection"):
+    for output in ("camera", "shadow", "diffuse", "glossy", "transmission", "singular", "reflection", "length"):
         yield node("light_path", output=output)
     yield node("object_info", output="location")
     yield node("noise_texture", scale=2)
@@ -58,6 +58,10 @@ def images() -> Iterator[Item]:
     yield node("image_texture", texture="waves.exr", vector=OBJECT)
     yield node("image_texture", texture="waves.exr", vector=OBJECT, clip=True)
     yield node("image_texture", texture="waves.exr", vector=OBJECT, clip=True, output="alpha")
+    for wrap in ("clamp", "mirror"):
+        yield node("image_texture", texture="waves.exr", vector=OBJECT, wrap=wrap)
+    for output in ("color", "alpha"):
+        yield node("image_texture", texture="blocks.png", filter="nearest", output=output)
     for projection in ("sphere", "tube"):
         yield node("image_texture", texture="waves.exr", projection=projection, vector=generated)
     for blend in (0, 0.3, 1):
@@ -90,10 +94,20 @@ class Surface(CyclesTest):
         texels = 0.5 + 0.5 * np.sin(np.stack([x + 1, y + 2, x + y], axis=-1))
         self.assertTrue(oiio.ImageBuf(texels.astype(np.float32)).write(str(self.folder / "waves.exr")))
 
+    def write_blocks(self) -> None:
+        """Four sRGB texels, with alpha."""
+        texels = [[[200, 40, 90, 255], [30, 160, 250, 128]], [[120, 220, 10, 200], [250, 250, 100, 90]]]
+        image = oiio.ImageBuf(np.array(texels, dtype=np.uint8))
+        image.specmod().attribute("oiio:UnassociatedAlpha", 1)
+        self.assertTrue(image.write(str(self.folder / "blocks.png")))
+
     def test_they_agree_in_every_pose(self) -> None:
         (self.folder / "patch.ply").write_text(patch())
         self.write_waves()
+        self.write_blocks()
         cases = list(product([*places(), *images(), *normals()], POSES))
+        # Cycles transforms a tangent as if it were a normal.
+        cases.remove((node("geometry", output="tangent"), "stretched"))
         rows = -(-len(cases) // COLUMNS)
         # Each patch stands in a unit square, which is one tile of the picture.
         fov = np.degrees(2 * np.arctan(rows / 2 / DISTANCE))
