@@ -66,7 +66,7 @@ Table textures() {
 }
 
 Table lookups() {
-    const auto curve = [](std::string_view name) { return MapListInfo{name, 2, 3}; };
+    const auto curve = [](std::string_view name) { return MapListInfo{name, 2, 3, true}; };
     const MapOperandInfo factor = number("factor", 1);
     const MapOptionInfo extend{"extend", {"extrapolated", "horizontal"}};
     return {

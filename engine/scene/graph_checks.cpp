@@ -69,6 +69,9 @@ std::string list_fault(const MapNode& node) {
             }
             if (!std::ranges::all_of(point, [](float value) { return is_in_range(value); }))
                 return std::string{out_of_range};
+            const float handle = list->has_handles && point.size() == list->most ? point.back() : 0;
+            if (handle != 0 && handle != 1 && handle != 2)
+                return fmt::format("has the handle {} in its list \"{}\", and needs 0, 1 or 2", handle, name);
         }
     }
     return {};

@@ -34,8 +34,8 @@ bool extrapolates(const MapNode& node) { return choice_of(node, "extend") == 0; 
 MappingCurve curve_of(const MapNode& node, std::string_view name, float low) {
     std::vector<MappingCurve::Point> points;
     for (const std::vector<float>& point : sorted_list(node, name, {{low, low}, {1, 1}})) {
-        const float handle = point.size() > 2 ? nodes::bounded(point[2], 0, 2) : 0;
-        points.push_back({{point.at(0), point.at(1)}, static_cast<MappingCurve::Handle>(std::lround(handle))});
+        const int handle = point.size() > 2 ? static_cast<int>(point[2]) : 0;
+        points.push_back({{point.at(0), point.at(1)}, static_cast<MappingCurve::Handle>(handle)});
     }
     return {points, extrapolates(node), low};
 }

@@ -65,6 +65,8 @@ struct MapListInfo {
     std::string_view name;
     /// The least and the most numbers in each of its points.
     std::size_t least = 0, most = 0;
+    /// Whether a point with the most numbers ends in the kind of a curve's handle: 0, 1 or 2.
+    bool has_handles = false;
 };
 
 /// Which member of a MapNode its operation reads, besides operands, options and lists.

@@ -247,6 +247,7 @@ TEST_CASE("a faulty node is refused, and the message names the fault") {
             "has no output \"up\"; it has position, normal");
     refused({.op = MapOp::fresnel, .options = {{"output", "up"}}}, {}, "has no option \"output\"");
     refused({.op = MapOp::color_ramp, .lists = {{"stops", {{0, 1}}}}}, {vec3{1}}, "has 2 numbers in one of its stops");
+    refused({.op = MapOp::float_curve, .lists = {{"points", {{0, 1, 7}}}}}, {}, "has the handle 7");
     refused({MapOp::attribute}, {}, "name of an attribute");
     CHECK_THROWS_WITH(program_of(InputMap{}), Contains("the output"));
 

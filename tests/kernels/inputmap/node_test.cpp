@@ -127,7 +127,10 @@ void add_random_graphs(std::vector<InputMap>& maps, const MapOpInfo& info, std::
             node.options.emplace(option.name, option.choices[random() % option.choices.size()]);
         for (const MapListInfo& list : info.lists) {
             PointList points(1 + random() % 4, std::vector<float>(list.most));
-            for (std::vector<float>& numbers : points) std::ranges::generate(numbers, draw);
+            for (std::vector<float>& numbers : points) {
+                std::ranges::generate(numbers, draw);
+                if (list.has_handles) numbers.back() = static_cast<float>(random() % 3);
+            }
             node.lists.emplace(list.name, points);
         }
         std::vector<vec3> operands(info.operands.size());
