@@ -39,18 +39,21 @@ ProgramSource integrator_program(std::string name, std::initializer_list<std::st
 /// What a program's kernels do that may take a graph.
 enum Duty : unsigned { no_graphs = 0, traces = 1, samples_lights = 2, follows_glass = 4, runs_graphs = 8 };
 
+/// A program that needs the interpreter for one of its duties gets it for all, so that there are fewer variants.
 void add_graphs(ProgramSource& program, const GraphNeeds& graphs, unsigned duties) {
-    const std::string plain_name = program.name;
-    const auto add = [&](Duty duty, bool is_needed, const char* suffix, const char* flag, const char* file) {
-        if ((duties & duty) == 0 || !is_needed) return;
-        program.name += suffix;
+    const unsigned needed = runs_graphs | (graphs.on_opacity ? traces : no_graphs) |
+                            (graphs.on_emission ? samples_lights : no_graphs) |
+                            (graphs.on_glass ? follows_glass : no_graphs);
+    if ((duties & needed) == 0) return;
+    const auto add = [&](Duty duty, const char* flag, const char* file) {
+        if ((duties & duty) == 0) return;
         program.flags += flag;
         program.text += fmt::format("#include \"inputmap/{}.cl\"\n", file);
     };
-    add(traces, graphs.on_opacity, "-opacity", " -DOPACITY_GRAPHS", "opacity");
-    add(samples_lights, graphs.on_emission, "-emission", " -DEMISSION_GRAPHS", "emission");
-    add(follows_glass, graphs.on_glass, "-graphs", " -DGLASS_GRAPHS", "glass");
-    if (program.name == plain_name && (duties & runs_graphs) == 0) return;
+    add(traces, " -DOPACITY_GRAPHS", "opacity");
+    add(samples_lights, " -DEMISSION_GRAPHS", "emission");
+    add(follows_glass, " -DGLASS_GRAPHS", "glass");
+    if (duties != runs_graphs) program.name += "-graphs";
 
     const bool is_largest = graphs.level == GraphLevel::most_registers;
     program.flags += fmt::format(" -DGRAPH_REGISTERS={}", is_largest ? MOST_GRAPH_REGISTERS : FEW_GRAPH_REGISTERS);
