@@ -4,6 +4,7 @@
 #include "controller/boxes.h"
 #include "scene/conversions.h"
 #include "scene/editing.h"
+#include "scene/lens.h"
 
 namespace angara::engine::arrangement {
 namespace {
@@ -60,7 +61,8 @@ void Backdrop::find_points_in_view(std::uint32_t view) {
     if (camera.projection != Projection::perspective) return;
     const dmat4 to_world = world_transform(scene_, view);
     const dvec3 eye{to_world[3]}, right = glm::normalize(dvec3{to_world[0]}), up = glm::normalize(dvec3{to_world[1]});
-    const double height = 2 * std::tan(glm::radians(camera.fov) / 2), width = height * camera.aspect.value_or(1.5f);
+    const double aspect = camera.aspect.value_or(1.5f);
+    const double height = 2 * std::tan(glm::radians(resolve_lens(camera, aspect).fov) / 2), width = height * aspect;
     for (int i = 0; i < side * side; ++i) {
         const glm::dvec2 place = (glm::dvec2{glm::ivec2{i % side, i / side}} + 0.5) / double{side} - 0.5;
         const dvec3 direction =

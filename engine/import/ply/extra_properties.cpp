@@ -8,13 +8,17 @@
 
 namespace angara::engine::ply {
 
-ExtraProperties::ExtraProperties(const Element& vertices, const std::set<std::size_t>& used) {
+ExtraProperties::ExtraProperties(const Element& vertices, const std::set<std::size_t>& used, SourceFile& source) {
     std::map<std::string, std::size_t> places;
     for (std::size_t i = 0; i < vertices.properties.size(); ++i) {
         const Property& property = vertices.properties[i];
         const std::string name = utf8_name(property.spelling);
-        if (!property.is_list && !used.contains(i) && !name.empty() && name.size() <= max_attribute_name)
-            places.try_emplace(name, i);
+        if (property.is_list || used.contains(i) || name.empty() || name.size() > max_attribute_name) continue;
+        if (places.size() == most) {
+            source.ignore(fmt::format("the vertices' further properties after the first {}", most));
+            break;
+        }
+        places.try_emplace(name, i);
     }
     for (const auto& [name, place] : places) extras_[name].places = {place};
     for (const auto& [name, place] : places) {

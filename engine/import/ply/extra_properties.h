@@ -5,6 +5,7 @@
 
 #include "angara/attribute.h"
 #include "import/ply/elements.h"
+#include "import/source_file.h"
 
 namespace angara::engine::ply {
 
@@ -12,8 +13,11 @@ namespace angara::engine::ply {
 /// "wind_z", or "tint_r" to "tint_a", which is how Blender writes vectors and colours.
 class ExtraProperties {
 public:
-    /// `used` holds places in a row.
-    ExtraProperties(const Element& vertices, const std::set<std::size_t>& used);
+    /// Each is copied to every corner that needs a vertex of its own, so a small file could otherwise fill the memory.
+    static constexpr std::size_t most = 64;
+
+    /// `used` holds places in a row. `source` is told of those beyond the first `most`.
+    ExtraProperties(const Element& vertices, const std::set<std::size_t>& used, SourceFile& source);
 
     void add(const Row& row);
     NamedAttributes finish();

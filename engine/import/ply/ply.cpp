@@ -118,7 +118,7 @@ private:
         std::set<std::size_t> used;
         for (const Components* known : {&position, &normal, &uv, &color})
             used.insert(known->places().begin(), known->places().end());
-        ExtraProperties extras{element, used};
+        ExtraProperties extras{element, used, source_};
         for_each_row(element, [&](const Row& row) {
             extras.add(row);
             mesh_.positions.push_back(position.of(row));

@@ -90,6 +90,14 @@ class Vertices(AttributeTest):
         wind = self.see(model | {"material": showing("wind")})
         self.assert_close(wind, np.stack(np.broadcast_arrays(1, 2, SEEN_RAMP), axis=-1), 0.01)
 
+    def test_ply_s_properties_beyond_the_limit_get_a_warning(self) -> None:
+        names = [*"xyz", *(f"p{i}" for i in range(65))]
+        header = ["ply", "format ascii 1.0", "element vertex 3", *(f"property float {name}" for name in names)]
+        header += ["element face 1", "property list uchar int vertex_indices", "end_header"]
+        rows = [" ".join(map(str, [*corner, *range(65)])) for corner in CORNERS[:3]]
+        (self.folder / "scan.ply").write_text("\n".join([*header, *rows, "3 0 1 2", ""]))
+        self.assertIn("properties after the first 64", self.angara("info scan.ply").stderr)
+
     def test_only_what_a_graph_names_takes_memory_on_a_device(self) -> None:
         def geometry_bytes(name: str) -> int:
             positions = [*CORNERS.tolist(), *[[0, 0, 0]] * 996]

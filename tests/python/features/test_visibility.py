@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 from layers import LayerTest, named
-from studio import WHITE, WHITE_SKY, Item, ball, glass, lamp, parallel_camera, probe, slab, sun, unlit, wall
+from studio import WHITE, WHITE_SKY, Item, ball, glass, lamp, node, parallel_camera, probe, slab, sun, unlit, wall
 
 MIRROR: Item = {"base_color": 1, "metallic": 1, "roughness": 0}
 SHEET: Item = {"base_color": 1, "roughness": 0, "transmission": 1, "ior": 1}
@@ -32,6 +32,26 @@ class Kinds(LayerTest):
                 expected = np.zeros((4, 3))
                 expected[place] = 1
                 self.assert_close(self.shoot(scene, (4, 1), 16, sky={"color": [0, 1, 0]})[0], expected, 2e-3)
+
+    def test_a_graph_learns_how_its_ray_was_scattered(self) -> None:
+        tiles = [wall(material, 1, (x, 0, 0)) for material, x in [(WHITE, -1.5), (MIRROR, -0.5), (SHEET, 0.5)]]
+        # For the matte tile, the mirror, the glass and the gap, as Cycles' Light Path node has them.
+        kinds = {
+            "camera": [0, 0, 0, 1],
+            "diffuse": [1, 0, 0, 0],
+            "glossy": [0, 1, 1, 0],
+            "singular": [0, 1, 1, 0],
+            "reflection": [1, 1, 0, 0],
+            "transmission": [0, 0, 1, 0],
+        }
+        for kind, expected in kinds.items():
+            dome = ball(unlit(node("light_path", output=kind)), 20, 8)
+            self.assert_close(self.shoot([parallel_camera(1), *tiles, dome], (4, 1), 16)[0, :, 0], expected, 2e-3)
+
+    def test_subsurface_scattering_counts_as_diffuse_and_always_finds_its_own_surface(self) -> None:
+        wax = hidden(ball(WHITE | {"subsurface": 1, "subsurface_radius": 0.3}), "diffuse", "transmission")
+        self.assert_mean(self.shoot([probe(), wax, black_dome("diffuse")], sky=WHITE_SKY), 1, 0.02)
+        self.assert_close(self.shoot([probe(), wax, black_dome("transmission")], spp=16, sky=WHITE_SKY), 0)
 
     def test_each_lobe_of_a_layered_material_sees_its_own_things(self) -> None:
         def seen(*others: Item) -> np.ndarray:
@@ -88,6 +108,12 @@ class Objects(LayerTest):
         self.write_scene([named("seen", ball(unlit(1), 1, 8)), named("unseen", hidden(ball(unlit(1), 2, 8), "camera"))])
         self.angara("dataset scene.json -o set --views 1 --size 16x16 --spp 1 --write coco")
         self.assertEqual([each["name"] for each in self.json("set/annotations.json")["annotations"]], ["seen"])
+
+    def test_a_crop_has_the_bits_of_the_whole_picture(self) -> None:
+        red = hidden(ball(PAINT, 0.5, 8), "glossy") | {"position": [0, 0, 0.5]}
+        scene = [parallel_camera(near_clip=4.2), wall(PAINT), red, sun((1, 0, 1))]
+        whole = self.shoot(scene, 8, 16, sky=WHITE_SKY)
+        self.assert_same_bits(self.shoot(scene, 8, 16, options="--crop 1,2,5,3", sky=WHITE_SKY), whole[2:5, 1:6])
 
     def test_a_wrong_kind_is_named(self) -> None:
         self.write_scene([hidden(wall(WHITE), "glosy")])
