@@ -82,7 +82,9 @@ class OnOpacityAndEmission(SceneTest):
 
     def test_light_samples_find_the_emission_that_rays_do(self) -> None:
         """A panel that glows where its own x is positive lights a point as a panel of half the size does."""
-        glow = node("select", a=0, b=[4, 2, 1], t=node("shuffle", a=node("position"), components=[0, 0, 0]), threshold=0)
+        glow = node(
+            "select", a=0, b=[4, 2, 1], t=node("shuffle", a=node("position"), components=[0, 0, 0]), threshold=0
+        )
         facing_down = {"rotation": [-90, 0, 0]}
         half = wall({"base_color": 0, "specular": 0, "emission": [4, 2, 1]}, (0.5, 1), (0.75, 0, 1)) | facing_down
         expected = self.shoot([probe(0.5), wall(WHITE), half], bounces=0).mean(axis=(0, 1))
@@ -136,7 +138,9 @@ class Refused(SceneTest):
 
     def test_a_wrong_type_is_refused_by_material_and_node(self) -> None:
         surface = node("mix_surface", a=node("principled"), b="rust")
-        self.assertRegex(self.refusal({"surface": surface}, rust=node("noise")), r'paint.*needs a surface.*"rust" \(noise\)')
+        self.assertRegex(
+            self.refusal({"surface": surface}, rust=node("noise")), r'paint.*needs a surface.*"rust" \(noise\)'
+        )
         self.assertRegex(self.refusal({"roughness": node("transparent")}), '"paint".*roughness.*is a surface')
 
     def test_an_input_beside_a_surface_is_refused(self) -> None:

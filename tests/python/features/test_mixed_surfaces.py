@@ -37,11 +37,18 @@ class Mixed(SceneTest):
     def test_added_surfaces_add_their_light(self) -> None:
         both = node("add_surface", a=matte([0.8, 0.5, 0]), b=matte([0.8, 0, 0.25]))
         self.assert_mean(self.seen(both), [1.6, 0.5, 0.25])
-        self.assert_mean(self.seen(mix(both, node("emission", color=[0, 1, 0], strength=2), 0.25)), [1.2, 0.875, 0.1875])
+        self.assert_mean(
+            self.seen(mix(both, node("emission", color=[0, 1, 0], strength=2), 0.25)), [1.2, 0.875, 0.1875]
+        )
 
     def test_the_bits_are_the_same_for_any_workers(self) -> None:
         surface = mix(mix(matte([1, 0, 0]), GLASS, node("noise", scale=3)), node("transparent", color=TINT), 0.3)
-        objects = [parallel_camera(3), ball({"surface": surface, "interior": {}}), wall(WHITE, 6, (0, 0, -1)), sun([1, 1, 1])]
+        objects = [
+            parallel_camera(3),
+            ball({"surface": surface, "interior": {}}),
+            wall(WHITE, 6, (0, 0, -1)),
+            sun([1, 1, 1]),
+        ]
         one = self.shoot(objects, size=16, spp=32, sky=WHITE_SKY)
         self.assert_same_bits(self.shoot(objects, size=16, spp=32, options="--device 0,0", sky=WHITE_SKY), one)
 

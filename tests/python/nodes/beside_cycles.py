@@ -30,19 +30,26 @@ def value_of(color: Pixels) -> Pixels:
 
 
 class CyclesTest(SceneTest):
-    def both(self, objects: list[Item], width: int, height: int, spp: int = 1) -> tuple[Pixels, Pixels]:
-        """Angara's values, and Cycles'. Keeps in `covered` which pixels see no sky."""
-        self.write_scene(objects, render={"size": [width, height], "spp": spp})
-        command = [sys.executable, "-B", str(Path(__file__).with_name("in_blender.py")), "scene.json"]
+    def pictures(
+        self, objects: list[Item], size: tuple[int, int], spp: int, bounces: int = 0, sky: float = 0
+    ) -> tuple[Pixels, Pixels]:
+        """Angara's, and Cycles'. Under a black sky, it keeps in `covered` which pixels do not see it."""
+        self.write_scene(objects, render={"size": size, "spp": spp, "max_bounces": bounces}, sky={"color": sky})
+        command = [sys.executable, "-B", str(Path(__file__).parents[3] / "tools/in_blender.py"), "scene.json"]
         environment = self.environment | {"PYTHONPATH": os.pathsep.join(sys.path), "HOME": str(self.folder)}
         blender = subprocess.run(
             command, cwd=self.folder, env=environment, capture_output=True, text=True, timeout=TIMEOUT
         )
         self.assertEqual(blender.returncode, 0, blender.stderr)
-        ours = self.shoot(objects, (width, height), spp, bounces=0)
+        ours = self.shoot(objects, size, spp, bounces, sky={"color": sky})
         theirs = self.pixels("scene.cycles.exr")
         self.covered = theirs[..., 3] > 0.999
-        return value_of(ours), value_of(theirs[..., :3])
+        return ours, theirs[..., :3]
+
+    def both(self, objects: list[Item], width: int, height: int, spp: int = 1) -> tuple[Pixels, Pixels]:
+        """The values that `showing` shows in each."""
+        ours, theirs = self.pictures(objects, (width, height), spp)
+        return value_of(ours), value_of(theirs)
 
 
 def by_tile(pixels: npt.NDArray[Any], size: int) -> npt.NDArray[Any]:

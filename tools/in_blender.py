@@ -1,7 +1,8 @@
-"""Renders a scene file with Cycles: `in_blender.py SCENE.json` writes SCENE.cycles.exr beside it.
+"""Renders a scene file with Cycles: `in_blender.py SCENE.json` writes SCENE.cycles.exr beside it. With a further
+argument, it saves that .blend file instead.
 
-It knows what the tests of nodes use: a camera, planes and PLY models, and unlit materials with graphs. Coordinates keep
-their numbers, so Y is up in Blender too.
+It knows what the tests and the benchmark of graphs use: a camera, planes and PLY models, a plain sky, and materials
+that are unlit or have a surface. Coordinates keep their numbers, so Y is up in Blender too.
 """
 
 import json
@@ -30,6 +31,10 @@ TYPES: dict[str, tuple[str, Item]] = {
     "geometry": ("NewGeometry", {}),
     "coordinates": ("TexCoord", {}),
     "bump_map": ("Bump", {}),
+    "principled": ("BsdfPrincipled", {}),
+    "transparent": ("BsdfTransparent", {}),
+    "mix_surface": ("MixShader", {}),
+    "add_surface": ("AddShader", {}),
 }
 
 # The properties that an option may be, where its name is another.
@@ -48,6 +53,9 @@ PROPERTIES = {
 
 # Likewise for outputs, where a node has several.
 OUTPUTS = {"distance": "view_distance", "depth": "view_z_depth", "direction": "view_vector", "length": "ray_length"}
+
+# The inputs of the Principled BSDF that have other names. `specular` is only for 0, since its scale differs too.
+INPUTS = {"specular": "specular_ior_level", "opacity": "alpha", "transmission": "transmission_weight"}
 
 CURVES = {"points": 0, "x": 0, "y": 1, "z": 2, "red": 0, "green": 1, "blue": 2, "combined": 3}
 HANDLES = ("AUTO", "AUTO_CLAMPED", "VECTOR")
@@ -150,8 +158,12 @@ class Graph:
         given = {key: value for key, value in item.items() if key not in ("node", "output", "step")}
         operands = {key: value for key, value in given.items() if not set_option(node, key, value, self.folder)}
         for key, value in operands.items():
-            is_numbered = name.endswith("Math") and key in "abc"
-            socket = node.inputs["abc".index(key)] if is_numbered else socket_named(node.inputs, key)
+            if name.endswith("Math") and key in "abc":
+                socket = node.inputs["abc".index(key)]
+            elif name.endswith("Shader") and key in "ab":
+                socket = node.inputs["ab".index(key) - 2]
+            else:
+                socket = socket_named(node.inputs, INPUTS.get(key, key))
             if socket.enabled:
                 self.feed(socket, value)
         if "output" not in item:
@@ -160,17 +172,23 @@ class Graph:
         return socket_named(node.outputs, output, OUTPUTS.get(output, f"is_{output}_ray"))
 
 
-def unlit_material(color: Any, folder: Path) -> Any:
-    material = bpy.data.materials.new("unlit")
-    material.cycles.emission_sampling = "NONE"
+def material_of(item: Item, folder: Path) -> Any:
+    material = bpy.data.materials.new("material")
+    if "surface" not in item:
+        material.cycles.emission_sampling = "NONE"
     if material.node_tree is None:  # before Blender 5
         material.use_nodes = True
     tree = material.node_tree
     tree.nodes.clear()
-    emission = tree.nodes.new("ShaderNodeEmission")
-    Graph(tree, folder).feed(emission.inputs["Color"], color)
-    tree.links.new(emission.outputs[0], tree.nodes.new("ShaderNodeOutputMaterial").inputs[0])
+    surface = item.get("surface") or {"node": "emission", "color": item["base_color"]}
+    Graph(tree, folder).feed(tree.nodes.new("ShaderNodeOutputMaterial").inputs[0], surface)
     return material
+
+
+def plain_sky(color: float) -> Any:
+    world = bpy.data.worlds.new("sky")
+    world.node_tree.nodes["Background"].inputs["Color"].default_value = (color, color, color, 1)
+    return world
 
 
 def plane(size: float) -> Any:
@@ -203,7 +221,7 @@ def add_object(scene: Any, item: Item, folder: Path) -> None:
         made = scene.camera = bpy.data.objects.new("camera", camera(item["camera"]))
     else:
         mesh = model(folder / item["model"]) if "model" in item else plane(item["shape"]["size"])
-        mesh.materials.append(unlit_material(item["material"]["base_color"], folder))
+        mesh.materials.append(material_of(item["material"], folder))
         made = bpy.data.objects.new("mesh", mesh)
     made.location = item.get("position", (0, 0, 0))
     made.rotation_euler = mathutils.Euler([math.radians(angle) for angle in item.get("rotation", (0, 0, 0))])
@@ -211,24 +229,40 @@ def add_object(scene: Any, item: Item, folder: Path) -> None:
     scene.collection.objects.link(made)
 
 
-def render(path: Path) -> None:
+def translate(path: Path) -> Any:
     document = json.loads(path.read_text())
     bpy.ops.wm.read_factory_settings(use_empty=True)
     scene = bpy.context.scene
     scene.render.engine = "CYCLES"
     for item in document["objects"]:
         add_object(scene, item, path.parent)
-    scene.cycles.samples, scene.cycles.max_bounces = document["render"]["spp"], 0
+    if document["sky"]["color"]:
+        scene.world = plain_sky(document["sky"]["color"])
+    scene.cycles.samples = document["render"]["spp"]
+    for limit in ("max_bounces", "diffuse_bounces", "glossy_bounces", "transmission_bounces"):
+        setattr(scene.cycles, limit, document["render"]["max_bounces"])
+    for shortcut in ("sample_clamp_indirect", "blur_glossy", "light_sampling_threshold"):
+        setattr(scene.cycles, shortcut, 0)
+    scene.cycles.transparent_max_bounces = 64
     scene.cycles.pixel_filter_type = "BOX"
     scene.cycles.use_adaptive_sampling = False
-    scene.render.film_transparent = True
+    scene.render.film_transparent = scene.world is None
     scene.cycles.use_denoising = False
-    scene.render.threads_mode, scene.render.threads = "FIXED", 1
     scene.render.resolution_x, scene.render.resolution_y = document["render"]["size"]
     scene.render.image_settings.file_format = "OPEN_EXR"
+    return scene
+
+
+def main(scene_file: str, blend: str | None = None) -> None:
+    path = Path(scene_file).resolve()
+    scene = translate(path)
+    if blend:
+        bpy.ops.wm.save_as_mainfile(filepath=blend, compress=False)
+        return
+    scene.render.threads_mode, scene.render.threads = "FIXED", 1
     scene.render.filepath = str(path.with_suffix(".cycles.exr"))
     bpy.ops.render.render(write_still=True)
 
 
 if __name__ == "__main__":
-    render(Path(sys.argv[1]).resolve())
+    main(*sys.argv[1:])
