@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import OpenImageIO as oiio
 from harness import PROGRAM, TIMEOUT, Gltf
-from studio import SceneTest, node, parallel_camera, unlit, wall
+from studio import SceneTest, parallel_camera, unlit, wall
 
 MIB = 1 << 20
 # A process's peak begins at the size of its parent, so a small one starts it.
