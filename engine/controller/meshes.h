@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "controller/arena.h"
@@ -28,6 +29,8 @@ struct GroupPart {
     bool filtered = false;
     /// Paths may pass through it.
     bool passable = false;
+    /// Where its material reads tangents: the UV set that missing ones follow.
+    std::optional<int> tangent_uv_set;
     bool operator==(const GroupPart&) const = default;
 };
 

@@ -18,7 +18,7 @@ struct Geometry {
     std::vector<uvec3> triangles;
     /// Empty for flat shading.
     std::vector<vec3> normals;
-    /// As in glTF: the bitangent is cross(normal, xyz) * w. Where empty, tangents follow the UVs of each triangle.
+    /// As in glTF: the bitangent is cross(normal, xyz) * w. Where they are missing, or xyz is 0, they follow the UVs.
     std::vector<vec4> tangents;
     /// As in glTF: (0, 0) is the top left of a texture.
     std::array<std::vector<vec2>, 2> uvs;
@@ -26,6 +26,8 @@ struct Geometry {
     std::vector<vec4> colors;
     /// For shader graphs. Each has a value for every vertex.
     NamedAttributes attributes;
+    /// For subdivision: into how many of the triangles, in their order, each polygon was cut. Empty without polygons.
+    std::vector<std::uint32_t> polygon_triangles;
 };
 
 struct VariantMaterial {
