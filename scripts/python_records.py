@@ -46,6 +46,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 from ._bitmap import Bitmap
+from ._ies_profile import IesProfile
 from ._record import Record, Result
 from ._record_methods import {methods}
 from ._transform import Transform

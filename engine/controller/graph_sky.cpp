@@ -6,7 +6,7 @@
 #include <tbb/parallel_for.h>
 
 #include "controller/inputmap/evaluate.h"
-#include "controller/light/daylight.h"
+#include "controller/light/atmosphere.h"
 #include "scene/graph_checks.h"
 
 namespace angara::engine {
@@ -38,9 +38,9 @@ struct OwnLight {
 };
 
 OwnLight own_light(const Sky& sky) {
-    if (!sky.daylight) return {map_of(sky)};
-    BakedDaylight baked = bake_daylight(*sky.daylight);
-    return {std::make_shared<const Bitmap>(std::move(baked.map)), baked.sun};
+    std::optional<BakedDaylight> baked = bake_outdoor_sky(sky);
+    if (!baked) return {map_of(sky)};
+    return {std::make_shared<const Bitmap>(std::move(baked->map)), baked->sun};
 }
 
 /// Its "sky" nodes read `own_map`, and are white without one.

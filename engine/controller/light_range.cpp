@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "controller/light/emitters.h"
+#include "scene/lamp_emission.h"
 
 namespace angara::engine {
 namespace {
@@ -82,14 +83,15 @@ float lit_distance(const vec3& lamp, const vec3& eye, const Bounds& bounds) {
 }
 
 void include_sun(LightRange& range, const Light& light) {
-    const gpu::SunLight sun = make_sun({0, 1, 0}, emission_of(light), to_radians(light.angle), false, 0);
-    range.brightest = std::max(range.brightest, highlight_gain * max_component(emission_of(light)));
+    const gpu::SunLight sun = make_sun({0, 1, 0}, peak_emission(light), to_radians(light.angle), 0, 0);
+    range.brightest = std::max(range.brightest, highlight_gain * max_component(peak_emission(light)));
     range.peak = std::max(range.peak, max_component(xyz(sun.emission)));
-    include_lit(range, max_component(emission_of(light)));
+    include_lit(range, max_component(peak_emission(light)));
 }
 
-void include_lamp(LightRange& range, const PlacedLight& placed, const vec3& eye, const Bounds& bounds) {
-    const float emission = max_component(emission_of(placed.light));
+void include_lamp(LightRange& range, const PlacedLight& placed, const vec3& eye, const Bounds& bounds,
+                  GlowMeter& meter) {
+    const float emission = max_component(peak_emission(placed.light));
     const bool is_point = placed.light.type == LightType::point || placed.light.type == LightType::spot;
     if (!is_point) range.brightest = std::max(range.brightest, emission);
     const std::optional<gpu::Lamp> lamp = make_lamp(placed);
@@ -97,10 +99,18 @@ void include_lamp(LightRange& range, const PlacedLight& placed, const vec3& eye,
         range.peak = std::max(range.peak, max_component(xyz(lamp->emission)));
         include_dim(range, max_component(xyz(lamp->emission)));
     }
+    float dim_share = 1;
+    if (lamp && used_texture(placed.light) != nullptr) {
+        LightRange texels;
+        meter.include(texels, vec3{1}, vec3{0}, Texture{texture_of(placed.light)});
+        range.peak = std::max(range.peak, max_component(xyz(lamp->emission)) * texels.peak);
+        dim_share = texels.dimmest;
+        include_dim(range, emission * dim_share);
+    }
     if (bounds.empty()) return;
     const float distance = lit_distance(vec3{placed.transform[3]}, eye, bounds);
     if (is_point) range.brightest = std::max(range.brightest, highlight_gain / (distance * distance) * emission);
-    if (lamp) include_lit(range, bound_lamp(*lamp).intensity / (distance * distance));
+    if (lamp) include_lit(range, dim_share * bound_lamp(placed.light, *lamp).intensity / (distance * distance));
 }
 
 } // namespace
@@ -154,7 +164,7 @@ LightRange light_range(const Scene& scene, const CompiledSky& sky, const Emitter
         if (placed.light.type == LightType::sun) {
             include_sun(range, placed.light);
         } else {
-            include_lamp(range, placed, eye, bounds);
+            include_lamp(range, placed, eye, bounds, meter);
         }
     }
     return range;

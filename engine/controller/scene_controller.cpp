@@ -24,6 +24,7 @@
 #include "controller/top_level.h"
 #include "controller/view.h"
 #include "scene/decal.h"
+#include "scene/lamp_emission.h"
 #include "scene/visibility.h"
 
 namespace angara::engine {
@@ -56,8 +57,8 @@ std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& pla
     for (const Placement& lamp : placed.lamps) {
         const Light& light = scene.lights[lamp.item];
         const bool is_bent =
-            light.type == LightType::spot &&
-            glass.has_solid_in_cone(vec3{lamp.transform[3]}, light_axis(lamp.transform), to_radians(light.outer_angle));
+            (light.type == LightType::spot || used_profile(light) != nullptr) &&
+            glass.has_solid_in_cone(vec3{lamp.transform[3]}, light_axis(lamp.transform), beam_angle(light));
         lights.push_back(
             {light, lamp.transform, groups.index(light.light_group), motion.add_light_track(lamp), is_bent});
         hide_from_rays(lights.back().light, lamp.hidden_from);
@@ -83,7 +84,8 @@ bool add_camera_blur(const Scene& scene, const Placements& placed, MotionArena& 
 }
 
 bool same_pattern(const Sky& a, const Sky& b) {
-    return map_of(a) == map_of(b) && a.graph == b.graph && equal_fields(daylight_fields, a.daylight, b.daylight);
+    return map_of(a) == map_of(b) && a.graph == b.graph && equal_fields(daylight_fields, a.daylight, b.daylight) &&
+           equal_fields(atmosphere_fields, a.atmosphere, b.atmosphere);
 }
 
 /// The program of a sky's graph lies among the materials.
@@ -95,7 +97,8 @@ bool same_lamp(const PlacedLight& a, const PlacedLight& b) {
     const auto place = [](const PlacedLight& lamp) {
         return std::tie(lamp.transform, lamp.group, lamp.track, lamp.is_bent);
     };
-    return place(a) == place(b) && equal_fields(light_fields, a.light, b.light);
+    return place(a) == place(b) && equal_fields(light_fields, a.light, b.light) &&
+           profile_of(a.light) == profile_of(b.light) && texture_of(a.light) == texture_of(b.light);
 }
 
 /// What the light tables follow from.
@@ -106,10 +109,7 @@ struct LightSources {
     std::uint32_t sky_group = 0;
 
     bool operator==(const LightSources& other) const {
-        const bool same_sun = sun && other.sun
-                                  ? sun->direction == other.sun->direction && sun->irradiance == other.sun->irradiance
-                                  : !sun && !other.sun;
-        return surfaces == other.surfaces && std::ranges::equal(lamps, other.lamps, same_lamp) && same_sun &&
+        return surfaces == other.surfaces && std::ranges::equal(lamps, other.lamps, same_lamp) && sun == other.sun &&
                sky_group == other.sky_group;
     }
 };

@@ -89,7 +89,8 @@ void Spares::keep(std::vector<CompiledGroup> groups) {
 }
 
 std::shared_ptr<const CompiledSky> Spares::sky(const std::optional<Sky>& wanted, const ResidentSet& resident) {
-    const std::shared_ptr<const Bitmap> map = wanted && !wanted->daylight ? map_of(*wanted) : nullptr;
+    const std::shared_ptr<const Bitmap> map =
+        wanted && !wanted->daylight && !wanted->atmosphere ? map_of(*wanted) : nullptr;
     if (const auto known = resident.skies.find(map); known != resident.skies.end()) return known->second;
     std::unique_lock lock{mutex_};
     skies_.sweep();

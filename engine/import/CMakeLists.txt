@@ -4,7 +4,7 @@ find_library(MINIZIP_LIBRARY minizip REQUIRED)
 
 angara_module(import
     SOURCES bitmap_loader.cpp classic_material.cpp file_access.cpp import.cpp json.cpp json_text.cpp repair.cpp
-        folder_listings.cpp source_file.cpp
+        folder_listings.cpp ies.cpp source_file.cpp
         archive/read.cpp archive/read_rig.cpp archive/write.cpp archive/zip.cpp
         assimp/assimp.cpp assimp/repairs.cpp
         gltf/accessor.cpp gltf/animations.cpp gltf/document.cpp gltf/draco.cpp gltf/gltf.cpp gltf/material.cpp
@@ -15,7 +15,7 @@ angara_module(import
         scene_file/edits.cpp scene_file/expansion.cpp scene_file/fields.cpp scene_file/inputs.cpp scene_file/library.cpp
         scene_file/materials.cpp scene_file/models.cpp scene_file/objects.cpp scene_file/save.cpp
         scene_file/scene_file.cpp scene_file/settings.cpp scene_file/shape.cpp scene_file/values.cpp
-        scene_file/attributes.cpp scene_file/decals.cpp scene_file/vocabulary.cpp
+        scene_file/attributes.cpp scene_file/decals.cpp scene_file/lamp_files.cpp scene_file/vocabulary.cpp
     PUBLIC angara_scene
     PRIVATE draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json TBB::tbb
         ${B64_LIBRARY} ${MINIZIP_LIBRARY})

@@ -47,10 +47,11 @@ fs::path without_first_folder(const fs::path& path) {
 }
 
 /// For "room.angara/images/0/sky.bitmap", the archive and its entry. A saved edit of an archive's sky names its map so.
+/// Lamps' IES profiles lie among the images.
 std::optional<std::pair<std::string, std::string>> split_archived_image(const std::string& path) {
     constexpr std::string_view extension = ".angara";
     const std::size_t start = lower_case(path).rfind(".angara/images/");
-    if (start == std::string::npos || !path.ends_with(".bitmap")) return std::nullopt;
+    if (start == std::string::npos || !(path.ends_with(".bitmap") || path.ends_with(".ies"))) return std::nullopt;
     return std::pair{path.substr(0, start + extension.size()), path.substr(start + extension.size() + 1)};
 }
 

@@ -1,6 +1,7 @@
 #include "library/bitmap_files.h"
 
 #include "library/scene_state.h"
+#include "scene/ies_profile.h"
 #include "scene/texture_uses.h"
 
 namespace angara::detail {
@@ -31,6 +32,11 @@ std::set<std::filesystem::path> input_files(const Scene& scene) {
     };
     if (model.sky) add(engine::map_of(*model.sky));
     engine::for_each_texture(model, [&](const engine::Texture& texture) { add(texture.bitmap); });
+    for (const Light& light : model.lights) {
+        add(engine::texture_of(light));
+        if (const auto profile = engine::profile_of(light); profile && !profile->file.empty())
+            files.insert(profile->file);
+    }
     return files;
 }
 

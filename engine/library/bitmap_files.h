@@ -13,7 +13,7 @@ namespace angara::detail {
 std::shared_ptr<const engine::Bitmap> with_file(std::shared_ptr<const engine::Bitmap> bitmap,
                                                 const std::filesystem::path& file);
 
-/// Those that it was loaded from, and those that its sky, textures and input maps remember.
+/// Those that it was loaded from, and those that its sky, lamps, textures and input maps remember.
 std::set<std::filesystem::path> input_files(const Scene& scene);
 
 } // namespace angara::detail

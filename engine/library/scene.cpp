@@ -325,6 +325,8 @@ std::optional<Sky> Scene::sky() const { return model_of(*this).sky; }
 
 void Scene::set_sky(const std::optional<Sky>& sky) {
     if (sky && sky->map && sky->daylight) refuse("the sky: it cannot have both a map and daylight");
+    if (sky && sky->atmosphere && (sky->map || sky->daylight))
+        refuse("the sky: an atmosphere cannot be combined with a map or daylight");
     engine::validate(engine::Scene{.sky = sky});
     guarded([&] { engine::change_sky(Access::state(*this).shot, sky); });
     state_->forget_loaded_sky();

@@ -1,5 +1,6 @@
 #include "scene/light_samples.h"
 
+#include "scene/lamp_emission.h"
 #include <algorithm>
 #include <map>
 #include <numbers>
@@ -25,7 +26,7 @@ bool is_black(const Bitmap& bitmap) {
 LightSample sample_of(const Light& lamp, const dmat4& to_world) {
     LightSample sample{.position = to_world[3],
                        .axis = -glm::normalize(dvec3{to_world[2]}),
-                       .intensity = max_component(emission_of(lamp))};
+                       .intensity = max_component(peak_emission(lamp))};
     const dvec3 face = glm::cross(dvec3{to_world[0]}, dvec3{to_world[1]});
     const double disc = pi * radius_of(lamp) * radius_of(lamp);
     switch (lamp.type) {

@@ -8,6 +8,7 @@
 #include "image/size_limit.h"
 #include "scene/fields.h"
 #include "scene/input_map.h"
+#include "scene/lamp_emission.h"
 #include "scene/named_attributes.h"
 
 namespace angara::engine {
@@ -209,6 +210,8 @@ void validate_material(const Item& item, const Material& material) {
 void validate_light(const Item& item, const Light& light) {
     item.not_negative("emission", emission_of(light));
     validate_fields(item, light_fields, light, light.type);
+    item.finite("emission", peak_emission(light));
+    if (light.texture) validate_bitmap(item, *texture_of(light));
     if (to_radians(light.inner_angle) > to_radians(light.outer_angle))
         item.refuse("its inner angle is above its outer angle");
 }
@@ -267,6 +270,7 @@ void validate_sky(const Sky& sky) {
     validate_fields(item, sky_fields, sky);
     if (sky.map) validate_bitmap(item, *map_of(sky));
     if (sky.graph) validate_graph(item, "graph", *graph_of(sky));
+    if (sky.atmosphere) validate_fields(item, atmosphere_fields, *sky.atmosphere);
     if (!sky.daylight) return;
     validate_fields(item, daylight_fields, *sky.daylight);
     item.positive("sun direction's length", glm::length(to_engine(sky.daylight->sun_direction)));

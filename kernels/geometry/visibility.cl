@@ -4,11 +4,12 @@
 #include "math.cl"
 #include "shared/geometry.h"
 
-/// Whether a ray of this kind passes a thing that is `hidden_from` some kinds. As in Cycles, diffuse and glossy mean
-/// reflection here. A ray that a medium has scattered has no kind, and sees everything.
-INLINE bool is_hidden_from(uint hidden_from, uint kind) {
-    return hidden_from & (kind & RAY_TRANSMISSION ? RAY_TRANSMISSION : kind);
-}
+/// The bits that decide what a ray sees. As in Cycles, diffuse and glossy mean reflection here.
+INLINE uint deciding_kind(uint kind) { return kind & RAY_TRANSMISSION ? RAY_TRANSMISSION : kind; }
+
+/// Whether a ray of this kind passes a thing that is `hidden_from` some kinds. A ray that a medium has scattered has no
+/// kind, and sees everything.
+INLINE bool is_hidden_from(uint hidden_from, uint kind) { return hidden_from & deciding_kind(kind); }
 
 INLINE uint surface_hidden_from(__global const Surface* surface) {
     return surface->flags >> SURFACE_HIDDEN_FROM & RAY_KINDS;

@@ -48,6 +48,9 @@ INLINE __global Connection* connection_of(const Pool* pool, uint slot) {
 /// connection, so where it `has_contest`, one of the two is chosen and counts double.
 INLINE bool open_connection(const Step* step, const Path* path, const Vertex* vertex, const LightSample* sample,
                             bool has_contest) {
+#ifdef LAMP_SHAPES
+    if (sample->hidden_from & RAY_SHADOW) return false;
+#endif
     const Target target = target_along(vertex->position, sample->wi, sample->distance);
     const uint route = glass_route(step->scene, vertex->position, vertex->near_solids, target,
                                    sample->is_delta ? INFINITY : sample->pdf);

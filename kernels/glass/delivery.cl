@@ -14,7 +14,8 @@ INLINE float3 light_along_way(const Scene* scene, const LightSample* sample, con
     bool has_two_sides = false;
     if (sample->triangle == NO_INDEX) {
         Lamp moved;
-        radiance = lamp_emission(lamp_at(&lights, sample->instance, &moved), beam->direction);
+        radiance =
+            lamp_radiance(&lights, lamp_at(&lights, sample->instance, &moved), beam->direction, sample->barycentrics);
         if (sample->is_delta) return radiance / spread;
     } else {
         radiance = sampled_radiance(scene, sample);

@@ -4,6 +4,7 @@
 #include "geometry/surface_point.cl"
 #include "glass/connection.cl"
 #include "integrator/passes.cl"
+#include "integrator/ray_kind.cl"
 #include "integrator/step.cl"
 #include "light/lights.cl"
 #include "medium/medium.cl"
@@ -104,13 +105,23 @@ INLINE void add_emission(EmissionSum* emission, float3 radiance, float light_pdf
                                            group, distance == INFINITY, is_tallied);
 }
 
+/// The path's ray misses the lights that are hidden from any of these kinds. See set_visibility() for RAY_SHADOW.
+INLINE uint ray_towards_lights(const Step* step, const Path* path) {
+#ifdef LAMP_SHAPES
+    const uint kind = ray_kind(step->pool, step->scene, path->slot, path->state);
+    return deciding_kind(kind) | (path->pdf > 0.0f ? RAY_SHADOW : 0);
+#else
+    return path->state & PATH_FROM_CAMERA ? RAY_CAMERA : 0;
+#endif
+}
+
 #ifdef LAMP_SHAPES
 /// Call it before the path's throughput crosses the medium.
 INLINE void add_lamp_emission(EmissionSum* emission, float distance) {
     const Lights lights = scene_lights(emission->step->scene);
     const Path* path = emission->path;
     intersect_lamps(&lights, emission->receiver, path->origin, path->direction, distance, path->pdf > 0.0f,
-                    path->state & PATH_FROM_CAMERA, emission);
+                    ray_towards_lights(emission->step, path), emission);
 }
 #endif
 
@@ -126,7 +137,7 @@ INLINE void add_sky_emission(EmissionSum* emission) {
     const Lights lights = scene_lights(emission->step->scene);
     const Path* path = emission->path;
     intersect_distant_lights(&lights, emission->receiver, path->direction, path->pdf > 0.0f,
-                             path->state & PATH_FROM_CAMERA, emission);
+                             ray_towards_lights(emission->step, path), emission);
 }
 
 #ifdef LIGHT_PASSES

@@ -17,8 +17,15 @@ typedef struct {
 } ShadowRay;
 
 /// Aims the ray at the sampled point from where it really starts, and stops it short by that point's rounding error.
+/// For a light that casts no shadows it has no length, so that nothing is in its way.
 INLINE void aim_shadow_ray(ShadowRay* ray, float3 position, const LightSample* sample) {
     ray->direction = sample->wi;
+#ifdef LAMP_SHAPES
+    if (sample->hidden_from & RAY_SHADOW) {
+        ray->length = 0.0f;
+        return;
+    }
+#endif
     ray->length = INFINITY;
     if (sample->distance == INFINITY) return;
     const float3 offset = sample->wi * sample->distance;

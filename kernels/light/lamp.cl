@@ -2,6 +2,7 @@
 #pragma once
 
 #include "light/panel.cl"
+#include "light/pattern.cl"
 #include "light/point.cl"
 #include "light/sphere.cl"
 
@@ -16,7 +17,7 @@ INLINE LampPointer lamp_at(const Lights* lights, uint index, Lamp* moved) {
     moved->half_x.xyz = transform_vector(way, lamp->half_x.xyz);
     moved->half_y.xyz = transform_vector(way, lamp->half_y.xyz);
     const float3 axis = unit_or(transform_vector(way, lamp->axis.xyz), lamp->axis.xyz);
-    // A panel's axis is its normal, and the other shapes have none.
+    // A panel's axis is its normal, as is that of a lamp with a profile. The others have none.
     const float3 normal = unit_or(cross(moved->half_x.xyz, moved->half_y.xyz), axis);
     moved->axis.xyz = dot(normal, axis) < 0.0f ? -normal : normal;
     return moved;
@@ -33,14 +34,27 @@ INLINE LightSample lamp_shape_sample(LampPointer lamp, float3 position, float2 u
     return point_lamp_sample(lamp, position);
 }
 
-INLINE LightSample lamp_sample(LampPointer lamp, float3 position, float2 u) {
+INLINE LightSample lamp_sample(const Lights* lights, LampPointer lamp, float3 position, float2 u) {
     LightSample sample = lamp_shape_sample(lamp, position, u);
     sample.group = lamp->group;
+#ifdef LAMP_SHAPES
+    if (sample.pdf > 0.0f) sample.radiance *= lamp_pattern(lights, lamp, sample.wi, sample.barycentrics);
+#endif
+    set_visibility(&sample, lamp->hidden_from);
 #ifndef CLEAR_GLASS
     // Glass may bend a spot's light out of its cone.
     if (!(max3(sample.radiance) > 0.0f)) sample.pdf = 0.0f;
 #endif
     return sample;
+}
+
+/// All that a lamp sends against `wi`. `point` is where that leaves a rectangle or disc.
+INLINE float3 lamp_radiance(const Lights* lights, LampPointer lamp, float3 wi, float2 point) {
+#ifdef LAMP_SHAPES
+    return lamp_emission(lamp, wi) * lamp_pattern(lights, lamp, wi, point);
+#else
+    return lamp_emission(lamp, wi);
+#endif
 }
 
 #ifdef LAMP_SHAPES

@@ -43,8 +43,9 @@ INLINE LightSample light_tree_sample(const Lights* lights, LightReceiver receive
     const TreeChoice choice = light_tree_choose(lights, receiver, root, u.z, seed);
     if (choice.probability == 0.0f) return no_light_sample();
     Lamp moved;
-    LightSample sample = choice.is_lamp ? lamp_sample(lamp_at(lights, choice.index, &moved), receiver.position, u.xy)
-                                        : triangle_light_sample(lights, choice.index, receiver.position, u.xy);
+    LightSample sample = choice.is_lamp
+                             ? lamp_sample(lights, lamp_at(lights, choice.index, &moved), receiver.position, u.xy)
+                             : triangle_light_sample(lights, choice.index, receiver.position, u.xy);
     sample.pdf *= choice.probability;
     if (choice.is_lamp) sample.instance = choice.index;
     return sample;
@@ -80,9 +81,9 @@ INLINE float triangle_light_pdf(const Lights* lights, LightReceiver receiver, ui
 }
 
 /// For a ray that leaves the scene: the sky, and suns with an angle. `receiver` matters only with `need_pdf`.
-/// `from_camera` leaves out what is not visible.
+/// Lights that are hidden from any of the kinds in `ray` are left out.
 INLINE void intersect_distant_lights(const Lights* lights, LightReceiver receiver, float3 direction, bool need_pdf,
-                                     bool from_camera, EmissionSum* emission) {
+                                     uint ray, EmissionSum* emission) {
     LightShares shares = {0.0f};
     if (need_pdf) shares = light_shares(lights, receiver);
 
@@ -103,7 +104,7 @@ INLINE void intersect_distant_lights(const Lights* lights, LightReceiver receive
 #pragma unroll 1
     for (uint i = 0; i < lights->layout->sun_count; ++i) {
         __global const SunLight* sun = sun_at(lights, i);
-        if (!sun_covers(lights, sun, direction) || (from_camera && sun->hidden_from & RAY_CAMERA)) continue;
+        if (!sun_covers(lights, sun, direction) || sun->hidden_from & ray) continue;
         const float share =
             shares.suns > 0.0f ? approx_divide(sun_weight(lights, sun, receiver), shares.suns_weight) : 0.0f;
         add_emission(emission, sun->emission.xyz, shares.suns * share * cone_pdf(sun->direction.w), sun->group,
@@ -122,7 +123,7 @@ INLINE float lamp_light_pdf(const Lights* lights, LightReceiver receiver, LampPo
 /// The lamps with a size that a ray meets within `distance`, in the tree's order. They block nothing. The receiver is
 /// not at the ray's origin where glass lies between them.
 INLINE void intersect_lamps(const Lights* lights, LightReceiver receiver, float3 origin, float3 direction,
-                            float distance, bool need_pdf, bool from_camera, EmissionSum* emission) {
+                            float distance, bool need_pdf, uint ray, EmissionSum* emission) {
     if (lights->layout->node_count == 0) return;
     // A lamp that lies on a ceiling is in front of it.
     const float reach = distance * 1.00002f;
@@ -147,7 +148,7 @@ INLINE void intersect_lamps(const Lights* lights, LightReceiver receiver, float3
         Lamp moved;
         LampPointer lamp = lamp_at(lights, link, &moved);
         const float met = lamp_distance(lamp, origin, direction);
-        if (!(met > 0.0f && met < reach) || (from_camera && lamp->hidden_from & RAY_CAMERA)) continue;
+        if (!(met > 0.0f && met < reach) || lamp->hidden_from & ray) continue;
         float3 wi = direction;
         bool is_sampled = need_pdf;
 #ifdef CLEAR_GLASS
@@ -158,7 +159,9 @@ INLINE void intersect_lamps(const Lights* lights, LightReceiver receiver, float3
         }
 #endif
         const float pdf = is_sampled ? lamp_light_pdf(lights, receiver, lamp, wi) : 0.0f;
-        add_emission(emission, lamp_emission(lamp, direction), pdf, lamp->group, fmin(met, distance));
+        float2 on_panel = 0.0f;
+        if (lamp->image != NO_INDEX) on_panel = panel_coordinates(lamp, origin - lamp->position.xyz + met * direction);
+        add_emission(emission, lamp_radiance(lights, lamp, direction, on_panel), pdf, lamp->group, fmin(met, distance));
     }
 }
 

@@ -7,11 +7,36 @@
 /// A large disc is sampled through the rectangle around it, which wastes a fifth of the samples. That pays only here.
 #define LARGE_DISC_SOLID_ANGLE 1.0f
 
-/// A panel as a receiver sees it.
+/// Where `offset`, from the centre and in the plane, lies on a panel that reaches from -1 to 1.
+INLINE float2 panel_coordinates(LampPointer lamp, float3 offset) {
+    const float3 across_x = cross(lamp->half_y.xyz, lamp->axis.xyz), across_y = cross(lamp->axis.xyz, lamp->half_x.xyz);
+    return (float2)(dot(offset, across_x), dot(offset, across_y)) / dot(lamp->half_x.xyz, across_x);
+}
+
+/// A box in panel_coordinates().
 typedef struct {
-    /// The halves of its rectangle. They share their corner `b`, so that one sweep about it covers both.
+    float2 middle, half_size;
+} PanelWindow;
+
+/// With a spread, only a circle about the receiver's foot on the plane shines on it. This is the box around that
+/// circle, cut to the panel. Where nothing is left, its size is 0.
+INLINE PanelWindow spread_window(LampPointer lamp, float3 position, float height, float quarter_area) {
+    const float2 foot = panel_coordinates(lamp, position - lamp->position.xyz);
+    const float2 sides = (float2)(length(lamp->half_y.xyz), length(lamp->half_x.xyz));
+    const float2 reach = sides * (height * lamp->spread_tangent / quarter_area);
+    const float2 low = fmax(foot - reach, -1.0f), high = fmin(foot + reach, 1.0f);
+    const PanelWindow window = {0.5f * (low + high), fmax(0.5f * (high - low), 0.0f)};
+    return window;
+}
+
+/// The part of a panel that is sampled, as a receiver sees it.
+typedef struct {
+    PanelWindow window;
+    /// Whether that is a whole disc, and not the window.
+    bool is_round;
+    /// The halves of the window. They share their corner `b`, so that one sweep about it covers both.
     SphericalTriangle first, second;
-    /// 0 where the panel is sampled by area.
+    /// 0 where it is sampled by area.
     float solid_angle;
     /// Of the receiver over the panel; 0 where it gets no light.
     float height;
@@ -19,20 +44,36 @@ typedef struct {
 } PanelView;
 
 INLINE PanelView view_panel(LampPointer lamp, float3 position) {
-    const float3 centre = lamp->position.xyz - position, x = lamp->half_x.xyz, y = lamp->half_y.xyz;
+    float3 centre = lamp->position.xyz - position, x = lamp->half_x.xyz, y = lamp->half_y.xyz;
     const float3 axis = lamp->axis.xyz;
-    const bool is_disc = lamp->shape == LAMP_DISC;
-    const float quarter = fabs(dot(cross(x, y), axis));
+    float quarter = fabs(dot(cross(x, y), axis));
     const float height = -dot(centre, axis);
     const float magnitude = max3(fabs(lamp->position.xyz) + fabs(x) + fabs(y));
 
     PanelView view;
     view.height = lies_in_plane(height, axis, magnitude) ? 0.0f : fmax(height, 0.0f);
-    view.area = quarter * (is_disc ? PI : 4.0f);
+    view.is_round = lamp->shape == LAMP_DISC;
+    view.window.middle = 0.0f;
+    view.window.half_size = 1.0f;
+    if (lamp->spread_tangent > 0.0f) {
+        const PanelWindow window = spread_window(lamp, position, view.height, quarter);
+        const float share = window.half_size.x * window.half_size.y;
+        if (share < (view.is_round ? 0.25f * PI : 1.0f)) {
+            view.window = window;
+            view.is_round = false;
+            centre += x * window.middle.x + y * window.middle.y;
+            x *= window.half_size.x;
+            y *= window.half_size.y;
+            quarter *= share;
+            if (!(quarter > 0.0f)) view.height = 0.0f;
+        }
+    }
+    view.area = quarter * (view.is_round ? PI : 4.0f);
     view.first = spherical_triangle(centre + x - y, centre - x - y, centre + x + y, 4.0f * quarter * view.height);
     view.second = spherical_triangle(centre + x + y, centre - x - y, centre - x + y, 4.0f * quarter * view.height);
     const float solid_angle = view.first.solid_angle + view.second.solid_angle;
-    view.solid_angle = solid_angle > (is_disc ? LARGE_DISC_SOLID_ANGLE : 2.0f * SMALL_SOLID_ANGLE) ? solid_angle : 0.0f;
+    view.solid_angle =
+        solid_angle > (view.is_round ? LARGE_DISC_SOLID_ANGLE : 2.0f * SMALL_SOLID_ANGLE) ? solid_angle : 0.0f;
     return view;
 }
 
@@ -42,22 +83,24 @@ INLINE float panel_view_pdf(const PanelView* view, float cosine) {
     return usable_light_pdf(sqr(view->height / cosine) / (view->area * cosine));
 }
 
-/// Where `offset`, from the centre and in the plane, lies on a panel that reaches from -1 to 1.
-INLINE float2 panel_coordinates(LampPointer lamp, float3 offset) {
-    const float3 across_x = cross(lamp->half_y.xyz, lamp->axis.xyz), across_y = cross(lamp->axis.xyz, lamp->half_x.xyz);
-    return (float2)(dot(offset, across_x), dot(offset, across_y)) / dot(lamp->half_x.xyz, across_x);
-}
-
 INLINE float panel_lamp_pdf(LampPointer lamp, float3 position, float3 wi) {
     const PanelView view = view_panel(lamp, position);
-    return panel_view_pdf(&view, -dot(lamp->axis.xyz, wi));
+    const float cosine = -dot(lamp->axis.xyz, wi);
+#ifdef CLEAR_GLASS
+    // Glass may bend light to the receiver from outside the window.
+    if (lamp->spread_tangent > 0.0f) {
+        const float2 point = panel_coordinates(lamp, position - lamp->position.xyz + wi * (view.height / cosine));
+        if (any(fabs(point - view.window.middle) > view.window.half_size)) return 0.0f;
+    }
+#endif
+    return panel_view_pdf(&view, cosine);
 }
 
 INLINE LightSample panel_lamp_sample(LampPointer lamp, float3 position, float2 u) {
     const PanelView view = view_panel(lamp, position);
     const float3 centre = lamp->position.xyz - position;
-    const bool is_disc = lamp->shape == LAMP_DISC;
     LightSample sample = no_light_sample();
+    float2 point = 0.0f;
     if (view.solid_angle > 0.0f) {
         const float swept = u.x * view.solid_angle, beyond = swept - view.first.solid_angle;
         SphericalTriangle part = view.first;
@@ -65,7 +108,8 @@ INLINE LightSample panel_lamp_sample(LampPointer lamp, float3 position, float2 u
         const float share = saturate((beyond >= 0.0f ? beyond : swept) / part.solid_angle);
         sample.wi = spherical_triangle_sample(part, (float2)(share, u.y));
     } else {
-        const float2 point = is_disc ? circle_point(u.y) * approx_sqrt(u.x) : 2.0f * u - 1.0f;
+        point = view.is_round ? circle_point(u.y) * approx_sqrt(u.x)
+                              : view.window.middle + view.window.half_size * (2.0f * u - 1.0f);
         sample.wi = unit(centre + lamp->half_x.xyz * point.x + lamp->half_y.xyz * point.y);
     }
     const float cosine = -dot(lamp->axis.xyz, sample.wi);
@@ -73,10 +117,13 @@ INLINE LightSample panel_lamp_sample(LampPointer lamp, float3 position, float2 u
     sample.normal = lamp->axis.xyz;
     sample.radiance = lamp->emission.xyz;
     sample.pdf = panel_view_pdf(&view, cosine);
-    if (is_disc && view.solid_angle > 0.0f) {
-        const float2 point = panel_coordinates(lamp, sample.wi * sample.distance - centre);
-        if (dot(point, point) > 1.0f) sample.pdf = 0.0f;
-    }
+
+    const bool is_disc = lamp->shape == LAMP_DISC;
+    if (view.solid_angle > 0.0f && (is_disc || lamp->image != NO_INDEX))
+        point = panel_coordinates(lamp, sample.wi * sample.distance - centre);
+    const bool may_miss = is_disc && (view.solid_angle > 0.0f || !view.is_round);
+    if (may_miss && dot(point, point) > 1.0f) sample.pdf = 0.0f;
+    sample.barycentrics = point;
     return sample;
 }
 

@@ -2,13 +2,8 @@
 #pragma once
 
 #include "light/spherical.cl"
+#include "light/texel.cl"
 #include "light/types.cl"
-
-INLINE float3 sky_texel(__global const uint2* texels, uint index) {
-    const uint2 words = texels[index];
-    const uint blue = (words.x << 21) | ((words.y & 0x7ffu) << 10);
-    return (float3)(as_float((words.x >> 11) << 10), as_float((words.y >> 11) << 10), as_float(blue));
-}
 
 /// Bilinear.
 INLINE float3 sky_map_radiance(const Lights* lights, float2 point) {
@@ -20,9 +15,7 @@ INLINE float3 sky_map_radiance(const Lights* lights, float2 point) {
     const int top = clamp(y, 0, height - 1) * width, bottom = clamp(y + 1, 0, height - 1) * width;
 
     __global const uint2* texels = ARENA(uint2, lights->sky, lights->sky_layout->texels);
-    const float3 upper = sky_texel(texels, top + left) * (1.0f - t.x) + sky_texel(texels, top + right) * t.x;
-    const float3 lower = sky_texel(texels, bottom + left) * (1.0f - t.x) + sky_texel(texels, bottom + right) * t.x;
-    return (upper * (1.0f - t.y) + lower * t.y) * lights->sky_layout->color.xyz;
+    return blend_light_texels(texels, left, right, top, bottom, t) * lights->sky_layout->color.xyz;
 }
 
 INLINE float sky_sine(float3 direction) { return approx_sqrt(sqr(direction.x) + sqr(direction.z)); }

@@ -58,6 +58,7 @@ INLINE LightSample suns_sample(const Lights* lights, LightReceiver receiver, flo
         sample.wi = cone_direction(direction.xyz, u.x * direction.w, u.y);
         sample.pdf *= cone_pdf(direction.w);
     }
+    set_visibility(&sample, sun->hidden_from);
     return sample;
 }
 

@@ -37,11 +37,11 @@ typedef struct {
     float3 radiance;
     /// In solid angle, times the probability of choosing the light; for a delta light, only the latter. 0 is failure.
     float pdf;
-    /// No ray can meet it, so it takes no part in MIS.
+    /// No ray can meet it, or it casts no shadows; so it takes no part in MIS.
     bool is_delta;
     /// `triangle` is NO_INDEX for other lights; `instance` is then a lamp's index.
     uint instance, triangle;
-    /// The weights of vertices 1 and 2.
+    /// The weights of vertices 1 and 2. For a rectangle or disc, its panel_coordinates().
     float2 barycentrics;
     /// Not set for a triangle, whose material has the group.
     uint group;
@@ -54,6 +54,14 @@ typedef struct {
 INLINE LightSample no_light_sample(void) {
     const LightSample sample = {.triangle = NO_INDEX};
     return sample;
+}
+
+/// A ray could not find the light behind an object, so a light without shadows is left to light samples alone.
+INLINE void set_visibility(LightSample* sample, uint hidden_from) {
+#ifdef LAMP_SHAPES
+    sample->hidden_from = hidden_from;
+    if (hidden_from & RAY_SHADOW) sample->is_delta = true;
+#endif
 }
 
 INLINE bool receives_from_all_sides(LightReceiver receiver) { return dot(receiver.normal, receiver.normal) == 0.0f; }

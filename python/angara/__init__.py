@@ -26,6 +26,7 @@ from ._errors import (
     OutputError,
 )
 from ._graph import node
+from ._ies_profile import IesProfile
 from ._image import Image, check_image_path
 from ._material import Material, list_map_kinds, list_material_inputs
 from ._mesh import Mesh
@@ -54,6 +55,7 @@ __all__ = [
     "Frame",
     "FrameStream",
     "HostMemoryError",
+    "IesProfile",
     "Image",
     "InputError",
     "InputTypeError",

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, TypeVar
 
 from ._bitmap import as_bitmap
 from ._errors import InputTypeError
+from ._ies_profile import as_profile
 from ._native import MAKERS, Convertible, call, plain
 
 _R = TypeVar("_R", bound="Record")
@@ -58,6 +59,8 @@ class Record(Convertible):
         if value is not field.default:
             if str(field.type).startswith("Bitmap") and value is not None:
                 value = as_bitmap(f"{self._name}.{name}", value)
+            if str(field.type).startswith("IesProfile"):
+                value = as_profile(value)
             value = call("checked_member", record=self._name, member=name, value=value)
         if store := vars(self).get("_store"):
             store(name, value)

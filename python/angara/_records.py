@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 from ._bitmap import Bitmap
+from ._ies_profile import IesProfile
 from ._record import Record, Result
 from ._record_methods import ArrangementMethods, InputMapMethods, ProgressMethods, RenderSettingsMethods, SkyMethods
 from ._transform import Transform
@@ -27,6 +28,7 @@ __all__ = [
     "Arrangement",
     "ArrangementOptions",
     "ArrangerModel",
+    "Atmosphere",
     "BatchOptions",
     "BatchResult",
     "Benchmark",
@@ -67,6 +69,7 @@ __all__ = [
     "MapKindDescription",
     "MapNode",
     "MapOperandDescription",
+    "MapOptionDescription",
     "MaterialDescription",
     "Medium",
     "MemorySummary",
@@ -81,6 +84,7 @@ __all__ = [
     "PlacedModel",
     "Pose",
     "Progress",
+    "RayVisibility",
     "RenderSettings",
     "RendererOptions",
     "SaveOptions",
@@ -160,6 +164,9 @@ class MapNode(Record):
         space="object": Of a "position".
         shuffle=(0, 1, 2): Of a "shuffle": 0 to 2 are components of a, and 3 to 5 of b.
         matrix=Transform(): Of a "matrix_multiply".
+        options={}: The choices that its kind has; a switch is "true" or "false".
+        lists={}: Such as a ramp's stops.
+        attribute="": Of an "attribute": its name.
     """
 
     kind: str = "constant"
@@ -171,11 +178,14 @@ class MapNode(Record):
     space: Literal["object", "world"] = "object"
     shuffle: Sequence[int] = (0, 1, 2)
     matrix: Transform = field(default_factory=lambda: Transform())
+    options: Mapping[str, str] = field(default_factory=lambda: {})
+    lists: Mapping[str, Sequence[Sequence[float]]] = field(default_factory=lambda: {})
+    attribute: str = ""
 
 
 @dataclass
 class InputMap(InputMapMethods, Record):
-    """A small graph that feeds a material's input.
+    """A graph for a material's input or surface, or for the sky. `node` writes one.
 
     Fields:
         nodes=[]: In any order, without cycles.
@@ -209,11 +219,28 @@ class MapOperandDescription(Result):
         name
         is_required
         fallback
+        type
     """
 
     name: str
     is_required: bool
     fallback: float | None
+    type: str
+
+
+@dataclass
+class MapOptionDescription(Result):
+    """A choice that a kind of node has.
+
+    Fields:
+        name
+        choices
+        fallback
+    """
+
+    name: str
+    choices: list[str]
+    fallback: str
 
 
 @dataclass
@@ -223,10 +250,14 @@ class MapKindDescription(Result):
     Fields:
         kind
         operands
+        options
+        lists
     """
 
     kind: str
     operands: list[MapOperandDescription]
+    options: list[MapOptionDescription]
+    lists: list[str]
 
 
 @dataclass
@@ -256,6 +287,8 @@ class Light(Record):
         visible_to_transmission=True: Whether it lights what surfaces let through.
         casts_shadows=True: Without it, its light passes through every object.
         name="": Its own; where empty, it gets its object's.
+        ies=None: Point, spot, sphere: multiplies the emission. A path becomes a profile.
+        texture=None: Rectangle, disc: multiplies the radiance. An array or a path becomes a bitmap.
     """
 
     type: Literal["point", "spot", "sun", "rectangle", "disc", "sphere"] = "point"
@@ -276,6 +309,8 @@ class Light(Record):
     visible_to_transmission: bool = True
     casts_shadows: bool = True
     name: str = ""
+    ies: IesProfile | None = None
+    texture: Bitmap | None = None
 
 
 @dataclass
@@ -332,8 +367,38 @@ class Daylight(Record):
 
 
 @dataclass
+class Atmosphere(Record):
+    """Blender's physical sky with its sun.
+
+    Fields:
+        multiple_scattering=True: Without it, the single scattering (Nishita) model.
+        sun_elevation=15.0: Above the horizon; in degrees.
+        sun_rotation=0.0: From -Z towards +X; in degrees.
+        sun_disc=True: Without it, the sun lights only the air.
+        sun_size=0.545: The disc's diameter, which does not change its light; in degrees; at least 0 and at most
+            90.
+        sun_intensity=1.0: Multiplies the disc's light; at least 0 and at most 1000.
+        altitude=100.0: Of the viewer, above the sea; in metres; at least 0 and at most 100000.
+        air_density=1.0: 1 is usual; at least 0 and at most 1000.
+        aerosol_density=1.0: Dust and haze; 1 is a city's; at least 0 and at most 1000.
+        ozone_density=1.0: More makes a bluer sky; 1 is usual; at least 0 and at most 1000.
+    """
+
+    multiple_scattering: bool = True
+    sun_elevation: float = 15.0
+    sun_rotation: float = 0.0
+    sun_disc: bool = True
+    sun_size: float = 0.545
+    sun_intensity: float = 1.0
+    altitude: float = 100.0
+    air_density: float = 1.0
+    aerosol_density: float = 1.0
+    ozone_density: float = 1.0
+
+
+@dataclass
 class Sky(SkyMethods, Record):
-    """The light from infinitely far away: `color`, times either the map or the daylight.
+    """The light from infinitely far away: `color`, times the map, the daylight or the atmosphere.
 
     Fields:
         color=(1.0, 1.0, 1.0): The radiance, or what multiplies the map, the daylight or the atmosphere; at
@@ -342,6 +407,8 @@ class Sky(SkyMethods, Record):
         light_group="": For the AOV light-groups.
         map=None: Equirectangular. An array or a path becomes a bitmap.
         daylight=None
+        atmosphere=None
+        graph=None: It takes the place of the others, which its "sky" node reads.
     """
 
     color: Vector | float = (1.0, 1.0, 1.0)
@@ -349,6 +416,8 @@ class Sky(SkyMethods, Record):
     light_group: str = ""
     map: Bitmap | None = None
     daylight: Daylight | None = None
+    atmosphere: Atmosphere | None = None
+    graph: InputMap | None = None
 
 
 @dataclass
@@ -433,6 +502,12 @@ class Framing(Record):
         elevation=None: Frames the model from so far above the horizon.
         azimuth=None: Frames the model from this angle, from +Z towards +X.
         margin=None: The share of the frame that stays free on each side.
+        focal_length=None: In millimetres; in place of `fov`.
+        f_stop=None: In place of `aperture_radius`.
+        sensor_size=None: Width and height, in millimetres.
+        sensor_fit=None: The side of the picture that the sensor spans.
+        near_clip=None: The camera sees nothing nearer.
+        far_clip=None: The camera sees only the sky beyond.
     """
 
     look_from: Vector | None = None
@@ -443,6 +518,12 @@ class Framing(Record):
     elevation: float | None = None
     azimuth: float | None = None
     margin: float | None = None
+    focal_length: float | None = None
+    f_stop: float | None = None
+    sensor_size: Vector | float | None = None
+    sensor_fit: Literal["auto", "horizontal", "vertical"] | None = None
+    near_clip: float | None = None
+    far_clip: float | None = None
 
 
 @dataclass
@@ -646,6 +727,25 @@ class MeshPart(Record):
     mesh: Mesh
     material: MaterialId = MaterialId(0)
     variants: Mapping[str, MaterialId] = field(default_factory=lambda: {})
+
+
+@dataclass
+class RayVisibility(Record):
+    """Which rays see an object, as in Cycles. The others pass through it.
+
+    Fields:
+        camera=True: Without it, it is in no AOV or label either.
+        shadow=True: Without it, it casts no shadow.
+        diffuse=True: Rays that a diffuse surface reflects.
+        glossy=True: Rays that any other surface reflects.
+        transmission=True: Rays that a surface lets through.
+    """
+
+    camera: bool = True
+    shadow: bool = True
+    diffuse: bool = True
+    glossy: bool = True
+    transmission: bool = True
 
 
 @dataclass
@@ -1804,6 +1904,12 @@ class FramingKeywords(TypedDict, total=False):
     elevation: float | None
     azimuth: float | None
     margin: float | None
+    focal_length: float | None
+    f_stop: float | None
+    sensor_size: Vector | float | None
+    sensor_fit: Literal["auto", "horizontal", "vertical"] | None
+    near_clip: float | None
+    far_clip: float | None
 
 
 class LightKeywords(TypedDict, total=False):
@@ -1825,6 +1931,8 @@ class LightKeywords(TypedDict, total=False):
     visible_to_transmission: bool
     casts_shadows: bool
     name: str
+    ies: IesProfile | None
+    texture: Bitmap | None
 
 
 class LoadKeywords(TypedDict, total=False):
@@ -1859,6 +1967,14 @@ class MergeOptionsKeywords(TypedDict, total=False):
     denoiser: Literal["regression", "oidn"] | None
     denoise_debug: bool
     renderer: RendererOptions
+
+
+class RayVisibilityKeywords(TypedDict, total=False):
+    camera: bool
+    shadow: bool
+    diffuse: bool
+    glossy: bool
+    transmission: bool
 
 
 class RenderSettingsKeywords(TypedDict, total=False):
@@ -1964,6 +2080,7 @@ class MaterialKeywords(TypedDict, total=False):
     subsurface_radius: Vector | float
     light_group: str
     interior: Medium | None
+    surface: InputMap | None
 
 
 class MaterialAttributes:

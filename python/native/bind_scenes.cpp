@@ -57,17 +57,23 @@ void add_light_records() {
     add_choices<Studio>({"general", "product"});
     add_record<Light>(
         "Light", "A lamp at its object's origin that shines down the object's -Z axis.",
-        table_rows(light_fields, {member("name", &Light::name, "Its own; where empty, it gets its object's")}));
+        table_rows(
+            light_fields,
+            {member("name", &Light::name, "Its own; where empty, it gets its object's"),
+             member("ies", &Light::ies, "Point, spot, sphere: multiplies the emission. A path becomes a profile"),
+             member("texture", &Light::texture,
+                    "Rectangle, disc: multiplies the radiance. An array or a path becomes a bitmap")}));
     add_record<Camera>(
         "Camera", "A camera at its object's origin that looks down the object's -Z axis, with +Y up.",
         table_rows(camera_fields, {member("name", &Camera::name, "Its own; where empty, it gets its object's"),
                                    member("aspect", &Camera::aspect, "Only suggests the size of a file's pictures")}));
     add_record<Daylight>("Daylight", "A clear sky with its sun.", table_rows(daylight_fields));
+    add_record<Atmosphere>("Atmosphere", "Blender's physical sky with its sun.", table_rows(atmosphere_fields));
     add_record<Sky>(
-        "Sky", "The light from infinitely far away: `color`, times either the map or the daylight.",
+        "Sky", "The light from infinitely far away: `color`, times the map, the daylight or the atmosphere.",
         table_rows(sky_fields,
                    {member("map", &Sky::map, "Equirectangular. An array or a path becomes a bitmap"),
-                    member("daylight", &Sky::daylight),
+                    member("daylight", &Sky::daylight), member("atmosphere", &Sky::atmosphere),
                     member("graph", &Sky::graph, "It takes the place of the others, which its \"sky\" node reads")}));
     add_record<Fog>("Fog", "A medium that fills the space outside solids, within a box.",
                     {member("medium", &Fog::medium),
@@ -210,6 +216,25 @@ std::vector<Memory> mesh_lists(const Mesh& mesh) {
     const auto of = [owner = std::make_shared<Mesh>(mesh)](auto list) { return Memory{std::as_bytes(list), owner}; };
     return {of(view.positions), of(view.triangles), of(view.normals),   of(view.uvs),
             of(view.colors),    of(view.tangents),  of(view.second_uvs)};
+}
+
+IesProfile parse_profile(std::span<const std::uint8_t> text) {
+    return IesProfile::parse({reinterpret_cast<const char*>(text.data()), text.size()});
+}
+
+Memory profile_text(const IesProfile& profile) {
+    return {std::as_bytes(std::span{profile.text()}), std::make_shared<IesProfile>(profile)};
+}
+
+void bind_profiles(Module& module) {
+    module.handle<IesProfile>();
+    module.quick("ies_parse", parse_profile);
+    module.slow("ies_load", IesProfile::load);
+    module.quick("ies_name", &IesProfile::name);
+    module.quick("ies_text", profile_text);
+    module.quick("ies_candela", &IesProfile::candela);
+    module.quick("ies_peak_candela", &IesProfile::peak_candela);
+    module.quick("ies_lumens", &IesProfile::lumens);
 }
 
 void bind_geometry(Module& module) {
@@ -383,6 +408,7 @@ void bind_scenes(Module& module) {
     add_loading_records();
     add_animation_records();
     add_object_records();
+    bind_profiles(module);
     bind_geometry(module);
     bind_objects(module);
     bind_scene_materials(module);

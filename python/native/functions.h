@@ -27,6 +27,8 @@ using SharedScene = std::shared_ptr<Scene>;
 template <>
 inline constexpr const char* handle_name<Bitmap> = "Bitmap";
 template <>
+inline constexpr const char* handle_name<IesProfile> = "IesProfile";
+template <>
 inline constexpr const char* handle_name<Mesh> = "Mesh";
 template <>
 inline constexpr const char* handle_name<Material> = "Material";

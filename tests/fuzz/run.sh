@@ -13,7 +13,7 @@ cmake --build "$build_dir" --parallel "$jobs" --target "fuzz_$target"
 # The dictionary is the words that the readers' sources quote.
 case $target in
 gltf) sources=(engine/import/gltf) ;;
-text) sources=(engine/import/{obj,ply,scene_file}) ;;
+text) sources=(engine/import/{obj,ply,scene_file,ies.cpp}) ;;
 archive) sources=(engine/import/{archive,scene_file}) ;;
 image) sources=(engine/image/{decode,exr,pfm,stb,oiio}.cpp) ;;
 records) sources=(engine/film/checkpoint_file.cpp engine/dataset/{poses,record}.cpp kernels/shared/aov.h) ;;

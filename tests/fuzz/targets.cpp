@@ -109,8 +109,14 @@ void gltf(std::string_view input) {
 void text(std::string_view input) {
     const std::string_view rest = input.substr(std::min<std::size_t>(input.size(), 1));
     // What one input wrote must not reach the next.
-    for (const char* name : {"model.obj", "model.mtl", "model.ply", "scene.json"}) fs::remove(folder() / name);
+    for (const char* name : {"model.obj", "model.mtl", "model.ply", "scene.json", "lamp.ies"})
+        fs::remove(folder() / name);
     if (input.starts_with('s')) return import_file("scene.json", rest);
+    if (input.starts_with('i')) {
+        folder().write("lamp.ies", rest);
+        return import_file("scene.json", R"({"version": 1, "objects": [{"shape": {"type": "box"}},
+                                             {"light": {"type": "point", "ies": "lamp.ies"}}]})");
+    }
     if (input.starts_with('p')) return import_file("model.ply", rest);
     import_pair("model.obj", "model.mtl", rest);
 }

@@ -14,7 +14,7 @@ namespace angara::test {
 /// | Target | Input |
 /// |---|---|
 /// | "gltf" | A GLB file; or a .gltf file, a null byte and its data.bin |
-/// | "text" | 's' and a scene file; 'p' and a PLY file; or any other byte, an OBJ file, a null byte and its model.mtl |
+/// | "text" | 's', 'p' or 'i' and a scene, PLY or IES file; or another byte, an OBJ file, a null byte, model.mtl |
 /// | "archive" | A ZIP file; or its scene.json, a null byte and its arrays.bin |
 /// | "image" | An image file |
 /// | "records" | A checkpoint's header, a null byte and its blocks; or, without a null byte, a file of poses |

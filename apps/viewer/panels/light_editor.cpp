@@ -24,23 +24,26 @@ void daylight_rows(Form& form, Daylight& daylight) {
 }
 
 void sky_rows(Form& form, std::optional<Sky>& sky) {
-    enum class Kind { none, plain, daylight, studio, product, image };
+    enum class Kind { none, plain, daylight, atmosphere, studio, product, image };
     Kind kind = !sky ? Kind::none : sky->daylight ? Kind::daylight : Kind::plain;
+    if (sky && sky->atmosphere) kind = Kind::atmosphere;
     if (sky && sky->map) kind = Kind::image;
     if (const auto studio = sky ? sky->which_studio() : std::nullopt)
         kind = studio == Studio::product ? Kind::product : Kind::studio;
 
     const Kind before = kind;
     if (kind == Kind::image) {
-        form.choice("Kind of sky", kind, {"None", "Plain", "Daylight", "Studio", "Product studio", "Image"});
+        form.choice("Kind of sky", kind,
+                    {"None", "Plain", "Daylight", "Atmosphere", "Studio", "Product studio", "Image"});
     } else {
-        form.choice("Kind of sky", kind, {"None", "Plain", "Daylight", "Studio", "Product studio"});
+        form.choice("Kind of sky", kind, {"None", "Plain", "Daylight", "Atmosphere", "Studio", "Product studio"});
     }
     if (kind != before) {
         sky = Sky{.light_group = sky ? sky->light_group : ""};
         if (kind == Kind::studio) sky = Sky::studio(Studio::general);
         if (kind == Kind::product) sky = Sky::studio(Studio::product);
         if (kind == Kind::daylight) sky->daylight.emplace();
+        if (kind == Kind::atmosphere) sky->atmosphere.emplace();
         if (kind == Kind::none) sky.reset();
     }
     if (!sky) return;
@@ -48,6 +51,7 @@ void sky_rows(Form& form, std::optional<Sky>& sky) {
     field_rows(form, sky_fields, *sky,
                [&](const FieldInfo& field) { return field.name != "rotation" || kind != Kind::plain; });
     if (sky->daylight) daylight_rows(form, *sky->daylight);
+    if (sky->atmosphere) field_rows(form, atmosphere_fields, *sky->atmosphere);
 }
 
 } // namespace
@@ -63,6 +67,10 @@ void edit_lamp(Document& document, ObjectId object) {
         form.light(has_area ? "Radiance" : is_sun ? "Irradiance" : "Intensity", lamp.color);
         const std::optional<float> old_radius = lamp.radius;
         field_rows(form, light_fields, lamp, [&](const FieldInfo& field) { return field.is_used_by(lamp.type); });
+        const auto file_name = [](const auto& file) { return std::filesystem::path{file.name()}.filename().string(); };
+        const bool is_panel = lamp.type == LightType::rectangle || lamp.type == LightType::disc;
+        if (lamp.ies && !is_panel && !is_sun) form.fact("IES profile", file_name(*lamp.ies));
+        if (lamp.texture && is_panel) form.fact("Texture", file_name(*lamp.texture));
         if (has_area && lamp.radius != old_radius) lamp.radius = std::max(lamp.radius.value_or(0), above_zero.low);
         lamp.inner_angle = std::min(lamp.inner_angle, lamp.outer_angle);
     });

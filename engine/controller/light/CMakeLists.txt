@@ -1,4 +1,5 @@
 angara_module(light
     SOURCES cell_table.cpp cluster.cpp daylight.cpp emitters.cpp lights.cpp sky.cpp tree.cpp
-    PUBLIC angara_image
+        atmosphere.cpp lamp_patterns.cpp multiple_scattering.cpp single_scattering.cpp
+    PUBLIC angara_scene
     PRIVATE TBB::tbb)

@@ -66,10 +66,10 @@ void march(const vec3& origin, const vec3& direction, float distance, int steps,
     }
 }
 
-class Atmosphere {
+class ClearAir {
 public:
     /// The sun lies in the XY plane, and the viewer on the Y axis.
-    Atmosphere(const Daylight& day, const vec3& sun) : sun_{sun}, ground_albedo_{to_engine(day.ground_albedo)} {
+    ClearAir(const Daylight& day, const vec3& sun) : sun_{sun}, ground_albedo_{to_engine(day.ground_albedo)} {
         // Angstrom's law with the coefficient of Preetham et al. 1999, at 680, 550 and 440 nm.
         const float turbidity = std::clamp(day.turbidity, 1.0f, 10.0f);
         haze_extinction_ =
@@ -165,14 +165,14 @@ constexpr vec3 viewer{0, ground_radius + 0.01f, 0};
 
 /// Fills a row above the horizon, and returns the irradiance that it gives the ground. But for the phase functions, the
 /// glow changes so slowly with the angle from the sun that a few rays serve.
-vec3 bake_row(const Atmosphere& atmosphere, const vec3& sun, int row, std::span<vec3> texels) {
+vec3 bake_row(const ClearAir& air, const vec3& sun, int row, std::span<vec3> texels) {
     const float theta = (static_cast<float>(row) + 0.5f) * pi / map_height;
     const float up = std::cos(theta), across = std::sin(theta);
     constexpr std::size_t spans = 4;
     std::array<Glow, spans + 1> rays;
     for (std::size_t i = 0; i <= spans; ++i) {
         const float towards = 1 - 2 * static_cast<float>(i) / spans;
-        rays[i] = atmosphere.glow(viewer, {across * towards, up, across * std::sqrt(1 - towards * towards)}, 32);
+        rays[i] = air.glow(viewer, {across * towards, up, across * std::sqrt(1 - towards * towards)}, 32);
     }
 
     const float sun_phi = std::atan2(sun.z, sun.x), sun_across = std::hypot(sun.x, sun.z);
@@ -197,14 +197,14 @@ BakedDaylight bake_daylight(const Daylight& daylight) {
     if (!(length > 0 && std::isfinite(length)))
         fail(ErrorKind::input, "daylight: the sun's direction must not be zero");
     const vec3 sun = to_engine(daylight.sun_direction) / length;
-    const Atmosphere atmosphere{daylight, {std::hypot(sun.x, sun.z), sun.y, 0}};
-    const vec3 sunlight = atmosphere.sunlight_at(viewer);
+    const ClearAir air{daylight, {std::hypot(sun.x, sun.z), sun.y, 0}};
+    const vec3 sunlight = air.sunlight_at(viewer);
 
     std::vector<vec3> texels(std::size_t{map_width} * map_height);
     std::array<vec3, map_height / 2> row_irradiance{};
     tbb::parallel_for(0, map_height / 2, [&](int row) {
         const auto y = static_cast<std::size_t>(row);
-        row_irradiance[y] = bake_row(atmosphere, sun, row, std::span{texels}.subspan(y * map_width, map_width));
+        row_irradiance[y] = bake_row(air, sun, row, std::span{texels}.subspan(y * map_width, map_width));
     });
     vec3 irradiance = sunlight * std::max(sun.y, 0.0f);
     for (const vec3& part : row_irradiance) irradiance += part;

@@ -5,7 +5,10 @@
 #include <tbb/parallel_for.h>
 
 #include "controller/light/emitters.h"
+#include "controller/light/lamp_patterns.h"
 #include "controller/light/tree.h"
+#include "scene/lamp_emission.h"
+#include "shared/ray_kind.h"
 
 namespace angara::engine {
 namespace {
@@ -13,12 +16,13 @@ namespace {
 std::vector<gpu::SunLight> make_suns(std::span<const PlacedLight> lights, const CompiledSky& sky,
                                      std::uint32_t sky_group) {
     std::vector<gpu::SunLight> suns;
-    if (sky.sun) suns.push_back(make_sun(sky.sun->direction, sky.sun->irradiance, SkySun::angle, true, sky_group));
+    if (sky.sun) suns.push_back(make_sun(sky.sun->direction, sky.sun->irradiance, sky.sun->angle, 0, sky_group));
     for (const PlacedLight& placed : lights) {
         const Light& light = placed.light;
         const vec3 axis = light_axis(placed.transform);
         if (light.type != LightType::sun || axis == vec3{0}) continue;
-        suns.push_back(make_sun(-axis, emission_of(light), to_radians(light.angle), light.visible, placed.group));
+        suns.push_back(
+            make_sun(-axis, peak_emission(light), to_radians(light.angle), hidden_from(light), placed.group));
         suns.back().track = placed.track.offset;
     }
     std::erase_if(suns, [](const gpu::SunLight& sun) { return !(sun.emission.w > 0); });
@@ -30,19 +34,29 @@ std::vector<gpu::SunLight> make_suns(std::span<const PlacedLight> lights, const 
     return suns;
 }
 
+/// A lamp's intensity follows the mean of its texture.
+void tint_cluster(Cluster& cluster, const vec3& emission, const vec3& mean_texel) {
+    if (cluster.intensity > 0)
+        cluster.intensity = tree_intensity(emission * mean_texel, cluster.intensity / grey(emission));
+}
+
 struct Lamps {
     std::vector<gpu::Lamp> records;
     std::vector<Cluster> clusters;
 };
 
-Lamps make_lamps(std::span<const PlacedLight> lights) {
+/// Their profiles and textures go into the arena.
+Lamps make_lamps(std::span<const PlacedLight> lights, Arena& arena) {
     Lamps lamps;
+    LampPatterns patterns{arena};
     for (const PlacedLight& placed : lights) {
         if (placed.light.type == LightType::sun) continue;
-        const std::optional<gpu::Lamp> lamp = make_lamp(placed);
+        std::optional<gpu::Lamp> lamp = make_lamp(placed);
         if (!lamp) continue;
+        const vec3 mean_texel = patterns.attach(placed.light, *lamp);
         lamps.records.push_back(*lamp);
-        lamps.clusters.push_back(bound_sweep(placed, *lamp));
+        Cluster& cluster = lamps.clusters.emplace_back(bound_sweep(placed, *lamp));
+        if (lamp->image != NO_INDEX) tint_cluster(cluster, xyz(lamp->emission), mean_texel);
     }
     return lamps;
 }
@@ -95,15 +109,15 @@ void number_leaves(std::span<const TreeLeaf> leaves, CompiledLights& compiled) {
 CompiledLights compile_lights(std::span<const EmissiveTriangle> triangles, std::span<const PlacedLight> lights,
                               const CompiledSky& sky, std::uint32_t sky_group) {
     const std::vector<gpu::SunLight> suns = make_suns(lights, sky, sky_group);
-    const auto [lamps, lamp_clusters] = make_lamps(lights);
+    CompiledLights compiled;
+    Arena& arena = compiled.arena;
+    const auto [lamps, lamp_clusters] = make_lamps(lights, arena);
     std::vector<TreeLeaf> leaves = make_leaves(triangles, lamp_clusters);
     const std::size_t node_count = tree_node_count(leaves.size());
 
-    CompiledLights compiled;
-    Arena& arena = compiled.arena;
     gpu::LightLayout& layout = compiled.layout;
     constexpr std::size_t padding = 256;
-    arena.reserve(suns.size() * sizeof(gpu::SunLight) + lamps.size() * sizeof(gpu::Lamp) +
+    arena.reserve(arena.bytes().size() + suns.size() * sizeof(gpu::SunLight) + lamps.size() * sizeof(gpu::Lamp) +
                   triangles.size() * sizeof(gpu::TriangleLight) + node_count * sizeof(gpu::LightNode) + padding);
     layout.sky_group = sky_group;
     layout.suns = arena.append(suns);
@@ -116,7 +130,10 @@ CompiledLights compile_lights(std::span<const EmissiveTriangle> triangles, std::
 
     build_light_tree(leaves, {arena.at<gpu::LightNode>(layout.nodes), node_count});
     number_leaves(leaves, compiled);
-    for (const gpu::Lamp& lamp : lamps) compiled.has_lamp_shapes |= lamp.shape != LAMP_POINT;
+    const auto is_selective = [](const auto& light) { return (light.hidden_from & ~RAY_CAMERA) != 0; };
+    compiled.has_lamp_shapes = std::ranges::any_of(suns, is_selective);
+    for (const gpu::Lamp& lamp : lamps)
+        compiled.has_lamp_shapes |= lamp.shape != LAMP_POINT || lamp.profile != NO_INDEX || is_selective(lamp);
     return compiled;
 }
 

@@ -36,14 +36,15 @@ struct PlacedLight {
     dmat4 transform{1};
     std::uint32_t group = 0;
     LightTrack track;
-    /// For a spot: whether glass may bend its light out of its cone.
+    /// For a spot or a lamp with a profile: whether glass may bend its light out of its cone.
     bool is_bent = false;
 };
 
 struct CompiledLights {
     gpu::LightLayout layout{};
     Arena arena;
-    /// Whether some lamp has a size, which only kernels built with FULL_SHADING can handle.
+    /// Whether some lamp has a size or a profile, or some light is hidden from more than the camera. Only kernels built
+    /// with LAMP_SHAPES handle those.
     bool has_lamp_shapes = false;
 };
 

@@ -1,14 +1,14 @@
 #include "controller/light/sky.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numbers>
 
 #include <tbb/parallel_for.h>
 
+#include "controller/light/atmosphere.h"
 #include "controller/light/cell_table.h"
-#include "controller/light/daylight.h"
+#include "controller/light/light_texels.h"
 
 namespace angara::engine {
 namespace {
@@ -18,35 +18,6 @@ constexpr double pi = std::numbers::pi;
 constexpr std::size_t max_columns = 2048, max_rows = 1024;
 /// A map that rises above its mean by less than this share is as good as uniform, and is not sampled.
 constexpr double least_contrast = 1e-3;
-/// Keeps sums of texels finite.
-constexpr float brightest_texel = 1e30f;
-
-/// See SkyLayout::texels.
-struct PackedTexel {
-    std::uint32_t first, second;
-};
-
-PackedTexel pack_texel(const vec3& color) {
-    const auto cut = [](float value) { return (std::bit_cast<std::uint32_t>(value) + 0x200) >> 10; };
-    const std::uint32_t blue = cut(color.b);
-    return {cut(color.r) << 11 | blue >> 11, cut(color.g) << 11 | (blue & 0x7ff)};
-}
-
-/// Linear, and never negative.
-vec3 read_texel(const Bitmap& map, std::size_t x, std::size_t y) {
-    vec3 color;
-    if (map.type == SampleType::float32 && map.channels >= 3) {
-        const std::size_t index =
-            (y * static_cast<std::size_t>(map.width) + x) * static_cast<std::size_t>(map.channels);
-        std::memcpy(&color, map.samples.data() + index * sizeof(float), sizeof color);
-    } else {
-        color = map.texel(static_cast<int>(x), static_cast<int>(y));
-        if (map.type != SampleType::float32)
-            color = {srgb_to_linear(color.r), srgb_to_linear(color.g), srgb_to_linear(color.b)};
-    }
-    const auto limit = [](float value) { return value > 0 ? std::min(value, brightest_texel) : 0.0f; };
-    return {limit(color.r), limit(color.g), limit(color.b)};
-}
 
 /// The share of all directions that a row covers.
 double row_share(std::size_t row, std::size_t rows) {
@@ -154,10 +125,9 @@ void store_map(const Bitmap& map, CompiledSky& sky) {
 CompiledSky compile_sky(const std::optional<Sky>& sky) {
     CompiledSky compiled;
     if (!sky) return compiled;
-    if (sky->daylight) {
-        const BakedDaylight baked = bake_daylight(*sky->daylight);
-        store_map(baked.map, compiled);
-        compiled.plain.sun = baked.sun;
+    if (const std::optional<BakedDaylight> baked = bake_outdoor_sky(*sky)) {
+        store_map(baked->map, compiled);
+        compiled.plain.sun = baked->sun;
     } else if (sky->map) {
         store_map(*map_of(*sky), compiled);
     }
@@ -176,8 +146,9 @@ void adjust_sky(CompiledSky& sky, const vec3& color, float rotation) {
     const vec3 direction = sky.plain.sun->direction;
     const float cosine = std::cos(rotation), sine = std::sin(rotation);
     sky.sun = {{direction.x * cosine + direction.z * sine, direction.y, direction.z * cosine - direction.x * sine},
-               sky.plain.sun->irradiance * color};
-    sky.brightest += max_component(sky.sun->irradiance) / static_cast<float>(pi * SkySun::angle * SkySun::angle / 4);
+               sky.plain.sun->irradiance * color,
+               sky.plain.sun->angle};
+    sky.brightest += max_component(sky.sun->irradiance) / static_cast<float>(pi * sky.sun->angle * sky.sun->angle / 4);
 }
 
 } // namespace angara::engine

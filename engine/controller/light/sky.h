@@ -11,13 +11,15 @@ namespace angara::engine {
 /// Lights are weighed by this, not by luminance, which would leave a blue one noisy.
 inline float grey(const vec3& color) { return (color.r + color.g + color.b) / 3; }
 
-/// The sun that goes with a daylight sky.
+/// The sun that goes with daylight or an atmosphere.
 struct SkySun {
     /// Unit, towards the sun.
     vec3 direction{0, 1, 0};
     vec3 irradiance{0};
     /// Its diameter in radians.
-    static constexpr float angle = 0.00925f;
+    float angle = 0.00925f;
+
+    bool operator==(const SkySun&) const = default;
 };
 
 struct CompiledSky {

@@ -34,20 +34,21 @@ Material read_material(const Json& json, scene_file::Materials& materials) {
 }
 
 /// Adds the light or the camera that `json` holds under `key` to the scene's list.
-void add_attachment(const Json& json, std::string_view key, Scene& scene) {
+void add_attachment(const Json& json, std::string_view key, scene_file::LampFiles& lamp_files, Scene& scene) {
     if (!json[key].is_object()) json[key].refuse("expected an object");
     Node holder{json["name"].text("")};
-    scene_file::change_node(json, holder, scene);
+    scene_file::change_node(json, holder, lamp_files, scene);
 }
 
-void read_lights_and_cameras(const Json& root, Scene& scene) {
+void read_lights_and_cameras(const Json& root, const SourceFile& source, Scene& scene) {
+    scene_file::LampFiles lamp_files{source};
     for (const Json& json : root["lights"].elements()) {
         json.allow_keys({"name", "light"});
-        add_attachment(json, "light", scene);
+        add_attachment(json, "light", lamp_files, scene);
     }
     for (const Json& json : root["cameras"].elements()) {
         json.allow_keys({"name", "camera", "aspect"});
-        add_attachment(json, "camera", scene);
+        add_attachment(json, "camera", lamp_files, scene);
         if (json["aspect"]) scene.cameras.back().aspect = json["aspect"].number();
     }
 }
@@ -104,7 +105,7 @@ ImportedScene read_scene(const Json& root, const ZipReader& zip, SourceFile& sou
     imported.has_default_material = static_cast<bool>(root["default_material"]);
     if (imported.has_default_material) scene.default_material = read_material(root["default_material"], materials);
     for (const Json& name : root["variants"].elements()) scene.variants.push_back(name.text());
-    read_lights_and_cameras(root, scene);
+    read_lights_and_cameras(root, source, scene);
 
     ArrayReader arrays{zip.contains(arrays_entry) ? zip.read(arrays_entry, max_file_size) : ""};
     Geometries geometries;

@@ -11,6 +11,7 @@
 #include "import/scene_file/attributes.h"
 #include "import/scene_file/decals.h"
 #include "import/scene_file/fields.h"
+#include "scene/ies_profile.h"
 
 namespace angara::engine {
 namespace archive {
@@ -70,7 +71,7 @@ public:
         if (imported.has_default_material) root["default_material"] = describe_material(scene.default_material);
         for (const Material& material : scene.materials) root["materials"].push_back(describe_material(material));
         for (const Light& light : scene.lights)
-            root["lights"].push_back({{"name", light.name}, {"light", describe(light)}});
+            root["lights"].push_back({{"name", light.name}, {"light", describe(light, name_profile_, name_bitmap_)}});
         for (const Camera& camera : scene.cameras) root["cameras"].push_back(describe_camera(camera));
         for (const Mesh& mesh : scene.meshes) root["meshes"].push_back(describe_mesh(mesh));
         for (const Node& node : scene.nodes) root["nodes"].push_back(describe_node(node));
@@ -123,6 +124,15 @@ private:
             return name;
         });
         return bitmaps_.list[index];
+    }
+
+    Written add_profile(const IesProfile& profile) {
+        const std::size_t index = profiles_.index_of(profile, [&] {
+            std::string name = fmt::format("images/profiles/{}/{}.ies", profiles_.list.size(), file_stem(profile.name));
+            zip_.add(name, profile.text);
+            return name;
+        });
+        return profiles_.list[index];
     }
 
     Written describe_material(const Material& material) {
@@ -236,9 +246,11 @@ private:
     std::string arrays_;
     SharedList<Geometry> geometries_;
     SharedList<Bitmap> bitmaps_;
+    SharedList<IesProfile> profiles_;
     SharedList<Track> tracks_;
     SharedList<Deformable> deformables_;
     const scene_file::BitmapNamer name_bitmap_ = [this](const Bitmap& bitmap) { return add_bitmap(bitmap); };
+    const scene_file::ProfileNamer name_profile_ = [this](const IesProfile& profile) { return add_profile(profile); };
 };
 
 } // namespace

@@ -4,6 +4,7 @@
 
 #include "angara/fields.h"
 #include "import/scene_file/fields.h"
+#include "scene/lamp_emission.h"
 #include "scene/studio.h"
 
 namespace angara::engine::scene_file {
@@ -48,11 +49,19 @@ Written describe(const Light& light) {
     const Light plain = normalized(light);
     Written json = Written::object();
     for (const Field<Light>& field : light_fields) {
-        // A type's own parameters are always written, since a default may depend on the type.
-        const bool is_common = field.used_by == FieldInfo{}.used_by && field.name != "type" && field.name != "color";
-        if (is_common ? !field.is_equal(plain, {}) : field.is_used_by(light.type))
+        if (!field.is_used_by(light.type)) continue;
+        // A type's own dimensions are always written, since a default may depend on the type.
+        const bool is_dimension = field.unit != FieldUnit::none && field.name != "spread";
+        if (is_dimension || field.name == "type" || field.name == "color" || !field.is_equal(plain, {}))
             json[std::string{field.name}] = describe_field(field, field.get(plain));
     }
+    return json;
+}
+
+Written describe(const Light& light, const ProfileNamer& name_profile, const BitmapNamer& name_texture) {
+    Written json = describe(light);
+    if (const IesProfile* profile = used_profile(light)) json["ies"] = name_profile(*profile);
+    if (const Bitmap* texture = used_texture(light)) json["texture"] = name_texture(*texture);
     return json;
 }
 
@@ -90,6 +99,7 @@ Written describe(const Sky& sky, const BitmapNamer& name_map, const BitmapNamer&
     }
     if (sky.daylight) json["daylight"] = describe_fields(daylight_fields, *sky.daylight);
     if (sky.graph) json["graph"] = describe(*sky.graph, name_texture);
+    if (sky.atmosphere) json["atmosphere"] = describe_fields(atmosphere_fields, *sky.atmosphere);
     json.update(changed_members(describe_fields(sky_fields, Sky{}), describe_fields(sky_fields, sky)));
     return json;
 }

@@ -14,6 +14,8 @@ using Written = nlohmann::ordered_json;
 
 /// The value of a key "texture" or "map".
 using BitmapNamer = std::function<Written(const Bitmap&)>;
+/// The value of a key "ies".
+using ProfileNamer = std::function<Written(const IesProfile&)>;
 
 /// With the fewest digits that give the float back.
 Written describe(float value);
@@ -32,7 +34,9 @@ Written describe_components(const Vector& vector) {
     return list;
 }
 
+/// The first leaves out the profile and the texture.
 Written describe(const Light& light);
+Written describe(const Light& light, const ProfileNamer& name_profile, const BitmapNamer& name_texture);
 Written describe(const Camera& camera);
 Written describe(const Medium& medium);
 Written describe(const Pose& pose);

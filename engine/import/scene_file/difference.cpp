@@ -58,9 +58,9 @@ Written describe_render(const RenderSettings& settings, float exposure, std::str
     return json;
 }
 
-Written describe_node(const Node& node, const Scene& scene) {
+Written describe_node(const Node& node, const Scene& scene, const FileNamers& files) {
     return {{"matrix", describe(node.transform)},
-            {"light", node.light ? describe(scene.lights[*node.light]) : Written{}},
+            {"light", node.light ? describe(scene.lights[*node.light], files.profile, files.sky) : Written{}},
             {"camera", node.camera ? describe(scene.cameras[*node.camera]) : Written{}},
             {"class", node.category},
             {"moves", node.moves},
@@ -163,7 +163,7 @@ private:
         if (is_plain && node.transform == old.transform && node.category == old.category && node.moves == old.moves &&
             node.visibility == old.visibility && node.attributes == old.attributes)
             return Written::object();
-        Written changes = changed_members(describe_node(old, old_), describe_node(node, scene_));
+        Written changes = changed_members(describe_node(old, old_, files_), describe_node(node, scene_, files_));
         if (changes.contains("matrix") && glm::dmat3{node.transform} == glm::dmat3{old.transform}) {
             changes.erase("matrix");
             changes["position"] = {node.transform[3].x, node.transform[3].y, node.transform[3].z};

@@ -5,9 +5,11 @@
 
 namespace angara::engine::scene_file {
 
-/// How a file names the bitmaps that the source does not hold.
+/// How a file names the bitmaps and profiles that the source does not hold.
 struct FileNamers {
+    /// The second is for lamps too.
     BitmapNamer texture, sky;
+    ProfileNamer profile;
 };
 
 /// The "edits" that turn `source` into `edited`. Throws an input error for a change that they cannot say.

@@ -46,13 +46,13 @@ void edit_meshes(const Json& edits, const Addresses& materials, Scene& scene) {
     }
 }
 
-void edit_objects(const Json& edits, Scene& scene) {
+void edit_objects(const Json& edits, LampFiles& lamp_files, Scene& scene) {
     if (!edits) return;
     const NodeAddresses paths{scene};
     for (const Json& edit : edits.members()) {
         check_keys(edit, "object_edit");
         Node& node = scene.nodes[paths.find(edit.key(), edit)];
-        change_node(edit, node, scene);
+        change_node(edit, node, lamp_files, scene);
         if (const Json decals = edit["decals"]) {
             if (!decals.is_null()) decals.refuse("can only be null, which removes them; edits.decals adds one");
             node.decals.clear();
@@ -72,13 +72,13 @@ Geometry read_plane(const Json& size, const Json& grid) {
     return make_faded_plane(read_size(size), opacities);
 }
 
-void add_object(const Json& object, const Addresses& materials, Scene& scene) {
+void add_object(const Json& object, const Addresses& materials, LampFiles& lamp_files, Scene& scene) {
     check_keys(object, "new_object");
     for (const char* key : {"material", "opacities"}) {
         if (object[key] && !object["plane"]) object[key].refuse("needs a \"plane\"");
     }
     Node node{read_name(object["name"])};
-    change_node(object, node, scene);
+    change_node(object, node, lamp_files, scene);
     if (object["plane"]) {
         node.mesh = scene.meshes.size();
         const MeshPart part{std::make_shared<const Geometry>(read_plane(object["plane"], object["opacities"])),
@@ -109,8 +109,9 @@ void apply_edits(const Json& edits, SourceFile source, ImportedScene& imported) 
     edit_materials(edits, source, scene);
     const Addresses materials = Addresses::of_materials(scene);
     edit_meshes(edits["meshes"], materials, scene);
-    edit_objects(edits["objects"], scene);
-    for (const Json& object : edits["new_objects"].elements()) add_object(object, materials, scene);
+    LampFiles lamp_files{source};
+    edit_objects(edits["objects"], lamp_files, scene);
+    for (const Json& object : edits["new_objects"].elements()) add_object(object, materials, lamp_files, scene);
     drop_unused_lamps(scene);
     read_settings(edits, source, imported);
     if (scene.view && !scene.nodes[*scene.view].camera) scene.view.reset();

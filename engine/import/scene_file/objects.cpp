@@ -72,11 +72,12 @@ dmat4 read_transform(const Json& object, const Node& node) {
     return glm::scale(placed, dvec3{read_triple(object["scale"], vec3{1})});
 }
 
-Light read_light(const Json& json, const std::string& name) {
+Light read_light(const Json& json, const std::string& name, LampFiles& files) {
     Light light{.type = choose_variety<LightType>(json, "type", "light"), .name = name};
     read_fields(light_fields, json, light);
     if (to_radians(light.inner_angle) > to_radians(light.outer_angle))
         json["inner_angle"].refuse("must not exceed outer_angle");
+    files.read(json, light);
     return normalized(light);
 }
 
@@ -97,7 +98,7 @@ Camera read_camera(const Json& object, const Node& node, const std::string& name
 class ObjectReader {
 public:
     ObjectReader(const SourceFile& source, Library& library, Materials& materials, Scene& scene)
-        : materials_(materials), scene_(scene), models_(source, library, materials, scene) {}
+        : materials_(materials), scene_(scene), models_(source, library, materials, scene), lamp_files_(source) {}
 
     void read(const Json& objects) {
         add_all(objects, std::nullopt);
@@ -113,7 +114,7 @@ private:
         check_object(object);
         const auto index = static_cast<std::uint32_t>(scene_.nodes.size());
         Node node{read_name(object["name"]), parent};
-        change_node(object, node, scene_);
+        change_node(object, node, lamp_files_, scene_);
         if (object["shape"]) node.mesh = add_shape(object, node.name);
         if (node.camera && !std::exchange(has_camera_, true)) scene_.view = index;
         scene_.nodes.push_back(std::move(node));
@@ -145,6 +146,7 @@ private:
     Materials& materials_;
     Scene& scene_;
     Models models_;
+    LampFiles lamp_files_;
     bool has_camera_ = false;
     std::map<std::string, std::shared_ptr<const Geometry>> geometries_;
     std::map<std::pair<std::string, std::string>, std::uint32_t> meshes_;
@@ -152,12 +154,12 @@ private:
 
 } // namespace
 
-void change_node(const Json& object, Node& node, Scene& scene) {
+void change_node(const Json& object, Node& node, LampFiles& lamp_files, Scene& scene) {
     // Other nodes may share the old lamp or camera.
     if (const Json light = object["light"]; light.is_null()) {
         node.light.reset();
     } else if (light) {
-        scene.lights.push_back(read_light(light, node.light ? scene.lights[*node.light].name : node.name));
+        scene.lights.push_back(read_light(light, node.light ? scene.lights[*node.light].name : node.name, lamp_files));
         node.light = scene.lights.size() - 1;
     }
     if (const Json camera = object["camera"]; camera.is_null()) {

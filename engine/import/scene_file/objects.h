@@ -1,5 +1,6 @@
 #pragma once
 
+#include "import/scene_file/lamp_files.h"
 #include "import/scene_file/library.h"
 #include "import/scene_file/materials.h"
 
@@ -10,6 +11,6 @@ void read_objects(const Json& objects, const SourceFile& source, Library& librar
 
 /// Applies the keys that objects share with their edits: the transform, "light", "camera", "class", "moves",
 /// "visibility" and "attributes".
-void change_node(const Json& object, Node& node, Scene& scene);
+void change_node(const Json& object, Node& node, LampFiles& lamp_files, Scene& scene);
 
 } // namespace angara::engine::scene_file

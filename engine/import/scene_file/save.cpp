@@ -11,6 +11,7 @@
 #include "import/scene_file/edits.h"
 #include "import/scene_file/expansion.h"
 #include "import/scene_file/vocabulary.h"
+#include "scene/ies_profile.h"
 
 namespace angara::engine {
 namespace scene_file {
@@ -49,7 +50,12 @@ FileNamers file_namers(const fs::path& target, const SourceFile& source) {
         }
         fail(ErrorKind::input, "the texture \"{}\" is neither in the source nor a file", bitmap.name);
     };
-    return {texture, [&](const Bitmap& map) -> Written { return path_from(target, map.name); }};
+    const auto profile = [&](const IesProfile& ies) -> Written {
+        if (ies.name == unnamed_profile)
+            fail(ErrorKind::input, "a lamp's IES profile is in no file; save the scene as .angara");
+        return path_from(target, ies.file.empty() ? fs::path{ies.name} : ies.file);
+    };
+    return {texture, [&](const Bitmap& map) -> Written { return path_from(target, map.name); }, profile};
 }
 
 bool is_same_file(const fs::path& a, const fs::path& b) {

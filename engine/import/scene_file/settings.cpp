@@ -39,18 +39,28 @@ Daylight read_daylight(const Json& json) {
     return daylight;
 }
 
+Atmosphere read_atmosphere(const Json& json) {
+    check_keys(json, "atmosphere");
+    Atmosphere atmosphere;
+    read_fields(atmosphere_fields, json, atmosphere);
+    return atmosphere;
+}
+
 Sky read_sky(const Json& json, const SourceFile& source) {
     check_keys(json, "sky");
     const bool is_product = json["studio"].is_text() && json["studio"].choice({"product"}) == 0;
     const bool is_studio = is_product || json["studio"].boolean(false);
     if (is_studio ? json["map"] || json["daylight"] : json["map"] && json["daylight"])
         json.refuse("\"map\", \"daylight\" and \"studio\" cannot be combined");
+    if (json["atmosphere"] && (is_studio || json["map"] || json["daylight"]))
+        json["atmosphere"].refuse("cannot be combined with \"map\", \"daylight\" or \"studio\"");
     Sky sky = is_studio ? studio_sky(is_product ? Studio::product : Studio::general) : Sky{};
     read_fields(sky_fields, json, sky);
     sky.color = to_public(to_engine(sky.color) * read_not_negative(json["intensity"], 1));
     if (const Json map = json["map"])
         sky.map = handle_of(read_sky_map(source.nested(locate_file(map, source), source.options())));
     if (json["daylight"]) sky.daylight = read_daylight(json["daylight"]);
+    if (json["atmosphere"]) sky.atmosphere = read_atmosphere(json["atmosphere"]);
     return sky;
 }
 

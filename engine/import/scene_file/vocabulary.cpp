@@ -1,6 +1,7 @@
 #include "import/scene_file/vocabulary.h"
 
 #include "scene/fields.h"
+#include "scene/lamp_emission.h"
 #include "scene/node_table.h"
 #include "scene/visibility.h"
 
@@ -67,8 +68,9 @@ std::map<std::string, Names> make_vocabulary() {
         {"denoiser", {denoiser_names.begin(), denoiser_names.end()}},
         {"pixel_filter", {pixel_filter_names.begin(), pixel_filter_names.end()}},
         {"tonemap", {tonemap_names.begin(), tonemap_names.end()}},
-        {"sky", keys_of(sky_fields) + Names{"intensity", "map", "daylight", "studio", "graph"}},
+        {"sky", keys_of(sky_fields) + Names{"intensity", "map", "daylight", "atmosphere", "studio", "graph"}},
         {"daylight", keys_of(daylight_fields)},
+        {"atmosphere", keys_of(atmosphere_fields)},
         {"pose", keys_of(pose_fields)},
         {"medium", medium},
         {"fog", medium + Names{"bounds"}},
@@ -103,6 +105,8 @@ std::map<std::string, Names> make_vocabulary() {
         for (const FieldInfo& field : light_fields) {
             if (field.is_used_by(type)) keys.push_back(field.name);
         }
+        if (takes_profile(static_cast<LightType>(type))) keys.emplace_back("ies");
+        if (is_panel(static_cast<LightType>(type))) keys.emplace_back("texture");
     }
     for (const RayKindInfo& kind : ray_kinds) words["visibility"].push_back(kind.name);
     for (const InputInfo& input : material_inputs) words["material"].push_back(input.name);

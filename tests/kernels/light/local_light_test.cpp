@@ -354,3 +354,16 @@ TEST_CASE("the same lights compile to the same bytes") {
     const CompiledLights first = compile_lights(triangles, {}, {}, 0), second = compile_lights(triangles, {}, {}, 0);
     CHECK(digest(first.arena.bytes()) == digest(second.arena.bytes()));
 }
+
+TEST_CASE("a panel with a spread is sampled only where it can shine on the receiver") {
+    const LightType type = GENERATE(LightType::rectangle, LightType::disc);
+    const double spread = GENERATE(0.0, 2.0, 40.0);
+    CAPTURE(type, spread);
+    // It fills the cone above the receiver, so the irradiance is that of an endless panel.
+    const Light light{.type = type, .color = to_public(color), .radius = 1, .size = {2, 3}, .spread = spread};
+    const Irradiance found = LightProbe{{{}, {place(light, {0.3f, 1, -0.2f})}}}.irradiance({});
+    CHECK(relative_error(found.by_lights, dvec3{color} * pi) < 0.003);
+    // A cone over the square around it has a relative deviation of 0.95.
+    CHECK(found.deviation < 1);
+    if (spread == 40) check_all_ways(found, dvec3{color} * pi);
+}

@@ -9,6 +9,7 @@
 #include "dataset/scene_dataset.h"
 #include "film/checkpoint_file.h"
 #include "image/output_fields.h"
+#include "import/ies.h"
 #include "import/scene_file/fields.h"
 #include "render/renderer.h"
 #include "scene/fields.h"
@@ -33,7 +34,7 @@ FieldValue other_than(const FieldInfo& field, FieldValue value) {
     switch (field.type.kind) {
     case FieldKind::flag: return value != FieldValue{true};
     case FieldKind::integer:
-    case FieldKind::number: return other_number(is_unset ? 1 : std::get<double>(value));
+    case FieldKind::number: return other_number(is_unset ? std::max(field.range.low, 1.0) : std::get<double>(value));
     case FieldKind::choice:
         return std::string{field.choices[value == FieldValue{std::string{field.choices[0]}} ? 1 : 0]};
     case FieldKind::name: return std::get<std::string>(value) + "other";
@@ -62,7 +63,9 @@ Scene small_scene() {
     for (const Input input : {Input::opacity, Input::subsurface, Input::transmission, Input::emission})
         material.set(input, 0.6f);
     test::add_object(scene, "floor", make_plane(vec2{2}), material);
-    scene.lights.push_back({.radius = 0.1f, .angle = 5});
+    const auto profile = detail::Access::make<angara::IesProfile>(
+        parse_ies("TILT=NONE\n1 -1 1 2 1 1 2 0 0 0 1 1 10  0 180  0  30 20", "lamp.ies"));
+    scene.lights.push_back({.radius = 0.1f, .angle = 5, .ies = profile});
     scene.nodes.push_back({.name = "lamp", .transform = test::moved({0, 2, 0}), .light = 0});
     return scene;
 }
@@ -212,6 +215,9 @@ TEST_CASE("a checkpoint is neither resumed nor merged with another value in the 
     };
     check(sky_fields, [](Scene& of) -> Sky& { return of.sky.value(); });
     check(daylight_fields, [](Scene& of) -> Daylight& { return of.sky.value().daylight.value(); });
+    scene.sky = Sky{.atmosphere = Atmosphere{}};
+    check(atmosphere_fields, [](Scene& of) -> Atmosphere& { return of.sky.value().atmosphere.value(); });
+    scene.sky.reset();
     check(medium_fields, [](Scene& of) -> Medium& { return of.fog.value().medium; });
     check(medium_fields, [](Scene& of) -> Medium& { return of.materials[0].interior.value(); });
 }
@@ -267,6 +273,7 @@ TEST_CASE("every field comes back from a scene file with the same bits") {
     check_round_trip(material_fields, Material{});
     check_round_trip(sky_fields, Sky{});
     check_round_trip(daylight_fields, Daylight{});
+    check_round_trip(atmosphere_fields, Atmosphere{});
     check_round_trip(medium_fields, Medium{});
     check_round_trip(pose_fields, Pose{});
 }
@@ -278,6 +285,8 @@ TEST_CASE("a number outside its field's range is refused") {
     check_ranges(sky_fields, Sky{}, [](const Sky& sky) { validate(Scene{.sky = sky}); });
     check_ranges(daylight_fields, Daylight{},
                  [](const Daylight& day) { validate(Scene{.sky = Sky{.daylight = day}}); });
+    check_ranges(atmosphere_fields, Atmosphere{},
+                 [](const Atmosphere& air) { validate(Scene{.sky = Sky{.atmosphere = air}}); });
     check_ranges(medium_fields, Medium{}, [](const Medium& medium) { validate(Scene{.fog = Fog{medium}}); });
     check_ranges(output_fields, OutputOptions{}, check_options);
     check_ranges(material_fields, Material{},

@@ -166,10 +166,12 @@ std::string updated_schema(std::string schema) {
 
     update_definition(schema, "pose", properties_of(rows_of(pose_fields)));
     update_definition(schema, "daylight", properties_of(rows_of(daylight_fields)));
+    update_definition(schema, "atmosphere", properties_of(rows_of(atmosphere_fields)));
     update_definition(schema, "sky", properties_of(rows_of(sky_fields)));
     for (const char* kind : {"medium", "fog"}) update_definition(schema, kind, properties_of(rows_of(medium_fields)));
 
     Written light = properties_of(rows_of(light_fields));
+    light["ies"] = light["texture"] = {{"type", "string"}};
     for (const std::string_view type : light_type_names) {
         light["type"] = {{"const", type}};
         update_definition(schema, fmt::format("light.{}", type), light);
@@ -237,6 +239,7 @@ std::string updated_manual(std::string page) {
     update_table(page, "settings", rows_of(setting_fields), "Option",
                  [](const FieldInfo& field) { return fmt::format("`--{}`", field.flag_name()); });
     update_table(page, "lamps", rows_of(light_fields), "Meaning", among(light_type_names));
+    update_table(page, "the atmosphere", rows_of(atmosphere_fields), "Meaning", among({}));
     update_table(page, "cameras", rows_of(camera_fields), "Meaning", among(projection_names));
     update_table(page, "materials", rows_of(material_fields), "Meaning", among({}));
     update_table(page, "the pose", rows_of(pose_fields), "Meaning", among({}));

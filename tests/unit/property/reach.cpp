@@ -8,6 +8,7 @@
 #include "controller/attributes.h"
 #include "controller/compiled_scene.h"
 #include "shared/graph.h"
+#include "shared/lamp_tables.h"
 #include "shared/object_info.h"
 
 namespace angara::test {
@@ -200,9 +201,26 @@ private:
         if (node.right.centre.w != 0) light_branch(node.right_link, node.flags >> 16, depth);
     }
 
+    void lamp(const gpu::Lamp& record) const {
+        group(record.group);
+        if (record.profile != NO_INDEX) {
+            const auto& profile = at<gpu::LampProfile>("a profile", SceneBuffer::lights, record.profile, 0);
+            expect(profile.polar_count >= 2 && profile.longitude_count >= 2, "a profile's number of angles");
+            read<float>("a profile's angles", SceneBuffer::lights, profile.angles, 0,
+                        profile.polar_count + profile.longitude_count);
+            read<float>("a profile's values", SceneBuffer::lights, profile.values, 0,
+                        std::size_t{profile.polar_count} * profile.longitude_count);
+        }
+        if (record.image != NO_INDEX) {
+            const auto& image = at<gpu::LampImage>("a lamp's image", SceneBuffer::lights, record.image, 0);
+            read<std::uint64_t>("a lamp's texels", SceneBuffer::lights, image.texels, 0,
+                                std::size_t{image.width} * image.height);
+        }
+    }
+
     void light_branch(std::uint32_t link, std::uint32_t flags, int depth) {
         if ((flags & CLUSTER_LAMP) != 0) {
-            group(at<gpu::Lamp>("a lamp", SceneBuffer::lights, layout_.lights.lamps, link).group);
+            lamp(at<gpu::Lamp>("a lamp", SceneBuffer::lights, layout_.lights.lamps, link));
         } else if ((flags & CLUSTER_TRIANGLE) != 0) {
             triangle(emitter(link).instance & ~EMITTER_SWAPPED, emitter(link).triangle);
         } else {
