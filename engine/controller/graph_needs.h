@@ -14,7 +14,11 @@ struct GraphNeeds {
     std::uint32_t outputs = 0;
     /// Whether traversal, light sampling, and the beams that follow light through glass must run graphs.
     bool on_opacity = false, on_emission = false, on_glass = false;
+    /// Whether there are several graphs with costly nodes. Hits are then sorted by material.
+    bool sorts = false;
 
+    /// Of the pool.
+    std::uint32_t arrays() const { return outputs + (sorts ? 1 : 0); }
     bool any() const { return level != GraphLevel::none; }
     bool operator==(const GraphNeeds&) const = default;
 };

@@ -173,6 +173,12 @@ public:
                 offset;
             result_.graphs.level = std::max(result_.graphs.level, program.level);
         }
+        const auto runs_at_hits = [](const PendingGraph& graph) {
+            return graph.member == nullptr || graph.member == &gpu::MaterialRecord::graph;
+        };
+        result_.graphs.sorts =
+            result_.graphs.level > GraphLevel::basic_nodes && std::ranges::count_if(graphs_, runs_at_hits) > 1;
+        result_.layout.sorts_graphs = result_.graphs.sorts ? 1 : 0;
     }
 
     CompiledMaterials finish() && {

@@ -67,7 +67,7 @@ std::uint64_t path_state_bytes(const CompiledScene& scene, const RenderSettings&
         GLASS_POOL_FIELDS(ANGARA_COUNT)
     }
 #undef ANGARA_COUNT
-    return bytes + (scene.graphs.outputs + aovs.layout.path_words) * sizeof(float4);
+    return bytes + (scene.graphs.arrays() + aovs.layout.path_words) * sizeof(float4);
 }
 
 std::uint64_t path_plane_bytes(const AovPlan& aovs) {

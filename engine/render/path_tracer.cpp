@@ -65,7 +65,7 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
                      settings.filter_glossy.value_or(0),
                      aovs.scale,
                      capacity_,
-                     scene.graphs.outputs,
+                     scene.graphs.arrays(),
                      static_cast<std::uint32_t>(sum_channels_),
                      aovs.second_half,
                      aovs.layout,

@@ -149,8 +149,24 @@ ProgramSource aov_centre() { return aov_program("aov-centre", {"centre"}); }
 ProgramSource aov_surface() { return aov_program("aov-surface", {"camera_sample", "surface"}); }
 ProgramSource aov_many_rays() { return aov_program("aov-many-rays", {"occlusion", "cryptomatte"}); }
 
-Stage graph_stage(const CompiledScene& scene) {
-    return {for_scene(scene, integrator_program("inputmap", {"evaluate_inputs"}), runs_graphs), "evaluate_inputs"};
+ProgramSource interpreter(const CompiledScene& scene) {
+    return for_scene(scene, integrator_program("inputmap", {"evaluate_inputs"}), runs_graphs);
+}
+
+ProgramSource graph_sort() { return integrator_program("graph-sort", {"sort_graphs"}); }
+
+/// Those that run the graphs of the queued rays' hits.
+std::vector<Stage> graph_stages(const CompiledScene& scene) {
+    if (scene.graphs.outputs == 0) return {};
+    const Stage evaluate{interpreter(scene), "evaluate_inputs"};
+    if (!scene.graphs.sorts) return {evaluate};
+    constexpr std::uint32_t paths_per_bin_item = 256;
+    const ProgramSource sort = plain(graph_sort());
+    return {{sort, "clear_graph_bins", paths_per_bin_item},
+            {sort, "count_graph_bins"},
+            {sort, "place_graph_bins", paths_per_bin_item},
+            {sort, "fill_graph_bins"},
+            evaluate};
 }
 
 ProgramSource aov_guides(bool is_full) {
@@ -165,7 +181,7 @@ void add_guide_stages(std::vector<PlaneStage>& stages, const CompiledScene& scen
     add("begin_guides");
     for (int step = 0; step < GUIDE_STEPS; ++step) {
         add("trace_guides");
-        if (scene.graphs.outputs > 0) stages.push_back({graph_stage(scene), rays, true, true});
+        for (const Stage& stage : graph_stages(scene)) stages.push_back({stage, rays, true, true});
         add("shade_guides");
     }
     add("shadow_guides");
@@ -185,7 +201,7 @@ ShadingLevel shading_level(const CompiledScene& scene, const RenderSettings& set
 
 std::string graph_program_text(const CompiledScene& scene) {
     if (!scene.graphs.any()) return "// No material has a graph.\n";
-    const ProgramSource program = graph_stage(scene).program;
+    const ProgramSource program = interpreter(scene);
     return fmt::format("// Built with{}\n{}", program.flags, program.text);
 }
 
@@ -195,7 +211,7 @@ std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings&
     if (scene.layout.camera.clips_solids != 0)
         stages.push_back({for_scene(scene, clipping(), traces), "cross_clipped"});
     stages.push_back({traversal, "intersect"});
-    if (scene.graphs.outputs > 0) stages.push_back(graph_stage(scene));
+    for (Stage& stage : graph_stages(scene)) stages.push_back(std::move(stage));
 
     const Shading shading{shading_level(scene, settings, aovs), aovs.light_passes};
     const bool has_glass = scene.layout.glass.count > 0, has_media = scene.layout.materials.has_open_media != 0;
@@ -218,8 +234,10 @@ std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& 
     if (surface || many)
         stages.push_back(
             {{for_scene(scene, aov_surface(), traces), "camera_sample"}, many ? MANY_RAYS : std::uint32_t{FEW_RAYS}});
-    if (surface && scene.graphs.outputs > 0) stages.push_back({graph_stage(scene), FEW_RAYS, true});
-    if (surface) stages.push_back({{for_scene(scene, aov_surface(), traces), "surface_planes"}, FEW_RAYS});
+    if (surface) {
+        for (const Stage& stage : graph_stages(scene)) stages.push_back({stage, FEW_RAYS, true});
+        stages.push_back({{for_scene(scene, aov_surface(), traces), "surface_planes"}, FEW_RAYS});
+    }
     if (aovs.wants(gpu::AOV_ao))
         stages.push_back({{for_scene(scene, aov_many_rays(), traces), "occlusion_plane"}, MANY_RAYS});
     if (aovs.wants(gpu::AOV_cryptomatte))
@@ -248,9 +266,9 @@ std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const Rend
 }
 
 std::vector<ProgramSource> fixed_programs() {
-    std::vector<ProgramSource> own{paths(),         trace(),           clipping(),      media(false),
-                                   media(true),     passes(),          aov_centre(),    aov_surface(),
-                                   aov_many_rays(), aov_guides(false), aov_guides(true)};
+    std::vector<ProgramSource> own{paths(),         trace(),           clipping(),       media(false),
+                                   media(true),     passes(),          aov_centre(),     aov_surface(),
+                                   aov_many_rays(), aov_guides(false), aov_guides(true), graph_sort()};
     for (const Shading shading : shadings)
         own.insert(own.end(), {shade(shading, false), shade(shading, true), connect(shading)});
 

@@ -1,20 +1,19 @@
 #pragma once
 
+#include "inputmap/order.cl"
 #include "inputmap/run.cl"
 #include "integrator/ray_kind.cl"
 
 /// Runs the graph of each hit whose material has one, or the sky's, and leaves its outputs for `shade`.
 KERNEL(evaluate_inputs) {
-    const uint queued = get_global_id(0);
-    if (queued >= counters->rays) return;
+    const bool is_sorted = frame->scene.materials.sorts_graphs;
+    if (get_global_id(0) >= (is_sorted ? counters->graph_rays : counters->rays)) return;
     const Pool pool = THIS_POOL;
+    const uint queued = is_sorted ? graph_order(&pool, frame).rays[get_global_id(0)] : get_global_id(0);
     const Scene scene = SCENE_AT(pool.hit_time[queued]);
 
     const Hit hit = load_hit(&pool, queued);
-    const bool misses = hit.leaf == NO_INDEX;
-    const uint graph =
-        misses ? frame->scene.materials.sky_graph
-               : material_of(&scene, surface_of(&scene, hit.instance, pair_of(&scene, hit.leaf)->part))->graph;
+    const uint graph = graph_of(&scene, material_hit(&scene, hit));
     if (graph == NO_INDEX) return;
 
     const uint index = counters->copy * frame->capacity + queued;
@@ -22,7 +21,7 @@ KERNEL(evaluate_inputs) {
     const uint state = as_uint(direction.w);
     const GraphRay ray = {direction.xyz, ray_kind(&pool, &scene, as_uint(pool.origin[index].w), state),
                           sample_surface_choice(load_sampler(&pool, index), scatter_set(state))};
-    if (!misses) {
+    if (hit.leaf != NO_INDEX) {
         const SurfacePoint surface = surface_point(&scene, hit);
         run_surface_graph(&scene, graph, hit, &surface, ray, pool.graph_values + queued, frame->capacity);
     } else if (runs_sky_graph(&scene, pool.throughput[index].w)) {

@@ -3,7 +3,7 @@
 
 #include "shared/types.h"
 
-#define MAX_NODE_OPERANDS 20
+#define MAX_NODE_OPERANDS 16
 #define MAX_NODE_OPTIONS 8
 
 /// How many values a graph may hold at once. Few need more than the first, and a GPU sets that room aside for each of
@@ -14,6 +14,8 @@
 /// In an operand: the rest is the index of a constant, and not of a register.
 #define OPERAND_CONSTANT 0x8000u
 #define NO_OUTPUT 0xffffu
+/// A graph skips what this many conditions make needless. Each has one bit for true, and the next for false.
+#define MAX_GRAPH_CONDITIONS 16
 
 SHARED_BEGIN
 
@@ -33,6 +35,10 @@ typedef struct {
     uint options[2];
     /// Among the tables' rows.
     uint first_row, row_count;
+    /// If it is a condition, its bit for true; else 0.
+    uint decides;
+    /// Any of these outcomes of conditions makes it needless.
+    uint needless_after;
     ushort operands[MAX_NODE_OPERANDS];
 } Instruction;
 

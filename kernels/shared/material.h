@@ -79,7 +79,7 @@ typedef struct {
     uint reads_ray_kinds; ///< some graph, object or lamp tells them apart
     uint sky_graph;       ///< an offset, or NO_INDEX
     uint sky_reads_ray;   ///< that graph does, so its table holds only for light samples
-    uint unused;
+    uint sorts_graphs;    ///< hits are sorted by material before their graphs run
 } MaterialLayout;
 
 SHARED_END

@@ -32,7 +32,7 @@
     X(float, shadow_time, 1)   /* by shadow ray, with motion blur */                                                   \
     X(uint, ray_kind, 1)       /* by slot, where the scene reads the kinds of rays */
 
-/// After those comes one float4 array, by ray, for each graph of the material that has the most.
+/// After those comes one float4 array, by ray, for each output of the graph that has the most, and one for sorting.
 #define POOL_FIELDS(X) BASE_POOL_FIELDS(X) FULL_POOL_FIELDS(X)
 
 // Only with light passes, and after the graphs. Then come each slot's AovLayout::path_words, side by side.
@@ -95,6 +95,7 @@ typedef struct {
     uint fresh_rays, first_fresh_ticket, first_fresh_unit;
     uint first_finished; ///< where this step's finished paths begin among the free slots
     uint next_ticket;
+    uint graph_rays; ///< how many have been sorted by material
     /// These wrap around, and the host adds up their differences.
     uint traced_rays, traced_shadow_rays, limited_samples, invalid_samples;
 } Counters;

@@ -30,6 +30,10 @@ struct Step {
     std::array<std::uint8_t, MAX_NODE_OPTIONS> options{};
     std::uint32_t first_row = 0, row_count = 0;
     gpu::ushort output = NO_OUTPUT;
+    /// Whether its three components are known to be equal.
+    bool is_number = false;
+    /// As in gpu::Instruction.
+    std::uint32_t decides = 0, needless_after = 0;
 
     bool operator<(const Step& other) const {
         const auto key = [](const Step& of) { return std::tie(of.op, of.operands, of.options, of.first_row); };
@@ -89,6 +93,7 @@ public:
     }
 
     GraphProgram finish() && {
+        mark_needless_steps();
         const auto instruction_count = static_cast<std::uint32_t>(steps_.size());
         gpu::GraphHeader header{instruction_count};
         header.constants = rows_of<gpu::GraphHeader> + instruction_count * rows_of<gpu::Instruction>;
@@ -112,8 +117,9 @@ private:
 
     Value compute(const MapNode& node, Value shift) {
         if (node.op == MapOp::constant) return constant(node.value);
+        if (node.op == MapOp::select) return select(node, shift);
         const MapOpInfo& info = info_of(node.op);
-        Step step{node.op};
+        Step step{.op = node.op, .is_number = type_of(node) == ValueType::number};
         for (std::size_t i = 0; i < info.operands.size(); ++i) step.operands.push_back(operand(node, i, shift));
         if (info.reach == MapReach::point) step.operands.push_back(shift);
         if (info.reach == MapReach::height) {
@@ -123,6 +129,50 @@ private:
         }
         add_parameters(node, step);
         return emit(std::move(step));
+    }
+
+    /// Where one number decides, it is computed first, so that the side that is not taken can be skipped.
+    Value select(const MapNode& node, Value shift) {
+        Value t = operand(node, 2, shift), threshold = operand(node, 3, shift);
+        const auto varies = [&](std::size_t i) { return (*nodes_)[node.operand(i)].op != MapOp::constant; };
+        if (is_number(t) && is_number(threshold) && (varies(0) || varies(1))) {
+            t = emit({MapOp::select, {constant(vec3{0}), constant(vec3{1}), t, threshold}});
+            threshold = constant(vec3{0.5f});
+            if (steps_[t].decides == 0 && conditions_ < MAX_GRAPH_CONDITIONS)
+                steps_[t].decides = 1U << 2 * conditions_++;
+        }
+        return emit({MapOp::select, {operand(node, 0, shift), operand(node, 1, shift), t, threshold}});
+    }
+
+    bool is_number(Value value) const {
+        if (value < OPERAND_CONSTANT) return steps_[value].is_number;
+        const vec3 components = constants_[value - OPERAND_CONSTANT];
+        return components == vec3{components.x};
+    }
+
+    bool gives_number(const Step& step) const {
+        if (step.op == MapOp::shuffle) return step.options[0] == step.options[1] && step.options[0] == step.options[2];
+        if (step.op == MapOp::dot || step.op == MapOp::length || step.op == MapOp::noise) return true;
+        const bool is_by_component = (step.op >= MapOp::add && step.op <= MapOp::atan) || step.op == MapOp::lerp ||
+                                     step.op == MapOp::select || step.op == MapOp::remap;
+        return is_by_component && std::ranges::all_of(step.operands, [&](Value operand) { return is_number(operand); });
+    }
+
+    /// An outcome makes a step needless if it does so for each use of the step.
+    void mark_needless_steps() {
+        const Value half = constant(vec3{0.5f});
+        for (Step& step : steps_) step.needless_after = step.output == NO_OUTPUT ? ~0U : 0;
+        for (std::size_t place = steps_.size(); place-- > 0;) {
+            const Step& step = steps_[place];
+            const bool branches =
+                step.op == MapOp::select && step.operands[2] < OPERAND_CONSTANT && step.operands[3] == half;
+            const std::uint32_t is_true = branches ? steps_[step.operands[2]].decides : 0;
+            for (std::size_t i = 0; i < step.operands.size(); ++i) {
+                const std::uint32_t passed_over = i == 0 ? is_true : i == 1 ? is_true << 1 : 0;
+                if (step.operands[i] < OPERAND_CONSTANT)
+                    steps_[step.operands[i]].needless_after &= step.needless_after | passed_over;
+            }
+        }
     }
 
     Value operand(const MapNode& node, std::size_t i, Value shift) {
@@ -199,6 +249,7 @@ private:
 
     /// A step that was emitted before is not repeated.
     Value emit(Step step) {
+        step.is_number |= gives_number(step);
         const auto [entry, is_new] = step_places_.try_emplace(step, steps_.size());
         if (is_new) steps_.push_back(std::move(step));
         check_size(steps_.size());
@@ -247,6 +298,8 @@ private:
         std::memcpy(instruction.options, step.options.data(), sizeof instruction.options);
         instruction.first_row = step.first_row;
         instruction.row_count = step.row_count;
+        instruction.decides = step.decides;
+        instruction.needless_after = step.needless_after;
         if (step.operands.size() > MAX_NODE_OPERANDS) fail(ErrorKind::internal, "a node has too many operands");
         std::ranges::transform(step.operands, std::begin(instruction.operands), [&](Value operand) {
             return operand < OPERAND_CONSTANT ? registers[operand] : static_cast<gpu::ushort>(operand);
@@ -261,6 +314,7 @@ private:
     std::map<std::array<std::uint32_t, 3>, Value> constant_places_;
     std::map<std::string, std::uint32_t> table_places_;
     gpu::ushort outputs_ = 0;
+    std::uint32_t conditions_ = 0;
 
     // Of the output in hand.
     const std::vector<MapNode>* nodes_ = nullptr;

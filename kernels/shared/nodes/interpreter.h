@@ -50,10 +50,12 @@ OUTLINE float3 run_graph(GLOBAL const float4* graph, const GraphPoint* point, GL
     GLOBAL const float4 *constants = graph + header->constants, *tables = graph + header->tables;
     float3 registers[GRAPH_REGISTERS];
     float3 result = splat3(0.0f);
+    uint outcomes = 0;
     Node node;
     node.point = point;
     NO_UNROLL
     for (uint left = header->instruction_count; left > 0; --left, ++instruction) {
+        if (instruction->needless_after & outcomes) continue;
         node.operand_count = instruction->operand_count;
         NO_UNROLL
         for (uint i = 0; i < node.operand_count; ++i) {
@@ -68,6 +70,7 @@ OUTLINE float3 run_graph(GLOBAL const float4* graph, const GraphPoint* point, GL
 
         result = limit_value(compute_node(instruction->kind, &node));
         registers[instruction->result] = result;
+        outcomes |= result.x != 0.0f ? instruction->decides : instruction->decides << 1;
         if (outputs && instruction->output != NO_OUTPUT)
             outputs[instruction->output * stride] = make_float4(result.x, result.y, result.z, 0.0f);
     }

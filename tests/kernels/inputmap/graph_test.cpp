@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include <set>
 
 #include <catch2/catch.hpp>
 
@@ -107,6 +108,26 @@ TEST_CASE("what the inputs of a material have in common is computed once") {
     const std::array outputs{GraphOutput{&color}, GraphOutput{&roughness, InputKind::scalar}};
     // The position, the noise, and one for each.
     CHECK(instruction_count(compile_graph(outputs)) == 4);
+}
+
+TEST_CASE("of a mix of surfaces, only the one that is chosen is computed") {
+    InputMap map;
+    const auto reading = [&](const char* name) {
+        const int value = map.add({.op = MapOp::attribute, .attribute = name});
+        return map.add(MapOp::principled,
+                       {map.add(MapOp::add, {value, map.add({.op = MapOp::attribute, .attribute = "both"})})});
+    };
+    const int pair = map.add(MapOp::mix_surface, {reading("a"), reading("b")});
+    map.add(MapOp::mix_surface, {pair, reading("c")});
+    const GraphProgram program = program_of(*material_of(map).source(Input::base_color).graph);
+    for (const auto& [random, leaf] : {std::pair{0.9f, "a"}, {0.6f, "b"}, {0.1f, "c"}}) {
+        std::multiset<std::string> read;
+        GraphPoint point = plain_point();
+        point.random = random;
+        evaluate_graph(program, point,
+                       {.attribute = [&](const std::string& name) { return read.insert(name), vec4{1}; }});
+        CHECK(read == std::multiset<std::string>{leaf, "both"});
+    }
 }
 
 TEST_CASE("a cycle is refused by material, input and node") {
