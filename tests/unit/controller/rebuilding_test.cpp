@@ -6,6 +6,8 @@
 
 #include "controller/compiled_scene.h"
 #include "controller/scene_controller.h"
+#include "scene/access.h"
+#include "scene/decal.h"
 #include "scene/input_map.h"
 #include "scene/shapes.h"
 #include "support/scene_builder.h"
@@ -30,7 +32,8 @@ Scene stage() {
     scene.nodes[flag].parent = scene.nodes[ball].parent = arm;
 
     Material glow{"glow"};
-    glow.inputs[Input::emission].graph = std::make_shared<const InputMap>(InputMap{{MapNode{.op = MapOp::uv}}});
+    glow.inputs[Input::emission].graph =
+        std::make_shared<const engine::InputMap>(engine::InputMap{{MapNode{.op = MapOp::uv}}});
     add_object(scene, "screen", make_plane(vec2{1}), glow, moved({0, 3, 0}));
     scene.lights.emplace_back();
     scene.nodes.push_back({.name = "lamp", .transform = moved({0, 5, 0}), .light = 0});
@@ -42,6 +45,12 @@ void deform(Scene& scene, std::uint32_t node, float amount) {
     Geometry geometry = *part.geometry;
     for (vec3& position : geometry.positions) position.x += amount * position.y * position.y;
     part.geometry = std::make_shared<const Geometry>(std::move(geometry));
+}
+
+/// A white square across the ball, as it stands in `stage`.
+void print_on_ball(Scene& scene) {
+    const engine::Bitmap white{"white", 1, 1, 1, SampleType::uint8, {std::byte{255}}};
+    add_decal(scene, arm, {detail::Access::make<angara::Bitmap>(white), {-3, 0, 5}, {-3, 0, 0}});
 }
 
 /// The bytes that a worker which holds `before` needs for `after`.
@@ -99,6 +108,28 @@ TEST_CASE("only what moves is uploaded") {
     CHECK(upload(*before, *after) <= most);
     CHECK((upload(*before, *after) > 0) == (most > 0));
     CHECK(std::ranges::equal(before->objects, after->objects, {}, &Identity::id, &Identity::id));
+}
+
+TEST_CASE("a decal adds nothing to the upload of a move, and follows edits of what lies beneath it") {
+    SceneController controller;
+    const auto upload_of_a_move = [&](Scene& scene) {
+        const auto before = controller.compile(scene);
+        scene.nodes[arm].transform = moved({0, 1, 0});
+        return upload(*before, *controller.compile(scene));
+    };
+    Scene bare = stage(), scene = bare;
+    print_on_ball(scene);
+    const std::size_t usual = upload_of_a_move(bare);
+    CHECK(upload_of_a_move(scene) == usual);
+
+    const auto after = controller.compile(scene);
+    scene.default_material.set(Input::base_color, 0.25f);
+    CHECK(is_same(*controller.compile(scene), *SceneController{}.compile(scene)));
+    CHECK_FALSE(is_same(*controller.compile(scene), *after));
+    deform(scene, ball, 0.5f);
+    CHECK(is_same(*controller.compile(scene), *SceneController{}.compile(scene)));
+    scene.nodes[arm].decals.clear();
+    CHECK(is_same(*controller.compile(scene), *SceneController{}.compile(scene)));
 }
 
 TEST_CASE("a compiled scene does not depend on those before it") {
