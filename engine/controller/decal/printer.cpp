@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 
+#include "base/error.h"
 #include "controller/decal/print_graph.h"
 #include "controller/materials.h"
 #include "scene/equality.h"
@@ -12,6 +14,19 @@
 
 namespace angara::engine {
 namespace {
+
+/// Each takes 2 MiB on a device; and each on a part takes about 16 of the nodes that a graph may have.
+constexpr std::size_t max_decals = 4096, max_prints_on_a_part = 64;
+
+/// Copies of a model share their decals, which count once.
+void check_count(const Scene& scene) {
+    std::set<const PlacedDecal*> all;
+    for (const Node& node : scene.nodes) {
+        for (const auto& decal : node.decals) all.insert(decal.get());
+    }
+    if (all.size() > max_decals)
+        fail(ErrorKind::input, "the scene has {} decals, and at most {} are allowed", all.size(), max_decals);
+}
 
 /// A mesh part, by its node and its place in the mesh.
 struct PartOfNode {
@@ -122,9 +137,18 @@ private:
                 return made;
             });
             for (std::size_t i = 0; i < prints.size(); ++i) {
-                if (prints[i]) prints_[targets.parts[i].node][targets.parts[i].part].push_back(prints[i]);
+                if (prints[i]) add_print(targets.parts[i], prints[i]);
             }
         }
+    }
+
+    void add_print(PartOfNode part, std::shared_ptr<const Print> print) {
+        Prints& prints = prints_[part.node][part.part];
+        if (prints.size() == max_prints_on_a_part) {
+            fail(ErrorKind::input, "more than {} decals land on one part of \"{}\"; join some of their images",
+                 max_prints_on_a_part, paths_[part.node]);
+        }
+        prints.push_back(std::move(print));
     }
 
     /// Copies of a model with the same decals are instances still.
@@ -174,6 +198,7 @@ DecalPrinter::DecalPrinter() : last_(std::make_unique<Made>()) {}
 DecalPrinter::~DecalPrinter() = default;
 
 PrintedScene DecalPrinter::print(const Scene& scene, const Log& log) {
+    check_count(scene);
     auto now = std::make_unique<Made>();
     PrintedScene printed = Run{scene, *last_, *now, log}.print();
     last_ = std::move(now);

@@ -77,6 +77,20 @@ class Decals(SceneTest):
             board = BOARD | {"material": unlit(color)}
             self.assert_close(self.quarters([CAMERA, board], [decal(), veil]), QUARTERS / 2 + 0.5)
 
+    def test_a_mix_of_surfaces_is_printed_on(self):
+        paints = {key: node("principled", base_color=grey, specular=0) for key, grey in (("a", 0.25), ("b", 0.75))}
+        board = BOARD | {"material": {"surface": node("mix_surface", **paints)}}
+        pixels = self.shoot([CAMERA, board], 6, 64, sky=WHITE_SKY, decals=[decal()])
+        self.assert_close(pixels[1::3, 1::3], QUARTERS, 0.03)
+
+    def test_a_part_takes_64_decals_and_a_scene_4096(self):
+        # Most of their rays pass beside the board, which makes them quick.
+        aside = decal(width=100, position=[0, 50.5, 3], look_at=[0, 50.5, 0])
+        self.assert_close(self.quarters([CAMERA, BOARD], [aside] * 63 + [decal()])[1], QUARTERS[1])
+        for count, message in ((65, 'more than 64 decals land on one part of "/board"'), (4097, "has 4097 decals")):
+            self.write_scene([CAMERA, BOARD], decals=[aside] * count)
+            self.assertIn(message, self.angara("render scene.json -o out.exr", 2).stderr)
+
     def test_vertex_colours_tint_the_surface_and_not_the_print(self):
         gltf = Gltf()
         add_square(gltf, {"extensions": {"KHR_materials_unlit": {}}}, COLOR_0=[GREY] * 4)
