@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from harness import PROGRAM, TIMEOUT
+from ies_files import ies_text
 from odd import SQUARE, OddTest
 from studio import WHITE, Item, ball, glass, lamp, node, parallel_camera, smoke, sun, wall
 
@@ -58,10 +59,13 @@ class Oclgrind(OddTest):
         return [CAMERA, floor, *beads, sun((0, 1, 1), angle=5), lamp("spot", (0, 1, 2)), lamp("point", (1, 1, 1))]
 
     def layered_scene(self) -> list[Item]:
-        """Layers, graphs, media and lamps with a size."""
+        """Layers, graphs, media, and lamps with a size, a texture, a spread and a profile."""
         layers = {"clearcoat": 1, "sheen_color": 0.5, "anisotropy": 0.7, "iridescence": 1, "roughness": 0.4}
         graphs = {"base_color": node("noise"), "normal": node("bump", height=node("checker"))}
         lamps = [lamp(kind, (0, y, 2), visible=True) for kind, y in (("rectangle", 1), ("disc", -1), ("sphere", 2))]
+        (self.folder / "lamp.ies").write_text(ies_text(lambda v, h: 1 + h, horizontal=[0, 90]))
+        lamps[1]["light"] |= {"texture": self.write_image("lamp.png", [[1, 0.5]]), "spread": 40}
+        lamps[2]["light"] |= {"ies": "lamp.ies", "casts_shadows": False}
         wax = {"subsurface": 1, "subsurface_radius": 0.5}
         return [CAMERA, wall(layers | graphs), bead(smoke(scattering=2), -0.4), bead(wax, 0.6), *lamps]
 
