@@ -109,6 +109,15 @@ TEST_CASE("a click picks the nearest surface, but passes one that is cut out") {
     CHECK(document.pick({0.52, 0.5})->what.object == front);
 }
 
+TEST_CASE("a click goes through the camera's real lens, and picks only between its clipping planes") {
+    Document document{two_squares()};
+    // 36 mm across the frame's width, behind 9 mm, are 90 degrees from top to bottom.
+    document.edit("Lens", {Camera{.focal_length = 9, .near_clip = 5.5f}, camera});
+    CHECK(near(document.pick({0.5, 0.45})->point, {0, 0.6, -1}));
+    document.edit("Lens", {Camera{.focal_length = 9, .near_clip = 5.5f, .far_clip = 5.9f}, camera});
+    CHECK_FALSE(document.pick({0.5, 0.45}));
+}
+
 TEST_CASE("a picked instance has its own path") {
     Scene scene = two_squares();
     std::vector<Transform> row(12);
