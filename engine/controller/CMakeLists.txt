@@ -14,7 +14,7 @@ angara_module(controller
         attributes.cpp bvh.cpp emitters.cpp glass.cpp ids.cpp instances.cpp known_geometry.cpp materials.cpp meshes.cpp
         motion_arena.cpp motion_vectors.cpp names.cpp objects.cpp origin.cpp
         graph_sky.cpp
-        object_random.cpp object_records.cpp ray_visibility.cpp
+        object_random.cpp object_records.cpp ray_visibility.cpp tangents.cpp
         decal/print_graph.cpp decal/printer.cpp decal/projection.cpp
         contacts.cpp flush_faces.cpp rim.cpp shells.cpp
         instance_tree.cpp paged_arena.cpp scene_changes.cpp top_level.cpp

@@ -32,15 +32,16 @@ std::uint32_t pack_halves(float low, float high) {
 
 } // namespace
 
-std::uint32_t attribute_flags(const Geometry& geometry) {
-    return (geometry.normals.empty() ? 0 : SURFACE_NORMALS) | (geometry.tangents.empty() ? 0 : SURFACE_TANGENTS) |
+std::uint32_t attribute_flags(const Geometry& geometry, const CornerTangents* generated) {
+    const bool has_tangents = generated != nullptr || !geometry.tangents.empty();
+    return (geometry.normals.empty() ? 0 : SURFACE_NORMALS) | (has_tangents ? SURFACE_TANGENTS : 0) |
            (geometry.uvs[0].empty() ? 0 : SURFACE_UV0) | (geometry.uvs[1].empty() ? 0 : SURFACE_UV1) |
            (geometry.colors.empty() ? 0 : SURFACE_COLORS);
 }
 
-void pack_triangles(const GroupPart& part, Triangle* triangles, std::uint32_t* attributes) {
+void pack_triangles(const GroupPart& part, const CornerTangents* generated, Triangle* triangles, std::uint32_t* attributes) {
     const Geometry& geometry = *part.geometry;
-    const std::size_t words = attribute_words(attribute_flags(geometry));
+    const std::size_t words = attribute_words(attribute_flags(geometry, generated));
     const bool mirrored = mirrors(part.transform);
     const glm::dmat3 linear{part.transform};
     // The inverse transpose but for a positive factor, which exists also for a transform that flattens.
@@ -60,9 +61,14 @@ void pack_triangles(const GroupPart& part, Triangle* triangles, std::uint32_t* a
         const dvec3 face = glm::cross(dvec3{triangle[1] - triangle[0]}, dvec3{triangle[2] - triangle[0]});
         for_corners(geometry.normals,
                     [&](const vec3& normal) { *word++ = encode_direction(for_normals * dvec3{normal}, face); });
-        for_corners(geometry.tangents, [&](const vec4& tangent) {
+        const auto pack_tangent = [&](const vec4& tangent) {
             *word++ = (encode_direction(linear * dvec3{tangent}) & ~1U) | ((tangent.w < 0) != mirrored ? 1U : 0U);
-        });
+        };
+        if (generated != nullptr) {
+            for (int k = 0; k < 3; ++k) pack_tangent((*generated)[3 * i + wound({0, 1, 2}, mirrored)[k]]);
+        } else {
+            for_corners(geometry.tangents, pack_tangent);
+        }
         for (const std::vector<vec2>& set : geometry.uvs) {
             for_corners(set, [&](const vec2& uv) {
                 *word++ = std::bit_cast<std::uint32_t>(finite_or_zero(uv.x));

@@ -1,5 +1,7 @@
 #include "controller/instances.h"
 
+#include "controller/tangents.h"
+
 namespace angara::engine {
 
 Grouping group_objects(const Scene& scene, const std::vector<Placement>& objects) {
@@ -11,14 +13,18 @@ Grouping group_objects(const Scene& scene, const std::vector<Placement>& objects
         if (object.hidden_from != 0) is_hidden[object.item] = true;
     }
 
+    std::vector<std::optional<int>> tangent_sets(scene.materials.size() + 1);
+    for (std::uint32_t i = 0; i < tangent_sets.size(); ++i) tangent_sets[i] = tangent_uv_set(material_at(scene, i));
+
     Grouping grouping{{Group{}}, {}};
     grouping.group_of.reserve(objects.size());
     const auto add_parts = [&](std::uint32_t group, std::uint32_t mesh, const dmat4& transform) {
         if (group == grouping.groups.size()) grouping.groups.emplace_back();
         for (const MeshPart& part : scene.meshes[mesh].parts) {
-            const Material& material = material_at(scene, material_index(scene, part));
+            const std::uint32_t index = material_index(scene, part);
+            const Material& material = material_at(scene, index);
             grouping.groups[group].parts.push_back(
-                {part.geometry, transform, is_hidden[mesh] || is_filtered(material), is_passable(material)});
+                {part.geometry, transform, is_hidden[mesh] || is_filtered(material), is_passable(material), tangent_sets[index]});
         }
         return group;
     };

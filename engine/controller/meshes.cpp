@@ -85,11 +85,15 @@ float stored_rounding(const GroupPart& part, float placed_magnitude) {
 /// Fills in the group's parts, attributes and magnitude, and returns the triangles of all parts.
 std::vector<gpu::TrianglePair> pack_parts(CompiledGroup& group) {
     const std::vector<GroupPart>& parts = group.source;
+    std::vector<std::shared_ptr<const CornerTangents>> tangents(parts.size());
+    tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t p) {
+        tangents[p] = generated_tangents(parts[p].geometry, parts[p].tangent_uv_set);
+    });
     std::uint32_t triangles = 0;
     std::uint64_t blocks = 0;
-    for (const GroupPart& part : parts) {
-        const std::size_t size = part.geometry->triangles.size();
-        const std::uint32_t flags = attribute_flags(*part.geometry);
+    for (std::size_t p = 0; p < parts.size(); ++p) {
+        const std::size_t size = parts[p].geometry->triangles.size();
+        const std::uint32_t flags = attribute_flags(*parts[p].geometry, tangents[p].get());
         group.parts.push_back({triangles, static_cast<std::uint32_t>(blocks), flags});
         triangles += static_cast<std::uint32_t>(size);
         blocks += (size * attribute_words(flags) * sizeof(std::uint32_t) + GEOMETRY_BLOCK - 1) / GEOMETRY_BLOCK;
@@ -103,7 +107,7 @@ std::vector<gpu::TrianglePair> pack_parts(CompiledGroup& group) {
     tbb::parallel_for(std::uint32_t{0}, static_cast<std::uint32_t>(parts.size()), [&](std::uint32_t p) {
         std::vector<Triangle> placed(parts[p].geometry->triangles.size());
         const auto offset = static_cast<std::uint32_t>(block_offset(group.parts[p].attributes));
-        pack_triangles(parts[p], placed.data(), attributes->at<std::uint32_t>(offset));
+        pack_triangles(parts[p], tangents[p].get(), placed.data(), attributes->at<std::uint32_t>(offset));
         for (const Triangle& triangle : placed) magnitudes[p] = std::max(magnitudes[p], largest_coordinate(triangle));
         pairs[p] = pair_triangles(placed);
         for (gpu::TrianglePair& pair : pairs[p]) label(pair, parts[p], p, group.parts[p].first_triangle);
@@ -206,6 +210,7 @@ std::uint32_t CompiledGroup::first_tree_block() const { return first_block + blo
 
 CompiledMeshes compile_meshes(const std::vector<Group>& groups, const CompiledMeshes& previous,
                               const CompiledMeshes& resident) {
+    free_unused_tangents();
     const std::size_t count = groups.size();
     std::vector<std::uint64_t> first_triangles(count + 1), first_blocks(count + 1, resident.end);
     for (std::size_t g = 0; g < count; ++g) first_triangles[g + 1] = first_triangles[g] + triangle_count(groups[g]);

@@ -65,13 +65,9 @@ void repair(Geometry& geometry) {
         }
     }
     repair_normals(geometry);
-    for (vec4& tangent : geometry.tangents) {
-        if (geometry.normals.empty() || !is_direction(tangent)) {
-            geometry.tangents.clear();
-            break;
-        }
-        tangent = {glm::normalize(vec3{tangent}), tangent.w < 0 ? -1 : 1};
-    }
+    if (geometry.normals.empty() || std::ranges::none_of(geometry.tangents, is_direction)) geometry.tangents.clear();
+    for (vec4& tangent : geometry.tangents)
+        tangent = {is_direction(tangent) ? glm::normalize(vec3{tangent}) : vec3{0}, tangent.w < 0 ? -1 : 1};
     for (auto& uvs : geometry.uvs) zero_non_finite(uvs);
     zero_non_finite(geometry.colors);
 }

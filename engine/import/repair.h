@@ -5,7 +5,7 @@
 namespace angara::engine {
 
 /// Makes a file's vertex attributes usable. Normals get unit length, and one that is zero or not finite becomes that
-/// of its triangles. Tangents are dropped if any is unusable, and other values that are not finite become 0.
+/// of its triangles. Unusable tangents, and other values that are not finite, become 0.
 /// Throws an input error for an index out of range.
 void repair(Geometry& geometry);
 

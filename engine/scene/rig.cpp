@@ -61,11 +61,11 @@ void skin(Geometry& geometry, const std::vector<Influences>& influences, const s
     }
 }
 
-/// A direction that has collapsed becomes the one at rest.
+/// A direction that has collapsed becomes the one at rest, and one that is missing there stays so.
 template <typename Vector>
 void normalize_directions(std::vector<Vector>& values, const std::vector<Vector>& rest) {
     for (std::size_t i = 0; i < values.size(); ++i) {
-        const float length = glm::length(vec3{values[i]});
+        const float length = vec3{rest[i]} != vec3{0} ? glm::length(vec3{values[i]}) : 0;
         for (int c = 0; c < 3; ++c) values[i][c] = std::isnormal(length) ? values[i][c] / length : rest[i][c];
     }
 }

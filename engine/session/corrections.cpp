@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "controller/contacts.h"
+#include "controller/tangents.h"
 #include "film/aovs.h"
 #include "film/range.h"
 
@@ -82,6 +83,8 @@ constexpr std::array rows{
         [](const PictureFacts& picture) { return has_contacts(picture.scene); }},
     Row{1, "a graph on an opacity or an emission is now sharp", has_graph_on_opacity_or_emission},
     Row{1, "glass now has the dispersion that its file asks for", has_dispersion},
+    Row{1, "the tangents that a mesh lacks now follow MikkTSpace",
+        [](const PictureFacts& picture) { return has_generated_tangents(picture.scene); }},
 };
 
 } // namespace
