@@ -15,7 +15,7 @@ endif()
 # In split mode, nanobind-backend holds all that depends on Python's version, so this one module serves 3.10 and later.
 nanobind_add_module(angara_python BACKEND_MODULE nanobind_backend NB_DOMAIN angara NB_SUPPRESS_WARNINGS NOMINSIZE
     native/bind_arrangements.cpp native/bind_datasets.cpp native/bind_jobs.cpp native/bind_materials.cpp
-    native/bind_rendering.cpp native/bind_reports.cpp native/bind_scenes.cpp
+    native/bind_refinement.cpp native/bind_rendering.cpp native/bind_reports.cpp native/bind_scenes.cpp
     native/module.cpp native/process.cpp native/records.cpp native/task.cpp native/values.cpp)
 target_link_libraries(angara_python PRIVATE angara_static)
 # It only converts arguments, and compiles in half the time so.

@@ -39,7 +39,8 @@ std::uint32_t attribute_flags(const Geometry& geometry, const CornerTangents* ge
            (geometry.colors.empty() ? 0 : SURFACE_COLORS);
 }
 
-void pack_triangles(const GroupPart& part, const CornerTangents* generated, Triangle* triangles, std::uint32_t* attributes) {
+void pack_triangles(const GroupPart& part, const CornerTangents* generated, Triangle* triangles,
+                    std::uint32_t* attributes) {
     const Geometry& geometry = *part.geometry;
     const std::size_t words = attribute_words(attribute_flags(geometry, generated));
     const bool mirrored = mirrors(part.transform);

@@ -18,6 +18,7 @@ inline std::size_t attribute_words(std::uint32_t flags) {
 
 /// Fills in every triangle of the part, and its attributes, in the group's space. Tangents that were `generated` take
 /// the place of the geometry's.
-void pack_triangles(const GroupPart& part, const CornerTangents* generated, Triangle* triangles, std::uint32_t* attributes);
+void pack_triangles(const GroupPart& part, const CornerTangents* generated, Triangle* triangles,
+                    std::uint32_t* attributes);
 
 } // namespace angara::engine

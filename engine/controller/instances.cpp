@@ -23,8 +23,8 @@ Grouping group_objects(const Scene& scene, const std::vector<Placement>& objects
         for (const MeshPart& part : scene.meshes[mesh].parts) {
             const std::uint32_t index = material_index(scene, part);
             const Material& material = material_at(scene, index);
-            grouping.groups[group].parts.push_back(
-                {part.geometry, transform, is_hidden[mesh] || is_filtered(material), is_passable(material), tangent_sets[index]});
+            grouping.groups[group].parts.push_back({part.geometry, transform, is_hidden[mesh] || is_filtered(material),
+                                                    is_passable(material), tangent_sets[index]});
         }
         return group;
     };

@@ -33,7 +33,9 @@ std::vector<TextureTable::Key> textures_of(const Scene& scene, const std::vector
 } // namespace
 
 bool ResidentSurvey::PartsOrder::operator()(const std::vector<GroupPart>& a, const std::vector<GroupPart>& b) const {
-    const auto identity = [](const GroupPart& part) { return std::tie(part.geometry, part.filtered, part.passable, part.tangent_uv_set); };
+    const auto identity = [](const GroupPart& part) {
+        return std::tie(part.geometry, part.filtered, part.passable, part.tangent_uv_set);
+    };
     return std::ranges::lexicographical_compare(a, b, std::less{}, identity, identity);
 }
 

@@ -38,7 +38,8 @@ std::optional<int> uv_set_of(const InputSource& source) {
     if (!source.graph) return source.texture ? std::optional{source.texture->uv_set} : std::nullopt;
     std::optional<int> set;
     for (const MapNode& node : source.graph->nodes) {
-        if (node.texture.bitmap || node.uv_set != 0) set = std::max({set.value_or(0), node.texture.uv_set, node.uv_set});
+        if (node.texture.bitmap || node.uv_set != 0)
+            set = std::max({set.value_or(0), node.texture.uv_set, node.uv_set});
     }
     return set;
 }
@@ -81,7 +82,8 @@ SharedTangents generate(const Geometry& geometry, int uv_set) {
         return nullptr;
     }
     auto packed = std::make_shared<CornerTangents>(tangents.size());
-    std::ranges::transform(tangents, packed->begin(), [](const vec4& tangent) { return glm::i16vec4{tangent * 32767.0f}; });
+    std::ranges::transform(tangents, packed->begin(),
+                           [](const vec4& tangent) { return glm::i16vec4{tangent * 32767.0f}; });
     return packed;
 }
 

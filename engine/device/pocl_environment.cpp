@@ -14,6 +14,7 @@
 #include "base/descriptor.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "device/openmp_binding.h"
 
 namespace angara::engine {
 namespace {
@@ -93,6 +94,7 @@ void require_pocl_space() {
 } // namespace angara::engine
 
 void angara::prepare_environment() {
+    engine::undo_openmp_binding();
     // A PoCL binary holds code for any work-group size. Unless told not to, PoCL sets that aside and generates each
     // kernel again at its first launch, out of the program cache's sight.
     ::setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);

@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "import/classic_material.h"
-#include "import/polygon.h"
 #include "import/repair.h"
+#include "scene/polygon.h"
 
 namespace angara::engine {
 namespace {
@@ -44,13 +44,15 @@ public:
         for (const Corner& corner : mesh_.corners_of(face)) vertices_.push_back(vertex_for(corner));
         if (face.count == 3) {
             geometry_.triangles.emplace_back(vertices_[0], vertices_[1], vertices_[2]);
+            geometry_.polygon_triangles.push_back(1);
             return;
         }
         points_.clear();
         for (const std::uint32_t vertex : vertices_) points_.push_back(geometry_.positions[vertex]);
-        for (const uvec3& t : triangulate(points_)) {
+        const std::vector<uvec3> triangles = triangulate(points_);
+        for (const uvec3& t : triangles)
             geometry_.triangles.emplace_back(vertices_[t.x], vertices_[t.y], vertices_[t.z]);
-        }
+        geometry_.polygon_triangles.push_back(triangles.size());
     }
 
     Geometry finish() {
@@ -61,6 +63,7 @@ public:
                 own.values.insert(own.values.end(), value, value + attribute.width);
             }
         }
+        drop_trivial_polygons(geometry_);
         repair(geometry_);
         return std::move(geometry_);
     }

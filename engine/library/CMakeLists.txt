@@ -1,7 +1,7 @@
 # The public API. Angara's own programs link these objects directly, which starts them sooner.
 add_library(angara_api OBJECT
     input_map.cpp saving.cpp scene_animation.cpp scene_meshes.cpp
-    geometry.cpp log_buffer.cpp material.cpp renderer.cpp scene.cpp scene_state.cpp
+    geometry.cpp log_buffer.cpp material.cpp refinement.cpp renderer.cpp scene.cpp scene_state.cpp
 
     batch.cpp compare.cpp dataset.cpp devices.cpp image.cpp inspection.cpp merge.cpp options.cpp session.cpp
     benchmark.cpp bitmap_files.cpp latency.cpp staging.cpp text.cpp

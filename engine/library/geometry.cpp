@@ -5,10 +5,10 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "angara/mesh.h"
-#include "import/orientation.h"
 #include "import/repair.h"
 #include "library/vertex_arrays.h"
 #include "scene/lens.h"
+#include "scene/orientation.h"
 #include "scene/shapes.h"
 
 namespace angara {

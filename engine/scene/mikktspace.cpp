@@ -134,7 +134,8 @@ private:
 vec4 triangle_tangent(const Geometry& geometry, const std::vector<vec2>& uvs, const uvec3& corners) {
     const dvec3 origin = geometry.positions[corners.x];
     const dvec3 b = dvec3{geometry.positions[corners.y]} - origin, c = dvec3{geometry.positions[corners.z]} - origin;
-    const glm::dvec2 uv = uvs[corners.x], to_b = glm::dvec2{uvs[corners.y]} - uv, to_c = glm::dvec2{uvs[corners.z]} - uv;
+    const glm::dvec2 uv = uvs[corners.x], to_b = glm::dvec2{uvs[corners.y]} - uv,
+                     to_c = glm::dvec2{uvs[corners.z]} - uv;
     const double area = to_b.x * to_c.y - to_b.y * to_c.x;
     const dvec3 tangent = unit(area * (b * to_c.y - c * to_b.y));
     if (tangent == dvec3{0} || b == dvec3{0} || c == dvec3{0} || b == c) return vec4{0};

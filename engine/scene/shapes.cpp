@@ -33,8 +33,11 @@ void add_grid(Geometry& geometry, std::size_t columns, std::size_t rows, const V
     for (std::size_t row = 0; row + 1 < rows; ++row) {
         for (std::size_t column = 0; column + 1 < columns; ++column) {
             const std::size_t corner = first + row * columns + column;
+            const std::size_t before = geometry.triangles.size();
             add(corner, corner + 1, corner + columns + 1);
             add(corner, corner + columns + 1, corner + columns);
+            if (const std::size_t count = geometry.triangles.size() - before)
+                geometry.polygon_triangles.push_back(count);
         }
     }
 }

@@ -32,6 +32,7 @@ from ._material import Material, list_map_kinds, list_material_inputs
 from ._mesh import Mesh
 from ._native import call as _call
 from ._picker import Picker
+from ._polygons import Polygons
 from ._records import *  # noqa: F403
 from ._renderer import Renderer
 from ._scene import Scene
@@ -65,6 +66,7 @@ __all__ = [
     "ObjectId",
     "OutputError",
     "Picker",
+    "Polygons",
     "Renderer",
     "Scene",
     "SceneSource",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,9 @@ import numpy.typing as npt
 from ._arrays import Array, finite_floats, memory, numbers, refuse_shape, require
 from ._attributes import packed_attributes, unpacked_attributes
 from ._errors import InputError
-from ._native import Wrapper, call, call_plain
+from ._native import Wrapper, call, call_plain, run
+from ._records import Displacement, Subdivision
+from ._refinement import refinement
 from ._types import Floats, Vector
 
 # A mesh's lists in the native module's order, with the numbers in a row of each.
@@ -44,7 +46,7 @@ class Mesh(Wrapper):
             second_uvs: (N, 2), the UV set 1.
             attributes: (N,) or (N, 1 to 4) under each name, for shader graphs.
         """
-        points = finite_floats("positions", _rows("positions", numbers("positions", positions)))
+        points = attribute_rows("positions", positions)
         indices = _rows("triangles", numbers("triangles", triangles, "iu"))
         require("triangles", indices, (indices >= 0) & (indices < len(points)), f"one of the {len(points)} positions")
         lists = {"positions": memory(points, np.float32), "triangles": memory(indices, np.uint32)}
@@ -68,6 +70,12 @@ class Mesh(Wrapper):
     def plane(size_x: float = 1, size_z: float | None = None) -> Mesh:
         """It faces +Y. With one size, it is square."""
         return call("mesh_plane", size_x=size_x, size_z=size_x if size_z is None else size_z)
+
+    def refined(
+        self, subdivision: Subdivision | int | None = None, displacement: Displacement | Sequence[Displacement] = ()
+    ) -> Mesh:
+        """A new mesh, subdivided and then displaced. A number stands for that many levels of Catmull-Clark."""
+        return run("mesh_refined", mesh=self, **refinement(subdivision, displacement))
 
     def _list(self, name: str) -> Array:
         data = call("mesh_lists", mesh=self)[list(WIDTHS).index(name)]
@@ -138,9 +146,14 @@ def _rgba(colors: Array) -> Array:
     return np.insert(colors, 3, 1, axis=1) if colors.shape[1:] == (3,) else colors
 
 
-def _attribute(name: str, values: object, vertices: int) -> Floats:
+def attribute_rows(name: str, values: object) -> Floats:
+    """One of the lists of `WIDTHS` that hold floats."""
     array = numbers(name, values)
-    array = _rows(name, _rgba(array) if name == "colors" else array)
+    return finite_floats(name, _rows(name, _rgba(array) if name == "colors" else array))
+
+
+def _attribute(name: str, values: object, vertices: int) -> Floats:
+    array = attribute_rows(name, values)
     if len(array) != vertices:
         raise InputError(f"{name} has {len(array)} rows; it must have one for each of the {vertices} positions")
-    return finite_floats(name, array)
+    return array

@@ -50,6 +50,7 @@ __all__ = [
     "DeviceDescription",
     "DeviceSurvey",
     "DeviceWork",
+    "Displacement",
     "DisplayOptions",
     "FailedModel",
     "Fog",
@@ -94,6 +95,7 @@ __all__ = [
     "SkyOptions",
     "Snapshot",
     "Staging",
+    "Subdivision",
     "SurfaceHit",
     "Texture",
     "Track",
@@ -814,6 +816,48 @@ class SurfaceHit(Result):
     instance: int
     part: int
     point: tuple[float, ...]
+
+
+@dataclass
+class Subdivision(Record):
+    """How a mesh is subdivided.
+
+    Fields:
+        levels=2: Each makes four times as many triangles; at least 0 and at most 12.
+        scheme="catmull_clark": Loop's is for triangles. The linear one keeps the shape, for displacement.
+        boundary="keep_corners": Whether a vertex with only one face stays in its place.
+        linear_uvs="boundaries": Where UVs, colours and attributes are not smoothed.
+        crease_angle=None: An edge whose faces' normals differ by more stays sharp; in degrees; at least 0 and
+            at most 180.
+        max_triangles=16000000: More is an error, which names the level that fits; at least 1 and at most
+            100000000.
+    """
+
+    levels: int = 2
+    scheme: Literal["catmull_clark", "loop", "linear"] = "catmull_clark"
+    boundary: Literal["keep_corners", "smooth"] = "keep_corners"
+    linear_uvs: Literal["none", "corners_only", "corners_plus1", "corners_plus2", "boundaries", "all"] = "boundaries"
+    crease_angle: float | None = None
+    max_triangles: int = 16000000
+
+
+@dataclass
+class Displacement(Record):
+    """Moves each vertex by (map - midlevel) * scale, in the mesh's own units.
+
+    Fields:
+        map: A graph, such as node("texture", texture="height.png").
+        kind="height": A vector in tangent space is along the tangent, normal and bitangent.
+        midlevel=None: By default 0.5 for a height, and 0 for a vector.
+        scale=1.0
+        parts=None: The numbers of the mesh's parts that it moves; by default, all.
+    """
+
+    map: InputMap
+    kind: Literal["height", "tangent_vector", "object_vector"] = "height"
+    midlevel: float | None = None
+    scale: float = 1.0
+    parts: Sequence[int] | None = None
 
 
 @dataclass

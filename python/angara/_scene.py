@@ -22,6 +22,7 @@ from ._records import (
     Camera,
     Decal,
     Deformer,
+    Displacement,
     Fog,
     Framing,
     Light,
@@ -36,7 +37,9 @@ from ._records import (
     SaveOptions,
     Sky,
     Staging,
+    Subdivision,
 )
+from ._refinement import refinement
 from ._settings import chosen_settings, split_settings
 from ._transform import IDENTITY, LAST_ROW, Transform, TransformLike, transform_rows
 from ._types import Box, Floats, MaterialId, ObjectId, StrPath
@@ -433,6 +436,20 @@ class Scene(Wrapper):
     def assign_material(self, obj: ObjectRef, material: MaterialRef) -> None:
         """To every surface of an object and of those below it."""
         self._of(obj, "assign_material", material=self._material(material))
+
+    def refine(
+        self,
+        obj: ObjectRef,
+        subdivision: Subdivision | int | None = None,
+        displacement: Displacement | Sequence[Displacement] = (),
+    ) -> None:
+        """Replaces the meshes of an object and of those below it with new ones, as `Mesh.refined` makes them.
+
+        The parts of a mesh count as one surface. An edit that another thread makes meanwhile is lost.
+        """
+        self._handle = run(
+            "scene_refined", scene=self, obj=self._object(obj), **refinement(subdivision, displacement)
+        )._handle
 
     def add_decal(self, obj: ObjectRef, decal: Decal) -> None:
         """Prints an image on an object and on those below it, over their earlier decals. It moves with the object."""

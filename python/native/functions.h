@@ -203,6 +203,7 @@ struct Convert<SceneSource> {
 /// Each has a file of its own.
 void bind_materials(Module& module);
 void bind_scenes(Module& module);
+void bind_refinement(Module& module);
 void bind_rendering(Module& module);
 void bind_jobs(Module& module);
 void bind_datasets(Module& module);

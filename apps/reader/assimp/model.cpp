@@ -10,10 +10,10 @@
 #include <glm/gtc/constants.hpp>
 
 #include "import/classic_material.h"
-#include "import/orientation.h"
-#include "import/polygon.h"
 #include "import/repair.h"
 #include "reader/assimp/reading.h"
+#include "scene/orientation.h"
+#include "scene/polygon.h"
 
 namespace angara::engine::assimp {
 namespace {

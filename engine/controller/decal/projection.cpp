@@ -7,8 +7,8 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <tbb/parallel_for.h>
 
-#include "import/orientation.h"
 #include "scene/conversions.h"
+#include "scene/orientation.h"
 #include "scene/ray_caster.h"
 
 namespace angara::engine {

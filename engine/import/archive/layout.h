@@ -30,6 +30,7 @@ void for_each_array(Vertices& vertices, const Visit& visit) {
     visit("uv0", vertices.uvs[0]);
     visit("uv1", vertices.uvs[1]);
     visit("colors", vertices.colors);
+    if constexpr (requires { vertices.polygon_triangles; }) visit("polygon_triangles", vertices.polygon_triangles);
 }
 
 } // namespace angara::engine::archive

@@ -34,15 +34,15 @@ Scene merge_rigs(std::span<const Scene> rigs) {
 
 } // namespace
 
-Models::Models(const SourceFile& source, Library& library, Materials& materials, Scene& scene)
-    : source_(source), library_(library), materials_(materials), scene_(scene) {
+Models::Models(const SourceFile& source, Library& library, Materials& materials, Refiner& refiner, Scene& scene)
+    : source_(source), library_(library), materials_(materials), refiner_(refiner), scene_(scene) {
     for (std::uint32_t i = 0; i < scene.variants.size(); ++i) variants_.emplace(scene.variants[i], i);
 }
 
 void Models::place(const Json& object, std::uint32_t parent) {
     Model& model = load(object);
-    const auto [entry, is_new] =
-        model.dressings.try_emplace(object["material"].dump() + "\n" + object["materials"].dump());
+    const auto [entry, is_new] = model.dressings.try_emplace(object["material"].dump() + "\n" +
+                                                             object["materials"].dump() + Refiner::key_of(object));
     if (is_new) entry->second = dress(model, object);
     const Dressing dressing = entry->second;
 
@@ -95,7 +95,9 @@ Models::Dressing Models::dress(Model& model, const Json& object) {
         if (!chosen.contains(index)) chosen[index] = material_for(model, index, object);
         return chosen[index];
     };
-    for (Mesh mesh : model.scene.meshes) {
+    const auto [meshes, is_new] = model.meshes.try_emplace(Refiner::key_of(object));
+    if (is_new) meshes->second = refiner_.meshes(object, model.scene);
+    for (Mesh mesh : meshes->second) {
         for (MeshPart& part : mesh.parts) {
             part.material = choose(part.material.value_or(count));
             for (VariantMaterial& variant : part.variants)

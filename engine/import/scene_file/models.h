@@ -4,15 +4,16 @@
 
 #include "import/scene_file/library.h"
 #include "import/scene_file/materials.h"
+#include "import/scene_file/refinement.h"
 
 namespace angara::engine::scene_file {
 
 /// Places models and other scene files in a scene. All placements of one share its geometry.
 class Models {
 public:
-    Models(const SourceFile& source, Library& library, Materials& materials, Scene& scene);
+    Models(const SourceFile& source, Library& library, Materials& materials, Refiner& refiner, Scene& scene);
 
-    /// Copies the nodes of the object's `model` under `parent`, with the object's `material` and `materials`.
+    /// Copies the nodes of the object's `model` under `parent`, with the object's materials and refinement.
     void place(const Json& object, std::uint32_t parent);
 
     /// Gives the scene the animations and skins of all placements.
@@ -33,6 +34,8 @@ private:
         std::vector<std::uint32_t> variants;
         std::map<std::uint32_t, std::uint32_t> materials;
         std::map<std::string, Dressing> dressings;
+        /// By `Refiner::key_of`.
+        std::map<std::string, std::vector<Mesh>> meshes;
     };
 
     Model& load(const Json& object);
@@ -42,6 +45,7 @@ private:
     const SourceFile& source_;
     Library& library_;
     Materials& materials_;
+    Refiner& refiner_;
     Scene& scene_;
     std::map<const Scene*, Model> models_;
     /// By an object's "model" and "import", since finding a file takes longer than placing it.

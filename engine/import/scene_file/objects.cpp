@@ -5,13 +5,12 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "angara/fields.h"
-#include "import/orientation.h"
 #include "import/scene_file/attributes.h"
 #include "import/scene_file/fields.h"
 #include "import/scene_file/models.h"
-#include "import/scene_file/shape.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
+#include "scene/orientation.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -30,8 +29,9 @@ void check_object(const Json& object) {
     for (const std::string_view key : {"materials", "import"}) {
         if (object[key] && !object["model"]) object[key].refuse("needs a \"model\"");
     }
-    if (object["material"] && !object["model"] && !object["shape"])
-        object["material"].refuse("needs a \"shape\" or a \"model\"");
+    for (const std::string_view key : {"material", "subdivision", "displacement"}) {
+        if (object[key] && !object["model"] && !object["shape"]) object[key].refuse("needs a \"shape\" or a \"model\"");
+    }
 }
 
 dmat4 turn(const dvec3& degrees) {
@@ -97,8 +97,9 @@ Camera read_camera(const Json& object, const Node& node, const std::string& name
 
 class ObjectReader {
 public:
-    ObjectReader(const SourceFile& source, Library& library, Materials& materials, Scene& scene)
-        : materials_(materials), scene_(scene), models_(source, library, materials, scene), lamp_files_(source) {}
+    ObjectReader(const Json& root, const SourceFile& source, Library& library, Materials& materials, Scene& scene)
+        : materials_(materials), scene_(scene), refiner_(root, source),
+          models_(source, library, materials, refiner_, scene), lamp_files_(source) {}
 
     void read(const Json& objects) {
         add_all(objects, std::nullopt);
@@ -124,8 +125,9 @@ private:
 
     /// Equal shapes share their geometry, and with equal materials their mesh.
     std::uint32_t add_shape(const Json& object, const std::string& name) {
-        const Json shape = object["shape"], material = object["material"];
-        const auto [entry, is_new] = meshes_.try_emplace({shape.dump(), material.dump()}, scene_.meshes.size());
+        const Json material = object["material"];
+        const std::string shape = object["shape"].dump() + Refiner::key_of(object);
+        const auto [entry, is_new] = meshes_.try_emplace({shape, material.dump()}, scene_.meshes.size());
         if (!is_new) {
             // IDs follow from names, so the name must not depend on which object comes first.
             Mesh& mesh = scene_.meshes[entry->second];
@@ -135,8 +137,8 @@ private:
             if (own && !material.is_text()) scene_.materials[*own].name = name;
             return entry->second;
         }
-        auto& geometry = geometries_[shape.dump()];
-        if (!geometry) geometry = std::make_shared<Geometry>(read_shape(shape));
+        auto& geometry = geometries_[shape];
+        if (!geometry) geometry = refiner_.shape(object);
         MeshPart part{geometry};
         if (material) part.material = materials_.add(material, {name});
         scene_.meshes.push_back({name, {part}});
@@ -145,6 +147,7 @@ private:
 
     Materials& materials_;
     Scene& scene_;
+    Refiner refiner_;
     Models models_;
     LampFiles lamp_files_;
     bool has_camera_ = false;
@@ -177,8 +180,8 @@ void change_node(const Json& object, Node& node, LampFiles& lamp_files, Scene& s
     if (object["attributes"]) node.attributes = read_object_attributes(object["attributes"], node.instances.size());
 }
 
-void read_objects(const Json& objects, const SourceFile& source, Library& library, Materials& materials, Scene& scene) {
-    ObjectReader{source, library, materials, scene}.read(objects);
+void read_objects(const Json& root, const SourceFile& source, Library& library, Materials& materials, Scene& scene) {
+    ObjectReader{root, source, library, materials, scene}.read(root["objects"]);
 }
 
 } // namespace angara::engine::scene_file

@@ -6,8 +6,8 @@
 
 namespace angara::engine::scene_file {
 
-/// Adds the objects to the scene. The first of them that is a camera becomes the view.
-void read_objects(const Json& objects, const SourceFile& source, Library& library, Materials& materials, Scene& scene);
+/// Adds the file's objects to the scene. The first of them that is a camera becomes the view.
+void read_objects(const Json& root, const SourceFile& source, Library& library, Materials& materials, Scene& scene);
 
 /// Applies the keys that objects share with their edits: the transform, "light", "camera", "class", "moves",
 /// "visibility" and "attributes".

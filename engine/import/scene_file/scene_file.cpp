@@ -15,7 +15,7 @@ ImportedScene read_unedited(const SourceFile& file, Library& library) {
     ImportedScene imported = root["include"] ? library.scene(named_source(source, root["include"])) : ImportedScene{};
     imported.has_default_material = true;
     Materials materials{root, source, imported.scene};
-    read_objects(root["objects"], source, library, materials, imported.scene);
+    read_objects(root, source, library, materials, imported.scene);
     read_settings(root, source, imported);
     materials.finish();
     complete(imported.scene);

@@ -3,16 +3,18 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/error.h"
 #include "import/repair.h"
 #include "import/scene_file/attributes.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
+#include "scene/conversions.h"
 #include "scene/shapes.h"
 
 namespace angara::engine::scene_file {
 namespace {
 
-enum class ShapeType { sphere, box, plane, disc, cylinder, torus, lathe, backdrop, mesh };
+enum class ShapeType { sphere, box, plane, disc, cylinder, torus, lathe, backdrop, mesh, polygons };
 
 std::vector<ProfileCorner> read_profile(const Json& json, float rounding) {
     constexpr std::size_t max_corners = 1000;
@@ -55,6 +57,10 @@ std::vector<Vector> read_vectors(const Json& json) {
     return vectors;
 }
 
+vec4 read_rgba(const Json& color) {
+    return color.is_array() && color.size() == 4 ? color.vector<vec4>() : vec4{read_color(color), 1};
+}
+
 Geometry read_mesh(const Json& json) {
     Geometry mesh{read_vectors<vec3>(json["positions"])};
     const std::size_t vertices = mesh.positions.size();
@@ -75,17 +81,53 @@ Geometry read_mesh(const Json& json) {
     }
     mesh.normals = read_vectors<vec3>(json["normals"]);
     mesh.uvs[0] = read_vectors<vec2>(json["uvs"]);
-    for (std::size_t i = 0; i < colors.size(); ++i) {
-        const Json color = colors.element(i);
-        mesh.colors.push_back(color.is_array() && color.size() == 4 ? color.vector<vec4>()
-                                                                    : vec4{read_color(color), 1});
-    }
+    for (std::size_t i = 0; i < colors.size(); ++i) mesh.colors.push_back(read_rgba(colors.element(i)));
     mesh.attributes = read_vertex_attributes(json["attributes"], vertices);
     repair(mesh);
     return mesh;
 }
 
+void read_faces_and_creases(const Json& json, Polygons& polygons) {
+    const auto index = [&](const Json& list, std::size_t k) {
+        return static_cast<std::uint32_t>(
+            list.element(k).integer(0, static_cast<std::int64_t>(polygons.positions.size()) - 1));
+    };
+    if (json["faces"].size() == 0) json["faces"].refuse("expected at least one, of three or more indices");
+    for (const Json& face : json["faces"].elements()) {
+        if (face.size() < 3) face.refuse("expected three or more indices");
+        polygons.face_sizes.push_back(face.size());
+        for (std::size_t k = 0; k < face.size(); ++k) polygons.indices.push_back(index(face, k));
+    }
+    for (const Json& crease : json["creases"].elements()) {
+        if (crease.size() != 3) crease.refuse("expected two indices and a sharpness");
+        polygons.creases.push_back({index(crease, 0), index(crease, 1), read_not_negative(crease.element(2), 0)});
+    }
+    for (const Json& vertex : json["sharp_vertices"].elements()) {
+        if (vertex.size() != 2) vertex.refuse("expected an index and a sharpness");
+        polygons.sharp_vertices.push_back({index(vertex, 0), read_not_negative(vertex.element(1), 0)});
+    }
+}
+
 } // namespace
+
+std::optional<Polygons> read_polygons(const Json& json) {
+    if (choose_variety<ShapeType>(json, "type", "shape") != ShapeType::polygons) return std::nullopt;
+    Polygons polygons;
+    for (const vec3& position : read_vectors<vec3>(json["positions"]))
+        polygons.positions.push_back(to_public(position));
+    if (polygons.positions.size() < 3) json["positions"].refuse("expected at least 3, each [x, y, z]");
+    read_faces_and_creases(json, polygons);
+    for (const vec3& normal : read_vectors<vec3>(json["normals"])) polygons.normals.push_back(to_public(normal));
+    for (const vec2& uv : read_vectors<vec2>(json["uvs"])) polygons.uvs.push_back({uv.x, uv.y});
+    for (const vec2& uv : read_vectors<vec2>(json["second_uvs"])) polygons.second_uvs.push_back({uv.x, uv.y});
+    for (const Json& each : json["colors"].elements()) {
+        const vec4 color = read_rgba(each);
+        polygons.colors.push_back({color.r, color.g, color.b, color.a});
+    }
+    polygons.attributes = read_vertex_attributes(json["attributes"], polygons.positions.size());
+    polygons.corner_attributes = read_vertex_attributes(json["corner_attributes"], polygons.indices.size());
+    return polygons;
+}
 
 Geometry read_shape(const Json& json) {
     const auto type = choose_variety<ShapeType>(json, "type", "shape");
@@ -103,6 +145,7 @@ Geometry read_shape(const Json& json) {
     case ShapeType::torus: return make_torus(radius, read_positive(json["tube_radius"], radius / 4), segments);
     case ShapeType::lathe: return make_lathe(read_profile(json["profile"], rounding), segments);
     case ShapeType::mesh: return read_mesh(json);
+    case ShapeType::polygons: fail(ErrorKind::internal, "polygons are read by read_polygons");
     case ShapeType::backdrop: break;
     }
     return make_backdrop(read_box_size(json["size"], {10, 5, 10}), rounding);
@@ -123,6 +166,7 @@ std::uint64_t shape_bytes(const Json& json) {
     case ShapeType::box: return rounding > 0 ? 65536 : 2048;
     case ShapeType::plane: return 512;
     case ShapeType::mesh: return 4 * sizeof(vec4) * json["positions"].size() + sizeof(uvec3) * json["triangles"].size();
+    case ShapeType::polygons: return 4 * sizeof(vec4) * (json["positions"].size() + json["faces"].size());
     case ShapeType::disc:
     case ShapeType::backdrop: break;
     }

@@ -1,10 +1,15 @@
 #pragma once
 
+#include "angara/polygons.h"
 #include "import/json.h"
 #include "scene/mesh.h"
 
 namespace angara::engine::scene_file {
 
+/// Nothing for a shape of another type. The lengths of its lists are left to `surface_of`.
+std::optional<Polygons> read_polygons(const Json& json);
+
+/// Any other shape.
 Geometry read_shape(const Json& json);
 
 /// About what its geometry takes, without making it.

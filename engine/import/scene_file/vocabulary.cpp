@@ -1,5 +1,6 @@
 #include "import/scene_file/vocabulary.h"
 
+#include "angara/subdivision.h"
 #include "scene/fields.h"
 #include "scene/lamp_emission.h"
 #include "scene/node_table.h"
@@ -75,11 +76,19 @@ std::map<std::string, Names> make_vocabulary() {
         {"medium", medium},
         {"fog", medium + Names{"bounds"}},
 
-        {"object", placed + Names{"name", "shape", "model", "import", "material", "materials", "children"}},
+        {"object", placed + Names{"name", "shape", "model", "import", "material", "materials", "children",
+                                  "subdivision", "displacement"}},
+        {"subdivision", keys_of(subdivision_fields)},
+        {"subdivision_scheme", {subdivision_scheme_names.begin(), subdivision_scheme_names.end()}},
+        {"boundary_rule", {boundary_rule_names.begin(), boundary_rule_names.end()}},
+        {"linear_uvs", {linear_uvs_names.begin(), linear_uvs_names.end()}},
+        {"displacement", {"height", "vector", "space", "midlevel", "scale", "material"}},
+        {"displacement_space", {"tangent", "object"}},
         {"camera", keys_of(camera_fields)},
         {"projection", {projection_names.begin(), projection_names.end()}},
         {"light_type", {light_type_names.begin(), light_type_names.end()}},
-        {"shape_type", {"sphere", "box", "plane", "disc", "cylinder", "torus", "lathe", "backdrop", "mesh"}},
+        {"shape_type",
+         {"sphere", "box", "plane", "disc", "cylinder", "torus", "lathe", "backdrop", "mesh", "polygons"}},
         {"shape.sphere", {"type", "radius", "segments"}},
         {"shape.box", {"type", "size", "rounding"}},
         {"shape.plane", {"type", "size"}},
@@ -89,6 +98,9 @@ std::map<std::string, Names> make_vocabulary() {
         {"shape.lathe", {"type", "profile", "rounding", "segments"}},
         {"shape.backdrop", {"type", "size", "rounding"}},
         {"shape.mesh", {"type", "positions", "triangles", "normals", "uvs", "colors", "attributes"}},
+        {"shape.polygons",
+         {"type", "positions", "faces", "normals", "uvs", "second_uvs", "colors", "attributes", "corner_attributes",
+          "creases", "sharp_vertices"}},
 
         {"material", keys_of(material_fields) + Names{"interior", "surface"}},
         {"alpha_mode", {alpha_mode_names.begin(), alpha_mode_names.end()}},

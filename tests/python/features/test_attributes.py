@@ -1,13 +1,11 @@
 """What graphs read of meshes and objects: named attributes, generated coordinates, a location and a random number."""
 
-import base64
 import json
 from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 from harness import Gltf, Pixels
-from studio import Item, SceneTest, add_square, node, parallel_camera, pixel_centres, unlit, wall
+from studio import Item, SceneTest, add_accessor, add_square, node, parallel_camera, pixel_centres, unlit, wall
 
 X, Y = pixel_centres(4)
 CORNERS = np.array([(-1, 1, 0), (1, 1, 0), (-1, -1, 0), (1, -1, 0)])
@@ -23,15 +21,6 @@ def showing(name: str, output: str = "vector") -> Item:
 def square(material: Item | str, **lists: Any) -> Item:
     shape = {"type": "mesh", "positions": CORNERS.tolist(), "triangles": [[0, 2, 3], [0, 3, 1]]} | lists
     return {"shape": shape, "material": material}
-
-
-def add_accessor(gltf: Gltf, rows: npt.ArrayLike) -> int:
-    values = np.array(rows, dtype="<f4")
-    uri = "data:application/octet-stream;base64," + base64.b64encode(values.tobytes()).decode()
-    buffer = gltf.add("buffers", uri=uri, byteLength=values.nbytes)
-    view = gltf.add("bufferViews", buffer=buffer, byteLength=values.nbytes)
-    kind = "SCALAR" if values.ndim == 1 else f"VEC{values.shape[1]}"
-    return gltf.add("accessors", bufferView=view, componentType=5126, count=len(values), type=kind)
 
 
 class AttributeTest(SceneTest):

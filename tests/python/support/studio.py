@@ -74,6 +74,15 @@ def pixel_centres(size: int, height: float = 2) -> tuple[Array, Array]:
     return x, y
 
 
+def add_accessor(gltf: Gltf, rows: npt.ArrayLike) -> int:
+    values = np.array(rows, dtype="<f4")
+    uri = "data:application/octet-stream;base64," + base64.b64encode(values.tobytes()).decode()
+    buffer = gltf.add("buffers", uri=uri, byteLength=values.nbytes)
+    view = gltf.add("bufferViews", buffer=buffer, byteLength=values.nbytes)
+    kind = "SCALAR" if values.ndim == 1 else f"VEC{values.shape[1]}"
+    return gltf.add("accessors", bufferView=view, componentType=5126, count=len(values), type=kind)
+
+
 def add_square(gltf: Gltf, material: Item, **attributes: npt.ArrayLike) -> None:
     """Like `wall`. An attribute lists the top left, top right, bottom left and bottom right corner."""
     accessors = {}

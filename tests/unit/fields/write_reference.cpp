@@ -6,6 +6,7 @@
 
 #include <fmt/ranges.h>
 
+#include "angara/subdivision.h"
 #include "base/error.h"
 #include "base/fields.h"
 #include "base/file.h"
@@ -165,6 +166,7 @@ std::string updated_schema(std::string schema) {
     update_definition(schema, "camera", properties_of(rows_of(camera_fields)));
 
     update_definition(schema, "pose", properties_of(rows_of(pose_fields)));
+    update_definition(schema, "subdivision", properties_of(rows_of(subdivision_fields)));
     update_definition(schema, "daylight", properties_of(rows_of(daylight_fields)));
     update_definition(schema, "atmosphere", properties_of(rows_of(atmosphere_fields)));
     update_definition(schema, "sky", properties_of(rows_of(sky_fields)));
@@ -243,6 +245,7 @@ std::string updated_manual(std::string page) {
     update_table(page, "cameras", rows_of(camera_fields), "Meaning", among(projection_names));
     update_table(page, "materials", rows_of(material_fields), "Meaning", among({}));
     update_table(page, "the pose", rows_of(pose_fields), "Meaning", among({}));
+    update_table(page, "a subdivision", rows_of(subdivision_fields), "Meaning", among({}));
     return page;
 }
 

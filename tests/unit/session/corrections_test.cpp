@@ -2,6 +2,8 @@
 
 #include <catch2/catch.hpp>
 
+#include "scene/shapes.h"
+
 using namespace angara;
 using namespace angara::engine;
 using Catch::Contains;
@@ -47,6 +49,19 @@ TEST_CASE("glass changes only the noise of other lights") {
     CHECK(picture.changes_since(0).empty());
     picture.settings.clamp = 3;
     CHECK_THAT(picture.changes_since(0), Contains("--clamp"));
+}
+
+TEST_CASE("tangents change the picture of a curved mesh with a normal map") {
+    Picture picture;
+    picture.scene.nodes.push_back({.mesh = 0});
+    const auto changes_with = [&](Geometry geometry) {
+        picture.scene.meshes = {{"shape", {{std::make_shared<const Geometry>(std::move(geometry))}}}};
+        return picture.changes_since(0);
+    };
+    CHECK(changes_with(make_sphere(1, 8)).empty());
+    picture.scene.default_material.set(Input::normal, vec3{0.5f, 0, 1});
+    CHECK_THAT(changes_with(make_sphere(1, 8)), Contains("MikkTSpace"));
+    CHECK(changes_with(make_box(vec3{1}, 0)).empty());
 }
 
 TEST_CASE("glass changes a picture that has few bounces") {

@@ -1,8 +1,9 @@
-#include "import/polygon.h"
+#include "scene/polygon.h"
 
 #include <algorithm>
 
 #include "base/error.h"
+#include "scene/mesh.h"
 
 namespace angara::engine {
 namespace {
@@ -108,6 +109,11 @@ std::vector<uvec3> triangulate(std::span<const vec3> corners) {
     if (!outline.is_convex()) clip_ears(outline, triangles);
     outline.add_fan(triangles);
     return triangles;
+}
+
+void drop_trivial_polygons(Geometry& geometry) {
+    if (std::ranges::all_of(geometry.polygon_triangles, [](std::uint32_t count) { return count <= 1; }))
+        geometry.polygon_triangles = std::vector<std::uint32_t>{};
 }
 
 } // namespace angara::engine
