@@ -32,8 +32,8 @@ Scene stage() {
     scene.nodes[flag].parent = scene.nodes[ball].parent = arm;
 
     Material glow{"glow"};
-    glow.inputs[Input::emission].graph =
-        std::make_shared<const engine::InputMap>(engine::InputMap{{MapNode{.op = MapOp::uv}}});
+    const engine::Bitmap stripes{"stripes", 2, 1, 1, SampleType::uint8, {std::byte{0}, std::byte{255}}};
+    glow.inputs[Input::emission].texture = engine::Texture{std::make_shared<const engine::Bitmap>(stripes)};
     add_object(scene, "screen", make_plane(vec2{1}), glow, moved({0, 3, 0}));
     scene.lights.emplace_back();
     scene.nodes.push_back({.name = "lamp", .transform = moved({0, 5, 0}), .light = 0});

@@ -166,12 +166,13 @@ TEST_CASE_METHOD(Saving, "a scene left without light is saved with a black sky, 
 
 TEST_CASE_METHOD(Saving, "graphs, moved textures, new materials and hidden objects are saved") {
     const Texture wood = scene.materials[1].source(Input::base_color).texture.value();
-    InputMap graph;
+    engine::InputMap graph;
     const int noise = graph.add(MapOp::noise);
     const int texel = graph.add({.op = MapOp::texture, .name = "#1", .texture = wood, .part = TexelPart::g});
     graph.add(MapOp::lerp, {noise, texel, noise});
     for (int i = 0; i < 220; ++i) graph.add(MapOp::abs, {graph.output});
-    scene.materials[0].inputs[Input::base_color] = {.factor = vec3{3}, .graph = std::make_shared<InputMap>(graph)};
+    scene.materials[0].inputs[Input::base_color] = {.factor = vec3{3},
+                                                    .graph = std::make_shared<engine::InputMap>(graph)};
     scene.materials[0].unlit = true;
     scene.materials[1].inputs.erase(Input::metallic);
     scene.materials[1].inputs[Input::normal] = {vec3{2}, wood, TexelPart::bump};

@@ -97,14 +97,14 @@ Texture any_texture(Dice& dice) {
 Medium any_medium(Dice& dice) { return {to_public(extremes(dice)), to_public(extremes(dice)), 2 * dice.share() - 1}; }
 
 /// Makes a value the output.
-int add_any_value(InputMap& map, Dice& dice) {
+int add_any_value(engine::InputMap& map, Dice& dice) {
     const int constant = map.add_constant(dice.shares());
     if (dice.one_in(3)) return constant;
     const int pattern = map.add({.op = dice.one_in(2) ? MapOp::texture : MapOp::noise, .texture = any_texture(dice)});
     return map.add(dice.one_in(2) ? MapOp::multiply : MapOp::power, {constant, pattern});
 }
 
-int add_any_surface(InputMap& map, Dice& dice, int depth) {
+int add_any_surface(engine::InputMap& map, Dice& dice, int depth) {
     constexpr std::array kinds{MapOp::principled, MapOp::emission, MapOp::transparent, MapOp::mix_surface,
                                MapOp::add_surface};
     MapNode node{kinds.at(dice.below(depth == 0 ? 3 : 5))};
@@ -114,10 +114,10 @@ int add_any_surface(InputMap& map, Dice& dice, int depth) {
     return map.add(std::move(node));
 }
 
-std::shared_ptr<const InputMap> any_graph(Dice& dice, bool is_surface) {
-    InputMap map;
+std::shared_ptr<const engine::InputMap> any_graph(Dice& dice, bool is_surface) {
+    engine::InputMap map;
     is_surface ? add_any_surface(map, dice, 2) : add_any_value(map, dice);
-    return std::make_shared<const InputMap>(std::move(map));
+    return std::make_shared<const engine::InputMap>(std::move(map));
 }
 
 void change_material(Material& material, Dice& dice) {

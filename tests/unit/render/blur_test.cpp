@@ -177,10 +177,10 @@ TEST_CASE("graphs, media and light passes move with their objects") {
     RenderSettings settings = square(0);
     std::vector<std::string> channels{"R"};
     SECTION("a graph in object space") {
-        InputMap graph;
+        engine::InputMap graph;
         const int position = graph.add(MapOp::position);
         graph.add(MapOp::add, {position, graph.add_constant(vec3{0.5f})});
-        scene.materials[0].inputs[Input::base_color].graph = std::make_shared<const InputMap>(graph);
+        scene.materials[0].inputs[Input::base_color].graph = std::make_shared<const engine::InputMap>(graph);
     }
     SECTION("smoke") {
         scene.materials[0].set(Input::ior, 1);
