@@ -192,7 +192,15 @@ void Scene::set_mesh_name(ObjectId id, std::string_view name) {
 
 void Scene::add_decal(ObjectId id, const Decal& decal) {
     checked_enum<MapSpace>("space", decal.space, MapSpace::world);
-    engine::add_decal(model_of(*this), state_->index_of(id), decal);
+    engine::add_decal(model_of(*this), state_->index_of(id), decal,
+                      decal.matrix ? std::optional{to_engine(*decal.matrix)} : std::nullopt);
+}
+
+std::vector<Decal> Scene::decals(ObjectId id) const {
+    std::vector<Decal> decals;
+    for (const auto& placed : node_of(*this, id).decals)
+        decals.emplace_back(placed->decal).matrix = to_public(placed->to_object);
+    return decals;
 }
 
 void Scene::remove_decals(ObjectId id) { node_of(*this, id).decals.clear(); }

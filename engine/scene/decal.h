@@ -12,7 +12,7 @@ namespace angara::engine {
 
 /// `add_decal` has checked it.
 struct PlacedDecal {
-    /// Its `space` is no longer read.
+    /// Its `space` and `matrix` are no longer read.
     Decal decal;
     /// From the decal's points to the space of its node.
     dmat4 to_object{1};

@@ -455,6 +455,10 @@ class Scene(Wrapper):
         """Prints an image on an object and on those below it, over their earlier decals. It moves with the object."""
         self._of(obj, "add_decal", decal=decal)
 
+    def decals(self, obj: ObjectRef) -> list[Decal]:
+        """Those that were added to the object itself, each with its `matrix`."""
+        return self._of(obj, "decals")
+
     def remove_decals(self, obj: ObjectRef) -> None:
         """Those that were added to the object itself."""
         self._of(obj, "remove_decals")

@@ -79,7 +79,8 @@ void add_decal_record() {
          member("depth", &Decal::depth, "How far from `position` the rays reach"),
          member("opacity", &Decal::opacity, "Multiplies the image's alpha"),
          member("roughness", &Decal::roughness, "By default the surface's"), member("metallic", &Decal::metallic),
-         member("space", &Decal::space, "Of its points and lengths: the world as the object now stands, or its own")});
+         member("space", &Decal::space, "Of its points and lengths: the world as the object now stands, or its own"),
+         member("matrix", &Decal::matrix, "In place of `space`: from its points to the object's space")});
 }
 
 void add_loading_records() {
@@ -322,6 +323,7 @@ void bind_objects(Module& module) {
     SCENE_METHOD(set_mesh_name);
     SCENE_METHOD(assign_material);
     SCENE_METHOD(add_decal);
+    SCENE_METHOD(decals);
     SCENE_METHOD(remove_decals);
     module.quick("scene_instances", instances);
     SCENE_METHOD(set_instances);

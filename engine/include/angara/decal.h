@@ -29,6 +29,8 @@ struct Decal {
     float metallic = 0;
     /// Of its points and lengths: the world as the object stands when it gets the decal, or the object's own.
     MapSpace space = MapSpace::world;
+    /// In place of `space`: from its points to the object's space. A decal that is read back has it.
+    std::optional<Transform> matrix;
 };
 
 } // namespace angara

@@ -195,7 +195,8 @@ public:
     /// Prints an image on an object and on those below it, over their earlier decals. It moves with the object, and
     /// outlasts a change of mesh or material. `Decal` is in angara/decal.h.
     void add_decal(ObjectId id, const Decal& decal);
-    /// Those that were added to the object itself.
+    /// These two are for those that were added to the object itself.
+    std::vector<Decal> decals(ObjectId id) const;
     void remove_decals(ObjectId id);
 
     /// Where there are any, the object's mesh appears once for each of these, which apply before its own transform.

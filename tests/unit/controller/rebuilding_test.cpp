@@ -117,7 +117,11 @@ TEST_CASE("a decal adds nothing to the upload of a move, and follows edits of wh
         scene.nodes[arm].transform = moved({0, 1, 0});
         return upload(*before, *controller.compile(scene));
     };
-    Scene bare = stage(), scene = bare;
+    Scene bare = stage();
+    // With any graph, objects have records of their own, and those move too.
+    bare.materials.back().inputs[Input::roughness].graph =
+        std::make_shared<const engine::InputMap>(engine::InputMap{{{MapOp::uv}}});
+    Scene scene = bare;
     print_on_ball(scene);
     const std::size_t usual = upload_of_a_move(bare);
     CHECK(upload_of_a_move(scene) == usual);

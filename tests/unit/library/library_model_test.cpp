@@ -38,7 +38,8 @@ Mesh card(float x) {
 
 Material rebuilt(const Material& own) {
     Material material;
-    for (const std::string& input : own.inputs()) {
+    material.set_surface(own.surface());
+    for (const std::string& input : own.surface() ? std::vector<std::string>{} : own.inputs()) {
         if (const auto value = own.value(input)) material.set(input, *value);
         if (const auto texture = own.texture(input)) material.set_texture(input, *texture);
         if (const auto map = own.input_map(input)) material.set_input_map(input, *map);
@@ -64,6 +65,9 @@ Scene rebuilt(const Scene& own) {
         const ObjectId id = scene.add_group(object.name, own.transform(object.id), object.parent);
         scene.set_mesh_parts(id, own.mesh_parts(id));
         scene.set_instances(id, own.instances(id));
+        scene.set_visibility(id, own.visibility(id));
+        scene.set_attributes(id, own.attributes(id));
+        for (const Decal& decal : own.decals(id)) scene.add_decal(id, decal);
         scene.set_moving(id, own.is_moving(id));
         if (const auto light = own.light(id)) scene.set_light(id, *light);
         if (const auto camera = own.camera(id)) scene.set_camera(id, *camera);
