@@ -71,7 +71,7 @@ class Colours(Catalogue):
                 azimuth = 67 * index
                 paint = {"base_color": linear(wanted).tolist()} | finish
                 box = shape("box", paint, size=[1, 1, 0.4], rotation=[0, azimuth, 0])
-                view = f"--azimuth {azimuth} --elevation {20 * (index % 2)} --size 16x16 --spp 64"
+                view = f"--azimuth {azimuth} --elevation {20 * (index % 2)} --size 16x16 --spp 256"
                 shown = self.shoot([box], f"{ON_WHITE} {view}")[6:10, 6:10].mean(axis=(0, 1))
                 with self.subTest(name, finish=finish):
                     self.assertLess(ciede2000(lab(shown), lab(wanted)), 3)
