@@ -178,7 +178,7 @@ def material_of(item: Item, folder: Path) -> Any:
         material.cycles.emission_sampling = "NONE"
     if material.node_tree is None:  # before Blender 5
         material.use_nodes = True
-    tree = material.node_tree
+    tree: Any = material.node_tree
     tree.nodes.clear()
     surface = item.get("surface") or {"node": "emission", "color": item["base_color"]}
     Graph(tree, folder).feed(tree.nodes.new("ShaderNodeOutputMaterial").inputs[0], surface)
