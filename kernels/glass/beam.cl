@@ -35,8 +35,9 @@ typedef struct {
     bool is_smoothed;
     /// Whether it has gone through a surface, which makes a path's ray one of RAY_TRANSMISSION.
     bool is_transmitted;
-    /// Whether it has crossed a dispersive interface. `passed` leaves out the colour of the wavelength.
-    bool is_dispersed;
+    /// Whether it has crossed a dispersive interface. `passed` leaves out the colour of the wavelength. A fifth bool
+    /// would leave seven bytes of padding, which Oclgrind cannot clear.
+    uint is_dispersed;
 } Beam;
 
 typedef enum {

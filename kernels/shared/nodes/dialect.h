@@ -51,6 +51,7 @@ inline constexpr float PI = 3.14159265358979f, INV_PI = 0.318309886183791f;
 inline float3 make_float3(float x, float y, float z) { return {x, y, z}; }
 inline float4 make_float4(float x, float y, float z, float w) { return {x, y, z, w}; }
 inline uint as_uint(float x) { return std::bit_cast<uint>(x); }
+inline uint rotate(uint x, uint bits) { return std::rotl(x, static_cast<int>(bits)); }
 inline float as_float(uint x) { return std::bit_cast<float>(x); }
 inline float3 fabs(float3 v) { return glm::abs(v); }
 inline float3 fmin(float3 a, float3 b) { return glm::min(a, b); }

@@ -5,28 +5,26 @@
 
 NODES_BEGIN
 
-INLINE uint rotate_left(uint x, uint bits) { return x << bits | x >> (32 - bits); }
-
 /// Jenkins's lookup3 with the seed 13, of `count` words from 1 to 4. The words beyond must be 0.
 INLINE uint lookup3(uint count, uint x, uint y, uint z, uint w) {
     const uint start = 0xdeadbeefu + 4 * count + 13;
     uint a = start + x, b = start + y, c = start + z;
     if (count == 4) {
-        a = (a - c) ^ rotate_left(c, 4), c += b;
-        b = (b - a) ^ rotate_left(a, 6), a += c;
-        c = (c - b) ^ rotate_left(b, 8), b += a;
-        a = (a - c) ^ rotate_left(c, 16), c += b;
-        b = (b - a) ^ rotate_left(a, 19), a += c;
-        c = (c - b) ^ rotate_left(b, 4), b += a;
+        a = (a - c) ^ rotate(c, 4u), c += b;
+        b = (b - a) ^ rotate(a, 6u), a += c;
+        c = (c - b) ^ rotate(b, 8u), b += a;
+        a = (a - c) ^ rotate(c, 16u), c += b;
+        b = (b - a) ^ rotate(a, 19u), a += c;
+        c = (c - b) ^ rotate(b, 4u), b += a;
         a += w;
     }
-    c = (c ^ b) - rotate_left(b, 14);
-    a = (a ^ c) - rotate_left(c, 11);
-    b = (b ^ a) - rotate_left(a, 25);
-    c = (c ^ b) - rotate_left(b, 16);
-    a = (a ^ c) - rotate_left(c, 4);
-    b = (b ^ a) - rotate_left(a, 14);
-    return (c ^ b) - rotate_left(b, 24);
+    c = (c ^ b) - rotate(b, 14u);
+    a = (a ^ c) - rotate(c, 11u);
+    b = (b ^ a) - rotate(a, 25u);
+    c = (c ^ b) - rotate(b, 16u);
+    a = (a ^ c) - rotate(c, 4u);
+    b = (b ^ a) - rotate(a, 14u);
+    return (c ^ b) - rotate(b, 24u);
 }
 
 /// From 0 to 1, for the bits of the first `count` arguments.

@@ -69,6 +69,13 @@ class Oclgrind(OddTest):
         wax = {"subsurface": 1, "subsurface_radius": 0.5}
         return [CAMERA, wall(layers | graphs), bead(smoke(scattering=2), -0.4), bead(wax, 0.6), *lamps]
 
+    def procedural_scene(self) -> list[Item]:
+        """Graphs that are sorted by material, a mix with a graph on its opacity, and a near plane that cuts a solid."""
+        paint = node("principled", base_color=node("voronoi_texture", output="color"))
+        veil = node("mix_surface", a=paint, b=node("transparent"), factor=node("noise_texture"))
+        frosted = glass(1.5) | {"roughness": 0.6, "base_color": node("color_ramp", factor=node("object_info"))}
+        return [parallel_camera(1.5, near_clip=4.3), wall({"surface": veil}), bead(frosted, 0), sun((0, 1, 1))]
+
     def test_every_kernel_runs_clean(self) -> None:
         sky = {"map": self.write_image("sky.exr", [[0, 1, 9], [1, 0, 0]])}
         catcher = bead(WHITE | {"shadow_catcher": True}, 0)
@@ -79,6 +86,7 @@ class Oclgrind(OddTest):
             (self.plain_scene(), "--size 6x4 --spp 2 --max-bounces 3", None),
             (self.layered_scene(), "--size 5x3 --spp 2 --max-bounces 2", {"scattering": 0.05}),
             (self.layered_scene(), "--size 2x2 --spp 2 --max-bounces 1 --aov all --denoise", None),
+            (self.procedural_scene(), "--size 4x3 --spp 2 --max-bounces 2", None),
             ([*self.plain_scene(), catcher], "--size 3x2 --spp 1 --max-bounces 1 --transparent", None),
         ]
         # The program itself trains on a million paths at the least.
