@@ -452,6 +452,7 @@ class Decal(Record):
         roughness=None: By default the surface's.
         metallic=0.0
         space="world": Of its points and lengths: the world as the object now stands, or its own.
+        matrix=None: In place of `space`: from its points to the object's space.
     """
 
     image: Bitmap
@@ -466,6 +467,7 @@ class Decal(Record):
     roughness: float | None = None
     metallic: float = 0.0
     space: Literal["object", "world"] = "world"
+    matrix: Transform | None = None
 
 
 @dataclass

@@ -156,7 +156,7 @@ TEST_CASE("a graph that holds many values at once gets more registers, up to a l
     };
     CHECK(program_of(sum(FEW_GRAPH_REGISTERS)).level == GraphLevel::basic_nodes);
     CHECK(program_of(sum(FEW_GRAPH_REGISTERS + 1)).level == GraphLevel::most_registers);
-    CHECK(on_host(sum(512)) == vec3{512 * 513 / 2});
+    CHECK(on_host(sum(512)) == vec3{256 * 513});
     CHECK_THROWS_WITH(program_of(sum(513)), Contains("\"Floor\"") && Contains("512 values at once"));
 }
 
