@@ -51,7 +51,7 @@ void add_report_options(const Group& group, RenderCommand& render) {
                 [&](Text text) { render.batch.stats = parse_path(text); });
     group.value("--profile", "FILE", "Time each kernel, and write a trace for Perfetto",
                 [&](Text text) { render.batch.profile = parse_path(text); });
-    group.value("--dump-kernels", "DIR", "Write each worker's generated source",
+    group.value("--dump-kernels", "DIR", "Write each worker's source for graphs",
                 [&](Text text) { render.renderer.dump_kernels = parse_path(text); });
 }
 

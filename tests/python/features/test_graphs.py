@@ -109,6 +109,11 @@ class OnTheSky(SceneTest):
         self.assert_close(self.shoot([camera], sky={"graph": edge})[..., 0], [[0, 0, 1, 1]] * 4, 0.01)
         self.assert_close(self.shoot([camera], sky={"graph": edge, "rotation": 90}), 1)
 
+    def test_a_graph_that_passes_an_atmosphere_on_keeps_its_light_and_its_sun(self) -> None:
+        sky = {"atmosphere": {"sun_rotation": 150}, "rotation": 20}
+        expected = self.shoot([probe(), wall(WHITE)], sky=sky).mean(axis=(0, 1))
+        self.assert_mean(self.shoot([probe(), wall(WHITE)], sky=sky | {"graph": node("sky")}), expected)
+
     def test_the_camera_may_see_another_sky_than_lights_the_scene(self) -> None:
         self.write_image("sky.exr", [[(0.25, 0.5, 1)]])
         graph = node("lerp", a=node("sky"), b=[3, 0, 0], t=node("light_path", output="camera"))
