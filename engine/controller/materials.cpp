@@ -210,7 +210,6 @@ private:
         record.bindings = result_.arena.allocate<gpu::InputBinding>(varying);
         record.opacity_binding = record.emission_binding = NO_INDEX;
         record.graph = record.opacity_graph = record.emission_graph = NO_INDEX;
-        if (material.tint) record.flags |= MATERIAL_HAS_GRAPH;
 
         for (const auto& [input, source] : material.inputs) {
             if (is_constant(source)) continue;
@@ -221,7 +220,6 @@ private:
             *result_.arena.at<gpu::InputBinding>(offset) = binding_for(input, source);
             if (input == Input::opacity && !source.graph) record.opacity_binding = offset;
             if (input == Input::emission && !source.graph) record.emission_binding = offset;
-            if (input != Input::opacity && source.graph) record.flags |= MATERIAL_HAS_GRAPH;
         }
     }
 
