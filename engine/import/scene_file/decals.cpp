@@ -1,5 +1,6 @@
 #include "import/scene_file/decals.h"
 
+#include "import/scene_file/at_place.h"
 #include "import/scene_file/inputs.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
@@ -9,17 +10,6 @@
 
 namespace angara::engine::scene_file {
 namespace {
-
-/// Calls `action`, whose input errors then begin with the path of `place`.
-template <typename Action>
-auto at(const Json& place, const Action& action) {
-    try {
-        return action();
-    } catch (const Error& error) {
-        if (error.kind() != ErrorKind::input) throw;
-        place.refuse(error.what());
-    }
-}
 
 Decal read_values(const Json& json, std::shared_ptr<const Bitmap> image) {
     Decal decal{detail::Access::wrap<angara::Bitmap>(std::move(image)), to_public(json["position"].vector<dvec3>()),
@@ -41,7 +31,7 @@ void read_decal(const Json& json, std::uint32_t node, BitmapLoader& bitmaps, con
     const Decal decal = read_values(json, image);
     const std::optional<dmat4> to_object = json["matrix"] ? std::optional{read_matrix(json["matrix"])} : std::nullopt;
     // The loader has warned of a missing file.
-    if (image) at(json, [&] { add_decal(scene, node, decal, to_object); });
+    if (image) at_place(json, [&] { add_decal(scene, node, decal, to_object); });
 }
 
 Written describe_point(const Point& point) { return {point.x, point.y, point.z}; }
@@ -54,7 +44,8 @@ void read_decals(const Json& list, SourceFile& source, const Images& images, Sce
     for (const Json& json : list.elements()) {
         check_keys(json, "decal");
         const std::string name = json["object"].text();
-        read_decal(json, at(json["object"], [&] { return find_node(scene, paths, name); }), bitmaps, images, scene);
+        read_decal(json, at_place(json["object"], [&] { return find_node(scene, paths, name); }), bitmaps, images,
+                   scene);
     }
     bitmaps.finish(scene);
 }

@@ -1,5 +1,6 @@
 #include "import/scene_file/refinement.h"
 
+#include "import/scene_file/at_place.h"
 #include "import/scene_file/fields.h"
 #include "import/scene_file/shape.h"
 #include "import/scene_file/values.h"
@@ -10,17 +11,6 @@
 
 namespace angara::engine::scene_file {
 namespace {
-
-/// Gives an error of `action` the place in the file.
-template <typename Action>
-auto at_place(const Json& place, const Action& action) {
-    try {
-        return action();
-    } catch (const Error& error) {
-        if (error.kind() != ErrorKind::input) throw;
-        place.refuse(error.what());
-    }
-}
 
 Subdivision read_subdivision(const Json& json) {
     if (!json) return {.levels = 0};

@@ -4,6 +4,14 @@ import numpy as np
 from studio import SceneTest
 
 SINGLE = {"multiple_scattering": False}
+HIGH_AND_HAZY = {
+    "sun_elevation": 30,
+    "altitude": 3000,
+    "air_density": 2,
+    "aerosol_density": 5,
+    "ozone_density": 3,
+    "sun_rotation": 70,
+}
 # Of a panorama of 128 x 64 pixels with +X in its centre. The last lies below the horizon.
 BLOCKS = np.s_[:16, 32:64], np.s_[16:32, 32:64], np.s_[16:32, 64:96], np.s_[34:48, 96:]
 # The parameters, the sun's irradiance, and the mean of each of those blocks without the disc.
@@ -24,15 +32,7 @@ OF_CYCLES = [
         [(0.1658, 0.2139, 0.2737), (0.8963, 0.6763, 0.5257), (0.4741, 0.4679, 0.4151), (0.002361, 0.0004108, 0)],
     ),
     (
-        SINGLE
-        | {
-            "sun_elevation": 30,
-            "altitude": 3000,
-            "air_density": 2,
-            "aerosol_density": 5,
-            "ozone_density": 3,
-            "sun_rotation": 70,
-        },
+        SINGLE | HIGH_AND_HAZY,
         (139.1, 106.3, 68.19),
         [(1.259, 2.008, 3.453), (5.306, 6.279, 7.219), (2.912, 3.946, 5.003), (0.2827, 0.2417, 0.1458)],
     ),
@@ -62,14 +62,7 @@ OF_CYCLES = [
         ],
     ),
     (
-        {
-            "sun_elevation": 30,
-            "altitude": 3000,
-            "air_density": 2,
-            "aerosol_density": 5,
-            "ozone_density": 3,
-            "sun_rotation": 70,
-        },
+        HIGH_AND_HAZY,
         (126.5, 102.1, 73.96),
         [(1.186, 2.551, 5.413), (4.68, 7.384, 11.13), (3.644, 5.895, 9.18), (2.229, 3.375, 5.23)],
     ),
