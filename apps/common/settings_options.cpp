@@ -12,6 +12,7 @@ std::string placeholder_of(const FieldInfo& field) {
     if (!field.flag.placeholder.empty()) return std::string{field.flag.placeholder};
     if (field.unit == FieldUnit::metres) return "METRES";
     if (field.unit == FieldUnit::seconds) return "SECONDS";
+    if (field.unit == FieldUnit::bytes) return "BYTES";
     if (field.unit == FieldUnit::degrees) return "DEGREES";
     switch (field.type.kind) {
     case FieldKind::integer: return "N";
@@ -46,6 +47,7 @@ std::vector<std::string> parse_names(Text text) {
 }
 
 FieldValue parse_value(const FieldInfo& field, Text text) {
+    if (field.unit == FieldUnit::bytes) return static_cast<double>(parse_bytes(text));
     switch (field.type.kind) {
     case FieldKind::integer:
         return static_cast<double>(parse_integer(text, static_cast<std::int64_t>(field.range.low),

@@ -7,6 +7,7 @@
 #include "controller/arena.h"
 #include "controller/graph_needs.h"
 #include "controller/ids.h"
+#include "controller/texture_needs.h"
 #include "shared/frame.h"
 
 namespace angara::engine {
@@ -45,6 +46,7 @@ struct CompiledScene {
     /// Whether some object lets light through without blurring it.
     bool has_clear_glass = false;
     GraphNeeds graphs;
+    TextureNeeds textures;
 
     /// Radiances that the film must hold: about the brightest of the lights, each taken as a whole; the greatest of any
     /// texel or tiny lamp; and about the least that a light shows or casts, which is infinite where there is none.

@@ -4,6 +4,10 @@
 
 #include "base/log.h"
 
+namespace angara {
+struct RenderSettings;
+}
+
 namespace angara::engine {
 
 struct CompiledScene;
@@ -23,6 +27,9 @@ public:
 
     /// Throws an input error for a scene that is not valid or has no view.
     std::shared_ptr<const CompiledScene> compile(const Scene& given);
+    /// With the mip maps and the budget for textures that the settings ask for. Throws an input error for a budget that
+    /// cannot be kept.
+    std::shared_ptr<const CompiledScene> compile(const Scene& given, const RenderSettings& settings);
 
 private:
     struct Parts;

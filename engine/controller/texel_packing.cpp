@@ -5,7 +5,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "shared/texture.h"
+#include "shared/texels.h"
 
 namespace angara::engine {
 namespace {

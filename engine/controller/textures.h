@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "controller/texel_packing.h"
-#include "shared/texture.h"
+#include "shared/texels.h"
 
 namespace angara::engine {
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -26,6 +28,8 @@ struct Bitmap {
     SampleType type = SampleType::uint8;
     /// Interleaved. Floats are finite.
     std::vector<std::byte> samples;
+    /// For a set of UDIM tiles, by their numbers. Its own samples are then one texel, which shows where it has no tile.
+    std::map<int, std::shared_ptr<const Bitmap>> tiles;
 
     bool has_alpha() const { return channels == 2 || channels == 4; }
     /// RGBA with integers scaled to [0, 1], and no colour space applied.

@@ -47,7 +47,7 @@ struct InputSource {
 
 struct Material {
     std::string name;
-    /// An input that is absent has its value in `material_inputs`. Naming one of the LAYER_INPUTS, whatever its value,
+    /// An input that is absent has its value in `material_inputs`. Naming one beyond BASE_INPUTS, whatever its value,
     /// selects the full shading kernel, so that changing a value never compiles anything.
     std::map<Input, InputSource> inputs;
     AlphaMode alpha_mode = AlphaMode::opaque;

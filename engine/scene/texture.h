@@ -19,6 +19,8 @@ struct Texture {
     glm::mat3x2 transform{1};
     Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
     TextureFilter filter = TextureFilter::linear;
+    /// Whether sRGB texels are decoded before the filter blends them, as glTF specifies. Cycles decodes the blend.
+    bool decode_first = false;
 
     bool operator==(const Texture&) const = default;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene.cl"
+#include "shared/texels.h"
 
 INLINE int wrap_texel(int i, int size, uint wrap) {
     if (wrap == WRAP_REPEAT) return i < 0 ? i + size : i >= size ? i - size : i;

@@ -37,4 +37,18 @@
     X(clearcoat_ior, scalar, 1.5f, 1.5f, 1.5f)                                                                         \
     X(weight, scalar, 1, 1, 1) /* multiplies all that the surface scatters, and may exceed 1 */
 
-#define MATERIAL_INPUTS(X) BASE_INPUTS(X) LAYER_INPUTS(X)
+// Those of Blender's Principled Hair, which only the full variant reads too. The colour, the melanin and the absorption
+// each absorb, and add up.
+#define HAIR_INPUTS(X)                                                                                                 \
+    X(hair_color, color, 1, 1, 1)      /* of a mass of strands */                                                      \
+    X(hair_absorption, color, 0, 0, 0) /* for each radius of the strand */                                             \
+    X(hair, scalar, 0, 0, 0)           /* the share of the light that scatters as in a hair, and not in the layers */  \
+    X(hair_melanin, scalar, 0, 0, 0)                                                                                   \
+    X(hair_redness, scalar, 1, 1, 1) /* pheomelanin's share of the melanin */                                          \
+    X(hair_roughness, scalar, 0.3f, 0.3f, 0.3f)                                                                        \
+    X(hair_radial_roughness, scalar, 0.3f, 0.3f, 0.3f)                                                                 \
+    X(hair_coat, scalar, 0, 0, 0) /* how much smoother the first reflection is */                                      \
+    X(hair_ior, scalar, 1.55f, 1.55f, 1.55f)                                                                           \
+    X(hair_offset, scalar, 0.034906585f, 0.034906585f, 0.034906585f) /* the tilt of the scales, in radians */
+
+#define MATERIAL_INPUTS(X) BASE_INPUTS(X) LAYER_INPUTS(X) HAIR_INPUTS(X)

@@ -38,7 +38,8 @@ void add_material_records() {
          member("wrap_u", &Texture::wrap_u), member("wrap_v", &Texture::wrap_v), member("filter", &Texture::filter),
          member("uv_set", &Texture::uv_set, "0 or 1"),
          member("uv_matrix", &Texture::uv_matrix, "Two rows that are applied to (u, v, 1) before `uv_scale`"),
-         member("offset", &Texture::offset, "With it, the input is offset + factor * texel, and nothing is decoded")});
+         member("offset", &Texture::offset, "With it, the input is offset + factor * texel, and nothing is decoded"),
+         member("decode_first", &Texture::decode_first, "Whether sRGB is decoded before filtering, as in glTF")});
     add_record<MapNode>(
         "MapNode", "A node of an input map. Kinds and operands have the names of a scene file.",
         {member("kind", &MapNode::kind, "Such as \"checker\", \"noise\" or \"lerp\"; `list_map_kinds` has all"),

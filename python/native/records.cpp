@@ -142,7 +142,7 @@ Row described_field(const FieldInfo& field) {
     // A setting's help ends with its default in brackets, and names other settings by their flags.
     std::string help{field.help.ends_with(')') ? field.help.substr(0, field.help.rfind(" (")) : field.help};
     if (const std::size_t flag = help.find("--spp"); flag != std::string::npos) help.replace(flag, 5, "`samples`");
-    constexpr std::array units{"", "; in metres", "; in degrees", "; in seconds"};
+    constexpr std::array units{"", "; in metres", "; in degrees", "; in seconds", "; in bytes"};
     help += units.at(static_cast<std::size_t>(field.unit));
     if (const std::string allowed = limits(field.range); !allowed.empty()) help += "; " + allowed;
 

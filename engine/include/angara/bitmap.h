@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -22,8 +23,14 @@ public:
     Bitmap(int width, int height, int channels, std::span<const float> samples);
 
     /// Reads any format that a texture may have. Of the options, `confine`, `strict` and the log apply. Throws an input
-    /// error.
+    /// error. With `<UDIM>` in the file's name, it reads a set of tiles.
     static Bitmap load(const std::filesystem::path& path, const LoadOptions& options = {});
+
+    /// A set of UDIM tiles, by their numbers from 1001 to 2000, for a material's texture. Its own pixels are one texel,
+    /// which shows where it has no tile. Throws an input error.
+    static Bitmap from_tiles(const std::map<int, Bitmap>& tiles);
+    /// Empty unless it is such a set.
+    std::map<int, Bitmap> tiles() const;
 
     int width() const;
     int height() const;

@@ -72,7 +72,7 @@ struct FieldRange {
     }
 };
 
-enum class FieldUnit { none, metres, degrees, seconds };
+enum class FieldUnit { none, metres, degrees, seconds, bytes };
 
 /// How a field changes the pixels, which decides what must agree for earlier work to be used again.
 enum class FieldEffect {

@@ -39,6 +39,8 @@ struct Texture {
     std::optional<std::array<Vec3, 2>> uv_matrix;
     /// With it, the input is `offset + factor * texel`, and a direction's texel is not decoded first.
     std::optional<Vec3> offset;
+    /// Whether sRGB texels are decoded before the filter blends them, as glTF specifies. Cycles decodes the blend.
+    bool decode_first = false;
 };
 
 struct InputDescription {

@@ -57,6 +57,10 @@ struct RenderSettings {
     /// Blurs glossy surfaces that a path meets after a blurry bounce, as Cycles' Filter Glossy does; 1 is usual.
     std::optional<float> filter_glossy;
     Sampler sampler = Sampler::learned;
+    /// Looks textures up in smaller copies, chosen by a ray's footprint; never for opacity or emission.
+    bool mip_maps = false;
+    /// The most bytes of a device that textures take. The levels that the whole frame's camera needs least are dropped.
+    std::optional<std::uint64_t> texture_budget;
 
     static constexpr int max_samples = 1 << 20;
     static constexpr int max_bounce_limit = 1024;

@@ -189,7 +189,7 @@ std::string updated_schema(std::string schema) {
 }
 
 std::string values_text(const FieldInfo& field) {
-    constexpr std::array<std::string_view, 4> units{"", "metres", "degrees", "seconds"};
+    constexpr std::array<std::string_view, 5> units{"", "metres", "degrees", "seconds", "bytes"};
     std::vector<std::string> parts;
     if (field.type.kind == FieldKind::flag) parts.emplace_back("true or false");
     if (field.type.kind == FieldKind::name) parts.emplace_back("a name");

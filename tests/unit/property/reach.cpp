@@ -10,6 +10,7 @@
 #include "shared/graph.h"
 #include "shared/lamp_tables.h"
 #include "shared/object_info.h"
+#include "shared/texels.h"
 
 namespace angara::test {
 namespace {
