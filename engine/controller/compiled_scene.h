@@ -45,6 +45,8 @@ struct CompiledScene {
     bool has_holdout = false, has_catcher = false;
     /// Whether some object lets light through without blurring it.
     bool has_clear_glass = false;
+    /// Whether some object has curves or points.
+    bool has_curves = false;
     GraphNeeds graphs;
     TextureNeeds textures;
 

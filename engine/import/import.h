@@ -27,6 +27,8 @@ struct ImportOptions {
     std::optional<int> max_texture_size;
     /// Where not empty, no file outside this folder is read.
     std::filesystem::path confine;
+    /// Of the spheres that show a point cloud, in the file's units.
+    std::optional<double> point_radius;
 };
 
 /// A scene, and what its file says about rendering it.

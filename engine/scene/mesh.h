@@ -8,11 +8,18 @@
 #include <vector>
 
 #include "angara/attribute.h"
+#include "angara/curve_basis.h"
 #include "base/math.h"
 
 namespace angara::engine {
 
-/// Indexed triangles, counter-clockwise from the front. Every attribute is empty or as long as `positions`.
+/// Where a geometry's vertices are at one moment. It has normals where the geometry does.
+struct VertexKey {
+    std::vector<vec3> positions, normals;
+};
+
+/// Indexed triangles, counter-clockwise from the front; or curves or points, which have `radii` and no triangles. Every
+/// attribute is empty or as long as `positions`.
 struct Geometry {
     std::vector<vec3> positions;
     std::vector<uvec3> triangles;
@@ -28,6 +35,15 @@ struct Geometry {
     NamedAttributes attributes;
     /// For subdivision: into how many of the triangles, in their order, each polygon was cut. Empty without polygons.
     std::vector<std::uint32_t> polygon_triangles;
+    std::vector<float> radii;
+    /// How many of the positions each strand has, in their order. Empty for points.
+    std::vector<std::uint32_t> strand_sizes;
+    CurveBasis basis = CurveBasis::catmull_rom;
+    /// Evenly spaced from the shutter's opening to its closing. Only `add_motion` sets them, for vertices that move.
+    std::vector<VertexKey> keys;
+
+    /// Whether it is curves or points.
+    bool is_round() const { return !radii.empty(); }
 };
 
 struct VariantMaterial {
@@ -35,7 +51,7 @@ struct VariantMaterial {
     std::uint32_t variant = 0, material = 0;
 };
 
-/// The triangles of a mesh that have one material.
+/// The triangles, curves or points of a mesh that have one material.
 struct MeshPart {
     std::shared_ptr<const Geometry> geometry;
     /// Into `Scene::materials`; without it, the scene's default material.

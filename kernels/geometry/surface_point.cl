@@ -23,7 +23,21 @@ typedef struct {
     /// How far the smooth surface that the normals describe lies off the front (x) and off the back (y).
     float2 bulge;
     Coordinates coordinates;
+#ifdef CURVES
+    /// On a curve: unit, from the strand's root to its tip.
+    float3 strand_tangent;
+#endif
 } SurfacePoint;
+
+/// A curve is a round tube, and its normals point away from the axis. Unless its material is passable, rays leave it
+/// freely in every direction, also through the strand. Only scenes with curves or points define CURVES.
+INLINE bool is_on_curve(const SurfacePoint* point) {
+#ifdef CURVES
+    return point->surface->flags & SURFACE_CURVES;
+#else
+    return false;
+#endif
+}
 
 INLINE float3 normal_to_world(const Scene* scene, uint instance, float3 n) {
     if (instance == WORLD_INSTANCE) return n;
@@ -120,6 +134,7 @@ INLINE float4 uv_edges(const Scene* scene, const SurfacePoint* point, bool secon
 }
 
 /// The front's tangent space, as glTF has it: x along rising u, y along falling v, z the interpolated normal.
+/// On a curve, x is the strand's tangent, and z is made perpendicular to it.
 INLINE Basis tangent_space(const Scene* scene, Hit hit, const SurfacePoint* point) {
     float3 tangent;
     float handedness;

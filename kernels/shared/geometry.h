@@ -32,6 +32,7 @@
 #define PAIR_LAST 1u     /* it ends its leaf */
 #define PAIR_FILTERED 2u /* it may be transparent, have no surface, or be hidden from some rays */
 #define PAIR_PASSABLE 4u /* paths may go on beyond it, as through glass */
+#define PAIR_SPECIAL 8u  /* it moves, or is no triangle; see shared/special_leaves.h */
 #define PAIR_TURNS 4     /* from this bit, two for each triangle: which of its three corners is its first vertex */
 #define PAIR_FLAGS 0xffu
 
@@ -43,7 +44,10 @@
 #define SURFACE_UV1 0x30u
 #define SURFACE_COLORS 0xc0u /* RGBA, in four unsigned 16-bit parts */
 #define SURFACE_ATTRIBUTES 0xffu
-#define SURFACE_BACKED 0x100u  /* other faces lie back to back with it, so its own back is never seen */
+#define SURFACE_BACKED 0x100u /* other faces lie back to back with it, so its own back is never seen */
+#define SURFACE_CURVES 0x200u /* these two have no triangles, and store their attributes once for each position */
+#define SURFACE_POINTS 0x400u
+#define SURFACE_ROUND 0x600u
 #define SURFACE_HIDDEN_FROM 16 /* from this bit: the kinds of ray that do not see it */
 
 // When two faces are flush. A ray's clearance is CLEARANCE_SHARE of the coordinates and of the triangle's size. Files

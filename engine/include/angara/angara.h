@@ -9,6 +9,7 @@
 #include "angara/bitmap.h"
 #include "angara/camera.h"
 #include "angara/compare.h"
+#include "angara/curve_basis.h"
 #include "angara/dataset.h"
 #include "angara/decal.h"
 #include "angara/denoise.h"

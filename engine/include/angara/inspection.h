@@ -43,6 +43,8 @@ struct SceneSummary {
     /// Every file that was read, and what they hold that is not rendered.
     std::vector<std::filesystem::path> files;
     std::vector<std::string> unsupported;
+    /// Of the curves and the points in use, each once.
+    std::uint64_t strands = 0, points = 0;
 };
 
 /// Builds the scene as a render would, without any device. The log gets what that finds. Throws an input error.

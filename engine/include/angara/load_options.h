@@ -29,6 +29,9 @@ struct LoadOptions {
     LightUnits light_units = LightUnits::automatic;
     /// A scene's textures with a longer side are scaled down.
     std::optional<int> max_texture_size;
+    /// Of the spheres that show a point cloud, in the file's units. Without it, the file's own or one that closes the
+    /// gaps between them.
+    std::optional<double> point_radius;
 };
 
 } // namespace angara

@@ -7,12 +7,14 @@
 #include <vector>
 
 #include "angara/attribute.h"
+#include "angara/curve_basis.h"
 #include "angara/detail.h"
 #include "angara/transform.h"
 
 namespace angara {
 
-/// Each list after `triangles` is empty, or as long as `positions`.
+/// Triangles; or, with `radii` in place of `triangles`, curves or points. Each list of the vertices' values is empty,
+/// or as long as `positions`. For curves, UVs, colours and attributes may have a value for each strand instead.
 struct MeshData {
     std::vector<Vec3> positions;
     /// Indices into `positions`, counter-clockwise from the front.
@@ -29,6 +31,11 @@ struct MeshData {
     std::vector<Vec2> second_uvs;
     /// For shader graphs. Each has a value for every vertex.
     NamedAttributes attributes;
+    /// One for each position, or one for all. Curves and points take no normals or tangents.
+    std::vector<float> radii;
+    /// How many of the positions each strand has, in their order: at least 2. Without them, each position is a sphere.
+    std::vector<std::uint32_t> strand_sizes;
+    CurveBasis basis = CurveBasis::catmull_rom;
 };
 
 /// The same lists, in memory that belongs to someone else.
@@ -41,9 +48,12 @@ struct MeshView {
     std::span<const Vec2> second_uvs;
     /// Null stands for none, but never in what `Mesh::view` gives.
     const NamedAttributes* attributes = nullptr;
+    std::span<const float> radii;
+    std::span<const std::uint32_t> strand_sizes;
+    CurveBasis basis = CurveBasis::catmull_rom;
 };
 
-/// Triangles that never change. Copies share them, and so do the objects that show them.
+/// Triangles, curves or points that never change. Copies share them, and so do the objects that show them.
 class Mesh {
 public:
     /// Throws an input error for an index out of range, a list of the wrong length or a value that is not finite.
@@ -56,7 +66,7 @@ public:
     static Mesh box(const Vec3& size);
     static Mesh plane(float size_x, float size_z);
 
-    /// Its lists, with unit normals. They live as long as any copy of the mesh.
+    /// Its lists, with unit normals and a value for each position. They live as long as any copy of the mesh.
     MeshView view() const;
 
     /// Whether they share their triangles.
