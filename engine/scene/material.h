@@ -13,6 +13,7 @@
 namespace angara::engine {
 
 struct InputMap;
+struct VolumeMaterial;
 
 enum class Input {
 #define ANGARA_ENUMERATOR(name, kind, x, y, z) name,
@@ -73,6 +74,8 @@ struct Material {
     std::shared_ptr<const InputMap> surface;
     /// Where it is not black, a ray goes straight on, times this colour.
     std::shared_ptr<const InputMap> tint;
+    /// What fills a volume; without it, the defaults. Surfaces ignore it, and volumes all else but the light group.
+    std::shared_ptr<const VolumeMaterial> volume;
 
     void set(Input input, const vec3& value) { inputs[input] = {value}; }
     void set(Input input, float value) { set(input, vec3{value}); }

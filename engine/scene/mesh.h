@@ -13,6 +13,8 @@
 
 namespace angara::engine {
 
+struct Volume;
+
 /// Where a geometry's vertices are at one moment. It has normals where the geometry does.
 struct VertexKey {
     std::vector<vec3> positions, normals;
@@ -41,6 +43,8 @@ struct Geometry {
     CurveBasis basis = CurveBasis::catmull_rom;
     /// Evenly spaced from the shutter's opening to its closing. Only `add_motion` sets them, for vertices that move.
     std::vector<VertexKey> keys;
+    /// Makes it a volume. It then has no triangles, and its positions only outline it.
+    std::shared_ptr<const Volume> volume;
 
     /// Whether it is curves or points.
     bool is_round() const { return !radii.empty(); }

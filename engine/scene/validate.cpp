@@ -21,7 +21,7 @@ static_assert(member_count<Light>() == 3 + light_fields.size() && member_count<C
                   member_count<Sky>() == 4 + sky_fields.size() && member_count<Daylight>() == daylight_fields.size() &&
                   member_count<Medium>() == medium_fields.size() && member_count<Pose>() == pose_fields.size(),
               "each member needs a row in angara/fields.h");
-static_assert(member_count<Material>() == 5 + material_fields.size(),
+static_assert(member_count<Material>() == 6 + material_fields.size(),
               "a material's field needs a row in scene/fields.h");
 
 /// Finite also after rounding to float.

@@ -26,7 +26,7 @@
     X(__global uint4* restrict, pool_memory)                                                                           \
     X(__global ulong* restrict, film)
 
-// The lookup arena: sRGB's 256 values, the BSDF's tables, and then what shared/motion.h describes.
+// The lookup arena: sRGB's 256 values, the BSDF's tables, and then what shared/motion.h and volume.h describe.
 #define LOOKUP_SRGB 0
 #define LOOKUP_BSDF 64
 
@@ -57,6 +57,13 @@ typedef struct {
     uint clips_solids;
 } CameraRecord;
 
+/// Offsets are in the lookup arena, and shared/volume.h has the records.
+typedef struct {
+    uint nodes, node_count; ///< no nodes where the scene has no volume
+    uint records;
+    uint emits; ///< some volume does
+} VolumeLayout;
+
 typedef struct {
     GeometryLayout geometry;
     MaterialLayout materials;
@@ -65,6 +72,7 @@ typedef struct {
     SkyLayout sky;
     MotionLayout motion;
     GlassLayout glass;
+    VolumeLayout volumes;
 } SceneLayout;
 
 typedef struct {

@@ -26,6 +26,8 @@
 #define FULL_POOL_FIELDS(X)                                                                                            \
     X(float4, walk_extinction, 1) /* by slot, where PATH_WALKING */                                                    \
     X(float4, walk_scattering, 1)                                                                                      \
+    X(float4, collision, 1)    /* by ray, where it ends in a volume: the weight; w: the anisotropy */                  \
+    X(float4, volume_light, 1) /* by ray, where volumes emit: what it gathers; w: the light group */                   \
     X(float, least_pdf, 1)     /* by slot, with filter_glossy: of the directions that it has sampled */                \
     X(ulong, shadow_solids, 1) /* by shadow ray */                                                                     \
     X(float, hit_time, 1)      /* by ray, with motion blur */                                                          \

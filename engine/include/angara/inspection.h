@@ -45,6 +45,8 @@ struct SceneSummary {
     std::vector<std::string> unsupported;
     /// Of the curves and the points in use, each once.
     std::uint64_t strands = 0, points = 0;
+    /// Of the volumes in use, each once. The voxels are those that their grids store.
+    std::uint64_t volumes = 0, voxels = 0;
 };
 
 /// Builds the scene as a render would, without any device. The log gets what that finds. Throws an input error.

@@ -16,6 +16,7 @@
 namespace angara {
 
 struct InputMap;
+struct PrincipledVolume;
 
 /// A bitmap, and how it lies on a surface.
 struct Texture {
@@ -112,6 +113,8 @@ public:
     Material& set_priority(int priority);
     /// For "subsurface": the mean distance between scattering events in each channel.
     Material& set_subsurface_radius(const Vec3& radius);
+    /// What fills the volumes that have this material; see angara/volume.h.
+    Material& set_volume(const std::optional<PrincipledVolume>& volume);
 
     bool flag(MaterialFlag flag) const;
     float alpha_cutoff() const;
@@ -120,6 +123,7 @@ public:
     AlphaMode alpha_mode() const;
     int priority() const;
     Vec3 subsurface_radius() const;
+    std::optional<PrincipledVolume> volume() const;
 
     /// What a material has besides its inputs and its interior, such as "unlit" and "priority"; and each by its name.
     static std::vector<FieldInfo> fields();
