@@ -49,7 +49,8 @@ std::uint32_t material_flags(const Material& material) {
            flag(material.double_sided, MATERIAL_DOUBLE_SIDED) | flag(material.unlit, MATERIAL_UNLIT) |
            flag(material.alpha_mode == AlphaMode::mask, MATERIAL_MASK) |
            flag(material.alpha_mode == AlphaMode::blend, MATERIAL_BLEND) |
-           flag(has(Input::normal) || has(Input::clearcoat_normal) || has(Input::anisotropy), MATERIAL_NEEDS_TANGENT) |
+           flag(has(Input::normal) || has(Input::clearcoat_normal) || has(Input::anisotropy) || has(Input::hair),
+                MATERIAL_NEEDS_TANGENT) |
            flag(normal.texture && normal.texture->uv_set != 0, MATERIAL_TANGENT_FROM_UV1) |
            flag(material.holdout, MATERIAL_HOLDOUT) | flag(material.shadow_catcher, MATERIAL_CATCHER) |
            flag(has_no_surface(material), MATERIAL_NO_SURFACE) | flag(is_clear(material), MATERIAL_CLEAR) |

@@ -24,7 +24,7 @@ bool reads_tangent(const MapNode& node) {
 
 /// A bump node, and a direction in world space, give the same normal in any tangent space.
 bool reads_tangent(Input input, const InputSource& source) {
-    if (input == Input::anisotropy) return true;
+    if (input == Input::anisotropy || input == Input::hair) return true;
     const bool is_normal = input == Input::normal || input == Input::clearcoat_normal;
     if (!source.graph) return is_normal;
     const MapNode& output = source.graph->nodes.at(source.graph->output);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aov/planes.cl"
+#include "bsdf/hair.cl"
 #include "integrator/camera.cl"
 #include "material/evaluate.cl"
 
@@ -32,9 +33,13 @@ INLINE float3 aov_bitangent(const SurfaceSample* at) { return at->tangent_space.
 INLINE float3 aov_position(const SurfaceSample* at) {
     return at->point.position + at->frame->scene.geometry.origin.xyz;
 }
-INLINE float3 aov_albedo(const SurfaceSample* at) { return clamp(at->values.base_color, 0.0f, 1.0f); }
+INLINE float3 aov_albedo(const SurfaceSample* at) {
+    return mix(saturate3(at->values.base_color), hair_albedo(&at->values), saturate(at->values.hair));
+}
 INLINE float3 aov_uv(const SurfaceSample* at) { return (float3)(at->point.coordinates.uv0, 0.0f); }
-INLINE float3 aov_roughness(const SurfaceSample* at) { return saturate(at->values.roughness); }
+INLINE float3 aov_roughness(const SurfaceSample* at) {
+    return mix(saturate(at->values.roughness), saturate(at->values.hair_roughness), saturate(at->values.hair));
+}
 INLINE float3 aov_opacity(const SurfaceSample* at) { return 1.0f; }
 
 /// 1 within half a pixel of the triangle's edges, as the camera sees them.

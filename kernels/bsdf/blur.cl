@@ -26,5 +26,8 @@ INLINE void bsdf_blur(Bsdf* bsdf, float alpha, bool stays_clear) {
     bsdf->specular.alpha = fmax(bsdf->specular.alpha, alpha);
 #ifdef FULL_SHADING
     bsdf->coat.alpha = fmax(bsdf->coat.alpha, alpha);
+    bsdf->hair.coat_variance = fmax(bsdf->hair.coat_variance, alpha);
+    bsdf->hair.variance = fmax(bsdf->hair.variance, alpha);
+    bsdf->hair.scale = fmax(bsdf->hair.scale, alpha);
 #endif
 }

@@ -1,5 +1,5 @@
 // The layered material, as the integrator sees it: bsdf_prepare once for a hit, then bsdf_sample and bsdf_eval.
-// Directions are in world space and point away from the surface. FULL_SHADING adds the lobes of LAYER_INPUTS.
+// Directions are in world space and point away from the surface. FULL_SHADING adds the lobes of the other inputs.
 #pragma once
 
 #include "bsdf/lambert.cl"
@@ -13,11 +13,18 @@ typedef struct {
     float pdf;
 } BsdfValue;
 
+/// Whether light crosses the surface in a way that shows nothing of what lies behind it.
+INLINE bool bsdf_is_translucent(const Bsdf* bsdf) {
+#ifdef FULL_SHADING
+    return bsdf->probability.diffuse_transmission > 0.0f || bsdf->probability.hair > 0.0f;
+#else
+    return false;
+#endif
+}
+
 /// Whether bsdf_eval has anything for the far side.
 INLINE bool bsdf_transmits(const Bsdf* bsdf) {
-#ifdef FULL_SHADING
-    if (bsdf->probability.diffuse_transmission > 0.0f) return true;
-#endif
+    if (bsdf_is_translucent(bsdf)) return true;
     return bsdf->probability.transmission > 0.0f && bsdf->transmission.alpha > 0.0f;
 }
 
@@ -35,7 +42,8 @@ INLINE bool bsdf_is_rough(const Bsdf* bsdf) {
 /// and the context's `solid`, `inside` and `outer_ior` alone, so the way out of a solid undoes the way in.
 INLINE float bsdf_radiance_scale(const Bsdf* bsdf) { return approx_recip(sqr(bsdf->transmission.eta)); }
 
-/// The light that all lobes together return towards wo under a white sky, without bsdf_radiance_scale.
+/// The light that all lobes together return towards wo under a white sky, without bsdf_radiance_scale. Hair
+/// counts with the colour of a mass of strands.
 INLINE float3 bsdf_albedo(const Bsdf* bsdf) { return bsdf->albedo; }
 
 /// Counts the lobe into the pdf, and returns its value.
@@ -78,6 +86,11 @@ INLINE BsdfValue bsdf_eval(const Bsdf* bsdf, float3 world_wi) {
     if (reflects && probability->sheen > 0.0f)
         sum.specular += count_lobe(&sum, sheen_eval(bsdf->sheen, wo, wi), probability->sheen);
     if (probability->coat > 0.0f) sum.specular += count_lobe(&sum, coat_eval(bsdf->coat, wo, wi), probability->coat);
+    if (probability->hair > 0.0f) {
+        const float3 value = count_lobe(&sum, hair_eval(bsdf->hair, wo, wi), probability->hair);
+        sum.specular += reflects ? value : 0.0f;
+        sum.transmission += reflects ? 0.0f : value;
+    }
 #endif
     return sum;
 }
@@ -141,6 +154,8 @@ INLINE BsdfSample bsdf_sample(const Bsdf* bsdf, float3 u) {
     } else if (chooses(&choice, probability->coat)) {
         sample = coat_sample(bsdf->coat, bsdf->wo, point);
         is_coat = true;
+    } else if (chooses(&choice, probability->hair)) {
+        sample = hair_sample(bsdf->hair, bsdf->wo, point, approx_divide(choice.rest, choice.probability));
 #endif
     } else {
         // The material is black, or rounding left a gap after the last lobe.

@@ -4,6 +4,7 @@
 
 #include "bsdf/coat.cl"
 #include "bsdf/glass.cl"
+#include "bsdf/hair.cl"
 #include "bsdf/iridescence.cl"
 #include "bsdf/oren_nayar.cl"
 #include "bsdf/sheen.cl"
@@ -24,11 +25,17 @@ typedef struct {
     bool inside;
     /// The index of refraction of what surrounds the solid.
     float outer_ior;
+#ifdef FULL_SHADING
+    /// For hair, in world space: the strand's direction; or zero, for that of the anisotropy.
+    float3 strand;
+    /// As for make_hair.
+    float strand_offset;
+#endif
 } BsdfContext;
 
 #define BASE_LOBES(X) X(diffuse) X(specular) X(transmission)
 #ifdef FULL_SHADING
-#define LOBES(X) BASE_LOBES(X) X(diffuse_transmission) X(subsurface) X(sheen) X(coat)
+#define LOBES(X) BASE_LOBES(X) X(diffuse_transmission) X(subsurface) X(sheen) X(coat) X(hair)
 #else
 #define LOBES(X) BASE_LOBES(X)
 #endif
@@ -52,13 +59,14 @@ typedef struct {
     Glass transmission;
     bool solid;
 #ifdef FULL_SHADING
-    /// Multiplies all lobes but the coat and the sheen.
+    /// Multiplies all lobes but the coat, the sheen and the hair.
     float3 tint;
     OrenNayar rough_diffuse;
     float3 diffuse_transmission;
     float subsurface;
     Sheen sheen;
     Coat coat;
+    Hair hair;
 #endif
 } Bsdf;
 
@@ -101,6 +109,19 @@ typedef struct {
 
 #ifdef FULL_SHADING
 
+/// Returns the light that is left for the layers.
+INLINE float add_hair(Bsdf* bsdf, const MaterialValues* values, const BsdfContext* context, float light) {
+    const float amount = saturate(values->hair);
+    if (amount == 0.0f) return light;
+    const Basis basis = bsdf->basis;
+    const float3 along = unit_or(to_local(basis, context->strand), (float3)(1.0f, 0.0f, 0.0f));
+    const float handedness = dot(cross(basis.x, basis.y), basis.z) < 0.0f ? -1.0f : 1.0f;
+    bsdf->hair = make_hair(values, along, handedness * context->strand_offset, bsdf->wo, light * amount);
+    bsdf->albedo += bsdf->hair.light * hair_albedo(values);
+    bsdf->probability.hair = bsdf->hair.light * mean3(hair_total_attenuation(bsdf->hair));
+    return light * (1.0f - amount);
+}
+
 /// Returns the light that passes.
 INLINE float add_coat(Bsdf* bsdf, const MaterialValues* values, const BsdfContext* context, float light,
                       __global const float* tables) {
@@ -138,9 +159,9 @@ INLINE float add_sheen(Bsdf* bsdf, const MaterialValues* values, float light, __
     return light * (1.0f - max3(color) * fmin(energy, 1.0f));
 }
 
-/// Turns the frame so that x runs along the direction in which the highlight stretches.
+/// Turns the frame so that x runs along the direction in which the highlight stretches, or the hair lies.
 INLINE Basis anisotropic_basis(Basis basis, const MaterialValues* values) {
-    if (values->anisotropy <= 0.0f) return basis;
+    if (values->anisotropy <= 0.0f && values->hair <= 0.0f) return basis;
     const float2 given = unit_or((float3)(values->anisotropy_direction.xy, 0.0f), (float3)(1.0f, 0.0f, 0.0f)).xy;
     const float turns = values->anisotropy_rotation * (0.5f * INV_PI);
     const float2 turn = circle_point(turns - floor(turns));
@@ -282,6 +303,7 @@ INLINE Bsdf bsdf_prepare(const MaterialValues* values, const BsdfContext* contex
 #ifdef FULL_SHADING
     light = clamp(values->weight, 0.0f, 1000.0f);
     bsdf.tint = 1.0f;
+    light = add_hair(&bsdf, values, context, light);
     if (!context->inside) light = add_sheen(&bsdf, values, add_coat(&bsdf, values, context, light, tables), tables);
 #endif
     const Remainder rest = add_specular(&bsdf, values, context, light, tables);

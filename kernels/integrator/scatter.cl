@@ -39,7 +39,7 @@ INLINE void aim_shadow_ray(ShadowRay* ray, float3 position, const LightSample* s
 INLINE bool shows_background(const Step* step, uint state, const Vertex* vertex) {
     const Bsdf* bsdf = &vertex->bsdf;
 #ifdef FULL_SHADING
-    if (vertex->in_medium || bsdf->probability.diffuse_transmission > 0.0f) return false;
+    if (vertex->in_medium || bsdf_is_translucent(bsdf)) return false;
 #endif
     return step->frame->aovs.see_through != NO_INDEX && state & (PATH_FROM_CAMERA | PATH_SEES_THROUGH) &&
            !(state & (PATH_CAUGHT | PATH_BEYOND)) && bsdf->transmission.alpha <= SEE_THROUGH_ALPHA;

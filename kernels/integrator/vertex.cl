@@ -4,6 +4,7 @@
 #include "bsdf/bsdf.cl"
 #include "bsdf/phase.cl"
 #include "geometry/surface_point.cl"
+#include "integrator/strand.cl"
 #include "medium/solids.cl"
 
 typedef struct {
@@ -63,6 +64,7 @@ INLINE BsdfContext bsdf_context(const Scene* scene, Hit hit, const SurfacePoint*
         basis->y = cross(basis->z, basis->x);
         if (dot(basis->y, space.y) < 0.0f) basis->y = -basis->y;
     }
+    if (values->hair > 0.0f) place_strand(&context, hit, point);
 #endif
     return context;
 }

@@ -43,6 +43,9 @@ INLINE MaterialValues material_values(const Scene* scene, __global const Materia
         SHADED_INPUTS(STORE_VALUE)
     }
     values.base_color *= at->color.xyz;
+#ifdef FULL_SHADING
+    values.hair_color *= at->color.xyz;
+#endif
     return values;
 }
 

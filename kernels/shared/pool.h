@@ -42,7 +42,7 @@
 
 // Only with clear glass, and last. Each slot has a struct in each of the first three.
 #define PASSAGE_WORDS 4
-#define CONNECTION_WORDS 52
+#define CONNECTION_WORDS 54
 #define PROGRESS_WORDS 17
 #define GLASS_POOL_FIELDS(X)                                                                                           \
     X(float4, passages, PASSAGE_WORDS)                                                                                 \

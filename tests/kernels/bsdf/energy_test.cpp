@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <numbers>
@@ -65,6 +66,61 @@ TEST_CASE("white metal, plastic and thin sheets disappear in a furnace") {
     check_furnace(Variant::base, swept({{{ior, 0}}}, {{roughness}, {specular_color}}), base_tolerance);
     check_furnace(Variant::base, swept({{{transmission, 1}}}, {{roughness}, {ior, 1, 2}}), base_tolerance);
     check_furnace(Variant::base, swept({}, {{roughness}, {metallic}, {specular}, {transmission}}), base_tolerance);
+}
+
+TEST_CASE("hair that absorbs nothing disappears in a furnace") {
+    for (const float offset : {-1.0F, -0.6F, 0.0F, 0.97F}) {
+        const std::vector<Sweep> sweeps{{hair},      {hair_roughness}, {hair_radial_roughness},
+                                        {hair_coat}, {hair_ior, 1, 3}, {hair_offset, -0.5, 0.5}};
+        check_furnace(Variant::full, swept({.strand_offset = offset}, sweeps, 64), base_tolerance);
+    }
+}
+
+/// What a strand that is met head-on in its middle returns of a white sky, by summing its values over the sphere.
+vec3 head_on_albedo(std::vector<Setting> settings) {
+    static const SphereGrid sphere{12, 24};
+    settings.emplace_back(hair, 1);
+    const std::vector<Scattering> results = evaluate(Variant::full, {std::move(settings)}, sphere.nodes());
+    vec3 albedo{0};
+    for (int c = 0; c < 3; ++c) {
+        std::vector<float> values(results.size());
+        std::ranges::transform(results, values.begin(), [&](const Scattering& result) { return result.value()[c]; });
+        albedo[c] = static_cast<float>(sphere.integral(values));
+    }
+    return albedo;
+}
+
+TEST_CASE("head-on, a strand returns what a slab of its diameter does") {
+    const auto check = [](const std::vector<Setting>& settings, const dvec3& absorption) {
+        const double reflectance = std::pow(0.55 / 2.55, 2);
+        const dvec3 crossing = glm::exp(-2.0 * absorption);
+        const dvec3 slab = reflectance + std::pow(1 - reflectance, 2) * crossing / (1.0 - reflectance * crossing);
+        CHECK(glm::distance(dvec3{head_on_albedo(settings)}, slab) < 1e-3);
+    };
+    check({}, dvec3{0});
+    check({{hair_absorption, vec3{0.1, 0.5, 2}}}, {0.1, 0.5, 2});
+    // Blender's eumelanin and pheomelanin, at a concentration of 1.
+    const Setting melanin{hair_melanin, 1 - std::exp(-1.0)};
+    check({melanin, {hair_redness, 0}}, {0.506, 0.841, 1.653});
+    check({melanin, {hair_absorption, 0.25}}, dvec3{0.343, 0.733, 1.924} + 0.25);
+    // The paper's fit is 5.888 at a radial roughness of 0.3.
+    check({{hair_color, glm::exp(-5.888F * vec3{0.2, 0.5, 1})}}, {0.04, 0.25, 1});
+}
+
+TEST_CASE("a strand mirrors the view about its surface, which the scales tilt towards the root") {
+    constexpr float offset = 0.4F, tilt = 0.1F;
+    const std::vector<Setting> black{
+        {hair, 1}, {hair_absorption, 100}, {hair_roughness, 0}, {hair_radial_roughness, 0}, {hair_offset, tilt}};
+    for (const float handedness : {1.0F, -1.0F}) {
+        Surface surface{.settings = black, .strand_offset = offset};
+        surface.basis[1] *= handedness;
+        vec3 sum{0};
+        for (const Scattering& result : sample(Variant::full, {surface}, random_points(1000))) sum += result.wi;
+        // The offset runs along cross(x, z), which is -y.
+        const float around = 2 * std::asin(offset), back = std::cos(2 * tilt);
+        const vec3 mirrored{-std::sin(2 * tilt), -back * std::sin(around), back * std::cos(around)};
+        CHECK(glm::distance(sum / 1000.0F, mirrored) < 1e-3);
+    }
 }
 
 TEST_CASE("clear glass disappears in a furnace, from either side") {

@@ -38,8 +38,11 @@ __kernel void probe_bsdf(__global const Job* job, __global const Surface* surfac
     MaterialValues values;
     SHADED_INPUTS(READ)
     const float4 side = surface->solid_inside_outer;
-    const BsdfContext context = {{surface->x.xyz, surface->y.xyz, surface->z.xyz}, surface->coat_normal.xyz,
+    BsdfContext context = {{surface->x.xyz, surface->y.xyz, surface->z.xyz}, surface->coat_normal.xyz,
                                  surface->wo.xyz, side.x != 0.0f, side.y != 0.0f, side.z};
+#ifdef FULL_SHADING
+    context.strand_offset = side.w;
+#endif
     const Bsdf bsdf = bsdf_prepare(&values, &context, tables);
 
     BsdfSample sample;
@@ -105,7 +108,8 @@ std::vector<vec4> flatten(const std::vector<Surface>& surfaces) {
         for (const vec3& v : {surface.basis[0], surface.basis[1], surface.basis[2], surface.coat_normal, surface.wo}) {
             rows.emplace_back(v, 0);
         }
-        rows.emplace_back(surface.side != Side::sheet, surface.side == Side::inside, surface.outer_ior, 0);
+        rows.emplace_back(surface.side != Side::sheet, surface.side == Side::inside, surface.outer_ior,
+                          surface.strand_offset);
     }
     return rows;
 }

@@ -37,6 +37,8 @@ struct Surface {
     float outer_ior = 1;
     vec3 coat_normal{0, 0, 1};
     glm::mat3 basis{1};
+    /// Hair runs along the basis' x.
+    float strand_offset = 0;
 };
 
 /// For the message of a failure.

@@ -123,6 +123,17 @@ TEST_CASE("samples of all layers at once follow their pdf") {
     check_sampling(Variant::full, {.settings = all, .side = Side::outside});
 }
 
+TEST_CASE("hair's samples follow its pdf") {
+    const float offset = GENERATE(-0.9F, 0.3F);
+    check_sampling(Variant::full, {.settings = {{hair, 1}}, .strand_offset = offset});
+    const std::vector<Setting> rough{{hair, 1},        {hair_melanin, 0.5},          {hair_roughness, 0.9},
+                                     {hair_coat, 0.6}, {hair_radial_roughness, 0.9}, {hair_offset, -0.3},
+                                     {hair_ior, 2.5}};
+    check_sampling(Variant::full, {.settings = rough, .strand_offset = offset});
+    const std::vector<Setting> mixed{{hair, 0.6}, {hair_color, vec3{0.5, 0.1, 0}}, {anisotropy_rotation, 1}};
+    check_sampling(Variant::full, {.settings = mixed, .strand_offset = offset});
+}
+
 TEST_CASE("light enters the subsurface with a cosine distribution") {
     std::vector<vec3> directions;
     for (const Scattering& result : sample(Variant::full, {{{{specular, 0}, {subsurface, 1}}}}, points())) {
