@@ -17,6 +17,8 @@ typedef struct {
     __constant SceneLayout* layout;
     /// With MOTION_BLUR: from 0 as the shutter opens to 1 as it closes.
     float time;
+    /// For graphs: the bounces before the rays that this work-item runs them for.
+    uint ray_depth;
 } Scene;
 
 #define SCENE_ARGUMENT(name) name,
@@ -36,7 +38,7 @@ typedef struct {
 /// memory.
 #define SCENE_MEMBER_OF(name) scene->name,
 #define COPY_OF_SCENE                                                                                                  \
-    { SCENE_BUFFERS(SCENE_MEMBER_OF) scene->layout, scene->time }
+    { SCENE_BUFFERS(SCENE_MEMBER_OF) scene->layout, scene->time, scene->ray_depth }
 
 /// The layout is the frame's first member.
 INLINE __constant Frame* frame_of(const Scene* scene) { return (__constant Frame*)scene->layout; }

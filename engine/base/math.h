@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <limits>
 
 #include <glm/common.hpp>
@@ -35,6 +36,7 @@ struct Bounds {
 };
 
 inline vec3 transform_point(const dmat4& matrix, const vec3& point) { return {matrix * glm::dvec4{point, 1}}; }
+inline bool is_finite(const vec3& v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 inline float max_component(const vec3& v) { return glm::max(v.x, glm::max(v.y, v.z)); }
 /// Rec. 709.
 inline float luminance(const vec3& color) { return glm::dot(color, vec3{0.2126f, 0.7152f, 0.0722f}); }

@@ -46,10 +46,9 @@ vec3 mean_radiance(const EmissiveSurface& emission, const uvec3& corners) {
 }
 
 /// Sets the radiance and the peak of a surface's triangles, from a grid of `side` squared points on each.
-void measure_graph(const EmissiveSurface& surface, const GraphProgram& program, int side,
-                   std::span<EmissiveTriangle> emitters) {
-    const MeshGraph graph{program, *surface.geometry, surface.transform, surface.object};
-    const bool camera_may_differ = reads_ray_kind(*surface.graph);
+void measure_graph(const EmissiveSurface& surface, int side, std::span<EmissiveTriangle> emitters) {
+    const MeshGraph graph{*surface.graph.program, *surface.geometry, surface.transform, surface.object};
+    const bool camera_may_differ = reads_ray_kind(*surface.graph.source);
     tbb::parallel_for(std::size_t{0}, emitters.size(), [&](std::size_t i) {
         const uvec3& corners = surface.geometry->triangles[i];
         emitters[i].radiance = mean_over_triangle(side, [&](const vec2& weights) {
@@ -69,22 +68,17 @@ void measure_graph(const EmissiveSurface& surface, const GraphProgram& program, 
 
 void measure_graphs(const std::vector<EmissiveSurface>& surfaces, std::span<EmissiveTriangle> emitters) {
     constexpr float points_in_scene = 1 << 18;
-    std::map<const InputMap*, GraphProgram> programs;
     std::size_t triangles = 0;
     for (const EmissiveSurface& surface : surfaces) {
-        if (!surface.graph) continue;
-        triangles += surface.geometry->triangles.size();
-        if (const auto [entry, is_new] = programs.try_emplace(surface.graph.get()); is_new)
-            entry->second = compile_graph(std::array{GraphOutput{entry->first, InputKind::color, "an emission"}});
+        if (surface.graph.source) triangles += surface.geometry->triangles.size();
     }
     if (triangles == 0) return;
     const auto side =
         static_cast<int>(std::clamp(std::sqrt(points_in_scene / static_cast<float>(triangles)), 2.0f, 64.0f));
     tbb::parallel_for(std::size_t{0}, surfaces.size(), [&](std::size_t s) {
         const EmissiveSurface& surface = surfaces[s];
-        if (!surface.graph) return;
-        measure_graph(surface, programs.at(surface.graph.get()), side,
-                      emitters.subspan(surface.first_emitter, surface.geometry->triangles.size()));
+        if (!surface.graph.source) return;
+        measure_graph(surface, side, emitters.subspan(surface.first_emitter, surface.geometry->triangles.size()));
     });
 }
 
@@ -105,7 +99,8 @@ std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::ve
         emissive.push_back({surface.part->geometry, objects[surface.object].transform, emission.factor, emission.offset,
                             emission.texture, emission.part, double_sided, s, surface.first_triangle,
                             surface.first_emitter, surface.flattened, motion.add_light_track(objects[surface.object]),
-                            emission.graph, emission.graph ? top_level.object_values(s) : ObjectValues{}});
+                            materials.materials[material].emission_graph,
+                            emission.graph ? top_level.object_values(s) : ObjectValues{}});
     }
     return emissive;
 }

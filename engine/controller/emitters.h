@@ -23,7 +23,7 @@ struct EmissiveSurface {
     bool flattened = false;
     LightTrack track;
     /// It takes the place of the factor and the texture.
-    std::shared_ptr<const InputMap> graph;
+    EmissionGraph graph;
     ObjectValues object;
 
     bool operator==(const EmissiveSurface&) const = default;

@@ -121,7 +121,7 @@ EmitterSummary summarise_emitters(std::span<const EmissiveSurface> surfaces,
     GlowMeter meter;
     for (const EmissiveSurface& surface : surfaces) {
         const auto own = triangles.subspan(surface.first_emitter, surface.geometry->triangles.size());
-        if (surface.graph) {
+        if (surface.graph.source) {
             float peak = 0;
             for (const EmissiveTriangle& triangle : own) peak = std::max(peak, triangle.peak);
             summary.seen.brightest = std::max(summary.seen.brightest, peak);

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "controller/glass.h"
-#include "controller/graph_sky.h"
+#include "controller/inputmap/program.h"
 #include "scene/equality.h"
 #include "scene/graph_checks.h"
 
@@ -135,7 +135,7 @@ public:
         compiled.offset = result_.arena.append(std::vector{record});
         compiled.solid = record.solid;
         compiled.emission = material.source(Input::emission);
-        add_graphs(material, compiled.offset);
+        add_graphs(material, compiled);
         compiled.emits = (record.flags & MATERIAL_EMITS) != 0;
         result_.has_holdout |= material.holdout;
         result_.has_catcher |= material.shadow_catcher;
@@ -156,8 +156,8 @@ public:
         result_.shells.push_back(std::move(shell));
     }
 
-    void add_sky(const Sky& sky) {
-        graphs_.push_back({sky_program(sky)});
+    void add_sky(const Sky& sky, const GraphProgram& program) {
+        graphs_.push_back({program});
         result_.graphs.outputs = std::max(result_.graphs.outputs, 1U);
         if (reads_ray_kind(*graph_of(sky))) result_.layout.sky_reads_ray = result_.layout.reads_ray_kinds = 1;
     }
@@ -224,7 +224,8 @@ private:
         }
     }
 
-    void add_graphs(const Material& material, std::uint32_t record) {
+    void add_graphs(const Material& material, CompiledMaterial& compiled) {
+        const std::uint32_t record = compiled.offset;
         const auto output_for = [&](const InputMap& graph, InputKind kind, std::string_view name) {
             return GraphOutput{&graph, kind, fmt::format("material \"{}\", input {}", material.name, name)};
         };
@@ -239,10 +240,15 @@ private:
             if (input != Input::opacity) shaded.push_back(output[0]);
             if (input == Input::opacity && material.alpha_mode != AlphaMode::opaque) {
                 graphs_.push_back({compile_graph(output), record, &gpu::MaterialRecord::opacity_graph});
+                if (reads_ray_depth(*source.graph)) {
+                    fail(ErrorKind::input, "{}: it cannot read the ray's depth; mix with a transparent surface instead",
+                         output[0].where);
+                }
                 needs.on_opacity = true;
                 needs.on_emission |= emits;
             } else if (input == Input::emission && emits) {
                 graphs_.push_back({compile_graph(output), record, &gpu::MaterialRecord::emission_graph});
+                compiled.emission_graph = {source.graph, std::make_shared<const GraphProgram>(graphs_.back().program)};
                 needs.on_emission = true;
             }
         }
@@ -319,12 +325,13 @@ bool is_filtered(const Material& material) {
 }
 
 CompiledMaterials compile_materials(const Scene& scene, const std::vector<Placement>& objects,
-                                    std::vector<Shell> shells, const LightGroups& groups, TextureTable& textures) {
+                                    std::vector<Shell> shells, const LightGroups& groups, TextureTable& textures,
+                                    const GraphProgram* sky) {
     MaterialCompiler compiler{scene, groups, textures};
     for (const Placement& object : objects) {
         for (const MeshPart& part : scene.meshes[object.item].parts) compiler.add(material_index(scene, part));
     }
-    if (scene.sky && scene.sky->graph) compiler.add_sky(*scene.sky);
+    if (sky != nullptr) compiler.add_sky(scene.sky.value(), *sky);
     compiler.store_graphs();
     for (Shell& shell : shells) compiler.add_shell(objects, std::move(shell));
     return std::move(compiler).finish();

@@ -14,6 +14,8 @@
 
 namespace angara::engine {
 
+struct GraphProgram;
+
 /// The scene's materials are numbered as in its list, and the default material comes last.
 inline std::uint32_t material_index(const Scene& scene, const MeshPart& part) {
     return part.material.value_or(static_cast<std::uint32_t>(scene.materials.size()));
@@ -44,6 +46,14 @@ bool reads_ray_kind(const Material& material);
 /// Whether traversal must ask it about each hit.
 bool is_filtered(const Material& material);
 
+/// The graph on a material's emission, and its program. Both are null without one.
+struct EmissionGraph {
+    std::shared_ptr<const InputMap> source;
+    std::shared_ptr<const GraphProgram> program;
+
+    bool operator==(const EmissionGraph& other) const { return source == other.source; }
+};
+
 struct CompiledMaterial {
     /// Of its gpu::MaterialRecord; NO_INDEX for a material that no object uses.
     std::uint32_t offset = NO_INDEX;
@@ -51,6 +61,7 @@ struct CompiledMaterial {
     /// Whether its triangles are lights.
     bool emits = false;
     InputSource emission;
+    EmissionGraph emission_graph;
 };
 
 struct CompiledMaterials {
@@ -69,9 +80,11 @@ struct CompiledMaterials {
     std::vector<std::string> attribute_names;
 };
 
-/// Leaves the fog's box for the caller to fill in.
+/// Leaves the fog's box for the caller to fill in. `sky` is the program of the sky's graph, if that is to be stored
+/// too.
 CompiledMaterials compile_materials(const Scene& scene, const std::vector<Placement>& objects,
-                                    std::vector<Shell> shells, const LightGroups& groups, TextureTable& textures);
+                                    std::vector<Shell> shells, const LightGroups& groups, TextureTable& textures,
+                                    const GraphProgram* sky = nullptr);
 
 /// Rewrites the records of the scene's material of this index, which was `before` when they were written. Returns
 /// false, and changes nothing, unless only its numbers changed, in a way that nothing else in a compiled scene depends

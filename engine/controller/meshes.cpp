@@ -8,6 +8,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "base/side_by_side.h"
 #include "controller/attributes.h"
 #include "controller/wide_bvh.h"
 
@@ -181,7 +182,7 @@ private:
 std::vector<CompiledGroup> find_or_build(const std::vector<Group>& groups, const GroupIndex& previous,
                                          const GroupIndex& resident, std::vector<std::uint8_t>& stays) {
     std::vector<CompiledGroup> compiled(groups.size());
-    tbb::parallel_for(std::size_t{0}, groups.size(), [&](std::size_t g) {
+    run_each(groups.size(), [&](std::size_t g) {
         const std::vector<GroupPart>& parts = groups[g].parts;
         const CompiledGroup* found = g > 0 ? resident.find(parts, g) : nullptr;
         // Whether a ray meets a transparent triangle depends on that triangle's number in the whole scene.

@@ -1,7 +1,6 @@
 #include "controller/object_records.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "controller/meshes.h"
 #include "scene/named_attributes.h"
@@ -10,20 +9,6 @@
 namespace angara::engine {
 namespace {
 
-template <int Width>
-AttributeValues attribute_of(const std::vector<glm::vec<Width, float>>& vectors) {
-    const float* numbers = vectors.empty() ? nullptr : &vectors[0].x;
-    return {Width, {numbers, numbers + Width * vectors.size()}};
-}
-
-/// Without values where the geometry has nothing of this name.
-AttributeValues vertex_attribute(const Geometry& geometry, const std::string& name) {
-    if (const auto own = geometry.attributes.find(name); own != geometry.attributes.end()) return own->second;
-    if (name == "color") return attribute_of(geometry.colors);
-    if (name == "uv0" || name == "uv1") return attribute_of(geometry.uvs.at(name == "uv0" ? 0 : 1));
-    return {};
-}
-
 /// As `vertex_value` in kernels/geometry/named_attributes.cl.
 gpu::float4 object_value(const AttributeValues& attribute, const Placement& object) {
     const std::size_t width = attribute.width;
@@ -31,8 +16,6 @@ gpu::float4 object_value(const AttributeValues& attribute, const Placement& obje
     if (width == 1) return pack(vec3{own[0]}, 1);
     return {own[0], own[1], width > 2 ? own[2] : 0, width > 3 ? own[3] : 1};
 }
-
-bool is_finite(const vec3& point) { return std::isfinite(point.x + point.y + point.z); }
 
 } // namespace
 
@@ -50,8 +33,8 @@ gpu::ObjectInfo ObjectRecords::add(const Placement& object, bool is_rewound) {
     const auto [of_mesh, is_new] = meshes_.try_emplace({object.item, is_rewound});
     if (is_new) {
         const RestShape rest = rest_shape(object);
-        of_mesh->second = {.generated_offset = pack(rest.offset),
-                           .generated_scale = pack(rest.scale),
+        of_mesh->second = {.generated_offset = pack(rest.generated.offset),
+                           .generated_scale = pack(rest.generated.scale),
                            .vertex_attributes = add_parts(scene_.meshes[object.item], rest, is_rewound)};
     }
     gpu::ObjectInfo info = of_mesh->second;
@@ -73,19 +56,11 @@ ObjectRecords::RestShape ObjectRecords::rest_shape(const Placement& object) {
             box.grow(known_.bounds(parts[p]));
         } else {
             geometry = deformer->parts[p]->rest.get();
-            for (const vec3& point : geometry->positions) {
-                if (is_finite(point)) box.grow(point);
-            }
+            box.grow(finite_box(geometry->positions));
         }
         rest.parts.push_back(geometry);
     }
-    for (int axis = 0; axis < 3 && !box.empty(); ++axis) {
-        // Blender gives a flat axis the size 2, and none less than this.
-        constexpr double least_size = 2e-5;
-        const double low = box.low[axis], high = box.high[axis];
-        rest.scale[axis] = 1 / (low == high ? 2 : std::max(high - low, least_size));
-        rest.offset[axis] = 0.5 - 0.5 * (low + high) * rest.scale[axis];
-    }
+    rest.generated = GeneratedSpace{box};
     return rest;
 }
 
@@ -106,9 +81,11 @@ std::uint32_t ObjectRecords::add_parts(const Mesh& mesh, const RestShape& rest, 
 std::vector<gpu::VertexAttribute> ObjectRecords::add_vertex_attributes(const Geometry& geometry,
                                                                        const Geometry& at_rest, const RestShape& rest,
                                                                        bool is_rewound) {
-    const auto append = [&](const AttributeValues& attribute) -> gpu::VertexAttribute {
-        if (attribute.values.empty()) return {};
-        return {static_cast<std::uint32_t>(attribute.width), arena_.append(attribute.values)};
+    const auto append = [&](const VertexValues& values) -> gpu::VertexAttribute {
+        if (values.numbers.empty()) return {};
+        const std::uint32_t offset = arena_.allocate<float>(values.numbers.size());
+        std::ranges::copy(values.numbers, arena_.at<float>(offset));
+        return {static_cast<std::uint32_t>(values.width), offset};
     };
     std::vector<gpu::VertexAttribute> list(names_.size());
     for (std::size_t i = 0; i < names_.size(); ++i) {
@@ -117,9 +94,7 @@ std::vector<gpu::VertexAttribute> ObjectRecords::add_vertex_attributes(const Geo
         } else if (list[i] = append(vertex_attribute(geometry, names_[i])); list[i].width > 0) {
             values_.emplace(std::pair{&geometry, i}, list[i]);
         } else if (names_[i] == "generated" && &at_rest != &geometry) {
-            std::vector<vec3> points = at_rest.positions;
-            for (vec3& point : points) point = is_finite(point) ? dvec3{point} * rest.scale + rest.offset : dvec3{0};
-            list[i] = append(attribute_of(points));
+            list[i] = append({3, rest.generated.attribute_for(at_rest.positions).values});
         } else {
             continue;
         }

@@ -9,6 +9,7 @@
 #include "controller/arena.h"
 #include "controller/known_geometry.h"
 #include "controller/object_random.h"
+#include "scene/vertex_attributes.h"
 #include "shared/object_info.h"
 
 namespace angara::engine {
@@ -28,7 +29,7 @@ private:
     /// A mesh as its generated coordinates see it: before it is morphed and skinned.
     struct RestShape {
         std::vector<const Geometry*> parts;
-        dvec3 scale{1}, offset{0};
+        GeneratedSpace generated;
     };
 
     RestShape rest_shape(const Placement& object);

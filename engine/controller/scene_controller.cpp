@@ -3,9 +3,8 @@
 #include <numeric>
 #include <utility>
 
-#include <tbb/parallel_invoke.h>
-
 #include "angara/fields.h"
+#include "base/side_by_side.h"
 #include "base/stopwatch.h"
 #include "controller/bsdf_tables.h"
 #include "controller/compiled_scene.h"
@@ -83,15 +82,7 @@ bool add_camera_blur(const Scene& scene, const Placements& placed, MotionArena& 
     return true;
 }
 
-bool same_pattern(const Sky& a, const Sky& b) {
-    return map_of(a) == map_of(b) && a.graph == b.graph && equal_fields(daylight_fields, a.daylight, b.daylight) &&
-           equal_fields(atmosphere_fields, a.atmosphere, b.atmosphere);
-}
-
-/// The program of a sky's graph lies among the materials.
-bool same_sky_program(const std::optional<Sky>& a, const std::optional<Sky>& b) {
-    return a && b ? (!a->graph && !b->graph) || same_pattern(*a, *b) : !(a && a->graph) && !(b && b->graph);
-}
+bool same_pattern(const Sky& a, const Sky& b) { return a.graph == b.graph && same_own_light(a, b); }
 
 bool same_lamp(const PlacedLight& a, const PlacedLight& b) {
     const auto place = [](const PlacedLight& lamp) {
@@ -190,6 +181,8 @@ struct SceneController::Parts {
     std::shared_ptr<const LightTables> lights;
     Segment lookup = lookup_tables();
     std::optional<Sky> sky_source;
+    /// Null unless the sky has a graph.
+    std::unique_ptr<const SkyPrograms> sky_programs;
     std::shared_ptr<const CompiledSky> sky;
     /// Null after an error, and after a scene in motion.
     std::unique_ptr<Objects> objects;
@@ -212,11 +205,19 @@ struct SceneController::Parts {
         return *lights;
     }
 
-    /// Returns all of it but the arena, which stays in `sky`.
+    /// Returns whether they changed. The one that rays run lies among the materials.
+    bool update_sky_programs(const std::optional<Sky>& wanted) {
+        if (!wanted || !wanted->graph) return std::exchange(sky_programs, nullptr) != nullptr;
+        if (sky_programs && same_pattern(*wanted, sky_programs->source)) return false;
+        sky_programs = std::make_unique<const SkyPrograms>(compile_sky_programs(*wanted, sky_programs.get()));
+        return true;
+    }
+
+    /// After `update_sky_programs`. Returns all of it but the arena, which stays in `sky`.
     CompiledSky update_sky(const std::optional<Sky>& wanted) {
         if (!sky || !wanted || !sky_source || !same_pattern(*wanted, *sky_source)) {
-            sky = wanted && wanted->graph ? std::make_shared<const CompiledSky>(compile_graph_sky(*wanted))
-                                          : spares->sky(wanted, *resident);
+            sky = sky_programs ? std::make_shared<const CompiledSky>(compile_graph_sky(*sky_programs))
+                               : spares->sky(wanted, *resident);
             sky_source = wanted;
         }
         CompiledSky adjusted{sky->layout, {}, sky->brightest, sky->mean, sky->sun, sky->plain};
@@ -232,8 +233,9 @@ std::unique_ptr<Objects> SceneController::Parts::build(const Scene& given) {
     auto built = std::make_unique<Objects>(origin == vec3{0} ? given : recentred(given, origin), origin,
                                            Arena::units_for(lookup.arena->bytes().size()));
     Objects& all = *built;
-    tbb::parallel_invoke([&] { build_surfaces(all); }, [&] { update_sky(all.scene.sky); },
-                         [&] { name_objects(all.scene, all.placed, all.partial); });
+    update_sky_programs(all.scene.sky);
+    run_side_by_side([&] { build_surfaces(all); }, [&] { update_sky(all.scene.sky); },
+                     [&] { name_objects(all.scene, all.placed, all.partial); });
     name_materials(all.scene, order_of_use(all.materials), all.partial);
     return built;
 }
@@ -248,14 +250,14 @@ void SceneController::Parts::build_surfaces(Objects& all) {
 
     const auto build_materials = [&] {
         TextureTable new_textures{&textures, resident->textures};
-        all.materials =
-            compile_materials(scene, placements, shells.find(scene, placements, geometry), all.groups, new_textures);
+        all.materials = compile_materials(scene, placements, shells.find(scene, placements, geometry), all.groups,
+                                          new_textures, sky_programs ? &sky_programs->with_sun : nullptr);
         const auto texels = new_textures.finish();
         for (std::size_t i = 0; i < texels.size(); ++i) buffer_of(all.partial, SceneBuffer::texels0, i) = texels.at(i);
         textures = std::move(new_textures);
     };
-    tbb::parallel_invoke([&] { meshes = spares->meshes(grouping.groups, std::exchange(meshes, {}), *resident); },
-                         build_materials);
+    run_side_by_side([&] { meshes = spares->meshes(grouping.groups, std::exchange(meshes, {}), *resident); },
+                     build_materials);
 
     all.top_level.emplace(scene, all.placed, all.group_of, meshes, all.materials, geometry, all.origin, all.motion);
     all.glass = compile_glass(scene, placements, geometry);
@@ -271,7 +273,7 @@ bool SceneController::Parts::follow_edits(const Scene& edited, Objects& all) {
         return false;
     scene.lights = edited.lights;
     scene.cameras = edited.cameras;
-    bool is_patched = same_sky_program(scene.sky, edited.sky);
+    bool is_patched = !update_sky_programs(edited.sky);
     scene.sky = edited.sky;
     scene.fog = edited.fog;
     for (const std::uint32_t index : changes->materials) {

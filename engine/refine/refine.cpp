@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/fields.h"
 #include "refine/subdivide.h"
+#include "scene/vertex_attributes.h"
 
 namespace angara::engine {
 namespace {
@@ -28,15 +29,8 @@ Bounds bounds_of(const PolygonSurface& surface) {
 /// As in Blender, they run from 0 to 1 over the box of the mesh that was given, and ignore displacement. So a pattern
 /// lies alike in a displacement and in a material.
 void add_generated_coordinates(Geometry& geometry, const Bounds& box) {
-    const auto [entry, is_new] = geometry.attributes.try_emplace("generated", AttributeValues{3});
-    if (!is_new) return;
-    entry->second.values.reserve(3 * geometry.positions.size());
-    for (const vec3& position : geometry.positions) {
-        for (int axis = 0; axis < 3; ++axis) {
-            const double low = box.low[axis], size = box.high[axis] - low;
-            entry->second.values.push_back(static_cast<float>(size > 0 ? (position[axis] - low) / size : 0.5));
-        }
-    }
+    if (!geometry.attributes.contains("generated"))
+        geometry.attributes["generated"] = GeneratedSpace{box}.attribute_for(geometry.positions);
 }
 
 } // namespace

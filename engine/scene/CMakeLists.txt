@@ -4,7 +4,7 @@ angara_module(scene
         decal.cpp editing.cpp equality.cpp
         graph_checks.cpp node_table.cpp surface_graph.cpp texture_uses.cpp
         blender_nodes.cpp color_ramp.cpp mapping_curve.cpp node_lookups.cpp spectrum.cpp
-        lens.cpp mikktspace.cpp named_attributes.cpp polygon.cpp visibility.cpp
+        lens.cpp mikktspace.cpp named_attributes.cpp polygon.cpp vertex_attributes.cpp visibility.cpp
         ground.cpp hull.cpp light_samples.cpp motion.cpp own_light.cpp paths.cpp pose.cpp ray_caster.cpp rig.cpp
         scene.cpp shapes.cpp staging.cpp studio.cpp surface_point.cpp turntable.cpp validate.cpp variants.cpp
         ies_profile.cpp lamp_emission.cpp

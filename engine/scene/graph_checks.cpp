@@ -201,6 +201,13 @@ bool reads_ray_kind(const InputMap& graph) {
     return std::ranges::any_of(graph.nodes, [](const MapNode& node) { return node.op == MapOp::light_path; });
 }
 
+bool reads_ray_depth(const InputMap& graph) {
+    return std::ranges::any_of(graph.nodes, [](const MapNode& node) {
+        const auto output = node.options.find("output");
+        return node.op == MapOp::light_path && output != node.options.end() && output->second == "depth";
+    });
+}
+
 std::vector<bool> feeds_surface_color(const InputMap& graph) {
     std::vector<int> open;
     for (const MapNode& node : graph.nodes) {

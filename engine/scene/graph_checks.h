@@ -24,6 +24,9 @@ std::vector<int> check_graph(const InputMap& graph, GraphRole role, std::string_
 /// Whether a node of the graph tells the kinds of ray apart.
 bool reads_ray_kind(const InputMap& graph);
 
+/// Whether one reads how often a ray has bounced, which traversal does not know.
+bool reads_ray_depth(const InputMap& graph);
+
 /// For each node, whether it leads to a colour of a surface node. Its texture is then sRGB by default. The graph need
 /// not be valid.
 std::vector<bool> feeds_surface_color(const InputMap& graph);

@@ -5,12 +5,9 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include "scene/visibility.h"
+
 namespace angara::engine {
-namespace {
-
-bool is_finite(const vec3& point) { return std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z); }
-
-} // namespace
 
 std::vector<vec3> hull_points(const Mesh& mesh, std::size_t uses) {
     constexpr std::size_t most_visits = std::size_t{1} << 23;
@@ -59,10 +56,15 @@ void for_each_hull(const Scene& scene, const std::function<void(const PlacedHull
     std::vector<std::vector<vec3>> hulls(uses.size());
     for (std::size_t mesh = 0; mesh < uses.size(); ++mesh) hulls[mesh] = hull_points(scene.meshes[mesh], uses[mesh]);
 
+    const std::vector<std::uint32_t> hidden_from = hidden_from_rays(scene);
+    const auto is_seen = [&](std::size_t i) { return scene.nodes[i].mesh && (hidden_from[i] & RAY_CAMERA) == 0; };
+    bool sees_any = false;
+    for (std::size_t i = 0; i < scene.nodes.size() && !sees_any; ++i) sees_any = is_seen(i);
+
     const std::vector<dmat4> to_world = world_transforms(scene);
     for (std::uint32_t index = 0; index < scene.nodes.size(); ++index) {
         const Node& node = scene.nodes[index];
-        if (!node.mesh) continue;
+        if (!node.mesh || (sees_any && !is_seen(index))) continue;
         if (node.instances.empty()) visit({index, 0, to_world[index], hulls[*node.mesh]});
         for (std::uint32_t k = 0; k < node.instances.size(); ++k)
             visit({index, k, to_world[index] * node.instances[k], hulls[*node.mesh]});

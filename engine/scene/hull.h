@@ -26,6 +26,7 @@ struct PlacedHull {
     std::span<const vec3> points;
 };
 
+/// It leaves out the objects that the camera does not see, unless it sees none.
 void for_each_hull(const Scene& scene, const std::function<void(const PlacedHull&)>& visit);
 
 struct HullPoint {

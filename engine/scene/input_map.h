@@ -9,7 +9,7 @@
 #include "scene/material.h"
 #include "shared/nodes/kinds.h"
 
-/// These never run: `set_surface` and `sky_program` put others in their place.
+/// These never run: `set_surface` and `compile_sky_programs` put others in their place.
 #define REPLACED_NODES(X) X(principled) X(emission) X(transparent) X(mix_surface) X(add_surface) X(sky)
 
 namespace angara::engine {
@@ -72,6 +72,14 @@ struct InputMap {
 
     int add(MapOp op, std::vector<int> operands = {}) { return add(MapNode{op, std::move(operands)}); }
     int add_constant(const vec3& value) { return add({.op = MapOp::constant, .value = value}); }
+
+    /// What a source without a graph gives: its constant, or its texture with the factor and the offset.
+    int add_source(const InputSource& source) {
+        if (!source.texture) return add_constant(source.factor);
+        const int texel = add({.op = MapOp::texture, .texture = *source.texture, .part = source.part});
+        const int scaled = add(MapOp::multiply, {texel, add_constant(source.factor)});
+        return add(MapOp::add, {scaled, add_constant(source.offset)});
+    }
 };
 
 } // namespace angara::engine

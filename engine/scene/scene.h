@@ -73,7 +73,8 @@ dmat4 world_transform(const Scene& scene, std::uint32_t node);
 /// Takes the meshes and lamps from the nodes that are hidden, and from those below them.
 void remove_hidden(Scene& scene);
 
-/// The box around the triangles' finite vertices, and around curves and points, in world space.
+/// The box around the triangles' finite vertices, and around curves and points, in world space. It leaves out what
+/// `for_each_hull` does.
 Bounds scene_bounds(const Scene& scene);
 
 /// Throws an input error that names the first index out of range, attribute of the wrong length, or value that is not

@@ -2,8 +2,8 @@
 //
 // Each leaf of the tree has a weight. Emission is the weighted sum over the leaves, so rays and light samples find the
 // same. For scattering, each hit chooses one leaf with a chance in proportion to its weight, takes that leaf's inputs,
-// and is multiplied by the sum of the weights. Where transparency is grey and only mixed, it becomes the opacity, which
-// traversal applies. Otherwise it is one more leaf, the tint.
+// and is multiplied by the sum of the weights. Transparency that is grey and only mixed becomes the opacity, which
+// traversal applies. The rest of it is one more leaf, the tint.
 
 #include "scene/surface_graph.h"
 
@@ -102,13 +102,13 @@ struct Leaf {
 class Lowering {
 public:
     Lowering(const InputMap& graph, std::string_view where)
-        : math_(graph), where_(where), emission_(math_.constant(0)), transparency_(emission_) {
+        : math_(graph), where_(where), emission_(math_.constant(0)), clear_(emission_), tinted_(emission_) {
         gather(graph.output, math_.constant(1), false);
     }
 
     void fill(Material& material) {
-        const bool tints = !is_transparency_plain_ && !math_.is(transparency_, 0);
-        const int opacity = math_.subtract(math_.constant(1), tints ? math_.constant(0) : transparency_);
+        const bool tints = !math_.is(tinted_, 0);
+        const int opacity = math_.subtract(math_.constant(1), clear_);
         if (tints) add_tint_leaf();
         if (leaves_.empty()) add_black_leaf();
 
@@ -127,10 +127,10 @@ public:
         }
         if (!math_.is(emission_, 0)) feed(material, Input::emission, math_.divide(emission_, opacity));
         if (!math_.is(opacity, 1)) feed(material, Input::opacity, opacity);
-        if (const int weight = math_.divide(total, opacity); (tints || !weights_add_up_) && !math_.is(weight, 1))
-            feed(material, Input::weight, weight);
+        const int weight = math_.divide(total, opacity);
+        if ((tints || !weights_add_up_) && !math_.is(weight, 1)) feed(material, Input::weight, weight);
         if (tints) {
-            const int color = math_.multiply(leaves_.back().inputs.at(Input::base_color), total);
+            const int color = math_.multiply(leaves_.back().inputs.at(Input::base_color), weight);
             const int tint = math_.apply(MapOp::select, {math_.constant(0), color, place, starts.back()});
             material.tint = math_.graph_of(tint, where_);
         }
@@ -173,9 +173,10 @@ private:
     void let_through(int weight, int color, bool is_added) {
         if (math_.is(weight, 0)) return;
         const std::optional<vec3> value = math_.known(color);
-        is_transparency_plain_ &= !is_added && value && *value == vec3{value->x} && value->x <= 1;
+        const bool is_grey = value && *value == vec3{value->x} && value->x <= 1;
+        int& sum = is_grey && !is_added && !reads_ray_depth(*math_.graph_of(weight, where_)) ? clear_ : tinted_;
+        sum = math_.add(sum, math_.multiply(weight, color));
         weights_add_up_ &= math_.is(color, 1);
-        transparency_ = math_.add(transparency_, math_.multiply(weight, color));
     }
 
     void add_principled(const MapNode& node, int weight, bool is_added) {
@@ -202,10 +203,10 @@ private:
 
     /// Its inputs are those of a clear sheet that does not reflect, for whatever looks at inputs and not at the tint.
     void add_tint_leaf() {
-        const auto channel = [&](int i) { return math_.component(transparency_, i); };
+        const auto channel = [&](int i) { return math_.component(tinted_, i); };
         const int weight = math_.max(channel(0), math_.max(channel(1), channel(2)));
         leaves_.push_back({weight,
-                           {{Input::base_color, math_.divide(transparency_, weight)},
+                           {{Input::base_color, math_.divide(tinted_, weight)},
                             {Input::transmission, math_.constant(1)},
                             {Input::roughness, math_.constant(0)},
                             {Input::ior, math_.constant(1)}}});
@@ -242,10 +243,8 @@ private:
     Arithmetic math_;
     std::string_view where_;
     std::vector<Leaf> leaves_;
-    /// Sums over the leaves.
-    int emission_, transparency_;
-    /// Whether traversal can apply it: it is grey, and takes its share from the other leaves.
-    bool is_transparency_plain_ = true;
+    /// Sums over the leaves. Traversal applies the clear transparency, which takes its share from the other leaves.
+    int emission_, clear_, tinted_;
     /// Whether the leaves and the transparency together are known to weigh 1.
     bool weights_add_up_ = true;
     int visits_ = 0;

@@ -28,6 +28,7 @@ INLINE float3 run_surface_graph(const Scene* scene, uint graph, Hit hit, const S
     point.ray_length = hit.distance;
     point.random = ray.random;
     point.ray_kind = ray.kind;
+    point.ray_depth = scene->ray_depth;
 
     Affine to_object = load_affine(ARENA(float4, scene->objects, surface->surface->to_object));
     if (is_blurred(scene, hit.instance)) to_object = world_to_instance(scene, hit.instance);
@@ -71,6 +72,7 @@ INLINE float3 run_sky_graph(const Scene* scene, GraphRay ray) {
         .side = 1.0f,
         .random = 0.5f,
         .ray_kind = ray.kind,
+        .ray_depth = scene->ray_depth,
         .context = &context};
     return run_graph(ARENA(float4, scene->materials, scene->layout->materials.sky_graph), &point, 0, 0);
 }

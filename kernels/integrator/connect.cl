@@ -158,7 +158,8 @@ KERNEL(connect) {
     for (uint queued = item; queued < connections; queued += get_global_size(0)) {
         const uint slot = pool.connection_queue[copy * capacity + queued];
         __global Connection* connection = connection_of(&pool, slot);
-        const Scene scene = SCENE_AT(sample_time(connection->path.sampler));
+        Scene scene = SCENE_AT(sample_time(connection->path.sampler));
+        scene.ray_depth = path_bounces(connection->state) + 1;
         const Step step = {&scene, &pool, frame, item};
         if (follow_connection(&step, connection, rays)) {
             pool.connection_queue[(copy ^ 1) * capacity + atomic_inc(&counters->next_connections)] = slot;

@@ -126,10 +126,11 @@ INLINE void add_lamp_emission(EmissionSum* emission, float distance) {
 #endif
 
 #ifdef GRAPH_INPUTS
-INLINE float3 seen_sky(const EmissionSum* emission, float3 radiance) {
+INLINE bool find_seen_sky(const EmissionSum* emission, float3* radiance) {
     const Step* step = emission->step;
-    if (emission->is_tally_only || !runs_sky_graph(step->scene, emission->path->pdf)) return radiance;
-    return fmax(step->pool->graph_values[step->queued].xyz, 0.0f) * step->scene->layout->sky.color.xyz;
+    if (emission->is_tally_only || !runs_sky_graph(step->scene, emission->path->pdf)) return false;
+    *radiance = fmax(step->pool->graph_values[step->queued].xyz, 0.0f) * step->scene->layout->sky.color.xyz;
+    return true;
 }
 #endif
 

@@ -10,7 +10,7 @@ KERNEL(evaluate_inputs) {
     if (get_global_id(0) >= (is_sorted ? counters->graph_rays : counters->rays)) return;
     const Pool pool = THIS_POOL;
     const uint queued = is_sorted ? graph_order(&pool, frame).rays[get_global_id(0)] : get_global_id(0);
-    const Scene scene = SCENE_AT(pool.hit_time[queued]);
+    Scene scene = SCENE_AT(pool.hit_time[queued]);
 
     const Hit hit = load_hit(&pool, queued);
     const uint graph = graph_of(&scene, material_hit(&scene, hit));
@@ -19,6 +19,7 @@ KERNEL(evaluate_inputs) {
     const uint index = counters->copy * frame->capacity + queued;
     const float4 direction = pool.direction[index];
     const uint state = as_uint(direction.w);
+    scene.ray_depth = path_bounces(state);
     const GraphRay ray = {direction.xyz, ray_kind(&pool, &scene, as_uint(pool.origin[index].w), state),
                           sample_surface_choice(load_sampler(&pool, index), scatter_set(state))};
     if (hit.leaf != NO_INDEX) {

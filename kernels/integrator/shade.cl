@@ -82,8 +82,9 @@ KERNEL(shade) {
     const uint queued = get_global_id(0);
     if (queued >= counters->rays) return;
     const Pool pool = THIS_POOL;
-    const Scene scene = SCENE_AT(pool.hit_time[queued]);
+    Scene scene = SCENE_AT(pool.hit_time[queued]);
     Path path = load_path(&pool, counters->copy * frame->capacity + queued);
+    scene.ray_depth = path_bounces(path.state) + 1;
     uint contests = 0;
     const Step step = {&scene, &pool, frame, queued, &contests, begin_step_record(pool_memory, &pool, frame, &path)};
 

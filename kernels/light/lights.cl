@@ -14,8 +14,8 @@ typedef struct EmissionSum EmissionSum;
 INLINE void add_emission(EmissionSum* emission, float3 radiance, float light_pdf, uint group, float distance);
 
 #ifdef GRAPH_INPUTS
-/// The includer defines it too. It is given the radiance in the sky's map, and may know better.
-INLINE float3 seen_sky(const EmissionSum* emission, float3 radiance);
+/// The includer defines it too. It returns whether the ray has run the sky's graph, and then gives its result.
+INLINE bool find_seen_sky(const EmissionSum* emission, float3* radiance);
 #endif
 
 /// How a receiver shares its samples among the sky, the suns and the tree.
@@ -87,6 +87,10 @@ INLINE void intersect_distant_lights(const Lights* lights, LightReceiver receive
     LightShares shares = {0.0f};
     if (need_pdf) shares = light_shares(lights, receiver);
 
+#ifdef GRAPH_INPUTS
+    float3 seen = 0.0f;
+    const bool ran_graph = find_seen_sky(emission, &seen);
+#endif
     float3 radiance = lights->sky_layout->color.xyz;
     if (max3(radiance) > 0.0f) {
         float pdf = 0.0f;
@@ -96,7 +100,10 @@ INLINE void intersect_distant_lights(const Lights* lights, LightReceiver receive
             if (shares.sky > 0.0f) pdf = shares.sky * sky_pdf(lights, point, direction);
         }
 #ifdef GRAPH_INPUTS
-        radiance = seen_sky(emission, radiance);
+        // Within the sky's sun, what exceeds the map is that sun's light, for which other samples compete.
+        const bool is_in_sun = lights->layout->sun_count > 0 && sun_at(lights, 0)->hidden_from & SUN_IN_SKY_GRAPH &&
+                               sun_covers(lights, sun_at(lights, 0), direction);
+        if (ran_graph) radiance = is_in_sun ? fmin(seen, radiance) : seen;
 #endif
         add_emission(emission, radiance, pdf, lights->layout->sky_group, INFINITY);
     }
@@ -107,8 +114,11 @@ INLINE void intersect_distant_lights(const Lights* lights, LightReceiver receive
         if (!sun_covers(lights, sun, direction) || sun->hidden_from & ray) continue;
         const float share =
             shares.suns > 0.0f ? approx_divide(sun_weight(lights, sun, receiver), shares.suns_weight) : 0.0f;
-        add_emission(emission, sun->emission.xyz, shares.suns * share * cone_pdf(sun->direction.w), sun->group,
-                     INFINITY);
+        float3 sunlight = sun->emission.xyz;
+#ifdef GRAPH_INPUTS
+        if (ran_graph && sun->hidden_from & SUN_IN_SKY_GRAPH) sunlight = seen - radiance;
+#endif
+        add_emission(emission, sunlight, shares.suns * share * cone_pdf(sun->direction.w), sun->group, INFINITY);
     }
 }
 

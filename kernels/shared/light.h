@@ -31,6 +31,9 @@ typedef struct {
     CellTable rows, columns;
 } SkyLayout;
 
+/// In the first SunLight::hidden_from, beyond the kinds of ray: the sky's graph shows it to the rays that run that.
+#define SUN_IN_SKY_GRAPH 0x80000000u
+
 typedef struct {
     /// xyz points towards the sun. w is 1 - cos of its angular radius, or 0 for a sun without a size.
     float4 direction;

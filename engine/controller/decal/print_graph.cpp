@@ -7,6 +7,7 @@
 
 #include "controller/materials.h"
 #include "scene/graph_checks.h"
+#include "scene/vertex_attributes.h"
 
 namespace angara::engine {
 namespace {
@@ -20,9 +21,8 @@ constexpr const char *covered_color = "decal: color", *rest_position = "decal: p
 
 template <typename Vector>
 AttributeValues attribute_of(const std::vector<Vector>& vectors) {
-    AttributeValues attribute{3};
-    for (const Vector& vector : vectors)
-        attribute.values.insert(attribute.values.end(), {vector.x, vector.y, vector.z});
+    const auto [width, numbers] = vertex_values(vectors);
+    AttributeValues attribute{static_cast<int>(width), {numbers.begin(), numbers.end()}};
     // A vertex that is not finite has no triangle that is rendered.
     std::ranges::replace_if(
         attribute.values, [](float value) { return !std::isfinite(value); }, 0.0f);
@@ -61,7 +61,7 @@ public:
     PrintGraph(const Material& material, Input input, PrintAttributes attributes)
         : material_(material), input_(input), deforms_(attributes.rest) {
         const InputSource source = material.source(input);
-        top_ = source.graph ? add_graph(*source.graph) : add_source(source);
+        top_ = source.graph ? add_graph(*source.graph) : graph_.add_source(source);
         if (input == Input::base_color && attributes.colors)
             top_ = graph_.add(MapOp::multiply, {top_, add_attribute(covered_color)});
     }
@@ -91,14 +91,6 @@ private:
         const std::optional<vec3> weights = number_weights(type_of(own.nodes[own.output]));
         if (info.kind != InputKind::scalar || !weights) return own.output;
         return graph_.add(MapOp::dot, {own.output, graph_.add_constant(*weights)});
-    }
-
-    int add_source(const InputSource& source) {
-        const int factor = graph_.add_constant(source.factor);
-        if (!source.texture) return factor;
-        const int texel = add_texel(*source.texture, source.part, no_operand);
-        const int scaled = graph_.add(MapOp::multiply, {texel, factor});
-        return graph_.add(MapOp::add, {scaled, graph_.add_constant(source.offset)});
     }
 
     int add_number(float value) { return graph_.add_constant(vec3{value}); }

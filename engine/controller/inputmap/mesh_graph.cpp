@@ -2,6 +2,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "scene/vertex_attributes.h"
+
 namespace angara::engine {
 
 MeshGraph::MeshGraph(const GraphProgram& program, const Geometry& geometry, const dmat4& transform, ObjectValues object)
@@ -10,21 +12,17 @@ MeshGraph::MeshGraph(const GraphProgram& program, const Geometry& geometry, cons
 
 /// As `named_attribute` in kernels/geometry/named_attributes.cl.
 vec4 MeshGraph::attribute(const std::string& name, const uvec3& corners, const vec3& shares) const {
-    const auto mixed = [&](const float* values, std::size_t width) {
-        vec4 sum{0, 0, 0, width < 4 ? 1 : 0};
-        for (int corner = 0; corner < 3; ++corner) {
-            for (std::size_t i = 0; i < width; ++i)
-                sum[static_cast<int>(i)] += shares[corner] * values[corners[corner] * width + i];
-        }
-        return width == 1 ? vec4{vec3{sum.x}, 1} : sum;
-    };
-    if (const auto own = geometry_.attributes.find(name); own != geometry_.attributes.end())
-        return mixed(own->second.values.data(), own->second.width);
-    if (name == "color" && !geometry_.colors.empty()) return mixed(&geometry_.colors[0].x, 4);
-    const std::vector<vec2>& uvs = geometry_.uvs.at(name == "uv1" ? 1 : 0);
-    if ((name == "uv0" || name == "uv1") && !uvs.empty()) return mixed(&uvs[0].x, 2);
-    const auto constant = object_.attributes.find(name);
-    return constant != object_.attributes.end() ? constant->second : vec4{0};
+    const auto [width, numbers] = vertex_attribute(geometry_, name);
+    if (numbers.empty()) {
+        const auto constant = object_.attributes.find(name);
+        return constant != object_.attributes.end() ? constant->second : vec4{0};
+    }
+    vec4 sum{0, 0, 0, width < 4 ? 1 : 0};
+    for (int corner = 0; corner < 3; ++corner) {
+        for (std::size_t i = 0; i < width; ++i)
+            sum[static_cast<int>(i)] += shares[corner] * numbers[corners[corner] * width + i];
+    }
+    return width == 1 ? vec4{vec3{sum.x}, 1} : sum;
 }
 
 vec3 MeshGraph::operator()(const uvec3& corners, const vec2& weights, std::uint32_t ray_kind) const {
@@ -48,6 +46,7 @@ vec3 MeshGraph::operator()(const uvec3& corners, const vec2& weights, std::uint3
     const vec2 uv = geometry_.uvs[0].empty() ? vec2{0} : mixed(geometry_.uvs[0]);
     point.uv = {uv, geometry_.uvs[1].empty() ? uv : mixed(geometry_.uvs[1])};
     point.ray_kind = ray_kind;
+    point.ray_depth = ray_kind == RAY_CAMERA ? 0 : 1;
     point.ray_length = 1;
     return evaluate_graph(
         program_, point,
@@ -56,10 +55,8 @@ vec3 MeshGraph::operator()(const uvec3& corners, const vec2& weights, std::uint3
 }
 
 ObjectValues values_of_geometry(const Geometry& geometry) {
-    Bounds box;
-    for (const vec3& position : geometry.positions) box.grow(position);
-    const vec3 scale = glm::mix(vec3{0}, 1.0f / box.size(), glm::greaterThan(box.size(), vec3{0}));
-    return {scale, 0.5f - box.centre() * scale};
+    const GeneratedSpace generated{finite_box(geometry.positions)};
+    return {generated.scale, generated.offset};
 }
 
 } // namespace angara::engine

@@ -16,7 +16,10 @@ namespace {
 std::vector<gpu::SunLight> make_suns(std::span<const PlacedLight> lights, const CompiledSky& sky,
                                      std::uint32_t sky_group) {
     std::vector<gpu::SunLight> suns;
-    if (sky.sun) suns.push_back(make_sun(sky.sun->direction, sky.sun->irradiance, sky.sun->angle, 0, sky_group));
+    if (const std::optional<SkySun>& sun = sky.sun) {
+        suns.push_back(
+            make_sun(sun->direction, sun->irradiance, sun->angle, sun->is_in_graph ? SUN_IN_SKY_GRAPH : 0, sky_group));
+    }
     for (const PlacedLight& placed : lights) {
         const Light& light = placed.light;
         const vec3 axis = light_axis(placed.transform);

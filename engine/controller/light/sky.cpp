@@ -145,9 +145,10 @@ void adjust_sky(CompiledSky& sky, const vec3& color, float rotation) {
 
     const vec3 direction = sky.plain.sun->direction;
     const float cosine = std::cos(rotation), sine = std::sin(rotation);
-    sky.sun = {{direction.x * cosine + direction.z * sine, direction.y, direction.z * cosine - direction.x * sine},
-               sky.plain.sun->irradiance * color,
-               sky.plain.sun->angle};
+    sky.sun = sky.plain.sun;
+    sky.sun->direction = {direction.x * cosine + direction.z * sine, direction.y,
+                          direction.z * cosine - direction.x * sine};
+    sky.sun->irradiance *= color;
     sky.brightest += max_component(sky.sun->irradiance) / static_cast<float>(pi * sky.sun->angle * sky.sun->angle / 4);
 }
 

@@ -18,6 +18,8 @@ struct SkySun {
     vec3 irradiance{0};
     /// Its diameter in radians.
     float angle = 0.00925f;
+    /// Whether rays that run the sky's graph find it there.
+    bool is_in_graph = false;
 
     bool operator==(const SkySun&) const = default;
 };

@@ -27,20 +27,16 @@ Subdivision read_subdivision(const Json& json) {
 
 /// From whatever may feed a material's input. Null where that is a texture that is missing.
 std::shared_ptr<const InputMap> read_map(const Json& json, InputKind kind, InputContext& context) {
-    const InputSource source = read_input(json, {Input::roughness, json.key(), kind}, {}, context);
+    InputSource source = read_input(json, {Input::roughness, json.key(), kind}, {}, context);
     if (source.graph) return source.graph;
-    InputMap graph;
-    if (!source.texture) {
-        graph.add_constant(source.factor);
-    } else if (source.texture->bitmap) {
+    if (source.texture) {
+        if (!source.texture->bitmap) return nullptr;
         // Unlike a normal map, it holds its vectors as they are.
-        const int texel = graph.add({.op = MapOp::texture, .texture = *source.texture, .part = source.part});
-        const int scaled =
-            graph.add(MapOp::multiply, {texel, graph.add_constant(read_triple(json["factor"], vec3{1}))});
-        graph.add(MapOp::add, {scaled, graph.add_constant(read_triple(json["offset"], vec3{0}))});
-    } else {
-        return nullptr;
+        source.factor = read_triple(json["factor"], vec3{1});
+        source.offset = read_triple(json["offset"], vec3{0});
     }
+    InputMap graph;
+    graph.add_source(source);
     return std::make_shared<const InputMap>(std::move(graph));
 }
 

@@ -97,7 +97,7 @@ public:
     void set_exposure(float stops);
     std::string tonemap() const;
     void set_tonemap(std::string_view name);
-    /// Around the meshes as they are rendered; nothing without any.
+    /// Around the meshes as they are rendered; nothing without any. Those hidden from the camera count only if all are.
     std::optional<Box> bounds() const;
 
     // Materials. The first, "default", is that of a file's surfaces that have none.

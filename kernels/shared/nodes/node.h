@@ -28,6 +28,8 @@ typedef struct {
     float random;
     /// The bits of shared/ray_kind.h.
     uint ray_kind;
+    /// The bounces before the ray.
+    uint ray_depth;
     const GraphContext* context;
 } GraphPoint;
 

@@ -67,10 +67,11 @@ INLINE float3 node_geometry(const Node* node) {
     }
 }
 
-/// Its outputs are the bits of a ray's kind, in their order, and then the ray's length.
+/// Its outputs are the bits of a ray's kind, in their order, and then the ray's length and its depth.
 INLINE float3 node_light_path(const Node* node) {
     const uint bit = 1u << option(node, 0);
-    return splat3(bit > RAY_KINDS ? node->point->ray_length : node->point->ray_kind & bit ? 1.0f : 0.0f);
+    if (bit <= RAY_KINDS) return splat3(node->point->ray_kind & bit ? 1.0f : 0.0f);
+    return splat3(bit == RAY_KINDS + 1 ? node->point->ray_length : (float)node->point->ray_depth);
 }
 
 NODES_END

@@ -26,10 +26,10 @@ __kernel void probe(__global const float4* arena, __global const uint4* texels, 
     const GraphPoint point = {vload3(0, p), vload3(1, p), {vload3(2, p), vload3(3, p), vload3(4, p)},
                               {vload3(5, p), vload3(6, p), vload3(7, p)}, vload3(8, p), vload3(9, p),
                               vload4(0, p + 30), vload4(1, p + 30), vload4(2, p + 30), p[42], p[43], p[44],
-                              as_uint(p[45]), &context};
+                              as_uint(p[45]), as_uint(p[46]), &context};
     results[get_global_id(0)] = (float4)(run_graph(arena + graphs[get_global_id(0)], &point, 0, 0), 0.0f);
 })";
-static_assert(offsetof(GraphPoint, context) == 46 * sizeof(float));
+static_assert(offsetof(GraphPoint, ray_depth) == 46 * sizeof(float));
 
 /// On a floor, in an object that is scaled by 2.
 constexpr GraphPoint point{.position = {1, 2, 3},
