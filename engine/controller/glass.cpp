@@ -132,6 +132,16 @@ std::vector<Bounds> group_boxes(std::span<Bounds> objects) {
     return boxes;
 }
 
+bool any_in_beam(std::span<const gpu::GlassBox> boxes, const vec3& apex, const vec3& axis, float angle, float reach) {
+    return std::ranges::any_of(boxes, [&](const gpu::GlassBox& box) {
+        const Bounds bounds{xyz(box.low), xyz(box.high)};
+        const float radius = glm::length(bounds.size()) / 2 + reach, distance = glm::distance(bounds.centre(), apex);
+        if (distance <= radius) return true;
+        const float cosine = std::clamp(glm::dot(bounds.centre() - apex, axis) / distance, -1.0f, 1.0f);
+        return std::acos(cosine) < angle + std::asin(radius / distance);
+    });
+}
+
 } // namespace
 
 bool passes_light_samples(const Material& material) {
@@ -141,13 +151,11 @@ bool passes_light_samples(const Material& material) {
 }
 
 bool CompiledGlass::has_solid_in_cone(const vec3& apex, const vec3& axis, float angle) const {
-    return std::ranges::any_of(std::span{boxes}.first(solids), [&](const gpu::GlassBox& box) {
-        const Bounds bounds{xyz(box.low), xyz(box.high)};
-        const float radius = glm::length(bounds.size()) / 2, distance = glm::distance(bounds.centre(), apex);
-        if (distance <= radius) return true;
-        const float cosine = std::clamp(glm::dot(bounds.centre() - apex, axis) / distance, -1.0f, 1.0f);
-        return std::acos(cosine) < angle + std::asin(radius / distance);
-    });
+    return any_in_beam(std::span{boxes}.first(solids), apex, axis, angle, 0);
+}
+
+bool CompiledGlass::has_lens_in_beam(const vec3& apex, const vec3& axis, float angle, float reach) const {
+    return any_in_beam(std::span{boxes}.first(lenses), apex, axis, angle, reach);
 }
 
 CompiledGlass compile_glass(const Scene& scene, const std::vector<Placement>& objects, const KnownGeometry& known) {
@@ -176,6 +184,8 @@ CompiledGlass compile_glass(const Scene& scene, const std::vector<Placement>& ob
                 finds_pane(*part.geometry, glm::dmat3{object.transform}))
                 kind = GLASS_PANE;
             by_kind.at(kind).push_back(placed_bounds(local, object));
+            // Every light is sampled through its transparent part, also those for which solids are not searched.
+            if (bends && material.tint) by_kind.at(GLASS_SHEET).push_back(by_kind.at(kind).back());
         }
     }
     for (const std::uint32_t kind : {GLASS_LENS, GLASS_PANE, GLASS_SHEET}) {

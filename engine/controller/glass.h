@@ -23,6 +23,8 @@ struct CompiledGlass {
 
     /// Whether the cone from `apex`, with that angle about the unit `axis`, may meet a solid.
     bool has_solid_in_cone(const vec3& apex, const vec3& axis, float angle) const;
+    /// The same for a lens, and for such cones from all points within `reach` of `apex`.
+    bool has_lens_in_beam(const vec3& apex, const vec3& axis, float angle, float reach) const;
 };
 
 CompiledGlass compile_glass(const Scene& scene, const std::vector<Placement>& objects, const KnownGeometry& known);

@@ -6,6 +6,7 @@
 
 #include "controller/glass.h"
 #include "controller/inputmap/program.h"
+#include "controller/ray_visibility.h"
 #include "scene/equality.h"
 #include "scene/graph_checks.h"
 
@@ -70,12 +71,13 @@ void store_constants(const Material& material, const LightGroups& groups, gpu::M
 }
 
 gpu::SolidRecord solid_record(const Material& material) {
-    const InputSource ior = material.source(Input::ior);
-    const InputSource dispersion = material.source(Input::dispersion);
-    gpu::SolidRecord record =
-        solid_record(material.interior.value(), is_constant(ior) ? std::max(ior.factor.x, 1.0f) : 1.5f,
-                     material.priority, !has_no_surface(material));
-    record.dispersion = is_constant(dispersion) ? dispersion.factor.x : 0;
+    const auto value_of = [&](Input input, float usual) {
+        const InputSource source = material.source(input);
+        return is_constant(source) || material.surface || material.tint ? source.factor.x : usual;
+    };
+    gpu::SolidRecord record = solid_record(material.interior.value(), std::max(value_of(Input::ior, 1.5f), 1.0f),
+                                           material.priority, !has_no_surface(material));
+    record.dispersion = value_of(Input::dispersion, 0);
     return record;
 }
 
@@ -244,6 +246,8 @@ private:
                     fail(ErrorKind::input, "{}: it cannot read the ray's depth; mix with a transparent surface instead",
                          output[0].where);
                 }
+                if (material.interior && is_switch_by_ray_kind(*source.graph))
+                    result_.passing_rays[compiled.solid] = rays_that_pass(graphs_.back().program);
                 needs.on_opacity = true;
                 needs.on_emission |= emits;
             } else if (input == Input::emission && emits) {

@@ -73,6 +73,8 @@ struct CompiledMaterials {
     /// For the parts through which paths enter a shell that another material fills: the offset of a record like that of
     /// their own material, but with the shell's solid.
     std::map<ObjectPart, std::uint32_t> shell_records;
+    /// For some solids, the kinds of ray that their material's opacity always lets pass.
+    std::map<std::uint32_t, std::uint32_t> passing_rays;
     GraphNeeds graphs;
     bool needs_full_shading = false;
     bool has_holdout = false, has_catcher = false;

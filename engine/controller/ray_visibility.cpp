@@ -2,7 +2,23 @@
 
 #include <algorithm>
 
+#include "controller/inputmap/evaluate.h"
+
 namespace angara::engine {
+
+std::uint32_t rays_that_pass(const GraphProgram& opacity) {
+    const auto passes = [&](std::uint32_t kind) {
+        GraphPoint point = plain_point();
+        point.ray_kind = kind;
+        return evaluate_graph(opacity, point).x <= 0;
+    };
+    const auto passes_glossy = [&](std::uint32_t side) {
+        return passes(side | RAY_GLOSSY) && passes(side | RAY_GLOSSY | RAY_SINGULAR);
+    };
+    return (passes(RAY_CAMERA) ? RAY_CAMERA : 0) | (passes(RAY_SHADOW) ? RAY_SHADOW : 0) |
+           (passes(RAY_DIFFUSE | RAY_REFLECTION) ? RAY_DIFFUSE : 0) | (passes_glossy(RAY_REFLECTION) ? RAY_GLOSSY : 0) |
+           (passes_glossy(RAY_TRANSMISSION) ? RAY_TRANSMISSION : 0);
+}
 
 std::vector<std::uint32_t> hidden_solids(std::span<const gpu::Surface> surfaces, const CompiledMaterials& materials) {
     std::vector<std::uint32_t> masks;
@@ -10,7 +26,8 @@ std::vector<std::uint32_t> hidden_solids(std::span<const gpu::Surface> surfaces,
     for (const gpu::Surface& surface : surfaces) {
         const std::uint32_t solid = materials.arena.at<gpu::MaterialRecord>(surface.material)->solid;
         if (solid == NO_SOLID) continue;
-        const std::uint32_t hidden_from = (surface.flags >> SURFACE_HIDDEN_FROM) & RAY_KINDS;
+        std::uint32_t hidden_from = (surface.flags >> SURFACE_HIDDEN_FROM) & RAY_KINDS;
+        if (materials.passing_rays.contains(solid)) hidden_from |= materials.passing_rays.at(solid);
         if (masks.size() <= solid) masks.resize(solid + 1, RAY_KINDS);
         masks[solid] &= hidden_from;
         // The camera is in none of the solids that it does not see.

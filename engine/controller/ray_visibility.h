@@ -10,6 +10,9 @@
 
 namespace angara::engine {
 
+/// For an opacity that depends on the kind of ray alone: the kinds for which it is 0.
+std::uint32_t rays_that_pass(const GraphProgram& opacity);
+
 /// As `GeometryLayout::hidden_solids`, or empty. `surfaces` are all of the scene's.
 std::vector<std::uint32_t> hidden_solids(std::span<const gpu::Surface> surfaces, const CompiledMaterials& materials);
 

@@ -49,17 +49,25 @@ std::vector<std::uint32_t> order_of_use(const CompiledMaterials& materials) {
     return order;
 }
 
+/// See `PlacedLight::is_bent`.
+bool is_bent(const Light& light, const dmat4& transform, const CompiledGlass& glass) {
+    if (light.type == LightType::spot || used_profile(light) != nullptr)
+        return glass.has_solid_in_cone(vec3{transform[3]}, light_axis(transform), beam_angle(light));
+    const std::optional<gpu::Lamp> panel = is_panel(light.type) ? make_lamp({light, transform}) : std::nullopt;
+    // A pane hardly moves a panel's beam.
+    return panel && panel->spread_tangent > 0 &&
+           glass.has_lens_in_beam(xyz(panel->position), xyz(panel->axis), std::atan(panel->spread_tangent),
+                                  glm::length(xyz(panel->half_x)) + glm::length(xyz(panel->half_y)));
+}
+
 std::vector<PlacedLight> placed_lights(const Scene& scene, const Placements& placed, const LightGroups& groups,
                                        const CompiledGlass& glass, MotionArena& motion) {
     std::vector<PlacedLight> lights;
     lights.reserve(placed.lamps.size());
     for (const Placement& lamp : placed.lamps) {
         const Light& light = scene.lights[lamp.item];
-        const bool is_bent =
-            (light.type == LightType::spot || used_profile(light) != nullptr) &&
-            glass.has_solid_in_cone(vec3{lamp.transform[3]}, light_axis(lamp.transform), beam_angle(light));
-        lights.push_back(
-            {light, lamp.transform, groups.index(light.light_group), motion.add_light_track(lamp), is_bent});
+        lights.push_back({light, lamp.transform, groups.index(light.light_group), motion.add_light_track(lamp),
+                          is_bent(light, lamp.transform, glass)});
         hide_from_rays(lights.back().light, lamp.hidden_from);
     }
     return lights;

@@ -288,7 +288,7 @@ Material& Material::set_alpha_cutoff(float cutoff) {
 }
 
 Material& Material::set_interior(const std::optional<Medium>& medium) {
-    return changed(*this, [&](engine::Material& material) { material.interior = medium; });
+    return changed(*this, [&](engine::Material& material) { engine::set_interior(material, medium); });
 }
 
 Material& Material::set_light_group(std::string_view name) {

@@ -208,6 +208,24 @@ bool reads_ray_depth(const InputMap& graph) {
     });
 }
 
+bool is_switch_by_ray_kind(const InputMap& graph) {
+    const auto is_any_of = [](const auto& value, const auto&... choices) { return ((value == choices) || ...); };
+    const auto chosen = [](const MapNode& node) {
+        const MapOptionInfo& option = info_of(node.op).options.front();
+        return option.choices.at(choice_of(node, option).value_or(0));
+    };
+    return reads_ray_kind(graph) && std::ranges::all_of(graph.nodes, [&](const MapNode& node) {
+               if (node.op == MapOp::constant) return node.value == glm::floor(node.value);
+               if (node.op == MapOp::light_path) return !is_any_of(chosen(node), "length", "depth");
+               if (node.op == MapOp::math) {
+                   return node.operand(0) != no_operand && node.operand(1) != no_operand &&
+                          is_any_of(chosen(node), "add", "subtract", "multiply", "minimum", "maximum");
+               }
+               return is_any_of(node.op, MapOp::add, MapOp::subtract, MapOp::multiply, MapOp::min, MapOp::max,
+                                MapOp::shuffle);
+           });
+}
+
 std::vector<bool> feeds_surface_color(const InputMap& graph) {
     std::vector<int> open;
     for (const MapNode& node : graph.nodes) {

@@ -27,6 +27,9 @@ bool reads_ray_kind(const InputMap& graph);
 /// Whether one reads how often a ray has bounced, which traversal does not know.
 bool reads_ray_depth(const InputMap& graph);
 
+/// Whether its result is plainly a whole number that depends on the kind of ray and on nothing else.
+bool is_switch_by_ray_kind(const InputMap& graph);
+
 /// For each node, whether it leads to a colour of a surface node. Its texture is then sRGB by default. The graph need
 /// not be valid.
 std::vector<bool> feeds_surface_color(const InputMap& graph);

@@ -3,7 +3,8 @@
 // Each leaf of the tree has a weight. Emission is the weighted sum over the leaves, so rays and light samples find the
 // same. For scattering, each hit chooses one leaf with a chance in proportion to its weight, takes that leaf's inputs,
 // and is multiplied by the sum of the weights. Transparency that is grey and only mixed becomes the opacity, which
-// traversal applies. The rest of it is one more leaf, the tint.
+// traversal applies. The rest of it is one more leaf, the tint. So is most of a solid's, since traversal does not
+// take a ray into or out of a solid.
 
 #include "scene/surface_graph.h"
 
@@ -93,6 +94,14 @@ private:
     InputMap graph_;
 };
 
+enum class Filling { none, clear, medium };
+
+Filling filling_of(const Material& material) {
+    if (!material.interior) return Filling::none;
+    return material.interior->absorption == Vec3{} && material.interior->scattering == Vec3{} ? Filling::clear
+                                                                                              : Filling::medium;
+}
+
 /// A surface that scatters.
 struct Leaf {
     int weight = 0;
@@ -101,8 +110,9 @@ struct Leaf {
 
 class Lowering {
 public:
-    Lowering(const InputMap& graph, std::string_view where)
-        : math_(graph), where_(where), emission_(math_.constant(0)), clear_(emission_), tinted_(emission_) {
+    Lowering(const InputMap& graph, Filling filling, std::string_view where)
+        : math_(graph), filling_(filling), where_(where), emission_(math_.constant(0)), clear_(emission_),
+          tinted_(emission_) {
         gather(graph.output, math_.constant(1), false);
     }
 
@@ -129,11 +139,15 @@ public:
         if (!math_.is(opacity, 1)) feed(material, Input::opacity, opacity);
         const int weight = math_.divide(total, opacity);
         if ((tints || !weights_add_up_) && !math_.is(weight, 1)) feed(material, Input::weight, weight);
-        if (tints) {
+        // A solid that is all transparent has no surface, by its inputs alone.
+        const bool only_bounds =
+            filling_ != Filling::none && leaves_.size() == 1 && math_.is(tinted_, 1) && math_.is(emission_, 0);
+        if (tints && !only_bounds) {
             const int color = math_.multiply(leaves_.back().inputs.at(Input::base_color), weight);
             const int tint = math_.apply(MapOp::select, {math_.constant(0), color, place, starts.back()});
             material.tint = math_.graph_of(tint, where_);
         }
+        keep_values_of_glass(material);
         if (material.inputs.contains(Input::opacity)) material.alpha_mode = AlphaMode::blend;
     }
 
@@ -174,9 +188,16 @@ private:
         if (math_.is(weight, 0)) return;
         const std::optional<vec3> value = math_.known(color);
         const bool is_grey = value && *value == vec3{value->x} && value->x <= 1;
-        int& sum = is_grey && !is_added && !reads_ray_depth(*math_.graph_of(weight, where_)) ? clear_ : tinted_;
+        int& sum = is_grey && !is_added && suits_traversal(math_.multiply(weight, color)) ? clear_ : tinted_;
         sum = math_.add(sum, math_.multiply(weight, color));
         weights_add_up_ &= math_.is(color, 1);
+    }
+
+    /// A clear solid may be wholly transparent to some kinds of ray, which are then never inside it.
+    bool suits_traversal(int transparency) {
+        const std::shared_ptr<const InputMap> graph = math_.graph_of(transparency, where_);
+        if (filling_ == Filling::none) return !reads_ray_depth(*graph);
+        return filling_ == Filling::clear && is_switch_by_ray_kind(*graph);
     }
 
     void add_principled(const MapNode& node, int weight, bool is_added) {
@@ -201,7 +222,7 @@ private:
         if (!math_.is(leaf.weight, 0)) leaves_.push_back(std::move(leaf));
     }
 
-    /// Its inputs are those of a clear sheet that does not reflect, for whatever looks at inputs and not at the tint.
+    /// Its inputs are those of clear glass, for whatever looks at inputs and not at the tint.
     void add_tint_leaf() {
         const auto channel = [&](int i) { return math_.component(tinted_, i); };
         const int weight = math_.max(channel(0), math_.max(channel(1), channel(2)));
@@ -210,6 +231,20 @@ private:
                             {Input::transmission, math_.constant(1)},
                             {Input::roughness, math_.constant(0)},
                             {Input::ior, math_.constant(1)}}});
+    }
+
+    /// A solid has one index and one dispersion. Where those vary with the leaf, their factors hold the values of the
+    /// first leaf that transmits.
+    void keep_values_of_glass(Material& material) const {
+        const auto glass = std::ranges::find_if(leaves_, [&](const Leaf& leaf) {
+            return leaf.inputs.contains(Input::transmission) && !math_.is(leaf.inputs.at(Input::transmission), 0);
+        });
+        for (const Input input : {Input::ior, Input::dispersion}) {
+            if (!material.source(input).graph) continue;
+            const bool is_given = glass != leaves_.end() && glass->inputs.contains(input);
+            material.inputs[input].factor = (is_given ? math_.known(glass->inputs.at(input)) : std::nullopt)
+                                                .value_or(Material{}.source(input).factor);
+        }
     }
 
     void add_black_leaf() {
@@ -241,6 +276,7 @@ private:
     }
 
     Arithmetic math_;
+    Filling filling_;
     std::string_view where_;
     std::vector<Leaf> leaves_;
     /// Sums over the leaves. Traversal applies the clear transparency, which takes its share from the other leaves.
@@ -260,10 +296,19 @@ void set_surface(Material& material, std::shared_ptr<const InputMap> graph, std:
     changed.alpha_mode = AlphaMode::opaque;
     if (graph) {
         check_graph(*graph, GraphRole::surface, where);
-        Lowering{*graph, where}.fill(changed);
+        Lowering{*graph, filling_of(material), where}.fill(changed);
     }
     changed.surface = std::move(graph);
     material = std::move(changed);
+}
+
+void set_interior(Material& material, const std::optional<Medium>& medium) {
+    const Filling before = filling_of(material);
+    material.interior = medium;
+    if (!material.surface || filling_of(material) == before) return;
+    const bool is_mask = material.alpha_mode == AlphaMode::mask;
+    set_surface(material, material.surface, "a material's surface");
+    if (is_mask) material.alpha_mode = AlphaMode::mask;
 }
 
 } // namespace angara::engine

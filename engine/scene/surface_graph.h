@@ -14,4 +14,7 @@ inline constexpr int max_mixed_surfaces = 64;
 /// takes all of those away. Throws an input error that starts with `where` for a graph that is not valid.
 void set_surface(Material& material, std::shared_ptr<const InputMap> graph, std::string_view where);
 
+/// What follows from a surface depends on the interior too.
+void set_interior(Material& material, const std::optional<Medium>& medium);
+
 } // namespace angara::engine

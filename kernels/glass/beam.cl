@@ -169,18 +169,19 @@ INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool ma
         return BEAM_BLOCKED;
     const float choice = sample_surface_choice(sampler, set);
     run_glass_graph(step, hit, &point, ray.direction, choice);
+    const bool front = dot(point.geometric_normal, ray.direction) < 0.0f;
+    Vertex vertex;
+    vertex.near_solids = vertex.far_solids = beam->solids;
+    Interface interface = find_interface(scene, &point, front, point.material->solid != NO_SOLID, &vertex);
     const float3 tint = surface_tint(point.material, step->pool->graph_values + step->queued);
     if (max3(tint) > 0.0f) {
-        beam->passed *= tint;
+        beam->passed *= tint * unbent_radiance_scale(scene, &vertex);
+        beam->solids = vertex.far_solids;
         beam->covered = hit.distance;
         return BEAM_GOES_ON;
     }
     if (!(flags & (MATERIAL_PASSES_SAMPLES | MATERIAL_NO_SURFACE))) return BEAM_BLOCKED;
 
-    const bool front = dot(point.geometric_normal, ray.direction) < 0.0f;
-    Vertex vertex;
-    vertex.near_solids = vertex.far_solids = beam->solids;
-    Interface interface = find_interface(scene, &point, front, point.material->solid != NO_SOLID, &vertex);
     if (interface.is_solid && (interface.is_real || flags & MATERIAL_PASSES_SAMPLES)) {
         if (!may_refract) return BEAM_BLOCKED;
         const uint lens = solid_box_around(scene, point.position);

@@ -104,7 +104,10 @@ INLINE void pass_boundary(const Step* step, Path* path, const SurfacePoint* poin
 /// Lets the ray go on through coloured transparency, as the light samples that compete with it do.
 INLINE void pass_tint(const Step* step, Path* path, const SurfacePoint* point, float distance, const Vertex* vertex,
                       float3 tint) {
-    path->throughput *= tint;
+    const float scale = unbent_radiance_scale(step->scene, vertex);
+    path->throughput *= tint * scale;
+    path->radiance_scale *= scale;
+    set_solids(step->pool, path, vertex->far_solids);
 #ifdef CLEAR_GLASS
     if (path->pdf > 0.0f) {
         record_passage(step->scene, step->pool, path, vertex->near_solids, point->position, false);
@@ -124,9 +127,8 @@ INLINE HitOutcome process_surface_hit(const Step* step, Path* path, Hit hit, Emi
     const bool leaves_walk = path->state & PATH_WALKING && flags & MATERIAL_SUBSURFACE;
     const float3 tint = surface_tint(material, step->pool->graph_values + step->queued);
     const bool is_tinted = max3(tint) > 0.0f;
-    Interface interface =
-        find_interface(scene, &point, front, material->solid != NO_SOLID && !leaves_walk && !is_tinted, vertex);
-    if (!interface.is_real) {
+    Interface interface = find_interface(scene, &point, front, material->solid != NO_SOLID && !leaves_walk, vertex);
+    if (!interface.is_real && !is_tinted) {
         pass_boundary(step, path, &point, hit.distance, vertex);
         return PATH_PASSES;
     }

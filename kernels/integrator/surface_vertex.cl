@@ -38,6 +38,13 @@ INLINE Interface find_interface(const Scene* scene, const SurfacePoint* point, b
     return interface;
 }
 
+/// What it does to radiance that a ray passes from the vertex's near solids to its far ones without a turn. It undoes
+/// what refraction did on the way in, so that a solid that is partly transparent neither gains nor loses light.
+INLINE float unbent_radiance_scale(const Scene* scene, const Vertex* vertex) {
+    return sqr(solid_at(scene, filling_solid(scene, vertex->near_solids))->ior /
+               solid_at(scene, filling_solid(scene, vertex->far_solids))->ior);
+}
+
 #ifdef FULL_SHADING
 INLINE bool is_dispersive(const Interface* interface, const MaterialValues* values) {
     return interface->is_solid && !interface->is_sheet && values->transmission > 0.0f &&

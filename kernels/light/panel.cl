@@ -58,7 +58,12 @@ INLINE PanelView view_panel(LampPointer lamp, float3 position) {
     if (lamp->spread_tangent > 0.0f) {
         const PanelWindow window = spread_window(lamp, position, view.height, quarter);
         const float share = window.half_size.x * window.half_size.y;
-        if (share < (view.is_round ? 0.25f * PI : 1.0f)) {
+        bool is_cut = share < (view.is_round ? 0.25f * PI : 1.0f);
+#ifdef CLEAR_GLASS
+        // Glass may bend light from any part of it to a receiver outside the beam.
+        is_cut &= share > 0.0f;
+#endif
+        if (is_cut) {
             view.window = window;
             view.is_round = false;
             centre += x * window.middle.x + y * window.middle.y;

@@ -214,6 +214,9 @@ Cluster bound_sweep(const PlacedLight& placed, const gpu::Lamp& lamp) {
     }
     // No ray finds a spot that the tree overlooks, and between keys it may point out of their cone.
     if ((placed.is_bent || !placed.track.keys.empty()) && (cluster.flags & CLUSTER_BEAM) != 0) {
+        // A panel's beam is much brighter than the rest of its light. Both are misjudged by the same factor.
+        if (is_panel(placed.light.type) && placed.track.keys.empty())
+            cluster.intensity /= static_cast<float>(std::sqrt(spread_gain(cluster.spread)));
         cluster.flags &= ~CLUSTER_BEAM;
         cluster.spread = pi;
     }

@@ -36,7 +36,7 @@ struct PlacedLight {
     dmat4 transform{1};
     std::uint32_t group = 0;
     LightTrack track;
-    /// For a spot or a lamp with a profile: whether glass may bend its light out of its cone.
+    /// For a spot, or a lamp with a profile or a spread: whether glass may bend its light out of its cone.
     bool is_bent = false;
 };
 

@@ -38,6 +38,12 @@ void Materials::finish() { context_.bitmaps.finish(scene_); }
 
 Material Materials::read(const Json& json, Material material) {
     check_keys(json, "material");
+    if (const Json interior = json["interior"]; interior.is_null()) {
+        set_interior(material, std::nullopt);
+    } else if (interior) {
+        check_keys(interior, "medium");
+        set_interior(material, read_medium(interior));
+    }
     if (const Json surface = json["surface"]) {
         set_surface(material, surface.is_null() ? nullptr : read_graph(surface, GraphRole::surface, context_),
                     fmt::format("the surface of material \"{}\"", material.name));
@@ -58,12 +64,6 @@ Material Materials::read(const Json& json, Material material) {
     if (json["opacity"] && !json["opacity"].is_null() && material.alpha_mode == AlphaMode::opaque)
         material.alpha_mode = AlphaMode::blend;
     read_fields(material_fields, json, material);
-    if (const Json interior = json["interior"]; interior.is_null()) {
-        material.interior.reset();
-    } else if (interior) {
-        check_keys(interior, "medium");
-        material.interior = read_medium(interior);
-    }
     return material;
 }
 
