@@ -41,7 +41,7 @@ struct Texture {
     /// With it, the input is `offset + factor * texel`, and a direction's texel is not decoded first.
     std::optional<Vec3> offset;
     /// Whether sRGB texels are decoded before the filter blends them, as glTF specifies. Cycles decodes the blend.
-    bool decode_first = false;
+    bool decode_first = true;
 };
 
 struct InputDescription {
