@@ -1,19 +1,21 @@
 """Renders a scene file with Cycles: `in_blender.py SCENE.json` writes SCENE.cycles.exr beside it. With a further
 argument, it saves that .blend file instead.
 
-It knows what the tests and the benchmark of graphs use: a camera, planes and PLY models, a plain sky, and materials
-that are unlit or have a surface. Coordinates keep their numbers, so Y is up in Blender too.
+It knows what the tests and the benchmarks use: a camera, planes, PLY models, archives of one groom, suns, a plain sky,
+and materials that are unlit, hair, or have a surface. Coordinates keep their numbers, so Y is up in Blender too.
 """
 
 import json
 import math
 import re
 import sys
+import zipfile
 from pathlib import Path
 from typing import Any
 
 import bpy
 import mathutils
+import numpy as np
 
 Item = dict[str, Any]
 
@@ -33,6 +35,7 @@ TYPES: dict[str, tuple[str, Item]] = {
     "bump_map": ("Bump", {}),
     "principled": ("BsdfPrincipled", {}),
     "transparent": ("BsdfTransparent", {}),
+    "hair": ("BsdfHairPrincipled", {"model": "CHIANG", "parametrization": "MELANIN"}),
     "mix_surface": ("MixShader", {}),
     "add_surface": ("AddShader", {}),
 }
@@ -173,6 +176,8 @@ class Graph:
 
 
 def material_of(item: Item, folder: Path) -> Any:
+    if "hair" in item:
+        item = {"surface": {"node": "hair"} | {key[5:]: item[key] for key in item if key.startswith("hair_")}}
     material = bpy.data.materials.new("material")
     if "surface" not in item:
         material.cycles.emission_sampling = "NONE"
@@ -198,7 +203,23 @@ def plane(size: float) -> Any:
     return mesh
 
 
+def groom(path: Path) -> Any:
+    with zipfile.ZipFile(path) as archive:
+        (geometry,), arrays = json.loads(archive.read("scene.json"))["geometries"], archive.read("arrays.bin")
+
+    def array(name: str, kind: str, width: int = 1) -> Any:
+        return np.frombuffer(arrays, kind, geometry[name]["count"] * width, geometry[name]["offset"])
+
+    curves = bpy.data.hair_curves.new("groom")
+    curves.add_curves(array("strand_sizes", "<u4").tolist())
+    curves.attributes["position"].data.foreach_set("vector", array("positions", "<f4", 3))
+    curves.attributes.new("radius", "FLOAT", "POINT").data.foreach_set("value", array("radii", "<f4"))
+    return curves
+
+
 def model(path: Path) -> Any:
+    if path.suffix == ".angara":
+        return groom(path)
     if path.stem not in bpy.data.meshes:
         bpy.ops.wm.ply_import(filepath=str(path), forward_axis="Y", up_axis="Z")
         bpy.data.objects.remove(bpy.data.objects[path.stem])
@@ -216,9 +237,17 @@ def camera(item: Item) -> Any:
     return data
 
 
+def sun(item: Item) -> Any:
+    data = bpy.data.lights.new("sun", "SUN")
+    data.energy, data.angle = item["intensity"], math.radians(item.get("angle", 0))
+    return data
+
+
 def add_object(scene: Any, item: Item, folder: Path) -> None:
     if "camera" in item:
         made = scene.camera = bpy.data.objects.new("camera", camera(item["camera"]))
+    elif "light" in item:
+        made = bpy.data.objects.new("sun", sun(item["light"]))
     else:
         mesh = model(folder / item["model"]) if "model" in item else plane(item["shape"]["size"])
         mesh.materials.append(material_of(item["material"], folder))

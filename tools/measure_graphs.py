@@ -1,21 +1,19 @@
 #!/usr/bin/env python3
 """Measures a room of 200 different procedural materials: what compiling them costs, and how soon it reaches Cycles'
-noise. `race.py`, in the benchmark's folder, defines the figures of the comparison."""
+noise."""
 
 from __future__ import annotations
 
-import argparse
-import importlib
 import json
 import math
 import os
 import random
 import subprocess
-import sys
-import tempfile
 import time
 from pathlib import Path
 from typing import Any
+
+from against_cycles import argument_parser, compare, render_command, scratch_folder
 
 Item = dict[str, Any]
 
@@ -130,48 +128,16 @@ def first_image(render: list[str], scene: Item, scratch: Path) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path)
-    parser.add_argument("bench", type=Path, help="the benchmark's folder")
-    parser.add_argument("--cycles", type=Path, help="a Python that can import bpy")
-    parser.add_argument("--device", choices=("gpu", "cpu"), default="gpu")
-    parser.add_argument("--size", default="1920x1080")
-    parser.add_argument("--spp", type=int, default=256)
-    parser.add_argument("--keep", type=Path, help="a folder in which to leave the scene and its pictures")
-    args = parser.parse_args()
-    sys.path.insert(0, str(args.bench.resolve()))
-    race = importlib.import_module("race")
-
-    with tempfile.TemporaryDirectory() as temporary:
-        scratch = Path(args.keep or temporary).resolve()
-        scratch.mkdir(exist_ok=True)
+    args = argument_parser(__doc__).parse_args()
+    with scratch_folder(args) as scratch:
         (scratch / "ball.ply").write_text(ball())
-        render = [str(args.program.resolve()), "render", str(scratch / "scene.json"), "--quiet", "--filter", "box"]
-        render += ["--device", args.device, "--size", args.size]
+        render = render_command(args, scratch)
         changes = {"empty caches": room(), "another graph": room(1), "another value": room(1, 13), "unchanged": room()}
         print(
             json.dumps({name: round(first_image(render, scene, scratch), 2) for name, scene in changes.items()}),
             flush=True,
         )
-
-        render += ["--cache-dir", str(scratch / "kernels")]
-        renderers = {"angara": lambda spp, seed, out: [*render, "--spp", spp, "--seed", seed, "-o", out]}
-        if args.cycles:
-            python, blend, backend = (
-                args.cycles.absolute(),
-                scratch / "scene.blend",
-                "cuda" if args.device == "gpu" else "cpu",
-            )
-            race.timed([python, Path(__file__).resolve().with_name("in_blender.py"), "scene.json", blend], scratch)
-            cycles = [python, args.bench.resolve() / "cycles/render.py", blend, backend, args.size]
-            renderers["cycles"] = lambda spp, seed, out: [*cycles, spp, seed, out]
-        for name, renderer in renderers.items():
-            (scratch / name).mkdir(exist_ok=True)
-            figures = race.measure(renderer, args.spp, scratch, scratch / name)
-            print(
-                json.dumps({"renderer": name} | {key: float(f"{value:.4g}") for key, value in figures.items()}),
-                flush=True,
-            )
+        compare(args, [*render, "--cache-dir", str(scratch / "kernels")], scratch)
 
 
 if __name__ == "__main__":
