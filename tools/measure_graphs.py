@@ -13,7 +13,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-from against_cycles import argument_parser, compare, render_command, scratch_folder
+from against_cycles import argument_parser, render_command, scratch_folder
+from race_cycles import argument_parser, race_scene, render_command, scratch_folder
 
 Item = dict[str, Any]
 
@@ -137,7 +138,7 @@ def main() -> None:
             json.dumps({name: round(first_image(render, scene, scratch), 2) for name, scene in changes.items()}),
             flush=True,
         )
-        compare(args, [*render, "--cache-dir", str(scratch / "kernels")], scratch)
+        race_scene(args, scratch, [*render, "--cache-dir", str(scratch / "kernels")])
 
 
 if __name__ == "__main__":
