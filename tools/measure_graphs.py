@@ -13,8 +13,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from against_cycles import argument_parser, render_command, scratch_folder
-from race_cycles import argument_parser, race_scene, render_command, scratch_folder
+from against_cycles import argument_parser, compare, render_command, scratch_folder
 
 Item = dict[str, Any]
 
@@ -138,7 +137,7 @@ def main() -> None:
             json.dumps({name: round(first_image(render, scene, scratch), 2) for name, scene in changes.items()}),
             flush=True,
         )
-        race_scene(args, scratch, [*render, "--cache-dir", str(scratch / "kernels")])
+        compare(args, [*render, "--cache-dir", str(scratch / "kernels")], scratch)
 
 
 if __name__ == "__main__":
