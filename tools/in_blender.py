@@ -55,7 +55,7 @@ PROPERTIES = {
 }
 
 # Likewise for outputs, where a node has several.
-OUTPUTS = {"distance": "view_distance", "depth": "view_z_depth", "direction": "view_vector", "length": "ray_length"}
+OUTPUTS = {"distance": "view_distance", "depth": "view_z_depth", "direction": "view_vector"}
 
 # The inputs of the Principled BSDF that have other names. `specular` is only for 0, since its scale differs too.
 INPUTS = {"specular": "specular_ior_level", "opacity": "alpha", "transmission": "transmission_weight"}
@@ -172,7 +172,7 @@ class Graph:
         if "output" not in item:
             return next(socket for socket in node.outputs if socket.enabled)
         output = item["output"]
-        return socket_named(node.outputs, output, OUTPUTS.get(output, f"is_{output}_ray"))
+        return socket_named(node.outputs, output, f"ray_{output}", OUTPUTS.get(output, f"is_{output}_ray"))
 
 
 def material_of(item: Item, folder: Path) -> Any:

@@ -18,9 +18,11 @@ KERNEL(evaluate_inputs) {
 
     const uint index = counters->copy * frame->capacity + queued;
     const float4 direction = pool.direction[index];
-    const uint state = as_uint(direction.w);
+    const uint state = as_uint(direction.w), slot = as_uint(pool.origin[index].w);
+    // A guide ray of the denoiser keeps its place in the queue after it has ended.
+    if (slot == NO_INDEX) return;
     scene.ray_depth = path_bounces(state);
-    const GraphRay ray = {direction.xyz, ray_kind(&pool, &scene, as_uint(pool.origin[index].w), state),
+    const GraphRay ray = {direction.xyz, ray_kind(&pool, &scene, slot, state),
                           sample_surface_choice(load_sampler(&pool, index), scatter_set(state))};
     if (hit.leaf != NO_INDEX) {
         const SurfacePoint surface = surface_point(&scene, hit);

@@ -40,6 +40,17 @@ class _Nodes:
         self.nodes.append(node)
         return alike[-1]
 
+    def add_operand(self, name: str, value: Any) -> int:
+        if isinstance(value, InputMap):
+            return self.add_graph(name, value)
+        try:
+            return self.add(MapNode(value=value))
+        except InputTypeError:
+            raise InputTypeError(
+                f"{name} must be a number, three numbers or a graph, not {type(value).__name__}; "
+                'a picture goes in node("image_texture", texture=...)'
+            ) from None
+
     def add_graph(self, name: str, graph: InputMap) -> int:
         places: dict[int, int] = {}
         entered: set[int] = set()
@@ -55,15 +66,17 @@ class _Nodes:
                 entered.add(index)
                 waiting += missing
             else:
-                moved = {key: places[operand] for key, operand in operands.items()}
-                places[waiting.pop()] = self.add(graph.nodes[index].replace(operands=moved))
+                # Its fields were checked when they were set, and each enclosing call copies it again.
+                moved = {"operands": {key: places[operand] for key, operand in operands.items()}}
+                places[waiting.pop()] = self.add(MapNode._from_engine(**vars(graph.nodes[index]) | moved))
         return places[graph.output]
 
 
 def node(kind: str, /, **values: Any) -> InputMap:
     """A graph whose output is a node of this kind, with the keys that it has in a scene file.
 
-    An operand takes a number, three numbers or another graph, and "texture" takes a `Texture` or its bitmap:
+    An operand takes a number, three numbers or another graph. "texture" takes a bitmap, or a `Texture`, which holds
+    keys such as `srgb` and `filter`:
 
         spots = node("noise_texture", scale=8)
         Material(surface=node("mix_surface", factor=spots, a=node("principled"), b=node("transparent")))
@@ -79,8 +92,7 @@ def node(kind: str, /, **values: Any) -> InputMap:
     members: dict[str, Any] = {"operands": {}, "options": {}, "lists": {}}
     for key, value in values.items():
         if key in operands:
-            is_graph = isinstance(value, InputMap)
-            members["operands"][key] = graph.add_graph(key, value) if is_graph else graph.add(MapNode(value=value))
+            members["operands"][key] = graph.add_operand(key, value)
         elif key in options:
             members["options"][key] = str(value).lower() if isinstance(value, bool) else value
         elif key in about.lists:
@@ -90,4 +102,4 @@ def node(kind: str, /, **values: Any) -> InputMap:
         else:
             members[_PARAMETERS[key][0]] = value
     output = graph.add(MapNode(kind, **members))
-    return InputMap(graph.nodes, output)
+    return InputMap._from_engine(nodes=graph.nodes, output=output)

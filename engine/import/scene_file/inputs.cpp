@@ -108,6 +108,8 @@ private:
         const std::string name = open_names_.empty() ? "" : open_names_.back();
         if (is_triple(json)) return graph_.add({.op = MapOp::constant, .name = name, .value = read_triple(json)});
         if (json.is_text()) return add_named(json, depth);
+        if (json.is_object() && !json["node"] && json["texture"])
+            json.refuse(R"(in a graph, a texture is a node; add "node": "image_texture")");
 
         MapNode node{choose_variety<MapOp>(json, "node", "node")};
         const MapOpInfo& info = info_of(node.op);
@@ -218,14 +220,18 @@ InputSource read_input(const Json& json, const InputInfo& input, const InputSour
     return {.graph = std::make_shared<const InputMap>(std::move(graph))};
 }
 
-std::shared_ptr<const InputMap> read_graph(const Json& json, GraphRole role, InputContext& context) {
-    if (json.is_object() && !json["node"] && json["factor"]) json["factor"].refuse("is only for a material's input");
-    InputMap graph = read_nodes(json, role == GraphRole::sky, context);
+void check_graph_at(const Json& json, const InputMap& graph, GraphRole role) {
     try {
         check_graph(graph, role, "the graph");
     } catch (const Error& error) {
         json.refuse(error.what());
     }
+}
+
+std::shared_ptr<const InputMap> read_graph(const Json& json, GraphRole role, InputContext& context) {
+    if (json.is_object() && !json["node"] && json["factor"]) json["factor"].refuse("is only for a material's input");
+    InputMap graph = read_nodes(json, role == GraphRole::sky, context);
+    check_graph_at(json, graph, role);
     return std::make_shared<const InputMap>(std::move(graph));
 }
 

@@ -38,4 +38,7 @@ InputSource default_texture_source(const InputInfo& input, TexelPart part);
 /// Finds the mistakes in every named map, used or not.
 void check_maps(InputContext& context);
 
+/// As `check_graph`, but the error names the graph's place in the file.
+void check_graph_at(const Json& json, const InputMap& graph, GraphRole role);
+
 } // namespace angara::engine::scene_file

@@ -59,6 +59,9 @@ Material Materials::read(const Json& json, Material material) {
             material.inputs.erase(input.input);
         } else if (value) {
             set_texture(material, input.input, read_input(value, input, material.source(input.input), context_));
+            // A later error could not say which material it is.
+            if (const auto graph = material.source(input.input).graph; graph && material.name.empty())
+                check_graph_at(value, *graph, GraphRole::input);
         }
     }
     if (json["opacity"] && !json["opacity"].is_null() && material.alpha_mode == AlphaMode::opaque)

@@ -1,5 +1,7 @@
 """Graphs on the inputs of materials and on the sky, in whole scenes."""
 
+from typing import ClassVar
+
 import numpy as np
 from harness import Pixels
 from studio import WHITE, WHITE_SKY, Item, SceneTest, node, parallel_camera, pixel_centres, probe, sun, unlit, wall
@@ -121,6 +123,41 @@ class OnTheSky(SceneTest):
         self.assert_close(picture[:, :2], np.broadcast_to([3, 0, 0], (4, 2, 3)))
         self.assert_mean(picture[:, 2:], [0.25, 0.5, 1])
 
+    def test_the_denoiser_follows_mirrors_to_it(self) -> None:
+        graph = node("lerp", a=1, b=2, t=node("light_path", output="singular"))
+        mirror = wall({"base_color": 1, "metallic": 1, "roughness": 0})
+        self.assert_mean(self.shoot([probe(), mirror], 16, 4, options="--denoise", sky={"graph": graph}), 2)
+
+
+class OnTheSun(SceneTest):
+    """The sun stands in front of the wall, and is so wide that scattered rays find much of its light."""
+
+    SKY: ClassVar[Item] = {"atmosphere": {"sun_rotation": 180, "sun_elevation": 30, "sun_size": 40}}
+    TOWARDS = (0, 0.5, np.sqrt(0.75))
+
+    def lit(self, **sky: object) -> Pixels:
+        return self.shoot([probe(), wall(WHITE)], sky=self.SKY | sky).mean(axis=(0, 1))
+
+    def disc(self, **sky: object) -> Pixels:
+        return self.shoot([{"camera": {"fov": 1}, "look_at": self.TOWARDS}], 1, 4, sky=self.SKY | sky)[0, 0]
+
+    def test_the_graph_tints_its_light_and_its_disc(self) -> None:
+        tint = [0.1, 0.02, 0]
+        graph = node("multiply", a=node("sky"), b=tint)
+        self.assert_mean(self.lit(graph=graph), self.lit() * tint)
+        self.assert_mean(self.disc(graph=graph), self.disc() * tint)
+
+    def test_a_graph_that_does_not_read_the_sky_has_no_sun(self) -> None:
+        self.assert_mean(self.lit(graph=node("abs", a=2)), 2)
+
+    def test_the_camera_may_see_it_or_not_whatever_the_light(self) -> None:
+        is_camera = node("light_path", output="camera")
+        hidden, shown = node("lerp", a=node("sky"), b=3, t=is_camera), node("lerp", a=3, b=node("sky"), t=is_camera)
+        self.assert_mean(self.disc(graph=hidden), 3)
+        self.assert_mean(self.lit(graph=hidden), self.lit())
+        self.assert_mean(self.disc(graph=shown), self.disc())
+        self.assert_mean(self.lit(graph=shown), 3)
+
 
 class Refused(SceneTest):
     def refusal(self, material: Item, **maps: Item) -> str:
@@ -147,6 +184,17 @@ class Refused(SceneTest):
             self.refusal({"surface": surface}, rust=node("noise")), r'paint.*needs a surface.*"rust" \(noise\)'
         )
         self.assertRegex(self.refusal({"roughness": node("transparent")}), '"paint".*roughness.*is a surface')
+
+    def test_a_material_without_a_name_is_refused_by_its_place(self) -> None:
+        self.write_scene([probe(), wall({"roughness": node("transparent")})])
+        self.assertRegex(self.angara("info scene.json", status=2).stderr, r"objects\[1\].material.roughness.*a surface")
+
+    def test_a_texture_as_an_operand_is_told_its_node(self) -> None:
+        surface = node("principled", base_color={"texture": "oak.png"})
+        self.assertRegex(self.refusal({"surface": surface}), 'paint.surface.base_color.*add "node": "image_texture"')
+
+    def test_the_ray_depth_is_refused_on_a_plain_opacity(self) -> None:
+        self.assertRegex(self.refusal({"opacity": node("light_path", output="depth")}), '"paint".*opacity.*depth')
 
     def test_an_input_beside_a_surface_is_refused(self) -> None:
         self.assertRegex(self.refusal({"surface": node("principled"), "roughness": 0}), 'paint.roughness.*"surface"')

@@ -126,6 +126,19 @@ class Spread(PatternTest):
             picture = self.shoot([parallel_camera(2.4, 0.5), floor, disc, *between], 32, 64, 8)
             self.assert_mean(picture * 2.4**2, 0.01 * passed * 0.6 * np.pi / 4, 0.02)
 
+    def test_a_prism_bends_all_of_its_light_out_of_the_beam(self):
+        # The beam enters head-on, which reflects 4%, and leaves a face at 30 degrees, which reflects 5.5%.
+        low, high = 3 - 0.3 * np.tan(np.pi / 6), 3.5
+        section = [(-0.3, low), (0.3, 6 - low), (0.3, high), (-0.3, high)]
+        faces = [[0, 1, 2, 3], [7, 6, 5, 4], [0, 4, 5, 1], [1, 5, 6, 2], [2, 6, 7, 3], [3, 7, 4, 0]]
+        corners = [[x, y, z] for y in (-0.3, 0.3) for x, z in section]
+        triangles = [[face[0], face[i], face[i + 1]] for face in faces for i in (1, 2)]
+        prism = {"shape": {"type": "mesh", "positions": corners, "triangles": triangles}, "material": glass(1.5)}
+        panel = {"light": {"type": "rectangle", "size": 0.1, "spread": 4}, "position": [0, 0, 4]}
+        camera = parallel_camera(0.6, 0.5) | {"position": [-1, 0, 0.5]}
+        picture = self.shoot([camera, wall(WHITE, 4), prism, panel], 16, 64, 0)
+        self.assert_mean(picture * 0.6**2, 0.96 * 0.945 * 0.1**2, 0.03)
+
     def test_a_narrow_one_has_little_noise(self):
         picture = self.floor({"light": {"type": "rectangle", "spread": 0.5}} | ABOVE, spp=64)
         self.assert_close(picture, 1, 0.1)

@@ -2,7 +2,22 @@
 
 import numpy as np
 from harness import Pixels
-from studio import WHITE, WHITE_SKY, Item, SceneTest, ball, glass, lamp, node, parallel_camera, probe, slab, sun, wall
+from studio import (
+    WHITE,
+    WHITE_SKY,
+    Item,
+    SceneTest,
+    ball,
+    glass,
+    lamp,
+    node,
+    parallel_camera,
+    probe,
+    slab,
+    sun,
+    unlit,
+    wall,
+)
 
 TINT = [0.9, 0.5, 0.2]
 CLEAR = node("transparent")
@@ -96,3 +111,51 @@ class Transparent(SceneTest):
         speck = wall(WHITE, 0.002, (0, 0, 1)) | {"rotation": [-90, 0, 0]}
         camera = probe(0.5) | {"rotation": [180, 0, 0]}
         self.assert_mean(self.shoot([camera, speck, wall(shown, 2000), sun([0, 0, 1])], bounces=1), 0.5)
+
+    def test_a_cut_out_in_a_tinted_sheet_is_in_no_aov(self) -> None:
+        right = node("select", a=0, b=1, t=node("position", space="world"), threshold=0)
+        sheet = wall({"surface": mix(node("transparent", color=TINT), CLEAR, right)}, at=(0, 0, 1))
+        picture = self.shoot([parallel_camera(), sheet, wall(unlit(1))], (2, 1), 4, options="--aov depth")
+        self.assert_close(picture[0], [TINT, [1, 1, 1]])
+        self.assert_close(self.pixels("out.exr")[0, :, self.spec("out.exr").channelindex("Z")], [4, 5])
+
+
+class Depth(SceneTest):
+    def test_it_counts_the_bounces_for_rays_and_light_samples_alike(self) -> None:
+        glow = {"surface": node("emission", strength=node("add", a=ray_is("depth"), b=1))}
+        self.assert_mean(self.shoot([probe(), wall(glow)], spp=1), 1)
+        dome = ball(glow | {"double_sided": True}, 2, 8)
+        self.assert_mean(self.shoot([probe(0.5), wall(WHITE, 0.01), dome]), 2)
+
+    def test_a_surface_may_be_transparent_beyond_a_depth(self) -> None:
+        def screen(depth: int) -> Item:
+            deeper = node("select", a=0, b=1, t=ray_is("depth"), threshold=depth)
+            return wall({"surface": mix(matte(0), CLEAR, deeper)}, 2000, (0, 0, 1))
+
+        self.assert_mean(self.shoot([probe(), screen(0)], sky=WHITE_SKY), 0)
+        for depth, expected in (0, 2), (1, 0):
+            objects = [probe(0.5), screen(depth), wall(WHITE, 0.01), sun([0, 0, 1])]
+            self.assert_mean(self.shoot(objects, sky=WHITE_SKY), expected)
+
+
+class InSolids(SceneTest):
+    def test_one_that_is_half_transparent_disappears_in_a_furnace(self) -> None:
+        for surface in mix(GLASS, CLEAR, 0.5), mix(GLASS, CLEAR, node("geometry", output="backfacing")):
+            solid = slab({"surface": surface, "interior": {}}, 0, 1)
+            self.assert_mean(self.shoot([probe(), solid], sky=WHITE_SKY), 1)
+
+    def test_a_transparent_one_holds_its_medium(self) -> None:
+        for surface, passed in (CLEAR, 1), (node("transparent", color=TINT), np.square(TINT)):
+            solid = slab({"surface": surface, "interior": {"absorption": 0.5}}, 1, 2)
+            expected = passed * np.exp(-0.5)
+            self.assert_mean(self.shoot([probe(), solid], sky=WHITE_SKY), expected)
+            self.assert_mean(self.shoot([probe(0.5), solid, wall(WHITE, 0.01), sun([0, 0, 1])]), expected)
+
+    def test_the_floor_of_a_pool_that_shadow_rays_pass_is_as_bright_as_in_cycles(self) -> None:
+        water = node("principled", base_color=1, roughness=0, transmission=1, ior=4 / 3)
+        # The surface reflects 1/49 of the view. The light is absorbed on its way down and up.
+        for color, absorption in (1, 0), (TINT, 0), (1, 0.5):
+            surface = mix(water, node("transparent", color=color), ray_is("shadow"))
+            pool = slab({"surface": surface, "interior": {"absorption": absorption}}, -1, 1)
+            picture = self.shoot([probe(), pool, wall(WHITE, 0.01), sun([0, 0, 1])], bounces=1)
+            self.assert_mean(picture, np.multiply(color, 48 / 49 * np.exp(-2 * absorption)))

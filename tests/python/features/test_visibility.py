@@ -93,6 +93,10 @@ class Objects(LayerTest):
         # Only the tile's own glow reaches the floor, which the sun would bring to 1.
         self.assertLess(channels["R"][:, 0].max(), 0.3)
 
+    def test_a_framing_leaves_out_what_the_camera_does_not_see(self) -> None:
+        model, card = ball(unlit(0.5), segments=8), hidden(wall(WHITE, 50, (0, 30, 0)), "camera")
+        self.assert_same_bits(self.shoot([model, card], 16, 1), self.shoot([model], 16, 1))
+
     def test_an_edit_changes_only_the_kinds_that_it_names(self) -> None:
         self.write_scene([probe(), wall(WHITE), named("roof", hidden(wall(unlit(0), 2, (0, 0, 1)), "camera"))])
         edits = {"objects": {"/roof": {"visibility": {"shadow": False}}}, "new_objects": [sun((0, 0, 1))]}

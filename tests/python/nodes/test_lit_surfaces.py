@@ -21,6 +21,7 @@ SCREENS = {
     "hologram": node("add_surface", a=CLEAR, b=GLOW),
     "unseen glow": by_ray("camera", GLOW, CLEAR),
     "clear to bounces": by_ray("diffuse", RED, CLEAR),
+    "clear after a bounce": by_ray("depth", RED, CLEAR),
     "blue bounces": by_ray("reflection", RED, matte([0.1, 0.1, 0.9])),
 }
 

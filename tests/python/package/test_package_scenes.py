@@ -279,6 +279,8 @@ def test_graphs_are_written_as_nested_calls_and_survive_an_archive(tmp_path):
     assert material.replace(surface=None, roughness=0.5).inputs == ["roughness"]
     with pytest.raises(angara.InputError, match='did you mean "scale"'):
         node("noise_texture", sclae=1)
+    with pytest.raises(angara.InputError, match="base_color must be .* not str; .*image_texture"):
+        node("principled", base_color="oak.png")
     with pytest.raises(angara.InputError, match="needs a surface"):
         angara.Material(surface=node("add_surface", a=paint, b=wear))
 

@@ -1,9 +1,12 @@
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include <catch2/catch.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "base/error.h"
+#include "base/side_by_side.h"
 #include "controller/compiled_scene.h"
 #include "controller/scene_controller.h"
 #include "scene/access.h"
@@ -173,4 +176,16 @@ TEST_CASE("a bad geometry is refused every time") {
     add_object(scene, "bad", {.positions = {vec3{0}}, .triangles = {{0, 0, 1}}}, {});
     CHECK_THROWS_AS(controller.compile(scene), Error);
     CHECK_THROWS_AS(controller.compile(scene), Error);
+}
+
+TEST_CASE("a part of a build that fails cuts no other part's loops short, and the first one's error is thrown") {
+    constexpr int steps = 100'000;
+    std::atomic<int> done = 0;
+    const auto fail_at_once = [] { fail(ErrorKind::input, "first"); };
+    const auto work_and_fail = [&] {
+        tbb::parallel_for(0, steps, [&](int) { ++done; });
+        fail(ErrorKind::input, "second");
+    };
+    CHECK_THROWS_WITH(run_side_by_side(fail_at_once, work_and_fail), "first");
+    CHECK(done == steps);
 }
