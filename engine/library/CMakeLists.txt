@@ -10,7 +10,7 @@ add_library(angara_api OBJECT
     dataset_arrangements.cpp dataset_inputs.cpp dataset_job.cpp dataset_models.cpp
 
     arrangement.cpp device_check.cpp display.cpp ies_profile.cpp picker.cpp)
-target_link_libraries(angara_api PUBLIC angara_arrangement)
+target_link_libraries(angara_api PUBLIC angara_arrangement PRIVATE angara_inputmap)
 set_target_properties(angara_api PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
 add_library(angara_static STATIC)
 target_link_libraries(angara_static PUBLIC angara_api)

@@ -16,7 +16,7 @@
 #include "library/materials.h"
 #include "scene/equality.h"
 #include "scene/fields.h"
-#include "scene/input_map.h"
+#include "scene/graph_checks.h"
 #include "scene/surface_graph.h"
 
 namespace angara {
@@ -92,7 +92,9 @@ Material& changed(Material& material, const Change& change) {
     engine::Material copy = Access::state(material);
     change(copy);
     const engine::Material& old = Access::state(material);
-    if (copy.surface && copy.surface == old.surface && copy.inputs != old.inputs)
+    const bool has_same_source =
+        copy.surface == old.surface && equal_fields(medium_fields, copy.interior, old.interior);
+    if (copy.surface && has_same_source && copy.inputs != old.inputs)
         refuse("a material's inputs follow from its surface; change that graph, or take it away first");
     engine::validate(engine::Scene{.materials = {copy}});
     return material = Access::make<Material>(std::move(copy));
@@ -233,7 +235,7 @@ Material& Material::multiply(std::string_view input, const Vec3& factor) {
         source.offset *= by;
         if (source.graph) {
             engine::InputMap graph = *source.graph;
-            const int whole = graph.output;
+            const int whole = add_converted_output(graph, info.kind);
             graph.add(engine::MapOp::multiply, {whole, graph.add_constant(by)});
             source.graph = std::make_shared<const engine::InputMap>(std::move(graph));
         }

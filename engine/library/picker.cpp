@@ -9,9 +9,11 @@
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_for_each.h>
 
+#include "controller/inputmap/mesh_graph.h"
 #include "controller/materials.h"
 #include "library/scene_state.h"
 #include "scene/hull.h"
+#include "scene/vertex_attributes.h"
 #include "scene/visibility.h"
 
 namespace angara::engine {
@@ -21,14 +23,6 @@ struct Ray {
     dvec3 origin, direction;
 };
 
-Bounds box_around(const Geometry& geometry) {
-    Bounds bounds;
-    for (const vec3& position : geometry.positions) {
-        if (std::isfinite(position.x + position.y + position.z)) bounds.grow(position);
-    }
-    return bounds;
-}
-
 /// Knows the boxes of one scene's meshes, and measures any other when asked.
 class MeshBoxes {
 public:
@@ -36,14 +30,14 @@ public:
         for (const Mesh& mesh : scene.meshes) {
             for (const MeshPart& part : mesh.parts) known_.try_emplace(part.geometry);
         }
-        tbb::parallel_for_each(known_, [](auto& entry) { entry.second = box_around(*entry.first); });
+        tbb::parallel_for_each(known_, [](auto& entry) { entry.second = finite_box(entry.first->positions); });
     }
 
     Bounds of(const Mesh& mesh) const {
         Bounds bounds;
         for (const MeshPart& part : mesh.parts) {
             const auto found = known_.find(part.geometry);
-            bounds.grow(found != known_.end() ? found->second : box_around(*part.geometry));
+            bounds.grow(found != known_.end() ? found->second : finite_box(part.geometry->positions));
         }
         return bounds;
     }
@@ -93,12 +87,17 @@ int texel_index(float coordinate, Wrap wrap, int size) {
     return coordinate > 0 ? static_cast<int>(std::min(coordinate * size, size - 1.0f)) : 0;
 }
 
-bool is_cut_out(const Material& material, const Geometry& geometry, const uvec3& corners, const vec3& weights) {
+bool is_cut_out(const Material& material, const Geometry& geometry, const dmat4& to_world, const uvec3& corners,
+                const vec3& weights) {
     if (material.alpha_mode == AlphaMode::opaque) return false;
     const InputSource source = material.source(Input::opacity);
-    if (source.graph) return false;
     float opacity = source.factor.x;
-    if (const std::optional<Texture>& texture = source.texture) {
+    if (source.graph) {
+        const GraphProgram program =
+            compile_graph(std::array{GraphOutput{source.graph.get(), InputKind::scalar, material.name}});
+        const MeshGraph graph{program, geometry, to_world, values_of_geometry(geometry)};
+        opacity = graph(corners, {weights.y, weights.z}, RAY_CAMERA).x;
+    } else if (const std::optional<Texture>& texture = source.texture) {
         const vec2 uv = texture->transform * vec3{interpolate(geometry.uvs[texture->uv_set], corners, weights, {}), 1};
         const Bitmap& bitmap = *texture->bitmap;
         const vec4 texel = bitmap.texel(texel_index(uv.x, texture->wrap_u, bitmap.width),
@@ -130,7 +129,7 @@ public:
             tbb::parallel_for(std::size_t{0}, geometry.triangles.size(), [&](std::size_t triangle) {
                 const uvec3& corners = geometry.triangles[triangle];
                 const std::optional<Crossing> crossing = cross_triangle(ray, geometry, corners);
-                if (!crossing || is_cut_out(material, geometry, corners, crossing->weights)) return;
+                if (!crossing || is_cut_out(material, geometry, to_world, corners, crossing->weights)) return;
                 const std::lock_guard lock{mutex_};
                 nearest_ = std::min(nearest_, {crossing->distance, node, instance, part});
             });

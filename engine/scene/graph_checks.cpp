@@ -254,4 +254,11 @@ std::optional<vec3> number_weights(ValueType type) {
     return std::nullopt;
 }
 
+int add_converted_output(InputMap& graph, InputKind kind) {
+    const int output = graph.output;
+    const std::optional<vec3> weights = number_weights(type_of(graph.nodes.at(output)));
+    return kind == InputKind::scalar && weights ? graph.add(MapOp::dot, {output, graph.add_constant(*weights)})
+                                                : output;
+}
+
 } // namespace angara::engine

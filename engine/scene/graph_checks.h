@@ -37,6 +37,10 @@ std::vector<bool> feeds_surface_color(const InputMap& graph);
 /// A value of this type becomes a number by its dot product with these. Nothing where its first component is taken.
 std::optional<vec3> number_weights(ValueType type);
 
+/// Untyped nodes pass no type on. This returns the output of a valid graph as they must take it, where they feed an
+/// input of this kind: for a scalar, it appends the conversion to a number.
+int add_converted_output(InputMap& graph, InputKind kind);
+
 /// Whether a value of this type is in world space, where it feeds a material's direction. Others are in tangent space.
 inline bool is_in_world_space(ValueType type) { return type != ValueType::any; }
 

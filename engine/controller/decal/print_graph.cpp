@@ -87,10 +87,7 @@ private:
         const InputInfo& info = material_inputs.at(static_cast<std::size_t>(input_));
         check_graph(own, GraphRole::input, fmt::format("material \"{}\", input {}", material_.name, info.name));
         graph_ = own;
-        // The nodes that follow have no type, so a colour must become a number here.
-        const std::optional<vec3> weights = number_weights(type_of(own.nodes[own.output]));
-        if (info.kind != InputKind::scalar || !weights) return own.output;
-        return graph_.add(MapOp::dot, {own.output, graph_.add_constant(*weights)});
+        return add_converted_output(graph_, info.kind);
     }
 
     int add_number(float value) { return graph_.add_constant(vec3{value}); }

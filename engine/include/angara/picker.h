@@ -27,8 +27,8 @@ public:
     /// Reads every vertex.
     explicit Picker(const Scene& scene);
 
-    /// The nearest surface on a ray. The ray passes objects that the camera does not see, and where a constant or a
-    /// texture cuts the surface out, or makes it more than half transparent. There is no tree: each triangle of a mesh
+    /// The nearest surface on a ray. The ray passes objects that the camera does not see, and where its opacity
+    /// cuts the surface out, or makes it more than half transparent. There is no tree: each triangle of a mesh
     /// whose box it meets is tested, on all cores.
     std::optional<SurfaceHit> pick(const Scene& scene, const Point& origin, const Point& direction) const;
 

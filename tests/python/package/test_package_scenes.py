@@ -218,6 +218,25 @@ def test_a_pick_passes_what_the_camera_does_not_see():
     assert picker.pick(scene, (0, 0, 5), (0, 0, -1)).object == inner
 
 
+def test_a_pick_passes_where_a_graph_is_transparent():
+    node = angara.node
+    right = node("separate_xyz", vector=node("coordinates", output="object"))
+    surface = node("mix_surface", a=node("principled"), b=node("transparent"), factor=right)
+    scene = angara.Scene()
+    outer = scene.add_mesh("outer", angara.Mesh.box(3), scene.add_material("half", angara.Material(surface=surface)))
+    inner = scene.add_mesh("inner", angara.Mesh.box(2))
+    assert [angara.Picker(scene).pick(scene, (x, 0, 5), (0, 0, -1)).object for x in (0.4, 0.6)] == [outer, inner]
+
+
+def test_a_surface_is_the_same_whether_its_interior_comes_before_or_after():
+    surface = angara.node("mix_surface", a=angara.node("principled", transmission=1), b=angara.node("transparent"))
+    before = angara.Material(interior=angara.Medium()).replace(surface=surface)
+    after = angara.Material(surface=surface).replace(interior=angara.Medium())
+    assert before.inputs == after.inputs
+    assert "opacity" not in after.inputs
+    assert after.replace(interior=None).value("opacity") == 0.5
+
+
 def test_a_morph_target_and_a_variant_change_what_is_shown():
     scene = angara.Scene()
     red, blue = (scene.add_material(name, angara.Material()) for name in ("red", "blue"))
