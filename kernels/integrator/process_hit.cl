@@ -126,7 +126,7 @@ INLINE HitOutcome process_surface_hit(const Step* step, Path* path, Hit hit, Emi
     const bool front = dot(point.geometric_normal, path->direction) < 0.0f;
     const bool leaves_walk = path->state & PATH_WALKING && flags & MATERIAL_SUBSURFACE;
     const float3 tint = surface_tint(material, step->pool->graph_values + step->queued);
-    const bool is_tinted = max3(tint) > 0.0f;
+    const bool is_tinted = max3(tint) > 0.0f && !leaves_walk;
     Interface interface = find_interface(scene, &point, front, material->solid != NO_SOLID && !leaves_walk, vertex);
     if (!interface.is_real && !is_tinted) {
         pass_boundary(step, path, &point, hit.distance, vertex);

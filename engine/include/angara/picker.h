@@ -27,9 +27,9 @@ public:
     /// Reads every vertex.
     explicit Picker(const Scene& scene);
 
-    /// The nearest surface on a ray. The ray passes objects that the camera does not see, and where its opacity
-    /// cuts the surface out, or makes it more than half transparent. There is no tree: each triangle of a mesh
-    /// whose box it meets is tested, on all cores.
+    /// The nearest surface on a ray. The ray passes objects that the camera does not see, and where its opacity cuts
+    /// the surface out, or makes it more than half transparent. There is no tree: each triangle of a mesh whose box it
+    /// meets is tested, on all cores.
     std::optional<SurfaceHit> pick(const Scene& scene, const Point& origin, const Point& direction) const;
 
     /// A box around the meshes of an object and of those below it, in the object's own space; without an object, around

@@ -228,6 +228,15 @@ def test_a_pick_passes_where_a_graph_is_transparent():
     assert [angara.Picker(scene).pick(scene, (x, 0, 5), (0, 0, -1)).object for x in (0.4, 0.6)] == [outer, inner]
 
 
+def test_a_colour_that_feeds_a_number_keeps_its_luminance_when_it_is_multiplied():
+    # Green has a luminance of 0.7152, and a pick passes what is less than half opaque.
+    green = angara.Material(opacity=angara.node("combine_color", green=1))
+    for factor, is_hit in (0.71, True), (0.69, False):
+        scene = angara.Scene()
+        scene.add_mesh("box", angara.Mesh.box(1), scene.add_material("m", green.replace().multiply("opacity", factor)))
+        assert (angara.Picker(scene).pick(scene, (0, 0, 5), (0, 0, -1)) is not None) == is_hit
+
+
 def test_a_surface_is_the_same_whether_its_interior_comes_before_or_after():
     surface = angara.node("mix_surface", a=angara.node("principled", transmission=1), b=angara.node("transparent"))
     before = angara.Material(interior=angara.Medium()).replace(surface=surface)
