@@ -47,17 +47,15 @@ void add_buffers(MemoryNeed& need, const Part& part, std::uint64_t bytes, std::u
 
 void add_buffer(MemoryNeed& need, const Part& part, std::uint64_t bytes) { add_buffers(need, part, bytes, bytes); }
 
-std::uint64_t path_state_bytes(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
-    using gpu::float4;
-    using gpu::PathSlot;
-    using gpu::uint;
-    using gpu::uint4;
-    using gpu::ulong;
-    std::uint64_t bytes = 0;
+using gpu::float4, gpu::PathSlot, gpu::uint, gpu::uint4, gpu::ulong;
+
 #define ANGARA_COUNT(type, name, arrays) bytes += sizeof(type) * (arrays);
+
+std::uint64_t path_state_bytes(const CompiledScene& scene, ShadingLevel level, const AovPlan& aovs) {
+    std::uint64_t bytes = 0;
     BASE_POOL_FIELDS(ANGARA_COUNT)
     const bool has_glass = scene.layout.glass.count > 0;
-    if (shading_level(scene, settings, aovs) != ShadingLevel::plain || has_glass) {
+    if (level != ShadingLevel::plain || has_glass) {
         FULL_POOL_FIELDS(ANGARA_COUNT)
     }
     if (aovs.light_passes) {
@@ -66,9 +64,16 @@ std::uint64_t path_state_bytes(const CompiledScene& scene, const RenderSettings&
     if (has_glass) {
         GLASS_POOL_FIELDS(ANGARA_COUNT)
     }
-#undef ANGARA_COUNT
     return bytes + (scene.graphs.arrays() + aovs.layout.path_words) * sizeof(float4);
 }
+
+std::uint64_t connection_bytes(ShadingLevel level) {
+    std::uint64_t bytes = 0;
+    CONNECTION_FIELDS(ANGARA_COUNT, level == ShadingLevel::full ? FULL_CONNECTION_WORDS : CONNECTION_WORDS)
+    return bytes;
+}
+
+#undef ANGARA_COUNT
 
 std::uint64_t path_plane_bytes(const AovPlan& aovs) {
     const std::size_t scratch =
@@ -113,10 +118,12 @@ MemoryNeed memory_need(const CompiledScene& scene, const RenderSettings& setting
         add_buffer(need, film, sizeof(gpu::PlanePass));
     }
 
-    need.path_state = path_state_bytes(scene, settings, aovs);
+    const ShadingLevel level = shading_level(scene, settings, aovs);
+    need.path_state = path_state_bytes(scene, level, aovs);
+    need.connection = scene.layout.glass.count > 0 ? connection_bytes(level) : 0;
     need.path_planes = path_plane_bytes(aovs);
     need.other += sizeof(gpu::Frame) + sizeof(gpu::Work) + sizeof(gpu::Counters) +
-                  GROUP_SIZE * (need.path_state + need.path_planes);
+                  GROUP_SIZE * (need.path_state + need.path_planes + need.connection);
     need.other += Schedule{settings}.device_bytes(settings.samples);
     return need;
 }

@@ -27,6 +27,8 @@ struct MemoryNeed {
 
     /// For each path in flight: its state, and its pixel in a slice of the planes.
     std::uint64_t path_state = 0, path_planes = 0;
+    /// For each that waits for a connection through clear glass. 0 in a scene without any.
+    std::uint64_t connection = 0;
 
     std::uint64_t total() const { return geometry + textures + sky + film + other; }
 };

@@ -4,19 +4,11 @@
 #include <limits>
 #include <utility>
 
-#include "device/hardware.h"
 #include "render/filter.h"
 #include "render/programs.h"
 
 namespace angara::engine {
 namespace {
-
-/// A GPU needs many times its resident threads to hide each kernel's tail; a CPU wants the pool in its caches. Twice
-/// as many paths are faster still, where they are small, and where no restart has to wait for a step.
-std::uint64_t best_pool_size(const DeviceInfo& device, std::uint64_t path_bytes, bool interactive) {
-    if (device.type == DeviceType::cpu) return std::uint64_t{device.compute_units} * 4096;
-    return float_lanes(device) * (interactive ? 128 : std::clamp<std::uint64_t>((64 << 10) / path_bytes, 128, 256));
-}
 
 template <typename T>
 std::span<const std::byte> bytes_of(const T& value) {
@@ -46,7 +38,7 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
     sum_channels_ = film.channels().size();
     training_sums_ = guiding.training ? guiding.training->sum_count : 0;
     allocate(need, settings, guiding);
-    log_.print(LogLevel::detail, "{}: uploaded {} bytes; {} paths in flight", device_.info().name, sent, capacity_);
+    log_.print(LogLevel::detail, "{}: uploaded {} bytes; {} paths in flight", device_.info().name, sent, pool_.paths);
 
     const auto whole = [](int value) { return static_cast<std::uint32_t>(value); };
     const Window& window = film.window();
@@ -64,8 +56,9 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
                      settings.clamp_indirect.value_or(std::numeric_limits<float>::infinity()),
                      settings.filter_glossy.value_or(0),
                      aovs.scale,
-                     capacity_,
+                     pool_.paths,
                      scene.graphs.arrays(),
+                     pool_.connections,
                      static_cast<std::uint32_t>(sum_channels_),
                      aovs.second_half,
                      aovs.layout,
@@ -76,7 +69,7 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
         frame.width = frame.window_width = pass->width;
         frame.height = frame.window_height = pass->height;
         frame.seed = pass->seed;
-        frame.guiding.training.records = static_cast<std::uint32_t>(capacity_ * need.path_state / Arena::unit);
+        frame.guiding.training.records = static_cast<std::uint32_t>(pool_.records / Arena::unit);
     }
     gpu::Work work{};
     tabulate_filter(guiding.training ? PixelFilter::box : settings.filter, work.filter);
@@ -92,13 +85,13 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
     const auto prepare = [&](const Stage& stage) {
         Kernel& kernel = device_.kernel(stage.program, stage.kernel);
         kernel.set_arguments(arguments());
-        return Launch{&kernel, (capacity_ - 1) / stage.paths_per_item + 1};
+        return Launch{&kernel, (pool_.paths - 1) / stage.paths_per_item + 1};
     };
     step_.clear();
     std::vector<Stage> stages = step_stages(scene, settings, aovs);
     if (guiding.training) stages.back() = learn_stage();
     for (const Stage& stage : stages) step_.push_back(prepare(stage));
-    queue.launch(*prepare(reset_stage()).kernel, capacity_, GROUP_SIZE);
+    for (const Stage& stage : reset_stages(stages)) queue.launch(*prepare(stage).kernel, pool_.paths, GROUP_SIZE);
 
     seen_ = {};
     counts_ = {};
@@ -125,22 +118,13 @@ void PathTracer::allocate(const MemoryNeed& need, const RenderSettings& settings
     const DeviceInfo& info = device_.info();
     const std::uint64_t taken = std::max(need.total(), device_.allocated_bytes() - pool_memory_.size());
     const std::uint64_t free = info.memory - std::min(info.memory, taken);
-    const std::uint64_t most_paths =
-        std::min(pool_size_ != 0 ? pool_size_ : best_pool_size(info, need.path_state, interactive_),
-                 std::min(free, info.largest_buffer) / 2 / (need.path_state + need.path_planes));
-    const auto whole_groups = [](std::uint64_t paths) {
-        return (std::max<std::uint64_t>(paths, 1) + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE;
-    };
-    std::uint64_t paths = whole_groups(std::min(most_paths, std::uint64_t{pixel_count_} * settings.samples));
-    std::uint64_t bytes = paths * need.path_state;
-    if (guiding.training) {
-        // Fewer paths with their records fill the memory that the picture's will use.
-        const std::uint64_t path_bytes = need.path_state + sizeof(gpu::PathRecord);
-        bytes = std::max(whole_groups(most_paths) * need.path_state, GROUP_SIZE * path_bytes);
-        paths = bytes / path_bytes / GROUP_SIZE * GROUP_SIZE;
-    }
-    capacity_ = static_cast<std::uint32_t>(paths);
-    ensure(pool_memory_, bytes, "the paths in flight");
+    const PoolRequest request{.most_bytes = std::min(free, info.largest_buffer) / 2,
+                              .frame_paths = std::uint64_t{pixel_count_} * settings.samples,
+                              .chosen_paths = pool_size_,
+                              .is_interactive = interactive_,
+                              .is_training = guiding.training.has_value()};
+    pool_ = choose_pool(need, info, request);
+    ensure(pool_memory_, pool_.bytes, "the paths in flight");
 }
 
 std::vector<const Buffer*> PathTracer::arguments() const {
@@ -156,9 +140,9 @@ std::uint64_t PathTracer::room() const {
     // Once all paths have finished, the device no longer reads the ring's oldest entry.
     if (busy() && given_units_ - seen_.first_fresh_unit >= WORK_RING) return 0;
     // A step starts no more paths than the pool holds.
-    const std::uint64_t enough = capacity_ * steps_in_batch_ * batches_in_flight_;
+    const std::uint64_t enough = pool_.paths * steps_in_batch_ * batches_in_flight_;
     const std::uint64_t waiting = given_paths_ - counts_.started_paths;
-    return waiting < enough ? enough + capacity_ - waiting : 0;
+    return waiting < enough ? enough + pool_.paths - waiting : 0;
 }
 
 void PathTracer::list_pixels(std::shared_ptr<const std::vector<std::uint32_t>> pixels) {

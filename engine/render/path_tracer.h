@@ -8,6 +8,7 @@
 #include "guiding/learner.h"
 #include "render/device_scene.h"
 #include "render/memory_need.h"
+#include "render/pool_size.h"
 #include "render/renderer.h"
 #include "render/scheduler.h"
 #include "shared/pool.h"
@@ -34,7 +35,7 @@ public:
 
     /// Of the frame that has begun: its pixels, the paths in its pool, and the arguments of its kernels.
     std::uint32_t pixel_count() const { return pixel_count_; }
-    std::uint32_t capacity() const { return capacity_; }
+    std::uint32_t capacity() const { return pool_.paths; }
     std::vector<const Buffer*> arguments() const;
 
     /// How many more paths it takes to keep the device busy until the next `advance` returns; often 0.
@@ -75,7 +76,8 @@ private:
     FRAME_BUFFERS(ANGARA_MEMBER)
 #undef ANGARA_MEMBER
 
-    std::uint32_t pixel_count_ = 0, capacity_ = 0;
+    PoolSize pool_;
+    std::uint32_t pixel_count_ = 0;
     std::size_t sum_channels_ = 0;
     /// 0 unless it is training.
     std::size_t training_sums_ = 0;

@@ -190,7 +190,12 @@ void add_guide_stages(std::vector<PlaneStage>& stages, const CompiledScene& scen
 
 } // namespace
 
-Stage reset_stage() { return {plain(paths()), "reset"}; }
+std::vector<Stage> reset_stages(std::span<const Stage> step) {
+    std::vector<Stage> stages{{plain(paths()), "reset"}};
+    const auto connects = std::ranges::find(step, "connect", &Stage::kernel);
+    if (connects != step.end()) stages.push_back({connects->program, "reset_connections"});
+    return stages;
+}
 
 Stage learn_stage() { return {plain(integrator_program("learn", {"learn"})), "learn"}; }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -31,8 +32,8 @@ struct PlaneStage {
     bool is_guide = false;
 };
 
-/// The kernel that readies the pool for a frame.
-Stage reset_stage();
+/// The kernels that ready the pool for a frame whose `step_stages` are these.
+std::vector<Stage> reset_stages(std::span<const Stage> step);
 
 /// While training, it takes the place of a step's last stage.
 Stage learn_stage();

@@ -35,19 +35,39 @@ typedef struct {
 
 #ifdef CLEAR_GLASS
 
-STATIC_ASSERT(connection_fits, sizeof(Connection) <= CONNECTION_WORDS * sizeof(float4));
+/// Its progress follows it.
+INLINE __global Connection* connection_at(const Pool* pool, uint index) {
+    return (__global Connection*)(pool->connections + (size_t)index * WORDS_OF_CONNECTION);
+}
 
-INLINE __global Connection* connection_of(const Pool* pool, uint slot) {
-    return (__global Connection*)(pool->connections + (size_t)slot * CONNECTION_WORDS);
+/// Whether the pool has a connection for this path, should it need one. A path that is refused tries its ray again in
+/// the next step, and so gives the same bits.
+INLINE bool claim_connection(__global Counters* counters, __constant Frame* frame) {
+    if (frame->connection_capacity == frame->capacity || atomic_dec(&counters->unclaimed_connections) > 0) return true;
+    atomic_inc(&counters->unclaimed_connections);
+    atomic_inc(&counters->deferred_rays);
+    return false;
+}
+
+/// For a path that needed none.
+INLINE void release_claim(__global Counters* counters, __constant Frame* frame) {
+    if (frame->connection_capacity < frame->capacity) atomic_inc(&counters->unclaimed_connections);
+}
+
+/// That of the path in this step. The first call takes it from the pool, and the path must have a claim.
+INLINE __global Connection* own_connection(const Step* step) {
+    GlassStep* glass = step->glass;
+    if (glass->connection == NO_INDEX)
+        glass->connection = step->pool->free_connections[atomic_dec(glass->free_connections) - 1];
+    return connection_at(step->pool, glass->connection);
 }
 
 /// Lenses are searched less often for light that the camera sees only after a rough bounce.
 #define INDIRECT_LENS_EFFORT 0.125f
 
-/// Returns whether the sample needs a connection. If not, it takes a plain shadow ray. A slot has room for one
-/// connection, so where it `has_contest`, one of the two is chosen and counts double.
-INLINE bool open_connection(const Step* step, const Path* path, const Vertex* vertex, const LightSample* sample,
-                            bool has_contest) {
+/// Returns whether the sample needs a connection. If not, it takes a plain shadow ray. A path has one
+/// connection at a time, so where it has a contest, one of the two is chosen and counts double.
+INLINE bool open_connection(const Step* step, const Path* path, const Vertex* vertex, const LightSample* sample) {
 #ifdef LAMP_SHAPES
     if (sample->hidden_from & RAY_SHADOW) return false;
 #endif
@@ -62,7 +82,8 @@ INLINE bool open_connection(const Step* step, const Path* path, const Vertex* ve
     }
     if (lens.box == NO_INDEX && !(route & (ROUTE_SHEETS | ROUTE_SOLIDS))) return false;
 
-    __global Connection* connection = connection_of(step->pool, path->slot);
+    __global Connection* connection = own_connection(step);
+    const bool has_contest = step->glass->contests > 0;
     if (has_contest && hash_word(~sample_key(path->sampler, light_set(path->state))) & 1) {
         connection->throughput *= 2.0f;
         return true;
@@ -99,8 +120,8 @@ INLINE bool claim_light(const Step* step, const Path* path, Target target, float
     const float3 turn = path->direction - passage->direction;
     if (route & ROUTE_SOLIDS && target.w == 0.0f && dot(turn, turn) < sqr(1e-4f)) return false;
 
-    const uint count = ++*step->contests;
-    __global Connection* connection = connection_of(step->pool, path->slot);
+    const uint count = ++step->glass->contests;
+    __global Connection* connection = own_connection(step);
     connection->lights = count;
     if (word_to_unit(hash_with(sample_key(path->sampler, light_set(path->state)), count)) * count >= 1.0f) return false;
     connection->is_contest = true;
@@ -125,13 +146,13 @@ INLINE void open_contest(const Pool* pool, __global Connection* connection) {
 }
 
 /// Leaves the path to the kernel `connect`.
-INLINE void queue_connection(const Pool* pool, __global Counters* counters, uint capacity, const Path* path,
-                             bool goes_on) {
-    __global Connection* connection = connection_of(pool, path->slot);
+INLINE void queue_connection(const Step* step, __global Counters* counters, const Path* path, bool goes_on) {
+    __global Connection* connection = connection_at(step->pool, step->glass->connection);
     connection->path = *path;
     connection->goes_on = goes_on;
     connection->is_new = true;
-    pool->connection_queue[counters->connection_copy * capacity + atomic_inc(&counters->connections)] = path->slot;
+    const uint first = counters->connection_copy * step->frame->connection_capacity;
+    step->pool->connection_queue[first + atomic_inc(&counters->connections)] = step->glass->connection;
 }
 
 #endif

@@ -32,7 +32,7 @@ typedef struct {
     Way way;
 } Progress;
 
-STATIC_ASSERT(progress_fits, sizeof(Progress) <= PROGRESS_WORDS * sizeof(float4));
+STATIC_ASSERT(connection_fits, sizeof(Connection) + sizeof(Progress) <= WORDS_OF_CONNECTION * sizeof(float4));
 
 INLINE void send_beam(const Scene* scene, __global const Connection* connection, Progress* progress) {
     const Vertex vertex = connection->vertex;
@@ -98,8 +98,7 @@ INLINE bool continue_sample(const Step* step, __global const Connection* connect
 
 /// Traces up to `rays` rays. Returns whether the connection needs more.
 INLINE bool follow_connection(const Step* step, __global Connection* connection, uint rays) {
-    __global Progress* saved =
-        (__global Progress*)(step->pool->progress + (size_t)connection->path.slot * PROGRESS_WORDS);
+    __global Progress* saved = (__global Progress*)(connection + 1);
     const Target target = connection->target;
     Progress progress = {.start = FROM_STRAIGHT_LINE};
     SearchStart next = connection->is_contest && !(connection->route & ROUTE_SOLIDS) ? FROM_LENS : FROM_STRAIGHT_LINE;
@@ -144,6 +143,15 @@ INLINE uint rays_in_step(uint connections, uint rays, uint capacity) {
     return min(2 + 16 * connections / (rays + 1), most);
 }
 
+/// Frees every connection, as `reset` does every slot.
+KERNEL(reset_connections) {
+    const uint index = get_global_id(0);
+    if (index >= frame->connection_capacity) return;
+    const Pool pool = THIS_POOL;
+    pool.free_connections[index] = index;
+    if (index == 0) counters->free_connections = frame->connection_capacity;
+}
+
 /// Takes each connection further. When one ends, so does its path, or that goes into the next ray queue.
 KERNEL(connect) {
     const uint item = get_global_id(0), capacity = frame->capacity, copy = counters->connection_copy;
@@ -156,16 +164,18 @@ KERNEL(connect) {
     const Pool pool = THIS_POOL;
 #pragma unroll 1
     for (uint queued = item; queued < connections; queued += get_global_size(0)) {
-        const uint slot = pool.connection_queue[copy * capacity + queued];
-        __global Connection* connection = connection_of(&pool, slot);
+        const uint index = pool.connection_queue[copy * frame->connection_capacity + queued];
+        __global Connection* connection = connection_at(&pool, index);
         Scene scene = SCENE_AT(sample_time(connection->path.sampler));
         scene.ray_depth = path_bounces(connection->state) + 1;
         const Step step = {&scene, &pool, frame, item};
         if (follow_connection(&step, connection, rays)) {
-            pool.connection_queue[(copy ^ 1) * capacity + atomic_inc(&counters->next_connections)] = slot;
+            const uint first = (copy ^ 1) * frame->connection_capacity;
+            pool.connection_queue[first + atomic_inc(&counters->next_connections)] = index;
         } else {
             Path path = connection->path;
             finish_step(&pool, counters, capacity, &path, connection->goes_on);
+            pool.free_connections[atomic_inc(&counters->free_connections)] = index;
         }
     }
 }

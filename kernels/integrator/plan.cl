@@ -8,11 +8,19 @@ INLINE uint find_unit(__global const Work* work, uint unit, uint ticket) {
     return unit;
 }
 
+/// Falls to what was shaded when connections ran out, and then slowly rises again.
+INLINE uint next_most_rays(__global const Counters* counters, uint capacity) {
+    if (counters->deferred_rays > 0) return max(counters->rays - counters->deferred_rays, 1u);
+    return min(counters->most_rays + counters->most_rays / 32 + 1, capacity);
+}
+
 /// Begins a step: hands tickets, which number the frame's paths, to the free slots, and empties the queues. One
 /// work-item does it, so that the other kernels read lengths that nobody is changing.
 KERNEL(plan) {
     if (get_global_id(0) != 0) return;
-    const uint fresh = min(counters->free_slots, work->ticket_end - counters->next_ticket);
+    counters->most_rays = next_most_rays(counters, frame->capacity);
+    const uint room = min(counters->free_slots, sub_sat(counters->most_rays, counters->next_rays));
+    const uint fresh = min(room, work->ticket_end - counters->next_ticket);
     counters->fresh_rays = fresh;
     counters->first_fresh_ticket = counters->next_ticket;
     if (fresh > 0) counters->first_fresh_unit = find_unit(work, counters->first_fresh_unit, counters->next_ticket);
@@ -27,5 +35,7 @@ KERNEL(plan) {
     counters->connections = counters->next_connections;
     counters->next_connections = 0;
     counters->connection_copy = counters->next_connection_copy;
-    counters->traced_rays += counters->rays;
+    counters->unclaimed_connections = counters->free_connections;
+    counters->traced_rays += counters->rays - counters->deferred_rays;
+    counters->deferred_rays = 0;
 }

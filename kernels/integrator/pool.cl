@@ -5,6 +5,12 @@
 #include "sampling/sobol.cl"
 #include "scene.cl"
 
+#ifdef FULL_SHADING
+#define WORDS_OF_CONNECTION FULL_CONNECTION_WORDS
+#else
+#define WORDS_OF_CONNECTION CONNECTION_WORDS
+#endif
+
 typedef struct {
 #define POOL_MEMBER(type, name, arrays) __global type* name;
     POOL_FIELDS(POOL_MEMBER)
@@ -16,11 +22,12 @@ typedef struct {
 #endif
 #ifdef CLEAR_GLASS
     GLASS_POOL_FIELDS(POOL_MEMBER)
+    CONNECTION_FIELDS(POOL_MEMBER, 0)
 #endif
 } Pool;
 
 INLINE Pool open_pool(__global uint4* memory, __constant Frame* frame) {
-    const uint capacity = frame->capacity;
+    uint capacity = frame->capacity;
     __global char* next = (__global char*)memory;
     Pool pool;
 #define PLACE_ARRAY(type, name, arrays)                                                                                \
@@ -37,6 +44,8 @@ INLINE Pool open_pool(__global uint4* memory, __constant Frame* frame) {
 #endif
 #ifdef CLEAR_GLASS
     GLASS_POOL_FIELDS(PLACE_ARRAY)
+    capacity = frame->connection_capacity;
+    CONNECTION_FIELDS(PLACE_ARRAY, WORDS_OF_CONNECTION)
 #endif
     return pool;
 }

@@ -38,15 +38,15 @@ INLINE __global const Region* visit_region(const Step* step, __global const uint
     return region_at(guiding, step->frame, path->sampler.sample, vertex->position, vertex->normal);
 }
 
-/// Next-event estimation. Returns whether the sample needs a connection; if not, it may have queued a shadow ray.
-INLINE bool estimate_direct_light(const Step* step, __global Counters* counters, const Path* path, const Vertex* vertex,
+/// Next-event estimation. It may open a connection, or else queue a shadow ray.
+INLINE void estimate_direct_light(const Step* step, __global Counters* counters, const Path* path, const Vertex* vertex,
                                   __global const Region* region) {
     const float4 u = sample_set(path->sampler, light_set(path->state));
     BinSample choice = {u.z, 1.0f};
     // The learned density divides the light, and stays out of the MIS weights.
     if (region) choice = sample_bins(region->lights, LIGHT_BINS, u.z);
     const LightSample sample = sample_light(step, path, vertex, (float3)(u.xy, choice.place));
-    if (!(sample.pdf > 0.0f)) return false;
+    if (!(sample.pdf > 0.0f)) return;
 
     Path lit = *path;
     if (region) lit.throughput *= approx_recip(choice.density);
@@ -61,19 +61,18 @@ INLINE bool estimate_direct_light(const Step* step, __global Counters* counters,
         step->record->light_density = choice.density;
     }
     if (chance < 1.0f) {
-        if (!survives_light_roulette(path, chance)) return false;
+        if (!survives_light_roulette(path, chance)) return;
         lit.throughput *= approx_recip(chance);
         shadow.light *= approx_recip(chance);
     }
 #ifdef CLEAR_GLASS
-    if (open_connection(step, &lit, vertex, &sample, *step->contests > 0)) return true;
+    if (open_connection(step, &lit, vertex, &sample)) return;
 #endif
     if (has_ray) {
         const uint index = atomic_inc(&counters->shadow_rays);
         queue_shadow_ray(step->pool, index, &shadow, path);
         store_time(step->scene, step->pool->shadow_time, index);
     }
-    return false;
 }
 
 /// Takes each queued path one step: it ends, or goes into the next ray queue; and it may queue a shadow ray. Where its
@@ -85,25 +84,32 @@ KERNEL(shade) {
     Scene scene = SCENE_AT(pool.hit_time[queued]);
     Path path = load_path(&pool, counters->copy * frame->capacity + queued);
     scene.ray_depth = path_bounces(path.state) + 1;
-    uint contests = 0;
-    const Step step = {&scene, &pool, frame, queued, &contests, begin_step_record(pool_memory, &pool, frame, &path)};
+#ifdef CLEAR_GLASS
+    if (!claim_connection(counters, frame)) {
+        queue_ray(&pool, counters, frame->capacity, &path);
+        return;
+    }
+#endif
+    GlassStep glass = {0, NO_INDEX, &counters->free_connections};
+    const Step step = {&scene, &pool, frame, queued, &glass, begin_step_record(pool_memory, &pool, frame, &path)};
 
     Vertex vertex;
     const HitOutcome outcome = process_hit(&step, &path, &vertex);
-    bool goes_on = outcome == PATH_PASSES, connects = false;
+    bool goes_on = outcome == PATH_PASSES;
     if (outcome >= PATH_SCATTERS) {
         __global const Region* region = visit_region(&step, guiding, &path, &vertex);
         if (vertex.samples_light) {
             path.receiver_normal = receiver_normal(&vertex);
-            connects = estimate_direct_light(&step, counters, &path, &vertex, region);
+            estimate_direct_light(&step, counters, &path, &vertex, region);
         }
         goes_on = extend_path(&step, &path, &vertex, region, outcome);
     }
 #ifdef CLEAR_GLASS
-    if (connects || contests > 0) {
-        queue_connection(&pool, counters, frame->capacity, &path, goes_on);
+    if (glass.connection != NO_INDEX) {
+        queue_connection(&step, counters, &path, goes_on);
         return;
     }
+    release_claim(counters, frame);
 #endif
     finish_step(&pool, counters, frame->capacity, &path, goes_on);
 }

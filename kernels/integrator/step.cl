@@ -3,6 +3,15 @@
 
 #include "glass/passage.cl"
 
+/// What a path gathers in one step, where there is clear glass.
+typedef struct {
+    /// How many of the lights that it has met are contested. See `claim_light`.
+    uint contests;
+    /// NO_INDEX until it takes one, by the counter that follows.
+    uint connection;
+    __global uint* free_connections;
+} GlassStep;
+
 /// What the shading of one path works with.
 typedef struct {
     const Scene* scene;
@@ -10,17 +19,20 @@ typedef struct {
     __constant Frame* frame;
     /// The path's position in the ray queue.
     uint queued;
-    /// With clear glass: how many lights the path has met in this step that are contested. See `claim_light`.
-    uint* contests;
+    GlassStep* glass;
     /// Null unless the path is for training.
     __global StepRecord* record;
 } Step;
+
+INLINE void queue_ray(const Pool* pool, __global Counters* counters, uint capacity, const Path* path) {
+    store_path(pool, (counters->copy ^ 1) * capacity + atomic_inc(&counters->next_rays), path);
+}
 
 /// Puts the path into the next ray queue, or frees its slot.
 INLINE void finish_step(const Pool* pool, __global Counters* counters, uint capacity, Path* path, bool goes_on) {
     if (goes_on && path_steps(path->state) < PATH_STEPS) {
         ++path->state;
-        store_path(pool, (counters->copy ^ 1) * capacity + atomic_inc(&counters->next_rays), path);
+        queue_ray(pool, counters, capacity, path);
     } else {
         pool->free_slots[atomic_inc(&counters->free_slots)] = path->slot;
     }

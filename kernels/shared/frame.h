@@ -88,6 +88,7 @@ typedef struct {
     float film_scale;
     uint capacity;     ///< paths in the pool
     uint graph_arrays; ///< of the pool
+    uint connection_capacity;
     uint film_channels;
     uint second_half; ///< the first of its three channels, or NO_INDEX
     AovLayout aovs;

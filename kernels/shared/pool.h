@@ -40,15 +40,18 @@
 // Only with light passes, and after the graphs. Then come each slot's AovLayout::path_words, side by side.
 #define PASS_POOL_FIELDS(X) X(uint4, shadow_tag, 1) /* by shadow ray: its LightTag */
 
-// Only with clear glass, and last. Each slot has a struct in each of the first three.
+// Only with clear glass.
 #define PASSAGE_WORDS 4
-#define CONNECTION_WORDS 54
-#define PROGRESS_WORDS 17
-#define GLASS_POOL_FIELDS(X)                                                                                           \
-    X(float4, passages, PASSAGE_WORDS)                                                                                 \
-    X(float4, connections, CONNECTION_WORDS)                                                                           \
-    X(float4, progress, PROGRESS_WORDS)                                                                                \
-    X(uint, connection_queue, 2) /* slots, in two copies like the rays */
+#define GLASS_POOL_FIELDS(X) X(float4, passages, PASSAGE_WORDS) /* a struct for each slot */
+
+// A connection is large, and few paths wait for one at a time. So these arrays, which come last, are only as long as
+// Frame::connection_capacity. The first holds a struct for each entry, of a size that depends on the shading.
+#define CONNECTION_WORDS 55
+#define FULL_CONNECTION_WORDS 71
+#define CONNECTION_FIELDS(X, words)                                                                                    \
+    X(float4, connections, words)                                                                                      \
+    X(uint, connection_queue, 2) /* in two copies like the rays */                                                     \
+    X(uint, free_connections, 1) /* a stack */
 
 #define PIXEL_SECOND_HALF 0x80000000u
 
@@ -91,6 +94,13 @@ typedef struct {
     uint free_slots, apart2[31];
     uint connections, apart3[31];
     uint next_connections, apart4[31];
+    uint free_connections, apart5[31];
+    /// How many more paths `shade` may take on, each of which may open a connection. It can go below 0.
+    int unclaimed_connections;
+    /// The paths that it could not take on.
+    uint deferred_rays, apart6[30];
+    /// Paths are started only up to this many rays, so that few are deferred.
+    uint most_rays;
     uint rays;
     uint copy; ///< which copy of the ray arrays this step reads
     uint connection_copy, next_connection_copy;
