@@ -60,18 +60,16 @@ GraphProgram compile_sky_graph(InputMap graph, const std::shared_ptr<const Bitma
     const int output = graph.output;
     for (const int index : check_graph(graph, GraphRole::sky, where)) {
         if (graph.nodes[index].op != MapOp::sky) continue;
-        MapNode own{.value = vec3{1}};
-        if (own_map) {
-            own = {.op = MapOp::environment_texture,
-                   .operands = graph.nodes[index].operands,
-                   .texture = {.bitmap = own_map, .srgb = true, .wrap_v = Wrap::clamp}};
+        MapNode own = graph.nodes[index];
+        own.op = MapOp::environment_texture;
+        own.texture = {.bitmap = own_map, .srgb = true, .wrap_v = Wrap::clamp};
+        int light = own_map ? graph.add(std::move(own)) : graph.add_constant(vec3{1});
+        if (sun) {
+            // Unlike a plain sum, this one is a colour.
+            light = graph.add(MapOp::mix_color, {graph.add_constant(vec3{1}), light, add_sun(graph, *sun)});
+            graph.nodes[light].options["blend"] = "add";
         }
-        // Unlike a plain sum, this one is a colour.
-        if (sun)
-            own = {.op = MapOp::mix_color,
-                   .operands = {graph.add_constant(vec3{1}), graph.add(own), add_sun(graph, *sun)},
-                   .options = {{"blend", "add"}}};
-        graph.nodes[index] = std::move(own);
+        graph.nodes[index] = graph.nodes[light];
     }
     graph.output = output;
     return compile_graph(std::array{GraphOutput{&graph, InputKind::color, where}});

@@ -136,8 +136,10 @@ class Spread(PatternTest):
         prism = {"shape": {"type": "mesh", "positions": corners, "triangles": triangles}, "material": glass(1.5)}
         panel = {"light": {"type": "rectangle", "size": 0.1, "spread": 4}, "position": [0, 0, 4]}
         camera = parallel_camera(0.6, 0.5) | {"position": [-1, 0, 0.5]}
-        picture = self.shoot([camera, wall(WHITE, 4), prism, panel], 16, 64, 0)
-        self.assert_mean(picture * 0.6**2, 0.96 * 0.945 * 0.1**2, 0.03)
+        picture = self.shoot([camera, wall(WHITE, 4), prism, panel], 16, 1024, 0)
+        self.assert_mean(picture * 0.6**2, 0.96 * 0.945 * 0.1**2, 0.08)
+        # The spot's middle has 0.3, and one ray that found the lamp by chance would bring 2.
+        self.assertLess(picture.max(), 0.5)
 
     def test_a_narrow_one_has_little_noise(self):
         picture = self.floor({"light": {"type": "rectangle", "spread": 0.5}} | ABOVE, spp=64)

@@ -115,7 +115,7 @@ class Transparent(SceneTest):
     def test_a_cut_out_in_a_tinted_sheet_is_in_no_aov(self) -> None:
         right = node("select", a=0, b=1, t=node("position", space="world"), threshold=0)
         sheet = wall({"surface": mix(node("transparent", color=TINT), CLEAR, right)}, at=(0, 0, 1))
-        picture = self.shoot([parallel_camera(), sheet, wall(unlit(1))], (2, 1), 4, options="--aov depth")
+        picture = self.shoot([parallel_camera(), sheet, wall(unlit(1))], 2, 4, options="--aov depth")
         self.assert_close(picture[0], [TINT, [1, 1, 1]])
         self.assert_close(self.pixels("out.exr")[0, :, self.spec("out.exr").channelindex("Z")], [4, 5])
 
