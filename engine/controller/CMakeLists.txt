@@ -6,7 +6,8 @@ file(CONFIGURE OUTPUT bsdf_tables.inc CONTENT "${table_numbers}\n")
 angara_module(bsdf_tables SOURCES bsdf_tables.cpp)
 target_include_directories(angara_bsdf_tables PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-angara_module(textures SOURCES texel_packing.cpp textures.cpp PUBLIC angara_image PRIVATE TBB::tbb)
+find_package(Imath 3 REQUIRED)
+angara_module(textures SOURCES texel_packing.cpp textures.cpp PUBLIC angara_image PRIVATE Imath::Imath TBB::tbb)
 
 find_package(embree 3 REQUIRED)
 angara_module(controller
@@ -15,6 +16,7 @@ angara_module(controller
         motion_arena.cpp motion_vectors.cpp names.cpp objects.cpp origin.cpp
         graph_sky.cpp
         object_random.cpp object_records.cpp ray_visibility.cpp tangents.cpp
+        material_textures.cpp texel_sizes.cpp texture_planner.cpp
         decal/print_graph.cpp decal/printer.cpp decal/projection.cpp
         contacts.cpp flush_faces.cpp rim.cpp shells.cpp
         instance_tree.cpp paged_arena.cpp scene_changes.cpp top_level.cpp

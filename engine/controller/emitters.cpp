@@ -33,8 +33,9 @@ vec3 mean_radiance(const EmissiveSurface& emission, const uvec3& corners) {
     const std::vector<vec2>& uvs = geometry.uvs.at(texture.uv_set != 0 && !geometry.uvs[1].empty() ? 1 : 0);
     const auto uv = [&](int corner) { return uvs.empty() ? vec2{0} : uvs[corners[corner]]; };
     const vec2 to_b = uv(1) - uv(0), to_c = uv(2) - uv(0);
+    const Bitmap& picture = texture.bitmap->tiles.empty() ? *texture.bitmap : *texture.bitmap->tiles.begin()->second;
     const auto texels = [&](const vec2& edge) {
-        return glm::length(texture.transform * vec3{edge, 0} * vec2{texture.bitmap->width, texture.bitmap->height});
+        return glm::length(texture.transform * vec3{edge, 0} * vec2{picture.width, picture.height});
     };
     const auto side = static_cast<int>(std::fmin(std::fmax(std::fmax(texels(to_b), texels(to_c)) / 2, 2.0f), 32.0f));
 

@@ -8,6 +8,7 @@
 #include "angara/fields.h"
 #include "controller/inputmap/evaluate.h"
 #include "controller/light/atmosphere.h"
+#include "image/udim.h"
 #include "scene/graph_checks.h"
 
 namespace angara::engine {
@@ -62,7 +63,7 @@ GraphProgram compile_sky_graph(InputMap graph, const std::shared_ptr<const Bitma
         if (graph.nodes[index].op != MapOp::sky) continue;
         MapNode own = graph.nodes[index];
         own.op = MapOp::environment_texture;
-        own.texture = {.bitmap = own_map, .srgb = true, .wrap_v = Wrap::clamp};
+        own.texture = {.bitmap = own_map, .srgb = true, .wrap_v = Wrap::clamp, .decode_first = true};
         int light = own_map ? graph.add(std::move(own)) : graph.add_constant(vec3{1});
         if (sun) {
             // Unlike a plain sum, this one is a colour.
@@ -78,7 +79,7 @@ GraphProgram compile_sky_graph(InputMap graph, const std::shared_ptr<const Bitma
 /// Equirectangular, and about as fine as the finest texture.
 Bitmap bake_sky_graph(const GraphProgram& program) {
     int finest = least_width;
-    for (const Texture& texture : program.textures) finest = std::max(finest, texture.bitmap->width);
+    for (const Texture& texture : program.textures) finest = std::max(finest, engine::greatest_width(*texture.bitmap));
     // A texel is the mean of several points where a texture is finer, so that a small sun keeps its light.
     const int points = (finest + greatest_width - 1) / greatest_width;
     const int width = finest / points, height = width / 2;

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "controller/light/emitters.h"
+#include "image/udim.h"
 #include "scene/lamp_emission.h"
 
 namespace angara::engine {
@@ -55,13 +56,8 @@ float peak_texel(const Bitmap& bitmap) {
 class GlowMeter {
 public:
     void include(LightRange& range, const vec3& factor, const vec3& offset, const std::optional<Texture>& texture) {
-        // Integer texels reach 1 at most, and not far below it.
         Texels texels{1, 1};
-        if (texture && texture->bitmap && texture->bitmap->type == SampleType::float32) {
-            const auto [entry, is_new] = known_.try_emplace(texture->bitmap.get());
-            if (is_new) entry->second = {dim_texel(*entry->first), peak_texel(*entry->first)};
-            texels = entry->second;
-        }
+        if (texture && texture->bitmap) texels = texels_of(*texture->bitmap);
         const vec3 base = texture ? offset : vec3{0};
         range.peak = std::max(range.peak, max_component(base + glm::max(factor, 0.0f) * texels.peak));
         include_dim(range, max_component(base + factor * texels.dim));
@@ -71,6 +67,21 @@ private:
     struct Texels {
         float dim = 0, peak = 0;
     };
+
+    Texels texels_of(const Bitmap& bitmap) {
+        const auto [entry, is_new] = known_.try_emplace(&bitmap);
+        Texels& all = entry->second;
+        if (!is_new) return all;
+        for (const Bitmap* picture : pictures_of(bitmap)) {
+            // Integer texels reach 1 at most, and not far below it.
+            const Texels own =
+                picture->type == SampleType::float32 ? Texels{dim_texel(*picture), peak_texel(*picture)} : Texels{1, 1};
+            if (own.dim > 0 && (all.dim == 0 || own.dim < all.dim)) all.dim = own.dim;
+            all.peak = std::max(all.peak, own.peak);
+        }
+        return all;
+    }
+
     std::map<const Bitmap*, Texels> known_;
 };
 

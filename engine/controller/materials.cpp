@@ -6,7 +6,9 @@
 
 #include "controller/glass.h"
 #include "controller/inputmap/program.h"
+#include "controller/material_textures.h"
 #include "controller/ray_visibility.h"
+#include "image/udim.h"
 #include "scene/equality.h"
 #include "scene/graph_checks.h"
 
@@ -111,6 +113,8 @@ struct PendingGraph {
     GraphProgram program;
     std::uint32_t record = 0;
     std::uint32_t gpu::MaterialRecord::*member = nullptr;
+    /// As for `store_graph`.
+    std::vector<TextureUse> uses;
 };
 
 class MaterialCompiler {
@@ -170,8 +174,8 @@ public:
         for (const PendingGraph& graph : graphs_)
             names.insert(graph.program.attributes.begin(), graph.program.attributes.end());
         result_.attribute_names.assign(names.begin(), names.end());
-        for (const auto& [program, record, member] : graphs_) {
-            const std::uint32_t offset = store_graph(program, result_.arena, textures_, result_.attribute_names);
+        for (const auto& [program, record, member, uses] : graphs_) {
+            const std::uint32_t offset = store_graph(program, result_.arena, textures_, result_.attribute_names, uses);
             (member != nullptr ? result_.arena.at<gpu::MaterialRecord>(record)->*member : result_.layout.sky_graph) =
                 offset;
             result_.graphs.level = std::max(result_.graphs.level, program.level);
@@ -220,7 +224,8 @@ private:
             const std::uint32_t position =
                 input == Input::opacity ? static_cast<std::uint32_t>(varying - 1) : record.binding_count++;
             const std::uint32_t offset = record.bindings + position * binding_units;
-            *result_.arena.at<gpu::InputBinding>(offset) = binding_for(input, source);
+            const gpu::InputBinding binding = binding_for(material, input, source);
+            *result_.arena.at<gpu::InputBinding>(offset) = binding;
             if (input == Input::opacity && !source.graph) record.opacity_binding = offset;
             if (input == Input::emission && !source.graph) record.emission_binding = offset;
         }
@@ -259,23 +264,24 @@ private:
         if (reads_ray_kind(material)) result_.layout.reads_ray_kinds = 1;
         if (shaded.empty()) return;
         graphs_.push_back({compile_graph(shaded), record, &gpu::MaterialRecord::graph});
+        for (const Texture& texture : graphs_.back().program.textures)
+            graphs_.back().uses.push_back(use_in_graphs(material, texture));
         needs.outputs = std::max(needs.outputs, static_cast<std::uint32_t>(shaded.size()));
     }
 
-    gpu::InputBinding binding_for(Input input, const InputSource& source) {
+    gpu::InputBinding binding_for(const Material& material, Input input, const InputSource& source) {
         gpu::InputBinding binding{
             {}, pack(source.factor), pack(source.offset), static_cast<std::uint32_t>(input), SOURCE_GRAPH};
         if (source.graph || !source.texture) return binding;
         const Texture& texture = *source.texture;
+        binding.texture = textures_.add(texture, use_of(material, input), result_.arena);
         if (source.part == TexelPart::bump) {
             // The normal leans away from the rise: (-slope x, -slope y, 1).
-            const float steepness = 2 * source.factor.x * static_cast<float>(texture.bitmap->width) / 100;
-            binding.texture = textures_.add_slopes(texture);
+            const float steepness = 2 * source.factor.x * static_cast<float>(greatest_width(*texture.bitmap)) / 100;
             binding.factor = {-steepness, -steepness, 0, 0};
             binding.offset = {steepness * level_slope, steepness * level_slope, 1, 0};
             binding.source = SOURCE_RGB;
         } else {
-            binding.texture = textures_.add(texture);
             binding.source = source.part == TexelPart::rgb
                                  ? SOURCE_RGB
                                  : static_cast<std::uint32_t>(source.part) - static_cast<std::uint32_t>(TexelPart::r);

@@ -20,6 +20,7 @@
 #include "controller/ray_visibility.h"
 #include "controller/scene_changes.h"
 #include "controller/spares.h"
+#include "controller/texture_planner.h"
 #include "controller/top_level.h"
 #include "controller/view.h"
 #include "scene/decal.h"
@@ -186,6 +187,7 @@ struct SceneController::Parts {
     Segments object_pages, instance_tree_pages;
     Segment material_records;
     TextureTable textures;
+    TexturePlanner texture_planner;
     std::shared_ptr<const LightTables> lights;
     Segment lookup = lookup_tables();
     std::optional<Sky> sky_source;
@@ -257,11 +259,16 @@ void SceneController::Parts::build_surfaces(Objects& all) {
     all.group_of = std::move(grouping.group_of);
 
     const auto build_materials = [&] {
-        TextureTable new_textures{&textures, resident->textures};
+        // A plan needs to know first what all materials want.
+        TextureTable survey{&textures};
+        if (texture_planner.has_request()) compile_materials(scene, placements, {}, all.groups, survey);
+        TextureTable new_textures{&textures, resident->textures,
+                                  texture_planner.plan(survey.wishes(), scene, all.placed)};
         all.materials = compile_materials(scene, placements, shells.find(scene, placements, geometry), all.groups,
                                           new_textures, sky_programs ? &sky_programs->with_sun : nullptr);
         const auto texels = new_textures.finish();
         for (std::size_t i = 0; i < texels.size(); ++i) buffer_of(all.partial, SceneBuffer::texels0, i) = texels.at(i);
+        all.partial.textures = new_textures.needs();
         textures = std::move(new_textures);
     };
     run_side_by_side([&] { meshes = spares->meshes(grouping.groups, std::exchange(meshes, {}), *resident); },
@@ -293,6 +300,7 @@ bool SceneController::Parts::follow_edits(const Scene& edited, Objects& all) {
     const std::optional<std::vector<std::uint32_t>> moved = apply_transforms(edited, *changes, scene, all.placed);
     if (!moved || (!moved->empty() && render_origin(scene, geometry) != all.origin)) return false;
 
+    is_patched = is_patched && texture_planner.plan(textures.wishes(), scene, all.placed) == textures.plan();
     if (!is_patched || !move_instances(all, *moved)) {
         build_surfaces(all);
     } else if (any_transmits(all, *moved, changes->materials)) {
@@ -388,7 +396,10 @@ SceneController::SceneController(Log log, std::shared_ptr<const ResidentSet> res
 
 SceneController::~SceneController() = default;
 
-std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given) {
+std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given) { return compile(given, {}); }
+
+std::shared_ptr<const CompiledScene> SceneController::compile(const Scene& given, const RenderSettings& settings) {
+    last_->texture_planner.set_request(settings);
     const Stopwatch watch;
     std::unique_ptr<Objects> objects = std::move(last_->objects);
     std::optional<PrintedScene> printed;

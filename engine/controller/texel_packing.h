@@ -2,36 +2,61 @@
 // holds each bitmap only once.
 #pragma once
 
-#include <algorithm>
+#include <compare>
 
 #include "controller/arena.h"
 #include "scene/texture.h"
+#include "shared/texels.h"
 
 namespace angara::engine {
 
-enum class TexelForm { stored, decoded, slopes };
+struct TexelFormat {
+    std::uint32_t samples = SAMPLES_UINT8, channels = CHANNELS_RGBA;
 
-/// The wrap modes matter only for slopes.
-struct TexelSource {
-    std::shared_ptr<const Bitmap> bitmap;
-    TexelForm form = TexelForm::stored;
-    Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+    std::size_t texel_bytes() const {
+        return std::size_t{samples == SAMPLES_FLOAT ? 4U : samples == SAMPLES_UINT8 ? 1U : 2U} << channels;
+    }
+    auto operator<=>(const TexelFormat&) const = default;
 };
 
-/// One of TEXELS_.
-std::uint32_t texel_format(const TexelSource& source);
+/// The smallest that holds all of its texels exactly.
+TexelFormat smallest_format(const Bitmap& bitmap);
 
-/// Padded with zeros to whole units of an arena.
+/// `decoded` is sRGB made linear. `slopes` are those of a height map: two samples that are 0.5 + half the rise for each
+/// texel, to the right and upwards.
+enum class TexelForm { stored, decoded, slopes };
+
+/// How texels are made from a bitmap. What does not matter to them keeps its default, so that they are shared.
+struct TexelRecipe {
+    TexelForm form = TexelForm::stored;
+    TexelFormat format;
+    /// For slopes, which count the texels of a bitmap that is `slope_width` wide.
+    Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+    int slope_width = 0;
+    /// Of mip maps, and whether all smaller ones follow it.
+    int level = 0;
+    bool has_smaller = false;
+    /// Beyond level 0: whether colours are averaged as light, and by their alpha.
+    bool is_srgb = false, is_cut_out = false;
+
+    auto operator<=>(const TexelRecipe&) const = default;
+};
+
+struct TexelSource {
+    std::shared_ptr<const Bitmap> bitmap;
+    TexelRecipe recipe;
+};
+
+struct PackedLevel {
+    glm::ivec2 size;
+    /// In bytes, and in whole units of an arena.
+    std::size_t start = 0, end = 0;
+};
+
+std::vector<PackedLevel> packed_levels(const TexelSource& source);
 StreamedBytes packed_texels(const TexelSource& source);
 
 /// The value in a slope texture that means level.
 inline constexpr float level_slope = 32768.0f / 65535.0f;
-
-/// For a column or row that may lie one beyond either end.
-inline int wrap_texel(int i, int size, Wrap wrap) {
-    return wrap == Wrap::repeat ? (i + size) % size : std::clamp(i, 0, size - 1);
-}
-
-inline vec4 decode_srgb(const vec4& v) { return {srgb_to_linear(v.r), srgb_to_linear(v.g), srgb_to_linear(v.b), v.a}; }
 
 } // namespace angara::engine

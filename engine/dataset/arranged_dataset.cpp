@@ -47,8 +47,9 @@ struct OwnInstances {
 /// Arranges and compiles several views at once, ahead of the devices.
 class ArrangementStage : public ViewStage {
 public:
-    ArrangementStage(const ArrangementSource& source, std::vector<std::size_t> views, const StageContext& context)
-        : source_(source), views_(std::move(views)), context_(context) {}
+    ArrangementStage(const ArrangementSource& source, const RenderSettings& settings, std::vector<std::size_t> views,
+                     const StageContext& context)
+        : source_(source), settings_(settings), views_(std::move(views)), context_(context) {}
 
     StagedView next() override {
         if (!ahead_) begin();
@@ -67,12 +68,14 @@ private:
     StagedView make(std::size_t view, SceneController& controller) const {
         const Stopwatch watch;
         ArrangedView arranged = source_.at(view);
-        const auto compiled = with_pixel_aspect(controller.compile(arranged.scene), arranged.camera.intrinsics);
+        const auto compiled =
+            with_pixel_aspect(controller.compile(arranged.scene, settings_), arranged.camera.intrinsics);
         const auto own = std::make_shared<const OwnInstances>(std::move(arranged.scene), arranged.groups);
         return {view, compiled, arranged.camera, arranged.output, {own, &own->table}, watch.seconds()};
     }
 
     const ArrangementSource& source_;
+    const RenderSettings& settings_;
     const std::vector<std::size_t> views_;
     const StageContext context_;
     std::deque<SceneController> controllers_;
@@ -101,7 +104,7 @@ std::string ArrangedDataset::fingerprint(std::size_t view, int /*revision*/) con
 }
 
 std::unique_ptr<ViewStage> ArrangedDataset::stage(std::vector<std::size_t> views, const StageContext& context) const {
-    return std::make_unique<ArrangementStage>(source_, std::move(views), context);
+    return std::make_unique<ArrangementStage>(source_, settings(), std::move(views), context);
 }
 
 } // namespace angara::engine

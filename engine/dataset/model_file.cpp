@@ -9,7 +9,7 @@
 #include <glm/gtc/matrix_inverse.hpp>
 
 #include "controller/objects.h"
-#include "controller/textures.h"
+#include "scene/texture_lookup.h"
 
 namespace angara::engine {
 namespace {

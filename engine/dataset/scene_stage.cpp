@@ -38,7 +38,7 @@ StagedView SceneStage::next() {
     node.transform = pinhole.to_world;
     scene_.cameras[*node.camera] = camera_for(pinhole.intrinsics);
     light(dataset_.lighting(view));
-    const auto compiled = with_pixel_aspect(controller_.compile(scene_), pinhole.intrinsics);
+    const auto compiled = with_pixel_aspect(controller_.compile(scene_, dataset_.settings()), pinhole.intrinsics);
     return {view, compiled, pinhole, dataset_.output(), instances_, watch.seconds()};
 }
 

@@ -15,6 +15,7 @@
 #include "base/text.h"
 #include "image/decode.h"
 #include "image/shrink.h"
+#include "image/udim.h"
 #include "import/text_encoding.h"
 #include "scene/decal.h"
 #include "scene/texture_uses.h"
@@ -97,7 +98,8 @@ void check_total(std::uint64_t bytes) {
 std::set<const Bitmap*> bitmaps_of_colors(const Scene& scene) {
     std::set<const Bitmap*> bitmaps;
     for_each_texture(scene, [&](const Texture& texture) {
-        if (texture.srgb) bitmaps.insert(texture.bitmap.get());
+        if (!texture.srgb) return;
+        for (const Bitmap* picture : pictures_of(*texture.bitmap)) bitmaps.insert(picture);
     });
     return bitmaps;
 }
@@ -118,6 +120,8 @@ struct BitmapLoader::State {
     std::deque<Job> jobs;
     std::map<Digest, std::shared_ptr<const Bitmap>> by_content;
     std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> by_path;
+    /// By the name and the folder.
+    std::map<std::pair<std::string, std::filesystem::path>, std::shared_ptr<const Bitmap>> tile_sets;
     /// The second counts the files that are not decoded yet.
     std::atomic<std::uint64_t> decoded_bytes = 0, waiting_bytes = 0;
     ReaderPool readers;
@@ -155,13 +159,25 @@ std::shared_ptr<const Bitmap> BitmapLoader::from_bytes(const std::string& name, 
 }
 
 std::shared_ptr<const Bitmap> BitmapLoader::from_file(const std::string& name, const std::filesystem::path& folder) {
-    const auto path = locate_in_any_encoding(source_, name, folder);
-    if (!path) {
-        source_.warn(fmt::format("texture \"{}\" is missing; put it beside the model", utf8_name(name)));
-        return nullptr;
+    std::shared_ptr<const Bitmap> bitmap;
+    if (names_tiles(name)) {
+        auto& set = state_->tile_sets[{name, folder}];
+        if (set) return set;
+        auto files = source_.locate_tiles(name, folder);
+        if (files.empty() && utf8_name(name) != name) files = source_.locate_tiles(utf8_name(name), folder);
+        std::map<int, std::shared_ptr<const Bitmap>> tiles;
+        for (const auto& [number, file] : files) tiles[number] = from_path(tile_name(name, number), file);
+        if (!tiles.empty()) bitmap = set = tile_set(utf8_name(name), std::move(tiles));
+    } else if (const auto path = locate_in_any_encoding(source_, name, folder)) {
+        bitmap = from_path(name, *path);
     }
-    auto& bitmap = state_->by_path[*path];
-    if (!bitmap) bitmap = from_bytes(name, source_.read(*path));
+    if (!bitmap) source_.warn(fmt::format("texture \"{}\" is missing; put it beside the model", utf8_name(name)));
+    return bitmap;
+}
+
+std::shared_ptr<const Bitmap> BitmapLoader::from_path(const std::string& name, const std::filesystem::path& path) {
+    auto& bitmap = state_->by_path[path];
+    if (!bitmap) bitmap = from_bytes(name, source_.read(path));
     return bitmap;
 }
 

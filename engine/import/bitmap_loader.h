@@ -19,7 +19,8 @@ public:
 
     std::shared_ptr<const Bitmap> from_bytes(const std::string& name, std::string bytes);
 
-    /// Null, with a warning, where `locate_in_any_encoding` finds no such file.
+    /// Null, with a warning, where `locate_in_any_encoding` finds no such file. A name with `<UDIM>` gives a set of
+    /// tiles.
     std::shared_ptr<const Bitmap> from_file(const std::string& name, const std::filesystem::path& folder = {});
 
     /// Waits for every bitmap. One that could not be decoded gets a warning and becomes one white texel, and the
@@ -28,6 +29,8 @@ public:
 
 private:
     struct State;
+    std::shared_ptr<const Bitmap> from_path(const std::string& name, const std::filesystem::path& path);
+
     SourceFile& source_;
     std::unique_ptr<State> state_;
 };

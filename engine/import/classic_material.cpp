@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "image/udim.h"
 #include "import/bitmap_loader.h"
 
 namespace angara::engine {
@@ -101,9 +102,11 @@ Material to_material(const ClassicMaterial& classic) {
 void infer_texture_parts(Material& material) {
     for (auto& [input, source] : material.inputs) {
         if (!source.texture) continue;
-        const Bitmap& bitmap = *source.texture->bitmap;
-        if (input == Input::opacity && source.part == TexelPart::r && uses_alpha(bitmap)) source.part = TexelPart::a;
-        if (source.part == TexelPart::bump && looks_like_normal_map(bitmap)) {
+        const std::vector<const Bitmap*> pictures = pictures_of(*source.texture->bitmap);
+        if (input == Input::opacity && source.part == TexelPart::r &&
+            std::ranges::any_of(pictures, [](const Bitmap* picture) { return uses_alpha(*picture); }))
+            source.part = TexelPart::a;
+        if (source.part == TexelPart::bump && looks_like_normal_map(*pictures.front())) {
             source = normal_map_source(*source.texture, source.factor.x);
         }
     }

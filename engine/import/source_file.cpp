@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/printable.h"
 #include "base/text.h"
+#include "image/udim.h"
 #include "import/archive/zip.h"
 #include "import/folder_listings.h"
 
@@ -38,6 +39,25 @@ std::optional<fs::path> find_file(const FileAccess& access, FolderListings& list
     std::error_code error;
     const std::optional<fs::path> file = access.admit(folder);
     return file && fs::is_regular_file(*file, error) ? std::optional{folder} : std::nullopt;
+}
+
+/// The lowest tile, where the path's last part has `<UDIM>`.
+std::optional<fs::path> find_file_or_tile(const FileAccess& access, FolderListings& listings, fs::path folder,
+                                          const fs::path& relative) {
+    const std::string pattern = relative.filename();
+    if (!names_tiles(pattern)) return find_file(access, listings, folder, relative);
+    for (const fs::path& component : relative.parent_path()) {
+        const auto entry = find_entry(access, listings, folder, component);
+        if (!entry) return std::nullopt;
+        folder = *entry;
+    }
+    const std::optional<fs::path> listed = access.admit(folder / ".");
+    for (int number = first_tile; listed && number <= last_tile; ++number) {
+        const std::string name = tile_name(pattern, number);
+        if (!listings.find(*listed, name)) continue;
+        if (auto file = find_file(access, listings, folder, name)) return file;
+    }
+    return std::nullopt;
 }
 
 fs::path without_first_folder(const fs::path& path) {
@@ -121,16 +141,39 @@ std::optional<fs::path> SourceFile::locate(std::string_view name, const fs::path
         return file;
     };
     for (fs::path tail = text; !tail.empty(); tail = without_first_folder(tail)) {
-        if (auto file = find_file(access, shared_->listings, base, tail)) return noted(*file);
+        if (auto file = find_file_or_tile(access, shared_->listings, base, tail)) return noted(*file);
     }
     for (const char* usual : {"textures", "../textures", "maps", "images"}) {
-        if (auto file = find_file(access, shared_->listings, base, usual / fs::path{text}.filename()))
+        if (auto file = find_file_or_tile(access, shared_->listings, base, usual / fs::path{text}.filename()))
             return noted(*file);
     }
     if (!access.admit(base / text)) {
         warn(fmt::format("\"{}\" leads outside {}, to which reading is confined", name, options_.confine.string()));
     }
     return std::nullopt;
+}
+
+std::map<int, fs::path> SourceFile::locate_tiles(std::string_view name, const fs::path& folder) const {
+    std::map<int, fs::path> tiles;
+    if (zip_) {
+        for (int number = first_tile; number <= last_tile; ++number) {
+            if (const std::string entry = tile_name(name, number); zip_->contains(entry))
+                tiles[number] = zip_prefix_ + entry;
+        }
+        if (tiles.empty()) fail(ErrorKind::input, "the archive has no \"{}\"", name);
+        return tiles;
+    }
+    const std::optional<fs::path> lowest = locate(name, folder);
+    if (name.size() > 2 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
+    const std::string_view pattern = name.substr(name.find_last_of("/\\") + 1);
+    for (int number = first_tile; lowest && number <= last_tile; ++number) {
+        const auto file =
+            find_file(shared_->access, shared_->listings, lowest->parent_path(), tile_name(pattern, number));
+        if (!file) continue;
+        const std::lock_guard lock{shared_->mutex};
+        shared_->located.insert(tiles[number] = *file);
+    }
+    return tiles;
 }
 
 std::string SourceFile::read(const fs::path& file, std::uint64_t max_size) const {

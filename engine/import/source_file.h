@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -38,6 +39,10 @@ public:
     /// The regular file that `name` means, despite Windows separators, letter case or its author's own folders.
     /// Looks from `folder`, or else from this file's, and never outside `ImportOptions::confine`.
     std::optional<std::filesystem::path> locate(std::string_view name, const std::filesystem::path& folder = {}) const;
+
+    /// The same for a name with `<UDIM>`: the tiles, by their numbers, in the first folder that has any.
+    std::map<int, std::filesystem::path> locate_tiles(std::string_view name,
+                                                      const std::filesystem::path& folder = {}) const;
 
     /// The bytes of this file, or of another. Throws an input error for one that is not regular, too large or outside
     /// `ImportOptions::confine`.

@@ -56,7 +56,8 @@ Scene BatchScene::scene_of(const BatchFrame& frame) const {
 }
 
 FrameTask BatchScene::compile(const BatchFrame& frame) const {
-    return {controller_.compile(scene_of(frame)), sequence_.settings(frame.number)};
+    const RenderSettings settings = sequence_.settings(frame.number);
+    return {controller_.compile(scene_of(frame), settings), settings};
 }
 
 FilmRecord BatchScene::record(const FrameTask& task, const BatchFrame& frame) const {

@@ -31,7 +31,10 @@ std::set<std::filesystem::path> input_files(const Scene& scene) {
         if (const auto* loaded = std::get_deleter<LoadedBitmap>(bitmap)) files.insert(loaded->file);
     };
     if (model.sky) add(engine::map_of(*model.sky));
-    engine::for_each_texture(model, [&](const engine::Texture& texture) { add(texture.bitmap); });
+    engine::for_each_texture(model, [&](const engine::Texture& texture) {
+        add(texture.bitmap);
+        for (const auto& [number, tile] : texture.bitmap->tiles) add(tile);
+    });
     for (const Light& light : model.lights) {
         add(engine::texture_of(light));
         if (const auto profile = engine::profile_of(light); profile && !profile->file.empty())

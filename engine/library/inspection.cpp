@@ -88,7 +88,7 @@ SceneSummary summary_of(Shot shot, const Log& log) {
     info.unsupported = std::move(shot.ignored);
 
     aim_camera(shot.scene, {}, aspect_of(shot.settings));
-    const auto compiled = SceneController{log}.compile(shot.scene);
+    const auto compiled = SceneController{log}.compile(shot.scene, shot.settings);
     list_identities(shot.scene, *compiled, uses, info);
     const MemoryNeed need = memory_need(*compiled, shot.settings);
     info.memory = {need.geometry, need.textures, need.sky, need.film, need.other};

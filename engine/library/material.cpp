@@ -10,6 +10,7 @@
 #include "angara/input_map.h"
 #include "base/fields.h"
 #include "image/size_limit.h"
+#include "image/udim.h"
 #include "import/bitmap_loader.h"
 #include "import/json.h"
 #include "library/bitmap_files.h"
@@ -122,7 +123,8 @@ engine::Texture detail::to_engine(const Texture& texture, bool srgb_by_default) 
             .transform = transform,
             .wrap_u = checked_enum<Wrap>("way to wrap", texture.wrap_u, Wrap::mirror),
             .wrap_v = checked_enum<Wrap>("way to wrap", texture.wrap_v, Wrap::mirror),
-            .filter = checked_enum<TextureFilter>("texture filter", texture.filter, TextureFilter::nearest)};
+            .filter = checked_enum<TextureFilter>("texture filter", texture.filter, TextureFilter::nearest),
+            .decode_first = texture.decode_first};
 }
 
 Texture detail::to_public(const engine::Texture& texture, TexelPart part) {
@@ -134,7 +136,8 @@ Texture detail::to_public(const engine::Texture& texture, TexelPart part) {
             .wrap_v = texture.wrap_v,
             .filter = texture.filter,
             .uv_set = texture.uv_set,
-            .uv_matrix = std::array{to_public(rows[0]), to_public(rows[1])}};
+            .uv_matrix = std::array{to_public(rows[0]), to_public(rows[1])},
+            .decode_first = texture.decode_first};
 }
 
 std::vector<InputDescription> list_material_inputs() {
@@ -160,8 +163,37 @@ Bitmap::Bitmap(int width, int height, int channels, std::span<const float> sampl
 
 Bitmap Bitmap::load(const std::filesystem::path& path, const LoadOptions& options) {
     // A sky's map is held to the strictest rules, and any bitmap may become one.
-    return guarded(
-        [&] { return engine::handle_of(with_file(engine::import_sky_map(path, to_engine(options)), path)); });
+    const auto read = [&](const std::filesystem::path& file) {
+        return with_file(engine::import_sky_map(file, to_engine(options)), file);
+    };
+    return guarded([&] {
+        if (!engine::names_tiles(path.string())) return engine::handle_of(read(path));
+        std::map<int, std::shared_ptr<const engine::Bitmap>> tiles;
+        const engine::SourceFile source{path, to_engine(options)};
+        for (const auto& [number, file] : source.locate_tiles(path.filename().string())) tiles[number] = read(file);
+        if (tiles.empty())
+            refuse("{}: there is no tile from {} to {}", path.string(), engine::first_tile, engine::last_tile);
+        return engine::handle_of(engine::tile_set(path.string(), std::move(tiles)));
+    });
+}
+
+Bitmap Bitmap::from_tiles(const std::map<int, Bitmap>& tiles) {
+    if (tiles.empty()) refuse("a set of UDIM tiles needs at least one");
+    std::map<int, std::shared_ptr<const engine::Bitmap>> own;
+    for (const auto& [number, tile] : tiles) {
+        if (number < engine::first_tile || number > engine::last_tile)
+            refuse("a UDIM tile's number is {}; it must be from {} to {}", number, engine::first_tile,
+                   engine::last_tile);
+        if (!Access::state(tile).tiles.empty()) refuse("UDIM tile {} is itself a set of tiles", number);
+        own[number] = Access::pointer(tile);
+    }
+    return engine::handle_of(engine::tile_set("in memory", std::move(own)));
+}
+
+std::map<int, Bitmap> Bitmap::tiles() const {
+    std::map<int, Bitmap> all;
+    for (const auto& [number, tile] : Access::state(*this).tiles) all.emplace(number, engine::handle_of(tile));
+    return all;
 }
 
 int Bitmap::width() const { return Access::state(*this).width; }

@@ -13,6 +13,7 @@
 #include "controller/materials.h"
 #include "library/scene_state.h"
 #include "scene/hull.h"
+#include "scene/texture_lookup.h"
 #include "scene/vertex_attributes.h"
 #include "scene/visibility.h"
 
@@ -81,12 +82,6 @@ Value interpolate(const std::vector<Value>& values, const uvec3& corners, const 
     return weights.x * values[corners.x] + weights.y * values[corners.y] + weights.z * values[corners.z];
 }
 
-int texel_index(float coordinate, Wrap wrap, int size) {
-    if (wrap == Wrap::repeat) coordinate = glm::fract(coordinate);
-    if (wrap == Wrap::mirror) coordinate = 1 - std::abs(2 * glm::fract(coordinate / 2) - 1);
-    return coordinate > 0 ? static_cast<int>(std::min(coordinate * size, size - 1.0f)) : 0;
-}
-
 bool is_cut_out(const Material& material, const Geometry& geometry, const dmat4& to_world, const uvec3& corners,
                 const vec3& weights) {
     if (material.alpha_mode == AlphaMode::opaque) return false;
@@ -98,10 +93,7 @@ bool is_cut_out(const Material& material, const Geometry& geometry, const dmat4&
         const MeshGraph graph{program, geometry, to_world, values_of_geometry(geometry)};
         opacity = graph(corners, {weights.y, weights.z}, RAY_CAMERA).x;
     } else if (const std::optional<Texture>& texture = source.texture) {
-        const vec2 uv = texture->transform * vec3{interpolate(geometry.uvs[texture->uv_set], corners, weights, {}), 1};
-        const Bitmap& bitmap = *texture->bitmap;
-        const vec4 texel = bitmap.texel(texel_index(uv.x, texture->wrap_u, bitmap.width),
-                                        texel_index(uv.y, texture->wrap_v, bitmap.height));
+        const vec4 texel = nearest_texel(*texture, interpolate(geometry.uvs[texture->uv_set], corners, weights, {}));
         const int channel = std::clamp(static_cast<int>(source.part) - static_cast<int>(TexelPart::r), 0, 3);
         opacity = source.offset.x + opacity * texel[channel];
     }

@@ -102,10 +102,10 @@ engine::LiveFrame detail::compile_still(const Scene& scene, const RenderSettings
                                         engine::Stager* kept) {
     const SceneState& state = Access::state(scene);
     engine::validate(settings);
-    if (renders_as_it_is(state)) return {controller.compile(state.shot.scene), settings, state.shot.output};
+    if (renders_as_it_is(state)) return {controller.compile(state.shot.scene, settings), settings, state.shot.output};
     engine::Stager fresh;
     const engine::Shot& still = (kept != nullptr ? *kept : fresh).show(state.shot, state.staging(), settings, log);
-    return {controller.compile(still.scene), still.settings, still.output};
+    return {controller.compile(still.scene, still.settings), still.settings, still.output};
 }
 
 } // namespace angara

@@ -92,6 +92,21 @@ std::string remedies(const MemoryNeed& need) {
     return fmt::format("{}", fmt::join(chosen, "; or "));
 }
 
+/// The first of the remedies, where a budget for the textures is enough.
+std::string budget_remedy(const MemoryNeed& need, const DeviceInfo& device) {
+    const std::uint64_t rest = need.total() - need.textures, least = need.texture_needs.least_budget;
+    if (rest >= device.memory || (need.largest_buffer > device.largest_buffer && need.largest_part != textures.name))
+        return "";
+    // Each texture goes to the emptiest buffer, so the fullest is ahead of the others by one texture at most.
+    const std::uint64_t buffer = std::min(device.largest_buffer, device.memory);
+    const std::uint64_t in_buffers =
+        buffer + (TEXEL_BUFFERS - 1) * (buffer - std::min(buffer, need.texture_needs.largest));
+    const std::uint64_t room = device.memory - rest;
+    if (std::min(room, in_buffers) < least) return "";
+    // The driver, and paths beyond the fewest, take memory too.
+    return fmt::format("--texture-budget {}; or ", std::max(least, std::min(room - room / 8, in_buffers)));
+}
+
 } // namespace
 
 MemoryNeed memory_need(const CompiledScene& scene, const RenderSettings& settings) {
@@ -100,6 +115,7 @@ MemoryNeed memory_need(const CompiledScene& scene, const RenderSettings& setting
 
 MemoryNeed memory_need(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
     MemoryNeed need;
+    need.texture_needs = scene.textures;
     for (std::size_t i = 0; i < scene_buffer_count; ++i) {
         const auto arena = static_cast<SceneBuffer>(i);
         const std::uint64_t bytes = buffer_size(scene.buffers.at(i));
@@ -144,10 +160,13 @@ void check_fit(const MemoryNeed& need, const DeviceInfo& device) {
         fmt::format("the scene needs {} ({}) and device {} ({}) has {}", format_bytes(need.total()),
                     describe_parts(need), device.index, device.name, format_bytes(device.memory));
     const std::string largest = format_bytes(std::min(device.largest_buffer, device.memory));
-    if (!fits_in_all) fail(ErrorKind::device, "{}, at most {} in one buffer; try {}", sizes, largest, remedies(need));
+    if (!fits_in_all)
+        fail(ErrorKind::device, "{}, at most {} in one buffer; try {}{}", sizes, largest, budget_remedy(need, device),
+             remedies(need));
     const Part& part = *std::ranges::find(parts, need.largest_part, &Part::name);
-    fail(ErrorKind::device, "{}, but at most {} in one buffer, where one for the {} takes {}; try {}", sizes, largest,
-         part.name == other.name ? "lights" : part.name, format_bytes(need.largest_buffer), part.remedy);
+    fail(ErrorKind::device, "{}, but at most {} in one buffer, where one for the {} takes {}; try {}{}", sizes, largest,
+         part.name == other.name ? "lights" : part.name, format_bytes(need.largest_buffer), budget_remedy(need, device),
+         part.remedy);
 }
 
 } // namespace angara::engine

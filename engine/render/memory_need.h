@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string>
 
+#include "controller/texture_needs.h"
+
 namespace angara {
 struct RenderSettings;
 }
@@ -29,6 +31,8 @@ struct MemoryNeed {
     std::uint64_t path_state = 0, path_planes = 0;
     /// For each that waits for a connection through clear glass. 0 in a scene without any.
     std::uint64_t connection = 0;
+
+    TextureNeeds texture_needs;
 
     std::uint64_t total() const { return geometry + textures + sky + film + other; }
 };

@@ -36,8 +36,15 @@ ProgramSource integrator_program(std::string name, std::initializer_list<std::st
     return {std::move(name), text, std::move(flags)};
 }
 
-/// What a program's kernels do that may take a graph.
-enum Duty : unsigned { no_graphs = 0, traces = 1, samples_lights = 2, follows_glass = 4, runs_graphs = 8 };
+/// What a program's kernels do that may take a graph or a texture.
+enum Duty : unsigned {
+    no_graphs = 0,
+    traces = 1,
+    samples_lights = 2,
+    follows_glass = 4,
+    runs_graphs = 8,
+    reads_inputs = 16
+};
 
 /// A program that needs the interpreter for one of its duties gets it for all, so that there are fewer variants.
 void add_graphs(ProgramSource& program, const GraphNeeds& graphs, unsigned duties) {
@@ -66,6 +73,10 @@ void add_graphs(ProgramSource& program, const GraphNeeds& graphs, unsigned dutie
 /// blur, so that other scenes never pay for their compilation or their registers.
 ProgramSource for_scene(const CompiledScene& scene, ProgramSource program, unsigned duties, bool may_blur = true) {
     add_graphs(program, scene.graphs, duties);
+    if (duties == traces ? scene.textures.has_tables_on_opacity : duties != no_graphs && scene.textures.has_tables) {
+        program.name += "-tiles";
+        program.flags += " -DTEXTURE_TABLES";
+    }
     if (scene.has_blur && may_blur) {
         program.name += "-blur";
         program.flags += " -DMOTION_BLUR";
@@ -237,11 +248,11 @@ std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& 
     std::vector<PlaneStage> stages;
     const bool surface = aovs.wants(AovSource::surface), many = aovs.wants(AovSource::many_rays);
     if (surface || many)
-        stages.push_back(
-            {{for_scene(scene, aov_surface(), traces), "camera_sample"}, many ? MANY_RAYS : std::uint32_t{FEW_RAYS}});
+        stages.push_back({{for_scene(scene, aov_surface(), traces | reads_inputs), "camera_sample"},
+                          many ? MANY_RAYS : std::uint32_t{FEW_RAYS}});
     if (surface) {
         for (const Stage& stage : graph_stages(scene)) stages.push_back({stage, FEW_RAYS, true});
-        stages.push_back({{for_scene(scene, aov_surface(), traces), "surface_planes"}, FEW_RAYS});
+        stages.push_back({{for_scene(scene, aov_surface(), traces | reads_inputs), "surface_planes"}, FEW_RAYS});
     }
     if (aovs.wants(gpu::AOV_ao))
         stages.push_back({{for_scene(scene, aov_many_rays(), traces), "occlusion_plane"}, MANY_RAYS});

@@ -25,6 +25,8 @@ void check_point(std::string_view name, const Point& point) {
 }
 
 void check(const Decal& decal) {
+    if (!detail::Access::pointer(decal.image)->tiles.empty())
+        fail(ErrorKind::input, "a decal's image is one picture, and not a set of UDIM tiles");
     check_point("position", decal.position);
     check_point("look_at", decal.look_at);
     check_point("up", decal.up);

@@ -1,5 +1,6 @@
 #include "scene/light_samples.h"
 
+#include "image/udim.h"
 #include "scene/lamp_emission.h"
 #include <algorithm>
 #include <map>
@@ -139,7 +140,9 @@ bool emits(const Material& material) {
     if (emission.graph || (emission.texture && max_component(emission.offset) > 0)) return true;
     if (max_component(emission.factor) <= 0) return false;
     // Exporters often give every material a factor of 1 and a black texture.
-    return !emission.texture || emission.part == TexelPart::a || !is_black(*emission.texture->bitmap);
+    return !emission.texture || emission.part == TexelPart::a ||
+           !std::ranges::all_of(pictures_of(*emission.texture->bitmap),
+                                [](const Bitmap* picture) { return is_black(*picture); });
 }
 
 std::vector<LightSample> sample_lights(const Scene& scene, std::span<const PlacedPart> parts) {

@@ -5,26 +5,11 @@
 
 #include <glm/matrix.hpp>
 
+#include "scene/texture_lookup.h"
 #include "scene/visibility.h"
 
 namespace angara::engine {
 namespace {
-
-int texel_index(float coordinate, int size, Wrap wrap) {
-    if (wrap == Wrap::repeat) coordinate = glm::fract(coordinate);
-    if (wrap == Wrap::mirror) coordinate = 1 - std::abs(2 * glm::fract(coordinate / 2) - 1);
-    // Also for a coordinate that is not a number.
-    return coordinate > 0 ? std::min(static_cast<int>(std::min(coordinate, 1.0f) * size), size - 1) : 0;
-}
-
-vec4 nearest_texel(const Texture& texture, const vec2& uv) {
-    const Bitmap& bitmap = *texture.bitmap;
-    const vec2 at = texture.transform * vec3{uv, 1};
-    const vec4 texel =
-        bitmap.texel(texel_index(at.x, bitmap.width, texture.wrap_u), texel_index(at.y, bitmap.height, texture.wrap_v));
-    if (!texture.srgb || bitmap.type == SampleType::float32) return texel;
-    return {srgb_to_linear(texel.r), srgb_to_linear(texel.g), srgb_to_linear(texel.b), texel.a};
-}
 
 template <typename Value>
 Value interpolated(const std::vector<Value>& attribute, const uvec3& vertices, const vec2& weights) {

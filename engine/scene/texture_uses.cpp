@@ -26,7 +26,7 @@ void for_each_texture(const Scene& scene, const std::function<void(const Texture
     visit_material(scene.default_material);
     if (scene.sky) visit_graph(graph_of(*scene.sky));
     for (const Node& node : scene.nodes) {
-        for (const auto& decal : node.decals) visit({.bitmap = decal->image(), .srgb = true});
+        for (const auto& decal : node.decals) visit({.bitmap = decal->image(), .srgb = true, .decode_first = true});
     }
 }
 

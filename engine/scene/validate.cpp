@@ -174,6 +174,12 @@ void validate_bitmap(const Item& item, const Bitmap& bitmap) {
     }
 }
 
+/// For a lamp or the sky.
+void validate_map(const Item& item, const Bitmap& map) {
+    if (!map.tiles.empty()) item.refuse("bitmap \"{}\" is a set of UDIM tiles, which only materials take", map.name);
+    validate_bitmap(item, map);
+}
+
 void validate_texture(const Item& item, std::string_view input, const Texture& texture) {
     if (!texture.bitmap) item.refuse("the texture of its {} has no bitmap", input);
     validate_bitmap(item, *texture.bitmap);
@@ -211,7 +217,7 @@ void validate_light(const Item& item, const Light& light) {
     item.not_negative("emission", emission_of(light));
     validate_fields(item, light_fields, light, light.type);
     item.finite("emission", peak_emission(light));
-    if (light.texture) validate_bitmap(item, *texture_of(light));
+    if (light.texture) validate_map(item, *texture_of(light));
     if (to_radians(light.inner_angle) > to_radians(light.outer_angle))
         item.refuse("its inner angle is above its outer angle");
 }
@@ -268,7 +274,7 @@ void validate_nodes(const Scene& scene) {
 void validate_sky(const Sky& sky) {
     const Item item{"the sky"};
     validate_fields(item, sky_fields, sky);
-    if (sky.map) validate_bitmap(item, *map_of(sky));
+    if (sky.map) validate_map(item, *map_of(sky));
     if (sky.graph) validate_graph(item, "graph", *graph_of(sky));
     if (sky.atmosphere) validate_fields(item, atmosphere_fields, *sky.atmosphere);
     if (!sky.daylight) return;

@@ -8,6 +8,8 @@
 #include "controller/tangents.h"
 #include "film/aovs.h"
 #include "film/range.h"
+#include "scene/texture_lookup.h"
+#include "scene/texture_uses.h"
 
 namespace angara::engine {
 namespace {
@@ -52,6 +54,18 @@ bool has_dispersion(const PictureFacts& picture) {
                                [](const Material& material) { return material.inputs.contains(Input::dispersion); });
 }
 
+/// A bitmap used to be decoded before filtering if it had a side of 16 texels or fewer, and otherwise afterwards.
+bool filters_srgb_otherwise(const PictureFacts& picture) {
+    bool differs = false;
+    for_each_texture(picture.scene, [&](const Texture& texture) {
+        const Bitmap& bitmap = *texture.bitmap;
+        const bool blends = texture.filter == TextureFilter::linear && std::max(bitmap.width, bitmap.height) > 1;
+        differs |=
+            blends && is_srgb(texture, bitmap) && texture.decode_first != (std::min(bitmap.width, bitmap.height) <= 16);
+    });
+    return differs;
+}
+
 struct Row {
     int revision;
     std::string_view reason;
@@ -82,6 +96,7 @@ constexpr std::array rows{
     Row{1, "faces that coincide, and solids of several materials, now render as they were meant",
         [](const PictureFacts& picture) { return has_contacts(picture.scene); }},
     Row{1, "a graph on an opacity or an emission is now sharp", has_graph_on_opacity_or_emission},
+    Row{1, "a texture's size no longer decides whether sRGB is decoded before filtering", filters_srgb_otherwise},
     Row{1, "glass now has the dispersion that its file asks for", has_dispersion},
     Row{1, "the tangents that a mesh lacks now follow MikkTSpace",
         [](const PictureFacts& picture) { return has_generated_tangents(picture.scene); }},

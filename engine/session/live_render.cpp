@@ -168,7 +168,7 @@ struct LiveRender::State {
     }
 
     std::shared_ptr<const CompiledScene> scene_of(const Request& job) {
-        return job.frame.scene ? job.frame.scene : controller.compile(job.scene);
+        return job.frame.scene ? job.frame.scene : controller.compile(job.scene, job.frame.settings);
     }
 
     void render_interactively(Request job) {

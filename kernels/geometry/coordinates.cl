@@ -7,6 +7,11 @@
 typedef struct {
     float2 uv0, uv1;
     float4 color;
+#ifdef TEXTURE_TABLES
+    /// For mip maps: how each set changes for a metre in two directions along the surface, and the ray's width.
+    float4 uv0_rates, uv1_rates;
+    float footprint;
+#endif
 } Coordinates;
 
 #define INTERPOLATE(a, b, c, weights) ((a) + ((b) - (a)) * (weights).x + ((c) - (a)) * (weights).y)

@@ -4,6 +4,7 @@
 #include "geometry/coordinates.cl"
 #include "geometry/hit.cl"
 #include "geometry/octahedral.cl"
+#include "material/footprint.cl"
 
 typedef struct {
     __global const Surface* surface;
@@ -118,19 +119,24 @@ INLINE void interpolate_attributes(const Scene* scene, Hit hit, SurfacePoint* po
     point->coordinates = interpolate_coordinates(attributes, hit.weights);
 }
 
-INLINE SurfacePoint surface_point(const Scene* scene, Hit hit) {
-    SurfacePoint point = flat_point(scene, hit);
-    point.contact = hit.contact;
-    if (hit.contact != 0 || point.surface->flags & SURFACE_BACKED) clear_contact(&point);
-    interpolate_attributes(scene, hit, &point);
-    return point;
-}
-
 /// How a UV set changes along the triangle's edges: to b (xy) and to c (zw).
 INLINE float4 uv_edges(const Scene* scene, const SurfacePoint* point, bool second_set) {
     const uint set = second_set && point->surface->flags & SURFACE_UV1 ? SURFACE_UV1 : SURFACE_UV0;
     const TriangleUvs uvs = triangle_uvs(attributes_at(scene, point->surface, point->triangle), set);
     return (float4)(uvs.b - uvs.a, uvs.c - uvs.a);
+}
+
+INLINE SurfacePoint surface_point(const Scene* scene, Hit hit) {
+    SurfacePoint point = flat_point(scene, hit);
+    point.contact = hit.contact;
+    if (hit.contact != 0 || point.surface->flags & SURFACE_BACKED) clear_contact(&point);
+    interpolate_attributes(scene, hit, &point);
+#ifdef TEXTURE_TABLES
+    if (!(point.surface->flags & SURFACE_ROUND))
+        set_footprint(&point.coordinates, scene, point.position, point.edge_b, point.edge_c,
+                      uv_edges(scene, &point, false), uv_edges(scene, &point, true));
+#endif
+    return point;
 }
 
 /// The front's tangent space, as glTF has it: x along rising u, y along falling v, z the interpolated normal.

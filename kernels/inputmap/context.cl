@@ -3,6 +3,7 @@
 
 #include "geometry/named_attributes.cl"
 #include "integrator/camera.cl"
+#include "material/footprint.cl"
 #include "material/texture.cl"
 #include "shared/nodes/interpreter.h"
 
@@ -14,10 +15,19 @@ struct GraphContext {
     uint triangle;
     /// The point's, and their change for a metre along the tangent and along the bitangent.
     float2 weights, weights_dx, weights_dy;
+#ifdef TEXTURE_TABLES
+    Coordinates coordinates;
+#endif
 };
 
 INLINE float4 read_texel(const Node* node, float u, float v) {
-    return sample_texture(&node->point->context->scene, (__global const TextureRecord*)node->rows, (float2)(u, v));
+    const GraphContext* context = node->point->context;
+    __global const TextureRecord* texture = (__global const TextureRecord*)node->rows;
+    float4 footprint = 0.0f;
+#ifdef TEXTURE_TABLES
+    footprint = uv_footprint(&context->coordinates, texture_uses_second_uv(texture));
+#endif
+    return sample_texture(&context->scene, texture, (float2)(u, v), footprint);
 }
 
 INLINE float4 read_attribute(const Node* node, float3 shift) {

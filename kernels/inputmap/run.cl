@@ -49,7 +49,10 @@ INLINE float3 run_surface_graph(const Scene* scene, uint graph, Hit hit, const S
     point.uv_dx = RATE(along_b, along_c, dx);
     point.uv_dy = RATE(along_b, along_c, dy);
 
-    const GraphContext context = {COPY_OF_SCENE, surface->surface, surface->triangle, hit.weights, dx, dy};
+    GraphContext context = {COPY_OF_SCENE, surface->surface, surface->triangle, hit.weights, dx, dy};
+#ifdef TEXTURE_TABLES
+    context.coordinates = surface->coordinates;
+#endif
     point.context = &context;
     return run_graph(ARENA(float4, scene->materials, graph), &point, outputs, stride);
 }

@@ -25,7 +25,8 @@ KERNEL(evaluate_inputs) {
     const GraphRay ray = {direction.xyz, ray_kind(&pool, &scene, slot, state),
                           sample_surface_choice(load_sampler(&pool, index), scatter_set(state))};
     if (hit.leaf != NO_INDEX) {
-        const SurfacePoint surface = surface_point(&scene, hit);
+        SurfacePoint surface = surface_point(&scene, hit);
+        widen_footprint(&surface.coordinates, surface.material, hit.distance, pool.throughput[index].w);
         run_surface_graph(&scene, graph, hit, &surface, ray, pool.graph_values + queued, frame->capacity);
     } else if (runs_sky_graph(&scene, pool.throughput[index].w)) {
         pool.graph_values[queued] = (float4)(run_sky_graph(&scene, ray), 0.0f);

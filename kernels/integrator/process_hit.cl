@@ -120,7 +120,8 @@ INLINE void pass_tint(const Step* step, Path* path, const SurfacePoint* point, f
 
 INLINE HitOutcome process_surface_hit(const Step* step, Path* path, Hit hit, EmissionSum* emission, Vertex* vertex) {
     const Scene* scene = step->scene;
-    const SurfacePoint point = surface_point(scene, hit);
+    SurfacePoint point = surface_point(scene, hit);
+    widen_footprint(&point.coordinates, point.material, hit.distance, path->pdf);
     __global const MaterialRecord* material = point.material;
     const uint flags = material->flags;
     const bool front = dot(point.geometric_normal, path->direction) < 0.0f;

@@ -3,11 +3,13 @@
 
 #include "geometry/coordinates.cl"
 #include "geometry/hit.cl"
+#include "material/footprint.cl"
 #include "material/texture.cl"
 
 INLINE float3 texture_input(const Scene* scene, __global const InputBinding* binding, const Coordinates* at) {
+    const bool second_set = texture_uses_second_uv(&binding->texture);
     const float4 texel =
-        sample_texture(scene, &binding->texture, texture_uses_second_uv(&binding->texture) ? at->uv1 : at->uv0);
+        sample_texture(scene, &binding->texture, second_set ? at->uv1 : at->uv0, uv_footprint(at, second_set));
     const uint source = binding->source;
     const float channel = source < 2 ? (source == 0 ? texel.x : texel.y) : source == 2 ? texel.z : texel.w;
     return binding->offset.xyz + binding->factor.xyz * (source == SOURCE_RGB ? texel.xyz : (float3)(channel));

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -31,8 +32,22 @@ class Bitmap(Wrapper):
 
     @staticmethod
     def load(path: StrPath, **options: Unpack[LoadOptionsKeywords]) -> Bitmap:
-        """Reads any format that a texture may have. Of the `LoadOptions`, `confine` and `strict` apply."""
+        """Reads any format that a texture may have. Of the `LoadOptions`, `confine` and `strict` apply.
+
+        With `<UDIM>` in the file's name, it reads a set of tiles.
+        """
         return run("bitmap_load", path=path, _options=options)
+
+    @staticmethod
+    def from_tiles(tiles: Mapping[int, Bitmap | StrPath | npt.ArrayLike]) -> Bitmap:
+        """A set of UDIM tiles, by their numbers from 1001 to 2000. Its own pixel shows where it has no tile."""
+        bitmaps = [as_bitmap(f"tiles[{number}]", tile) for number, tile in tiles.items()]
+        return call("bitmap_of_tiles", numbers=list(tiles), tiles=bitmaps)
+
+    @property
+    def tiles(self) -> dict[int, Bitmap]:
+        """Empty unless it is a set of UDIM tiles."""
+        return dict(call("bitmap_tiles", bitmap=self))
 
     @property
     def shape(self) -> tuple[int, int, int]:
@@ -71,7 +86,7 @@ class Bitmap(Wrapper):
         return hash(self.shape)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Bitmap, (self.samples,)
+        return (Bitmap.from_tiles, (self.tiles,)) if self.tiles else (Bitmap, (self.samples,))
 
     def __repr__(self) -> str:
         return f"<angara.Bitmap {self.name!r}, {self.width} x {self.height} x {self.channels}>"

@@ -83,11 +83,24 @@ Memory bitmap_samples(const Bitmap& bitmap) {
             std::make_shared<Bitmap>(bitmap)};
 }
 
+Bitmap bitmap_of_tiles(const std::vector<int>& numbers, const std::vector<Bitmap>& bitmaps) {
+    std::map<int, Bitmap> tiles;
+    for (std::size_t i = 0; i < numbers.size(); ++i) tiles.emplace(numbers[i], bitmaps.at(i));
+    return Bitmap::from_tiles(tiles);
+}
+
+std::vector<std::pair<int, Bitmap>> bitmap_tiles(const Bitmap& bitmap) {
+    const std::map<int, Bitmap> tiles = bitmap.tiles();
+    return {tiles.begin(), tiles.end()};
+}
+
 void bind_bitmaps(Module& module) {
     module.handle<Bitmap>();
     module.quick("bitmap_of_uint8", new_bitmap<std::uint8_t>);
     module.quick("bitmap_of_uint16", new_bitmap<std::uint16_t>);
     module.quick("bitmap_of_float32", new_bitmap<float>);
+    module.quick("bitmap_of_tiles", bitmap_of_tiles);
+    module.quick("bitmap_tiles", bitmap_tiles);
     module.slow("bitmap_load", Bitmap::load);
     module.quick(
         "bitmap_shape", +[](const Bitmap& of) {

@@ -143,7 +143,8 @@ std::vector<std::shared_ptr<const Print>> project_decal(const PlacedDecal& place
 
     const std::vector<Landing> landings = cast_rays(projector, candidates, range);
     const Texture limits = limits_of(landings, range);
-    const Texture picture{.bitmap = image, .srgb = true, .wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp};
+    const Texture picture{
+        .bitmap = image, .srgb = true, .wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp, .decode_first = true};
     const dvec3 extent{projector.size.x, -projector.size.y, range.near - range.far};
     const dmat4 to_image =
         glm::translate(glm::scale(dmat4{1}, 1.0 / extent), dvec3{extent.x / 2, extent.y / 2, range.near});

@@ -331,10 +331,13 @@ GraphProgram compile_graph(std::span<const GraphOutput> outputs) {
 }
 
 std::uint32_t store_graph(const GraphProgram& program, Arena& arena, TextureTable& textures,
-                          const std::vector<std::string>& attribute_names) {
+                          const std::vector<std::string>& attribute_names, std::span<const TextureUse> uses) {
     const std::uint32_t offset = arena.append(program.rows);
-    for (std::size_t i = 0; i < program.textures.size(); ++i)
-        *arena.at<gpu::TextureRecord>(offset + program.texture_rows[i]) = textures.add(program.textures[i]);
+    for (std::size_t i = 0; i < program.textures.size(); ++i) {
+        const gpu::TextureRecord record =
+            textures.add(program.textures[i], uses.empty() ? TextureUse{} : uses[i], arena);
+        *arena.at<gpu::TextureRecord>(offset + program.texture_rows[i]) = record;
+    }
     for (std::size_t i = 0; i < program.attributes.size(); ++i) {
         const auto index = std::ranges::lower_bound(attribute_names, program.attributes[i]) - attribute_names.begin();
         *arena.at<std::uint32_t>(offset + program.attribute_rows[i]) = static_cast<std::uint32_t>(index);

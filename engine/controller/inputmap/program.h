@@ -35,7 +35,8 @@ struct GraphProgram {
 GraphProgram compile_graph(std::span<const GraphOutput> outputs);
 
 /// Appends it as a device reads it, and returns its offset. `attribute_names` is sorted, and holds all of its own.
+/// `uses` has an entry for each of its textures; without any, they are exact.
 std::uint32_t store_graph(const GraphProgram& program, Arena& arena, TextureTable& textures,
-                          const std::vector<std::string>& attribute_names);
+                          const std::vector<std::string>& attribute_names, std::span<const TextureUse> uses = {});
 
 } // namespace angara::engine

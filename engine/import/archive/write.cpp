@@ -5,6 +5,7 @@
 #include "angara/fields.h"
 #include "base/file.h"
 #include "image/raw_bitmap.h"
+#include "image/udim.h"
 #include "import/archive/archive.h"
 #include "import/archive/layout.h"
 #include "import/archive/zip.h"
@@ -119,8 +120,12 @@ private:
 
     Written add_bitmap(const Bitmap& bitmap) {
         const std::size_t index = bitmaps_.index_of(bitmap, [&] {
-            std::string name = fmt::format("images/{}/{}.bitmap", bitmaps_.list.size(), file_stem(bitmap.name));
-            zip_.add(name, encode_raw_bitmap(bitmap));
+            const bool has_tiles = !bitmap.tiles.empty();
+            const std::string stem = file_stem(names_tiles(bitmap.name) ? tile_name(bitmap.name, "") : bitmap.name);
+            std::string name =
+                fmt::format("images/{}/{}{}.bitmap", bitmaps_.list.size(), stem, has_tiles ? "<UDIM>" : "");
+            if (!has_tiles) zip_.add(name, encode_raw_bitmap(bitmap));
+            for (const auto& [number, tile] : bitmap.tiles) zip_.add(tile_name(name, number), encode_raw_bitmap(*tile));
             return name;
         });
         return bitmaps_.list[index];

@@ -35,7 +35,7 @@ Json choose_image(const Document& document, const Json& texture) {
 
 Texture Textures::read(const Json& info, bool srgb) {
     const Json json = document_.item("textures", info["index"]);
-    Texture texture{nullptr, srgb};
+    Texture texture{.srgb = srgb, .decode_first = true};
     if (const Json transform = info["extensions"]["KHR_texture_transform"]) {
         texture.transform = read_transform(transform);
     }

@@ -13,6 +13,7 @@ Written describe_mapping(const Texture& texture, TexelPart part) {
     const Written wrap_u = name_of(texture.wrap_u, "wrap"), wrap_v = name_of(texture.wrap_v, "wrap");
     return {{"part", name_of(part, "part")},
             {"srgb", texture.srgb},
+            {"decode_first", texture.decode_first},
             {"uv_set", texture.uv_set},
             {"uv_matrix", Written::array({describe_components(vec3{m[0].x, m[1].x, m[2].x}),
                                           describe_components(vec3{m[0].y, m[1].y, m[2].y})})},
@@ -104,7 +105,8 @@ private:
         case MapParameter::attribute: json["name"] = node.attribute; break;
         case MapParameter::image:
         case MapParameter::texture: {
-            const Texture usual{.srgb = is_color_ || feeds_color_[index], .wrap_v = usual_wrap_v(node.op)};
+            const Texture usual{
+                .srgb = is_color_ || feeds_color_[index], .wrap_v = usual_wrap_v(node.op), .decode_first = true};
             json["texture"] = name_texture_(*node.texture.bitmap);
             json.update(
                 changed_members(describe_mapping(usual, TexelPart::rgb), describe_mapping(node.texture, node.part)));

@@ -29,6 +29,7 @@ glm::mat3x2 read_uv_transform(const Json& json, const glm::mat3x2& fallback) {
 /// Changes the keys that `json` gives, but for the bitmap.
 Texture read_mapping(const Json& json, Texture texture) {
     texture.srgb = json["srgb"].boolean(texture.srgb);
+    texture.decode_first = json["decode_first"].boolean(texture.decode_first);
     texture.uv_set = static_cast<int>(json["uv_set"].integer(0, 1, texture.uv_set));
     texture.transform = read_uv_transform(json, texture.transform);
     const Json wrap = json["wrap"];
@@ -157,7 +158,8 @@ private:
         case MapParameter::texture:
             node.texture =
                 read_mapping(json, {.bitmap = read_bitmap(json["texture"], context_.bitmaps, context_.images),
-                                    .wrap_v = usual_wrap_v(node.op)});
+                                    .wrap_v = usual_wrap_v(node.op),
+                                    .decode_first = true});
             node.part = choose<TexelPart>(json["part"], "part", TexelPart::rgb);
             if (node.part == TexelPart::bump) json["part"].refuse("in a graph, feed the texture to a bump node");
             break;
@@ -199,8 +201,8 @@ std::shared_ptr<const Bitmap> read_bitmap(const Json& json, BitmapLoader& bitmap
 InputSource default_texture_source(const InputInfo& input, TexelPart part) {
     // Directions are stored with 0.5 for 0.
     const bool is_direction = input.kind == InputKind::vector && part == TexelPart::rgb;
-    return {vec3{is_direction ? 2.0f : 1.0f}, Texture{nullptr, input.kind == InputKind::color}, part,
-            vec3{is_direction ? -1.0f : 0.0f}};
+    return {vec3{is_direction ? 2.0f : 1.0f}, Texture{.srgb = input.kind == InputKind::color, .decode_first = true},
+            part, vec3{is_direction ? -1.0f : 0.0f}};
 }
 
 InputSource read_input(const Json& json, const InputInfo& input, const InputSource& old, InputContext& context) {

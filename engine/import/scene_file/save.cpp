@@ -46,7 +46,10 @@ FileNamers file_namers(const fs::path& target, const SourceFile& source) {
     const auto texture = [&](const Bitmap& bitmap) -> Written {
         // An earlier edit names its textures from the source's folder.
         for (const fs::path& folder : {fs::path{}, fs::path{"."}}) {
-            if (const auto file = source.locate(bitmap.name, folder)) return path_from(target, *file);
+            std::optional<fs::path> file = source.locate(bitmap.name, folder);
+            if (file && !bitmap.tiles.empty())
+                file->replace_filename(bitmap.name.substr(bitmap.name.find_last_of("/\\") + 1));
+            if (file) return path_from(target, *file);
         }
         fail(ErrorKind::input, "the texture \"{}\" is neither in the source nor a file", bitmap.name);
     };

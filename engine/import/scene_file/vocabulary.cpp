@@ -24,7 +24,8 @@ Names keys_of(const Table& table) {
 }
 
 Names texture_keys() {
-    return {"texture", "part", "srgb", "uv_set", "uv_scale", "uv_rotation", "uv_offset", "uv_matrix", "wrap", "filter"};
+    return {"texture",     "part",      "srgb",      "decode_first", "uv_set", "uv_scale",
+            "uv_rotation", "uv_offset", "uv_matrix", "wrap",         "filter"};
 }
 
 Names parameter_keys(MapParameter parameter) {

@@ -123,6 +123,40 @@ TEST_CASE("a strand mirrors the view about its surface, which the scales tilt to
     }
 }
 
+TEST_CASE("a strand has the values of Blender's Principled Hair") {
+    struct Row {
+        dvec3 wo;
+        double offset;
+        dvec3 wi, value;
+    };
+    // Cycles 5.0's radiance from a thick curve along X, under a sun of strength 1, without bounces.
+    const std::vector<Row> rows{
+        {{0, 0, 1}, 0.3, {-0.2, -0.6, 0.8}, {0.1274, 0.127, 0.1264}},
+        {{0, 0, 1}, 0.3, {0.2, -0.6, 0.8}, {0.0391, 0.03852, 0.03781}},
+        {{0, 0, 1}, 0.3, {0.1, 0.2, -1}, {2.252, 1.863, 1.207}},
+        {{0.6, 0, 0.8}, -0.7, {-0.5, -0.7, -0.6}, {2.171, 1.791, 1.151}},
+        {{0.6, 0, 0.8}, -0.7, {-0.2, -0.2, 1}, {0.03309, 0.02247, 0.009257}},
+        {{0.6, 0, 0.8}, -0.7, {-0.7, 0.7, 0.1}, {0.2615, 0.2612, 0.261}},
+        {{-0.8, 0, 0.6}, 0.9, {0.3, 1, 0}, {0.003225, 0.001853, 0.0006289}},
+        {{0, 0, 1}, 0, {0.9, 1, 0}, {0.0001387, 8.12e-05, 2.49e-05}},
+    };
+    const std::vector<Setting> settings{{hair, 1},
+                                        {hair_melanin, 0.2},
+                                        {hair_redness, 0.6},
+                                        {hair_color, vec3{0.9, 0.5, 0.7}},
+                                        {hair_roughness, 0.35},
+                                        {hair_radial_roughness, 0.4},
+                                        {hair_coat, 0.3},
+                                        {hair_ior, 1.6},
+                                        {hair_offset, 0.08}};
+    for (const Row& row : rows) {
+        const Surface surface{.settings = settings, .wo = row.wo, .strand_offset = static_cast<float>(row.offset)};
+        const dvec3 value = evaluate(Variant::full, surface, {glm::normalize(row.wi)})[0].value();
+        INFO(describe(surface) << " gives " << value.x << ", and Cycles " << row.value.x);
+        CHECK(glm::distance(value / row.value, dvec3{1}) < 0.03);
+    }
+}
+
 TEST_CASE("clear glass disappears in a furnace, from either side") {
     const Side side = GENERATE(Side::outside, Side::inside);
     const Surface glass{.settings = {{transmission, 1}}, .side = side};

@@ -74,7 +74,7 @@ std::vector<vec3> on_device(const std::vector<InputMap>& maps) {
     const std::size_t count = maps.size();
     Arena arena;
     TextureTable textures;
-    textures.add(texture());
+    textures.add(texture(), {}, arena);
     std::vector<std::uint32_t> offsets;
     offsets.reserve(count);
     for (const InputMap& map : maps) offsets.push_back(store_graph(program_of(map), arena, textures, {}));

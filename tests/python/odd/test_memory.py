@@ -16,7 +16,7 @@ class Refusal(SceneTest):
         return log.splitlines()[-1]
 
     def test_the_error_gives_each_size_and_the_remedy_for_the_largest(self) -> None:
-        image = self.write_image("large.png", np.zeros((512, 1024)))
+        image = self.write_image("large.png", np.full((512, 1024, 3), (0.2, 0.4, 0.6)))
         cases: list[tuple[list[Item], str, Item, str]] = [
             ([wall({"base_color": {"texture": image}})], "", WHITE_SKY, r"textures 2\.0 MiB.*--max-texture-size"),
             ([], "", {"map": image}, r"sky \d\.\d MiB.*smaller sky map"),
@@ -54,7 +54,7 @@ class Refusal(SceneTest):
 
     def test_the_scene_makes_way_for_the_denoiser(self) -> None:
         # The map takes 2 MiB and the denoiser 1.6.
-        image = self.write_image("large.png", np.full((512, 1024), 0.5))
+        image = self.write_image("large.png", np.full((512, 1024, 3), (0.2, 0.4, 0.6)))
         self.write_scene([parallel_camera(), wall({"base_color": {"texture": image}})], sky=WHITE_SKY)
         render = "render scene.json --size 48x48 --spp 2 --denoise"
         self.angara(f"{render} -o roomy.exr")

@@ -79,6 +79,33 @@ def test_a_bitmap_keeps_its_values_in_any_layout(given, stored):
     assert angara.Bitmap(pixels[..., 0]).shape == (2, 4, 1)
 
 
+def test_udim_tiles_survive_pickling_an_archive_and_a_saved_edit(tmp_path):
+    def values(bitmap):
+        return {number: tile.samples.tolist() for number, tile in bitmap.tiles.items()}
+
+    tiles = angara.Bitmap.from_tiles({1001: [[0.25]], 1012: np.full((2, 2, 3), 7)})
+    assert values(pickle.loads(pickle.dumps(tiles))) == values(tiles) and len(values(tiles)) == 2
+    scene = angara.Scene()
+    scene.add_mesh("box", angara.Mesh.box(1), scene.add_material("paint", angara.Material(base_color=tiles)))
+    scene.save(tmp_path / "a.angara")
+    scene = angara.Scene.load(tmp_path / "a.angara")
+    assert values(scene.material("paint").base_color.bitmap) == values(tiles)
+
+    (tmp_path / "b_1003.pgm").write_bytes(b"P5 1 1 255 \x09")
+    scene.set_material("paint", angara.Material(base_color=tmp_path / "b_<UDIM>.pgm"))
+    scene.save(tmp_path / "edit.json")
+    assert values(angara.Scene.load(tmp_path / "edit.json").material("paint").base_color.bitmap) == {1003: [[[9]]]}
+
+
+def test_udim_tiles_need_valid_numbers_and_are_no_sky(tmp_path):
+    with pytest.raises(angara.InputError, match="from 1001 to 2000"):
+        angara.Bitmap.from_tiles({1000: [[0]]})
+    with pytest.raises(angara.InputError, match="no tile"):
+        angara.Bitmap.load(tmp_path / "none.<UDIM>.png")
+    with pytest.raises(angara.InputError, match="UDIM tiles"):
+        angara.Scene().sky = angara.Sky(map=angara.Bitmap.from_tiles({1001: [[0]]}))
+
+
 def test_transforms_are_matrices_for_columns():
     moved = angara.Transform.translation(np.float32([1, 2, 3])) @ angara.Transform.rotation((0, 1, 0), 90)
     expected = np.array([[0, 0, 1, 1], [0, 1, 0, 2], [-1, 0, 0, 3], [0, 0, 0, 1]])

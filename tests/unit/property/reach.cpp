@@ -164,8 +164,10 @@ private:
     }
 
     void texture(const gpu::TextureRecord& record) const {
-        constexpr std::array<std::uint64_t, 4> texel_bytes{1, 4, 8, 16};
-        const std::uint64_t bytes = texel_bytes.at(record.mode >> TEXTURE_FORMAT & 3) * record.width * record.height;
+        constexpr std::array<std::uint64_t, 4> sample_bytes{1, 2, 2, 4};
+        const std::uint64_t bytes =
+            (sample_bytes.at(record.mode >> TEXTURE_SAMPLES & 3) << (record.mode >> TEXTURE_CHANNELS & 3)) *
+            record.width * record.height;
         const auto buffer = static_cast<std::uint32_t>(SceneBuffer::texels0) + (record.mode >> TEXTURE_BUFFER & 3);
         expect(bytes > 0, "an empty texture");
         const auto holds_them = [&](const Segment& segment) {

@@ -64,6 +64,21 @@ TEST_CASE("tangents change the picture of a curved mesh with a normal map") {
     CHECK(changes_with(make_box(vec3{1}, 0)).empty());
 }
 
+TEST_CASE("an sRGB texture changes a picture unless it is still decoded as its size used to decide") {
+    const auto changes_with = [](int side, bool decode_first, TextureFilter filter = TextureFilter::linear) {
+        Picture picture;
+        const auto bitmap = std::make_shared<const engine::Bitmap>(engine::Bitmap{.width = side, .height = side});
+        picture.scene.default_material.inputs[Input::base_color].texture =
+            engine::Texture{.bitmap = bitmap, .srgb = true, .filter = filter, .decode_first = decode_first};
+        return picture.changes_since(0);
+    };
+    CHECK_THAT(changes_with(17, true), Contains("sRGB"));
+    CHECK_THAT(changes_with(16, false), Contains("sRGB"));
+    CHECK(changes_with(16, true).empty());
+    CHECK(changes_with(17, false).empty());
+    CHECK(changes_with(17, true, TextureFilter::nearest).empty());
+}
+
 TEST_CASE("glass changes a picture that has few bounces") {
     Picture picture = with_glass();
     picture.compiled.layout.glass.count = picture.compiled.layout.glass.solids = 1;
