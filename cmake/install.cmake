@@ -16,7 +16,7 @@ install(FILES cmake/angara-config.cmake ${angara_BINARY_DIR}/angara-config-versi
 
 # engine/base/isolated.cpp looks in these places. The library and the programs each have a reader, so that either can be
 # installed alone.
-install(TARGETS angara_reader RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR}/libangara1 COMPONENT library)
+install(TARGETS angara_reader angara_vdb DESTINATION ${CMAKE_INSTALL_LIBDIR}/libangara1 COMPONENT library)
 if(TARGET angara_oiio)
     # Not the libdir, which differs between systems.
     install(TARGETS angara_oiio LIBRARY DESTINATION lib/angara COMPONENT oiio)
@@ -41,7 +41,7 @@ function(angara_install_program target component)
 endfunction()
 
 angara_install_program(angara_cli cli)
-install(TARGETS angara_reader RUNTIME DESTINATION lib/angara COMPONENT cli)
+install(TARGETS angara_reader angara_vdb DESTINATION lib/angara COMPONENT cli)
 angara_install_program(angara_view view)
 angara_install_program(angara_mpi mpi)
 

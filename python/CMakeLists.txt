@@ -16,7 +16,7 @@ endif()
 nanobind_add_module(angara_python BACKEND_MODULE nanobind_backend NB_DOMAIN angara NB_SUPPRESS_WARNINGS NOMINSIZE
     native/bind_arrangements.cpp native/bind_datasets.cpp native/bind_jobs.cpp native/bind_materials.cpp
     native/bind_refinement.cpp native/bind_rendering.cpp native/bind_reports.cpp native/bind_scenes.cpp
-    native/module.cpp native/process.cpp native/records.cpp native/task.cpp native/values.cpp)
+    native/bind_volumes.cpp native/module.cpp native/process.cpp native/records.cpp native/task.cpp native/values.cpp)
 target_link_libraries(angara_python PRIVATE angara_static)
 # It only converts arguments, and compiles in half the time so.
 target_compile_options(angara_python PRIVATE $<$<CONFIG:Release>:-Og>)
@@ -27,7 +27,7 @@ set_target_properties(angara_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_
 add_dependencies(angara_python angara_cli angara_reader)
 
 # The programs lie beside the module, which is where the library looks for its reader.
-set(programs angara_cli angara_reader)
+set(programs angara_cli angara_reader angara_vdb)
 if(TARGET angara_oiio)
     list(APPEND programs angara_oiio)
 endif()
@@ -38,7 +38,8 @@ endif()
 
 file(MAKE_DIRECTORY ${package})
 file(GLOB sources CONFIGURE_DEPENDS angara/*.py angara/*.pyi angara/py.typed)
-foreach(file ${sources} ${angara_BINARY_DIR}/angara ${angara_BINARY_DIR}/angara-reader ${angara_BINARY_DIR}/angara-oiio.so)
+foreach(file ${sources} ${angara_BINARY_DIR}/angara ${angara_BINARY_DIR}/angara-reader ${angara_BINARY_DIR}/angara-oiio.so
+    ${angara_BINARY_DIR}/angara-vdb.so)
     cmake_path(GET file FILENAME name)
     file(CREATE_LINK ${file} ${package}/${name} SYMBOLIC)
 endforeach()

@@ -11,7 +11,7 @@ trap 'rm -rf "$stage"' EXIT
 mkdir -p "$stage"/angara/{lib,share/licenses}
 
 # Each as its place in the bundle.
-parts=(bin/angara lib/angara/angara-reader)
+parts=(bin/angara lib/angara/angara-reader lib/angara/angara-vdb.so)
 kind=small
 if [[ ${2:-} == --full ]]; then
     kind=full
@@ -55,7 +55,7 @@ fi
 
 # The second archive holds what `cmake --install` does for each part.
 rm -r "$stage/angara"
-declare -A components=([angara]=cli [angara-reader]=cli [angara-view]=view [angara-mpi]=mpi [angara-oiio.so]=oiio)
+declare -A components=([angara]=cli [angara-reader]=cli [angara-vdb.so]=cli [angara-view]=view [angara-mpi]=mpi [angara-oiio.so]=oiio)
 for part in "${parts[@]}"; do
     DESTDIR='' cmake --install "$build_dir" --prefix "$stage/angara" --component "${components[${part##*/}]}" --strip >/dev/null
 done

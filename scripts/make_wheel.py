@@ -16,7 +16,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-BINARIES = ["_core.abi3.so", "angara", "angara-reader"]
+BINARIES = ["_core.abi3.so", "angara", "angara-reader", "angara-vdb.so"]
 PREFIX = "angara_"
 # The C++ runtime's own templates and operators, which must stay one with the runtime's; and what the linker defines.
 RUNTIME_SYMBOL = re.compile(

@@ -118,6 +118,7 @@ def text(core: Any) -> str:
     keywords = [{"name": name, "annotation": "MaterialInput"} for name in inputs] + fields
     keywords.append({"name": "interior", "annotation": "Medium | None"})
     keywords.append({"name": "surface", "annotation": "InputMap | None"})
+    keywords.append({"name": "volume", "annotation": "PrincipledVolume | None"})
     blocks.append(annotations("class MaterialKeywords(TypedDict, total=False):", keywords))
     blocks.append(
         annotations("class MaterialAttributes:", [{"name": name, "annotation": "Any"} for name in inputs] + fields)

@@ -1,8 +1,9 @@
 """Renders a scene file with Cycles: `in_blender.py SCENE.json` writes SCENE.cycles.exr beside it. With a further
 argument, it saves that .blend file instead.
 
-It knows what the tests and the benchmarks use: a camera, planes, PLY models, archives of one groom, suns, a plain sky,
-and materials that are unlit, hair, or have a surface. Coordinates keep their numbers, so Y is up in Blender too.
+It knows what the tests and the benchmarks use: a camera, planes, PLY models, archives of one groom, .vdb files, suns,
+a plain sky, and materials that are unlit, hair, or have a surface or a volume. Coordinates keep their numbers, so Y is
+up in Blender too.
 """
 
 import json
@@ -35,6 +36,7 @@ TYPES: dict[str, tuple[str, Item]] = {
     "bump_map": ("Bump", {}),
     "principled": ("BsdfPrincipled", {}),
     "transparent": ("BsdfTransparent", {}),
+    "volume": ("VolumePrincipled", {}),
     "hair": ("BsdfHairPrincipled", {"model": "CHIANG", "parametrization": "MELANIN"}),
     "mix_surface": ("MixShader", {}),
     "add_surface": ("AddShader", {}),
@@ -141,7 +143,7 @@ class Graph:
             if text not in self.made:
                 self.made[text] = self.add(value)
             self.tree.links.new(self.made[text], socket)
-        elif socket.type == "VALUE":
+        elif socket.type in ("VALUE", "STRING"):
             socket.default_value = value
         else:
             three = value if isinstance(value, list) else [value] * 3
@@ -179,14 +181,19 @@ def material_of(item: Item, folder: Path) -> Any:
     if "hair" in item:
         item = {"surface": {"node": "hair"} | {key[5:]: item[key] for key in item if key.startswith("hair_")}}
     material = bpy.data.materials.new("material")
-    if "surface" not in item:
+    if "base_color" in item:
         material.cycles.emission_sampling = "NONE"
     if material.node_tree is None:  # before Blender 5
         material.use_nodes = True
     tree: Any = material.node_tree
     tree.nodes.clear()
+    output = tree.nodes.new("ShaderNodeOutputMaterial")
+    if "volume" in item:
+        inputs = {key: value for key, value in item["volume"].items() if key != "resolution"}
+        Graph(tree, folder).feed(output.inputs["Volume"], {"node": "volume"} | inputs)
+        return material
     surface = item.get("surface") or {"node": "emission", "color": item["base_color"]}
-    Graph(tree, folder).feed(tree.nodes.new("ShaderNodeOutputMaterial").inputs[0], surface)
+    Graph(tree, folder).feed(output.inputs[0], surface)
     return material
 
 
@@ -220,6 +227,10 @@ def groom(path: Path) -> Any:
 def model(path: Path) -> Any:
     if path.suffix == ".angara":
         return groom(path)
+    if path.suffix == ".vdb":
+        volume = bpy.data.volumes.new("volume")
+        volume.filepath = str(path)
+        return volume
     if path.stem not in bpy.data.meshes:
         bpy.ops.wm.ply_import(filepath=str(path), forward_axis="Y", up_axis="Z")
         bpy.data.objects.remove(bpy.data.objects[path.stem])
@@ -268,11 +279,12 @@ def translate(path: Path) -> Any:
     if document["sky"]["color"]:
         scene.world = plain_sky(document["sky"]["color"])
     scene.cycles.samples = document["render"]["spp"]
-    for limit in ("max_bounces", "diffuse_bounces", "glossy_bounces", "transmission_bounces"):
+    for limit in ("max_bounces", "diffuse_bounces", "glossy_bounces", "transmission_bounces", "volume_bounces"):
         setattr(scene.cycles, limit, document["render"]["max_bounces"])
     for shortcut in ("sample_clamp_indirect", "blur_glossy", "light_sampling_threshold"):
         setattr(scene.cycles, shortcut, 0)
     scene.cycles.transparent_max_bounces = 64
+    scene.cycles.volume_biased = False
     scene.cycles.pixel_filter_type = "BOX"
     scene.cycles.use_adaptive_sampling = False
     scene.render.film_transparent = scene.world is None

@@ -98,6 +98,7 @@ std::string format_info(const SceneSummary& info, const RenderSettings& settings
     sheet.add("meshes",
               fmt::format("{}, with {} triangles and {} vertices", info.meshes.size(), info.triangles, info.vertices));
     sheet.add("triangles", fmt::format("{} in all objects", info.placed_triangles));
+    if (info.volumes > 0) sheet.add("volumes", fmt::format("{}, with {} voxels", info.volumes, info.voxels));
     sheet.add("materials", std::to_string(info.materials.size()));
     sheet.add("textures", std::to_string(info.textures));
     sheet.add("lamps", std::to_string(info.lamps));
@@ -139,6 +140,8 @@ void print_info_json(const SceneSummary& info, const RenderSettings& settings) {
                     {"triangles", info.triangles},
                     {"vertices", info.vertices},
                     {"placed_triangles", info.placed_triangles},
+                    {"volumes", info.volumes},
+                    {"voxels", info.voxels},
                     {"materials", info.materials.size()},
                     {"textures", info.textures},
                     {"lamps", info.lamps},

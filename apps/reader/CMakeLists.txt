@@ -1,4 +1,4 @@
-# angara-reader, which the library starts. Nothing outside this folder links Assimp or OpenImageIO.
+# angara-reader, which the library starts. Nothing outside this folder links Assimp, OpenImageIO or OpenVDB.
 find_package(assimp REQUIRED)
 
 add_library(angara_reader_server STATIC serve.cpp)
@@ -11,6 +11,18 @@ target_link_libraries(angara_reader PRIVATE angara_reader_server angara_import a
 target_link_options(angara_reader PRIVATE LINKER:--as-needed)
 set_target_properties(angara_reader PROPERTIES OUTPUT_NAME angara-reader RUNTIME_OUTPUT_DIRECTORY ${angara_BINARY_DIR})
 add_dependencies(angara_library angara_reader)
+
+# The module that reads .vdb and .nvdb. The reader loads it on first need.
+find_library(OPENVDB_LIBRARY openvdb REQUIRED)
+find_library(BLOSC_LIBRARY blosc REQUIRED)
+find_package(Imath REQUIRED)
+find_package(ZLIB REQUIRED)
+add_library(angara_vdb MODULE vdb/module.cpp vdb/nanovdb.cpp vdb/openvdb.cpp)
+target_include_directories(angara_vdb PRIVATE ${angara_SOURCE_DIR}/engine ${angara_SOURCE_DIR}/apps)
+target_link_libraries(angara_vdb PRIVATE glm::glm Imath::Imath TBB::tbb ZLIB::ZLIB ${OPENVDB_LIBRARY} ${BLOSC_LIBRARY})
+set_target_properties(angara_vdb PROPERTIES
+    PREFIX "" OUTPUT_NAME angara-vdb LIBRARY_OUTPUT_DIRECTORY ${angara_BINARY_DIR})
+add_dependencies(angara_reader angara_vdb)
 
 # The module that reads TIFF, DDS, WebP and more. The reader loads it on first need, and works without it.
 find_package(PkgConfig)

@@ -1,9 +1,10 @@
-// angara-reader: runs Assimp, OpenImageIO and stb_image's rarer decoders for the library. See base/isolated.h.
+// angara-reader: runs Assimp, OpenImageIO, OpenVDB and stb_image's rarer decoders for the library. See base/isolated.h.
 //
 // | Task | Arguments | Bytes | Result |
 // |---|---|---|---|
 // | "assimp" | The extension; "scaled" where the user gave a unit, or "" | A model | assimp::Model |
 // | "stb" | | An image | Bitmap |
+// | "vdb" | The module's path | A .vdb or .nvdb file | GridFile |
 // | "oiio-load" | The module's path; what needs it, for messages | | true |
 // | "oiio-decode" | The same two; the name of OpenImageIO's reader | An image | Bitmap |
 // | "oiio-tiff" | The same two | A raw bitmap | A TIFF file |
@@ -21,15 +22,21 @@
 #include "reader/memory_file.h"
 #include "reader/oiio/module.h"
 #include "reader/serve.h"
+#include "reader/vdb/module.h"
 
 namespace angara::reader {
 namespace {
 
 using namespace engine;
 
-const OiioModule& load_module(const std::string& path, const std::string& subject) {
+/// Null where that fails; `dlerror` then says why.
+const void* module_entry(const std::string& path, const char* symbol) {
     void* library = ::dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    const void* entry = library != nullptr ? ::dlsym(library, oiio_module_symbol) : nullptr;
+    return library != nullptr ? ::dlsym(library, symbol) : nullptr;
+}
+
+const OiioModule& load_module(const std::string& path, const std::string& subject) {
+    const void* entry = module_entry(path, oiio_module_symbol);
     if (entry == nullptr) refuse_without_oiio(subject, ::dlerror());
     return *static_cast<const OiioModule*>(entry);
 }
@@ -53,6 +60,11 @@ Task prepare(const ReaderRequest& request) {
                                                         assimp::extensions.begin());
         const bool has_scale = arguments.at(1) == "scaled";
         return [=](std::string_view bytes) { return reply_with(assimp::read_model(bytes, format, has_scale)); };
+    }
+    if (request.task == "vdb") {
+        const auto* module = static_cast<const VdbModule*>(module_entry(arguments.at(0), vdb_module_symbol));
+        if (module == nullptr) fail(ErrorKind::input, "the module that reads grids does not load: {}", ::dlerror());
+        return [=](std::string_view bytes) { return reply_with(module->read(bytes, check_brick_box)); };
     }
     if (request.task == "stb")
         return [](std::string_view bytes) { return reply_with(decode_with_stb_in_reader(bytes)); };

@@ -18,6 +18,7 @@ angara_module(controller
         object_random.cpp object_records.cpp ray_visibility.cpp tangents.cpp
         material_textures.cpp texel_sizes.cpp texture_planner.cpp
         decal/print_graph.cpp decal/printer.cpp decal/projection.cpp
+        volume/bake.cpp volume/blackbody.cpp volume/field.cpp volume/volumes.cpp
         contacts.cpp flush_faces.cpp rim.cpp shells.cpp
         instance_tree.cpp paged_arena.cpp scene_changes.cpp top_level.cpp
         reinsertion.cpp triangle_pairs.cpp triangle_splits.cpp wide_bvh.cpp

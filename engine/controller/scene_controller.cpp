@@ -23,6 +23,7 @@
 #include "controller/texture_planner.h"
 #include "controller/top_level.h"
 #include "controller/view.h"
+#include "controller/volume/volumes.h"
 #include "scene/decal.h"
 #include "scene/lamp_emission.h"
 #include "scene/visibility.h"
@@ -183,6 +184,7 @@ struct SceneController::Parts {
     KnownGeometry geometry;
     ShellFinder shells;
     DecalPrinter decals;
+    std::unique_ptr<VolumeCompiler> volumes;
     CompiledMeshes meshes;
     Segments object_pages, instance_tree_pages;
     Segment material_records;
@@ -377,6 +379,7 @@ void SceneController::Parts::fill_buffers(Objects& all, Arena materials, Compile
     if (all.scene.motion) buffer_of(compiled, SceneBuffer::lookup).push_back(std::move(all.motion).finish());
 
     TopLevel& top_level = all.top_level.value();
+    volumes->add_volumes({all.scene, all.placed, top_level.surfaces(), geometry, all.groups, all.origin}, compiled);
     buffer_of(compiled, SceneBuffer::objects) = object_pages = top_level.share_records(object_pages);
     instance_tree_pages = top_level.tree().share(instance_tree_pages);
     Segments& geometry_buffer = buffer_of(compiled, SceneBuffer::geometry) = meshes.segments;
@@ -392,6 +395,7 @@ void SceneController::Parts::fill_buffers(Objects& all, Arena materials, Compile
 SceneController::SceneController(Log log, std::shared_ptr<const ResidentSet> resident)
     : log_(std::move(log)), last_(std::make_unique<Parts>()) {
     last_->resident = resident ? std::move(resident) : std::make_shared<const ResidentSet>();
+    last_->volumes = std::make_unique<VolumeCompiler>(log_);
 }
 
 SceneController::~SceneController() = default;

@@ -16,7 +16,7 @@ angara_module(import
         scene_file/materials.cpp scene_file/models.cpp scene_file/objects.cpp scene_file/save.cpp
         scene_file/scene_file.cpp scene_file/settings.cpp scene_file/shape.cpp scene_file/values.cpp
         scene_file/attributes.cpp scene_file/decals.cpp scene_file/lamp_files.cpp scene_file/refinement.cpp
-        scene_file/vocabulary.cpp
+        scene_file/vocabulary.cpp scene_file/volumes.cpp vdb/vdb.cpp
     PUBLIC angara_scene
     PRIVATE angara_refine draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json TBB::tbb
         ${B64_LIBRARY} ${MINIZIP_LIBRARY})

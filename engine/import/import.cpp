@@ -51,6 +51,8 @@ constexpr std::array importers{
     Importer{".ply", read_and_complete<read_ply>},
     Importer{".stl", read_and_complete<read_with_assimp>},
     Importer{".3mf", read_and_complete<read_with_assimp>},
+    Importer{".vdb", read_vdb},
+    Importer{".nvdb", read_vdb},
     Importer{".angara", read_archive},
     Importer{".json", read_scene_file},
     Importer{".jsonc", read_scene_file, false},

@@ -9,7 +9,7 @@ add_library(angara_api OBJECT
     batch_job.cpp batch_scene.cpp develop.cpp stream.cpp
     dataset_arrangements.cpp dataset_inputs.cpp dataset_job.cpp dataset_models.cpp
 
-    arrangement.cpp device_check.cpp display.cpp ies_profile.cpp picker.cpp)
+    arrangement.cpp device_check.cpp display.cpp ies_profile.cpp picker.cpp volume.cpp)
 target_link_libraries(angara_api PUBLIC angara_arrangement PRIVATE angara_inputmap)
 set_target_properties(angara_api PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
 add_library(angara_static STATIC)

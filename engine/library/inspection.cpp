@@ -13,6 +13,7 @@
 #include "render/memory_need.h"
 #include "scene/paths.h"
 #include "scene/pose.h"
+#include "scene/volume.h"
 
 namespace angara::engine {
 namespace {
@@ -46,7 +47,12 @@ Uses count_things(const Scene& scene, SceneSummary& info) {
         if (placements[i] == 0) continue;
         for (const MeshPart& part : scene.meshes[i].parts) {
             info.triangles += part.geometry->triangles.size();
-            info.vertices += part.geometry->positions.size();
+            if (const auto& volume = part.geometry->volume) {
+                ++info.volumes;
+                info.voxels += count_voxels(*volume);
+            } else {
+                info.vertices += part.geometry->positions.size();
+            }
             info.placed_triangles += placements[i] * part.geometry->triangles.size();
             uses.materials[part.material.value_or(scene.materials.size())] = true;
         }

@@ -16,6 +16,7 @@
 #include "scene/texture_lookup.h"
 #include "scene/vertex_attributes.h"
 #include "scene/visibility.h"
+#include "scene/volume_picking.h"
 
 namespace angara::engine {
 namespace {
@@ -118,6 +119,10 @@ public:
         for (std::uint32_t part = 0; part < parts.size(); ++part) {
             const Geometry& geometry = *parts[part].geometry;
             const Material& material = material_at(scene_, material_index(scene_, parts[part]));
+            if (const auto distance = half_opaque_distance(geometry, material, to_world, ray.origin, ray.direction)) {
+                const std::lock_guard lock{mutex_};
+                nearest_ = std::min(nearest_, {*distance, node, instance, part});
+            }
             tbb::parallel_for(std::size_t{0}, geometry.triangles.size(), [&](std::size_t triangle) {
                 const uvec3& corners = geometry.triangles[triangle];
                 const std::optional<Crossing> crossing = cross_triangle(ray, geometry, corners);

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "base/error.h"
 #include "scene/welding.h"
 
 namespace angara::engine {
@@ -122,6 +123,7 @@ PolygonSurface surface_of(const PartGeometries& parts) {
     PolygonSurface surface{.part_count = static_cast<std::uint32_t>(parts.size())};
     std::vector<std::size_t> starts{0};
     for (std::uint32_t part = 0; part < parts.size(); ++part) {
+        if (parts[part]->volume) fail(ErrorKind::input, "a volume cannot be subdivided or displaced");
         add_faces(*parts[part], part, surface);
         starts.push_back(surface.corners.size());
     }

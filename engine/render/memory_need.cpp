@@ -24,14 +24,16 @@ struct Part {
     std::string_view remedy;
 };
 
-constexpr Part geometry{"geometry", &MemoryNeed::geometry, "fewer triangles, or instances of repeated meshes"};
+constexpr Part geometry{"geometry", &MemoryNeed::geometry,
+                        "fewer triangles or voxels, or instances of repeated meshes"};
 constexpr Part textures{"textures", &MemoryNeed::textures, "a smaller --max-texture-size"};
 constexpr Part sky{"sky", &MemoryNeed::sky, "a smaller sky map"};
 constexpr Part film{"film", &MemoryNeed::film, "a smaller --size, a --crop, or fewer AOVs"};
 constexpr Part other{"other", &MemoryNeed::other, "fewer emissive triangles, or --sampler plain"};
 constexpr std::array parts{geometry, textures, sky, film, other};
 
-const Part& part_of(SceneBuffer buffer) {
+const Part& part_of(SceneBuffer buffer, const CompiledScene& scene) {
+    if (buffer == SceneBuffer::lookup && scene.layout.volumes.node_count > 0) return geometry;
     if (buffer == SceneBuffer::geometry || buffer == SceneBuffer::objects) return geometry;
     if (buffer == SceneBuffer::sky) return sky;
     return buffer >= SceneBuffer::texels0 ? textures : other;
@@ -119,7 +121,8 @@ MemoryNeed memory_need(const CompiledScene& scene, const RenderSettings& setting
     for (std::size_t i = 0; i < scene_buffer_count; ++i) {
         const auto arena = static_cast<SceneBuffer>(i);
         const std::uint64_t bytes = buffer_size(scene.buffers.at(i));
-        add_buffers(need, part_of(arena), bytes, arena == SceneBuffer::geometry ? least_geometry_buffer(bytes) : bytes);
+        add_buffers(need, part_of(arena, scene), bytes,
+                    arena == SceneBuffer::geometry ? least_geometry_buffer(bytes) : bytes);
     }
     need.other += std::uint64_t{GEOMETRY_BUFFERS - 1} * GEOMETRY_OVERLAP;
 

@@ -146,8 +146,9 @@ ProgramSource shade(Shading shading, bool has_glass) {
     return integrator_program(fmt::format("shade{}{}", shading.suffix(), has_glass ? "-glass" : ""), {"shade"}, flags);
 }
 
-ProgramSource connect(Shading shading) {
-    return integrator_program("connect" + shading.suffix(), {"connect"}, shading.flags() + " -DCLEAR_GLASS");
+ProgramSource connect(Shading shading, bool has_volumes = false) {
+    return integrator_program("connect" + shading.suffix() + (has_volumes ? "-volumes" : ""), {"connect"},
+                              shading.flags() + (has_volumes ? " -DCLEAR_GLASS -DVOLUMES" : " -DCLEAR_GLASS"));
 }
 
 ProgramSource aov_program(std::string name, std::initializer_list<std::string_view> files) {
@@ -180,6 +181,30 @@ std::vector<Stage> graph_stages(const CompiledScene& scene) {
             evaluate};
 }
 
+bool has_volumes(const CompiledScene& scene) { return scene.layout.volumes.node_count > 0; }
+
+/// Tracking waits for memory, so more warps are worth more than the registers of what is rare in it.
+ProgramSource volumes(bool has_passes) {
+    return integrator_program(
+        has_passes ? "volumes-passes" : "volumes", {"track_volumes"},
+        fmt::format("-DFULL_SHADING{} -cl-nv-maxrregcount=64", has_passes ? " -DLIGHT_PASSES" : ""));
+}
+
+ProgramSource aov_volumes() { return aov_program("aov-volumes", {"volumes"}); }
+
+/// Those that take the queued rays through the volumes before their hits.
+std::vector<Stage> volume_stages(const CompiledScene& scene) {
+    if (!has_volumes(scene)) return {};
+    const ProgramSource program = for_scene(scene, volumes(false), no_graphs);
+    std::vector<Stage> stages{{program, "track_volumes"}};
+    if (scene.layout.volumes.emits != 0) stages.push_back({program, "gather_volume_light"});
+    return stages;
+}
+
+Stage volume_plane_stage(const CompiledScene& scene, const char* kernel, bool may_blur = true) {
+    return {for_scene(scene, aov_volumes(), no_graphs, may_blur), kernel};
+}
+
 ProgramSource aov_guides(bool is_full) {
     return {is_full ? "aov-guides-full" : "aov-guides", "#include \"aov/guides.cl\"\n",
             Shading{is_full ? ShadingLevel::full : ShadingLevel::plain}.flags()};
@@ -192,9 +217,11 @@ void add_guide_stages(std::vector<PlaneStage>& stages, const CompiledScene& scen
     add("begin_guides");
     for (int step = 0; step < GUIDE_STEPS; ++step) {
         add("trace_guides");
+        for (const Stage& stage : volume_stages(scene)) stages.push_back({stage, rays, true, true});
         for (const Stage& stage : graph_stages(scene)) stages.push_back({stage, rays, true, true});
         add("shade_guides");
     }
+    if (has_volumes(scene)) stages.push_back({volume_plane_stage(scene, "shadow_guides_volumes"), rays, false, true});
     add("shadow_guides");
     stages.push_back({{program, "finish_guides"}});
 }
@@ -227,17 +254,21 @@ std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings&
     if (scene.layout.camera.clips_solids != 0)
         stages.push_back({for_scene(scene, clipping(), traces), "cross_clipped"});
     stages.push_back({traversal, "intersect"});
+    for (Stage& stage : volume_stages(scene)) stages.push_back(std::move(stage));
     for (Stage& stage : graph_stages(scene)) stages.push_back(std::move(stage));
 
     const Shading shading{shading_level(scene, settings, aovs), aovs.light_passes};
     const bool has_glass = scene.layout.glass.count > 0, has_media = scene.layout.materials.has_open_media != 0;
     stages.push_back({for_scene(scene, shade(shading, has_glass), samples_lights), "shade"});
 
+    if (has_volumes(scene))
+        stages.push_back({for_scene(scene, volumes(aovs.light_passes), no_graphs), "shadow_volumes"});
     ProgramSource shadows = aovs.light_passes ? passes() : trace();
     if (has_media) shadows = media(aovs.light_passes);
     stages.push_back({for_scene(scene, shadows, traces), has_media ? "shadow_through_media" : "shadow"});
     if (has_glass) {
-        const ProgramSource program = for_scene(scene, connect(shading), traces | samples_lights | follows_glass);
+        const ProgramSource program =
+            for_scene(scene, connect(shading, has_volumes(scene)), traces | samples_lights | follows_glass);
         stages.push_back({program, "connect", connections_per_item});
     }
     stages.push_back({aovs.light_passes ? for_scene(scene, passes(), traces) : small, "accumulate"});
@@ -250,6 +281,8 @@ std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& 
     if (surface || many)
         stages.push_back({{for_scene(scene, aov_surface(), traces | reads_inputs), "camera_sample"},
                           many ? MANY_RAYS : std::uint32_t{FEW_RAYS}});
+    if ((surface || many) && has_volumes(scene))
+        stages.push_back({volume_plane_stage(scene, "camera_sample_volumes"), stages.back().rays});
     if (surface) {
         for (const Stage& stage : graph_stages(scene)) stages.push_back({stage, FEW_RAYS, true});
         stages.push_back({{for_scene(scene, aov_surface(), traces | reads_inputs), "surface_planes"}, FEW_RAYS});
@@ -258,6 +291,8 @@ std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& 
         stages.push_back({{for_scene(scene, aov_many_rays(), traces), "occlusion_plane"}, MANY_RAYS});
     if (aovs.wants(gpu::AOV_cryptomatte))
         stages.push_back({{for_scene(scene, aov_many_rays(), traces), "matte_planes"}});
+    if (aovs.wants(AovSource::centre) && has_volumes(scene))
+        stages.push_back({volume_plane_stage(scene, "centre_volumes", false)});
     if (aovs.wants(AovSource::centre))
         stages.push_back({{for_scene(scene, aov_centre(), traces, false), "centre_planes"}});
     if (aovs.wants(AovSource::guides)) add_guide_stages(stages, scene, aovs.guide_rays);
@@ -282,9 +317,9 @@ std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const Rend
 }
 
 std::vector<ProgramSource> fixed_programs() {
-    std::vector<ProgramSource> own{paths(),         trace(),           clipping(),       media(false),
-                                   media(true),     passes(),          aov_centre(),     aov_surface(),
-                                   aov_many_rays(), aov_guides(false), aov_guides(true), graph_sort()};
+    std::vector<ProgramSource> own{paths(),          trace(),      clipping(),     media(false),    media(true),
+                                   passes(),         aov_centre(), aov_surface(),  aov_many_rays(), aov_guides(false),
+                                   aov_guides(true), graph_sort(), volumes(false), volumes(true),   aov_volumes()};
     for (const Shading shading : shadings)
         own.insert(own.end(), {shade(shading, false), shade(shading, true), connect(shading)});
 

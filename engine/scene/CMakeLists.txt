@@ -8,5 +8,6 @@ angara_module(scene
         ground.cpp hull.cpp light_samples.cpp motion.cpp own_light.cpp paths.cpp pose.cpp ray_caster.cpp rig.cpp
         scene.cpp shapes.cpp staging.cpp studio.cpp surface_point.cpp turntable.cpp validate.cpp variants.cpp
         ies_profile.cpp lamp_emission.cpp
+        grid.cpp volume.cpp volume_material.cpp volume_picking.cpp
     PUBLIC angara_image
     PRIVATE embree TBB::tbb)

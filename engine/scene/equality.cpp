@@ -3,6 +3,7 @@
 #include "scene/equality.h"
 
 #include "scene/fields.h"
+#include "scene/volume_material.h"
 
 namespace angara::engine {
 
@@ -15,7 +16,8 @@ bool operator==(const InputSource& a, const InputSource& b) {
 
 bool operator==(const Material& a, const Material& b) {
     return a.name == b.name && a.inputs == b.inputs && a.surface == b.surface &&
-           equal_fields(medium_fields, a.interior, b.interior) && equal_fields(material_fields, a, b);
+           equal_fields(medium_fields, a.interior, b.interior) && equal_fields(material_fields, a, b) &&
+           (a.volume && b.volume ? *a.volume == *b.volume : a.volume == b.volume);
 }
 
 bool operator==(const VariantMaterial& a, const VariantMaterial& b) {

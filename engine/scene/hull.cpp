@@ -14,6 +14,8 @@ std::vector<vec3> hull_points(const Mesh& mesh, std::size_t uses) {
     std::vector<vec3> points;
     if (uses == 0) return points;
     for (const MeshPart& part : mesh.parts) {
+        if (part.geometry->volume)
+            points.insert(points.end(), part.geometry->positions.begin(), part.geometry->positions.end());
         std::vector<bool> seen(part.geometry->positions.size());
         for (const uvec3& triangle : part.geometry->triangles) {
             for (const std::uint32_t vertex : {triangle.x, triangle.y, triangle.z}) {

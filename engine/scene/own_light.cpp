@@ -13,6 +13,7 @@
 #include "scene/pose.h"
 #include "scene/ray_caster.h"
 #include "scene/staging.h"
+#include "scene/volume_material.h"
 #include "shared/ray_kind.h"
 
 namespace angara::engine {
@@ -261,6 +262,16 @@ private:
     const std::vector<LightSample> lights_;
 };
 
+bool has_glowing_volume(const Scene& scene) {
+    const auto is_glowing = [&](const MeshPart& part) {
+        return part.geometry->volume &&
+               glows(volume_material_of(part.material ? scene.materials[*part.material] : scene.default_material));
+    };
+    return std::ranges::any_of(scene.nodes, [&](const Node& node) {
+        return node.mesh && std::ranges::any_of(scene.meshes[*node.mesh].parts, is_glowing);
+    });
+}
+
 bool is_lit_as_it_stands(const Scene& scene, double gain) {
     const Bounds bounds = scene_bounds(scene);
     if (bounds.empty() || bounds.low == bounds.high) return true;
@@ -271,7 +282,7 @@ bool is_lit_as_it_stands(const Scene& scene, double gain) {
 } // namespace
 
 bool has_light(const Scene& scene) {
-    if (scene.sky) return true;
+    if (scene.sky || has_glowing_volume(scene)) return true;
     // The last stands for the default material.
     std::vector<bool> used(scene.materials.size() + 1);
     for (const Node& node : scene.nodes) {
@@ -290,7 +301,7 @@ bool has_light(const Scene& scene) {
 bool lights_itself(const Scene& scene, float exposure) {
     if (!has_light(scene)) return false;
     // Fog shows a beam that lights no surface.
-    if (scene.sky || scene.fog) return true;
+    if (scene.sky || scene.fog || has_glowing_volume(scene)) return true;
     const double gain = std::exp2(std::max(exposure, 0.0f));
     if (is_lit_as_it_stands(scene, gain)) return true;
 

@@ -4,6 +4,7 @@
 
 #include "scene/decal.h"
 #include "scene/input_map.h"
+#include "scene/volume_material.h"
 
 namespace angara::engine {
 
@@ -17,6 +18,7 @@ void for_each_texture(const Scene& scene, const std::function<void(const Texture
     };
     const auto visit_material = [&](const Material& material) {
         visit_graph(material.surface);
+        for (const auto& [input, graph] : volume_material_of(material).graphs) visit_graph(graph);
         for (const auto& [input, source] : material.inputs) {
             if (source.texture && source.texture->bitmap) visit(*source.texture);
             visit_graph(source.graph);

@@ -10,6 +10,7 @@
 #include "scene/input_map.h"
 #include "scene/lamp_emission.h"
 #include "scene/named_attributes.h"
+#include "scene/volume_material.h"
 
 namespace angara::engine {
 namespace {
@@ -211,6 +212,9 @@ void validate_material(const Item& item, const Material& material) {
     }
     validate_fields(item, material_fields, material);
     if (material.interior) validate_fields(item, medium_fields, *material.interior);
+    if (!material.volume) return;
+    validate_fields(item, volume_fields, material.volume->values);
+    for (const auto& [input, graph] : material.volume->graphs) validate_graph(item, input, *graph);
 }
 
 void validate_light(const Item& item, const Light& light) {

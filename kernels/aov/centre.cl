@@ -43,13 +43,19 @@ PLANE_KERNEL(centre_planes) {
     const Hit hit = first_surface(&scene, clipped_camera_ray(&scene, origin, direction, 0));
 
     CentreHit at = {pass->depth_miss, pass->depth_miss};
-    if (hit.leaf != NO_INDEX) {
-        at.distance = hit.distance;
-        at.depth = hit.distance * depth_share(&frame->scene.camera, direction);
-        at.object = object_identity(&pixel, surface_hit(&scene, hit));
-        at.material = material_identity(&pixel, &scene, surface_hit(&scene, hit));
+    // What `centre_volumes` has found.
+    const Pool pool = THIS_POOL;
+    const float4 volume = frame->scene.volumes.node_count > 0 ? pool.collision[get_global_id(0)] : (float4)(INFINITY);
+    const bool in_volume = volume.x < hit.distance;
+    if (hit.leaf != NO_INDEX || in_volume) {
+        __global const Surface* surface = in_volume ? surface_at(&scene, as_uint(volume.y)) : surface_hit(&scene, hit);
+        at.distance = in_volume ? volume.x : hit.distance;
+        at.depth = at.distance * depth_share(&frame->scene.camera, direction);
+        at.object = object_identity(&pixel, surface);
+        at.material = material_identity(&pixel, &scene, surface);
     }
-    if (is_wanted(&pixel, AOV_motion)) at.motion = motion_vectors(&scene, frame, hit, direction);
+    if (is_wanted(&pixel, AOV_motion))
+        at.motion = in_volume ? pool.volume_light[get_global_id(0)] : motion_vectors(&scene, frame, hit, direction);
 #define STORE_AOV(identifier, name, channels, view) store_planes(&pixel, AOV_##identifier, aov_##identifier(&at));
     CENTRE_AOVS(STORE_AOV)
 }

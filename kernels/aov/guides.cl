@@ -96,7 +96,7 @@ PLANE_KERNEL(shade_guides) {
     const Hit hit = load_hit(&pool, queued);
     // Alpha stands for what the camera sees through, so that the guides of an outline are those of its object.
     const bool is_hole =
-        path.state & PATH_FROM_CAMERA && (hit.leaf == NO_INDEX ? frame->transparent
+        path.state & PATH_FROM_CAMERA && (hit.leaf == NO_INDEX ? frame->transparent && !is_collision(hit)
                                                                : material_of(&scene, surface_hit(&scene, hit))->flags &
                                                                      (MATERIAL_HOLDOUT | MATERIAL_CATCHER));
 
@@ -160,7 +160,9 @@ PLANE_KERNEL(shadow_guides) {
     const uint key = ray_key(sample_key(pixel_sampler(&pixel), light_set(0)), RAY_SHADOW);
     const Ray ray = {origin.xyz, direction.xyz, 0.0f, origin.w, key};
     *guide_sum(&pixel, GUIDE_UNSHADOWED) += direction.w;
-    if (is_unoccluded(&scene, ray)) *guide_sum(&pixel, GUIDE_ARRIVED) += direction.w;
+    // From `shadow_guides_volumes`.
+    const float crossed = frame->scene.volumes.node_count > 0 ? pool.collision[queued].x : 1.0f;
+    if (is_unoccluded(&scene, ray)) *guide_sum(&pixel, GUIDE_ARRIVED) += direction.w * crossed;
 }
 
 /// Turns the sums into means. A half that met nothing takes the other's.

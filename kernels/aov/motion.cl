@@ -34,6 +34,14 @@ INLINE float3 point_in_frame(const Scene* scene, Hit hit, uint which) {
     return transform_point(load_affine(ARENA(float4, scene->lookup, motion->transforms[which - 1])), point);
 }
 
+/// From where a point is seen in this frame, to where it is in the next and in the previous one.
+INLINE float4 vectors_between(__constant Frame* frame, __global const CameraRecord* cameras, const float2* seen) {
+    float4 vectors = (float4)(seen[1], seen[2]) - seen[0].xyxy;
+    // The short way round a panorama.
+    if (cameras->projection == PROJECTION_EQUIRECTANGULAR) vectors.xz -= rint(vectors.xz / frame->width) * frame->width;
+    return isfinite(vectors) ? vectors : (float4)(0.0f);
+}
+
 /// Forward in xy, backward in zw.
 INLINE float4 motion_vectors(const Scene* scene, __constant Frame* frame, Hit hit, float3 direction) {
     if (scene->layout->motion.frame_cameras == NO_INDEX) return 0.0f;
@@ -46,8 +54,5 @@ INLINE float4 motion_vectors(const Scene* scene, __constant Frame* frame, Hit hi
             hit.leaf == NO_INDEX ? (float4)(direction, 0.0f) : (float4)(point_in_frame(scene, hit, which), 1.0f);
         seen[which] = project(frame, cameras + which, point);
     }
-    float4 vectors = (float4)(seen[1], seen[2]) - seen[0].xyxy;
-    // The short way round a panorama.
-    if (cameras->projection == PROJECTION_EQUIRECTANGULAR) vectors.xz -= rint(vectors.xz / frame->width) * frame->width;
-    return isfinite(vectors) ? vectors : (float4)(0.0f);
+    return vectors_between(frame, cameras, seen);
 }

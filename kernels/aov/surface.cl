@@ -5,6 +5,7 @@
 #include "bsdf/hair.cl"
 #include "integrator/camera.cl"
 #include "material/evaluate.cl"
+#include "volume/collision.cl"
 
 typedef struct {
     __constant Frame* frame;
@@ -64,6 +65,15 @@ INLINE void add_sample(const Pixel* pixel, uint aov, float3 value) {
     if (count > 2) add_to_mean(pixel, first + 2, value.z, pixel->pass->few_rays);
 }
 
+/// A collision in a volume counts as a rough speck that faces the camera.
+INLINE void face_camera(const Pool* pool, uint queued, SurfaceSample* at) {
+    at->point.position = pool->origin[queued].xyz + at->hit.distance * at->direction;
+    at->point.normal = at->point.geometric_normal = -at->direction;
+    at->tangent_space = basis_around(-at->direction);
+    at->values.base_color = pool->collision[queued].xyz;
+    at->values.roughness = at->side = 1.0f;
+}
+
 PLANE_KERNEL(surface_planes) {
     const uint queued = get_global_id(0);
     if (queued >= pass->pixel_count) return;
@@ -72,8 +82,10 @@ PLANE_KERNEL(surface_planes) {
     const Scene scene = PIXEL_SCENE;
 
     SurfaceSample at = {frame, load_hit(&pool, queued), pool.direction[queued].xyz};
-    const bool met = at.hit.leaf != NO_INDEX;
-    if (met) {
+    const bool met = at.hit.leaf != NO_INDEX || is_collision(at.hit);
+    if (is_collision(at.hit)) {
+        face_camera(&pool, queued, &at);
+    } else if (met) {
         at.point = surface_point(&scene, at.hit);
         at.tangent_space = tangent_space(&scene, at.hit, &at.point);
         at.values = material_values(&scene, at.point.material, &at.point.coordinates, pool.graph_values + queued,

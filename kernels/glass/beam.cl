@@ -7,6 +7,9 @@
 #include "integrator/step.cl"
 #include "integrator/surface_vertex.cl"
 #include "medium/medium.cl"
+#ifdef VOLUMES
+#include "volume/tracking.cl"
+#endif
 
 /// A beam that crosses more surfaces than this counts as blocked.
 #define MAX_BEAM_CROSSINGS 256
@@ -160,6 +163,11 @@ INLINE BeamEnd advance_beam(const Step* step, Beam* beam, Target target, bool ma
     const Hit hit = trace(scene, ray, false);
     const Medium medium = medium_along(scene, beam->solids, ray.origin, ray.direction, beam->covered, hit.distance);
     if (medium.begin < medium.end) beam->passed *= transmittance(&medium, hit.distance);
+#ifdef VOLUMES
+    // Whether a search finds its way must not depend on chance, so an estimate of 0 does not end the beam.
+    const float3 crossed = volume_transmittance(scene, ray.origin, ray.direction, beam->covered, hit.distance, key);
+    beam->passed = fmax(beam->passed * crossed, fmin(beam->passed, 1e-20f));
+#endif
     if (hit.leaf == NO_INDEX) return BEAM_ARRIVES;
 
     const SurfacePoint point = surface_point(scene, hit);

@@ -5,6 +5,7 @@
 #include "geometry/visibility.cl"
 #include "integrator/emission.cl"
 #include "integrator/surface_vertex.cl"
+#include "volume/collision.cl"
 
 typedef enum {
     PATH_ENDS,
@@ -195,6 +196,42 @@ INLINE HitOutcome process_surface_hit(const Step* step, Path* path, Hit hit, Emi
     return PATH_HITS_GLASS;
 }
 
+#ifdef FULL_SHADING
+INLINE void set_medium_vertex(const Path* path, float distance, float anisotropy, Vertex* vertex) {
+    vertex->in_medium = true;
+    vertex->anisotropy = anisotropy;
+    vertex->position = path->origin + distance * path->direction;
+    vertex->normal = 0.0f;
+    vertex->ray_offset = 0.0f;
+    vertex->bulge = 0.0f;
+}
+
+/// Takes over what `gather_volume_light` has found. Call it before the path's throughput crosses the medium.
+INLINE void add_volume_emission(EmissionSum* emission) {
+    const Step* step = emission->step;
+    if (!step->scene->layout->volumes.emits) return;
+    const float4 light = step->pool->volume_light[step->queued];
+    const Path* path = emission->path;
+    if (max3(light.xyz) > 0.0f)
+        emission->sum += record_emission(step, path->slot, path->state, emission->bounces, path->throughput * light.xyz,
+                                         as_uint(light.w), false, false);
+}
+
+/// Takes over what `track_volumes` has found.
+INLINE HitOutcome process_collision(const Step* step, Path* path, Hit hit, Vertex* vertex) {
+    const float4 collision = step->pool->collision[step->queued];
+    path->throughput *= collision.xyz;
+    if (hit.instance == COLLISION_PASSES) {
+        step->pool->resume[path->slot] = hit.distance;
+        path->state |= PATH_RESUMED;
+        return PATH_PASSES;
+    }
+    set_medium_vertex(path, hit.distance, collision.w, vertex);
+    vertex->is_bounce = vertex->samples_light = true;
+    return is_out_of_bounces(step, path) || !(max3(path->throughput) > 0.0f) ? PATH_ENDS : PATH_SCATTERS;
+}
+#endif
+
 /// Carries the path through whatever fills the ray. Returns whether it scatters on the way.
 INLINE bool cross_medium(const Step* step, Path* path, Hit hit, EmissionSum* emission, Vertex* vertex) {
 #ifndef LAMP_SHAPES
@@ -230,12 +267,7 @@ INLINE bool cross_medium(const Step* step, Path* path, Hit hit, EmissionSum* emi
         sample_free_flight(&medium, sample_set(path->sampler, light_set(path->state)).w, &path->throughput);
     if (distance == INFINITY) return false;
 
-    vertex->in_medium = true;
-    vertex->anisotropy = medium.anisotropy;
-    vertex->position = path->origin + distance * path->direction;
-    vertex->normal = 0.0f;
-    vertex->ray_offset = 0.0f;
-    vertex->bulge = 0.0f;
+    set_medium_vertex(path, distance, medium.anisotropy, vertex);
     // Milk needs hundreds of events to look white, so those behind a surface are free.
     vertex->is_bounce = !medium.enclosed;
     vertex->samples_light = !walking;
@@ -251,8 +283,16 @@ INLINE HitOutcome process_hit(const Step* step, Path* path, Vertex* vertex) {
     const uint state = path->state;
     float transparency = 0.0f;
     HitOutcome outcome = PATH_ENDS;
-    if (cross_medium(step, path, hit, &emission, vertex)) {
+#ifdef FULL_SHADING
+    add_volume_emission(&emission);
+#endif
+    const bool scatters = cross_medium(step, path, hit, &emission, vertex);
+    if (scatters) {
         if (!is_out_of_bounces(step, path)) outcome = PATH_SCATTERS;
+#ifdef FULL_SHADING
+    } else if (is_collision(hit)) {
+        outcome = process_collision(step, path, hit, vertex);
+#endif
     } else if (hit.leaf != NO_INDEX) {
         outcome = process_surface_hit(step, path, hit, &emission, vertex);
     } else if (path->state & PATH_FROM_CAMERA && step->frame->transparent) {
@@ -265,7 +305,7 @@ INLINE HitOutcome process_hit(const Step* step, Path* path, Vertex* vertex) {
     }
 #ifdef LIGHT_PASSES
     // Smoke casts a shadow, and the fog does not.
-    const bool in_fog = in_medium(vertex) && vertex->near_solids == 0;
+    const bool in_fog = scatters && vertex->near_solids == 0;
     const bool is_first_end =
         !(state & PATH_BEHIND_GLASS) && (outcome != PATH_PASSES || path->state & PATH_BEHIND_GLASS);
     if (path->state & PATH_TALLIED && is_first_end && !in_fog) {

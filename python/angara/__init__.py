@@ -26,6 +26,7 @@ from ._errors import (
     OutputError,
 )
 from ._graph import node
+from ._grid import Grid
 from ._ies_profile import IesProfile
 from ._image import Image, check_image_path
 from ._material import Material, list_map_kinds, list_material_inputs
@@ -55,6 +56,7 @@ __all__ = [
     "Error",
     "Frame",
     "FrameStream",
+    "Grid",
     "HostMemoryError",
     "IesProfile",
     "Image",

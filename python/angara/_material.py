@@ -11,7 +11,15 @@ from ._bitmap import Bitmap, as_bitmap
 from ._errors import InputError, InputTypeError
 from ._native import Wrapper, call, call_plain
 from ._record import check_keywords
-from ._records import InputDescription, InputMap, MapKindDescription, MaterialAttributes, Medium, Texture
+from ._records import (
+    InputDescription,
+    InputMap,
+    MapKindDescription,
+    MaterialAttributes,
+    Medium,
+    PrincipledVolume,
+    Texture,
+)
 from ._types import Vector
 
 if TYPE_CHECKING:
@@ -61,7 +69,9 @@ class Material(MaterialAttributes, Wrapper):
 
     def __setattr__(self, name: str, value: object) -> None:
         if name != "_handle":
-            check_keywords([name], [*INPUTS, *FIELDS, "interior", "surface"], "input or field of a material named")
+            check_keywords(
+                [name], [*INPUTS, *FIELDS, "interior", "surface", "volume"], "input or field of a material named"
+            )
         super().__setattr__(name, value)
 
     def replace(self, **values: Unpack[MaterialKeywords]) -> Material:
@@ -136,9 +146,18 @@ class Material(MaterialAttributes, Wrapper):
     def surface(self, graph: InputMap | None) -> None:
         self._change("set_surface", surface=graph)
 
+    @property
+    def volume(self) -> PrincipledVolume | None:
+        """What fills the volumes that have this material. It is a copy: assign it to change the material."""
+        return call("material_volume", material=self)
+
+    @volume.setter
+    def volume(self, volume: PrincipledVolume | None) -> None:
+        self._change("set_volume", volume=volume)
+
     def _values(self) -> dict[str, Any]:
         inputs = ["surface"] if self.surface else self.inputs
-        return {name: getattr(self, name) for name in [*inputs, *FIELDS, "interior"]}
+        return {name: getattr(self, name) for name in [*inputs, *FIELDS, "interior", "volume"]}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Material) and self._values() == other._values()

@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import numpy.typing as npt
 
 from ._arrays import Array, finite_floats, memory, numbers, refuse_shape, require
 from ._attributes import packed_attributes, unpacked_attributes
-from ._errors import InputError
+from ._errors import InputError, InputTypeError
+from ._grid import Grid
 from ._native import Wrapper, call, call_plain, run
 from ._records import Displacement, Subdivision
 from ._refinement import refinement
-from ._types import Floats, Vector
+from ._transform import IDENTITY, TransformLike
+from ._types import Floats, StrPath, Vector
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._records import LoadOptionsKeywords
 
 # A mesh's lists in the native module's order, with the numbers in a row of each.
 WIDTHS = {"positions": 3, "triangles": 3, "normals": 3, "uvs": 2, "colors": 4, "tangents": 4, "second_uvs": 2}
@@ -70,6 +77,34 @@ class Mesh(Wrapper):
     def plane(size_x: float = 1, size_z: float | None = None) -> Mesh:
         """It faces +Y. With one size, it is square."""
         return call("mesh_plane", size_x=size_x, size_z=size_x if size_z is None else size_z)
+
+    @staticmethod
+    def volume(grids: Mapping[str, Grid | npt.ArrayLike], transform: TransformLike = IDENTITY) -> Mesh:
+        """A mesh without triangles, which its material's `volume` fills.
+
+        Arguments:
+            grids: By their names, such as "density", "color" and "temperature". An array becomes a `Grid`.
+            transform: For the arrays: takes a voxel's indices to its centre.
+        """
+        if not isinstance(grids, Mapping):
+            raise InputTypeError(f'grids must be a dict, such as {{"density": array}}, not {type(grids).__name__}')
+        made = {name: grid if isinstance(grid, Grid) else Grid(grid, transform) for name, grid in grids.items()}
+        return run("volume_new", grids=made)
+
+    @staticmethod
+    def box_volume(size: Vector | float = 1) -> Mesh:
+        """A volume without grids, for constants or graphs to fill."""
+        return call("volume_box", size=size)
+
+    @staticmethod
+    def load_volume(path: StrPath, **options: Unpack[LoadOptionsKeywords]) -> Mesh:
+        """The grids of a .vdb or .nvdb file. Of the `LoadOptions`, `confine` and `strict` apply."""
+        return run("volume_load", path=path, _options=options)
+
+    @property
+    def grids(self) -> dict[str, Grid] | None:
+        """None unless it is a volume. Each is a full copy of the box that holds its voxels."""
+        return run("volume_grids", mesh=self)
 
     def refined(
         self, subdivision: Subdivision | int | None = None, displacement: Displacement | Sequence[Displacement] = ()
@@ -128,9 +163,13 @@ class Mesh(Wrapper):
         return hash(len(self.triangles))
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if (grids := self.grids) is not None:
+            return (Mesh.volume, (grids,)) if grids else (Mesh.box_volume, (tuple(2 * self.positions.max(axis=0)),))
         return Mesh, (*(getattr(self, name) for name in WIDTHS), self.attributes)
 
     def __repr__(self) -> str:
+        if (names := call("volume_grid_names", mesh=self)) is not None:
+            return f"<angara.Mesh: a volume with the grids {names}>"
         return f"<angara.Mesh of {len(self.triangles)} triangles and {len(self.positions)} vertices>"
 
 

@@ -84,6 +84,7 @@ __all__ = [
     "PartDeformer",
     "PlacedModel",
     "Pose",
+    "PrincipledVolume",
     "Progress",
     "RayVisibility",
     "RenderSettings",
@@ -135,6 +136,7 @@ class Texture(Record):
         uv_set=0: 0 or 1.
         uv_matrix=None: Two rows that are applied to (u, v, 1) before `uv_scale`.
         offset=None: With it, the input is offset + factor * texel, and nothing is decoded.
+        decode_first=True: Whether sRGB is decoded before filtering, as in glTF.
     """
 
     bitmap: Bitmap
@@ -150,6 +152,7 @@ class Texture(Record):
     uv_set: int = 0
     uv_matrix: Sequence[Vector | float] | None = None
     offset: Vector | float | None = None
+    decode_first: bool = True
 
 
 @dataclass
@@ -863,6 +866,47 @@ class Displacement(Record):
 
 
 @dataclass
+class PrincipledVolume(Record):
+    """What fills a volume, as Blender defines it. A grid that the volume lacks counts as 1.
+
+    Fields:
+        color=(0.5, 0.5, 0.5): The share of the density that scatters; at least 0.
+        color_attribute="": A grid that multiplies `color`.
+        density=1.0: Collisions for each unit of length; at least 0.
+        density_attribute="density": A grid that multiplies `density`.
+        anisotropy=0.0: Below 0 light scatters backwards, and above 0 forwards; at least -1 and at most 1.
+        absorption_color=(0.0, 0.0, 0.0): Its square root is the share of the rest that is not absorbed; at
+            least 0.
+        emission_strength=0.0: The radiance for each unit of length, whatever the density; at least 0.
+        emission_color=(1.0, 1.0, 1.0): Multiplies `emission_strength`; at least 0.
+        blackbody_intensity=0.0: How strongly it glows by its temperature; at least 0.
+        blackbody_tint=(1.0, 1.0, 1.0): Multiplies that glow; at least 0.
+        temperature=1000.0: In kelvin; at least 0.
+        temperature_attribute="temperature": A grid that multiplies `temperature`.
+        space="object": Whose unit of length counts; with the object's, scaling keeps the look.
+        resolution=128: Graphs run at this many points along the longest side, or more; at least 1 and at most
+            4096.
+        graphs={}: Each takes the place of the number or the colour of its name.
+    """
+
+    color: Vector | float = (0.5, 0.5, 0.5)
+    color_attribute: str = ""
+    density: float = 1.0
+    density_attribute: str = "density"
+    anisotropy: float = 0.0
+    absorption_color: Vector | float = (0.0, 0.0, 0.0)
+    emission_strength: float = 0.0
+    emission_color: Vector | float = (1.0, 1.0, 1.0)
+    blackbody_intensity: float = 0.0
+    blackbody_tint: Vector | float = (1.0, 1.0, 1.0)
+    temperature: float = 1000.0
+    temperature_attribute: str = "temperature"
+    space: Literal["object", "world"] = "object"
+    resolution: int = 128
+    graphs: Mapping[str, InputMap] = field(default_factory=lambda: {})
+
+
+@dataclass
 class RenderSettings(RenderSettingsMethods, Record):
     """Everything besides the scene that decides the pixels.
 
@@ -878,6 +922,9 @@ class RenderSettings(RenderSettingsMethods, Record):
         clamp=None: Limit each sample, trading light for less noise; above 0.
         clamp_indirect=None: The same, for light that has bounced more than once; above 0.
         filter_glossy=None: Blur caustics, trading sharpness for less noise; 1 is usual; above 0.
+        mip_maps=False: Look distant textures up in smaller copies.
+        texture_budget=None: Halve the textures that show least until all fit; in bytes; at least 1 and at most
+            1000000000000000.
         filter="blackman-harris": Of the pixels.
         transparent=False: Hide the sky, leaving alpha 0.
         aovs=[]: More layers: depth, normal, albedo, object-id ....
@@ -898,6 +945,8 @@ class RenderSettings(RenderSettingsMethods, Record):
     clamp: float | None = None
     clamp_indirect: float | None = None
     filter_glossy: float | None = None
+    mip_maps: bool = False
+    texture_budget: int | None = None
     filter: Literal["box", "gaussian", "blackman-harris"] = "blackman-harris"
     transparent: bool = False
     aovs: Sequence[str] = field(default_factory=lambda: [])
@@ -1639,6 +1688,8 @@ class SceneSummary(Result):
     Fields:
         triangles: Of the meshes in use, each once.
         vertices
+        volumes
+        voxels: Those that the volumes' grids store.
         placed_triangles: Of all objects together.
         nodes
         textures
@@ -1658,6 +1709,8 @@ class SceneSummary(Result):
 
     triangles: int
     vertices: int
+    volumes: int
+    voxels: int
     placed_triangles: int
     nodes: int
     textures: int
@@ -1840,6 +1893,8 @@ class BatchKeywords(TypedDict, total=False):
     clamp: float | None
     clamp_indirect: float | None
     filter_glossy: float | None
+    mip_maps: bool
+    texture_budget: int | None
     filter: Literal["box", "gaussian", "blackman-harris"]
     transparent: bool
     aovs: Sequence[str]
@@ -1912,6 +1967,8 @@ class DatasetKeywords(TypedDict, total=False):
     clamp: float | None
     clamp_indirect: float | None
     filter_glossy: float | None
+    mip_maps: bool
+    texture_budget: int | None
     filter: Literal["box", "gaussian", "blackman-harris"]
     transparent: bool
     aovs: Sequence[str]
@@ -2035,6 +2092,8 @@ class RenderSettingsKeywords(TypedDict, total=False):
     clamp: float | None
     clamp_indirect: float | None
     filter_glossy: float | None
+    mip_maps: bool
+    texture_budget: int | None
     filter: Literal["box", "gaussian", "blackman-harris"]
     transparent: bool
     aovs: Sequence[str]
@@ -2068,6 +2127,8 @@ class FrameKeywords(TypedDict, total=False):
     clamp: float | None
     clamp_indirect: float | None
     filter_glossy: float | None
+    mip_maps: bool
+    texture_budget: int | None
     filter: Literal["box", "gaussian", "blackman-harris"]
     transparent: bool
     aovs: Sequence[str]
@@ -2116,6 +2177,16 @@ class MaterialKeywords(TypedDict, total=False):
     diffuse_roughness: MaterialInput
     clearcoat_ior: MaterialInput
     weight: MaterialInput
+    hair_color: MaterialInput
+    hair_absorption: MaterialInput
+    hair: MaterialInput
+    hair_melanin: MaterialInput
+    hair_redness: MaterialInput
+    hair_roughness: MaterialInput
+    hair_radial_roughness: MaterialInput
+    hair_coat: MaterialInput
+    hair_ior: MaterialInput
+    hair_offset: MaterialInput
     alpha_mode: Literal["opaque", "mask", "blend"]
     alpha_cutoff: float
     double_sided: bool
@@ -2127,6 +2198,7 @@ class MaterialKeywords(TypedDict, total=False):
     light_group: str
     interior: Medium | None
     surface: InputMap | None
+    volume: PrincipledVolume | None
 
 
 class MaterialAttributes:
@@ -2159,6 +2231,16 @@ class MaterialAttributes:
     diffuse_roughness: Any
     clearcoat_ior: Any
     weight: Any
+    hair_color: Any
+    hair_absorption: Any
+    hair: Any
+    hair_melanin: Any
+    hair_redness: Any
+    hair_roughness: Any
+    hair_radial_roughness: Any
+    hair_coat: Any
+    hair_ior: Any
+    hair_offset: Any
     alpha_mode: Literal["opaque", "mask", "blend"]
     alpha_cutoff: float
     double_sided: bool

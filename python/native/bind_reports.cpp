@@ -77,7 +77,8 @@ void add_summary_records() {
     using Summary = SceneSummary;
     add_result<Summary>("SceneSummary", "What a scene holds.",
                         {result("triangles", &Summary::triangles, "Of the meshes in use, each once"),
-                         result("vertices", &Summary::vertices),
+                         result("vertices", &Summary::vertices), result("volumes", &Summary::volumes),
+                         result("voxels", &Summary::voxels, "Those that the volumes' grids store"),
                          result("placed_triangles", &Summary::placed_triangles, "Of all objects together"),
                          result("nodes", &Summary::nodes), result("textures", &Summary::textures),
                          result("lamps", &Summary::lamps), result("bounds", &Summary::bounds),

@@ -204,6 +204,7 @@ struct Convert<SceneSource> {
 void bind_materials(Module& module);
 void bind_scenes(Module& module);
 void bind_refinement(Module& module);
+void bind_volumes(Module& module);
 void bind_rendering(Module& module);
 void bind_jobs(Module& module);
 void bind_datasets(Module& module);

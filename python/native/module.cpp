@@ -94,8 +94,8 @@ NB_MODULE(_core, core) {
     ::pthread_atfork(nullptr, nullptr, renew_log_buffer);
 
     Module module{core};
-    for (const auto bind : {bind_process, bind_materials, bind_scenes, bind_refinement, bind_rendering, bind_jobs,
-                            bind_datasets, bind_arrangements, bind_reports})
+    for (const auto bind : {bind_process, bind_materials, bind_scenes, bind_refinement, bind_volumes, bind_rendering,
+                            bind_jobs, bind_datasets, bind_arrangements, bind_reports})
         bind(module);
     Py_AtExit(prepare_exit);
 }

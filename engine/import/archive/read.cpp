@@ -7,11 +7,13 @@
 #include "import/archive/zip.h"
 #include "import/formats.h"
 #include "import/model_frame.h"
+#include "import/scene_file/at_place.h"
 #include "import/scene_file/attributes.h"
 #include "import/scene_file/decals.h"
 #include "import/scene_file/objects.h"
 #include "import/scene_file/settings.h"
 #include "import/scene_file/values.h"
+#include "scene/volume.h"
 
 namespace angara::engine {
 namespace archive {
@@ -51,6 +53,22 @@ void read_lights_and_cameras(const Json& root, const SourceFile& source, Scene& 
         add_attachment(json, "camera", lamp_files, scene);
         if (json["aspect"]) scene.cameras.back().aspect = json["aspect"].number();
     }
+}
+
+Geometry read_volume(const Json& geometry, ArrayReader& arrays) {
+    geometry.allow_keys({"volume"});
+    const Json json = geometry["volume"];
+    json.allow_keys({"size", "grids"});
+    Volume volume{.size = scene_file::read_triple(json["size"], vec3{1})};
+    for (const Json& member : json["grids"].members()) {
+        member.allow_keys({"channels", "matrix", "background", "bricks", "values"});
+        SparseGrid& grid = volume.grids[member.key()];
+        grid = {static_cast<int>(member["channels"].integer(1, 3)), scene_file::read_matrix(member["matrix"]),
+                scene_file::read_triple(member["background"], vec3{0})};
+        arrays.read(member["bricks"], grid.bricks);
+        arrays.read(member["values"], grid.values);
+    }
+    return scene_file::at_place(json, [&] { return volume_geometry(std::move(volume)); });
 }
 
 Mesh read_mesh(const Json& json, const Geometries& geometries, const Scene& scene) {
@@ -110,7 +128,8 @@ ImportedScene read_scene(const Json& root, const ZipReader& zip, SourceFile& sou
     ArrayReader arrays{zip.contains(arrays_entry) ? zip.read(arrays_entry, max_file_size) : ""};
     Geometries geometries;
     for (const Json& json : root["geometries"].elements())
-        geometries.push_back(std::make_shared<const Geometry>(arrays.read_vertices<Geometry>(json)));
+        geometries.push_back(std::make_shared<const Geometry>(json["volume"] ? read_volume(json, arrays)
+                                                                             : arrays.read_vertices<Geometry>(json)));
     for (const Json& json : root["meshes"].elements()) scene.meshes.push_back(read_mesh(json, geometries, scene));
     const Json nodes = root["nodes"];
     for (std::size_t i = 0; i < nodes.size(); ++i) scene.nodes.push_back(read_node(nodes.element(i), scene, arrays));

@@ -13,6 +13,7 @@
 #include "import/scene_file/decals.h"
 #include "import/scene_file/fields.h"
 #include "scene/ies_profile.h"
+#include "scene/volume.h"
 
 namespace angara::engine {
 namespace archive {
@@ -110,8 +111,21 @@ private:
             owner["attributes"][name] = {{"width", attribute.width}, {"values", add_array(attribute.values)}};
     }
 
+    Written describe_volume(const Volume& volume) {
+        Written json{{"size", describe(volume.size)}};
+        for (const auto& [name, grid] : volume.grids) {
+            json["grids"][name] = {{"channels", grid.channels},
+                                   {"matrix", describe(grid.transform)},
+                                   {"background", describe(grid.background)},
+                                   {"bricks", add_array(grid.bricks)},
+                                   {"values", add_array(grid.values)}};
+        }
+        return json;
+    }
+
     std::size_t add_geometry(const Geometry& geometry) {
         return geometries_.index_of(geometry, [&] {
+            if (geometry.volume) return Written{{"volume", describe_volume(*geometry.volume)}};
             Written json = describe_vertices(geometry);
             add_attributes(geometry.attributes, json);
             return json;

@@ -4,6 +4,7 @@
 #include "import/scene_file/vocabulary.h"
 #include "scene/fields.h"
 #include "scene/graph_checks.h"
+#include "scene/volume_material.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -146,6 +147,14 @@ Written describe_input(const Material& material, const InputInfo& input, const B
     return json;
 }
 
+Written describe_volume(const VolumeMaterial& volume, const BitmapNamer& name_texture) {
+    Written json = changed_members(describe_fields(volume_fields, PrincipledVolume{}),
+                                   describe_fields(volume_fields, volume.values));
+    for (const auto& [input, graph] : volume.graphs)
+        json[input] = GraphWriter{*graph, volume_input(input).kind == InputKind::color, name_texture}.write(vec3{1});
+    return json;
+}
+
 Written describe_material(const Material& material, const BitmapNamer& name_texture) {
     Written json = Written::object();
     for (const InputInfo& input : material_inputs)
@@ -153,6 +162,7 @@ Written describe_material(const Material& material, const BitmapNamer& name_text
     json.update(describe_fields(material_fields, material));
     json["surface"] = material.surface ? GraphWriter{*material.surface, false, name_texture}.write(vec3{1}) : Written{};
     json["interior"] = material.interior ? describe(*material.interior) : Written{};
+    json["volume"] = material.volume ? describe_volume(*material.volume, name_texture) : Written{};
     return json;
 }
 

@@ -12,6 +12,7 @@
 #include "scene/decal.h"
 #include "scene/own_light.h"
 #include "scene/shapes.h"
+#include "scene/volume.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -25,7 +26,8 @@ bool same(const std::vector<Value>& a, const std::vector<Value>& b) {
 bool same(const Geometry& a, const Geometry& b) {
     return same(a.positions, b.positions) && same(a.triangles, b.triangles) && same(a.normals, b.normals) &&
            same(a.tangents, b.tangents) && same(a.uvs[0], b.uvs[0]) && same(a.uvs[1], b.uvs[1]) &&
-           same(a.colors, b.colors) && a.attributes == b.attributes;
+           same(a.colors, b.colors) && a.attributes == b.attributes &&
+           (a.volume && b.volume ? *a.volume == *b.volume : a.volume == b.volume);
 }
 
 bool same(const Bitmap& a, const Bitmap& b) {

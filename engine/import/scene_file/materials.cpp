@@ -3,6 +3,7 @@
 #include "import/scene_file/fields.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
+#include "import/scene_file/volumes.h"
 #include "scene/fields.h"
 #include "scene/graph_checks.h"
 #include "scene/surface_graph.h"
@@ -67,6 +68,7 @@ Material Materials::read(const Json& json, Material material) {
     if (json["opacity"] && !json["opacity"].is_null() && material.alpha_mode == AlphaMode::opaque)
         material.alpha_mode = AlphaMode::blend;
     read_fields(material_fields, json, material);
+    if (json["volume"]) material.volume = read_volume_material(json["volume"], context_);
     return material;
 }
 

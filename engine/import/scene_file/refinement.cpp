@@ -5,6 +5,7 @@
 #include "import/scene_file/shape.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
+#include "import/scene_file/volumes.h"
 #include "refine/refine.h"
 #include "scene/input_map.h"
 #include "scene/rig.h"
@@ -121,7 +122,8 @@ std::shared_ptr<const Geometry> Refiner::shape(const Json& object) {
     if (const std::optional<Polygons> polygons = read_polygons(json)) {
         job.surfaces.push_back(at_place(json, [&] { return surface_of(*polygons); }));
     } else {
-        auto geometry = std::make_shared<const Geometry>(read_shape(json));
+        auto geometry = std::make_shared<const Geometry>(
+            json["type"].text() == "volume" ? read_volume_shape(json, source_) : read_shape(json));
         if (key_of(object).empty()) return geometry;
         job.surfaces.push_back(surface_of(PartGeometries{geometry}));
     }

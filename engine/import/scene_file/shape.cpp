@@ -14,7 +14,7 @@
 namespace angara::engine::scene_file {
 namespace {
 
-enum class ShapeType { sphere, box, plane, disc, cylinder, torus, lathe, backdrop, mesh, polygons };
+enum class ShapeType { sphere, box, plane, disc, cylinder, torus, lathe, backdrop, mesh, polygons, volume };
 
 std::vector<ProfileCorner> read_profile(const Json& json, float rounding) {
     constexpr std::size_t max_corners = 1000;
@@ -145,7 +145,8 @@ Geometry read_shape(const Json& json) {
     case ShapeType::torus: return make_torus(radius, read_positive(json["tube_radius"], radius / 4), segments);
     case ShapeType::lathe: return make_lathe(read_profile(json["profile"], rounding), segments);
     case ShapeType::mesh: return read_mesh(json);
-    case ShapeType::polygons: fail(ErrorKind::internal, "polygons are read by read_polygons");
+    case ShapeType::volume:
+    case ShapeType::polygons: fail(ErrorKind::internal, "polygons and volumes have readers of their own");
     case ShapeType::backdrop: break;
     }
     return make_backdrop(read_box_size(json["size"], {10, 5, 10}), rounding);
@@ -164,6 +165,7 @@ std::uint64_t shape_bytes(const Json& json) {
     case ShapeType::cylinder: return lathe(rounding > 0 ? 0.5 * segments + 8 : 6);
     case ShapeType::lathe: return lathe(count_rings(read_profile(json["profile"], rounding), segments));
     case ShapeType::box: return rounding > 0 ? 65536 : 2048;
+    case ShapeType::volume:
     case ShapeType::plane: return 512;
     case ShapeType::mesh: return 4 * sizeof(vec4) * json["positions"].size() + sizeof(uvec3) * json["triangles"].size();
     case ShapeType::polygons: return 4 * sizeof(vec4) * (json["positions"].size() + json["faces"].size());

@@ -1,5 +1,6 @@
 #include "import/scene_file/vocabulary.h"
 
+#include "angara/principled_volume.h"
 #include "angara/subdivision.h"
 #include "scene/fields.h"
 #include "scene/lamp_emission.h"
@@ -89,7 +90,7 @@ std::map<std::string, Names> make_vocabulary() {
         {"projection", {projection_names.begin(), projection_names.end()}},
         {"light_type", {light_type_names.begin(), light_type_names.end()}},
         {"shape_type",
-         {"sphere", "box", "plane", "disc", "cylinder", "torus", "lathe", "backdrop", "mesh", "polygons"}},
+         {"sphere", "box", "plane", "disc", "cylinder", "torus", "lathe", "backdrop", "mesh", "polygons", "volume"}},
         {"shape.sphere", {"type", "radius", "segments"}},
         {"shape.box", {"type", "size", "rounding"}},
         {"shape.plane", {"type", "size"}},
@@ -98,12 +99,14 @@ std::map<std::string, Names> make_vocabulary() {
         {"shape.torus", {"type", "radius", "tube_radius", "segments"}},
         {"shape.lathe", {"type", "profile", "rounding", "segments"}},
         {"shape.backdrop", {"type", "size", "rounding"}},
+        {"shape.volume", {"type", "file", "size"}},
         {"shape.mesh", {"type", "positions", "triangles", "normals", "uvs", "colors", "attributes"}},
         {"shape.polygons",
          {"type", "positions", "faces", "normals", "uvs", "second_uvs", "colors", "attributes", "corner_attributes",
           "creases", "sharp_vertices"}},
 
-        {"material", keys_of(material_fields) + Names{"interior", "surface"}},
+        {"material", keys_of(material_fields) + Names{"interior", "surface", "volume"}},
+        {"volume", keys_of(volume_fields)},
         {"alpha_mode", {alpha_mode_names.begin(), alpha_mode_names.end()}},
         {"texture", texture_keys() + Names{"factor", "offset"}},
         {"image", {"image"}},

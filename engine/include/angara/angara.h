@@ -36,6 +36,7 @@
 #include "angara/pack.h"
 #include "angara/picker.h"
 #include "angara/polygons.h"
+#include "angara/principled_volume.h"
 #include "angara/refinement.h"
 #include "angara/renderer.h"
 #include "angara/scene.h"
@@ -50,3 +51,4 @@
 #include "angara/transform.h"
 #include "angara/version.h"
 #include "angara/visibility.h"
+#include "angara/volume.h"

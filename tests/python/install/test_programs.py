@@ -41,6 +41,9 @@ class Programs(InstallTest):
         (self.work / "part.stl").write_text(STL)
         info = run(program, "info", "part.stl", "--json", cwd=self.work, env=environment, **user).stdout
         self.assertRegex(info, r'"triangles": 1\b')
+        shutil.copy(SOURCE / "scenes/regression/puff.vdb", self.work)
+        info = run(program, "info", "puff.vdb", "--json", cwd=self.work, env=environment, **user).stdout
+        self.assertRegex(info, r'"volumes": 1\b')
         self.assertEqual(list(self.home.iterdir()), [])
         for file in "man/man1/angara.1", "bash-completion/completions/angara", "angara/scene.schema.json":
             self.assertGreater((prefix / "share" / file).stat().st_size, 1000)

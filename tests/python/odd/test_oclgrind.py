@@ -76,6 +76,15 @@ class Oclgrind(OddTest):
         frosted = glass(1.5) | {"roughness": 0.6, "base_color": node("color_ramp", factor=node("object_info"))}
         return [parallel_camera(1.5, near_clip=4.3), wall({"surface": veil}), bead(frosted, 0), sun((0, 1, 1))]
 
+    def volume_scene(self) -> list[Item]:
+        """A grid that glows, overlapped by a box whose colours differ in their extinction."""
+        fire = {"density": 3, "blackbody_intensity": 1, "temperature": 3000}
+        wisps = {"color": node("noise"), "absorption_color": [0, 0.5, 1], "resolution": 9}
+        grids = {"type": "volume", "file": str(KERNELS.parent / "scenes/regression/puff.vdb")}
+        volumes = [{"shape": grids, "material": {"volume": fire}}]
+        volumes.append({"shape": {"type": "volume", "size": 2}, "material": {"volume": wisps}})
+        return [CAMERA, wall(WHITE), *volumes, sun((0, 1, 1))]
+
     def test_every_kernel_runs_clean(self) -> None:
         sky = {"map": self.write_image("sky.exr", [[0, 1, 9], [1, 0, 0]])}
         catcher = bead(WHITE | {"shadow_catcher": True}, 0)
@@ -87,6 +96,7 @@ class Oclgrind(OddTest):
             (self.layered_scene(), "--size 5x3 --spp 2 --max-bounces 2", {"scattering": 0.05}),
             (self.layered_scene(), "--size 2x2 --spp 2 --max-bounces 1 --aov all --denoise", None),
             (self.procedural_scene(), "--size 4x3 --spp 2 --max-bounces 2", None),
+            (self.volume_scene(), "--size 2x2 --spp 2 --max-bounces 2 --aov depth,albedo --denoise", None),
             ([*self.plain_scene(), catcher], "--size 3x2 --spp 1 --max-bounces 1 --transparent", None),
         ]
         # The program itself trains on a million paths at the least.

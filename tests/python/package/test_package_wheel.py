@@ -58,7 +58,7 @@ def test_the_package_and_its_command_render_alike_beside_another_embree(prefix, 
 
 def test_it_carries_all_but_the_c_and_cpp_runtimes_and_exports_one_function(prefix):
     (package,) = prefix.glob("lib/*/site-packages/angara")
-    for name in "_core.abi3.so", "angara", "angara-reader":
+    for name in "_core.abi3.so", "angara", "angara-reader", "angara-vdb.so":
         found = [
             line.split("=> ")[1] for line in run(["ldd", package / name], prefix).stdout.splitlines() if "=>" in line
         ]

@@ -15,6 +15,7 @@
 #include "scene/blender_nodes.h"
 #include "scene/fields.h"
 #include "scene/node_table.h"
+#include "scene/volume_material.h"
 
 namespace angara::engine {
 namespace {
@@ -184,6 +185,14 @@ std::string updated_schema(std::string schema) {
         material[std::string{input.name}] = reference_to(input.kind == InputKind::scalar ? "scalar_input" : "input");
     material["surface"] = {{"anyOf", {reference_to("whole_graph"), {{"type", "null"}}}}};
     update_definition(schema, "material", material);
+
+    Written volume = properties_of(rows_of(volume_fields));
+    for (const FieldInfo& field : volume_fields) {
+        if (takes_graph(field))
+            volume[std::string{field.name}] =
+                reference_to(field.type.kind == FieldKind::number ? "scalar_input" : "input");
+    }
+    update_definition(schema, "volume", volume);
     update_nodes(schema);
     return schema;
 }
@@ -244,6 +253,7 @@ std::string updated_manual(std::string page) {
     update_table(page, "the atmosphere", rows_of(atmosphere_fields), "Meaning", among({}));
     update_table(page, "cameras", rows_of(camera_fields), "Meaning", among(projection_names));
     update_table(page, "materials", rows_of(material_fields), "Meaning", among({}));
+    update_table(page, "a volume", rows_of(volume_fields), "Meaning", among({}));
     update_table(page, "the pose", rows_of(pose_fields), "Meaning", among({}));
     update_table(page, "a subdivision", rows_of(subdivision_fields), "Meaning", among({}));
     return page;

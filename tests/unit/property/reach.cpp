@@ -11,6 +11,7 @@
 #include "shared/lamp_tables.h"
 #include "shared/object_info.h"
 #include "shared/texels.h"
+#include "shared/volume.h"
 
 namespace angara::test {
 namespace {
@@ -43,6 +44,7 @@ public:
         }
         lights();
         sky();
+        volumes();
     }
 
 private:
@@ -64,6 +66,35 @@ private:
     template <typename T>
     const T& at(const char* what, SceneBuffer buffer, std::uint64_t offset, std::uint64_t index = 0) const {
         return read<T>(what, buffer, offset, index, 1).front();
+    }
+
+    void volumes() const {
+        const gpu::VolumeLayout& own = layout_.volumes;
+        const auto nodes =
+            read<gpu::VolumeNode>("the volumes' tree", SceneBuffer::lookup, own.nodes, 0, own.node_count);
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            expect(nodes[i].skip > i, "a node of volumes that leads back");
+            if (nodes[i].volume == NO_INDEX) continue;
+            const auto& volume = at<gpu::VolumeRecord>("a volume", SceneBuffer::lookup, own.records, nodes[i].volume);
+            at<gpu::Surface>("a volume's surface", SceneBuffer::objects, layout_.geometry.surfaces, volume.surface);
+            read<gpu::float4>("the colours of fire", SceneBuffer::lookup, volume.blackbodies, 0, BLACKBODY_COLORS);
+            expect(volume.density != NO_INDEX && std::isfinite(volume.to_bound), "a volume's density");
+            for (const std::uint32_t offset : {volume.density, volume.glow}) field(volume, offset);
+            for (const gpu::VolumeInput& input :
+                 {volume.color, volume.absorption_color, volume.anisotropy, volume.emission, volume.temperature}) {
+                for (const std::uint32_t offset : input.fields) field(volume, offset);
+            }
+        }
+    }
+
+    void field(const gpu::VolumeRecord& volume, std::uint64_t offset) const {
+        if (offset == NO_INDEX) return;
+        const std::uint64_t count = std::uint64_t{volume.cells[0]} * volume.cells[1] * volume.cells[2];
+        for (const gpu::VolumeCell& cell : read<gpu::VolumeCell>("a field", SceneBuffer::lookup, offset, 0, count)) {
+            expect(std::isfinite(cell.high - cell.low), "a cell that is not finite");
+            if (cell.low != cell.high)
+                read<std::uint16_t>("a cell's voxels", SceneBuffer::lookup, offset + cell.voxels, 0, CELL_VOXELS);
+        }
     }
 
     const gpu::Instance& instance_at(std::uint32_t index) const {

@@ -1,0 +1,147 @@
+#include "import/vdb/vdb.h"
+
+#include <cmath>
+
+#include <glm/matrix.hpp>
+
+#include "base/isolated.h"
+#include "base/text.h"
+#include "import/formats.h"
+#include "import/model_frame.h"
+#include "import/vdb/grid_file.h"
+#include "scene/conversions.h"
+#include "scene/volume.h"
+#include "scene/volume_material.h"
+
+namespace angara::engine {
+namespace {
+
+GridFile run_reader(const SourceFile& source) {
+    constexpr std::uint64_t mebibyte = 1 << 20, gibibyte = 1 << 30;
+    const std::optional<std::filesystem::path> module = find_reader_file("angara-vdb.so");
+    if (!module) fail(ErrorKind::input, "reading grids needs angara-vdb.so, which is installed with angara-reader");
+    const std::string bytes = source.read();
+    const Allowance allowance{2 * gibibyte + 256 * bytes.size(), 5 + 2 * bytes.size() / mebibyte};
+    return ReaderPool{}.run<GridFile>({"vdb", {module->string()}, allowance}, bytes);
+}
+
+/// The name of a grid with one channel: `word` itself, or else the first that holds it. Empty without any.
+std::string scalar_grid_named(const Volume& volume, const std::string& word) {
+    std::string found;
+    for (const auto& [name, grid] : volume.grids) {
+        if (grid.channels != 1 || lower_case(name).find(word) == std::string::npos) continue;
+        if (found.empty() || name == word) found = name;
+    }
+    return found;
+}
+
+struct GridMeasures {
+    /// Of the values above 0.
+    double mean = 0, peak = 0;
+    /// The side of a cube with the volume of those voxels.
+    double side = 0;
+};
+
+GridMeasures measure(const SparseGrid& grid) {
+    GridMeasures measures;
+    double count = 0;
+    auto value = grid.values.begin();
+    for (const Brick& brick : grid.bricks) {
+        const double weight = double{brick_voxels} / brick.voxels;
+        for (const auto end = value + brick.voxels; value != end; ++value) {
+            if (!(*value > 0)) continue;
+            count += weight;
+            measures.mean += weight * *value;
+            measures.peak = std::max<double>(measures.peak, *value);
+        }
+    }
+    if (count == 0) return {};
+    measures.mean /= count;
+    measures.side = std::cbrt(count * std::abs(glm::determinant(glm::dmat3{grid.transform})));
+    return measures;
+}
+
+/// Makes the hottest voxel a flame, where the grid is not in kelvin, and the whole a few times as bright as white in
+/// daylight.
+void show_fire(const GridMeasures& heat, PrincipledVolume& values) {
+    constexpr double flame = 1800, least_kelvin = 100, radiance = 20;
+    const double hottest = heat.peak < least_kelvin ? flame : heat.peak;
+    const auto tint = static_cast<float>(radiance / (blackbody_constant * std::pow(hottest, 4) * heat.side));
+    values.temperature = static_cast<float>(std::min(hottest / heat.peak, 1e30));
+    values.blackbody_intensity = 1;
+    values.blackbody_tint = {tint, tint, tint};
+}
+
+/// A file holds no material, and its densities are in no agreed unit. This shows it as a cloud, or as smoke and fire.
+VolumeMaterial material_to_show(const Volume& volume) {
+    constexpr double cloud_depth = 30, smoke_depth = 4;
+    PrincipledVolume values{.color = {0.98f, 0.98f, 0.98f},
+                            .density_attribute = scalar_grid_named(volume, "density"),
+                            .temperature_attribute = scalar_grid_named(volume, "temperature")};
+    if (!values.temperature_attribute.empty()) {
+        const GridMeasures heat = measure(volume.grids.at(values.temperature_attribute));
+        if (heat.peak > 0) show_fire(heat, values);
+    }
+    const bool burns = values.blackbody_intensity > 0;
+    if (burns) values.color = PrincipledVolume{}.color;
+    for (const char* name : {"Cd", "color"}) {
+        if (volume.grids.contains(name)) values.color_attribute = name;
+    }
+
+    if (values.density_attribute.empty() && !burns) values.density_attribute = scalar_grid_named(volume, "");
+    if (values.density_attribute.empty()) {
+        values.density = 0;
+    } else if (const GridMeasures density = measure(volume.grids.at(values.density_attribute)); density.peak > 0) {
+        const double factor = (burns ? smoke_depth : cloud_depth) / (density.mean * density.side);
+        values.density = static_cast<float>(std::clamp(factor, 1.0, 1e30));
+    }
+    return {values};
+}
+
+/// A cloud has no shape without a sun from the side, and stands out over a blue sea. Fire needs a dark background.
+Sky sky_to_show(const VolumeMaterial& material) {
+    const float strength = glows(material) ? 0.5f : 1.6f;
+    Sky sky{.color = {strength, strength, strength}};
+    sky.daylight = Daylight{.sun_direction = {-0.3f, 0.7f, 0.65f}, .ground_albedo = {0.05f, 0.11f, 0.26f}};
+    return sky;
+}
+
+} // namespace
+
+Geometry read_grids(SourceFile& source) {
+    GridFile file = run_reader(source);
+    for (std::string& feature : file.ignored) source.ignore(std::move(feature));
+    Volume volume;
+    for (auto& [given, grid, repaired] : file.grids) {
+        const std::string stem = given.empty() ? "grid" : given;
+        std::string name = stem;
+        for (int number = 1; volume.grids.contains(name); ++number) name = fmt::format("{}[{}]", stem, number);
+        if (repaired > 0)
+            source.warn(
+                fmt::format("grid \"{}\": {} values are not finite, and count as its background", name, repaired));
+        volume.grids.emplace(std::move(name), std::move(grid));
+    }
+    if (volume.grids.empty()) fail(ErrorKind::input, "it has no grid of numbers or vectors on a regular lattice");
+    Geometry geometry = volume_geometry(std::move(volume));
+    if (geometry.positions.empty()) source.warn("its grids are empty");
+    return geometry;
+}
+
+ImportedScene read_vdb(SourceFile& source) {
+    // Light leaves a cloud only after many bounces.
+    constexpr int bounces = 64;
+    const std::string name = source.path().stem().string();
+    const auto geometry = std::make_shared<const Geometry>(read_grids(source));
+    ImportedScene imported;
+    Scene& scene = imported.scene;
+    scene.materials.push_back({.name = "volume"});
+    scene.materials[0].volume = std::make_shared<const VolumeMaterial>(material_to_show(*geometry->volume));
+    scene.meshes.push_back({name, {{geometry, 0}}});
+    scene.nodes.push_back({.name = name, .transform = unstated_frame(source), .mesh = 0});
+    scene.sky = sky_to_show(*scene.materials[0].volume);
+    imported.settings.max_bounces = bounces;
+    validate(scene);
+    return imported;
+}
+
+} // namespace angara::engine
