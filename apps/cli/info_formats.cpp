@@ -99,6 +99,8 @@ std::string format_info(const SceneSummary& info, const RenderSettings& settings
               fmt::format("{}, with {} triangles and {} vertices", info.meshes.size(), info.triangles, info.vertices));
     sheet.add("triangles", fmt::format("{} in all objects", info.placed_triangles));
     if (info.volumes > 0) sheet.add("volumes", fmt::format("{}, with {} voxels", info.volumes, info.voxels));
+    if (info.strands > 0) sheet.add("strands", std::to_string(info.strands));
+    if (info.points > 0) sheet.add("points", std::to_string(info.points));
     sheet.add("materials", std::to_string(info.materials.size()));
     sheet.add("textures", std::to_string(info.textures));
     sheet.add("lamps", std::to_string(info.lamps));
@@ -142,6 +144,8 @@ void print_info_json(const SceneSummary& info, const RenderSettings& settings) {
                     {"placed_triangles", info.placed_triangles},
                     {"volumes", info.volumes},
                     {"voxels", info.voxels},
+                    {"strands", info.strands},
+                    {"points", info.points},
                     {"materials", info.materials.size()},
                     {"textures", info.textures},
                     {"lamps", info.lamps},

@@ -19,6 +19,8 @@ void add_import_options(const Group& group, LoadOptions& import) {
     });
     group.value("--scale", "METRES", "A model's unit, where its file does not say",
                 [&](Text text) { import.scale = parse_positive(text); });
+    group.value("--point-radius", "RADIUS", "Of the spheres that show a point cloud, in its file's units",
+                [&](Text text) { import.point_radius = parse_positive(text); });
     group.value("--max-texture-size", "PIXELS", "Scale down textures with a longer side",
                 [&](Text text) { import.max_texture_size = parse_integer(text, 1, std::numeric_limits<int>::max()); });
     group.value("--confine", "DIR", "Read no scene, model or image outside this folder",

@@ -21,6 +21,7 @@ angara_module(controller
         volume/bake.cpp volume/blackbody.cpp volume/field.cpp volume/volumes.cpp
         contacts.cpp flush_faces.cpp rim.cpp shells.cpp
         instance_tree.cpp paged_arena.cpp scene_changes.cpp top_level.cpp
+        oriented_bvh.cpp special_leaves.cpp
         reinsertion.cpp triangle_pairs.cpp triangle_splits.cpp wide_bvh.cpp
         light_range.cpp resident_set.cpp scene_controller.cpp spares.cpp view.cpp
     PUBLIC angara_scene angara_light angara_textures

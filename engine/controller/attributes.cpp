@@ -9,8 +9,28 @@
 namespace angara::engine {
 namespace {
 
-/// As in kernels/geometry/octahedral.cl. It takes the first of `v`, `fallback` and +Z that has a direction.
-std::uint32_t encode_direction(const dvec3& v, const dvec3& fallback = {0, 0, 1}) {
+float finite_or_zero(float x) { return std::isfinite(x) ? x : 0; }
+
+std::uint32_t pack_halves(float low, float high) {
+    const auto half = [](float x) {
+        return static_cast<std::uint32_t>(std::lround(glm::clamp(finite_or_zero(x), 0.0f, 1.0f) * 65535));
+    };
+    return half(low) | half(high) << 16;
+}
+
+void pack_uv(const vec2& uv, std::uint32_t*& word) {
+    *word++ = std::bit_cast<std::uint32_t>(finite_or_zero(uv.x));
+    *word++ = std::bit_cast<std::uint32_t>(finite_or_zero(uv.y));
+}
+
+void pack_color(const vec4& color, std::uint32_t*& word) {
+    *word++ = pack_halves(color.r, color.g);
+    *word++ = pack_halves(color.b, color.a);
+}
+
+} // namespace
+
+std::uint32_t encode_direction(const dvec3& v, const dvec3& fallback) {
     const double size = std::abs(v.x) + std::abs(v.y) + std::abs(v.z);
     if (!(size > 0 && std::isfinite(size))) return encode_direction(fallback);
     glm::dvec2 p = glm::dvec2{v} / size;
@@ -21,22 +41,19 @@ std::uint32_t encode_direction(const dvec3& v, const dvec3& fallback = {0, 0, 1}
     return half(p.x) | half(p.y) << 16;
 }
 
-float finite_or_zero(float x) { return std::isfinite(x) ? x : 0; }
-
-std::uint32_t pack_halves(float low, float high) {
-    const auto half = [](float x) {
-        return static_cast<std::uint32_t>(std::lround(glm::clamp(finite_or_zero(x), 0.0f, 1.0f) * 65535));
-    };
-    return half(low) | half(high) << 16;
+glm::dmat3 normal_matrix(const dmat4& transform) {
+    const glm::dmat3 linear{transform};
+    return glm::dmat3{glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
+                      glm::cross(linear[0], linear[1])} *
+           (mirrors(transform) ? -1.0 : 1.0);
 }
-
-} // namespace
 
 std::uint32_t attribute_flags(const Geometry& geometry, const CornerTangents* generated) {
     const bool has_tangents = generated != nullptr || !geometry.tangents.empty();
-    return (geometry.normals.empty() ? 0 : SURFACE_NORMALS) | (has_tangents ? SURFACE_TANGENTS : 0) |
-           (geometry.uvs[0].empty() ? 0 : SURFACE_UV0) | (geometry.uvs[1].empty() ? 0 : SURFACE_UV1) |
-           (geometry.colors.empty() ? 0 : SURFACE_COLORS);
+    const std::uint32_t round = geometry.strand_sizes.empty() ? SURFACE_POINTS : SURFACE_CURVES;
+    return (geometry.is_round() ? round : 0) | (geometry.normals.empty() ? 0 : SURFACE_NORMALS) |
+           (has_tangents ? SURFACE_TANGENTS : 0) | (geometry.uvs[0].empty() ? 0 : SURFACE_UV0) |
+           (geometry.uvs[1].empty() ? 0 : SURFACE_UV1) | (geometry.colors.empty() ? 0 : SURFACE_COLORS);
 }
 
 void pack_triangles(const GroupPart& part, const CornerTangents* generated, Triangle* triangles,
@@ -45,10 +62,7 @@ void pack_triangles(const GroupPart& part, const CornerTangents* generated, Tria
     const std::size_t words = attribute_words(attribute_flags(geometry, generated));
     const bool mirrored = mirrors(part.transform);
     const glm::dmat3 linear{part.transform};
-    // The inverse transpose but for a positive factor, which exists also for a transform that flattens.
-    const glm::dmat3 for_normals = glm::dmat3{glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
-                                              glm::cross(linear[0], linear[1])} *
-                                   (mirrored ? -1.0 : 1.0);
+    const glm::dmat3 for_normals = normal_matrix(part.transform);
 
     const auto pack_one = [&](std::size_t i) {
         const uvec3 corners = wound(geometry.triangles[i], mirrored);
@@ -70,20 +84,21 @@ void pack_triangles(const GroupPart& part, const CornerTangents* generated, Tria
         } else {
             for_corners(geometry.tangents, pack_tangent);
         }
-        for (const std::vector<vec2>& set : geometry.uvs) {
-            for_corners(set, [&](const vec2& uv) {
-                *word++ = std::bit_cast<std::uint32_t>(finite_or_zero(uv.x));
-                *word++ = std::bit_cast<std::uint32_t>(finite_or_zero(uv.y));
-            });
-        }
-        for_corners(geometry.colors, [&](const vec4& color) {
-            *word++ = pack_halves(color.r, color.g);
-            *word++ = pack_halves(color.b, color.a);
-        });
+        for (const std::vector<vec2>& set : geometry.uvs) for_corners(set, [&](const vec2& uv) { pack_uv(uv, word); });
+        for_corners(geometry.colors, [&](const vec4& color) { pack_color(color, word); });
     };
     tbb::parallel_for(tbb::blocked_range<std::size_t>{0, geometry.triangles.size(), 1024}, [&](const auto& range) {
         for (std::size_t i = range.begin(); i != range.end(); ++i) pack_one(i);
     });
+}
+
+void pack_positions(const Geometry& geometry, std::uint32_t* attributes) {
+    for (std::size_t i = 0; i < geometry.positions.size(); ++i) {
+        for (const std::vector<vec2>& set : geometry.uvs) {
+            if (!set.empty()) pack_uv(set[i], attributes);
+        }
+        if (!geometry.colors.empty()) pack_color(geometry.colors[i], attributes);
+    }
 }
 
 } // namespace angara::engine

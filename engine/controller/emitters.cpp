@@ -1,10 +1,12 @@
 #include "controller/emitters.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include <tbb/parallel_for.h>
 
 #include "controller/inputmap/mesh_graph.h"
+#include "scene/curves.h"
 #include "scene/graph_checks.h"
 
 namespace angara::engine {
@@ -67,7 +69,7 @@ void measure_graph(const EmissiveSurface& surface, int side, std::span<EmissiveT
     for (EmissiveTriangle& emitter : emitters) emitter.radiance = glm::max(emitter.radiance, least);
 }
 
-void measure_graphs(const std::vector<EmissiveSurface>& surfaces, std::span<EmissiveTriangle> emitters) {
+void measure_graphs(std::span<const EmissiveSurface> surfaces, std::span<EmissiveTriangle> emitters) {
     constexpr float points_in_scene = 1 << 18;
     std::size_t triangles = 0;
     for (const EmissiveSurface& surface : surfaces) {
@@ -92,8 +94,8 @@ std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::ve
     std::vector<EmissiveSurface> emissive;
     for (std::uint32_t s = 0; s < surfaces.size(); ++s) {
         const PlacedSurface& surface = surfaces[s];
-        if (surface.first_emitter == NO_INDEX) continue;
         const std::uint32_t material = material_index(scene, *surface.part);
+        if (!materials.materials[material].emits) continue;
         const InputSource& emission = materials.materials[material].emission;
         // A light sample would reach a back that its twin hides from all other rays.
         const bool double_sided = material_at(scene, material).double_sided && !surface.backed;
@@ -103,10 +105,32 @@ std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::ve
                             materials.materials[material].emission_graph,
                             emission.graph ? top_level.object_values(s) : ObjectValues{}});
     }
+    std::ranges::stable_partition(emissive, &EmissiveSurface::is_sampled);
     return emissive;
 }
 
-std::vector<EmissiveTriangle> emissive_triangles(const std::vector<EmissiveSurface>& surfaces) {
+float unsampled_peak(const EmissiveSurface& surface) {
+    if (!surface.graph.source) return max_component(surface.factor + (surface.texture ? surface.offset : vec3{0}));
+    constexpr std::size_t points = 256;
+    const Geometry& geometry = *surface.geometry;
+    std::map<std::string, std::vector<float>> built_in;
+    for (const std::string_view name : built_in_attribute_names)
+        built_in[std::string{name}] = built_in_attribute(geometry, name).values;
+    float peak = 0;
+    for (std::size_t i = 0; i < geometry.positions.size(); i += geometry.positions.size() / points | 1) {
+        ObjectValues object = surface.object;
+        for (const auto& [name, values] : built_in) {
+            if (!values.empty()) object.attributes[name] = {vec3{values[i]}, 1};
+        }
+        const MeshGraph graph{*surface.graph.program, geometry, surface.transform, std::move(object)};
+        for (const std::uint32_t kind : {0U, std::uint32_t{RAY_CAMERA}})
+            peak = std::max(peak, max_component(graph(uvec3(i), vec2{0}, kind)));
+    }
+    return peak;
+}
+
+std::vector<EmissiveTriangle> emissive_triangles(const std::vector<EmissiveSurface>& all) {
+    const std::span surfaces{all.begin(), std::ranges::partition_point(all, &EmissiveSurface::is_sampled)};
     if (surfaces.empty()) return {};
     std::vector<EmissiveTriangle> emitters(surfaces.back().first_emitter + surfaces.back().geometry->triangles.size());
 

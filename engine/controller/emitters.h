@@ -26,15 +26,19 @@ struct EmissiveSurface {
     EmissionGraph graph;
     ObjectValues object;
 
+    bool is_sampled() const { return first_emitter != NO_INDEX; }
     bool operator==(const EmissiveSurface&) const = default;
 };
 
-/// In the order of their `first_emitter`.
+/// In the order of their `first_emitter`, so those that are not sampled come last.
 std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::vector<Placement>& objects,
                                                const TopLevel& top_level, const CompiledMaterials& materials,
                                                MotionArena& motion);
 
+/// About the greatest radiance of a surface that is not sampled, for texels of 1.
+float unsampled_peak(const EmissiveSurface& surface);
+
 /// Each one's `instance` is its surface, to whose track it points.
-std::vector<EmissiveTriangle> emissive_triangles(const std::vector<EmissiveSurface>& surfaces);
+std::vector<EmissiveTriangle> emissive_triangles(const std::vector<EmissiveSurface>& all);
 
 } // namespace angara::engine

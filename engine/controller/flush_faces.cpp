@@ -151,7 +151,7 @@ bool FlushFaces::any_in_group(std::uint32_t object, const Bounds& box, const Tes
     const dmat4 transform = flattened ? dmat4{1} : objects_[object].transform;
     const auto node_at = [&](std::uint32_t block) -> const gpu::BvhNode& { return group.at<gpu::BvhNode>(block); };
     const Bounds local = flattened ? box : transformed(box, glm::inverse(transform));
-    return any_leaf(group.root, local, node_at, [&](std::uint32_t leaf) {
+    return any_leaf(group.triangle_root, local, node_at, [&](std::uint32_t leaf) {
         for (const auto* pair = &group.at<gpu::TrianglePair>(leaf - BVH_LEAF);; ++pair) {
             const ObjectPart owner = in_world ? world_parts_[pair->part] : ObjectPart{object, pair->part};
             for (std::uint32_t which = 0; which < triangle_count(*pair); ++which) {

@@ -32,8 +32,10 @@ Grouping group_objects(const Scene& scene, const std::vector<Placement>& objects
     for (const Placement& object : objects) {
         const auto new_group = static_cast<std::uint32_t>(grouping.groups.size());
         std::uint32_t group = group_of_mesh[object.item];
-        if (!can_be_instance(object.transform) || (uses[object.item] == 1 && !object.moves)) {
-            group = add_parts(object.moves ? new_group : world_group, object.item, object.transform);
+        // Only an instance's transform can squash a sphere.
+        const bool stays_apart = object.moves || has_round_part(scene.meshes[object.item]);
+        if (!can_be_instance(object.transform) || (uses[object.item] == 1 && !stays_apart)) {
+            group = add_parts(stays_apart ? new_group : world_group, object.item, object.transform);
         } else if (group == NO_INDEX) {
             group = group_of_mesh[object.item] = add_parts(new_group, object.item, dmat4{1});
         }

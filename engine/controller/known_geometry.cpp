@@ -4,16 +4,26 @@
 
 #include <tbb/parallel_for.h>
 
+#include "scene/curves.h"
 #include "scene/validate.h"
 
 namespace angara::engine {
 namespace {
 
-Bounds finite_bounds(const Geometry& geometry, const dmat4& transform) {
+/// For as long as the shutter is open.
+Bounds finite_bounds(const std::shared_ptr<const Geometry>& geometry, const dmat4& transform) {
     Bounds box;
-    for (const vec3& position : geometry.positions) {
-        const vec3 point = transform_point(transform, position);
-        if (std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z)) box.grow(point);
+    const auto add = [&](const std::vector<vec3>& positions) {
+        for (const vec3& position : positions) {
+            const vec3 point = transform_point(transform, position);
+            if (std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z)) box.grow(point);
+        }
+    };
+    if (geometry->is_round()) {
+        add(*outline_of(geometry));
+    } else {
+        add(geometry->positions);
+        for (const VertexKey& key : geometry->keys) add(key.positions);
     }
     return box;
 }
@@ -33,7 +43,7 @@ void KnownGeometry::admit(const Scene& scene) {
     for (const Mesh& mesh : scene.meshes) {
         for (const MeshPart& part : mesh.parts) {
             if (bounds_.find(part.geometry.get()) == nullptr)
-                bounds_.add(part.geometry, finite_bounds(*part.geometry, dmat4{1}));
+                bounds_.add(part.geometry, finite_bounds(part.geometry, dmat4{1}));
         }
     }
 }
@@ -60,7 +70,7 @@ Bounds KnownGeometry::world_bounds(const Scene& scene, const std::vector<Placeme
     placed_.resize(count);
     tbb::parallel_for(std::size_t{0}, changed.size(), [&](std::size_t i) {
         PlacedPart& placed = placed_[changed[i]];
-        placed.bounds = finite_bounds(*placed.geometry, placed.transform);
+        placed.bounds = finite_bounds(placed.geometry, placed.transform);
     });
 
     object_bounds_.assign(objects.size(), {});
@@ -76,7 +86,7 @@ Bounds KnownGeometry::world_bounds(const Scene& scene, const std::vector<Placeme
     for (const std::uint32_t o : moved) {
         object_bounds_[o] = {};
         for (const MeshPart& part : scene.meshes[objects[o].item].parts)
-            object_bounds_[o].grow(finite_bounds(*part.geometry, objects[o].transform));
+            object_bounds_[o].grow(finite_bounds(part.geometry, objects[o].transform));
     }
     Bounds box;
     for (const Bounds& own : object_bounds_) box.grow(own);

@@ -131,6 +131,13 @@ EmitterSummary summarise_emitters(std::span<const EmissiveSurface> surfaces,
     EmitterSummary summary;
     GlowMeter meter;
     for (const EmissiveSurface& surface : surfaces) {
+        if (!surface.is_sampled()) {
+            const float peak = unsampled_peak(surface);
+            summary.seen.brightest = std::max(summary.seen.brightest, peak);
+            include_dim(summary.seen, peak);
+            if (!surface.graph.source) meter.include(summary.seen, surface.factor, surface.offset, surface.texture);
+            continue;
+        }
         const auto own = triangles.subspan(surface.first_emitter, surface.geometry->triangles.size());
         if (surface.graph.source) {
             float peak = 0;

@@ -1,7 +1,6 @@
 #include "controller/meshes.h"
 
 #include <algorithm>
-#include <bit>
 #include <iterator>
 #include <unordered_map>
 #include <utility>
@@ -10,13 +9,32 @@
 
 #include "base/side_by_side.h"
 #include "controller/attributes.h"
+#include "controller/special_leaves.h"
 #include "controller/wide_bvh.h"
 
 namespace angara::engine {
 namespace {
 
 static_assert(sizeof(gpu::BvhNode) == GEOMETRY_BLOCK && sizeof(gpu::TrianglePair) == GEOMETRY_BLOCK);
-static_assert(max_triangle_bvh_depth <= BVH_MESH_STACK);
+
+/// What is left of the stack below the roots that join a group's three kinds of special leaves to its triangles.
+constexpr int subtree_stack = BVH_MESH_STACK - 3;
+static_assert(max_triangle_bvh_depth <= subtree_stack);
+
+struct Leaves {
+    std::vector<gpu::TrianglePair> pairs;
+    std::vector<LeafBlock> moving, points, curves;
+};
+
+/// Frees each part's as it goes.
+std::vector<LeafBlock> joined(std::vector<Leaves>& parts, std::vector<LeafBlock> Leaves::*kind) {
+    std::size_t count = 0;
+    for (const Leaves& part : parts) count += (part.*kind).size();
+    std::vector<LeafBlock> all;
+    all.reserve(count);
+    for (Leaves& part : parts) std::ranges::copy(std::exchange(part.*kind, {}), std::back_inserter(all));
+    return all;
+}
 
 std::uint32_t blocks_of(const Arena& arena) {
     return static_cast<std::uint32_t>((arena.bytes().size() + GEOMETRY_BLOCK - 1) / GEOMETRY_BLOCK);
@@ -24,24 +42,20 @@ std::uint32_t blocks_of(const Arena& arena) {
 
 std::uint64_t triangle_count(const Group& group) {
     std::uint64_t count = 0;
-    for (const GroupPart& part : group.parts) count += part.geometry->triangles.size();
+    for (const GroupPart& part : group.parts) count += primitive_count(*part.geometry);
     return count;
 }
-
-/// Several times the widest gap between flush faces, so that it serves rays that meet them at a slant.
-float reach_of(const gpu::TrianglePair& pair) { return 4 * MODELLING_SHARE * magnitude(bounds_of(pair)); }
 
 /// Tells a pair which part of its group it belongs to.
 void label(gpu::TrianglePair& pair, const GroupPart& source, std::uint32_t part, std::uint32_t first_triangle) {
     for (std::uint32_t& triangle : std::span{pair.triangles, engine::triangle_count(pair)}) triangle += first_triangle;
     pair.part = part;
-    pair.flags |= (std::bit_cast<std::uint32_t>(reach_of(pair)) & ~PAIR_FLAGS) | (source.filtered ? PAIR_FILTERED : 0) |
-                  (source.passable ? PAIR_PASSABLE : 0);
+    pair.flags |= leaf_flags(source, bounds_of(pair));
 }
 
-void build_tree(std::span<const gpu::TrianglePair> pairs, CompiledGroup& group) {
+void build_tree(std::span<const gpu::TrianglePair> pairs, int stack, CompiledGroup& group) {
     Bvh bvh = build_triangle_bvh(pairs);
-    const std::vector<WideNode> nodes = widen(bvh, BVH_MESH_STACK);
+    const std::vector<WideNode> nodes = widen(bvh, stack);
     bvh.nodes = decltype(bvh.nodes){};
     group.node_count = static_cast<std::uint32_t>(nodes.size());
     group.bounds = bvh.bounds;
@@ -83,8 +97,8 @@ float stored_rounding(const GroupPart& part, float placed_magnitude) {
     return magnitude > 4 * placed_magnitude && magnitude < max_coordinate ? 0x1p-23f * magnitude : 0;
 }
 
-/// Fills in the group's parts, attributes and magnitude, and returns the triangles of all parts.
-std::vector<gpu::TrianglePair> pack_parts(CompiledGroup& group) {
+/// Fills in the group's parts, attributes and magnitude, and returns the leaves of each part.
+std::vector<Leaves> pack_parts(CompiledGroup& group) {
     const std::vector<GroupPart>& parts = group.source;
     std::vector<std::shared_ptr<const CornerTangents>> tangents(parts.size());
     tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t p) {
@@ -93,7 +107,7 @@ std::vector<gpu::TrianglePair> pack_parts(CompiledGroup& group) {
     std::uint32_t triangles = 0;
     std::uint64_t blocks = 0;
     for (std::size_t p = 0; p < parts.size(); ++p) {
-        const std::size_t size = parts[p].geometry->triangles.size();
+        const std::size_t size = primitive_count(*parts[p].geometry);
         const std::uint32_t flags = attribute_flags(*parts[p].geometry, tangents[p].get());
         group.parts.push_back({triangles, static_cast<std::uint32_t>(blocks), flags});
         triangles += static_cast<std::uint32_t>(size);
@@ -103,31 +117,42 @@ std::vector<gpu::TrianglePair> pack_parts(CompiledGroup& group) {
     attributes->allocate<std::byte>(blocks * GEOMETRY_BLOCK);
     group.attributes = attributes;
 
-    std::vector<std::vector<gpu::TrianglePair>> pairs(parts.size());
+    std::vector<Leaves> leaves(parts.size());
     std::vector<float> magnitudes(parts.size());
     tbb::parallel_for(std::uint32_t{0}, static_cast<std::uint32_t>(parts.size()), [&](std::uint32_t p) {
-        std::vector<Triangle> placed(parts[p].geometry->triangles.size());
-        const auto offset = static_cast<std::uint32_t>(block_offset(group.parts[p].attributes));
-        pack_triangles(parts[p], tangents[p].get(), placed.data(), attributes->at<std::uint32_t>(offset));
+        const Geometry& geometry = *parts[p].geometry;
+        const std::uint32_t first = group.parts[p].first_triangle;
+        auto* words =
+            attributes->at<std::uint32_t>(static_cast<std::uint32_t>(block_offset(group.parts[p].attributes)));
+        if (geometry.is_round()) {
+            pack_positions(geometry, words);
+            magnitudes[p] = largest_coordinate(geometry.positions);
+            (geometry.strand_sizes.empty() ? leaves[p].points : leaves[p].curves) = round_leaves(parts[p], p, first);
+            return;
+        }
+        std::vector<Triangle> placed(geometry.triangles.size());
+        pack_triangles(parts[p], tangents[p].get(), placed.data(), words);
         for (const Triangle& triangle : placed) magnitudes[p] = std::max(magnitudes[p], largest_coordinate(triangle));
-        pairs[p] = pair_triangles(placed);
-        for (gpu::TrianglePair& pair : pairs[p]) label(pair, parts[p], p, group.parts[p].first_triangle);
+        leaves[p].pairs = pair_triangles(placed);
+        for (gpu::TrianglePair& pair : leaves[p].pairs) label(pair, parts[p], p, first);
+        if (!geometry.keys.empty()) leaves[p].moving = take_moving_pairs(parts[p], first, leaves[p].pairs);
     });
     for (const float own : magnitudes) group.magnitude = std::max(group.magnitude, own);
     for (std::size_t p = 0; p < parts.size(); ++p) group.parts[p].rounding = stored_rounding(parts[p], group.magnitude);
-
-    std::size_t count = 0;
-    for (const auto& own : pairs) count += own.size();
-    std::vector<gpu::TrianglePair> all;
-    all.reserve(count);
-    for (auto& own : pairs) std::ranges::copy(std::exchange(own, {}), std::back_inserter(all));
-    return all;
+    return leaves;
 }
 
 /// As if it came first in the arena.
 CompiledGroup build(const Group& source) {
     CompiledGroup group{source.parts};
-    build_tree(pack_parts(group), group);
+    std::vector<Leaves> leaves = pack_parts(group);
+    const bool is_plain = std::ranges::none_of(
+        source.parts, [](const GroupPart& part) { return part.geometry->is_round() || !part.geometry->keys.empty(); });
+    build_tree(joined(leaves, &Leaves::pairs), is_plain ? BVH_MESH_STACK : subtree_stack, group);
+    add_subtree(group, build_aligned_subtree(joined(leaves, &Leaves::moving), subtree_stack));
+    group.triangle_root = group.root;
+    add_subtree(group, build_aligned_subtree(joined(leaves, &Leaves::points), subtree_stack));
+    add_subtree(group, build_oriented_subtree(joined(leaves, &Leaves::curves), subtree_stack));
     return group;
 }
 
@@ -139,15 +164,17 @@ void relocate(CompiledGroup& group, std::uint32_t first_block, std::uint32_t fir
     for (gpu::BvhNode& node : std::span{tree->at<gpu::BvhNode>(0), group.node_count}) {
         for (std::uint32_t& child : node.children) child += child != BVH_NOTHING ? shift : 0;
     }
-    for (gpu::TrianglePair& pair :
-         std::span{tree->at<gpu::TrianglePair>(0), blocks_of(*tree)}.subspan(group.node_count)) {
-        for (std::uint32_t& triangle : pair.triangles) triangle += triangle != NO_INDEX ? renumbering : 0;
+    for (std::uint32_t block = group.node_count, end = blocks_of(*tree); block < end;) {
+        LeafBlock& leaf = tree->at<LeafBlock>(0)[block];
+        leaf.triangles[0] += renumbering;
+        if (!is_round(leaf) && leaf.triangles[1] != NO_INDEX) leaf.triangles[1] += renumbering;
+        block += block_count(leaf);
     }
     for (CompiledGroup::Part& part : group.parts) {
         part.first_triangle += renumbering;
         part.attributes += shift;
     }
-    if (group.root != BVH_NOTHING) group.root += shift;
+    for (std::uint32_t* root : {&group.root, &group.triangle_root}) *root += *root != BVH_NOTHING ? shift : 0;
     group.first_block = first_block;
     group.first_triangle = first_triangle;
     group.tree = std::move(tree);

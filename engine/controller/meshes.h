@@ -20,6 +20,11 @@ inline std::uint64_t block_offset(std::uint64_t block) { return block * (GEOMETR
 /// Throws where they are more than `max_blocks`.
 void check_block_count(std::uint64_t blocks);
 
+/// The numbers that it takes among all triangles. Curves and points take one for each position.
+inline std::size_t primitive_count(const Geometry& geometry) {
+    return geometry.triangles.size() + geometry.radii.size();
+}
+
 /// One mesh part within a group.
 struct GroupPart {
     std::shared_ptr<const Geometry> geometry;
@@ -51,12 +56,14 @@ struct CompiledGroup {
     /// What it was made from, and so when it can be used again.
     std::vector<GroupPart> source;
     std::uint32_t root = BVH_NOTHING;
+    /// Of the part of its tree that has no curves or points.
+    std::uint32_t triangle_root = BVH_NOTHING;
     Bounds bounds;
     /// The largest coordinate of its triangles. Unlike `bounds`, it does not depend on the tree.
     float magnitude = 0;
     std::vector<Part> parts;
     std::uint32_t first_triangle = 0;
-    /// Its attributes begin at this block. After them comes its tree: nodes, and then pairs of triangles.
+    /// Its attributes begin at this block. After them comes its tree: nodes, and then leaves.
     std::uint32_t first_block = 0;
     std::shared_ptr<const Arena> attributes, tree;
     std::uint32_t node_count = 0;

@@ -43,6 +43,7 @@ private:
         if (!is_new) return entry->second;
         std::vector<vec3> vertices;
         vertices.reserve(3 * now.triangles.size());
+        for (std::size_t i = 0; i < now.radii.size(); ++i) vertices.push_back(then.positions.at(i) - now.positions[i]);
         for (const uvec3& triangle : now.triangles) {
             const uvec3 corners = wound(triangle, mirrored);
             for (int k = 0; k < 3; ++k) vertices.push_back(then.positions.at(corners[k]));

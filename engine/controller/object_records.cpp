@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "controller/meshes.h"
+#include "scene/curves.h"
 #include "scene/named_attributes.h"
 #include "scene/rig.h"
 
@@ -92,6 +93,8 @@ std::vector<gpu::VertexAttribute> ObjectRecords::add_vertex_attributes(const Geo
         if (const auto known = values_.find({&geometry, i}); known != values_.end()) {
             list[i] = known->second;
         } else if (list[i] = append(vertex_attribute(geometry, names_[i])); list[i].width > 0) {
+            values_.emplace(std::pair{&geometry, i}, list[i]);
+        } else if (list[i] = append({1, built_in_attribute(geometry, names_[i]).values}); list[i].width > 0) {
             values_.emplace(std::pair{&geometry, i}, list[i]);
         } else if (names_[i] == "generated" && &at_rest != &geometry) {
             list[i] = append({3, rest.generated.attribute_for(at_rest.positions).values});

@@ -57,7 +57,7 @@ void ResidentSurvey::add(const Scene& scene) {
     const std::vector<Placement> objects = place_nodes(scene).objects;
     count(groups_, instanced_groups(scene, objects), [](const std::vector<GroupPart>& parts) {
         std::uint64_t triangles = 0;
-        for (const GroupPart& part : parts) triangles += part.geometry->triangles.size();
+        for (const GroupPart& part : parts) triangles += primitive_count(*part.geometry);
         return triangles * bytes_per_triangle;
     });
     count(textures_, textures_of(scene, objects), [](const TextureTable::Key& key) { return packed_texels(key).size; });

@@ -26,6 +26,7 @@
 #include "controller/volume/volumes.h"
 #include "scene/decal.h"
 #include "scene/lamp_emission.h"
+#include "scene/vertex_motion.h"
 #include "scene/visibility.h"
 
 namespace angara::engine {
@@ -85,7 +86,7 @@ Bounds fog_bounds(const Fog& fog, Bounds geometry, const Placements& placed) {
 /// Returns whether anything is blurred. Then kernels read the camera's keys even if it stands still.
 bool add_camera_blur(const Scene& scene, const Placements& placed, MotionArena& arena, gpu::MotionLayout& layout) {
     std::vector<gpu::CameraRecord> keys = camera_keys(scene, placed);
-    if (keys.empty() && !arena.has_tracks()) return false;
+    if (keys.empty() && !arena.has_tracks() && !has_vertex_keys(scene)) return false;
     if (keys.empty()) keys.assign(2, camera_record(scene, placed.view));
     layout.camera_keys = arena.append(keys);
     layout.camera_segments = static_cast<std::uint32_t>(keys.size() - 1);
@@ -139,7 +140,7 @@ struct Objects {
     CompiledGlass glass;
     /// Around all of them, where lamps or fog need it. Not the tree's box, which is padded and depends on its shape.
     std::optional<Bounds> bounds;
-    /// With only the names and the texels filled in.
+    /// With only the names, the texels and `has_curves` filled in.
     CompiledScene partial;
 };
 
@@ -276,6 +277,8 @@ void SceneController::Parts::build_surfaces(Objects& all) {
     run_side_by_side([&] { meshes = spares->meshes(grouping.groups, std::exchange(meshes, {}), *resident); },
                      build_materials);
 
+    all.partial.has_curves = std::ranges::any_of(
+        placements, [&](const Placement& object) { return has_round_part(scene.meshes[object.item]); });
     all.top_level.emplace(scene, all.placed, all.group_of, meshes, all.materials, geometry, all.origin, all.motion);
     all.glass = compile_glass(scene, placements, geometry);
     if (scene.fog || !all.placed.lamps.empty()) all.bounds = geometry.world_bounds(scene, placements);

@@ -116,8 +116,9 @@ void TopLevel::add(std::uint32_t index, Records& records, MotionArena& motion) {
         const CompiledGroup::Part& compiled = group.parts[surfaces_.size() - instance.first_surface];
         const CompiledMaterial& material = materials_.materials[material_index(scene_, parts[p])];
         const auto in_shell = materials_.shell_records.find({index, p});
-        const std::uint32_t first_emitter = material.emits ? static_cast<std::uint32_t>(records.emitters) : NO_INDEX;
-        if (material.emits) records.emitters += parts[p].geometry->triangles.size();
+        const bool is_sampled = material.emits && can_be_sampled(*parts[p].geometry);
+        const std::uint32_t first_emitter = is_sampled ? static_cast<std::uint32_t>(records.emitters) : NO_INDEX;
+        if (is_sampled) records.emitters += parts[p].geometry->triangles.size();
         if (records.emitters > max_emitters)
             fail(ErrorKind::device, "the scene has more than {} emissive triangles", max_emitters);
         records.surfaces.push_back({in_shell != materials_.shell_records.end() ? in_shell->second : material.offset,

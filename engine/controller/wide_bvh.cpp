@@ -114,9 +114,10 @@ float rounded_down(double value) {
     return nearest > value ? std::nextafter(nearest, -std::numeric_limits<float>::infinity()) : nearest;
 }
 
-gpu::BvhAxis quantise_axis(const WideNode& node, const Bounds& bounds, int axis) {
+gpu::BvhAxis quantise_axis(const WideNode& node, const Bounds& bounds, int axis, float least_power) {
     const double low = bounds.low[axis], span = bounds.high[axis] - low + 0x1p-22 * std::abs(low);
-    const auto cell = static_cast<float>(std::max(span / usable_cells, least_cell));
+    auto cell = static_cast<float>(std::max(span / usable_cells, least_cell));
+    if (least_power > 0) cell = std::max(std::ldexp(2.0f, std::ilogb(cell)), least_power);
     gpu::BvhAxis grid{rounded_down(low - (BVH_GRID_START + grid_margin) * cell), cell, 0, 0};
     const auto place = [&](float plane) { return (double{plane} - grid.origin) / cell - BVH_GRID_START; };
     const auto byte = [](double line) { return static_cast<std::uint32_t>(std::clamp(line, 0.0, 255.0)); };
@@ -140,10 +141,10 @@ std::vector<WideNode> widen(const Bvh& bvh, int stack) {
     return bvh.root >= BVH_LEAF ? std::vector<WideNode>{} : Widener{bvh, stack}.run();
 }
 
-gpu::BvhNode quantise(const WideNode& node) {
+gpu::BvhNode quantise(const WideNode& node, float least_power) {
     const Bounds bounds = node.bounds();
     gpu::BvhNode packed{};
-    for (int axis = 0; axis < 3; ++axis) packed.axes[axis] = quantise_axis(node, bounds, axis);
+    for (int axis = 0; axis < 3; ++axis) packed.axes[axis] = quantise_axis(node, bounds, axis, least_power);
     for (std::uint32_t i = 0; i < BVH_WIDTH; ++i)
         packed.children[i] = i < node.count ? node.slots[i].reference : BVH_NOTHING;
     return packed;

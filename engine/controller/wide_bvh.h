@@ -22,8 +22,9 @@ struct WideNode {
 /// must be at least the binary tree's depth.
 std::vector<WideNode> widen(const Bvh& bvh, int stack);
 
-/// Its boxes grow by the grid, and by more than the rounding errors of traversal on it.
-gpu::BvhNode quantise(const WideNode& node);
+/// Its boxes grow by the grid, and by more than the rounding errors of traversal on it. With a `least_power`,
+/// the grid's cells are powers of two, from that one up.
+gpu::BvhNode quantise(const WideNode& node, float least_power = 0);
 
 /// The box of a child as it lies on the grid.
 Bounds child_box(const gpu::BvhNode& node, std::uint32_t child);

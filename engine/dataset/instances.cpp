@@ -56,7 +56,7 @@ bool is_seen(const Placement& object) { return (object.hidden_from & RAY_CAMERA)
 
 void add_parts(std::vector<PlacedPart>& parts, const Scene& scene, const Placement& object) {
     for (const MeshPart& part : scene.meshes[object.item].parts)
-        parts.push_back({part.geometry.get(), &material_at(scene, material_index(scene, part)), object.transform});
+        parts.push_back(place_part(part, material_at(scene, material_index(scene, part)), object.transform));
 }
 
 /// A scene's objects in the order of their paths.

@@ -47,7 +47,8 @@ std::string describe_scene(const Shot& shot, const ImportOptions& import, const 
                                   import.scale.value_or(0), import.max_texture_size.value_or(0),
                                   overrides.staging.sky.source.index(), listed(to_engine(sky.color)),
                                   to_radians(sky.rotation), overrides.staging.shadow_ground}) +
-           (studio_of(shot.scene.sky) == Studio::product ? " product studio" : "");
+           (studio_of(shot.scene.sky) == Studio::product ? " product studio" : "") +
+           (import.point_radius ? fmt::format(" point radius {}", *import.point_radius) : "");
 }
 
 } // namespace

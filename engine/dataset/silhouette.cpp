@@ -6,8 +6,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include <glm/matrix.hpp>
+
 #include "controller/inputmap/mesh_graph.h"
 #include "controller/materials.h"
+#include "scene/curves.h"
+#include "scene/hull.h"
 
 namespace angara::engine {
 namespace {
@@ -44,6 +48,13 @@ struct ImageBounds {
         high = glm::max(high, pixel);
     }
 
+    void grow(const ImageBounds& other) {
+        low = glm::min(low, other.low);
+        high = glm::max(high, other.high);
+        has_front = has_front || other.has_front;
+        has_back = has_back || other.has_back;
+    }
+
     Window pixels(const Window& limits) const {
         // What crosses the camera's plane has no bounded image.
         return has_front && has_back ? limits : pixels_between(low, high, limits);
@@ -54,7 +65,8 @@ struct ImageBounds {
 class CutOut {
 public:
     explicit CutOut(const PlacedPart& part)
-        : geometry_(*part.geometry), source_(part.material->source(Input::opacity)),
+        : geometry_(part.round != nullptr ? *part.round : *part.geometry),
+          source_(part.material->source(Input::opacity)),
           least_(part.material->alpha_mode == AlphaMode::mask ? part.material->alpha_cutoff : 0.5f) {
         if (!source_.graph) return;
         program_ = compile_graph(std::array{GraphOutput{source_.graph.get(), InputKind::scalar, part.material->name}});
@@ -125,6 +137,34 @@ void draw_triangle(const std::vector<dvec3>& points, const uvec3& corners, CutOu
     }
 }
 
+/// Calls `visit` with each piece of a part's curves or points, its capsule, and the bounds of its image.
+template <typename Visit>
+void for_each_capsule(const PlacedPart& part, const dmat4& projection, const Visit& visit) {
+    const dmat4 to_image = projection * part.to_world;
+    for (const CurvePiece& piece : cut_into_pieces(*part.round)) {
+        const Capsule capsule = capsule_of(*part.round, part.round->positions, piece);
+        if (!capsule.is_proper()) continue;
+        ImageBounds bounds;
+        for (const vec3& corner : corners_of(capsule.box())) bounds.grow(dvec3{to_image * glm::dvec4{corner, 1}});
+        visit(piece, capsule, bounds);
+    }
+}
+
+void draw_round(const PlacedPart& part, const dmat4& projection, CutOut* cut_out, BoxMask& mask) {
+    const dmat4 to_mesh = glm::inverse(projection * part.to_world);
+    for_each_capsule(part, projection, [&](const CurvePiece& piece, const Capsule& capsule, const ImageBounds& bounds) {
+        const Window box = bounds.pixels(mask.box);
+        if (box.width == 0 || (cut_out != nullptr && !cut_out->is_solid(uvec3{piece.position}, {1, 0, 0}))) return;
+        for (int y = box.y; y < box.y + box.height; ++y) {
+            for (int x = box.x; x < box.x + box.width; ++x) {
+                if (mask.pixel(x, y) == 0 &&
+                    enter_capsule(capsule, to_mesh[3], to_mesh * glm::dvec4{x, y, 1, 0}) < HUGE_VAL)
+                    mask.pixel(x, y) = 1;
+            }
+        }
+    });
+}
+
 void project(const PlacedPart& part, const dmat4& projection, std::vector<dvec3>& points) {
     const dmat4 to_image = projection * part.to_world;
     points.resize(part.geometry->positions.size());
@@ -141,12 +181,17 @@ BoxMask find_silhouette(std::span<const PlacedPart> parts, const Pinhole& camera
     std::vector<dvec3> points;
     ImageBounds bounds;
     for (const PlacedPart& part : parts) {
+        if (part.round != nullptr) {
+            for_each_capsule(part, projection,
+                             [&](const auto&, const auto&, const ImageBounds& own) { bounds.grow(own); });
+            continue;
+        }
         project(part, projection, points);
         for (const dvec3& point : points) bounds.grow(point);
     }
     if (const Window& box = visible.box; box.width > 0) {
-        bounds.grow({box.x, box.y, 1});
-        bounds.grow({box.x + box.width - 1, box.y + box.height - 1, 1});
+        bounds.grow(dvec3{box.x, box.y, 1});
+        bounds.grow(dvec3{box.x + box.width - 1, box.y + box.height - 1, 1});
     }
     if (bounds.pixels({0, 0, width, height}).width == 0) return BoxMask{};
 
@@ -156,6 +201,10 @@ BoxMask find_silhouette(std::span<const PlacedPart> parts, const Pinhole& camera
         if (has_no_surface(*part.material)) continue;
         std::optional<CutOut> cut_out;
         if (part.material->alpha_mode != AlphaMode::opaque) cut_out.emplace(part);
+        if (part.round != nullptr) {
+            draw_round(part, projection, cut_out ? &*cut_out : nullptr, mask);
+            continue;
+        }
         if (parts.size() > 1) project(part, projection, points);
         for (const uvec3& corners : part.geometry->triangles)
             draw_triangle(points, corners, cut_out ? &*cut_out : nullptr, mask);

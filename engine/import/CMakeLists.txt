@@ -10,7 +10,7 @@ angara_module(import
         gltf/accessor.cpp gltf/animations.cpp gltf/document.cpp gltf/draco.cpp gltf/gltf.cpp gltf/material.cpp
         gltf/meshes.cpp gltf/meshopt.cpp gltf/nodes.cpp gltf/primitive.cpp gltf/textures.cpp gltf/uri.cpp
         obj/lines.cpp obj/map_options.cpp obj/mtl.cpp obj/obj.cpp obj/statements.cpp
-        ply/elements.cpp ply/extra_properties.cpp ply/ply.cpp polygon_mesh.cpp text_encoding.cpp
+        ply/elements.cpp ply/extra_properties.cpp ply/ply.cpp ply/point_cloud.cpp polygon_mesh.cpp text_encoding.cpp
         scene_file/addresses.cpp scene_file/describe.cpp scene_file/describe_material.cpp scene_file/difference.cpp
         scene_file/edits.cpp scene_file/expansion.cpp scene_file/fields.cpp scene_file/inputs.cpp scene_file/library.cpp
         scene_file/materials.cpp scene_file/models.cpp scene_file/objects.cpp scene_file/save.cpp

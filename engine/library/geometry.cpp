@@ -7,6 +7,7 @@
 #include "angara/mesh.h"
 #include "import/repair.h"
 #include "library/vertex_arrays.h"
+#include "scene/curves.h"
 #include "scene/lens.h"
 #include "scene/orientation.h"
 #include "scene/shapes.h"
@@ -62,7 +63,11 @@ std::shared_ptr<const engine::Geometry> checked_geometry(const MeshView& data) {
                          .tangents = to_engine_array(data.tangents),
                          .uvs = {to_engine_array(data.uvs), to_engine_array(data.second_uvs)},
                          .colors = to_engine_array(data.colors),
-                         .attributes = data.attributes != nullptr ? *data.attributes : NamedAttributes{}});
+                         .attributes = data.attributes != nullptr ? *data.attributes : NamedAttributes{},
+                         .radii = {data.radii.begin(), data.radii.end()},
+                         .strand_sizes = {data.strand_sizes.begin(), data.strand_sizes.end()},
+                         .basis = checked_enum<CurveBasis>("basis of curves", data.basis, CurveBasis::b_spline)});
+    engine::spread_over_positions(*geometry);
     for (std::size_t i = 0; i < data.positions.size(); ++i) {
         if (!is_finite(geometry->positions[i])) refuse("mesh \"new\": the position of vertex {} is not finite", i);
     }
@@ -81,16 +86,23 @@ float positive(std::string_view what, float value) {
 
 Mesh::Mesh(const MeshData& data)
     : Mesh(from_view({data.positions, data.triangles, data.normals, data.uvs, data.colors, data.tangents,
-                      data.second_uvs, &data.attributes})) {}
+                      data.second_uvs, &data.attributes, data.radii, data.strand_sizes, data.basis})) {}
 
 Mesh Mesh::from_view(const MeshView& view) { return Access::wrap<Mesh>(checked_geometry(view)); }
 
 MeshView Mesh::view() const {
     const engine::Geometry& own = Access::state(*this);
-    return {public_view<Vec3>(own.positions), public_view<std::array<std::uint32_t, 3>>(own.triangles),
-            public_view<Vec3>(own.normals),   public_view<Vec2>(own.uvs[0]),
-            public_view<Vec4>(own.colors),    public_view<Vec4>(own.tangents),
-            public_view<Vec2>(own.uvs[1]),    &own.attributes};
+    return {public_view<Vec3>(own.positions),
+            public_view<std::array<std::uint32_t, 3>>(own.triangles),
+            public_view<Vec3>(own.normals),
+            public_view<Vec2>(own.uvs[0]),
+            public_view<Vec4>(own.colors),
+            public_view<Vec4>(own.tangents),
+            public_view<Vec2>(own.uvs[1]),
+            &own.attributes,
+            own.radii,
+            own.strand_sizes,
+            own.basis};
 }
 
 bool Mesh::operator==(const Mesh& other) const { return Access::pointer(*this) == Access::pointer(other); }

@@ -53,6 +53,8 @@ Uses count_things(const Scene& scene, SceneSummary& info) {
             } else {
                 info.vertices += part.geometry->positions.size();
             }
+            info.strands += part.geometry->strand_sizes.size();
+            if (part.geometry->strand_sizes.empty()) info.points += part.geometry->radii.size();
             info.placed_triangles += placements[i] * part.geometry->triangles.size();
             uses.materials[part.material.value_or(scene.materials.size())] = true;
         }

@@ -48,6 +48,8 @@ engine::Log make_log(const LogCallback& callback, LogLevel level) {
 engine::ImportOptions to_engine(const LoadOptions& options) {
     if (options.scale && !(*options.scale > 0 && std::isfinite(*options.scale)))
         refuse("the scale is {}; it must be above 0", *options.scale);
+    if (options.point_radius && !(*options.point_radius > 0 && std::isfinite(*options.point_radius)))
+        refuse("the radius of points is {}; it must be above 0", *options.point_radius);
     if (options.max_texture_size && *options.max_texture_size < 1)
         refuse("the largest texture size is {}; it must be above 0", *options.max_texture_size);
     engine::ImportOptions result{
@@ -56,7 +58,8 @@ engine::ImportOptions to_engine(const LoadOptions& options) {
         .log = make_log(options.log, options.log_level),
         .scale = options.scale,
         .max_texture_size = options.max_texture_size,
-        .confine = options.confine};
+        .confine = options.confine,
+        .point_radius = options.point_radius};
     if (options.up) result.up = checked_enum<Axis>("axis", *options.up, Axis::z);
     return result;
 }

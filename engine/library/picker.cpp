@@ -12,6 +12,7 @@
 #include "controller/inputmap/mesh_graph.h"
 #include "controller/materials.h"
 #include "library/scene_state.h"
+#include "scene/curves.h"
 #include "scene/hull.h"
 #include "scene/texture_lookup.h"
 #include "scene/vertex_attributes.h"
@@ -25,6 +26,10 @@ struct Ray {
     dvec3 origin, direction;
 };
 
+Bounds box_around(const std::shared_ptr<const Geometry>& geometry) {
+    return geometry->is_round() ? finite_box(*outline_of(geometry)) : finite_box(geometry->positions);
+}
+
 /// Knows the boxes of one scene's meshes, and measures any other when asked.
 class MeshBoxes {
 public:
@@ -32,14 +37,14 @@ public:
         for (const Mesh& mesh : scene.meshes) {
             for (const MeshPart& part : mesh.parts) known_.try_emplace(part.geometry);
         }
-        tbb::parallel_for_each(known_, [](auto& entry) { entry.second = finite_box(entry.first->positions); });
+        tbb::parallel_for_each(known_, [](auto& entry) { entry.second = box_around(entry.first); });
     }
 
     Bounds of(const Mesh& mesh) const {
         Bounds bounds;
         for (const MeshPart& part : mesh.parts) {
             const auto found = known_.find(part.geometry);
-            bounds.grow(found != known_.end() ? found->second : finite_box(part.geometry->positions));
+            bounds.grow(found != known_.end() ? found->second : box_around(part.geometry));
         }
         return bounds;
     }
@@ -123,12 +128,19 @@ public:
                 const std::lock_guard lock{mutex_};
                 nearest_ = std::min(nearest_, {*distance, node, instance, part});
             }
-            tbb::parallel_for(std::size_t{0}, geometry.triangles.size(), [&](std::size_t triangle) {
-                const uvec3& corners = geometry.triangles[triangle];
-                const std::optional<Crossing> crossing = cross_triangle(ray, geometry, corners);
-                if (!crossing || is_cut_out(material, geometry, to_world, corners, crossing->weights)) return;
+            const auto offer = [&](const uvec3& corners, const Crossing& crossing) {
+                if (is_cut_out(material, geometry, to_world, corners, crossing.weights)) return;
                 const std::lock_guard lock{mutex_};
-                nearest_ = std::min(nearest_, {crossing->distance, node, instance, part});
+                nearest_ = std::min(nearest_, {crossing.distance, node, instance, part});
+            };
+            tbb::parallel_for_each(geometry.triangles, [&](const uvec3& corners) {
+                if (const std::optional<Crossing> crossing = cross_triangle(ray, geometry, corners))
+                    offer(corners, *crossing);
+            });
+            tbb::parallel_for_each(cut_into_pieces(geometry), [&](const CurvePiece& piece) {
+                const Capsule capsule = capsule_of(geometry, geometry.positions, piece);
+                const double distance = enter_capsule(capsule, ray.origin, ray.direction);
+                if (distance < HUGE_VAL && capsule.is_proper()) offer(uvec3{piece.position}, {distance, {1, 0, 0}});
             });
         }
     }

@@ -9,6 +9,7 @@
 #include "library/scene_state.h"
 #include "library/vertex_arrays.h"
 #include "scene/decal.h"
+#include "scene/mesh_keys.h"
 #include "scene/named_attributes.h"
 #include "scene/rig.h"
 
@@ -278,6 +279,21 @@ void Scene::set_deformer(ObjectId id, const std::optional<Deformer>& deformer) {
     if (valid || deformer_of(model, node)) state_->needs_archive = true;
     store_deformer(model, node, std::move(valid));
     state_->mesh_index.assign(model, node, std::move(mesh));
+}
+
+void Scene::add_mesh_keys(ObjectId id, std::string_view animation, std::span<const double> times,
+                          std::span<const Mesh> keys) {
+    engine::Scene& model = model_of(*this);
+    const std::uint32_t node = state_->index_of(id);
+    std::vector<engine::VertexKey> shapes;
+    for (const Mesh& key : keys) shapes.push_back({Access::state(key).positions, Access::state(key).normals});
+    engine::Rig rig = model.rig ? *model.rig : engine::Rig{};
+    engine::within(fmt::format("object \"{}\"", model.nodes[node].name), [&] {
+        engine::add_mesh_keys(rig, node, undeformed_mesh(model, node), std::string{animation}, times,
+                              std::move(shapes));
+    });
+    model.rig = std::make_shared<const engine::Rig>(std::move(rig));
+    state_->needs_archive = true;
 }
 
 } // namespace angara

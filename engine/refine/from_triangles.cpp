@@ -124,6 +124,7 @@ PolygonSurface surface_of(const PartGeometries& parts) {
     std::vector<std::size_t> starts{0};
     for (std::uint32_t part = 0; part < parts.size(); ++part) {
         if (parts[part]->volume) fail(ErrorKind::input, "a volume cannot be subdivided or displaced");
+        if (parts[part]->is_round()) fail(ErrorKind::input, "curves and points cannot be subdivided or displaced");
         add_faces(*parts[part], part, surface);
         starts.push_back(surface.corners.size());
     }

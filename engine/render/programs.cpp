@@ -69,13 +69,24 @@ void add_graphs(ProgramSource& program, const GraphNeeds& graphs, unsigned dutie
     program.flags += " -DALL_NODES";
 }
 
-/// The functions below give a program's text as a list of includes. This makes the variant for a scene's graphs and
-/// blur, so that other scenes never pay for their compilation or their registers.
+/// Left alone, traversal takes many more registers for its rare alpha test, and too few warps are left to hide its
+/// loads.
+constexpr const char* traversal_flags = "-cl-nv-maxrregcount=56";
+
+/// The functions below give a program's text as a list of includes. This makes the variant for a scene's graphs,
+/// curves and blur, so that other scenes never pay for their compilation or their registers.
 ProgramSource for_scene(const CompiledScene& scene, ProgramSource program, unsigned duties, bool may_blur = true) {
     add_graphs(program, scene.graphs, duties);
     if (duties == traces ? scene.textures.has_tables_on_opacity : duties != no_graphs && scene.textures.has_tables) {
         program.name += "-tiles";
         program.flags += " -DTEXTURE_TABLES";
+    }
+    if (scene.has_curves && duties != no_graphs) {
+        program.name += "-curves";
+        program.flags += " -DCURVES";
+        // A ray keeps its unrotated origin and direction as well.
+        if (const std::size_t at = program.flags.find(traversal_flags); at != std::string::npos)
+            program.flags.replace(at, std::string_view{traversal_flags}.size(), "-cl-nv-maxrregcount=72");
     }
     if (scene.has_blur && may_blur) {
         program.name += "-blur";
@@ -85,7 +96,7 @@ ProgramSource for_scene(const CompiledScene& scene, ProgramSource program, unsig
     return program;
 }
 
-/// The variant for a scene without either.
+/// The variant for a scene without any of those.
 ProgramSource plain(ProgramSource program) {
     program.text = expanded(program.text);
     return program;
@@ -93,10 +104,6 @@ ProgramSource plain(ProgramSource program) {
 
 // They are separate so that they compile side by side, and a scene waits for none that it does not use.
 ProgramSource paths() { return integrator_program("paths", {"reset", "plan", "generate", "accumulate"}); }
-
-/// Left alone, traversal takes many more registers for its rare alpha test, and too few warps are left to hide its
-/// loads.
-constexpr const char* traversal_flags = "-cl-nv-maxrregcount=56";
 
 ProgramSource trace() { return integrator_program("trace", {"intersect", "shadow"}, traversal_flags); }
 ProgramSource clipping() { return integrator_program("clipping", {"cross_clipped"}, traversal_flags); }

@@ -56,7 +56,7 @@ std::vector<PlaneStage> plane_stages(const CompiledScene& scene, const AovPlan& 
 std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const RenderSettings& settings,
                                           const AovPlan& aovs, bool with_planes);
 
-/// Every program, but for the variants with graphs, motion blur or volumes.
+/// Every program, but for the variants with graphs, curves, motion blur or volumes.
 std::vector<ProgramSource> fixed_programs();
 
 } // namespace angara::engine

@@ -7,6 +7,7 @@ angara_module(scene
         lens.cpp mikktspace.cpp named_attributes.cpp polygon.cpp vertex_attributes.cpp visibility.cpp
         ground.cpp hull.cpp light_samples.cpp motion.cpp own_light.cpp paths.cpp pose.cpp ray_caster.cpp rig.cpp
         scene.cpp shapes.cpp staging.cpp studio.cpp surface_point.cpp turntable.cpp validate.cpp variants.cpp
+        curves.cpp mesh_keys.cpp stand_in.cpp vertex_motion.cpp
         ies_profile.cpp lamp_emission.cpp
         grid.cpp volume.cpp volume_material.cpp volume_picking.cpp
     PUBLIC angara_image

@@ -5,6 +5,8 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include "scene/curves.h"
+
 #include "scene/visibility.h"
 
 namespace angara::engine {
@@ -16,6 +18,7 @@ std::vector<vec3> hull_points(const Mesh& mesh, std::size_t uses) {
     for (const MeshPart& part : mesh.parts) {
         if (part.geometry->volume)
             points.insert(points.end(), part.geometry->positions.begin(), part.geometry->positions.end());
+        if (part.geometry->is_round()) std::ranges::copy(*outline_of(part.geometry), std::back_inserter(points));
         std::vector<bool> seen(part.geometry->positions.size());
         for (const uvec3& triangle : part.geometry->triangles) {
             for (const std::uint32_t vertex : {triangle.x, triangle.y, triangle.z}) {

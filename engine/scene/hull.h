@@ -12,8 +12,8 @@ namespace angara::engine {
 /// None for an empty box.
 std::vector<vec3> corners_of(const Bounds& box);
 
-/// Finite points whose convex hull holds a mesh's triangles: their vertices, or the corners of their box for a mesh
-/// that has too many `uses` to visit those.
+/// Finite points whose convex hull holds a mesh: its triangles' vertices and the outline of its curves and points, or
+/// the corners of their box for a mesh that has too many `uses` to visit those.
 std::vector<vec3> hull_points(const Mesh& mesh, std::size_t uses);
 
 /// For each mesh, the number of objects that show it.

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/error.h"
+#include "scene/vertex_motion.h"
 
 namespace angara::engine {
 namespace {
@@ -75,17 +76,21 @@ bool follows(const Keys& keys, const Moments& moments, std::size_t node, double 
     });
 }
 
-/// Doubles the keys of each node until they follow it. The middle key is the frame's own time.
-void add_blur(Motion& motion, const Scene& now, const SceneAt& at, double shutter) {
+/// Doubles the keys of each node and of each mesh until they follow it. The middle key is the frame's own time.
+void add_blur(Motion& motion, Scene& now, const SceneAt& at, double shutter) {
     Moments moments{{0.5, Moment{now}}};
+    VertexMotion vertices{now};
     const auto look_at = [&](double time) {
-        if (!moments.contains(time)) moments.emplace(time, same_scene(now, at((time - 0.5) * shutter)));
+        if (moments.contains(time)) return;
+        const Scene then = same_scene(now, at((time - 0.5) * shutter));
+        moments.emplace(time, then);
+        vertices.add(time, then);
     };
     look_at(probe_time);
     motion.keys.resize(now.nodes.size());
     for (std::size_t segments = 2;; segments *= 2) {
         for (std::size_t i = 0; i <= segments; ++i) look_at(key_time(i, segments));
-        bool is_done = true;
+        bool is_done = vertices.is_followed(segments);
         for (std::size_t node = 0; node < now.nodes.size(); ++node) {
             Keys& keys = motion.keys[node];
             const auto is_still = [&](const auto& entry) {
@@ -99,6 +104,7 @@ void add_blur(Motion& motion, const Scene& now, const SceneAt& at, double shutte
         }
         if (!is_done && segments < most_segments) continue;
         for (std::size_t i = 0; i <= segments; ++i) motion.lenses.push_back(moments.at(key_time(i, segments)).lens);
+        vertices.set_keys(now, segments);
         return;
     }
 }

@@ -25,7 +25,7 @@ struct Motion {
     std::vector<Scene> neighbours;
 };
 
-/// Sets `now.motion`. Call it last, on the scene as it is rendered.
+/// Sets `now.motion`, and the keys of the meshes that change their shape. Call it last, on the scene as it is rendered.
 ///
 /// `at` gives the same scene at other times, with the same nodes, instances and view, and meshes of the same shape but
 /// for the places of their vertices. `shutter` is a fraction of a frame, centred on the frame's time; 0 means no blur.

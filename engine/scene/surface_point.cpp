@@ -5,6 +5,7 @@
 
 #include <glm/matrix.hpp>
 
+#include "scene/stand_in.h"
 #include "scene/texture_lookup.h"
 #include "scene/visibility.h"
 
@@ -27,6 +28,12 @@ std::array<dvec3, 3> PlacedPart::corners(std::uint32_t triangle) const {
     return points;
 }
 
+PlacedPart place_part(const MeshPart& part, const Material& material, const dmat4& to_world,
+                      std::uint32_t hidden_from) {
+    return {&as_triangles(part.geometry), &material, to_world, hidden_from,
+            part.geometry->is_round() ? part.geometry.get() : nullptr};
+}
+
 std::vector<PlacedPart> placed_parts(const Scene& scene) {
     const std::vector<dmat4> to_world = world_transforms(scene);
     const std::vector<std::uint32_t> hidden_from = hidden_from_rays(scene);
@@ -35,11 +42,11 @@ std::vector<PlacedPart> placed_parts(const Scene& scene) {
         const Node& node = scene.nodes[index];
         if (!node.mesh) continue;
         for (const MeshPart& part : scene.meshes[*node.mesh].parts) {
-            const Material* material = part.material ? &scene.materials[*part.material] : &scene.default_material;
+            const Material& material = part.material ? scene.materials[*part.material] : scene.default_material;
             if (node.instances.empty())
-                parts.push_back({part.geometry.get(), material, to_world[index], hidden_from[index]});
+                parts.push_back(place_part(part, material, to_world[index], hidden_from[index]));
             for (const dmat4& instance : node.instances)
-                parts.push_back({part.geometry.get(), material, to_world[index] * instance, hidden_from[index]});
+                parts.push_back(place_part(part, material, to_world[index] * instance, hidden_from[index]));
         }
     }
     return parts;

@@ -15,10 +15,16 @@ struct PlacedPart {
     dmat4 to_world{1};
     /// The kinds of ray that do not see it.
     std::uint32_t hidden_from = 0;
+    /// The curves or points that `geometry` stands in for, if any.
+    const Geometry* round = nullptr;
 
     /// In world space, counter-clockwise from the front also under a transform that mirrors.
     std::array<dvec3, 3> corners(std::uint32_t triangle) const;
 };
+
+/// It points into `part`.
+PlacedPart place_part(const MeshPart& part, const Material& material, const dmat4& to_world,
+                      std::uint32_t hidden_from = 0);
 
 /// They point into the scene.
 std::vector<PlacedPart> placed_parts(const Scene& scene);

@@ -6,6 +6,7 @@
 #include "base/fields.h"
 #include "base/text.h"
 #include "image/size_limit.h"
+#include "scene/curves.h"
 #include "scene/fields.h"
 #include "scene/input_map.h"
 #include "scene/lamp_emission.h"
@@ -141,6 +142,11 @@ void validate_geometry(const Item& item, const Geometry& geometry) {
     for (const uvec3& triangle : geometry.triangles) {
         const std::uint32_t highest = glm::max(triangle.x, glm::max(triangle.y, triangle.z));
         if (highest >= vertices) item.refuse("index {} is past its {} vertices", highest, vertices);
+    }
+    try {
+        check_round(geometry);
+    } catch (const Error& error) {
+        item.refuse("{}", error.what());
     }
     item.attribute("normal", geometry.normals, vertices);
     item.attribute("tangent", geometry.tangents, vertices);

@@ -10,6 +10,7 @@
 #include "film/range.h"
 #include "scene/texture_lookup.h"
 #include "scene/texture_uses.h"
+#include "scene/vertex_motion.h"
 
 namespace angara::engine {
 namespace {
@@ -97,6 +98,8 @@ constexpr std::array rows{
         [](const PictureFacts& picture) { return has_contacts(picture.scene); }},
     Row{1, "a graph on an opacity or an emission is now sharp", has_graph_on_opacity_or_emission},
     Row{1, "a texture's size no longer decides whether sRGB is decoded before filtering", filters_srgb_otherwise},
+    Row{1, "motion blur now follows skins and morph targets",
+        [](const PictureFacts& picture) { return has_vertex_keys(picture.scene); }},
     Row{1, "glass now has the dispersion that its file asks for", has_dispersion},
     Row{1, "the tangents that a mesh lacks now follow MikkTSpace",
         [](const PictureFacts& picture) { return has_generated_tangents(picture.scene); }},

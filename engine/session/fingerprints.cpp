@@ -49,6 +49,7 @@ void describe(Description& text, const ImportOptions& import) {
         text.add("light-units", std::string{import.light_units == LightUnits::blender ? "blender" : "uniform"});
     if (import.up) text.add("up", static_cast<int>(*import.up));
     text.add("scale", import.scale);
+    text.add("point-radius", import.point_radius);
     text.add("max-texture-size", import.max_texture_size);
 }
 

@@ -16,21 +16,35 @@ INLINE float2 project(__constant Frame* frame, __global const CameraRecord* came
     return divisor > 0.0f ? (p.xy / (divisor * height) - camera->shift) * frame->height : (float2)(NAN);
 }
 
+/// The hit's point in its mesh's space. `vertices` is as in SurfaceMotion.
+INLINE float3 point_in_mesh(const Scene* scene, Hit hit, __global const Surface* surface, uint vertices) {
+    const size_t own = triangle_number(scene, hit.leaf) - surface->first_triangle;
+#ifdef CURVES
+    if (is_round(surface)) {
+        const RoundPoint at = round_point(scene, hit.leaf, hit.weights);
+        const float3 point = at.centre + at.radius * at.normal;
+        if (vertices == NO_INDEX) return point;
+        __global const float* ways = ARENA(float, scene->lookup, vertices);
+        return point + mix(vload3(own, ways), vload3(own + (surface->flags & SURFACE_CURVES ? 1 : 0), ways),
+                           attribute_weights(scene, surface, hit.leaf, hit.weights).x);
+    }
+#endif
+    if (vertices != NO_INDEX) {
+        __global const float* corners = ARENA(float, scene->lookup, vertices) + 9 * own;
+        return INTERPOLATE(vload3(0, corners), vload3(1, corners), vload3(2, corners), hit.weights);
+    }
+    const LeafTriangle leaf = leaf_triangle(scene, hit.leaf);
+    return INTERPOLATE(leaf.a, leaf.b, leaf.c, hit.weights);
+}
+
 /// The hit's point in world space: in this frame (0), the next (1) or the previous one (2).
 INLINE float3 point_in_frame(const Scene* scene, Hit hit, uint which) {
-    const LeafTriangle leaf = leaf_triangle(scene, hit.leaf);
     __global const Surface* surface = surface_hit(scene, hit);
     __global const SurfaceMotion* motion =
         ARENA(SurfaceMotion, scene->lookup, scene->layout->motion.surfaces) + (surface - surface_at(scene, 0));
-    float3 point = INTERPOLATE(leaf.a, leaf.b, leaf.c, hit.weights);
+    const float3 point = point_in_mesh(scene, hit, surface, which == 0 ? NO_INDEX : motion->vertices[which - 1]);
     if (which == 0 || motion->transforms[which - 1] == NO_INDEX)
         return hit.instance == WORLD_INSTANCE ? point : transform_point(instance_to_world(scene, hit.instance), point);
-
-    if (motion->vertices[which - 1] != NO_INDEX) {
-        __global const float* vertices = ARENA(float, scene->lookup, motion->vertices[which - 1]) +
-                                         9 * (size_t)(leaf.number - surface->first_triangle);
-        point = INTERPOLATE(vload3(0, vertices), vload3(1, vertices), vload3(2, vertices), hit.weights);
-    }
     return transform_point(load_affine(ARENA(float4, scene->lookup, motion->transforms[which - 1])), point);
 }
 

@@ -45,6 +45,7 @@ INLINE float3 aov_opacity(const SurfaceSample* at) { return 1.0f; }
 
 /// 1 within half a pixel of the triangle's edges, as the camera sees them.
 INLINE float3 aov_wireframe(const SurfaceSample* at) {
+    if (is_round(at->point.surface)) return 0.0f;
     __constant CameraRecord* camera = &at->frame->scene.camera;
     const float depth = at->hit.distance * depth_share(camera, at->direction);
     const float height = view_height(at->frame, camera->height, camera->fit);

@@ -3,6 +3,7 @@
 
 #include "geometry/affine.cl"
 #include "geometry/leaf.cl"
+#include "geometry/round.cl"
 
 typedef struct {
     float2 uv0, uv1;
@@ -88,7 +89,52 @@ INLINE Coordinates interpolate_coordinates(Attributes attributes, float2 weights
     return coordinates;
 }
 
+/// Whether it has curves or points in place of triangles.
+INLINE bool is_round(__global const Surface* surface) {
+#ifdef CURVES
+    return surface->flags & SURFACE_ROUND;
+#else
+    return false;
+#endif
+}
+
+#ifdef CURVES
+/// Of a round surface, at a position (`next` is 0) or at the one that follows it on its strand (1).
+INLINE Coordinates position_coordinates(const Scene* scene, __global const Surface* surface, uint number, uint next) {
+    const uint flags = surface->flags, per_block = GEOMETRY_BLOCK / sizeof(uint);
+    const uint position = number - surface->first_triangle + (flags & SURFACE_CURVES ? next : 0);
+    const ulong word = (ulong)position * popcount(flags & SURFACE_ATTRIBUTES);
+    __global const uint* words =
+        (__global const uint*)geometry_block(scene, surface->attributes + (uint)(word / per_block)) +
+        (uint)word % per_block;
+    Coordinates coordinates = {(float2)(0.0f), (float2)(0.0f), (float4)(1.0f)};
+    if (flags & SURFACE_UV0) coordinates.uv0 = as_float2(vload2(0, words)), words += 2;
+    coordinates.uv1 = coordinates.uv0;
+    if (flags & SURFACE_UV1) coordinates.uv1 = as_float2(vload2(0, words)), words += 2;
+    if (flags & SURFACE_COLORS) coordinates.color = vertex_color(words, 0);
+    return coordinates;
+}
+#endif
+
+/// The weights with which a hit's attributes are mixed. On a curve, the first leads to the next position.
+INLINE float2 attribute_weights(const Scene* scene, __global const Surface* surface, uint leaf, float2 weights) {
+#ifdef CURVES
+    if (is_round(surface)) return (float2)(place_in_span(round_leaf(scene, leaf), weights.x).x, 0.0f);
+#endif
+    return weights;
+}
+
+/// `weights` are from `attribute_weights`.
 INLINE Coordinates coordinates_at(const Scene* scene, __global const Surface* surface, uint triangle, float2 weights) {
+#ifdef CURVES
+    if (is_round(surface)) {
+        const Coordinates a = position_coordinates(scene, surface, triangle, 0);
+        const Coordinates b = position_coordinates(scene, surface, triangle, 1);
+        const Coordinates mixed = {mix(a.uv0, b.uv0, weights.x), mix(a.uv1, b.uv1, weights.x),
+                                   mix(a.color, b.color, weights.x)};
+        return mixed;
+    }
+#endif
     return interpolate_coordinates(attributes_at(scene, surface, triangle), weights);
 }
 

@@ -24,8 +24,9 @@ INLINE float4 named_attribute(const Scene* scene, __global const Surface* surfac
         const uint list = ARENA(uint, scene->objects, object->vertex_attributes)[part];
         const VertexAttribute attribute = ARENA(VertexAttribute, scene->objects, list)[index];
         if (attribute.width > 0) {
-            const uint3 corners =
-                vload3(triangle - surface->first_triangle, ARENA(uint, scene->objects, attribute.triangles));
+            const uint own = triangle - surface->first_triangle;
+            const uint3 corners = is_round(surface) ? (uint3)(own, own + (surface->flags & SURFACE_CURVES ? 1 : 0), own)
+                                                    : vload3(own, ARENA(uint, scene->objects, attribute.triangles));
             __global const float* values = ARENA(float, scene->objects, attribute.values);
             const float4 first = vertex_value(values, attribute.width, corners.x);
             return INTERPOLATE(first, vertex_value(values, attribute.width, corners.y),

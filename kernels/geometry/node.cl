@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/blocks.cl"
+#include "shared/special_leaves.h"
 
 /// A box is entered even when it seems this much beyond the nearest hit. With a few ulp only, rounding lets two trees
 /// disagree over coplanar faces.
@@ -47,6 +48,16 @@ INLINE float4 enter_boxes(const Block* node, float3 origin, float3 inverse, floa
     const int4 exists = (int4)(-1, -1, node->rest.zw != BVH_NOTHING);
     return (enter <= leave * BOX_SLACK) & exists ? enter : (float4)(INFINITY);
 }
+
+#ifdef CURVES
+/// Makes an axis of an oriented node an ordinary one. Returns the ray's origin along it, and its direction's inverse.
+INLINE float2 orient_axis(uint4* axis, float3 origin, float3 direction) {
+    const float3 normal = grid_lines(axis->y).xyz - (float)(BVH_GRID_START + ORIENTED_ZERO);
+    axis->y = (axis->y >> 1 & 0x3f800000u) + (ORIENTED_BIAS << 23);
+    const float speed = dot(normal, direction);
+    return (float2)(dot(normal, origin), approx_recip(copysign(fmax(fabs(speed), 1e-20f), speed)));
+}
+#endif
 
 typedef struct {
     uint reference;

@@ -32,13 +32,20 @@ typedef struct {
     ShearedRay sheared;
     /// Of its direction, with the axes of `sheared`.
     float3 inverse;
+#ifdef CURVES
+    /// With the instance's own axes.
+    float3 origin, direction;
+#endif
 } LocalRay;
 
 INLINE LocalRay local_ray(float3 origin, float3 direction) {
     const ShearedRay sheared = shear_ray(origin, direction);
     const float3 d = rotate_to_z(direction, sheared.axis);
     const float2 across = copysign(fmax(fabs(d.xy), 1e-15f * fabs(d.z)), d.xy);
-    const LocalRay ray = {sheared, (float3)(approx_recip(across), sheared.shear.z)};
+    LocalRay ray = {sheared, (float3)(approx_recip(across), sheared.shear.z)};
+#ifdef CURVES
+    ray.origin = origin, ray.direction = direction;
+#endif
     return ray;
 }
 
@@ -64,7 +71,8 @@ INLINE bool filter_hit(const Scene* scene, const Ray* ray, uint instance, uint p
     if (!(material->flags & (MATERIAL_MASK | MATERIAL_BLEND))) return true;
     // Its twin decides whether the ray gets through.
     if (!hit->front && surface->flags & SURFACE_BACKED) return false;
-    const Coordinates at = coordinates_at(scene, surface, triangle, hit->weights);
+    const Coordinates at =
+        coordinates_at(scene, surface, triangle, attribute_weights(scene, surface, leaf, hit->weights));
     // Spatial splits visit a triangle more than once, and it must answer the same each time. So it must for a beam that
     // follows a path's way through glass, which is a ray of another kind.
     const uint chance = hash_with(hash_with(ray->key & ~RAY_KINDS, instance), triangle);
@@ -93,7 +101,8 @@ typedef struct {
     uint next;
     /// The last entry on its stack.
     uint* top;
-    /// `next` is a pair with both triangles in the ray's way, and the first has been dealt with.
+    /// `next` is a pair with both triangles in the ray's way, and the first has been dealt with. Or it is a round leaf,
+    /// and the ray's way out of it is left.
     bool at_second;
 } Walk;
 
@@ -108,8 +117,17 @@ INLINE bool at_pair(const Scene* scene, const Walk* walk) {
 }
 
 INLINE void visit_node(Walk* walk, bool any_hit) {
-    const Block node = read_block(&walk->reader, walk->next);
-    const float4 enter = enter_boxes(&node, walk->here.sheared.origin, walk->here.inverse, walk->limit);
+    Block node = read_block(&walk->reader, walk->next);
+    float3 origin = walk->here.sheared.origin, inverse = walk->here.inverse;
+#ifdef CURVES
+    if (node.x.y & ORIENTED_NODE) {
+        const float2 x = orient_axis(&node.x, walk->here.origin, walk->here.direction);
+        const float2 y = orient_axis(&node.y, walk->here.origin, walk->here.direction);
+        const float2 z = orient_axis(&node.z, walk->here.origin, walk->here.direction);
+        origin = (float3)(x.s0, y.s0, z.s0), inverse = (float3)(x.s1, y.s1, z.s1);
+    }
+#endif
+    const float4 enter = enter_boxes(&node, origin, inverse, walk->limit);
     Child a = {node.rest.x, enter.x}, b = {node.rest.y, enter.y}, c = {node.rest.z, enter.z},
           d = {node.rest.w, enter.w};
     if (any_hit) {
@@ -158,22 +176,56 @@ INLINE float flush_limit(const Scene* scene, const Walk* walk, float distance, u
     return approx_mad(as_float(flags), fabs(walk->here.sheared.shear.z), approx_mad(distance, FLUSH_SLACK, extra));
 }
 
-/// With `any_hit`, the first hit ends the walk.
-INLINE void visit_pair(const Scene* scene, Walk* walk, Candidates* candidates, bool any_hit) {
-    const uint block = walk->next - BVH_LEAF;
-    const Block pair = read_block(&walk->reader, block);
+/// Tests one triangle of a pair, which may be its `second`, and moves on. Returns whether the ray's line meets it.
+INLINE bool meet_triangle(const Scene* scene, Walk* walk, Block pair, bool* second, TriangleHit* found) {
     const uint flags = pair.rest.w;
+#ifdef MOTION_BLUR
+    if (flags & PAIR_SPECIAL) follow_keys(scene, walk->next - BVH_LEAF, walk->here.sheared.axis, &pair);
+#endif
     const ShearedPair sheared = shear_pair(walk->here.sheared, &pair);
     const bool in_first = !walk->at_second & is_inside(sheared.first);
     const bool in_second = (pair.rest.y != NO_INDEX) & is_inside(sheared.second);
     walk->at_second = in_first && in_second;
     if (!walk->at_second) walk->next = flags & PAIR_LAST ? pop(walk) : walk->next + 1;
-    if (!in_first && !in_second) return;
+    if (!in_first && !in_second) return false;
+    *second = !in_first;
+    return intersect_triangle(walk->here.sheared, &sheared, flags, !in_first, found);
+}
 
+#ifdef CURVES
+/// The same for a RoundLeaf. Only where paths may pass into it does its inside count.
+INLINE bool meet_round(const Scene* scene, Walk* walk, Block leaf, TriangleHit* found) {
+    const uint block = walk->next - BVH_LEAF, flags = leaf.rest.w, axis = walk->here.sheared.axis;
+    // The reader has rotated its words.
+    const uint4 start = axis == 0 ? leaf.z : axis == 1 ? leaf.y : leaf.x;
+    const uint4 end = axis == 0 ? leaf.x : axis == 1 ? leaf.z : leaf.y;
+    const Capsule capsule = capsule_at(scene, block, flags, as_float4(start), as_float4(end));
+    const AxialRay ray = axial_ray(&capsule, walk->here.origin, walk->here.direction);
+    const bool is_near = may_meet(&capsule, &ray);
+    found->front = !walk->at_second;
+    walk->at_second = is_near && found->front && flags & PAIR_PASSABLE;
+    if (!walk->at_second) walk->next = pop(walk);
+    return is_near && intersect_round(&capsule, &ray, round_leaf(scene, 2 * block), flags, found->front ? -1.0f : 1.0f,
+                                      &found->distance, &found->weights);
+}
+#endif
+
+/// With `any_hit`, the first hit ends the walk.
+INLINE void visit_pair(const Scene* scene, Walk* walk, Candidates* candidates, bool any_hit) {
+    const uint block = walk->next - BVH_LEAF;
+    const Block pair = read_block(&walk->reader, block);
+    const uint flags = pair.rest.w;
     TriangleHit found;
-    if (!intersect_triangle(walk->here.sheared, &sheared, flags, !in_first, &found)) return;
+    bool second = false;
+#ifdef CURVES
+    const bool is_met = is_round_leaf(flags) ? meet_round(scene, walk, pair, &found)
+                                             : meet_triangle(scene, walk, pair, &second, &found);
+#else
+    const bool is_met = meet_triangle(scene, walk, pair, &second, &found);
+#endif
+    if (!is_met) return;
     if (!(found.distance > 0.0f && found.distance <= walk->limit)) return;
-    const uint triangle = in_first ? pair.rest.x : pair.rest.y, leaf = 2 * block + !in_first;
+    const uint triangle = second ? pair.rest.y : pair.rest.x, leaf = 2 * block + second;
     if (flags & PAIR_FILTERED && !filter_hit(scene, &walk->ray, walk->instance, pair.rest.z, leaf, triangle, &found))
         return;
     if (found.distance <= walk->ray.near || found.distance >= walk->ray.far) return;

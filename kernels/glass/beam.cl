@@ -112,8 +112,9 @@ INLINE void run_glass_graph(const Step* step, Hit hit, const SurfacePoint* point
 INLINE GlassPoint glass_point(const Step* step, const Beam* beam, Hit hit, const SurfacePoint* centre, float side,
                               float choice) {
     const Scene* scene = step->scene;
-    const bool is_curved = centre->material->solid != NO_SOLID && (centre->surface->flags & SURFACE_NORMALS ||
-                                                                   centre->material->flags & MATERIAL_NEEDS_TANGENT);
+    const bool is_curved =
+        centre->material->solid != NO_SOLID && (centre->surface->flags & SURFACE_NORMALS || is_round(centre->surface) ||
+                                                centre->material->flags & MATERIAL_NEEDS_TANGENT);
     __global float4* graph_values = step->pool->graph_values + step->queued;
     GlassPoint glass;
     glass.normal_u = glass.normal_v = 0.0f;

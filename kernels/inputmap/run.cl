@@ -49,7 +49,9 @@ INLINE float3 run_surface_graph(const Scene* scene, uint graph, Hit hit, const S
     point.uv_dx = RATE(along_b, along_c, dx);
     point.uv_dy = RATE(along_b, along_c, dy);
 
-    GraphContext context = {COPY_OF_SCENE, surface->surface, surface->triangle, hit.weights, dx, dy};
+    const float2 weights = attribute_weights(scene, surface->surface, hit.leaf, hit.weights);
+    const float2 rates = attribute_rates(surface);
+    GraphContext context = {COPY_OF_SCENE, surface->surface, surface->triangle, weights, dx * rates, dy * rates};
 #ifdef TEXTURE_TABLES
     context.coordinates = surface->coordinates;
 #endif

@@ -13,6 +13,7 @@ typedef struct {
     /// Three rows that lead its vertices to world space; NO_INDEX where it stays as it is.
     uint transforms[2];
     /// Nine floats for each triangle, which stand in for those of its leaves; NO_INDEX where it keeps its shape.
+    /// Curves and points have three for each position, which lead from there.
     uint vertices[2];
 } SurfaceMotion;
 

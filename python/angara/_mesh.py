@@ -1,9 +1,9 @@
-"""Triangles."""
+"""Triangles, curves and points."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
@@ -25,10 +25,13 @@ if TYPE_CHECKING:
 
 # A mesh's lists in the native module's order, with the numbers in a row of each.
 WIDTHS = {"positions": 3, "triangles": 3, "normals": 3, "uvs": 2, "colors": 4, "tangents": 4, "second_uvs": 2}
+WIDTHS |= {"radii": 1, "strand_sizes": 1}
+
+CurveBasis: TypeAlias = Literal["catmull_rom", "linear", "b_spline"]
 
 
 class Mesh(Wrapper):
-    """Triangles that never change. The objects that show a mesh share it."""
+    """Triangles, curves or points that never change. The objects that show a mesh share it."""
 
     def __init__(
         self,
@@ -56,13 +59,66 @@ class Mesh(Wrapper):
         points = attribute_rows("positions", positions)
         indices = _rows("triangles", numbers("triangles", triangles, "iu"))
         require("triangles", indices, (indices >= 0) & (indices < len(points)), f"one of the {len(points)} positions")
-        lists = {"positions": memory(points, np.float32), "triangles": memory(indices, np.uint32)}
+        lists: dict[str, Array] = {"positions": points, "triangles": indices}
         others = {"normals": normals, "uvs": uvs, "colors": colors, "tangents": tangents, "second_uvs": second_uvs}
-        for name, values in others.items():
-            floats = np.empty(0, np.float32) if values is None else _attribute(name, values, len(points))
-            lists[name] = memory(floats, np.float32)
+        lists |= {name: _attribute(name, values, len(points)) for name, values in others.items() if values is not None}
+        self._set(lists, attributes)
+
+    def _set(
+        self,
+        lists: Mapping[str, Array],
+        attributes: Mapping[str, npt.ArrayLike] | None,
+        basis: CurveBasis = "catmull_rom",
+    ) -> Mesh:
+        packed = {name: memory(lists.get(name, np.empty(0)), _type_of(name)) for name in WIDTHS}
         named = packed_attributes({} if attributes is None else attributes, of_vertices=True)
-        self._handle = call_plain("mesh_new", **lists, attributes=named)
+        self._handle = call_plain("mesh_new", **packed, attributes=named, basis=basis)
+        return self
+
+    @staticmethod
+    def curves(
+        positions: npt.ArrayLike,
+        radii: npt.ArrayLike,
+        strand_sizes: npt.ArrayLike | None = None,
+        basis: CurveBasis = "catmull_rom",
+        uvs: npt.ArrayLike | None = None,
+        colors: npt.ArrayLike | None = None,
+        second_uvs: npt.ArrayLike | None = None,
+        attributes: Mapping[str, npt.ArrayLike] | None = None,
+    ) -> Mesh:
+        """Round strands, such as hair. The lists after `basis` have a row for each position, or for each strand.
+
+        Arguments:
+            positions: (N, 3), strand after strand, from root to tip; or (S, K, 3) for S strands of K positions.
+            radii: One number, or one for each strand or position. For (S, K, 3), also (S, K) or (1, K).
+            strand_sizes: How many of (N, 3) positions each strand has. Without them, there is one strand.
+            basis: How a strand follows its positions.
+        """
+        points, widths = numbers("positions", positions), numbers("radii", radii)
+        if points.ndim == 3 and strand_sizes is None:
+            strand_sizes = [points.shape[1]] * len(points)
+            if widths.shape == (1, points.shape[1]):
+                widths = np.tile(widths, (len(points), 1))
+            points = points.reshape(-1, points.shape[2])
+        lists = _round_lists(points, widths, uvs=uvs, colors=colors, second_uvs=second_uvs)
+        sizes = numbers("strand_sizes", [len(points)] if strand_sizes is None else strand_sizes, "iu")
+        if sizes.ndim != 1 or (len(sizes) == 0 and len(points) > 0):
+            raise refuse_shape("strand_sizes", sizes, "(S,) for S strands")
+        require("strand_sizes", sizes, (sizes >= 2) & (sizes <= len(points)), f"from 2 to the {len(points)} positions")
+        return Mesh.__new__(Mesh)._set(lists | {"strand_sizes": sizes}, attributes, basis)
+
+    @staticmethod
+    def points(
+        positions: npt.ArrayLike,
+        radii: npt.ArrayLike,
+        uvs: npt.ArrayLike | None = None,
+        colors: npt.ArrayLike | None = None,
+        second_uvs: npt.ArrayLike | None = None,
+        attributes: Mapping[str, npt.ArrayLike] | None = None,
+    ) -> Mesh:
+        """A sphere at each of (N, 3) positions. There is one radius for all, or one for each."""
+        lists = _round_lists(positions, radii, uvs=uvs, colors=colors, second_uvs=second_uvs)
+        return Mesh.__new__(Mesh)._set(lists, attributes)
 
     @staticmethod
     def sphere(radius: float = 0.5) -> Mesh:
@@ -114,7 +170,7 @@ class Mesh(Wrapper):
 
     def _list(self, name: str) -> Array:
         data = call("mesh_lists", mesh=self)[list(WIDTHS).index(name)]
-        return data.view(np.uint32 if name == "triangles" else np.float32).reshape(-1, WIDTHS[name])
+        return data.view(_type_of(name)).reshape(-1, WIDTHS[name])
 
     def _optional_list(self, name: str) -> Floats | None:
         values = self._list(name)
@@ -151,6 +207,21 @@ class Mesh(Wrapper):
         return self._optional_list("second_uvs")
 
     @property
+    def radii(self) -> Floats | None:
+        """Of curves and points: one for each position."""
+        values = self._optional_list("radii")
+        return None if values is None else values[:, 0]
+
+    @property
+    def strand_sizes(self) -> npt.NDArray[np.uint32] | None:
+        sizes = self._list("strand_sizes")[:, 0]
+        return sizes if len(sizes) else None
+
+    @property
+    def basis(self) -> CurveBasis:
+        return call("mesh_basis", mesh=self)
+
+    @property
     def attributes(self) -> dict[str, Floats]:
         """Copies, each with a row for each vertex."""
         return unpacked_attributes(call("mesh_attributes", mesh=self))
@@ -165,12 +236,33 @@ class Mesh(Wrapper):
     def __reduce__(self) -> tuple[Any, ...]:
         if (grids := self.grids) is not None:
             return (Mesh.volume, (grids,)) if grids else (Mesh.box_volume, (tuple(2 * self.positions.max(axis=0)),))
-        return Mesh, (*(getattr(self, name) for name in WIDTHS), self.attributes)
+        return _restored, ({name: self._list(name) for name in WIDTHS}, self.attributes, self.basis)
 
     def __repr__(self) -> str:
+        if self.strand_sizes is not None:
+            return f"<angara.Mesh of {len(self.strand_sizes)} strands and {len(self.positions)} positions>"
+        if self.radii is not None:
+            return f"<angara.Mesh of {len(self.positions)} points>"
         if (names := call("volume_grid_names", mesh=self)) is not None:
             return f"<angara.Mesh: a volume with the grids {names}>"
         return f"<angara.Mesh of {len(self.triangles)} triangles and {len(self.positions)} vertices>"
+
+
+def _restored(lists: Mapping[str, Array], attributes: Mapping[str, Floats], basis: CurveBasis) -> Mesh:
+    return Mesh.__new__(Mesh)._set(lists, attributes, basis)
+
+
+def _type_of(name: str) -> npt.DTypeLike:
+    return np.uint32 if name in ("triangles", "strand_sizes") else np.float32
+
+
+def _round_lists(positions: object, radii: object, **others: object) -> dict[str, Array]:
+    """The library checks their lengths."""
+    lists: dict[str, Array] = {"positions": attribute_rows("positions", positions)}
+    lists["radii"] = finite_floats("radii", numbers("radii", radii).ravel())
+    if len(lists["radii"]) == 0 and len(lists["positions"]) > 0:
+        raise InputError(f"there are no radii for the {len(lists['positions'])} positions")
+    return lists | {name: attribute_rows(name, values) for name, values in others.items() if values is not None}
 
 
 def _rows(name: str, array: Array) -> Array:

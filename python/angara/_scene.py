@@ -482,6 +482,12 @@ class Scene(Wrapper):
     def set_deformer(self, obj: ObjectRef, deformer: Deformer | None) -> None:
         self._of(obj, "set_deformer", deformer=deformer)
 
+    def add_mesh_keys(
+        self, obj: ObjectRef, times: Sequence[float], keys: Sequence[Mesh], animation: str = "keys"
+    ) -> None:
+        """Moves the vertices of its mesh in straight lines through those of a mesh for each time, in seconds."""
+        self._of(obj, "add_mesh_keys", animation=animation, times=times, keys=keys)
+
     def light(self, obj: ObjectRef) -> Light | None:
         """A copy. Its `color` holds its intensity too."""
         return self._of(obj, "light")

@@ -94,6 +94,7 @@ void add_loading_records() {
          member("up", &LoadOptions::up, "A model's upward axis, where its file does not say"),
          member("scale", &LoadOptions::scale, "The metres in a model's unit, where its file does not say"),
          member("light_units", &LoadOptions::light_units, "\"blender\" undoes the factor of Blender's glTF exporter"),
+         member("point_radius", &LoadOptions::point_radius, "Of a point cloud's spheres, in its file's units"),
          member("max_texture_size", &LoadOptions::max_texture_size, "Textures with a longer side are scaled down")})
         .complete = attach_log<LoadOptions>;
     add_choices<SensorFit>({sensor_fit_names.begin(), sensor_fit_names.end()});
@@ -165,6 +166,7 @@ void add_animation_records() {
 }
 
 void add_object_records() {
+    add_choices<CurveBasis>({"catmull_rom", "linear", "b_spline"});
     add_record<MeshPart>("MeshPart", "The triangles of an object that have one material.",
                          {required(member("mesh", &MeshPart::mesh)), member("material", &MeshPart::material),
                           member("variants", &MeshPart::variants, "What replaces it in some of the scene's variants")});
@@ -194,16 +196,18 @@ void add_object_records() {
 
 Mesh new_mesh(std::span<const Vec3> positions, std::span<const std::array<std::uint32_t, 3>> triangles,
               std::span<const Vec3> normals, std::span<const Vec2> uvs, std::span<const Vec4> colors,
-              std::span<const Vec4> tangents, std::span<const Vec2> second_uvs, const NamedAttributes& attributes) {
-    return Mesh::from_view({positions, triangles, normals, uvs, colors, tangents, second_uvs, &attributes});
+              std::span<const Vec4> tangents, std::span<const Vec2> second_uvs, std::span<const float> radii,
+              std::span<const std::uint32_t> strand_sizes, const NamedAttributes& attributes, CurveBasis basis) {
+    return Mesh::from_view(
+        {positions, triangles, normals, uvs, colors, tangents, second_uvs, &attributes, radii, strand_sizes, basis});
 }
 
 /// In the order of `new_mesh`.
 std::vector<Memory> mesh_lists(const Mesh& mesh) {
     const MeshView view = mesh.view();
     const auto of = [owner = std::make_shared<Mesh>(mesh)](auto list) { return Memory{std::as_bytes(list), owner}; };
-    return {of(view.positions), of(view.triangles), of(view.normals),   of(view.uvs),
-            of(view.colors),    of(view.tangents),  of(view.second_uvs)};
+    return {of(view.positions), of(view.triangles),  of(view.normals), of(view.uvs),         of(view.colors),
+            of(view.tangents),  of(view.second_uvs), of(view.radii),   of(view.strand_sizes)};
 }
 
 IesProfile parse_profile(std::span<const std::uint8_t> text) {
@@ -242,6 +246,8 @@ void bind_geometry(Module& module) {
     module.quick("mesh_lists", mesh_lists);
     module.quick(
         "mesh_attributes", +[](const Mesh& mesh) { return *mesh.view().attributes; });
+    module.quick(
+        "mesh_basis", +[](const Mesh& mesh) { return mesh.view().basis; });
     module.quick("mesh_equals", &Mesh::operator==);
 
     module.handle<Picker>();
@@ -280,6 +286,11 @@ nb::object material_aov_ids(const Scene& scene) {
 Memory instances(const Scene& scene, ObjectId id) {
     const auto transforms = std::make_shared<std::vector<Transform>>(scene.instances(id));
     return {std::as_bytes(std::span{*transforms}), transforms};
+}
+
+void add_mesh_keys(Scene& scene, ObjectId id, const std::string& animation, const std::vector<double>& times,
+                   const std::vector<Mesh>& keys) {
+    scene.add_mesh_keys(id, animation, times, keys);
 }
 
 // A method whose parameters and result need only be converted.
@@ -330,6 +341,7 @@ void bind_objects(Module& module) {
     SCENE_METHOD(set_instance);
     SCENE_METHOD(deformer);
     SCENE_METHOD(set_deformer);
+    module.quick("scene_add_mesh_keys", add_mesh_keys);
     SCENE_METHOD(light);
     SCENE_METHOD(set_light);
     SCENE_METHOD(camera);

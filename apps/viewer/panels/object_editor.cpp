@@ -20,14 +20,21 @@ void choose_part(Form& form, Document& document, const std::vector<MeshPart>& pa
 void describe_object(const Document& document, const std::vector<MeshPart>& parts) {
     const Selection& selection = *document.selection;
     const Catalogue::ObjectEntry& object = document.catalogue()[selection.object];
-    std::size_t triangles = 0;
-    for (const MeshPart& part : parts) triangles += part.mesh.view().triangles.size();
+    std::size_t triangles = 0, strands = 0, points = 0;
+    for (const MeshPart& part : parts) {
+        const MeshView mesh = part.mesh.view();
+        triangles += mesh.triangles.size();
+        strands += mesh.strand_sizes.size();
+        if (mesh.strand_sizes.empty()) points += mesh.radii.size();
+    }
 
     Form form;
     form.fact("Path", document.path_of(selection));
     form.fact("ID", std::to_string(object.aov_ids[selection.instance]));
     form.fact("Triangles", object.has_instances ? fmt::format("{} × {} instances", triangles, object.aov_ids.size())
                                                 : std::to_string(triangles));
+    if (strands > 0) form.fact("Strands", std::to_string(strands));
+    if (points > 0) form.fact("Points", std::to_string(points));
 }
 
 void edit_surface(Document& document, const std::vector<MeshPart>& parts) {

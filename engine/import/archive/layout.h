@@ -31,6 +31,10 @@ void for_each_array(Vertices& vertices, const Visit& visit) {
     visit("uv1", vertices.uvs[1]);
     visit("colors", vertices.colors);
     if constexpr (requires { vertices.polygon_triangles; }) visit("polygon_triangles", vertices.polygon_triangles);
+    if constexpr (requires { vertices.radii; }) {
+        visit("radii", vertices.radii);
+        visit("strand_sizes", vertices.strand_sizes);
+    }
 }
 
 } // namespace angara::engine::archive

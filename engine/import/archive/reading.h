@@ -7,6 +7,7 @@
 
 #include "import/archive/layout.h"
 #include "import/json.h"
+#include "import/scene_file/vocabulary.h"
 #include "scene/named_attributes.h"
 
 namespace angara::engine::archive {
@@ -56,6 +57,10 @@ public:
         if constexpr (requires { vertices.attributes; }) {
             keys.emplace_back("attributes");
             vertices.attributes = read_attributes(json["attributes"]);
+        }
+        if constexpr (requires { vertices.basis; }) {
+            keys.emplace_back("basis");
+            vertices.basis = scene_file::choose<CurveBasis>(json["basis"], "curve_basis", vertices.basis);
         }
         json.allow_keys(keys);
         return vertices;

@@ -12,6 +12,7 @@
 #include "import/scene_file/attributes.h"
 #include "import/scene_file/decals.h"
 #include "import/scene_file/fields.h"
+#include "import/scene_file/vocabulary.h"
 #include "scene/ies_profile.h"
 #include "scene/volume.h"
 
@@ -128,6 +129,7 @@ private:
             if (geometry.volume) return Written{{"volume", describe_volume(*geometry.volume)}};
             Written json = describe_vertices(geometry);
             add_attributes(geometry.attributes, json);
+            if (!geometry.strand_sizes.empty()) json["basis"] = scene_file::name_of(geometry.basis, "curve_basis");
             return json;
         });
     }

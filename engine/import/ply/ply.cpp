@@ -9,6 +9,7 @@
 #include "import/model_frame.h"
 #include "import/ply/elements.h"
 #include "import/ply/extra_properties.h"
+#include "import/ply/point_cloud.h"
 #include "import/polygon_mesh.h"
 #include "import/text_encoding.h"
 
@@ -74,16 +75,15 @@ public:
         if (vertices->count >= absent) fail(ErrorKind::input, "its vertices are past the limit of 2^32");
         vertex_count_ = vertices->count;
         const auto has_faces = [](const Element& element) { return is_surface(element) && element.count > 0; };
-        if (vertex_count_ > 0 && std::ranges::none_of(elements, has_faces)) {
-            fail(ErrorKind::input, "it is a point cloud, which has no surface to render; make a mesh of it first");
-        }
+        is_cloud_ = vertex_count_ > 0 && std::ranges::none_of(elements, has_faces);
         for (const Element& element : elements) {
             if (&element == &*vertices) {
                 read_vertices(element);
             } else if (is_surface(element)) {
                 read_faces(element);
             } else {
-                if (element.name == "edge" && element.count > 0) source_.ignore("points and lines");
+                if (element.name == "edge" && element.count > 0)
+                    source_.ignore(is_cloud_ ? "lines" : "points and lines");
                 for_each_row(element, [](const Row&) {});
             }
         }
@@ -182,11 +182,15 @@ private:
             if (first.color != absent) corner.color = first.color + corner.position;
         }
         normalise_colors(mesh_.colors);
-        if (faces_.empty()) source_.warn("it has no faces");
+        if (faces_.empty() && !is_cloud_) source_.warn("it has no faces");
 
         Scene scene;
         scene.nodes.push_back({.transform = unstated_frame(source_) * recentre(mesh_), .mesh = 0});
         Mesh& mesh = scene.meshes.emplace_back();
+        if (is_cloud_) {
+            mesh.parts.push_back({std::make_shared<const Geometry>(build_point_cloud(std::move(mesh_), source_))});
+            return scene;
+        }
         BitmapLoader bitmaps{source_};
         for (const auto& [texture, faces] : faces_) {
             const auto geometry = std::make_shared<Geometry>(build_geometry(mesh_, faces));
@@ -208,6 +212,7 @@ private:
     SourceFile& source_;
     PolygonMesh mesh_;
     std::size_t vertex_count_ = 0;
+    bool is_cloud_ = false;
     /// Where the vertices' attributes start among the mesh's.
     Corner first_of_vertices_;
     /// By texture, or -1.

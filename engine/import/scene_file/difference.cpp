@@ -26,7 +26,8 @@ bool same(const std::vector<Value>& a, const std::vector<Value>& b) {
 bool same(const Geometry& a, const Geometry& b) {
     return same(a.positions, b.positions) && same(a.triangles, b.triangles) && same(a.normals, b.normals) &&
            same(a.tangents, b.tangents) && same(a.uvs[0], b.uvs[0]) && same(a.uvs[1], b.uvs[1]) &&
-           same(a.colors, b.colors) && a.attributes == b.attributes &&
+           same(a.colors, b.colors) && a.attributes == b.attributes && same(a.radii, b.radii) &&
+           a.strand_sizes == b.strand_sizes && a.basis == b.basis &&
            (a.volume && b.volume ? *a.volume == *b.volume : a.volume == b.volume);
 }
 

@@ -25,6 +25,7 @@ ImportOptions read_options(const Json& json, ImportOptions options) {
     options.light_units = choose<LightUnits>(json["light_units"], "light_units", options.light_units);
     if (json["up"]) options.up = choose<Axis>(json["up"], "axis");
     if (json["scale"]) options.scale = read_positive_real(json["scale"]);
+    if (json["point_radius"]) options.point_radius = read_positive_real(json["point_radius"]);
     if (const Json size = json["max_texture_size"])
         options.max_texture_size = static_cast<int>(size.integer(1, std::numeric_limits<int>::max()));
     return options;
@@ -45,6 +46,7 @@ SourceFile with_own_options(const SourceFile& source, const Json& root) {
     if (options.light_units == LightUnits::automatic) options.light_units = own.light_units;
     if (!options.up) options.up = own.up;
     if (!options.scale) options.scale = own.scale;
+    if (!options.point_radius) options.point_radius = own.point_radius;
     if (!options.max_texture_size) options.max_texture_size = own.max_texture_size;
     return source.nested(source.path(), std::move(options));
 }
@@ -55,7 +57,8 @@ SourceFile named_source(const SourceFile& source, const Json& name, const Json& 
 
 Library::Key Library::key_of(const SourceFile& source) {
     const ImportOptions& options = source.options();
-    return {source.identity(), options.light_units, options.up, options.scale, options.max_texture_size};
+    return {source.identity(), options.light_units,      options.up,
+            options.scale,     options.max_texture_size, options.point_radius};
 }
 
 Json Library::document(const SourceFile& source) {

@@ -22,8 +22,8 @@ SourceFile named_source(const SourceFile& source, const Json& name, const Json& 
 class Library {
 public:
     /// Tells apart the scenes that files give: the file, and the options that change what is read from it.
-    using Key =
-        std::tuple<std::filesystem::path, LightUnits, std::optional<Axis>, std::optional<double>, std::optional<int>>;
+    using Key = std::tuple<std::filesystem::path, LightUnits, std::optional<Axis>, std::optional<double>,
+                           std::optional<int>, std::optional<double>>;
     static Key key_of(const SourceFile& source);
 
     /// The root of a scene file, with its version and top-level keys checked.

@@ -8,6 +8,7 @@
 #include "import/scene_file/attributes.h"
 #include "import/scene_file/fields.h"
 #include "import/scene_file/models.h"
+#include "import/scene_file/shape.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
 #include "scene/orientation.h"
@@ -29,6 +30,8 @@ void check_object(const Json& object) {
     for (const std::string_view key : {"materials", "import"}) {
         if (object[key] && !object["model"]) object[key].refuse("needs a \"model\"");
     }
+    if (object["keys"] && !object["shape"]) object["keys"].refuse("needs a \"shape\"");
+    refuse_together(object, "keys", {"subdivision"});
     for (const std::string_view key : {"material", "subdivision", "displacement"}) {
         if (object[key] && !object["model"] && !object["shape"]) object[key].refuse("needs a \"shape\" or a \"model\"");
     }
@@ -103,6 +106,7 @@ public:
 
     void read(const Json& objects) {
         add_all(objects, std::nullopt);
+        if (!keyed_.deformers.empty()) append_rig(scene_, {.rig = std::make_shared<const Rig>(std::move(keyed_))}, {});
         models_.finish();
     }
 
@@ -117,6 +121,7 @@ private:
         Node node{read_name(object["name"]), parent};
         change_node(object, node, lamp_files_, scene_);
         if (object["shape"]) node.mesh = add_shape(object, node.name);
+        if (object["keys"]) read_mesh_keys(object["keys"], index, scene_.meshes[node.mesh.value()], keyed_);
         if (node.camera && !std::exchange(has_camera_, true)) scene_.view = index;
         scene_.nodes.push_back(std::move(node));
         if (object["model"]) models_.place(object, index);
@@ -151,6 +156,8 @@ private:
     Models models_;
     LampFiles lamp_files_;
     bool has_camera_ = false;
+    /// Of the shapes that have "keys".
+    Rig keyed_;
     std::map<std::string, std::shared_ptr<const Geometry>> geometries_;
     std::map<std::pair<std::string, std::string>, std::uint32_t> meshes_;
 };

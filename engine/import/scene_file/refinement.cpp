@@ -125,7 +125,7 @@ std::shared_ptr<const Geometry> Refiner::shape(const Json& object) {
         auto geometry = std::make_shared<const Geometry>(
             json["type"].text() == "volume" ? read_volume_shape(json, source_) : read_shape(json));
         if (key_of(object).empty()) return geometry;
-        job.surfaces.push_back(surface_of(PartGeometries{geometry}));
+        job.surfaces.push_back(at_place(object, [&] { return surface_of(PartGeometries{geometry}); }));
     }
     run(object, job);
     return mesh.parts[0].geometry;
@@ -145,6 +145,7 @@ std::vector<Mesh> Refiner::meshes(const Json& object, const Scene& model) {
         }
         PartGeometries parts;
         for (const MeshPart& part : meshes[i].parts) parts.push_back(part.geometry);
+        if (std::ranges::any_of(parts, &Geometry::is_round)) continue;
         job.meshes.push_back(&meshes[i]);
         job.surfaces.push_back(surface_of(parts));
     }

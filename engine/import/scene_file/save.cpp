@@ -28,6 +28,7 @@ Written describe_options(const ImportOptions& options) {
     if (options.up) json["up"] = name_of(*options.up, "axis");
     if (options.scale) json["scale"] = *options.scale;
     if (options.light_units != LightUnits::automatic) json["light_units"] = name_of(options.light_units, "light_units");
+    if (options.point_radius) json["point_radius"] = *options.point_radius;
     if (options.max_texture_size) json["max_texture_size"] = *options.max_texture_size;
     return json;
 }

@@ -5,16 +5,34 @@
 
 #include "base/error.h"
 #include "import/repair.h"
+#include "import/scene_file/at_place.h"
 #include "import/scene_file/attributes.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
 #include "scene/conversions.h"
+#include "scene/curves.h"
+#include "scene/mesh_keys.h"
+#include "scene/named_attributes.h"
 #include "scene/shapes.h"
 
 namespace angara::engine::scene_file {
 namespace {
 
-enum class ShapeType { sphere, box, plane, disc, cylinder, torus, lathe, backdrop, mesh, polygons, volume };
+enum class ShapeType {
+    sphere,
+    box,
+    plane,
+    disc,
+    cylinder,
+    torus,
+    lathe,
+    backdrop,
+    mesh,
+    polygons,
+    volume,
+    curves,
+    points
+};
 
 std::vector<ProfileCorner> read_profile(const Json& json, float rounding) {
     constexpr std::size_t max_corners = 1000;
@@ -87,6 +105,47 @@ Geometry read_mesh(const Json& json) {
     return mesh;
 }
 
+/// One number stands for strands that all have that size, and none for a single strand.
+std::vector<std::uint32_t> read_strand_sizes(const Json& json, std::size_t positions) {
+    const auto size_of = [&](const Json& size) {
+        return static_cast<std::uint32_t>(size.integer(2, std::max<std::int64_t>(positions, 2)));
+    };
+    if (!json) return {static_cast<std::uint32_t>(positions)};
+    std::vector<std::uint32_t> sizes;
+    if (json.is_number()) {
+        if (positions % size_of(json) != 0) json.refuse(fmt::format("it does not divide the {} positions", positions));
+        sizes.assign(positions / size_of(json), size_of(json));
+        return sizes;
+    }
+    if (json.size() == 0) json.refuse("expected at least one");
+    for (std::size_t i = 0; i < json.size(); ++i) sizes.push_back(size_of(json.element(i)));
+    return sizes;
+}
+
+Geometry read_round(const Json& json, bool has_strands) {
+    Geometry round{.positions = read_vectors<vec3>(json["positions"]), .uvs = {read_vectors<vec2>(json["uvs"])}};
+    const std::size_t count = round.positions.size();
+    if (count == 0) json["positions"].refuse("expected at least one, of [x, y, z]");
+    const Json radii = json["radii"], colors = json["colors"];
+    if (!radii.is_array()) round.radii = {read_positive(radii)};
+    for (std::size_t i = 0; radii.is_array() && i < radii.size(); ++i)
+        round.radii.push_back(read_not_negative(radii.element(i), 0));
+    if (round.radii.empty()) radii.refuse("expected at least one");
+    if (has_strands) round.strand_sizes = read_strand_sizes(json["strand_sizes"], count);
+    round.basis = choose<CurveBasis>(json["basis"], "curve_basis", round.basis);
+    for (std::size_t i = 0; i < colors.size(); ++i) round.colors.push_back(read_rgba(colors.element(i)));
+    for (const Json& member : json["attributes"].members())
+        round.attributes[member.key()] = read_attribute_list(member);
+
+    spread_over_positions(round);
+    at_place(json, [&] { check_round(round); });
+    for (const auto& [list, size] : {std::pair{json["uvs"], round.uvs[0].size()}, {colors, round.colors.size()}}) {
+        if (list && size != count) list.refuse(fmt::format("it has {} values for {} positions", size, count));
+    }
+    at_place(json["attributes"], [&] { check_vertex_attributes(round.attributes, count); });
+    return round;
+}
+
 void read_faces_and_creases(const Json& json, Polygons& polygons) {
     const auto index = [&](const Json& list, std::size_t k) {
         return static_cast<std::uint32_t>(
@@ -145,11 +204,25 @@ Geometry read_shape(const Json& json) {
     case ShapeType::torus: return make_torus(radius, read_positive(json["tube_radius"], radius / 4), segments);
     case ShapeType::lathe: return make_lathe(read_profile(json["profile"], rounding), segments);
     case ShapeType::mesh: return read_mesh(json);
+    case ShapeType::curves:
+    case ShapeType::points: return read_round(json, type == ShapeType::curves);
     case ShapeType::volume:
     case ShapeType::polygons: fail(ErrorKind::internal, "polygons and volumes have readers of their own");
     case ShapeType::backdrop: break;
     }
     return make_backdrop(read_box_size(json["size"], {10, 5, 10}), rounding);
+}
+
+void read_mesh_keys(const Json& json, std::uint32_t node, const Mesh& mesh, Rig& rig) {
+    std::vector<double> times;
+    std::vector<VertexKey> keys;
+    for (const Json& key : json.elements()) {
+        check_keys(key, "mesh_key");
+        times.push_back(key["time"].real());
+        keys.push_back({read_vectors<vec3>(key["positions"]), read_vectors<vec3>(key["normals"])});
+        for (vec3& normal : keys.back().normals) normal = glm::normalize(normal);
+    }
+    at_place(json, [&] { add_mesh_keys(rig, node, mesh, "keys", times, std::move(keys)); });
 }
 
 std::uint64_t shape_bytes(const Json& json) {
@@ -167,6 +240,8 @@ std::uint64_t shape_bytes(const Json& json) {
     case ShapeType::box: return rounding > 0 ? 65536 : 2048;
     case ShapeType::volume:
     case ShapeType::plane: return 512;
+    case ShapeType::curves:
+    case ShapeType::points:
     case ShapeType::mesh: return 4 * sizeof(vec4) * json["positions"].size() + sizeof(uvec3) * json["triangles"].size();
     case ShapeType::polygons: return 4 * sizeof(vec4) * (json["positions"].size() + json["faces"].size());
     case ShapeType::disc:

@@ -107,6 +107,20 @@ class Oclgrind(OddTest):
         sources = "\n".join(path.read_text() for path in KERNELS.rglob("*.cl"))
         self.assertEqual(set(re.findall(r"(?m)^\w*KERNEL\((\w+)\)", sources)) - ran, set())
 
+    def test_so_do_curves_points_and_moving_vertices(self) -> None:
+        line = [[-1, -1, 0], [0, 0.5, 0], [1, -1, 0]]
+        keys = [{"time": t, "positions": [[x, y + t, z] for x, y, z in line]} for t in (0, 1)]
+        strand = {"type": "curves", "positions": line, "radii": 0.4, "colors": [0.5], "uvs": [[0, 1]]}
+        sheet = {"type": "mesh", "positions": line, "triangles": [[0, 2, 1]], "normals": [[0, 0, 1]] * 3}
+        objects: list[Item] = [
+            parallel_camera(),
+            {"shape": strand, "material": {"hair": 1, "hair_melanin": node("attribute", name="curve_intercept")}},
+            {"shape": {"type": "points", "positions": line, "radii": 0.6}, "keys": keys},
+            {"shape": sheet, "keys": keys},
+        ]
+        pose = {"time": 0.5, "shutter": 1, "fps": 2}
+        self.simulate(objects, "--size 4x4 --spp 1 --max-bounces 2 --aov motion", sky={"color": 1}, pose=pose)
+
     def test_so_does_a_round_of_adaptive_sampling_that_lists_its_pixels(self) -> None:
         # Only the pixels at the left end see the wall's edge, and have noise.
         objects = [parallel_camera(1), wall({"emission": 9}, (4, 1), at=(-6, 0.4, 0))]

@@ -83,11 +83,11 @@ TEST_CASE_METHOD(Models, "PLY: a scan's faces keep their own UVs across a seam")
     CHECK(scene.materials.at(0).source(Input::base_color).texture);
 }
 
-TEST_CASE_METHOD(Models, "PLY: strips keep their winding, and what is no surface is refused") {
+TEST_CASE_METHOD(Models, "PLY: strips keep their winding, vertices alone are points, and a bad index is refused") {
     const std::string vertices = "element vertex 4\n" + xyz, points = "end_header\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n";
     CHECK(areas_of(first_geometry(ply(vertices + "element tristrips 1\n" + indices + points + "8 0 1 2 3 -1 0 1 2"))) ==
           std::vector<vec3>(3, {0, 0, 0.5f}));
-    CHECK_THROWS_WITH(ply(vertices + points), Contains("point cloud"));
+    CHECK(first_geometry(ply(vertices + points)).radii.size() == 4);
     CHECK_THROWS_WITH(ply(vertices + "element face 1\n" + indices + points + "3 0 1 4"),
                       Contains("face 1 of 1: index 4"));
 }

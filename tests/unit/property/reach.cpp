@@ -7,6 +7,7 @@
 
 #include "controller/attributes.h"
 #include "controller/compiled_scene.h"
+#include "controller/special_leaves.h"
 #include "shared/graph.h"
 #include "shared/lamp_tables.h"
 #include "shared/object_info.h"
@@ -113,8 +114,10 @@ private:
             leaf(reference - BVH_LEAF, instance);
         } else {
             const auto& node = at<gpu::BvhNode>("a BVH node", SceneBuffer::geometry, block_offset(reference));
+            const bool is_oriented = std::signbit(node.axes[0].cell);
+            expect(!is_oriented || scene_.has_curves, "an oriented node");
             for (const gpu::BvhAxis& axis : node.axes)
-                expect(std::isfinite(axis.origin + axis.cell), "a box that is not finite");
+                expect(std::isfinite(axis.origin + (is_oriented ? 0 : axis.cell)), "a box that is not finite");
             // Traversal takes the first two for granted.
             const int count = std::max(2, BVH_WIDTH - static_cast<int>(std::ranges::count(node.children, BVH_NOTHING)));
             for (int i = 0; i < count; ++i) subtree(node.children[i], instance, pushed + count - 1);
@@ -125,7 +128,9 @@ private:
         const std::uint32_t first_surface = instance == WORLD_INSTANCE ? 0 : instance_at(instance).first_surface;
         for (;; ++block) {
             const auto& pair = at<gpu::TrianglePair>("a leaf", SceneBuffer::geometry, block_offset(block));
-            for (std::uint32_t i = 0; i < triangle_count(pair); ++i)
+            read<LeafBlock>("a leaf's keys", SceneBuffer::geometry, block_offset(block), 0, block_count(pair));
+            expect(!is_round(pair) || scene_.has_curves, "a round leaf");
+            for (std::uint32_t i = 0; i < (is_round(pair) ? 1 : triangle_count(pair)); ++i)
                 triangle(first_surface + pair.part, pair.triangles[i]);
             if ((pair.flags & PAIR_LAST) != 0) return;
         }
@@ -137,7 +142,7 @@ private:
         const std::uint32_t own = index - surface.first_triangle;
         const std::size_t words = attribute_words(surface.flags);
         read<std::uint32_t>("a triangle's attributes", SceneBuffer::geometry, block_offset(surface.attributes),
-                            own * words, words);
+                            own * words, (surface.flags & SURFACE_CURVES) != 0 ? 2 * words : words);
         expect(surface.object < scene_.objects.size(), "an object's identity");
 
         material(surface.material);

@@ -123,6 +123,19 @@ TEST_CASE("a moving edge is a ramp as long as its way through the shutter") {
     }
 }
 
+TEST_CASE("triangles that share an edge in the middle of the shutter may part") {
+    // The halves of a card slide along their diagonal in opposite ways, and so never overlap.
+    const Play play = [](Scene& scene, double time) {
+        Geometry halves{.triangles = {{0, 1, 2}, {3, 4, 5}}};
+        for (const int corner : {0, 1, 2, 0, 2, 3}) {
+            const double way = halves.positions.size() < 3 ? time : -time;
+            halves.positions.push_back(card(2, 2).positions[corner] + vec3{way, way, 0});
+        }
+        scene.meshes[0].parts[0].geometry = std::make_shared<const Geometry>(std::move(halves));
+    };
+    check_against_stills(shadow_play({}), play);
+}
+
 TEST_CASE("a wheel keeps its size however far it turns") {
     const double angle = GENERATE(pi / 2, pi, 4 * pi);
     CAPTURE(angle);
@@ -147,6 +160,17 @@ TEST_CASE("a blurred picture is the mean of stills") {
     SECTION("a ball and its shadow") {
         add_lamp(scene, {.type = LightType::point});
         play = roll_ball;
+    }
+    SECTION("a mirrored ball whose vertices and normals move") {
+        add_lamp(scene, {.type = LightType::point});
+        scene.nodes[2].transform *= glm::scale(dmat4{1}, {-1, 1, 1});
+        play = [](Scene& now, double time) {
+            const dmat4 way = moved({2 * time, 4 * time * time, 0}) * turned(3 * time, {0, 1, 0});
+            Geometry ball = *now.meshes[1].parts[0].geometry;
+            for (vec3& position : ball.positions) position = transform_point(way, position);
+            for (vec3& normal : ball.normals) normal = glm::mat3{way} * normal;
+            now.meshes[1].parts[0].geometry = std::make_shared<const Geometry>(std::move(ball));
+        };
     }
     SECTION("a camera that turns and zooms") {
         add_lamp(scene, {.type = LightType::point});

@@ -1,0 +1,74 @@
+#include "import/ply/point_cloud.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <tbb/parallel_for.h>
+
+#include "import/classic_material.h"
+#include "import/repair.h"
+
+namespace angara::engine::ply {
+namespace {
+
+/// Points that are spread evenly over a surface, one in each unit of area, have this many others within 1.6. Spheres of
+/// half that radius close the gaps of a grid, and cover 87% where the points are random.
+constexpr std::size_t neighbours = 8;
+constexpr float radius_per_distance = 0.55f;
+
+/// To the farthest of the nearest points that lie elsewhere; 0 without any.
+float neighbour_distance(const vec3& point, std::span<const vec3> points) {
+    std::array<float, neighbours> nearest{};
+    nearest.fill(HUGE_VALF);
+    for (const vec3& other : points) {
+        const float distance2 = glm::dot(other - point, other - point);
+        if (!(distance2 < nearest.back() && distance2 > 0)) continue;
+        nearest.back() = distance2;
+        std::ranges::sort(nearest);
+    }
+    const auto found = std::ranges::find(nearest, HUGE_VALF) - nearest.begin();
+    // So few points are no surface, and each should be seen by itself.
+    if (found < std::ssize(nearest)) return found > 0 ? 0.25f * std::sqrt(nearest[0]) : 0;
+    return std::sqrt(nearest.back());
+}
+
+/// From the median over a few of the points, which outliers do not change.
+float closing_radius(std::span<const vec3> points) {
+    constexpr float for_one_point = 0.5f;
+    std::vector<float> distances(std::min<std::size_t>(points.size(), 101));
+    tbb::parallel_for(std::size_t{0}, distances.size(), [&](std::size_t i) {
+        // Steps of the golden ratio fall in line with no rows of a scan.
+        const double place = glm::fract(0.6180339887 * static_cast<double>(i)) * static_cast<double>(points.size());
+        distances[i] = neighbour_distance(points[static_cast<std::size_t>(place)], points);
+    });
+    std::erase(distances, 0.0f);
+    if (distances.empty()) return for_one_point;
+    std::ranges::sort(distances);
+    return radius_per_distance * distances[distances.size() / 2];
+}
+
+} // namespace
+
+Geometry build_point_cloud(PolygonMesh mesh, SourceFile& source) {
+    Geometry cloud{.positions = {mesh.positions.begin(), mesh.positions.end()},
+                   .attributes = std::move(mesh.attributes)};
+    for (const vec2& uv : mesh.uvs) cloud.uvs[0].push_back(flip_v(uv));
+    for (const vec3& color : mesh.colors) cloud.colors.emplace_back(decode_srgb(color), 1);
+
+    const auto own = cloud.attributes.extract("radius");
+    if (const std::optional<double> radius = source.options().point_radius) {
+        cloud.radii.assign(cloud.positions.size(), static_cast<float>(*radius));
+    } else if (own && own.mapped().width == 1 && std::ranges::max(own.mapped().values) > 0) {
+        for (const float value : own.mapped().values) cloud.radii.push_back(std::max(value, 0.0f));
+    } else {
+        cloud.radii.assign(cloud.positions.size(), closing_radius(cloud.positions));
+        source.options().log.print(LogLevel::notice, "Showing {} points as spheres; --point-radius is {:.3g}",
+                                   cloud.positions.size(), cloud.radii[0]);
+    }
+    if (cloud.attributes.contains("f_dc_0")) source.ignore("the shapes and colours of Gaussian splats");
+    repair(cloud);
+    return cloud;
+}
+
+} // namespace angara::engine::ply
