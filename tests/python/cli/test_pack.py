@@ -71,6 +71,7 @@ class Pack(ProgramTest):
         self.assert_alike(f"{stored}/graphs.json", f"{stored}/version-1-graphs.angara")
         self.assert_alike(f"{stored}/volumes.json", f"{stored}/version-1-volumes.angara")
         self.assert_alike(f"{stored}/curves.json", f"{stored}/version-1-curves.angara")
+        self.assert_alike(f"{SOURCE}/scenes/regression/tiles.json", f"{stored}/version-1-tiles.angara")
         self.assert_alike(
             f"{SOURCE}/scenes/toy_plane.gltf", f"{stored}/version-1-toy-plane.angara", f"{SMALL} --frames 5"
         )

@@ -17,8 +17,10 @@ class Hair(SceneTest):
         self.assert_mean(shown, np.mean(amplitudes**2), 0.02)
 
     def test_light_leaves_on_a_cone_around_strands_that_lie_along_u_unless_they_are_turned(self):
+        smooth = {"hair": 1, "hair_roughness": 0.1}
+
         def brightness(towards, **inputs):
-            return self.shoot([probe(), sun(towards), wall({"hair": 1} | inputs)], bounces=0).mean()
+            return self.shoot([probe(), sun(towards), wall(smooth | inputs)], bounces=0).mean()
 
         assert brightness((0, 1, 0.3)) > 100 * brightness((1, 0, 0.3))
         turned = brightness((1, 0, 0.3), anisotropy_rotation=np.pi / 2)

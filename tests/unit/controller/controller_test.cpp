@@ -4,8 +4,10 @@
 
 #include <catch2/catch.hpp>
 
+#include "angara/settings.h"
 #include "controller/compiled_scene.h"
 #include "controller/scene_controller.h"
+#include "image/udim.h"
 #include "scene/paths.h"
 #include "scene/shapes.h"
 #include "support/scene_builder.h"
@@ -106,6 +108,39 @@ TEST_CASE("an edit shares the parts that it did not change") {
 
     const auto fresh = compile(scene);
     for (std::size_t i = 0; i < scene_buffer_count; ++i) CHECK(same_bytes(after->buffers.at(i), fresh->buffers.at(i)));
+}
+
+TEST_CASE("a budget goes to the tile that the camera is near, and follows the camera") {
+    // Two triangles, 20 m apart, show the tiles 1001 and 1002. Each tile is filled with its own last digit.
+    Geometry both{.triangles = {{0, 1, 2}, {3, 4, 5}}};
+    std::map<int, std::shared_ptr<const Bitmap>> tiles;
+    for (const int column : {0, 1}) {
+        for (const vec2& corner : {vec2{0, 0}, vec2{1, 0}, vec2{0, 1}}) {
+            both.positions.emplace_back(corner.x + 20.0f * column, corner.y, 0);
+            both.uvs[0].emplace_back(corner.x + column, corner.y);
+        }
+        const std::vector texels(4096, static_cast<std::byte>(column + 1));
+        tiles[first_tile + column] =
+            std::make_shared<const Bitmap>(Bitmap{"tile", 64, 64, 1, SampleType::uint8, texels});
+    }
+    Material paint{"paint"};
+    paint.inputs[Input::roughness] = {vec3{1}, Texture{tile_set("tiles", tiles)}};
+    Scene scene = scene_seen_from({0, 0, 2});
+    add_object(scene, "both", both, paint);
+
+    const RenderSettings settings{.texture_budget = 6000};
+    SceneController controller;
+    for (const int column : {0, 1, 0}) {
+        scene.nodes[0].transform = moved({20 * column, 0, 2});
+        const auto compiled = controller.compile(scene, settings), fresh = SceneController{}.compile(scene, settings);
+        std::map<int, std::size_t> sizes;
+        for (auto i = static_cast<std::size_t>(SceneBuffer::texels0); i < scene_buffer_count; ++i) {
+            CHECK(same_bytes(compiled->buffers.at(i), fresh->buffers.at(i)));
+            for (const Segment& segment : compiled->buffers.at(i)) sizes[segment_bytes(segment)[0]] = segment.size();
+        }
+        CHECK(sizes[1 + column] == 4096);
+        CHECK(sizes[2 - column] == 1024);
+    }
 }
 
 TEST_CASE("naming a layer selects the full shading kernel, whatever its value") {

@@ -67,7 +67,8 @@ TEST_CASE("tangents change the picture of a curved mesh with a normal map") {
 TEST_CASE("an sRGB texture changes a picture unless it is still decoded as its size used to decide") {
     const auto changes_with = [](int side, bool decode_first, TextureFilter filter = TextureFilter::linear) {
         Picture picture;
-        const auto bitmap = std::make_shared<const engine::Bitmap>(engine::Bitmap{.width = side, .height = side});
+        const auto bitmap = std::make_shared<const engine::Bitmap>(engine::Bitmap{
+            "black", side, side, 1, SampleType::uint8, std::vector<std::byte>(std::size_t{1} * side * side)});
         picture.scene.default_material.inputs[Input::base_color].texture =
             engine::Texture{.bitmap = bitmap, .srgb = true, .filter = filter, .decode_first = decode_first};
         return picture.changes_since(0);
