@@ -49,7 +49,8 @@ public:
     /// Waits for all earlier work.
     void read(const Buffer& buffer, std::span<std::byte> bytes, std::size_t offset = 0);
     /// Memory for `read` whose pages are mapped; it may outlive the queue, and `bytes` is above 0. Pinning makes reads
-    /// several times faster, and takes as long as ten of them. Any thread may call it.
+    /// several times faster, and takes as long as ten of them, so a size that keeps coming gets it unasked. Any thread
+    /// may call it.
     std::shared_ptr<std::byte[]> host_memory(std::size_t bytes, bool pinned);
     /// For small counters. Sends the queued work to the device and returns at once.
     PendingRead read_async(const Buffer& buffer, std::size_t bytes, std::size_t offset = 0);

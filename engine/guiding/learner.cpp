@@ -45,9 +45,11 @@ std::shared_ptr<const Guiding> Learner::begin_pass() {
     const GenerationPlan& plan = schedule_.generations.at(std::exchange(layout.generation_count, 1));
 
     const RegionTree tree = build_region_tree(points_, plan.regions);
-    region_count_ = tree.regions.size();
+    region_count_ = tree.axes.size();
     layout.training.nodes = pass->arena.append(tree.nodes);
-    layout.training.regions = pass->arena.append(tree.regions);
+    layout.training.regions = pass->arena.allocate<gpu::Region>(region_count_);
+    for (std::size_t i = 0; i < region_count_; ++i)
+        pass->arena.at<gpu::Region>(layout.training.regions)[i].axis = tree.axes[i];
     training.samples = plan.training_samples;
     training.sum_count += region_count_ * words_of<gpu::RegionSums>;
     return pass;
@@ -56,11 +58,15 @@ std::shared_ptr<const Guiding> Learner::begin_pass() {
 void Learner::end_pass(std::span<const std::uint64_t> sums) {
     const std::size_t pixels = std::size_t{schedule_.width} * schedule_.height;
     const auto surveyed = take<gpu::SurveyedPath>(sums, pixels * SURVEYED_SAMPLES);
-    points_ = surveyed_points(surveyed);
+    if (passes_ < schedule_.generations.size())
+        points_ = surveyed_points(surveyed, schedule_.generations[passes_].regions * points_in_region);
     brightness_.add(surveyed);
     if (passes_++ == 0) return;
 
-    const auto next = std::make_shared<Guiding>(Guiding{pass_->arena, learned_->layout});
+    const auto next = std::make_shared<Guiding>(Guiding{{}, learned_->layout});
+    // With room for the importance, since this is megabytes to copy.
+    next->arena.reserve(pass_->arena.bytes().size() + 2 * pixels * sizeof(float));
+    next->arena = pass_->arena;
     gpu::GuidingLayout& layout = next->layout;
     const GenerationPlan& plan = schedule_.generations.at(layout.generation_count);
     const gpu::TrainingLayout& trained = pass_->layout.training;

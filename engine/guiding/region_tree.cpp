@@ -11,7 +11,7 @@
 namespace angara::engine {
 namespace {
 
-constexpr std::size_t points_in_region = 24, fewest_points_in_region = 8, points_in_task = 2048;
+constexpr std::size_t fewest_points_in_region = 8, points_in_task = 2048;
 constexpr int greatest_depth = 48;
 /// Along one axis; that is about 10 degrees.
 constexpr double most_normal_variance = 0.03;
@@ -75,9 +75,9 @@ struct Branch {
     }
 };
 
-gpu::Region region_of(const Spread& spread) {
+gpu::float4 axis_of(const Spread& spread) {
     const dvec3 normal{spread.mean[3], spread.mean[4], spread.mean[5]};
-    return {.axis = pack(glm::length(normal) > 1e-6 ? vec3{glm::normalize(normal)} : vec3{0, 1, 0})};
+    return pack(glm::length(normal) > 1e-6 ? vec3{glm::normalize(normal)} : vec3{0, 1, 0});
 }
 
 void store(const Branch& branch, std::size_t node, RegionTree& tree) {
@@ -85,8 +85,8 @@ void store(const Branch& branch, std::size_t node, RegionTree& tree) {
         return static_cast<std::uint32_t>(index) << REGION_AXIS_BITS | branch.axis;
     };
     if (branch.axis == REGION_LEAF) {
-        tree.nodes[node] = {0, link(tree.regions.size())};
-        tree.regions.push_back(region_of(branch.spread));
+        tree.nodes[node] = {0, link(tree.axes.size())};
+        tree.axes.push_back(axis_of(branch.spread));
         return;
     }
     const std::size_t first = tree.nodes.size();
@@ -99,13 +99,12 @@ void store(const Branch& branch, std::size_t node, RegionTree& tree) {
 } // namespace
 
 RegionTree build_region_tree(std::span<const RegionPoint> all_points, std::size_t most_regions) {
-    // More points would only take longer.
     std::vector<RegionPoint> points(std::min(all_points.size(), most_regions * points_in_region));
     for (std::size_t i = 0; i < points.size(); ++i) points[i] = all_points[i * all_points.size() / points.size()];
 
     RegionTree tree{{gpu::RegionNode{}}, {}};
     const std::size_t regions = std::min(most_regions, points.size() / fewest_points_in_region);
-    tree.regions.reserve(regions);
+    tree.axes.reserve(regions);
     store(Branch{points, regions, 0}, 0, tree);
     return tree;
 }

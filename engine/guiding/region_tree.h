@@ -14,9 +14,12 @@ using RegionPoint = std::array<float, 6>;
 struct RegionTree {
     /// The root comes first.
     std::vector<gpu::RegionNode> nodes;
-    /// With their axes alone.
-    std::vector<gpu::Region> regions;
+    /// For each region, the pole of its directions.
+    std::vector<gpu::float4> axes;
 };
+
+/// More would only take longer.
+inline constexpr std::size_t points_in_region = 24;
 
 /// Divides space into at least one and at most `most_regions` regions. Each has about as many of the points, and
 /// their normals are alike.

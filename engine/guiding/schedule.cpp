@@ -15,13 +15,13 @@ constexpr double training_pixels = 8192;
 constexpr std::uint64_t plain_samples = 32;
 
 struct Stage {
-    /// How many of the picture's paths come before it: at least 15 times as many as train it.
+    /// How many of the picture's paths come before it: at least 8 times as many as train it.
     std::uint64_t earlier_paths;
     std::uint32_t training_samples, regions;
 };
 
 constexpr std::array<Stage, GUIDING_GENERATIONS> stages{
-    {{16'000'000, 128, 512}, {120'000'000, 896, 2048}, {2'000'000'000, 8192, 4096}}};
+    {{16'000'000, 128, 512}, {60'000'000, 896, 2048}, {2'000'000'000, 8192, 4096}}};
 
 } // namespace
 

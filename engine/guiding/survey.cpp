@@ -5,6 +5,8 @@
 #include <cmath>
 #include <iterator>
 
+#include <tbb/parallel_for.h>
+
 #include "base/math.h"
 #include "shared/film.h"
 
@@ -20,15 +22,18 @@ vec3 decode_direction(std::uint32_t code) {
 
 } // namespace
 
-std::vector<RegionPoint> surveyed_points(std::span<const gpu::SurveyedPath> paths) {
+std::vector<RegionPoint> surveyed_points(std::span<const gpu::SurveyedPath> paths, std::size_t wanted) {
     std::vector<RegionPoint> points;
-    points.reserve(paths.size() * SURVEYED_STEPS);
-    for (const gpu::SurveyedPath& path : paths) {
-        for (const gpu::float4& point : path.points) {
-            const auto code = std::bit_cast<std::uint32_t>(point.w);
-            if (code == 0 && point.x == 0 && point.y == 0 && point.z == 0) continue;
-            const vec3 normal = decode_direction(code);
-            points.push_back({point.x, point.y, point.z, normal.x, normal.y, normal.z});
+    points.reserve(wanted + paths.size() / SURVEYED_SAMPLES * SURVEYED_STEPS);
+    // One more sample of every pixel, until they are enough.
+    for (std::size_t sample = 0; sample < SURVEYED_SAMPLES && points.size() < wanted; ++sample) {
+        for (std::size_t path = sample; path < paths.size(); path += SURVEYED_SAMPLES) {
+            for (const gpu::float4& point : paths[path].points) {
+                const auto code = std::bit_cast<std::uint32_t>(point.w);
+                if (code == 0 && point.x == 0 && point.y == 0 && point.z == 0) continue;
+                const vec3 normal = decode_direction(code);
+                points.push_back({point.x, point.y, point.z, normal.x, normal.y, normal.z});
+            }
         }
     }
     return points;
@@ -38,10 +43,11 @@ BrightnessMap::BrightnessMap(std::uint32_t width, std::uint32_t height)
     : width_(width), height_(height), sums_(std::size_t{width} * height) {}
 
 void BrightnessMap::add(std::span<const gpu::SurveyedPath> paths) {
-    for (std::uint32_t i = 0; i < paths.size(); ++i) {
-        const gpu::PixelPosition at = gpu::pixel_position(i / SURVEYED_SAMPLES, width_, height_);
-        sums_[at.y * width_ + at.x] += std::max(paths[i].light, 0.0f);
-    }
+    tbb::parallel_for(std::uint32_t{0}, width_ * height_, [&](std::uint32_t pixel) {
+        const gpu::PixelPosition at = gpu::pixel_position(pixel, width_, height_);
+        for (const gpu::SurveyedPath& path : paths.subspan(std::size_t{pixel} * SURVEYED_SAMPLES, SURVEYED_SAMPLES))
+            sums_[at.y * width_ + at.x] += std::max(path.light, 0.0f);
+    });
     samples_ += SURVEYED_SAMPLES;
 }
 

@@ -8,8 +8,8 @@
 
 namespace angara::engine {
 
-/// Where the paths have scattered.
-std::vector<RegionPoint> surveyed_points(std::span<const gpu::SurveyedPath> paths);
+/// Where the paths have scattered. It takes only so many of them that there are about `wanted` points.
+std::vector<RegionPoint> surveyed_points(std::span<const gpu::SurveyedPath> paths, std::size_t wanted);
 
 /// How bright the frame is where, which says how much an error of a given size shows there.
 class BrightnessMap {

@@ -19,7 +19,7 @@ std::span<const std::byte> bytes_of(const T& value) {
 
 PathTracer::PathTracer(Device& device, const RendererOptions& options)
     : device_(device), pool_size_(options.pool_size), interactive_(options.interactive),
-      steps_in_batch_(options.interactive ? 1 : 4), batches_in_flight_(options.interactive ? 2 : 3), log_(options.log) {
+      steps_in_batch_(options.interactive ? 1 : 2), batches_in_flight_(options.interactive ? 2 : 3), log_(options.log) {
 }
 
 void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs,
@@ -85,7 +85,9 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
     const auto prepare = [&](const Stage& stage) {
         Kernel& kernel = device_.kernel(stage.program, stage.kernel);
         kernel.set_arguments(arguments());
-        return Launch{&kernel, (pool_.paths - 1) / stage.paths_per_item + 1};
+        // PoCL compiles a kernel again for a small launch.
+        const bool shrinks = stage.paths_per_item == 1 && device_.info().type != DeviceType::cpu;
+        return Launch{&kernel, (pool_.paths - 1) / stage.paths_per_item + 1, shrinks};
     };
     step_.clear();
     std::vector<Stage> stages = step_stages(scene, settings, aovs);
@@ -180,8 +182,11 @@ void PathTracer::add_unit(const WorkUnit& unit) {
 
 void PathTracer::advance() {
     Queue& queue = device_.queue();
+    const std::uint64_t unfinished = std::max<std::uint64_t>(given_paths_ - counts_.finished_paths, 1);
     for (std::uint64_t i = 0; i < steps_in_batch_; ++i) {
-        for (const Launch& launch : step_) queue.launch(*launch.kernel, launch.items, GROUP_SIZE);
+        for (const Launch& launch : step_)
+            queue.launch(*launch.kernel, launch.shrinks ? std::min(launch.items, unfinished) : launch.items,
+                         GROUP_SIZE);
     }
     batches_.push_back(queue.read_async(counters_, sizeof(gpu::Counters)));
     if (batches_.size() < batches_in_flight_) return;

@@ -58,6 +58,8 @@ private:
     struct Launch {
         Kernel* kernel;
         std::size_t items;
+        /// Whether it needs no more items than there are unfinished paths.
+        bool shrinks;
     };
 
     void ensure(Buffer& buffer, std::size_t bytes, std::string_view purpose);

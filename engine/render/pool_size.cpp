@@ -13,7 +13,7 @@ namespace {
 /// as many paths are faster still, where they are small, and where no restart has to wait for a step.
 std::uint64_t best_paths(const DeviceInfo& device, std::uint64_t path_bytes, bool is_interactive) {
     if (device.type == DeviceType::cpu) return std::uint64_t{device.compute_units} * 4096;
-    return float_lanes(device) * (is_interactive ? 128 : std::clamp<std::uint64_t>((64 << 10) / path_bytes, 128, 256));
+    return float_lanes(device) * (is_interactive ? 128 : std::clamp<std::uint64_t>((76 << 10) / path_bytes, 128, 256));
 }
 
 /// At least one.
@@ -25,7 +25,7 @@ std::uint64_t whole_groups(std::uint64_t items) {
 
 PoolSize choose_pool(const MemoryNeed& need, const DeviceInfo& device, const PoolRequest& request) {
     // A CPU's pool is small, and its cores would take turns at the counter of scarce connections.
-    const std::uint64_t paths_per_connection = device.type == DeviceType::cpu && request.chosen_paths == 0 ? 1 : 3;
+    const std::uint64_t paths_per_connection = device.type == DeviceType::cpu && request.chosen_paths == 0 ? 1 : 4;
     const std::uint64_t path_bytes = need.path_state + need.connection / paths_per_connection;
     const std::uint64_t wanted =
         request.chosen_paths != 0 ? request.chosen_paths : best_paths(device, path_bytes, request.is_interactive);

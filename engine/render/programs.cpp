@@ -16,8 +16,9 @@ namespace angara::engine {
 namespace {
 
 constexpr std::uint32_t whole_pool = std::numeric_limits<std::uint32_t>::max();
-/// Most steps have few connections or none, and even a work-item without one takes time to start.
-constexpr std::uint32_t connections_per_item = 8;
+/// Even a work-item with nothing to do takes time to start. Most steps have few connections or none, and begin or end
+/// about a quarter of the paths.
+constexpr std::uint32_t connections_per_item = 8, ends_per_item = 4;
 
 /// A viewer begins many frames a second, and the embedded files never change.
 std::string expanded(const std::string& includes) {
@@ -70,8 +71,8 @@ void add_graphs(ProgramSource& program, const GraphNeeds& graphs, unsigned dutie
 }
 
 /// Left alone, traversal takes many more registers for its rare alpha test, and too few warps are left to hide its
-/// loads.
-constexpr const char* traversal_flags = "-cl-nv-maxrregcount=56";
+/// loads. A ray that keeps its nearest hit needs a few more than a shadow ray.
+constexpr const char *nearest_hit_flags = "-cl-nv-maxrregcount=64", *shadow_flags = "-cl-nv-maxrregcount=56";
 
 /// The functions below give a program's text as a list of includes. This makes the variant for a scene's graphs,
 /// curves and blur, so that other scenes never pay for their compilation or their registers.
@@ -85,8 +86,9 @@ ProgramSource for_scene(const CompiledScene& scene, ProgramSource program, unsig
         program.name += "-curves";
         program.flags += " -DCURVES";
         // A ray keeps its unrotated origin and direction as well.
-        if (const std::size_t at = program.flags.find(traversal_flags); at != std::string::npos)
-            program.flags.replace(at, std::string_view{traversal_flags}.size(), "-cl-nv-maxrregcount=72");
+        for (const std::string_view limit : {nearest_hit_flags, shadow_flags}) {
+            if (program.flags.starts_with(limit)) program.flags.replace(0, limit.size(), "-cl-nv-maxrregcount=72");
+        }
     }
     if (scene.has_blur && may_blur) {
         program.name += "-blur";
@@ -105,10 +107,11 @@ ProgramSource plain(ProgramSource program) {
 // They are separate so that they compile side by side, and a scene waits for none that it does not use.
 ProgramSource paths() { return integrator_program("paths", {"reset", "plan", "generate", "accumulate"}); }
 
-ProgramSource trace() { return integrator_program("trace", {"intersect", "shadow"}, traversal_flags); }
-ProgramSource clipping() { return integrator_program("clipping", {"cross_clipped"}, traversal_flags); }
+ProgramSource trace() { return integrator_program("trace", {"intersect"}, nearest_hit_flags); }
+ProgramSource shadows() { return integrator_program("shadows", {"shadow"}, shadow_flags); }
+ProgramSource clipping() { return integrator_program("clipping", {"cross_clipped"}, nearest_hit_flags); }
 ProgramSource passes() {
-    return integrator_program("passes", {"shadow", "accumulate"}, fmt::format("{} -DLIGHT_PASSES", traversal_flags));
+    return integrator_program("passes", {"shadow", "accumulate"}, fmt::format("{} -DLIGHT_PASSES", shadow_flags));
 }
 
 ProgramSource media(bool has_passes) {
@@ -257,7 +260,8 @@ std::string graph_program_text(const CompiledScene& scene) {
 
 std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
     const ProgramSource small = plain(paths()), traversal = for_scene(scene, trace(), traces);
-    std::vector<Stage> stages{{small, "plan", whole_pool}, {for_scene(scene, paths(), no_graphs), "generate"}};
+    std::vector<Stage> stages{{small, "plan", whole_pool},
+                              {for_scene(scene, paths(), no_graphs), "generate", ends_per_item}};
     if (scene.layout.camera.clips_solids != 0)
         stages.push_back({for_scene(scene, clipping(), traces), "cross_clipped"});
     stages.push_back({traversal, "intersect"});
@@ -270,15 +274,15 @@ std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings&
 
     if (has_volumes(scene))
         stages.push_back({for_scene(scene, volumes(aovs.light_passes), no_graphs), "shadow_volumes"});
-    ProgramSource shadows = aovs.light_passes ? passes() : trace();
-    if (has_media) shadows = media(aovs.light_passes);
-    stages.push_back({for_scene(scene, shadows, traces), has_media ? "shadow_through_media" : "shadow"});
+    ProgramSource occlusion = aovs.light_passes ? passes() : shadows();
+    if (has_media) occlusion = media(aovs.light_passes);
+    stages.push_back({for_scene(scene, occlusion, traces), has_media ? "shadow_through_media" : "shadow"});
     if (has_glass) {
         const ProgramSource program =
             for_scene(scene, connect(shading, has_volumes(scene)), traces | samples_lights | follows_glass);
         stages.push_back({program, "connect", connections_per_item});
     }
-    stages.push_back({aovs.light_passes ? for_scene(scene, passes(), traces) : small, "accumulate"});
+    stages.push_back({aovs.light_passes ? for_scene(scene, passes(), traces) : small, "accumulate", ends_per_item});
     return stages;
 }
 
@@ -324,9 +328,10 @@ std::vector<ProgramSource> frame_programs(const CompiledScene& scene, const Rend
 }
 
 std::vector<ProgramSource> fixed_programs() {
-    std::vector<ProgramSource> own{paths(),          trace(),      clipping(),     media(false),    media(true),
-                                   passes(),         aov_centre(), aov_surface(),  aov_many_rays(), aov_guides(false),
-                                   aov_guides(true), graph_sort(), volumes(false), volumes(true),   aov_volumes()};
+    std::vector<ProgramSource> own{paths(),         trace(),           clipping(),       media(false),
+                                   media(true),     passes(),          aov_centre(),     aov_surface(),
+                                   aov_many_rays(), aov_guides(false), aov_guides(true), graph_sort(),
+                                   shadows(),       volumes(false),    volumes(true),    aov_volumes()};
     for (const Shading shading : shadings)
         own.insert(own.end(), {shade(shading, false), shade(shading, true), connect(shading)});
 

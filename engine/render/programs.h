@@ -17,7 +17,8 @@ struct CompiledScene;
 struct Stage {
     ProgramSource program;
     std::string kernel;
-    /// It has one work-item for this many paths of the pool, rounded up.
+    /// It has one work-item for this many paths of the pool, rounded up. With 1, it does nothing beyond the paths in
+    /// flight.
     std::uint32_t paths_per_item = 1;
 };
 

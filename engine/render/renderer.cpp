@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <list>
+#include <map>
+#include <mutex>
 
 #include "base/file.h"
 #include "base/first_error.h"
@@ -34,6 +36,19 @@ void report_lost_light(const RenderResult& result, const Log& log) {
                   result.limited_samples);
     if (result.invalid_samples > 0)
         log.print(LogLevel::notice, "{} samples were not a number, and count as black", result.invalid_samples);
+}
+
+std::uint64_t paths_of(const RenderSettings& settings) {
+    const Window window = settings.crop.value_or(Window{0, 0, settings.width, settings.height});
+    return static_cast<std::uint64_t>(window.width) * window.height * settings.samples;
+}
+
+/// Each has its own copy of the scene, and the device may have other users.
+bool has_room_for(std::size_t frames, const CompiledScene& scene, const RenderSettings& settings,
+                  const DeviceInfo& device) {
+    const MemoryNeed need = memory_need(scene, settings);
+    const PoolSize pool = choose_pool(need, device, {.most_bytes = device.memory, .frame_paths = paths_of(settings)});
+    return frames * (need.total() + pool.bytes) <= device.memory / 4;
 }
 
 void check_denoiser_fits(const Team& team, const RenderSettings& settings) {
@@ -79,9 +94,19 @@ struct Renderer::State {
         return chosen;
     }
 
+    /// Further workers on the device of the one at `index` start when they are first needed. `place` counts from 1.
+    Worker* companion(std::size_t index, std::size_t place) {
+        const std::lock_guard lock{mutex};
+        const DeviceInfo& device = team({}).at(index)->info();
+        return &companions.try_emplace({index, place}, index, device, cache, options).first->second;
+    }
+
     const RendererOptions options;
     ProgramCache cache;
     std::list<Worker> workers;
+    /// Guards the companions.
+    std::mutex mutex;
+    std::map<std::pair<std::size_t, std::size_t>, Worker> companions;
     /// What the last frame measured.
     std::vector<double> speeds;
 };
@@ -101,7 +126,12 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
     if (settings.denoiser == Denoiser::oidn) check_oidn();
     const RendererOptions& options = state_->options;
     std::vector<std::uint64_t> strengths;
-    const Team team = state_->team(links.lone_worker);
+    Team team = state_->team(links.lone_worker);
+    if (const std::optional<std::size_t> lone = links.lone_worker) {
+        const std::size_t at_once = frames_at_once(*lone, settings), place = links.lane % at_once;
+        if (place > 0 && has_room_for(at_once, *scene, settings, team.at(*lone)->info()))
+            team.at(*lone) = state_->companion(*lone, place);
+    }
     if (settings.denoiser == Denoiser::regression && !watcher.take_film) check_denoiser_fits(team, settings);
     std::vector<std::unique_lock<std::mutex>> turns;
     for (Worker* worker : team) {
@@ -181,6 +211,13 @@ std::vector<std::size_t> Renderer::fast_workers() const {
     for (const Worker& worker : state_->workers)
         (worker.info().type == DeviceType::cpu ? cpus : others).push_back(cpus.size() + others.size());
     return others.empty() ? cpus : others;
+}
+
+std::size_t Renderer::frames_at_once(std::size_t worker, const RenderSettings& settings) const {
+    if (state_->options.frames_at_once != 0) return state_->options.frames_at_once;
+    constexpr std::uint64_t small_frame = 16'000'000;
+    const bool is_gpu = state_->team({}).at(worker)->info().type != DeviceType::cpu;
+    return is_gpu && paths_of(settings) <= small_frame && !state_->options.memory_limit ? 3 : 1;
 }
 
 void Renderer::warm(const std::shared_ptr<const CompiledScene>& scene) {

@@ -38,6 +38,8 @@ struct RendererOptions {
     std::optional<std::uint64_t> memory_limit;
     /// Keeps only a few milliseconds of work queued on a device, so that a cancelled frame soon makes way for the next.
     bool interactive = false;
+    /// Where it is not 0, it replaces what `Renderer::frames_at_once` would choose.
+    std::uint32_t frames_at_once = 0;
 };
 
 struct WorkerStatistics {
@@ -100,6 +102,8 @@ struct FrameLinks {
     std::shared_ptr<FilmKeeper> keeper;
     /// Further workers, after the renderer's own.
     std::vector<std::shared_ptr<Remote>> remotes;
+    /// With a lone worker: frames in different lanes may overlap on its device. See `frames_at_once`.
+    std::size_t lane = 0;
 };
 
 /// Throws an input error for a setting outside its range.
@@ -133,6 +137,10 @@ public:
 
     /// The workers that are worth giving a whole frame: the GPUs, where there are any.
     std::vector<std::size_t> fast_workers() const;
+
+    /// How many such frames a worker's device takes at once. A small one keeps a GPU busy for only half of its time;
+    /// the rest goes on its upload, its last few paths and its readback.
+    std::size_t frames_at_once(std::size_t worker, const RenderSettings& settings) const;
 
     /// By regression, on the strongest device that works. The image must have the AOV "denoise". The kernels' times go
     /// to that worker's entry of `statistics`, if it has one.

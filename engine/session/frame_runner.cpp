@@ -28,11 +28,12 @@ public:
         : source_(source), renderer_(renderer), first_(std::move(first)) {}
 
     /// Without a worker, all share each frame. The lanes of one `turn` take a frame only when the last is nearly done.
-    void run_lane(std::optional<std::size_t> worker, std::mutex* turn = nullptr) {
+    void run_lane(std::optional<std::size_t> worker, std::size_t lane = 0, std::mutex* turn = nullptr) {
         try {
             for (bool goes_on = true; goes_on;) {
                 Turn held = turn != nullptr ? Turn{*turn} : Turn{};
                 std::optional<FrameTask> task = next();
+                if (task) task->links.lane = lane;
                 goes_on = task && run(*task, worker, held);
             }
         } catch (...) {
@@ -129,8 +130,9 @@ void run_frames(const FrameSource& source, std::size_t expected_frames, const st
                 Pace pace) {
     std::optional<FrameTask> first = source();
     if (!first) return;
-    const std::size_t lanes_each = lanes_for_each_worker(first->settings);
     const std::vector<std::size_t> workers = renderer().fast_workers();
+    const std::size_t lanes_each =
+        lanes_for_each_worker(first->settings) * renderer().frames_at_once(workers.front(), first->settings);
     Runner runner{source, std::move(*first), renderer()};
     if (expected_frames > 1) {
         const bool whole_frames = expected_frames > workers.size();
@@ -139,7 +141,7 @@ void run_frames(const FrameSource& source, std::size_t expected_frames, const st
         for (std::size_t lane = 0; lane < (whole_frames ? lanes_each * workers.size() : 2); ++lane) {
             const auto worker = whole_frames ? std::optional{workers[lane % workers.size()]} : std::nullopt;
             std::mutex* turn = pace == Pace::on_demand ? &turns[lane % turns.size()] : nullptr;
-            lanes.emplace_back([&runner, worker, turn] { runner.run_lane(worker, turn); });
+            lanes.emplace_back(&Runner::run_lane, &runner, worker, lane / workers.size(), turn);
         }
     }
     runner.finish();

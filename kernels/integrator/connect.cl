@@ -161,9 +161,12 @@ KERNEL(connect) {
         if (rays == 0) counters->next_connections = connections;
     }
     if (rays == 0) return;
+    // A frame waits for its last few, and they end sooner where they do not share a warp.
+    const uint spacing = clamp((uint)get_global_size(0) / 8 / max(connections, 1u), 1u, 32u);
+    if (item % spacing != 0) return;
     const Pool pool = THIS_POOL;
 #pragma unroll 1
-    for (uint queued = item; queued < connections; queued += get_global_size(0)) {
+    for (uint queued = item / spacing; queued < connections; queued += get_global_size(0)) {
         const uint index = pool.connection_queue[copy * frame->connection_capacity + queued];
         __global Connection* connection = connection_at(&pool, index);
         Scene scene = SCENE_AT(sample_time(connection->path.sampler));

@@ -122,21 +122,21 @@ TEST_CASE("the two sides of a wall have regions of their own, of about one size"
     for (std::size_t i = 0; i < points.size(); ++i)
         points[i] = {place(random), place(random), 5, 0, 0, i % 4 == 0 ? -1.0f : 1.0f};
     const RegionTree tree = build_region_tree(points, 256);
-    REQUIRE(tree.regions.size() == 256);
+    REQUIRE(tree.axes.size() == 256);
 
     const Buffer nodes = upload(tree.nodes), input = upload(points), found = zeros<gpu::uint>(points.size());
     run(program("guiding test", source), "regions", points.size(), {&nodes, &input, &found});
     const std::vector<gpu::uint> regions = download<gpu::uint>(found);
     std::map<gpu::uint, int> sizes;
     for (std::size_t i = 0; i < points.size(); ++i) {
-        REQUIRE(tree.regions.at(regions[i]).axis.z == points[i][5]);
+        REQUIRE(tree.axes.at(regions[i]).z == points[i][5]);
         CHECK(++sizes[regions[i]] <= 32);
     }
 }
 
 TEST_CASE("no points, or one point many times, make one region") {
-    CHECK(build_region_tree({}, 512).regions.size() == 1);
-    CHECK(build_region_tree(std::vector<RegionPoint>(1000, {1, 2, 3, 0, 1, 0}), 512).regions.size() == 1);
+    CHECK(build_region_tree({}, 512).axes.size() == 1);
+    CHECK(build_region_tree(std::vector<RegionPoint>(1000, {1, 2, 3, 0, 1, 0}), 512).axes.size() == 1);
 }
 
 TEST_CASE("the schedule follows from the frame's size, and training stays a small part") {
@@ -148,7 +148,7 @@ TEST_CASE("the schedule follows from the frame's size, and training stays a smal
     CHECK(schedule.generations_before(32) == 0);
     for (const GenerationPlan& plan : schedule.generations) {
         const double earlier = 1.0 * plan.first_sample * settings.width * settings.height;
-        CHECK(15.0 * plan.training_samples * schedule.width * schedule.height < earlier);
+        CHECK(8.0 * plan.training_samples * schedule.width * schedule.height < earlier);
     }
 
     settings.samples = 1;

@@ -1,3 +1,4 @@
+#include <future>
 #include <numbers>
 #include <numeric>
 
@@ -191,6 +192,40 @@ TEST_CASE("the bits depend neither on the pool's size nor on the number of worke
         CHECK(shared.samples == alone.samples);
         CHECK(same_bits(shared.image, alone.image));
     }
+}
+
+TEST_CASE("frames in different lanes overlap on one device, and keep their bits") {
+    RendererOptions options = options_for(1, 0);
+    options.frames_at_once = 2;
+    Renderer renderer{options};
+    const auto scene = SceneController{}.compile(still_life());
+    const RenderResult alone = render(still_life(), small(8));
+
+    // The first frame holds its worker until the second has ended.
+    std::future<RenderResult> second;
+    const auto render_second = [&] { return renderer.render(scene, small(8), {}, {.lone_worker = 0, .lane = 1}); };
+    const FrameWatcher watcher{[&](const Progress&) {
+        if (!second.valid()) second = std::async(std::launch::async, render_second);
+        return second.wait_for(std::chrono::minutes{5}) == std::future_status::ready;
+    }};
+    const RenderResult first = renderer.render(scene, small(8), watcher, {.lone_worker = 0});
+    REQUIRE_FALSE(first.cancelled);
+    CHECK(same_bits(first.image, alone.image));
+    CHECK(same_bits(second.get().image, alone.image));
+}
+
+TEST_CASE("paths that find no free connection wait, and keep their bits") {
+    // Nearly every light sample crosses the sheet, and a pool of a chosen size has connections for a quarter.
+    Scene scene = still_life();
+    Material glass = matte_material("sheet", vec3{1});
+    glass.set(Input::transmission, 1.0f);
+    glass.set(Input::roughness, 0.0f);
+    add_object(scene, "sheet", make_plane(vec2{100}), glass, glm::translate(dmat4{1}, {0, 1.5, 0}));
+    const RenderSettings settings{.width = 45, .height = 27, .samples = 8};
+    const RenderResult ample = render(scene, settings);
+    const RenderResult scarce = Renderer{options_for(1, 1024)}.render(SceneController{}.compile(scene), settings);
+    CHECK(same_bits(scarce.image, ample.image));
+    CHECK(scarce.workers[0].rays == ample.workers[0].rays);
 }
 
 TEST_CASE("after an edit or a cancelled frame, a renderer gives what a new one does") {
