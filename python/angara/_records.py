@@ -484,6 +484,7 @@ class LoadOptions(Record):
         up=None: A model's upward axis, where its file does not say.
         scale=None: The metres in a model's unit, where its file does not say.
         light_units="automatic": "blender" undoes the factor of Blender's glTF exporter.
+        point_radius=None: Of a point cloud's spheres, in its file's units.
         max_texture_size=None: Textures with a longer side are scaled down.
     """
 
@@ -493,6 +494,7 @@ class LoadOptions(Record):
     up: Literal["x", "y", "z"] | None = None
     scale: float | None = None
     light_units: Literal["automatic", "uniform", "blender"] = "automatic"
+    point_radius: float | None = None
     max_texture_size: int | None = None
 
 
@@ -1691,6 +1693,8 @@ class SceneSummary(Result):
         volumes
         voxels: Those that the volumes' grids store.
         placed_triangles: Of all objects together.
+        strands
+        points
         nodes
         textures
         lamps
@@ -1712,6 +1716,8 @@ class SceneSummary(Result):
     volumes: int
     voxels: int
     placed_triangles: int
+    strands: int
+    points: int
     nodes: int
     textures: int
     lamps: int
@@ -2045,6 +2051,7 @@ class LoadKeywords(TypedDict, total=False):
     up: Literal["x", "y", "z"] | None
     scale: float | None
     light_units: Literal["automatic", "uniform", "blender"]
+    point_radius: float | None
     max_texture_size: int | None
     framing: Framing
     sky: SkyOptions
@@ -2059,6 +2066,7 @@ class LoadOptionsKeywords(TypedDict, total=False):
     up: Literal["x", "y", "z"] | None
     scale: float | None
     light_units: Literal["automatic", "uniform", "blender"]
+    point_radius: float | None
     max_texture_size: int | None
 
 
