@@ -16,7 +16,7 @@ import angara
 VIEWS_OF_A_MODEL = 12
 
 
-def render_views(renderer: angara.Renderer, models: list[Path], folder: Path, size: int, samples: int) -> None:
+def stream_views(renderer: angara.Renderer, models: list[Path], folder: Path, size: int, samples: int) -> None:
     def frames() -> Iterator[angara.Frame]:
         for model in models:
             scene = angara.Scene.load(model)
@@ -28,12 +28,29 @@ def render_views(renderer: angara.Renderer, models: list[Path], folder: Path, si
         pass
 
 
+def data_set_views(renderer: angara.Renderer, models: list[Path], folder: Path, size: int, samples: int) -> None:
+    result = angara.render_datasets(
+        renderer,
+        models,
+        folder,
+        views=VIEWS_OF_A_MODEL,
+        size=(size, size),
+        samples=samples,
+        transparent=True,
+        products=["color"],
+    )
+    if result.failed:
+        raise SystemExit(result.failed)
+
+
 def measure_views(models: list[Path], folder: Path, size: int, samples: int) -> None:
-    # The first run may compile kernels.
-    for _ in range(2):
-        start = time.perf_counter()
-        render_views(angara.Renderer(), models, folder, size, samples)
-    print(f"{len(models) * VIEWS_OF_A_MODEL / (time.perf_counter() - start):.1f} views a second", flush=True)
+    for render in (stream_views, data_set_views):
+        # The first run may compile kernels. Each opens the devices anew.
+        for _ in range(2):
+            start = time.perf_counter()
+            render(angara.Renderer(), models, Path(tempfile.mkdtemp(dir=folder)), size, samples)
+            rate = len(models) * VIEWS_OF_A_MODEL / (time.perf_counter() - start)
+        print(f"{render.__name__}: {rate:.1f} views a second", flush=True)
 
 
 def measure_arrangements(models: list[Path], folder: Path, views: int, width: int, samples: int) -> None:
