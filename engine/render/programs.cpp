@@ -197,7 +197,7 @@ bool has_volumes(const CompiledScene& scene) { return scene.layout.volumes.node_
 ProgramSource volumes(bool has_passes) {
     return integrator_program(
         has_passes ? "volumes-passes" : "volumes", {"track_volumes"},
-        fmt::format("-DFULL_SHADING{} -cl-nv-maxrregcount=64", has_passes ? " -DLIGHT_PASSES" : ""));
+        fmt::format("-DFULL_SHADING{} -cl-nv-maxrregcount=72", has_passes ? " -DLIGHT_PASSES" : ""));
 }
 
 ProgramSource aov_volumes() { return aov_program("aov-volumes", {"volumes"}); }

@@ -60,7 +60,7 @@ INLINE float3 glow_along(const Scene* scene, Volume volume, const LatticeRay* ra
 #pragma unroll 1
         for (uint i = 0; i < GLOW_SAMPLES && stretch.cell.high > 0.0f; ++i) {
             const float at = distance + (i + u) * spacing;
-            sum += volume_emission(scene, volume, ray->origin + at * ray->direction) *
+            sum += input_value(scene, volume, &volume->emission, ray->origin + at * ray->direction) *
                    transmittance(medium, ray->start + at) * spacing;
         }
         distance = stretch.end;

@@ -14,11 +14,6 @@
 /// A voxel is a ushort, which is 0 for its cell's least value and this for the greatest.
 #define VOXEL_MAX 65535
 
-/// The colours of black bodies are tabulated at even steps of the temperature's inverse, from the hottest on.
-#define BLACKBODY_COLORS 256
-#define COOLEST_BLACKBODY 800.0f
-#define HOTTEST_BLACKBODY 12000.0f
-
 SHARED_BEGIN
 
 typedef struct {
@@ -45,14 +40,12 @@ typedef struct {
     float to_bound;
     uint hidden_from;
     uint is_grey; ///< every channel's extinction is that bound
-    VolumeInput color, absorption_color, anisotropy, emission, temperature;
-    float4 blackbody; ///< the radiance for a metre and a kelvin^4; w: the blackbody intensity
-    float to_shares;  ///< the density over the bound
-    uint glow;        ///< a field that is 0 in the cells that emit nothing; NO_INDEX where none does
-    uint blackbodies; ///< the offset of the table
+    VolumeInput color, absorption_color, anisotropy;
+    VolumeInput emission; ///< the radiance that a metre adds
+    float to_shares;      ///< the density over the bound
+    uint glow;            ///< a field that is 0 in the cells that emit nothing; NO_INDEX where none does
     uint light_group;
     uint surface;
-    uint unused[3];
     float4 to_surface[3]; ///< from world space to where a SurfaceMotion's transforms start
 } VolumeRecord;
 

@@ -66,8 +66,10 @@ INLINE LatticeRay lattice_ray(const Scene* scene, Volume volume, const VolumeRay
     const float3 origin = transform_point(to_lattice, ray->origin);
     const float3 far_corner = inside.inverse > 0.0f ? size.xyz : (float3)(0.0f);
     inside.start = fmax(max3((size.xyz - far_corner - origin) * inside.inverse), ray->near);
-    inside.origin = origin + inside.start * inside.direction;
-    inside.length = fmin(min3((far_corner - inside.origin) * inside.inverse), ray->far - inside.start);
+    const bool enters = inside.start < min3((far_corner - origin) * inside.inverse);
+    // Rounding may leave a ray from afar well outside, where `nudge` would be too small to keep it going.
+    inside.origin = clamp(origin + inside.start * inside.direction, (float3)(0.0f), size.xyz);
+    inside.length = enters ? fmin(min3((far_corner - inside.origin) * inside.inverse), ray->far - inside.start) : 0.0f;
     inside.nudge = size.w;
     inside.cells = convert_int3(vload3(0, volume->cells));
     return inside;

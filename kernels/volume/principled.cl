@@ -27,17 +27,3 @@ INLINE CollisionShares collision_shares(const Scene* scene, Volume volume, float
     shares.passed = fmax(1.0f - (color + absorbed) * volume->to_shares, 0.0f);
     return shares;
 }
-
-/// The radiance that a metre adds.
-INLINE float3 volume_emission(const Scene* scene, Volume volume, float3 point) {
-    const float3 emission = input_value(scene, volume, &volume->emission, point);
-    const float4 blackbody = volume->blackbody;
-    if (blackbody.w == 0.0f) return emission;
-    const float kelvin = input_value(scene, volume, &volume->temperature, point).x;
-    const float coolness = (1.0f / clamp(kelvin, COOLEST_BLACKBODY, HOTTEST_BLACKBODY) - 1.0f / HOTTEST_BLACKBODY) /
-                           (1.0f / COOLEST_BLACKBODY - 1.0f / HOTTEST_BLACKBODY);
-    const float place = coolness * (BLACKBODY_COLORS - 1), row = clamp(floor(place), 0.0f, BLACKBODY_COLORS - 2.0f);
-    __global const float4* colors = ARENA(float4, scene->lookup, volume->blackbodies) + (uint)row;
-    const float power = fmax(1.0f + blackbody.w * (sqr(sqr(kelvin)) - 1.0f), 0.0f);
-    return emission + blackbody.xyz * power * mix(colors[0].xyz, colors[1].xyz, place - row);
-}

@@ -25,8 +25,8 @@
 
 INLINE uint next_word(uint* state) { return hash_word(*state += 0x9e3779b9u); }
 
-/// The optical depth that leaves this transmittance.
-INLINE float depth_of(float transmittance) { return -approx_log(fmax(transmittance, 0x1p-30f)); }
+/// The optical depth that leaves this transmittance. A fast logarithm may have the wrong sign near 1.
+INLINE float depth_of(float transmittance) { return fmax(-approx_log(fmax(transmittance, 0x1p-30f)), 0.0f); }
 
 /// Takes the ray's optical depth, from `distance` on, off `depth`. Returns where that runs out, or INFINITY. Each turn
 /// of the loop goes to the next probe or to the next cell, so that a warp stays together.
@@ -66,7 +66,7 @@ INLINE uint first_collision(const Scene* scene, VolumeRay* ray, Sampler sampler,
         const Volume volume = volume_at(scene, index);
         const LatticeRay inside = lattice_ray(scene, volume, ray);
         const uint own_set = hash_with(hash_word(set), index);
-        float depth = fmax(depth_of(sample_set(sampler, own_set).x), 0.0f);
+        float depth = depth_of(sample_set(sampler, own_set).x);
         uint random = sample_key(sampler, own_set);
         const float distance = inside.start + track(scene, volume, &inside, 0.0f, &depth, &random);
         if (distance < ray->far) ray->far = distance, nearest = index;
@@ -86,7 +86,7 @@ INLINE float3 transmittance_of(const Scene* scene, Volume volume, const LatticeR
 #pragma unroll 1
     for (uint collisions = 0; collisions < MAX_SHADOW_COLLISIONS; ++collisions) {
         const float least = is_grey ? FAINT_SHADOW : 1.0f;
-        const float allowed = fmax(depth_of(least * word_to_unit(next_word(&random))), 0.0f);
+        const float allowed = depth_of(least * word_to_unit(next_word(&random)));
         float depth = allowed;
         distance = track(scene, volume, ray, distance, &depth, &random);
         if (distance == INFINITY) return passed * fmax(approx_exp(depth - allowed), least);

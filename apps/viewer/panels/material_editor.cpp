@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "angara/fields.h"
+#include "angara/principled_volume.h"
 #include "viewer/logic/patterns.h"
 #include "viewer/panels/editors.h"
 #include "viewer/panels/field_rows.h"
@@ -141,10 +142,17 @@ void behaviour_rows(Form& form, Material& material) {
     if (interior) material_rows(form, material, is_of_solids);
 }
 
+/// The inputs that no graph feeds.
+void volume_rows(Form& form, Material& material, PrincipledVolume volume) {
+    const auto is_constant = [&](const FieldInfo& field) { return !volume.graphs.contains(std::string{field.name}); };
+    if (field_rows(form, volume_fields, volume, is_constant)) form.attempt([&] { material.set_volume(volume); });
+}
+
 } // namespace
 
 void edit_material(Document& document, MaterialId material, float size) {
     edit_part(document, document.scene().material(material), material, [&](Form& form, Material& edited) {
+        if (const auto volume = edited.volume(); volume && section("Volume", true)) volume_rows(form, edited, *volume);
         if (std::optional<InputMap> surface = edited.surface()) {
             form.fact("Surface", title_of(surface->nodes[surface->output].kind));
             if (graph_rows(form, *surface, Meaning::number)) form.attempt([&] { edited.set_surface(surface); });

@@ -13,8 +13,6 @@
 namespace angara::engine {
 namespace {
 
-constexpr std::array<std::string_view, 4> emission_inputs{"emission_strength", "emission_color", "blackbody_intensity",
-                                                          "blackbody_tint"};
 /// Sums and products of a few of these stay finite.
 constexpr float largest_value = 1e18f;
 
@@ -158,17 +156,9 @@ public:
         baked.anisotropy = fields_of(term("anisotropy"), density, -1);
         if (!glows(material_)) return baked;
 
-        const Term temperature = has_blackbody(material_) ? term("temperature", values.temperature_attribute) : Term{};
-        if (bakes_emission(material_)) {
-            baked.emission = whole_emission(temperature);
-        } else {
-            baked.temperature = fields_of(temperature, nullptr);
-        }
-        const std::vector<LatticeField>& sources = baked.emission.empty() ? baked.temperature : baked.emission;
-        const bool is_everywhere = sources.empty() || (baked.emission.empty() && values.emission_strength > 0);
+        baked.emission = emission();
         baked.glow = mask([&](std::size_t cell) {
-            return is_everywhere ||
-                   std::ranges::any_of(sources, [&](const LatticeField& field) { return field.high_in(cell) > 0; });
+            return std::ranges::any_of(baked.emission, [&](const LatticeField& own) { return own.high_in(cell) > 0; });
         });
         return baked;
     }
@@ -246,10 +236,11 @@ private:
         return make_fields(lattice_, of.channels(), source);
     }
 
-    std::vector<LatticeField> whole_emission(const Term& temperature) {
+    std::vector<LatticeField> emission() {
         const PrincipledVolume& given = material_.values;
-        const std::array terms{term(emission_inputs[0]), term(emission_inputs[1]), term(emission_inputs[2]),
-                               term(emission_inputs[3]), temperature};
+        const std::array terms{term("emission_strength"), term("emission_color"), term("blackbody_intensity"),
+                               term("blackbody_tint"),
+                               has_blackbody(material_) ? term("temperature", given.temperature_attribute) : Term{}};
         const auto& [strength, color, intensity, tint, kelvin] = terms;
         FieldSource source{[&](const ivec3& cell) {
             return std::ranges::all_of(terms, [&](const Term& each) { return is_uniform(each, cell); });
@@ -264,7 +255,7 @@ private:
             }
             return vec3{glm::min(sum, double{largest_value})};
         };
-        spend(source);
+        if (std::ranges::any_of(terms, [](const Term& each) { return each.program.has_value(); })) spend(source);
         return make_fields(lattice_, 3, source);
     }
 
@@ -307,20 +298,11 @@ ObjectReads object_reads(const Volume& volume, const VolumeMaterial& material) {
     return reads;
 }
 
-bool bakes_emission(const VolumeMaterial& material) {
-    return glows(material) &&
-           std::ranges::any_of(emission_inputs, [&](std::string_view name) { return material.graphs.contains(name); });
-}
-
 VolumeMaterial baked_part(VolumeMaterial material) {
     PrincipledVolume& values = material.values;
     values.color = values.absorption_color = {};
     values.density = values.anisotropy = 0;
     values.space = {};
-    if (bakes_emission(material)) return material;
-    values.emission_color = values.blackbody_tint = {};
-    values.temperature = 0;
-    for (float* strength : {&values.emission_strength, &values.blackbody_intensity}) *strength = *strength > 0 ? 1 : 0;
     return material;
 }
 

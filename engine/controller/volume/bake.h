@@ -37,13 +37,12 @@ ObjectReads object_reads(const Volume& volume, const VolumeMaterial& material);
 /// where a graph has taken its place.
 struct BakedVolume {
     Lattice lattice;
-    std::vector<LatticeField> density, color, absorption_color, anisotropy, emission, temperature;
+    std::vector<LatticeField> density, color, absorption_color, anisotropy;
+    /// All of it, with the constants. As in Cycles, the glow of voxels is interpolated, and not their temperature.
+    std::vector<LatticeField> emission;
     /// As in `gpu::VolumeRecord`.
     std::vector<LatticeField> glow;
 };
-
-/// Whether the fields of the emission hold all of it, with the blackbody's and the constants.
-bool bakes_emission(const VolumeMaterial& material);
 
 /// The material without the numbers that `bake_volume` does not read.
 VolumeMaterial baked_part(VolumeMaterial material);

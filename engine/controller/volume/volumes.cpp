@@ -10,7 +10,6 @@
 #include "controller/compiled_scene.h"
 #include "controller/object_records.h"
 #include "controller/volume/bake.h"
-#include "controller/volume/blackbody.h"
 #include "scene/conversions.h"
 
 namespace angara::engine {
@@ -48,6 +47,12 @@ vec3 extinction_shares(const vec3& color, const vec3& absorption_color) {
 }
 
 float finite(double value) { return static_cast<float>(std::min(value, 1e30)); }
+
+/// Whether floats hold the square of the cells that a ray crosses in a metre.
+bool is_trackable(const dmat4& to_lattice) {
+    const double most = std::max({glm::length(to_lattice[0]), glm::length(to_lattice[1]), glm::length(to_lattice[2])});
+    return most > 1e-15 && most < 1e15;
+}
 
 struct Leaf {
     Bounds box;
@@ -95,7 +100,8 @@ public:
         Bounds box = transformed({vec3{0}, size}, object.transform * to_object);
         std::vector<dmat4> keys = object.keys;
         for (dmat4& key : keys) box.grow(transformed({vec3{0}, size}, key *= to_object));
-        if (!is_buildable(box)) return;
+        const dmat4 to_lattice = glm::inverse(object.transform * to_object);
+        if (!is_buildable(box) || !is_trackable(to_lattice)) return;
 
         const ivec3 cells = baked->lattice.cells().size();
         gpu::VolumeRecord record{.size = pack(size, 0x1p-19f * std::max(max_component(size), 1.0f)),
@@ -103,12 +109,12 @@ public:
                                  .light_group = from_.groups.index(material.light_group),
                                  .surface = surface_index};
         std::copy_n(&cells.x, 3, std::begin(record.cells));
-        store_rows(glm::inverse(object.transform * to_object), std::begin(record.to_lattice));
+        store_rows(to_lattice, std::begin(record.to_lattice));
         store_rows(surface.flattened ? dmat4{1} : glm::inverse(object.transform), std::begin(record.to_surface));
         const VolumeMaterial& own = volume_material_of(material);
         const double units = units_in_a_metre(own, object.transform);
         set_extinction(*baked, own, units, record);
-        brightest_ = std::max(brightest_, finite(set_emission(*baked, own, units, record) * glm::length(box.size())));
+        brightest_ = std::max(brightest_, finite(set_emission(*baked, units, record) * glm::length(box.size())));
         leaves_.push_back({leaf_box(box), static_cast<std::uint32_t>(records_.size())});
         records_.push_back(record);
         tracks_.push_back(std::move(keys));
@@ -118,11 +124,7 @@ public:
     void finish(CompiledScene& compiled) {
         if (records_.empty()) return;
         MotionArena arena{end_of_buffer()};
-        const std::uint32_t blackbodies = arena.append(blackbody_colors());
-        for (std::size_t i = 0; i < records_.size(); ++i) {
-            records_[i].track = arena.add_track(tracks_[i]);
-            records_[i].blackbodies = blackbodies;
-        }
+        for (std::size_t i = 0; i < records_.size(); ++i) records_[i].track = arena.add_track(tracks_[i]);
         std::vector<gpu::VolumeNode> nodes;
         add_tree(leaves_, nodes);
         compiled.layout.volumes = {arena.append(nodes), static_cast<std::uint32_t>(nodes.size()),
@@ -252,24 +254,11 @@ private:
     }
 
     /// Returns the most radiance that a metre may add.
-    double set_emission(const BakedVolume& baked, const VolumeMaterial& material, double units,
-                        gpu::VolumeRecord& record) {
-        const PrincipledVolume& values = material.values;
-        const bool is_baked = bakes_emission(material);
-        const vec3 factor = is_baked ? vec3{1} : values.emission_strength * to_engine(values.emission_color);
-        const float kelvin = material.graphs.contains("temperature") ? 1 : values.temperature;
-        const float intensity = is_baked ? 0 : values.blackbody_intensity;
-        const dvec3 tint = units * dvec3{to_engine(values.blackbody_tint)};
-        record.emission = input(units * dvec3{factor}, baked.emission, 3);
-        record.temperature = input(vec3{kelvin}, baked.temperature, 1);
-        record.blackbody = pack(tint * double{blackbody_constant}, intensity);
-
-        dvec3 peak = units * dvec3{factor} * dvec3{extreme(baked.emission, &LatticeField::high)};
-        if (intensity > 0)
-            peak += tint * blackbody_emission(kelvin * extreme(baked.temperature, &LatticeField::high).x, intensity);
-        const double most = std::max({peak.x, peak.y, peak.z});
-        record.glow = most > 0 && !baked.glow.empty() ? offset_of(baked.glow[0]) : NO_INDEX;
-        return most;
+    double set_emission(const BakedVolume& baked, double units, gpu::VolumeRecord& record) {
+        const float most = baked.emission.empty() ? 0 : max_component(extreme(baked.emission, &LatticeField::high));
+        record.emission = input(vec3{static_cast<float>(units)}, baked.emission, 3);
+        record.glow = most > 0 ? offset_of(baked.glow[0]) : NO_INDEX;
+        return units * most;
     }
 
     /// Finds these attributes of objects.

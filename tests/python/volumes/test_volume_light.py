@@ -111,11 +111,11 @@ class Scattering(VolumeTest):
         self.assert_mean(dimmed, clear.mean() * np.exp(-0.5 * depth_of_column(values)), 0.03)
 
     def test_guiding_keeps_the_mean_of_a_floor_under_a_glowing_cloud(self) -> None:
-        above = cloud(self.density(lumps()), density=2, emission_strength=0.3) | {"position": [0, 0, 2]}
+        above = cloud(self.density(lumps(6)), density=2, emission_strength=0.3) | {"position": [0, 0, 2]}
         objects = [parallel_camera(2, 0.5), wall(WHITE, 9), sun([1, 0, 1]), above]
         # Learning begins once the whole frame has had 16 million paths, whatever the crop.
         plain, guided = (
-            self.shoot(objects, 1024, 512, 2, f"--crop 500,500,12,12 --sampler {name}") for name in ("plain", "learned")
+            self.shoot(objects, 1024, 96, 2, f"--crop 500,500,24,24 --sampler {name}") for name in ("plain", "learned")
         )
         self.assertFalse(np.array_equal(plain, guided))
         self.assert_mean(guided, plain.mean(axis=(0, 1)), 0.015)
@@ -137,11 +137,10 @@ class Emission(VolumeTest):
         objects = [probe(0.05), box(20, color=0, density=2, emission_strength=6), wall(WHITE)]
         self.assert_mean(self.shoot(objects), 3, 0.02)
 
-    def test_fire_has_the_luminance_of_the_fourth_power_of_its_interpolated_temperature(self) -> None:
+    def test_fire_has_the_luminance_of_the_fourth_power_of_each_voxels_temperature(self) -> None:
         file = self.write_grids(grid("temperature", np.reshape([1, 3, 2, 2], (1, 1, 4))))
         fire = cloud(file, density=0, density_attribute="", blackbody_intensity=0.5, temperature=1500)
-        kelvin = 1500 * np.interp(np.linspace(-1, 4, 5001), range(-1, 5), [0, 1, 3, 2, 2, 0])
-        expected = 2.5 * np.mean(0.5 * 5.670373e-14 / np.pi * kelvin**4)
+        expected = 2 * np.mean(0.5 * 5.670373e-14 / np.pi * (1500.0 * np.array([1, 3, 2, 2])) ** 4)
         red, green, blue = self.shoot([probe(), fire]).mean(axis=(0, 1))
         self.assertAlmostEqual((0.2126 * red + 0.7152 * green + 0.0722 * blue) / expected, 1, delta=0.01)
         self.assertTrue(red > green > blue)
@@ -152,8 +151,8 @@ class Emission(VolumeTest):
             glow["material"]["light_group"] = group
         self.layers("emission,light-groups", [probe(), *glows], spp=256)
         self.assert_mean(self.layer("emission"), 6, 1e-3)
-        self.assert_mean(self.layer("light-groups.a"), 2, 0.04)
-        self.assert_mean(self.layer("light-groups.b"), 4, 0.04)
+        self.assert_mean(self.layer("light_a"), 2, 0.04)
+        self.assert_mean(self.layer("light_b"), 4, 0.04)
 
 
 class Graphs(VolumeTest):

@@ -78,11 +78,10 @@ private:
             if (nodes[i].volume == NO_INDEX) continue;
             const auto& volume = at<gpu::VolumeRecord>("a volume", SceneBuffer::lookup, own.records, nodes[i].volume);
             at<gpu::Surface>("a volume's surface", SceneBuffer::objects, layout_.geometry.surfaces, volume.surface);
-            read<gpu::float4>("the colours of fire", SceneBuffer::lookup, volume.blackbodies, 0, BLACKBODY_COLORS);
             expect(volume.density != NO_INDEX && std::isfinite(volume.to_bound), "a volume's density");
             for (const std::uint32_t offset : {volume.density, volume.glow}) field(volume, offset);
             for (const gpu::VolumeInput& input :
-                 {volume.color, volume.absorption_color, volume.anisotropy, volume.emission, volume.temperature}) {
+                 {volume.color, volume.absorption_color, volume.anisotropy, volume.emission}) {
                 for (const std::uint32_t offset : input.fields) field(volume, offset);
             }
         }
