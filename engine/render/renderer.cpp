@@ -13,6 +13,7 @@
 #include "device/hardware.h"
 #include "film/header.h"
 #include "film/resolve.h"
+#include "guiding/schedule.h"
 #include "render/denoiser_error.h"
 #include "render/frame_run.h"
 #include "render/programs.h"
@@ -47,8 +48,11 @@ std::uint64_t paths_of(const RenderSettings& settings) {
 bool has_room_for(std::size_t frames, const CompiledScene& scene, const RenderSettings& settings,
                   const DeviceInfo& device) {
     const MemoryNeed need = memory_need(scene, settings);
-    const PoolSize pool = choose_pool(need, device, {.most_bytes = device.memory, .frame_paths = paths_of(settings)});
-    return frames * (need.total() + pool.bytes) <= device.memory / 4;
+    // Even a small crop may train, which takes a whole pool.
+    const PoolRequest request{.most_bytes = device.memory,
+                              .frame_paths = paths_of(settings),
+                              .is_training = Schedule{settings}.generations_before(settings.samples) > 0};
+    return frames * (need.total() + choose_pool(need, device, request).bytes) <= device.memory / 4;
 }
 
 void check_denoiser_fits(const Team& team, const RenderSettings& settings) {
@@ -101,6 +105,20 @@ struct Renderer::State {
         return &companions.try_emplace({index, place}, index, device, cache, options).first->second;
     }
 
+    std::size_t most_frames_at_once() const { return options.frames_at_once != 0 ? options.frames_at_once : 3; }
+
+    /// Those on the team's devices, where the frame is too large to share them.
+    std::vector<Worker*> companions_in_the_way(const Team& team, const CompiledScene& scene,
+                                               const RenderSettings& settings) {
+        const std::lock_guard lock{mutex};
+        std::vector<Worker*> found;
+        for (auto& [place, worker] : companions) {
+            if (team.at(place.first) != nullptr && !has_room_for(most_frames_at_once(), scene, settings, worker.info()))
+                found.push_back(&worker);
+        }
+        return found;
+    }
+
     const RendererOptions options;
     ProgramCache cache;
     std::list<Worker> workers;
@@ -136,6 +154,11 @@ RenderResult Renderer::render(const std::shared_ptr<const CompiledScene>& scene,
     std::vector<std::unique_lock<std::mutex>> turns;
     for (Worker* worker : team) {
         if (worker != nullptr) turns.push_back(worker->take_turn());
+    }
+    // A worker keeps its last frame's buffers, and counts on having the device's whole memory.
+    for (Worker* companion : state_->companions_in_the_way(team, *scene, settings)) {
+        turns.push_back(companion->take_turn());
+        companion->free_memory().wait();
     }
     for (const Worker* worker : team) strengths.push_back(worker != nullptr ? strength_of(worker->info()) : 0);
     strengths.resize(team.size() + links.remotes.size());
@@ -214,10 +237,13 @@ std::vector<std::size_t> Renderer::fast_workers() const {
 }
 
 std::size_t Renderer::frames_at_once(std::size_t worker, const RenderSettings& settings) const {
-    if (state_->options.frames_at_once != 0) return state_->options.frames_at_once;
+    const RendererOptions& options = state_->options;
+    if (options.frames_at_once != 0) return options.frames_at_once;
+    // Each of these limits or measures a frame as if it had the device to itself.
+    if (options.memory_limit || options.profile || settings.time_limit) return 1;
     constexpr std::uint64_t small_frame = 16'000'000;
     const bool is_gpu = state_->team({}).at(worker)->info().type != DeviceType::cpu;
-    return is_gpu && paths_of(settings) <= small_frame && !state_->options.memory_limit ? 3 : 1;
+    return is_gpu && paths_of(settings) <= small_frame ? state_->most_frames_at_once() : 1;
 }
 
 void Renderer::warm(const std::shared_ptr<const CompiledScene>& scene) {

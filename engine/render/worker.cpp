@@ -68,15 +68,13 @@ std::future<void> Worker::denoise(Image& image, bool debug_layers, QueueReport& 
     return post([this, &image, debug_layers, &report] {
         // A later frame that was too large for the device is no reason to lose this one.
         if (!device_) std::rethrow_exception(failure_);
-        // Between two tasks the tracer holds no samples, so a frame in progress only uploads its scene again.
-        const auto drop_tracer = [this] {
-            if (failure_) return;
-            tracer_.emplace(*device_, options_);
-            frame_.reset();
-        };
-        denoise_by_regression(image, *device_, {.debug_layers = debug_layers, .make_room = drop_tracer});
+        denoise_by_regression(image, *device_, {.debug_layers = debug_layers, .make_room = [this] { drop_tracer(); }});
         append_report(report, device_->queue().take_report());
     });
+}
+
+std::future<void> Worker::free_memory() {
+    return post([this] { drop_tracer(); });
 }
 
 std::future<void> Worker::idle() {
@@ -114,6 +112,13 @@ void Worker::open_device() {
     } catch (const std::exception&) {
         failure_ = std::current_exception();
     }
+}
+
+/// Between two tasks the tracer holds no samples, so a frame in progress only uploads its scene again.
+void Worker::drop_tracer() {
+    if (failure_) return;
+    tracer_.emplace(*device_, options_);
+    frame_.reset();
 }
 
 void Worker::begin_frame(const std::shared_ptr<FrameJob>& job, const std::shared_ptr<const Guiding>& guiding) {

@@ -40,6 +40,9 @@ public:
     /// The future holds the error where the device fails. Both arguments must live until it is ready.
     std::future<void> denoise(Image& image, bool debug_layers, QueueReport& report);
 
+    /// Ready once it has given up the buffers that it keeps for its next frame.
+    std::future<void> free_memory();
+
     /// Ready once all earlier tasks are done.
     std::future<void> idle();
 
@@ -47,6 +50,7 @@ private:
     std::future<void> post(std::function<void()> task);
     void run();
     void open_device();
+    void drop_tracer();
     void begin_frame(const std::shared_ptr<FrameJob>& job, const std::shared_ptr<const Guiding>& guiding);
     void render(const std::shared_ptr<FrameJob>& job, Round& round);
     void trace_planes(FrameJob& job);

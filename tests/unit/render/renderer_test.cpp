@@ -214,6 +214,24 @@ TEST_CASE("frames in different lanes overlap on one device, and keep their bits"
     CHECK(same_bits(second.get().image, alone.image));
 }
 
+TEST_CASE("a frame that is too large to overlap gets the memory that the other lanes have kept") {
+    RendererOptions options = options_for(1, 0);
+    options.frames_at_once = 2;
+    options.memory_limit = 32 << 20;
+    Renderer renderer{options};
+    const auto scene = SceneController{}.compile(still_life());
+    const auto memory_after = [&](std::size_t lane, int side) {
+        const RenderSettings settings{.width = side, .height = side, .samples = 1, .max_bounces = 0};
+        return renderer.render(scene, settings, {}, {.lone_worker = 0, .lane = lane}).workers[0].memory;
+    };
+    const std::uint64_t least = memory_after(1, 8), kept = memory_after(1, 32);
+    REQUIRE(kept > least);
+    memory_after(0, 8);
+    CHECK(memory_after(1, 8) == kept);
+    memory_after(0, 360);
+    CHECK(memory_after(1, 8) == least);
+}
+
 TEST_CASE("paths that find no free connection wait, and keep their bits") {
     // Nearly every light sample crosses the sheet, and a pool of a chosen size has connections for a quarter.
     Scene scene = still_life();
