@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "image/udim.h"
 #include "import/scene_file/addresses.h"
 #include "scene/equality.h"
 #include "scene/named_attributes.h"
@@ -64,7 +65,9 @@ std::uint64_t memory_of(const Scene& model) {
                 attribute_bytes(own.attributes);
         }
     }
-    for (const auto& bitmap : scene_file::Images{model}.bitmaps) bytes += bitmap->samples.size();
+    for (const auto& bitmap : scene_file::Images{model}.bitmaps) {
+        for (const Bitmap* picture : pictures_of(*bitmap)) bytes += picture->samples.size();
+    }
     return bytes;
 }
 

@@ -47,7 +47,7 @@ class Bitmap(Wrapper):
     @property
     def tiles(self) -> dict[int, Bitmap]:
         """Empty unless it is a set of UDIM tiles."""
-        return dict(call("bitmap_tiles", bitmap=self))
+        return {int(number): tile for number, tile in call("bitmap_tiles", bitmap=self).items()}
 
     @property
     def shape(self) -> tuple[int, int, int]:

@@ -89,9 +89,10 @@ Bitmap bitmap_of_tiles(const std::vector<int>& numbers, const std::vector<Bitmap
     return Bitmap::from_tiles(tiles);
 }
 
-std::vector<std::pair<int, Bitmap>> bitmap_tiles(const Bitmap& bitmap) {
-    const std::map<int, Bitmap> tiles = bitmap.tiles();
-    return {tiles.begin(), tiles.end()};
+std::map<std::string, Bitmap> bitmap_tiles(const Bitmap& bitmap) {
+    std::map<std::string, Bitmap> tiles;
+    for (const auto& [number, tile] : bitmap.tiles()) tiles.emplace(std::to_string(number), tile);
+    return tiles;
 }
 
 void bind_bitmaps(Module& module) {

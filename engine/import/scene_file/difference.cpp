@@ -32,8 +32,11 @@ bool same(const Geometry& a, const Geometry& b) {
 }
 
 bool same(const Bitmap& a, const Bitmap& b) {
-    return &a == &b ||
-           (a.width == b.width && a.channels == b.channels && a.type == b.type && same(a.samples, b.samples));
+    const auto same_tile = [](const auto& x, const auto& y) {
+        return x.first == y.first && same(*x.second, *y.second);
+    };
+    return &a == &b || (a.width == b.width && a.channels == b.channels && a.type == b.type &&
+                        same(a.samples, b.samples) && std::ranges::equal(a.tiles, b.tiles, same_tile));
 }
 
 template <typename Named>

@@ -43,7 +43,7 @@ class Oclgrind(OddTest):
 
     def plain_scene(self) -> list[Item]:
         """Every texel format and wrap mode, UVs far outside, cut-outs, instances, glass and each plain light."""
-        texels = np.random.default_rng(1).uniform(0.3, 1, (17, 19))
+        texels = np.random.default_rng(1).uniform(0.3, 1, (17, 19, 3))
         (self.folder / "grey.pgm").write_bytes(b"P5 3 1 255 \x80\xc0\xff")
         (self.folder / "deep.ppm").write_bytes(b"P6 1 1 65535 \x80\x80\x80\x80\xff\xff")
         textured = {
@@ -51,6 +51,7 @@ class Oclgrind(OddTest):
             "roughness": {"texture": "grey.pgm", "wrap": "clamp", "filter": "nearest"},
             "normal": {"texture": "deep.ppm"},
             "emission": {"texture": self.write_image("floats.exr", texels[:2, :3])},
+            "metallic": {"texture": self.write_image("halves.exr", [[0.25, 0.5, 0.125]])},
             "opacity": {"texture": "bytes.png", "offset": 0.3},
         }
         uvs = [(-7, 0), (0, 1), (1, 1), (0, 0), (3e38, -3e38), (1, np.nan)]
@@ -58,9 +59,22 @@ class Oclgrind(OddTest):
         beads = [bead(glass(1.5, absorption=1) | {"roughness": 0.2}, x) for x in (-0.9, 0.9)]
         return [CAMERA, floor, *beads, sun((0, 1, 1), angle=5), lamp("spot", (0, 1, 2)), lamp("point", (1, 1, 1))]
 
+    def tiled_scene(self) -> list[Item]:
+        """UDIM tiles with mip maps, as a colour and a bump, under UVs that leave them."""
+        self.write_image("tile.1002.png", np.random.default_rng(1).uniform(0.3, 1, (37, 19, 3)))
+        tiles = {"texture": "tile.<UDIM>.png", "uv_scale": 3, "uv_offset": [-0.5, -1]}
+        return [CAMERA, wall({"base_color": tiles, "normal": tiles | {"part": "bump"}}), sun((0, 1, 1))]
+
     def layered_scene(self) -> list[Item]:
         """Layers, graphs, media, and lamps with a size, a texture, a spread and a profile."""
-        layers = {"clearcoat": 1, "sheen_color": 0.5, "anisotropy": 0.7, "iridescence": 1, "roughness": 0.4}
+        layers = {
+            "clearcoat": 1,
+            "sheen_color": 0.5,
+            "anisotropy": 0.7,
+            "iridescence": 1,
+            "roughness": 0.4,
+            "hair": 0.3,
+        }
         graphs = {"base_color": node("noise"), "normal": node("bump", height=node("checker"))}
         lamps = [lamp(kind, (0, y, 2), visible=True) for kind, y in (("rectangle", 1), ("disc", -1), ("sphere", 2))]
         (self.folder / "lamp.ies").write_text(ies_text(lambda v, h: 1 + h, horizontal=[0, 90]))
@@ -93,6 +107,7 @@ class Oclgrind(OddTest):
         runs = [
             (clear_glass, "--size 3x2 --spp 2 --max-bounces 3", None),
             (self.plain_scene(), "--size 6x4 --spp 2 --max-bounces 3", None),
+            (self.tiled_scene(), "--size 4x4 --spp 1 --max-bounces 1 --mip-maps", None),
             (self.layered_scene(), "--size 5x3 --spp 2 --max-bounces 2", {"scattering": 0.05}),
             (self.layered_scene(), "--size 2x2 --spp 2 --max-bounces 1 --aov all --denoise", None),
             (self.procedural_scene(), "--size 4x3 --spp 2 --max-bounces 2", None),
