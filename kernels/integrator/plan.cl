@@ -8,17 +8,17 @@ INLINE uint find_unit(__global const Work* work, uint unit, uint ticket) {
     return unit;
 }
 
-/// Falls to what was shaded when connections ran out, and then slowly rises again.
-INLINE uint next_most_rays(__global const Counters* counters, uint capacity) {
-    if (counters->deferred_rays > 0) return max(counters->rays - counters->deferred_rays, 1u);
-    return min(counters->most_rays + counters->most_rays / 32 + 1, capacity);
+/// Falls to what was shaded when connections ran out, but not below their number, and then slowly rises again.
+INLINE uint next_most_rays(__global const Counters* counters, __constant Frame* frame) {
+    if (counters->deferred_rays > 0) return max(counters->rays - counters->deferred_rays, frame->connection_capacity);
+    return min(counters->most_rays + counters->most_rays / 32 + 1, frame->capacity);
 }
 
 /// Begins a step: hands tickets, which number the frame's paths, to the free slots, and empties the queues. One
 /// work-item does it, so that the other kernels read lengths that nobody is changing.
 KERNEL(plan) {
     if (get_global_id(0) != 0) return;
-    counters->most_rays = next_most_rays(counters, frame->capacity);
+    counters->most_rays = next_most_rays(counters, frame);
     const uint room = min(counters->free_slots, sub_sat(counters->most_rays, counters->next_rays));
     const uint fresh = min(room, work->ticket_end - counters->next_ticket);
     counters->fresh_rays = fresh;
