@@ -100,43 +100,44 @@ INLINE float3 leave_instance(const Scene* scene, uint instance, float3 magnitude
 
 #ifdef CURVES
 /// For `flat_point`. It also sets the smooth normal.
-INLINE SurfacePoint round_surface_point(const Scene* scene, Hit hit) {
+INLINE void set_round_point(const Scene* scene, Hit hit, SurfacePoint* point) {
     __global const RoundLeaf* leaf = round_leaf(scene, hit.leaf);
     const RoundPoint own = round_point(scene, hit.leaf, hit.weights);
-    SurfacePoint point;
-    point.surface = surface_of(scene, hit.instance, leaf->part);
-    point.material = material_of(scene, point.surface);
-    point.triangle = leaf->number;
-    point.position = own.centre + own.radius * own.normal;
-    point.edge_b = own.along;
-    point.edge_c = own.around;
-    point.geometric_normal = normal_to_world(scene, hit.instance, own.normal);
-    point.normal = normal_to_world(scene, hit.instance, own.smooth_normal);
-    point.span_rate = place_in_span(leaf, hit.weights.x).y;
-    point.modelling_error = 0.0f;
+    point->surface = surface_of(scene, hit.instance, leaf->part);
+    point->material = material_of(scene, point->surface);
+    point->triangle = leaf->number;
+    point->position = own.centre + own.radius * own.normal;
+    point->edge_b = own.along;
+    point->edge_c = own.around;
+    point->geometric_normal = normal_to_world(scene, hit.instance, own.normal);
+    point->normal = normal_to_world(scene, hit.instance, own.smooth_normal);
+    point->span_rate = place_in_span(leaf, hit.weights.x).y;
+    point->modelling_error = 0.0f;
 
-    const float3 magnitude = leave_instance(scene, hit.instance, own.magnitude, &point);
+    const float3 magnitude = leave_instance(scene, hit.instance, own.magnitude, point);
     // Curves and points are never in the world's tree.
     const Affine rows = instance_to_world(scene, hit.instance);
-    point.strand_tangent = unit(transform_vector(rows, own.tangent));
-    point.ray_offset = CLEARANCE_SHARE * dot(fabs(point.geometric_normal), magnitude);
-    if (point.surface->flags & SURFACE_CURVES && !(leaf->flags & PAIR_PASSABLE)) {
+    point->strand_tangent = unit(transform_vector(rows, own.tangent));
+    point->ray_offset = CLEARANCE_SHARE * dot(fabs(point->geometric_normal), magnitude);
+    if (point->surface->flags & SURFACE_CURVES && !(leaf->flags & PAIR_PASSABLE)) {
         // Only its outside is ever hit, so rays that start just within it leave it whichever way they go.
-        const float radius = own.radius * dot(transform_vector(rows, own.normal), point.geometric_normal);
-        point.position -= fmin(point.ray_offset, radius) * point.geometric_normal;
-        point.ray_offset = 0.0f;
+        const float radius = own.radius * dot(transform_vector(rows, own.normal), point->geometric_normal);
+        point->position -= fmin(point->ray_offset, radius) * point->geometric_normal;
+        point->ray_offset = 0.0f;
     }
-    return point;
 }
 #endif
 
 /// What follows from the triangle's vertices alone.
 INLINE SurfacePoint flat_point(const Scene* scene, Hit hit) {
+    SurfacePoint point;
 #ifdef CURVES
-    if (is_round_leaf(pair_of(scene, hit.leaf)->flags)) return round_surface_point(scene, hit);
+    if (is_round_leaf(pair_of(scene, hit.leaf)->flags)) {
+        set_round_point(scene, hit, &point);
+        return point;
+    }
 #endif
     const LeafTriangle leaf = leaf_triangle(scene, hit.leaf);
-    SurfacePoint point;
     point.surface = surface_of(scene, hit.instance, leaf.part);
     point.material = material_of(scene, point.surface);
     point.triangle = leaf.number;

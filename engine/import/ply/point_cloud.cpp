@@ -12,10 +12,10 @@
 namespace angara::engine::ply {
 namespace {
 
-/// Points that are spread evenly over a surface, one in each unit of area, have this many others within 1.6. Spheres of
-/// half that radius close the gaps of a grid, and cover 87% where the points are random.
+/// Spheres of this share of the distance to that many neighbours close the gaps of a grid. Where points lie at random
+/// on a surface, they cover all but exp(-8 * 0.7²), or 2%.
 constexpr std::size_t neighbours = 8;
-constexpr float radius_per_distance = 0.55f;
+constexpr float radius_per_distance = 0.7f;
 
 /// To the farthest of the nearest points that lie elsewhere; 0 without any.
 float neighbour_distance(const vec3& point, std::span<const vec3> points) {
@@ -63,7 +63,8 @@ Geometry build_point_cloud(PolygonMesh mesh, SourceFile& source) {
         for (const float value : own.mapped().values) cloud.radii.push_back(std::max(value, 0.0f));
     } else {
         cloud.radii.assign(cloud.positions.size(), closing_radius(cloud.positions));
-        source.options().log.print(LogLevel::notice, "Showing {} points as spheres; --point-radius is {:.3g}",
+        source.options().log.print(LogLevel::notice,
+                                   "Showing {} points as spheres of radius {:.3g}; --point-radius sets another",
                                    cloud.positions.size(), cloud.radii[0]);
     }
     if (cloud.attributes.contains("f_dc_0")) source.ignore("the shapes and colours of Gaussian splats");

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 from strands import curves, points, tuft
-from studio import WHITE, WHITE_SKY, SceneTest, parallel_camera
+from studio import WHITE, WHITE_SKY, SceneTest, parallel_camera, wall
 
 LINE = [[0, 0, 0], [1, 0, 0], [2, 0, 0], [3, 0, 0]]
 
@@ -58,6 +58,18 @@ class Files(SceneTest):
         self.assert_same_bits(self.pixels("out.exr")[..., :3], source)
         info = self.info("packed.angara")["counts"]
         self.assertEqual((info["strands"], info["points"]), (10, 4))
+
+    def test_a_data_set_labels_the_hidden_part_of_a_strand(self):
+        # The plate hides the left half of the rod from every view along Z.
+        rod = curves([[-0.7, 0, 0], [0.7, 0, 0]], 0.2, WHITE) | {"name": "rod"}
+        self.write_scene([rod, wall(WHITE, (1, 1), (-0.5, 0, 0.3))], sky=WHITE_SKY)
+        self.angara(
+            "dataset scene.json -o set --views 1 --size 64x64 --spp 1 --labels bop "
+            "--look-at 0,0,0 --distance 4 --azimuth 0 --elevation 0"
+        )
+        (path,) = self.folder.glob("set/**/scene_gt_info.json")
+        (view,) = json.loads(path.read_text()).values()
+        self.assert_close(sorted(each["visib_fract"] for each in view), (0.5, 1), 0.02)
 
     def test_what_does_not_fit_is_refused_by_name(self):
         cases = {
