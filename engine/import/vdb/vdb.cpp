@@ -64,7 +64,7 @@ GridMeasures measure(const SparseGrid& grid) {
 /// Makes the hottest voxel a flame, where the grid is not in kelvin, and the whole a few times as bright as white in
 /// daylight.
 void show_fire(const GridMeasures& heat, PrincipledVolume& values) {
-    constexpr double flame = 1800, least_kelvin = 100, radiance = 20;
+    constexpr double flame = 2200, least_kelvin = 100, radiance = 5;
     const double hottest = heat.peak < least_kelvin ? flame : heat.peak;
     const auto tint = static_cast<float>(radiance / (blackbody_constant * std::pow(hottest, 4) * heat.side));
     values.temperature = static_cast<float>(std::min(hottest / heat.peak, 1e30));
@@ -100,7 +100,7 @@ VolumeMaterial material_to_show(const Volume& volume) {
 
 /// A cloud has no shape without a sun from the side, and stands out over a blue sea. Fire needs a dark background.
 Sky sky_to_show(const VolumeMaterial& material) {
-    const float strength = glows(material) ? 0.5f : 1.6f;
+    const float strength = glows(material) ? 0.5f : 1.15f;
     Sky sky{.color = {strength, strength, strength}};
     sky.daylight = Daylight{.sun_direction = {-0.3f, 0.7f, 0.65f}, .ground_albedo = {0.05f, 0.11f, 0.26f}};
     return sky;

@@ -1,6 +1,7 @@
 """Volumes from Python."""
 
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -36,6 +37,26 @@ def test_an_array_dims_a_wall_and_follows_edits_of_its_material_and_its_place():
     assert brightness(renderer, scene) == pytest.approx(np.exp(-1), rel=0.03)
     scene.set_transform(smoke, angara.Transform.translation((5, 0, -3)))
     assert brightness(renderer, scene) == pytest.approx(1)
+
+
+def test_a_moving_volume_is_blurred_and_has_motion_vectors():
+    scene, smoke, _ = smoky_scene(angara.Mesh.box_volume(2), density=50)
+    scene.add_camera("parallel", angara.Camera(projection="orthographic", height=0.04))
+    track = angara.Track(times=[0, 2], values=[-8, 0, -3, 8, 0, -3])
+    scene.add_animation(angara.Animation("drift", [angara.AnimationChannel("translation", smoke, track)]))
+    # It moves by 8 in a frame, and hides the axis for a quarter of that way.
+    scene.pose = angara.Pose(time=1, shutter=1, fps=1)
+    image = angara.Renderer().render(scene, size=(4, 4), samples=256, aovs=["motion"])
+    assert image.rgba[..., 0].mean() == pytest.approx(0.75, abs=0.01)
+    np.testing.assert_allclose([image["forward.u"], -image["backward.u"]], 8 / 0.01, rtol=1e-3)
+
+
+def test_an_edit_of_a_files_material_is_saved_as_a_scene_file(tmp_path):
+    scene = angara.Scene.load(Path(__file__).parents[3] / "scenes/regression/puff.vdb")
+    volume = angara.PrincipledVolume(density=3, temperature=500)
+    scene.set_material("volume", angara.Material(volume=volume))
+    scene.save(tmp_path / "edited.json")
+    assert angara.Scene.load(tmp_path / "edited.json").material("volume").volume == volume
 
 
 def test_grids_and_materials_come_back_from_pickles_and_archives(tmp_path):

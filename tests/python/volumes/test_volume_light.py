@@ -115,7 +115,7 @@ class Scattering(VolumeTest):
         objects = [parallel_camera(2, 0.5), wall(WHITE, 9), sun([1, 0, 1]), above]
         # Learning begins once the whole frame has had 16 million paths, whatever the crop.
         plain, guided = (
-            self.shoot(objects, 1024, 96, 2, f"--crop 500,500,24,24 --sampler {name}") for name in ("plain", "learned")
+            self.shoot(objects, 730, 96, 2, f"--crop 350,350,24,24 --sampler {name}") for name in ("plain", "learned")
         )
         self.assertFalse(np.array_equal(plain, guided))
         self.assert_mean(guided, plain.mean(axis=(0, 1)), 0.015)
