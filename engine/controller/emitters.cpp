@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include <tbb/parallel_for.h>
 
@@ -105,7 +106,7 @@ std::vector<EmissiveSurface> emissive_surfaces(const Scene& scene, const std::ve
                             materials.materials[material].emission_graph,
                             emission.graph ? top_level.object_values(s) : ObjectValues{}});
     }
-    std::ranges::stable_partition(emissive, &EmissiveSurface::is_sampled);
+    std::stable_partition(emissive.begin(), emissive.end(), std::mem_fn(&EmissiveSurface::is_sampled));
     return emissive;
 }
 

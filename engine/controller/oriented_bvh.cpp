@@ -213,12 +213,13 @@ private:
     /// Siblings lie side by side.
     void pack_below(std::size_t parent, std::vector<gpu::BvhNode>& packed) const {
         const std::size_t first = packed.size();
-        for (std::size_t i = 0; i < BVH_WIDTH; ++i) {
-            const std::uint32_t child = packed[parent].children[i];
+        gpu::BvhNode node = packed[parent];
+        for (std::uint32_t& child : node.children) {
             if (child >= BVH_LEAF) continue;
-            packed[parent].children[i] = static_cast<std::uint32_t>(packed.size());
             packed.push_back(nodes_[child]);
+            child = static_cast<std::uint32_t>(packed.size() - 1);
         }
+        packed[parent] = node;
         for (std::size_t child = first, end = packed.size(); child < end; ++child) pack_below(child, packed);
     }
 

@@ -131,6 +131,12 @@ class HairInMotion(LayerTest):
         picture = self.blurred([CAMERA, rod], size=16, spp=64)
         self.assert_close(picture[..., 0].mean(axis=0), np.clip(0.5 - x[0], 0, 1), 0.01)
 
+    def test_a_glowing_triangle_that_moves_lights_a_wall_only_while_it_covers_it(self):
+        # Its edge sweeps over the wall in the middle of the shutter's opening.
+        shape = {"type": "mesh", "positions": [[0, -500, 0.1], [0, 500, 0.1], [900, 0, 0.1]], "triangles": [[0, 1, 2]]}
+        glow = self.moving({"shape": shape, "material": WHITE | {"base_color": 0, "emission": 8}}, (200, 0, 0))
+        self.assert_mean(self.blurred([parallel_camera(1e-3, 0.05), wall(WHITE), glow], size=8, spp=64), 4, 0.01)
+
     def test_vectors_and_depth_follow_keys_of_positions(self):
         objects = [CAMERA, self.moving(points([[0, 0, 0]], 2, WHITE), (0.5, 0.25, 0))]
         self.layers("motion,depth", objects, spp=1, pose=self.POSE | {"fps": 4})
