@@ -19,8 +19,8 @@ engine::GridFile read_grids(std::string_view bytes, engine::VdbModule::BoxCheck 
         throw;
     } catch (const std::exception& error) {
         constexpr std::size_t longest = 200;
-        throw std::runtime_error{start +
-                                 (stream.eof() ? "it is cut short" : std::string{error.what()}.substr(0, longest))};
+        if (stream.fail()) throw std::runtime_error{start + "it is cut short, or a length in it is damaged"};
+        throw std::runtime_error{start + std::string{error.what()}.substr(0, longest)};
     }
 }
 
