@@ -1,5 +1,6 @@
 #include "scene/volume.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/error.h"
@@ -31,6 +32,9 @@ Geometry volume_geometry(Volume volume) {
         fail(ErrorKind::input, "{} grids are past a volume's limit of {}", volume.grids.size(), max_volume_grids);
     if (glm::clamp(volume.size, 1e-9f, 1e9f) != volume.size)
         fail(ErrorKind::input, "each side of a volume's box must be from 1e-9 to 1e9");
+    // Velocities often fill a simulation's whole domain, and colours show only where there is a density.
+    const bool has_numbers =
+        std::ranges::any_of(volume.grids, [](const auto& entry) { return entry.second.channels == 1; });
     Geometry geometry;
     for (const auto& [name, grid] : volume.grids) {
         try {
@@ -38,7 +42,7 @@ Geometry volume_geometry(Volume volume) {
         } catch (const Error& error) {
             fail(error.kind(), "grid \"{}\": {}", name, error.what());
         }
-        add_outline(grid, geometry.positions);
+        if (grid.channels == 1 || !has_numbers) add_outline(grid, geometry.positions);
     }
     if (volume.grids.empty()) geometry.positions = corners_of({-volume.size / 2.0f, volume.size / 2.0f});
     geometry.volume = std::make_shared<const Volume>(std::move(volume));

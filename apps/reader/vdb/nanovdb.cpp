@@ -1,7 +1,7 @@
 // A NanoVDB grid is one block of memory whose nodes hold offsets. Each is checked before it is followed.
 #define NANOVDB_USE_BLOSC
-#define NANOVDB_USE_ZIP
 #include <nanovdb/util/IO.h>
+#include <zlib.h>
 
 #include "reader/vdb/grid_builder.h"
 
@@ -105,6 +105,17 @@ nanovdb::io::Header read_header(std::istream& stream) {
     return header;
 }
 
+/// The library's own reader overlooks zlib's verdict, and so takes damaged voxels for sound ones.
+void unzip_block(std::istream& stream, Handle& handle) {
+    std::uint64_t size = 0;
+    stream.read(reinterpret_cast<char*>(&size), sizeof size);
+    std::vector<Bytef> packed(size);
+    stream.read(reinterpret_cast<char*>(packed.data()), static_cast<std::streamsize>(size));
+    uLongf unpacked = handle.size();
+    if (uncompress(handle.data(), &unpacked, packed.data(), size) != Z_OK || unpacked != handle.size())
+        throw std::runtime_error{"its compressed voxels are damaged"};
+}
+
 } // namespace
 
 engine::GridFile read_nanovdb(std::istream& stream, engine::VdbModule::BoxCheck check) {
@@ -118,7 +129,11 @@ engine::GridFile read_nanovdb(std::istream& stream, engine::VdbModule::BoxCheck 
         for (io::GridMetaData& description : descriptions) description.read(stream);
         for (const io::GridMetaData& description : descriptions) {
             Handle handle{HostBuffer::create(description.gridSize)};
-            io::Internal::read(stream, handle, header.codec);
+            if (header.codec == io::Codec::ZIP) {
+                unzip_block(stream, handle);
+            } else {
+                io::Internal::read(stream, handle, header.codec);
+            }
             add_any<float, double, Fp4, Fp8, Fp16, FpN, Vec3f, Vec3d>(handle, description.gridName, check, file);
         }
     }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <fmt/ranges.h>
 #include <glm/matrix.hpp>
 
 #include "base/isolated.h"
@@ -62,10 +63,11 @@ GridMeasures measure(const SparseGrid& grid) {
 }
 
 /// Makes the hottest voxel a flame, where the grid is not in kelvin, and the whole a few times as bright as white in
-/// daylight.
+/// daylight. What is too cool to glow stays smoke.
 void show_fire(const GridMeasures& heat, PrincipledVolume& values) {
-    constexpr double flame = 2200, least_kelvin = 100, radiance = 5;
+    constexpr double flame = 2200, least_kelvin = 100, draper_point = 798, radiance = 5;
     const double hottest = heat.peak < least_kelvin ? flame : heat.peak;
+    if (hottest < draper_point) return;
     const auto tint = static_cast<float>(radiance / (blackbody_constant * std::pow(hottest, 4) * heat.side));
     values.temperature = static_cast<float>(std::min(hottest / heat.peak, 1e30));
     values.blackbody_intensity = 1;
@@ -96,6 +98,22 @@ VolumeMaterial material_to_show(const Volume& volume) {
         values.density = static_cast<float>(std::clamp(factor, 1.0, 1e30));
     }
     return {values};
+}
+
+/// The choice is a guess, and the user needs the grids' names to make another.
+void report_choice(const Volume& volume, const PrincipledVolume& values, const SourceFile& source) {
+    const std::string heat = values.blackbody_intensity > 0 ? values.temperature_attribute : "";
+    std::vector<std::string> shown, others;
+    for (const auto& [name, grid] : volume.grids) {
+        const bool is_shown = name == values.density_attribute || name == values.color_attribute || name == heat;
+        (is_shown ? shown : others).push_back(fmt::format("\"{}\"", name));
+    }
+    if (values.density_attribute.empty() && heat.empty()) {
+        source.warn("nothing shows, since it has only grids of vectors, and none for a density");
+    } else if (!others.empty()) {
+        source.options().log.print(LogLevel::notice, "Showing {} of the grids, and not {}; a material can name others",
+                                   fmt::join(shown, ", "), fmt::join(others, ", "));
+    }
 }
 
 /// A cloud has no shape without a sun from the side, and stands out over a blue sea. Fire needs a dark background.
@@ -136,6 +154,7 @@ ImportedScene read_vdb(SourceFile& source) {
     Scene& scene = imported.scene;
     scene.materials.push_back({.name = "volume"});
     scene.materials[0].volume = std::make_shared<const VolumeMaterial>(material_to_show(*geometry->volume));
+    report_choice(*geometry->volume, scene.materials[0].volume->values, source);
     scene.meshes.push_back({name, {{geometry, 0}}});
     scene.nodes.push_back({.name = name, .transform = unstated_frame(source), .mesh = 0});
     scene.sky = sky_to_show(*scene.materials[0].volume);

@@ -100,8 +100,28 @@ class Sound(FileTest):
         self.assertLess(max(picture[[0, -1], :, 3].max(), picture[:, [0, -1], 3].max()), 0.2)
         self.assertGreater(picture[10:14, 10:14, :3].mean(), 0.2)
 
+    def test_velocities_do_not_widen_the_bounds_and_a_notice_names_them(self) -> None:
+        wind = grid("vel", np.ones((4, 4, 4, 3)), 10)
+        result = self.angara(f"info {self.write_grids(grid('density', np.ones((4, 4, 4))), wind)} --json")
+        self.assert_close(json.loads(result.stdout)["bounds"]["max"], [1, 1, 1])
+        self.assertIn('Showing "density" of the grids, and not "vel"', result.stderr)
+        self.assertIn("nothing shows", self.angara(f"info {self.write_grids(wind)}").stderr)
+
+    def test_only_what_is_hot_enough_to_glow_is_shown_as_fire(self) -> None:
+        for peak, burns in ((1, True), (320, False), (1500, True)):
+            self.write_grids(grid("density", puff()), grid("temperature", peak * puff()))
+            self.angara("render cloud.vdb -o out.exr --size 8x8 --spp 1 --max-bounces 0 --env 0,0,0")
+            self.assertEqual(self.pixels("out.exr")[..., 0].max() > 0, burns, peak)
+
 
 class Refused(FileTest):
+    def test_a_nanovdb_file_whose_compressed_voxels_fail_their_checksum(self) -> None:
+        # The file ends in zlib's checksum.
+        data = bytearray((NANO / "zip.nvdb").read_bytes())
+        data[-1] ^= 1
+        (self.folder / "changed.nvdb").write_bytes(data)
+        self.assertIn("compressed voxels are damaged", self.refusal("changed.nvdb"))
+
     def test_a_file_that_is_cut_short_or_of_another_kind(self) -> None:
         whole = {"vdb": (self.folder / self.density(lumps())).read_bytes(), "nvdb": (NANO / "zip.nvdb").read_bytes()}
         for suffix, data in whole.items():
