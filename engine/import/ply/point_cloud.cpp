@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_sort.h>
 
 #include "import/classic_material.h"
 #include "import/repair.h"
@@ -48,6 +49,35 @@ float closing_radius(std::span<const vec3> points) {
     return radius_per_distance * distances[distances.size() / 2];
 }
 
+/// Gives no radius to each sphere that repeats an earlier one. A depth camera puts all that it could not measure at one
+/// place, and a ray would have to test every one of those.
+void hide_repeats(Geometry& cloud) {
+    // By their bits, since a position may be NaN. The last word is the sphere's index.
+    std::vector<std::array<std::uint32_t, 5>> spheres(cloud.positions.size());
+    for (std::uint32_t i = 0; i < spheres.size(); ++i) {
+        const glm::uvec4 bits = glm::floatBitsToUint(vec4{cloud.positions[i], cloud.radii[i]});
+        spheres[i] = {bits.x, bits.y, bits.z, bits.w, i};
+    }
+    tbb::parallel_sort(spheres);
+    for (std::size_t i = 1; i < spheres.size(); ++i) {
+        if (std::equal(spheres[i].begin(), spheres[i].end() - 1, spheres[i - 1].begin()))
+            cloud.radii[spheres[i].back()] = 0;
+    }
+}
+
+/// Gives all spheres that show the radius that closes their surface.
+void close_gaps(Geometry& cloud, const Log& log) {
+    std::vector<vec3> shown;
+    for (std::size_t i = 0; i < cloud.radii.size(); ++i) {
+        if (cloud.radii[i] > 0) shown.push_back(cloud.positions[i]);
+    }
+    const float radius = closing_radius(shown);
+    std::ranges::replace_if(
+        cloud.radii, [](float own) { return own > 0; }, radius);
+    log.print(LogLevel::notice, "Showing {} points as spheres of radius {:.3g}; --point-radius sets another",
+              shown.size(), radius);
+}
+
 } // namespace
 
 Geometry build_point_cloud(PolygonMesh mesh, SourceFile& source) {
@@ -57,16 +87,13 @@ Geometry build_point_cloud(PolygonMesh mesh, SourceFile& source) {
     for (const vec3& color : mesh.colors) cloud.colors.emplace_back(decode_srgb(color), 1);
 
     const auto own = cloud.attributes.extract("radius");
-    if (const std::optional<double> radius = source.options().point_radius) {
-        cloud.radii.assign(cloud.positions.size(), static_cast<float>(*radius));
-    } else if (own && own.mapped().width == 1 && std::ranges::max(own.mapped().values) > 0) {
-        for (const float value : own.mapped().values) cloud.radii.push_back(std::max(value, 0.0f));
-    } else {
-        cloud.radii.assign(cloud.positions.size(), closing_radius(cloud.positions));
-        source.options().log.print(LogLevel::notice,
-                                   "Showing {} points as spheres of radius {:.3g}; --point-radius sets another",
-                                   cloud.positions.size(), cloud.radii[0]);
-    }
+    const std::optional<double> asked = source.options().point_radius;
+    const bool has_radii = !asked && own && own.mapped().width == 1 && std::ranges::max(own.mapped().values) > 0;
+    cloud.radii.assign(cloud.positions.size(), static_cast<float>(asked.value_or(1)));
+    if (has_radii)
+        std::ranges::transform(own.mapped().values, cloud.radii.begin(), [](float r) { return std::max(r, 0.0f); });
+    hide_repeats(cloud);
+    if (!asked && !has_radii) close_gaps(cloud, source.options().log);
     if (cloud.attributes.contains("f_dc_0")) source.ignore("the shapes and colours of Gaussian splats");
     repair(cloud);
     return cloud;

@@ -36,6 +36,13 @@ class Files(SceneTest):
             self.assertEqual(tuple(info["counts"][name] for name in ("points", "strands", "triangles")), (2, 0, 0))
             self.assert_close([info["bounds"]["min"][0], info["bounds"]["max"][0]], (low, high))
 
+    def test_the_pixels_that_a_depth_camera_missed_count_as_one_point(self):
+        rows = [(x, y, 50) for x in range(20) for y in range(20)]
+        self.write_cloud([(0, 0, 0)] * 1000 + rows)
+        # On a square grid, the eighth neighbour is a diagonal one.
+        self.assertIn(f"401 points as spheres of radius {0.7 * 2**0.5:.3g}", self.angara("info cloud.ply").stderr)
+        self.assertAlmostEqual(self.info("cloud.ply")["bounds"]["min"][2], -0.7 * 2**0.5, 4)
+
     def test_a_cloud_is_framed_and_lit(self):
         self.write_cloud(tuft(40, 1000).tolist())
         self.angara("render cloud.ply -o out.exr --size 32x32 --spp 1 --transparent --strict")
