@@ -78,10 +78,13 @@ def main() -> None:
     parser.add_argument("models", type=Path, nargs="+")
     parser.add_argument("--arrangements", type=int, default=1000)
     parser.add_argument("--shrink", type=int, default=1, help="divides sizes and samples, for a trial on a CPU")
+    parser.add_argument("--only", choices=("views", "arrangements"))
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        measure_views(args.models, Path(scratch), 512 // args.shrink, 32 // args.shrink)
-        measure_arrangements(args.models, Path(scratch), args.arrangements, 640 // args.shrink, 64 // args.shrink)
+        if args.only != "arrangements":
+            measure_views(args.models, Path(scratch), 512 // args.shrink, 32 // args.shrink)
+        if args.only != "views":
+            measure_arrangements(args.models, Path(scratch), args.arrangements, 640 // args.shrink, 64 // args.shrink)
 
 
 if __name__ == "__main__":
