@@ -27,21 +27,27 @@ void add_outline(const SparseGrid& grid, std::vector<vec3>& points) {
 
 } // namespace
 
-Geometry volume_geometry(Volume volume) {
+void check_volume(const Volume& volume) {
     if (volume.grids.size() > max_volume_grids)
         fail(ErrorKind::input, "{} grids are past a volume's limit of {}", volume.grids.size(), max_volume_grids);
     if (glm::clamp(volume.size, 1e-9f, 1e9f) != volume.size)
         fail(ErrorKind::input, "each side of a volume's box must be from 1e-9 to 1e9");
-    // Velocities often fill a simulation's whole domain, and colours show only where there is a density.
-    const bool has_numbers =
-        std::ranges::any_of(volume.grids, [](const auto& entry) { return entry.second.channels == 1; });
-    Geometry geometry;
     for (const auto& [name, grid] : volume.grids) {
         try {
             check_grid(grid);
         } catch (const Error& error) {
             fail(error.kind(), "grid \"{}\": {}", name, error.what());
         }
+    }
+}
+
+Geometry volume_geometry(Volume volume) {
+    check_volume(volume);
+    // Velocities often fill a simulation's whole domain, and colours show only where there is a density.
+    const bool has_numbers =
+        std::ranges::any_of(volume.grids, [](const auto& entry) { return entry.second.channels == 1; });
+    Geometry geometry;
+    for (const auto& [name, grid] : volume.grids) {
         if (grid.channels == 1 || !has_numbers) add_outline(grid, geometry.positions);
     }
     if (volume.grids.empty()) geometry.positions = corners_of({-volume.size / 2.0f, volume.size / 2.0f});

@@ -19,7 +19,10 @@ struct Volume {
     bool operator==(const Volume&) const = default;
 };
 
-/// Throws an input error that names the grid at fault. No other way makes a geometry with a volume, so all are valid.
+/// Throws an input error that names the grid at fault.
+void check_volume(const Volume& volume);
+
+/// Checks it first. No other way makes a geometry with a volume, so all are valid.
 Geometry volume_geometry(Volume volume);
 
 /// Those that its grids store.

@@ -1,6 +1,8 @@
 #include "import/vdb/vdb.h"
 
+#include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/ranges.h>
 #include <glm/matrix.hpp>
@@ -100,19 +102,25 @@ VolumeMaterial material_to_show(const Volume& volume) {
     return {values};
 }
 
+std::set<std::string> grids_read_by(const Volume& volume, const PrincipledVolume& values) {
+    std::set<std::string> names{values.density_attribute, values.color_attribute};
+    if (values.blackbody_intensity > 0) names.insert(values.temperature_attribute);
+    std::erase_if(names, [&](const std::string& name) { return !volume.grids.contains(name); });
+    return names;
+}
+
 /// The choice is a guess, and the user needs the grids' names to make another.
-void report_choice(const Volume& volume, const PrincipledVolume& values, const SourceFile& source) {
-    const std::string heat = values.blackbody_intensity > 0 ? values.temperature_attribute : "";
-    std::vector<std::string> shown, others;
+void report_choice(const Volume& volume, const std::set<std::string>& shown, const SourceFile& source) {
+    std::vector<std::string> others;
     for (const auto& [name, grid] : volume.grids) {
-        const bool is_shown = name == values.density_attribute || name == values.color_attribute || name == heat;
-        (is_shown ? shown : others).push_back(fmt::format("\"{}\"", name));
+        if (!shown.contains(name)) others.push_back(name);
     }
-    if (values.density_attribute.empty() && heat.empty()) {
+    if (std::ranges::none_of(volume.grids, [](const auto& entry) { return entry.second.channels == 1; })) {
         source.warn("nothing shows, since it has only grids of vectors, and none for a density");
     } else if (!others.empty()) {
-        source.options().log.print(LogLevel::notice, "Showing {} of the grids, and not {}; a material can name others",
-                                   fmt::join(shown, ", "), fmt::join(others, ", "));
+        source.options().log.print(LogLevel::notice,
+                                   R"(Showing "{}" of the grids, and not "{}"; a material can name others)",
+                                   fmt::join(shown, R"(", ")"), fmt::join(others, R"(", ")"));
     }
 }
 
@@ -124,40 +132,69 @@ Sky sky_to_show(const VolumeMaterial& material) {
     return sky;
 }
 
-} // namespace
+/// Of the grid that has this many of its name before it in the file.
+std::string repeated_name(const std::string& name, int repeat) {
+    return repeat == 0 ? name : fmt::format("{}[{}]", name, repeat);
+}
 
-Geometry read_grids(SourceFile& source) {
+Volume read_volume(SourceFile& source) {
     GridFile file = run_reader(source);
     for (std::string& feature : file.ignored) source.ignore(std::move(feature));
     Volume volume;
     for (auto& [given, grid, repaired] : file.grids) {
         const std::string stem = given.empty() ? "grid" : given;
         std::string name = stem;
-        for (int number = 1; volume.grids.contains(name); ++number) name = fmt::format("{}[{}]", stem, number);
+        for (int repeat = 1; volume.grids.contains(name); ++repeat) name = repeated_name(stem, repeat);
         if (repaired > 0)
             source.warn(
                 fmt::format("grid \"{}\": {} values are not finite, and count as its background", name, repaired));
         volume.grids.emplace(std::move(name), std::move(grid));
     }
     if (volume.grids.empty()) fail(ErrorKind::input, "it has no grid of numbers or vectors on a regular lattice");
-    Geometry geometry = volume_geometry(std::move(volume));
-    if (geometry.positions.empty()) source.warn("its grids are empty");
-    return geometry;
+    check_volume(volume);
+    if (std::ranges::all_of(volume.grids, [](const auto& entry) { return entry.second.bricks.empty(); }))
+        source.warn("its grids are empty");
+    return volume;
 }
+
+/// Houdini saves several clouds as grids of one name. Takes out each further set of the grids that the material reads.
+std::vector<Volume> take_repeats(Volume& volume, const std::set<std::string>& names) {
+    std::vector<Volume> repeats;
+    for (int repeat = 1; !names.empty(); ++repeat) {
+        const auto is_repeated = [&](const std::string& name) {
+            return volume.grids.contains(repeated_name(name, repeat));
+        };
+        if (!std::ranges::all_of(names, is_repeated)) break;
+        Volume& own = repeats.emplace_back();
+        for (const std::string& name : names)
+            own.grids.emplace(name, std::move(volume.grids.extract(repeated_name(name, repeat)).mapped()));
+    }
+    return repeats;
+}
+
+} // namespace
+
+Geometry read_grids(SourceFile& source) { return volume_geometry(read_volume(source)); }
 
 ImportedScene read_vdb(SourceFile& source) {
     // Light leaves a cloud only after many bounces.
     constexpr int bounces = 64;
     const std::string name = source.path().stem().string();
-    const auto geometry = std::make_shared<const Geometry>(read_grids(source));
+    Volume volume = read_volume(source);
+    const auto material = std::make_shared<const VolumeMaterial>(material_to_show(volume));
+    const std::set<std::string> shown = grids_read_by(volume, material->values);
+    std::vector<Volume> parts = take_repeats(volume, shown);
+    report_choice(volume, shown, source);
+    parts.insert(parts.begin(), std::move(volume));
+
     ImportedScene imported;
     Scene& scene = imported.scene;
-    scene.materials.push_back({.name = "volume"});
-    scene.materials[0].volume = std::make_shared<const VolumeMaterial>(material_to_show(*geometry->volume));
-    report_choice(*geometry->volume, scene.materials[0].volume->values, source);
-    scene.meshes.push_back({name, {{geometry, 0}}});
+    scene.materials.emplace_back(Material{.name = "volume"}).volume = material;
+    scene.meshes.push_back({name});
+    for (Volume& part : parts)
+        scene.meshes[0].parts.push_back({std::make_shared<const Geometry>(volume_geometry(std::move(part))), 0});
     scene.nodes.push_back({.name = name, .transform = unstated_frame(source), .mesh = 0});
-    scene.sky = sky_to_show(*scene.materials[0].volume);
+    scene.sky = sky_to_show(*material);
     imported.settings.max_bounces = bounces;
     validate(scene);
     return imported;

@@ -107,6 +107,14 @@ class Sound(FileTest):
         self.assertIn('Showing "density" of the grids, and not "vel"', result.stderr)
         self.assertIn("nothing shows", self.angara(f"info {self.write_grids(wind)}").stderr)
 
+    def test_a_file_by_itself_shows_every_grid_of_one_name(self) -> None:
+        left, right = grid("density", np.ones((4, 4, 4))), grid("density", np.ones((4, 4, 4)))
+        right.transform.translate((4, 0, 0))
+        self.write_grids(left, right)
+        view = "--look-from 2,0,200 --look-at 2,0,0 --fov 0.3"
+        self.angara(f"render cloud.vdb -o out.exr --size 40x8 --spp 4 --transparent {view}")
+        self.assert_close(self.pixels("out.exr")[4, [2, 20, 37], 3], [1, 0, 1], 0)
+
     def test_only_what_is_hot_enough_to_glow_is_shown_as_fire(self) -> None:
         for peak, burns in ((1, True), (320, False), (1500, True)):
             self.write_grids(grid("density", puff()), grid("temperature", peak * puff()))
