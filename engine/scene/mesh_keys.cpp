@@ -26,6 +26,7 @@ std::vector<vec3> difference(std::vector<vec3> values, const std::vector<vec3>& 
 void add_mesh_keys(Rig& rig, std::uint32_t node, const Mesh& mesh, const std::string& name,
                    std::span<const double> times, std::vector<VertexKey> keys) {
     if (mesh.parts.size() != 1) fail(ErrorKind::input, "keys need a mesh of one part, not of {}", mesh.parts.size());
+    if (mesh.parts[0].geometry->volume) fail(ErrorKind::input, "a volume has no vertices for keys to move");
     if (rig.deformers.contains(node)) fail(ErrorKind::input, "it has a skin, morph targets or keys already");
     if (keys.size() != times.size()) fail(ErrorKind::input, "it has {} keys for {} times", keys.size(), times.size());
     if (keys.empty() || keys.size() > most_keys)

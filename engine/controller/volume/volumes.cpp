@@ -186,15 +186,19 @@ private:
                                         "gives a constant",
                                         material.name, reads.of_ray));
         }
-        const std::string& density = volume_material_of(material).values.density_attribute;
-        if (volume.grids.empty() || density.empty() || volume.grids.contains(density) ||
-            volume_material_of(material).graphs.contains("density"))
-            return;
+        const VolumeMaterial& own = volume_material_of(material);
         std::vector<std::string_view> names;
         for (const auto& [name, grid] : volume.grids) names.push_back(name);
-        warnings.insert(fmt::format("material \"{}\": its volume has no grid \"{}\", so the density fills its box; set "
-                                    "density_attribute to one of {}",
-                                    material.name, density, fmt::join(names, ", ")));
+        const auto check_grid_of = [&](const char* input, const std::string& grid, std::string_view effect) {
+            if (names.empty() || grid.empty() || volume.grids.contains(grid) || own.graphs.contains(input)) return;
+            warnings.insert(
+                fmt::format(R"(material "{}": its volume has no grid "{}", so {}; set {}_attribute to one of {})",
+                            material.name, grid, effect, input, fmt::join(names, ", ")));
+        };
+        check_grid_of("density", own.values.density_attribute, "the density fills its box");
+        check_grid_of("color", own.values.color_attribute, "it has one colour");
+        if (own.values.blackbody_intensity > 0)
+            check_grid_of("temperature", own.values.temperature_attribute, "its whole box glows");
     }
 
     VolumeObject read(const Placement& object, const ObjectReads& reads) {

@@ -145,7 +145,11 @@ std::vector<Mesh> Refiner::meshes(const Json& object, const Scene& model) {
         }
         PartGeometries parts;
         for (const MeshPart& part : meshes[i].parts) parts.push_back(part.geometry);
-        if (std::ranges::any_of(parts, &Geometry::is_round)) continue;
+        if (std::ranges::any_of(parts, &Geometry::is_round)) {
+            source_.warn(fmt::format(R"(the curves and points of "{}" are neither subdivided nor displaced)",
+                                     object["model"].text()));
+            continue;
+        }
         job.meshes.push_back(&meshes[i]);
         job.surfaces.push_back(surface_of(parts));
     }

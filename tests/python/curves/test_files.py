@@ -78,6 +78,11 @@ class Files(SceneTest):
         (view,) = json.loads(path.read_text()).values()
         self.assert_close(sorted(each["visib_fract"] for each in view), (0.5, 1), 0.02)
 
+    def test_a_warning_says_that_a_cloud_is_not_subdivided(self):
+        self.write_cloud(LINE)
+        self.write_scene([{"model": "cloud.ply", "subdivision": 1}])
+        self.assertIn('points of "cloud.ply" are neither subdivided', self.angara("info scene.json").stderr)
+
     def test_what_does_not_fit_is_refused_by_name(self):
         cases = {
             "3 radii for 4 positions": curves(LINE, [1, 1, 1], WHITE),

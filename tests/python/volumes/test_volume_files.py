@@ -167,6 +167,7 @@ class Refused(FileTest):
             "from 1e-9 to 1e9": box([1, 0, 1]),
             "missing.vdb": cloud("missing.vdb"),
             "cannot be subdivided": box() | {"subdivision": 1},
+            "no vertices": box() | {"keys": [{"time": 0, "positions": [[0, 0, 0]] * 8}]},
         }
         for message, item in cases.items():
             self.write_scene([item])

@@ -180,6 +180,8 @@ class Graphs(VolumeTest):
         cases = {
             "its light_path node gives a constant": box(density=node("light_path"), resolution=1),
             'no grid "smoke"': cloud(self.density(lumps()), density_attribute="smoke"),
+            'no grid "Cd"': cloud("cloud.vdb", color_attribute="Cd"),
+            'no grid "temperature", so its whole box glows': cloud("cloud.vdb", blackbody_intensity=1),
             "does not fill mesh": ball({"volume": {}}),
         }
         for warning, item in cases.items():
