@@ -16,9 +16,8 @@ namespace angara::engine {
 namespace {
 
 constexpr std::uint32_t whole_pool = std::numeric_limits<std::uint32_t>::max();
-/// Even a work-item with nothing to do takes time to start. Most steps have few connections or none, and begin or end
-/// about a quarter of the paths.
-constexpr std::uint32_t connections_per_item = 8, ends_per_item = 4;
+/// Most steps have few connections or none, and even a work-item without one takes time to start.
+constexpr std::uint32_t connections_per_item = 8;
 
 /// A viewer begins many frames a second, and the embedded files never change.
 std::string expanded(const std::string& includes) {
@@ -260,8 +259,7 @@ std::string graph_program_text(const CompiledScene& scene) {
 
 std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
     const ProgramSource small = plain(paths()), traversal = for_scene(scene, trace(), traces);
-    std::vector<Stage> stages{{small, "plan", whole_pool},
-                              {for_scene(scene, paths(), no_graphs), "generate", ends_per_item}};
+    std::vector<Stage> stages{{small, "plan", whole_pool}, {for_scene(scene, paths(), no_graphs), "generate"}};
     if (scene.layout.camera.clips_solids != 0)
         stages.push_back({for_scene(scene, clipping(), traces), "cross_clipped"});
     stages.push_back({traversal, "intersect"});
@@ -282,7 +280,7 @@ std::vector<Stage> step_stages(const CompiledScene& scene, const RenderSettings&
             for_scene(scene, connect(shading, has_volumes(scene)), traces | samples_lights | follows_glass);
         stages.push_back({program, "connect", connections_per_item});
     }
-    stages.push_back({aovs.light_passes ? for_scene(scene, passes(), traces) : small, "accumulate", ends_per_item});
+    stages.push_back({aovs.light_passes ? for_scene(scene, passes(), traces) : small, "accumulate"});
     return stages;
 }
 

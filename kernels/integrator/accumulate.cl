@@ -37,9 +37,14 @@ INLINE void accumulate_layers(const Pool* pool, uint slot, __global ulong* sums,
 }
 #endif
 
-INLINE void accumulate_path(const Pool* pool, __constant Frame* frame, __global Counters* counters,
-                            __global ulong* film, uint slot) {
-    const PathSlot ended = pool->slots[slot];
+/// Adds the paths that ended in this step to the film.
+KERNEL(accumulate) {
+    if (get_global_id(0) == 0) counters->traced_shadow_rays += counters->shadow_rays;
+    const uint finished = counters->first_finished + get_global_id(0);
+    if (finished >= counters->free_slots) return;
+    const Pool pool = THIS_POOL;
+    const uint slot = pool.free_slots[finished];
+    const PathSlot ended = pool.slots[slot];
     const float4 sample = ended.radiance;
     const uint pixel = ended.pixel;
 
@@ -61,15 +66,6 @@ INLINE void accumulate_path(const Pool* pool, __constant Frame* frame, __global 
     if (pixel & PIXEL_SECOND_HALF && frame->second_half != NO_INDEX)
         add_color(frame, sums + frame->second_half, color, dither);
 #ifdef LIGHT_PASSES
-    accumulate_layers(pool, slot, sums + FILM_CHANNELS, color / sample.xyz, dither);
+    accumulate_layers(&pool, slot, sums + FILM_CHANNELS, color / sample.xyz, dither);
 #endif
-}
-
-/// Adds the paths that ended in this step to the film.
-KERNEL(accumulate) {
-    if (get_global_id(0) == 0) counters->traced_shadow_rays += counters->shadow_rays;
-    const Pool pool = THIS_POOL;
-#pragma unroll 1
-    for (uint i = counters->first_finished + get_global_id(0); i < counters->free_slots; i += get_global_size(0))
-        accumulate_path(&pool, frame, counters, film, pool.free_slots[i]);
 }

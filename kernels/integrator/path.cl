@@ -49,11 +49,10 @@ INLINE void store_path(const Pool* pool, uint index, const Path* path) {
 #ifdef FULL_SHADING
     if (path->is_spectral) radiance_scale = -radiance_scale;
 #endif
-    store_streaming(pool->origin + index, (float4)(path->origin, as_float(path->slot)));
-    store_streaming(pool->direction + index, (float4)(path->direction, as_float(path->state)));
-    store_streaming(pool->throughput + index, (float4)(path->throughput, path->pdf));
-    const uint4 history =
+    pool->origin[index] = (float4)(path->origin, as_float(path->slot));
+    pool->direction[index] = (float4)(path->direction, as_float(path->state));
+    pool->throughput[index] = (float4)(path->throughput, path->pdf);
+    pool->history[index] =
         (uint4)(path->sampler.pixel_seed, path->sampler.sample | (as_uint(path->importance) << 1 & ~SAMPLE_MASK),
                 path->receiver_normal, as_uint(radiance_scale));
-    store_streaming((__global float4*)pool->history + index, as_float4(history));
 }

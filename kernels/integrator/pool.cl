@@ -50,16 +50,6 @@ INLINE Pool open_pool(__global uint4* memory, __constant Frame* frame) {
     return pool;
 }
 
-/// For what only a later kernel reads. The pool is far larger than a GPU's cache, so this should be the first to leave.
-INLINE void store_streaming(__global float4* place, float4 value) {
-#ifdef ANGARA_NVIDIA
-    __asm__ volatile("st.global.cs.v4.f32 [%0], {%1, %2, %3, %4};" ::"l"(place), "f"(value.x), "f"(value.y),
-                     "f"(value.z), "f"(value.w));
-#else
-    *place = value;
-#endif
-}
-
 /// Initialises a Pool within a KERNEL.
 #define THIS_POOL open_pool(pool_memory, frame)
 

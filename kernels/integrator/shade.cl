@@ -13,10 +13,10 @@
 #include "integrator/scatter.cl"
 
 INLINE void queue_shadow_ray(const Pool* pool, uint index, const ShadowRay* ray, const Path* path) {
-    store_streaming(pool->shadow_origin + index, (float4)(ray->origin, ray->length));
-    store_streaming(pool->shadow_direction + index,
-                    (float4)(ray->direction, as_float(sample_key(path->sampler, light_set(path->state)))));
-    store_streaming(pool->shadow_light + index, (float4)(ray->light, as_float(path->slot)));
+    pool->shadow_origin[index] = (float4)(ray->origin, ray->length);
+    pool->shadow_direction[index] =
+        (float4)(ray->direction, as_float(sample_key(path->sampler, light_set(path->state))));
+    pool->shadow_light[index] = (float4)(ray->light, as_float(path->slot));
 #ifdef FULL_SHADING
     pool->shadow_solids[index] = ray->solids;
 #endif
