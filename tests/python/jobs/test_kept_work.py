@@ -158,5 +158,5 @@ class Memory(JobTest):
 
     def test_a_model_that_exhausts_the_device(self) -> None:
         self.put_model("huge", "huge.png")
-        self.write_image("huge.png", [[0.5] * 2048] * 2048)
+        self.write_image("huge.png", [[(0.2, 0.4, 0.6)] * 2048] * 2048)
         self.assert_left_out("huge.obj", "--memory-limit 8M")

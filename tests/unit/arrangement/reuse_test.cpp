@@ -17,9 +17,10 @@ namespace {
 constexpr int texture_side = 300;
 
 std::shared_ptr<const Bitmap> flat_bitmap(int value) {
-    return std::make_shared<const Bitmap>(
-        Bitmap{"flat", texture_side, texture_side, 4, SampleType::uint8,
-               std::vector(4 * texture_side * texture_side, static_cast<std::byte>(value))});
+    std::vector samples(4 * texture_side * texture_side, static_cast<std::byte>(value));
+    // With one coloured texel, a device holds all four channels.
+    samples.front() = std::byte{255};
+    return std::make_shared<const Bitmap>(Bitmap{"flat", texture_side, texture_side, 4, SampleType::uint8, samples});
 }
 
 /// Six textured balls that move.

@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <random>
 
+#include "angara/volume.h"
+
 using namespace angara;
 using namespace angara::test;
 
@@ -50,6 +52,7 @@ Material rebuilt(const Material& own) {
     material.set_alpha_cutoff(own.alpha_cutoff()).set_alpha_mode(own.alpha_mode()).set_interior(own.interior());
     return material.set_priority(own.priority())
         .set_subsurface_radius(own.subsurface_radius())
+        .set_volume(own.volume())
         .set_light_group(own.light_group());
 }
 
