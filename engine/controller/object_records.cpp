@@ -88,13 +88,15 @@ std::vector<gpu::VertexAttribute> ObjectRecords::add_vertex_attributes(const Geo
         std::ranges::copy(values.numbers, arena_.at<float>(offset));
         return {static_cast<std::uint32_t>(values.width), offset};
     };
+    const auto append_named = [&](const std::string& name) {
+        const gpu::VertexAttribute own = append(vertex_attribute(geometry, name));
+        return own.width > 0 ? own : append({1, built_in_attribute(geometry, name).values});
+    };
     std::vector<gpu::VertexAttribute> list(names_.size());
     for (std::size_t i = 0; i < names_.size(); ++i) {
         if (const auto known = values_.find({&geometry, i}); known != values_.end()) {
             list[i] = known->second;
-        } else if (list[i] = append(vertex_attribute(geometry, names_[i])); list[i].width > 0) {
-            values_.emplace(std::pair{&geometry, i}, list[i]);
-        } else if (list[i] = append({1, built_in_attribute(geometry, names_[i]).values}); list[i].width > 0) {
+        } else if (list[i] = append_named(names_[i]); list[i].width > 0) {
             values_.emplace(std::pair{&geometry, i}, list[i]);
         } else if (names_[i] == "generated" && &at_rest != &geometry) {
             list[i] = append({3, rest.generated.attribute_for(at_rest.positions).values});

@@ -44,7 +44,7 @@ std::shared_ptr<const VolumeMaterial> read_volume_material(const Json& json, Inp
         if (source.texture) value.refuse("a volume has no UVs; use an image_texture node, and give it a vector");
         const auto graph = source.graph ? source.graph : constant_graph(source.factor);
         at_place(value, [&] { return check_graph(*graph, GraphRole::input, "the graph"); });
-        material.graphs.emplace(field.name, std::move(graph));
+        material.graphs.emplace(field.name, graph);
     }
     return std::make_shared<const VolumeMaterial>(std::move(material));
 }
