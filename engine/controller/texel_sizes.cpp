@@ -65,9 +65,11 @@ class Viewer {
 public:
     Viewer(const gpu::CameraRecord& camera, const glm::ivec2& frame, const dmat4& to_world) : camera_(camera) {
         const bool spans_height = camera.fit == FIT_HEIGHT || (camera.fit == FIT_LONGER_SIDE && frame.y >= frame.x);
-        pixel_ = camera.projection == PROJECTION_EQUIRECTANGULAR
-                     ? std::numbers::pi / frame.y
-                     : double{camera.height} / (spans_height ? frame.y : frame.x);
+        const double panorama_height = camera.projection == PROJECTION_EQUIRECTANGULAR
+                                           ? 2 * std::numbers::pi * std::abs(camera.panorama.w)
+                                           : 2.0 * camera.panorama.x;
+        pixel_ = IS_PANORAMA(&camera) ? panorama_height / frame.y
+                                      : double{camera.height} / (spans_height ? frame.y : frame.x);
         const glm::dvec2 middle = glm::dvec2{camera.shift.x, camera.shift.y} * (pixel_ * frame.y);
         low_ = middle - 0.5 * pixel_ * glm::dvec2{frame};
         high_ = middle + 0.5 * pixel_ * glm::dvec2{frame};
@@ -96,7 +98,7 @@ public:
 
 private:
     bool is_outside(const Bounds& box) const {
-        if (camera_.projection == PROJECTION_EQUIRECTANGULAR) return false;
+        if (IS_PANORAMA(&camera_)) return false;
         unsigned beyond_all = ~0U;
         for (int i = 0; i < 8; ++i) {
             const dvec3 p = origin_ + axes_ * dvec3{glm::mix(box.low, box.high, glm::bvec3(i & 1, i & 2, i & 4))};

@@ -18,7 +18,9 @@ namespace {
 
 static_assert(static_cast<unsigned>(Projection::perspective) == PROJECTION_PERSPECTIVE &&
               static_cast<unsigned>(Projection::orthographic) == PROJECTION_ORTHOGRAPHIC &&
-              static_cast<unsigned>(Projection::equirectangular) == PROJECTION_EQUIRECTANGULAR);
+              static_cast<unsigned>(Projection::equirectangular) == PROJECTION_EQUIRECTANGULAR &&
+              static_cast<unsigned>(Projection::fisheye_equidistant) == PROJECTION_EQUIDISTANT &&
+              static_cast<unsigned>(Projection::fisheye_equisolid) == PROJECTION_EQUISOLID);
 static_assert(static_cast<unsigned>(SensorFit::automatic) == FIT_LONGER_SIDE &&
               static_cast<unsigned>(SensorFit::horizontal) == FIT_WIDTH &&
               static_cast<unsigned>(SensorFit::vertical) == FIT_HEIGHT);
@@ -113,8 +115,7 @@ std::uint64_t solids_around(const Scene& scene, const Placements& placed, const 
 /// Whether any of a box lies between the camera and its near plane, which is taken to have no end.
 bool is_clipped(const Bounds& box, const gpu::CameraRecord& camera) {
     const vec3 eye = xyz(camera.position), forward = xyz(camera.forward);
-    if (camera.projection == PROJECTION_EQUIRECTANGULAR)
-        return glm::distance(eye, glm::clamp(eye, box.low, box.high)) <= camera.near_clip;
+    if (IS_PANORAMA(&camera)) return glm::distance(eye, glm::clamp(eye, box.low, box.high)) <= camera.near_clip;
     const float depth = glm::dot(box.centre() - eye, forward), reach = glm::dot(box.size(), glm::abs(forward)) / 2;
     return depth + reach >= 0 && depth - reach <= camera.near_clip;
 }
@@ -133,6 +134,12 @@ bool clips_solids(const Scene& scene, const Placements& placed, const CompiledMa
                           is_cut(transformed(known.bounds(part), object.transform));
                });
            });
+}
+
+gpu::float4 panorama_span(const Camera& camera) {
+    if (camera.projection != Projection::equirectangular) return {to_radians(camera.fisheye_fov) / 2, 0, 0, 0};
+    const Vec2 across = camera.longitudes, up = camera.latitudes;
+    return {0.5f + across.x / 360, (across.y - across.x) / 360, 0.25f - up.y / 360, (up.y - up.x) / 360};
 }
 
 gpu::CameraRecord make_record(const Node& node, const Camera& camera, const dmat4& transform) {
@@ -154,7 +161,11 @@ gpu::CameraRecord make_record(const Node& node, const Camera& camera, const dmat
             {},
             static_cast<std::uint32_t>(span.side),
             camera.near_clip,
-            camera.far_clip.value_or(HUGE_VALF)};
+            camera.far_clip.value_or(HUGE_VALF),
+            0,
+            panorama_span(camera),
+            {static_cast<float>(camera.aperture_blades),
+             static_cast<float>(std::fmod(camera.aperture_rotation, 360) / 360), 1 / camera.aperture_ratio, 0}};
 }
 
 bool same_lens(const Camera& a, const Camera& b) { return equal_fields(camera_fields, a, b); }

@@ -122,6 +122,11 @@ void add_finer_levels(std::vector<SumChannel>& sums, int levels) {
     }
 }
 
+/// The direct light and the colour of a single lobe, which "all" leaves out.
+bool is_lobe_detail(std::size_t aov) {
+    return aovs.at(aov).name.ends_with("-direct") || aovs.at(aov).name.ends_with("-color");
+}
+
 /// Their noise should be well below the picture's. A render that may end early must not spend its time on them.
 std::uint32_t guide_rays_for(const RenderSettings& settings) {
     const std::uint32_t most = settings.time_limit ? 32 : settings.noise_threshold ? 64 : 256;
@@ -157,7 +162,8 @@ AovPlan::AovPlan(const FilmTraits& scene, const RenderSettings& settings)
     };
     for (std::size_t aov = 0; aov < aovs.size(); ++aov) {
         layout.first[aov] = NO_INDEX;
-        const bool implied = aov == gpu::AOV_denoise ? settings.denoiser.has_value() : asked("all");
+        const bool implied =
+            aov == gpu::AOV_denoise ? settings.denoiser.has_value() : asked("all") && !is_lobe_detail(aov);
         if (!implied && !asked(aovs.at(aov).name)) continue;
         const auto end = [&] {
             return aovs.at(aov).source == AovSource::light ? layout.layers : static_cast<std::uint32_t>(planes.size());
@@ -181,7 +187,8 @@ AovPlan::AovPlan(const FilmTraits& scene, const RenderSettings& settings)
         sums.insert(sums.end(), {{"second-half.R", scale}, {"second-half.G", scale}, {"second-half.B", scale}});
     }
     add_finer_levels(sums, scene.finer_levels);
-    const bool has_lobes = wants(gpu::AOV_diffuse) || wants(gpu::AOV_specular) || wants(gpu::AOV_transmission);
+    bool has_lobes = false;
+    for (std::size_t aov = gpu::AOV_diffuse; aov <= gpu::AOV_transmission_direct; ++aov) has_lobes |= wants(aov);
     layout.lobe_shares = has_lobes ? layout.layers : NO_INDEX;
     layout.path_words = layout.layers + (has_lobes ? LOBE_SHARE_WORDS : 0);
     light_passes = layout.layers > 0 || scene.has_holdout;

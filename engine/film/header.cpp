@@ -26,7 +26,7 @@ void describe_camera(Image& image, const gpu::SceneLayout& layout) {
     dmat4 to_camera{rotation};
     to_camera[3] = {rotation * -(vector(camera.position) + vector(layout.geometry.origin)), 1};
     image.attributes["worldToCamera"] = glm::mat4{to_camera};
-    if (camera.projection == PROJECTION_EQUIRECTANGULAR) return;
+    if (IS_PANORAMA(&camera)) return;
 
     // A perspective divides by the depth, and leaves its inverse in z.
     const bool divides = camera.projection == PROJECTION_PERSPECTIVE;

@@ -53,6 +53,16 @@ Transform Transform::operator*(const Transform& first) const { return to_public(
 
 Camera Camera::resolved(double picture_aspect) const { return engine::resolve_lens(*this, picture_aspect); }
 
+Vec3 Camera::panorama_direction(const Vec2& place, double picture_aspect) const {
+    const engine::vec3 direction{engine::panorama_direction(*this, {place.x, place.y}, picture_aspect)};
+    return {direction.x, direction.y, direction.z};
+}
+
+Vec2 Camera::panorama_place(const Vec3& direction, double picture_aspect) const {
+    const engine::vec2 place{engine::panorama_place(*this, {direction.x, direction.y, direction.z}, picture_aspect)};
+    return {place.x, place.y};
+}
+
 namespace {
 
 std::shared_ptr<const engine::Geometry> checked_geometry(const MeshView& data) {

@@ -74,6 +74,14 @@ std::span<const float> Image::channel(std::string_view name) const {
     return found->values;
 }
 
+std::map<std::string, std::string> Image::metadata() const {
+    std::map<std::string, std::string> texts;
+    for (const auto& [name, attribute] : Access::state(*this).image->attributes) {
+        if (const auto* text = std::get_if<std::string>(&attribute)) texts.emplace(name, *text);
+    }
+    return texts;
+}
+
 Image Image::thumbnail(int longest_side) const {
     if (longest_side < 1) refuse("a thumbnail's side is {}; it must be above 0", longest_side);
     const ImageState& state = Access::state(*this);

@@ -2,6 +2,7 @@
 
 #include "angara/input_map.h"
 
+#include "controller/inputmap/evaluate.h"
 #include "import/json.h"
 #include "library/materials.h"
 #include "scene/graph_checks.h"
@@ -101,6 +102,21 @@ InputMap detail::to_public(const engine::InputMap& map) {
         graph.nodes.push_back(std::move(node));
     }
     return graph;
+}
+
+std::vector<Vec3> evaluate(const InputMap& map, std::span<const Vec3> points) {
+    constexpr const char* where = "the graph";
+    const engine::InputMap graph = engine_graph(map, engine::GraphRole::input, true, where);
+    const engine::GraphProgram program =
+        engine::compile_graph(std::array{engine::GraphOutput{&graph, InputKind::color, where}});
+    std::vector<Vec3> values;
+    values.reserve(points.size());
+    engine::GraphPoint point = engine::plain_point();
+    for (const Vec3& position : points) {
+        point.position = point.object_position = to_engine(position);
+        values.push_back(to_public(evaluate_graph(program, point)));
+    }
+    return values;
 }
 
 std::vector<MapKindDescription> list_map_kinds() {

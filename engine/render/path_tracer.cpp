@@ -62,7 +62,8 @@ void PathTracer::begin_frame(const CompiledScene& scene, const RenderSettings& s
                      static_cast<std::uint32_t>(sum_channels_),
                      aovs.second_half,
                      aovs.layout,
-                     guiding.layout};
+                     guiding.layout,
+                     bounce_limits(settings)};
     if (const std::optional<TrainingPass>& pass = guiding.training) {
         // The same view, with fewer pixels and other random numbers.
         frame.window_x = frame.window_y = 0;

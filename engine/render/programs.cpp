@@ -11,6 +11,7 @@
 #include "guiding/schedule.h"
 #include "shared/graph.h"
 #include "shared/planes.h"
+#include "shared/ray_kind.h"
 
 namespace angara::engine {
 namespace {
@@ -246,9 +247,22 @@ std::vector<Stage> reset_stages(std::span<const Stage> step) {
 
 Stage learn_stage() { return {plain(integrator_program("learn", {"learn"})), "learn"}; }
 
+std::uint32_t bounce_limits(const RenderSettings& settings) {
+    const auto packed = [&](std::optional<int> limit, unsigned kind) {
+        // Scattering within a solid is free of `max_bounces`.
+        const bool matters = limit && (kind == BOUNCE_VOLUME || *limit < settings.max_bounces);
+        return (matters ? static_cast<std::uint32_t>(*limit) : 0xffU) << 8 * kind;
+    };
+    return packed(settings.max_diffuse_bounces, BOUNCE_DIFFUSE) | packed(settings.max_glossy_bounces, BOUNCE_GLOSSY) |
+           packed(settings.max_transmission_bounces, BOUNCE_TRANSMISSION) |
+           packed(settings.max_volume_bounces, BOUNCE_VOLUME);
+}
+
 ShadingLevel shading_level(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs) {
     if (settings.clamp_indirect || settings.filter_glossy) return ShadingLevel::full;
-    return std::max(level_of(scene), aovs.light_passes ? ShadingLevel::middle : ShadingLevel::plain);
+    // Only a scene with full shading scatters in media.
+    const bool limits_surfaces = (bounce_limits(settings) | 0xffU << 8 * BOUNCE_VOLUME) != NO_INDEX;
+    return std::max(level_of(scene), aovs.light_passes || limits_surfaces ? ShadingLevel::middle : ShadingLevel::plain);
 }
 
 std::string graph_program_text(const CompiledScene& scene) {

@@ -42,6 +42,9 @@ Stage learn_stage();
 /// How much the kernels that shade can do. Each level holds those before it.
 enum class ShadingLevel { plain, middle, full };
 
+/// As `gpu::Frame::bounce_limits`. A limit that `max_bounces` makes needless is left out.
+std::uint32_t bounce_limits(const RenderSettings& settings);
+
 ShadingLevel shading_level(const CompiledScene& scene, const RenderSettings& settings, const AovPlan& aovs);
 
 /// The source of the program that runs the scene's graphs.

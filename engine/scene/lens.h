@@ -2,12 +2,13 @@
 #pragma once
 
 #include "angara/camera.h"
+#include "base/math.h"
 
 namespace angara::engine {
 
 /// How much a camera sees along one side of its picture.
 struct ViewSpan {
-    /// At a distance of 1 for a perspective, and otherwise in metres.
+    /// In metres for a parallel view. Otherwise over the focal length, or 0 for an equisolid fisheye without one.
     float length = 0;
     SensorFit side = SensorFit::vertical;
 };
@@ -22,5 +23,9 @@ float lens_radius(const Camera& camera);
 
 /// As `Camera::resolved`.
 Camera resolve_lens(Camera camera, double aspect);
+
+/// As those of `Camera`.
+dvec3 panorama_direction(const Camera& camera, const glm::dvec2& place, double aspect);
+glm::dvec2 panorama_place(const Camera& camera, const dvec3& direction, double aspect);
 
 } // namespace angara::engine

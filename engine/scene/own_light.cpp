@@ -70,7 +70,8 @@ dvec3 on_spiral(int n, int count, double lowest) {
     return {std::sqrt(1 - height * height) * dvec2{std::cos(angle), std::sin(angle)}, height};
 }
 
-dvec3 panorama_direction(const dvec2& at) {
+/// Even in solid angle.
+dvec3 any_direction(const dvec2& at) {
     const double across = std::sqrt(1 - at.y * at.y);
     return {across * std::sin(pi * at.x), at.y, across * std::cos(pi * at.x)};
 }
@@ -82,8 +83,7 @@ View view_of(const Camera& lens, const dmat4& to_world) {
     return [camera = resolve_lens(lens, aspect), aspect, axes, eye = dvec3{to_world[3]}](const dvec2& at) -> Ray {
         const dvec2 on_film = at * dvec2{aspect, 1} + 2.0 * dvec2{to_engine(camera.shift)};
         const double near = camera.near_clip;
-        if (camera.projection == Projection::equirectangular)
-            return {eye + near * panorama_direction(at), panorama_direction(at)};
+        if (is_panorama(camera.projection)) return {eye + near * any_direction(at), any_direction(at)};
         if (camera.projection == Projection::orthographic)
             return {eye + axes * dvec3{0.5 * camera.height * on_film, -near}, -axes[2]};
         const dvec3 ahead = axes * dvec3{std::tan(0.5 * to_radians(camera.fov)) * on_film, -1};
@@ -169,7 +169,7 @@ public:
 
     /// A room's walls face its middle; from within a solid model one sees the backs of its faces.
     bool is_a_lit_room() const {
-        const View view = [&](const dvec2& at) -> Ray { return {bounds_.centre(), panorama_direction(at)}; };
+        const View view = [&](const dvec2& at) -> Ray { return {bounds_.centre(), any_direction(at)}; };
         const Sight sight = look(view, from_within);
         return 4 * sight.fronts > 3 * sight.rays && sight.meets(from_within);
     }

@@ -235,6 +235,8 @@ void validate_light(const Item& item, const Light& light) {
 void validate_camera(const Item& item, const Camera& camera) {
     validate_fields(item, camera_fields, camera, camera.projection);
     if (camera.aspect) item.positive("aspect ratio", *camera.aspect);
+    if (camera.longitudes.x == camera.longitudes.y || camera.latitudes.x == camera.latitudes.y)
+        item.refuse("its two longitudes must differ, and so must its two latitudes");
     if (camera.far_clip && *camera.far_clip <= camera.near_clip) {
         item.refuse("its far clipping distance, {}, must be above the near one, {}", *camera.far_clip,
                     camera.near_clip);

@@ -6,7 +6,7 @@
 
 /// The part of a ray from the lens that the camera sees. `word` is for partly transparent surfaces.
 INLINE Ray clipped_camera_ray(const Scene* scene, float3 origin, float3 direction, uint word) {
-    const float2 span = clipped_span(scene, direction);
+    const float2 span = is_beyond_rim(scene, direction) ? (float2)(0.0f) : clipped_span(scene, direction);
     const Ray ray = {origin, direction, just_past(span.x), span.y, ray_key(word, RAY_CAMERA)};
     return ray;
 }

@@ -49,6 +49,10 @@ PLANE_KERNEL(begin_guides) {
     set_solids(&pool, &path, upsample(frame->scene.camera.solids[1], frame->scene.camera.solids[0]));
     pool.slots[queued].radiance = 0.0f;
     pool.shadow_origin[queued] = 0.0f;
+    if (is_beyond_rim(&scene, path.direction)) {
+        path.slot = NO_INDEX;
+        pool.hit[queued].w = as_float(NO_INDEX);
+    }
     store_path(&pool, queued, &path);
 }
 

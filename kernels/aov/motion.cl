@@ -9,8 +9,10 @@
 INLINE float2 project(__constant Frame* frame, __global const CameraRecord* camera, float4 point) {
     const Basis view = {camera->right.xyz, camera->up.xyz, camera->forward.xyz};
     const float3 p = to_local(view, point.xyz - point.w * camera->position.xyz);
-    if (camera->projection == PROJECTION_EQUIRECTANGULAR)
-        return atan2pi(p.xy, (float2)(p.z, length(p.xz))) * (float2)(0.5f * frame->width, frame->height);
+    if (IS_PANORAMA(camera)) {
+        const float2 extent = panorama_extent(frame, camera->height, camera->fit);
+        return panorama_place(camera->projection, camera->panorama, extent, p) * (float2)(frame->width, frame->height);
+    }
     const float divisor = camera->projection == PROJECTION_ORTHOGRAPHIC ? point.w : p.z;
     const float height = view_height(frame, camera->height, camera->fit);
     return divisor > 0.0f ? (p.xy / (divisor * height) - camera->shift) * frame->height : (float2)(NAN);
@@ -52,7 +54,10 @@ INLINE float3 point_in_frame(const Scene* scene, Hit hit, uint which) {
 INLINE float4 vectors_between(__constant Frame* frame, __global const CameraRecord* cameras, const float2* seen) {
     float4 vectors = (float4)(seen[1], seen[2]) - seen[0].xyxy;
     // The short way round a panorama.
-    if (cameras->projection == PROJECTION_EQUIRECTANGULAR) vectors.xz -= rint(vectors.xz / frame->width) * frame->width;
+    if (cameras->projection == PROJECTION_EQUIRECTANGULAR) {
+        const float full_turn = frame->width / cameras->panorama.y;
+        vectors.xz -= rint(vectors.xz / full_turn) * full_turn;
+    }
     return isfinite(vectors) ? vectors : (float4)(0.0f);
 }
 

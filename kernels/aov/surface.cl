@@ -43,6 +43,36 @@ INLINE float3 aov_roughness(const SurfaceSample* at) {
 }
 INLINE float3 aov_opacity(const SurfaceSample* at) { return 1.0f; }
 
+/// The dielectric's reflectance towards the camera, by Schlick's formula.
+INLINE float3 dielectric_reflectance(const SurfaceSample* at) {
+    const MaterialValues* values = &at->values;
+    const float3 head_on = saturate3(sqr((values->ior - 1.0f) / (values->ior + 1.0f)) * values->specular_color);
+    const float slant = saturate(1.0f + dot(aov_normal(at), at->direction));
+    return saturate(values->specular) * mix(head_on, (float3)(1.0f), sqr(sqr(slant)) * slant);
+}
+
+/// The share of the light that gets beneath the reflection.
+INLINE float entering_share(const SurfaceSample* at) {
+    const float layered = (1.0f - saturate(at->values.metallic)) * (1.0f - saturate(at->values.hair));
+    return layered * (1.0f - max3(dielectric_reflectance(at)));
+}
+
+INLINE float3 aov_diffuse_color(const SurfaceSample* at) {
+    const float opaque =
+        (1.0f - saturate(at->values.transmission)) * (1.0f - saturate(at->values.diffuse_transmission));
+    return saturate3(at->values.base_color) * (entering_share(at) * opaque);
+}
+INLINE float3 aov_specular_color(const SurfaceSample* at) {
+    const float3 layered =
+        mix(dielectric_reflectance(at), saturate3(at->values.base_color), saturate(at->values.metallic));
+    return mix(layered, hair_albedo(&at->values), saturate(at->values.hair));
+}
+INLINE float3 aov_transmission_color(const SurfaceSample* at) {
+    const float3 translucent =
+        saturate(at->values.diffuse_transmission) * saturate3(at->values.diffuse_transmission_color);
+    return entering_share(at) * mix(translucent, saturate3(at->values.base_color), saturate(at->values.transmission));
+}
+
 /// 1 within half a pixel of the triangle's edges, as the camera sees them.
 INLINE float3 aov_wireframe(const SurfaceSample* at) {
     if (is_round(at->point.surface)) return 0.0f;
@@ -51,7 +81,7 @@ INLINE float3 aov_wireframe(const SurfaceSample* at) {
     const float height = view_height(at->frame, camera->height, camera->fit);
     const float frame_height = camera->projection == PROJECTION_PERSPECTIVE    ? depth * height
                                : camera->projection == PROJECTION_ORTHOGRAPHIC ? height
-                                                                               : depth * PI;
+                                                                               : depth * panorama_height(camera);
     const float3 b = cross(at->point.edge_b, at->direction), c = cross(at->point.edge_c, at->direction);
     const float3 opposite_edges = (float3)(approx_length(b - c), approx_length(c), approx_length(b));
     const float3 weights = (float3)(1.0f - at->hit.weights.x - at->hit.weights.y, at->hit.weights);

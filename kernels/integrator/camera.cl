@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/affine.cl"
-#include "scene.cl"
+#include "integrator/panorama.cl"
 
 /// An offset from the pixel's centre, distributed as the filter is, so that every sample has the same weight.
 INLINE float filter_offset(__global const Work* work, float u) {
@@ -34,6 +34,24 @@ INLINE CameraRecord moving_camera(const Scene* scene) {
 }
 #endif
 
+/// A uniform point of a lens of radius 1, and its centre for `u.x` = 0. `aperture` is that of a CameraRecord.
+INLINE float2 lens_point(float4 aperture, float2 u) {
+    float2 rim = circle_point(u.y);
+    if (aperture.x >= 3.0f) {
+        const float side = floor(u.y * aperture.x), turn = 1.0f / aperture.x;
+        const float first = aperture.y + (side - 0.5f) * turn, second = first + turn;
+        rim = mix(circle_point(first - floor(first)), circle_point(second - floor(second)), u.y * aperture.x - side);
+    }
+    return approx_sqrt(u.x) * rim * (float2)(aperture.z, 1.0f);
+}
+
+/// As `fisheye_extent`, for a CameraRecord's `height` and `fit`.
+INLINE float2 panorama_extent(__constant Frame* frame, float height, uint fit) {
+    __constant CameraRecord* camera = &frame->scene.camera;
+    return fisheye_extent(camera->projection, camera->panorama.x, view_height(frame, height, fit),
+                          (float)frame->width / frame->height);
+}
+
 /// The ray through `raster`, in pixels from the frame's top left, and through the point of the lens that `u` chooses.
 INLINE void camera_ray(const Scene* scene, __constant Frame* frame, float2 raster, float2 u, float3* origin,
                        float3* direction) {
@@ -47,15 +65,18 @@ INLINE void camera_ray(const Scene* scene, __constant Frame* frame, float2 raste
     const float2 size = (float2)(frame->width, frame->height);
     *origin = camera->position.xyz;
 
-    if (camera->projection == PROJECTION_EQUIRECTANGULAR) {
-        const float2 around = -circle_point(raster.x / size.x), down = circle_point(0.5f * raster.y / size.y);
-        *direction = unit(to_world(view, (float3)(around.y * down.y, down.x, around.x * down.y)));
+    // The shapes of a panorama and of a lens do not change while the shutter is open.
+    __constant CameraRecord* still = &scene->layout->camera;
+    if (IS_PANORAMA(camera)) {
+        const float2 extent = panorama_extent(frame, camera->height, camera->fit);
+        *direction =
+            unit(to_world(view, panorama_direction(camera->projection, still->panorama, extent, raster / size)));
         return;
     }
 
     const float2 plane = ((raster - 0.5f * size) * (float2)(1.0f, -1.0f) / size.y + camera->shift) *
                          view_height(frame, camera->height, camera->fit);
-    const float2 lens = camera->aperture_radius * approx_sqrt(u.x) * circle_point(u.y);
+    const float2 lens = camera->aperture_radius * lens_point(still->aperture, u);
     const bool parallel = camera->projection == PROJECTION_ORTHOGRAPHIC;
     *origin += to_world(view, (float3)(parallel ? plane + lens : lens, 0.0f));
     *direction =

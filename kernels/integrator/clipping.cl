@@ -4,16 +4,26 @@
 #include "integrator/camera.cl"
 #include "integrator/path.cl"
 
+INLINE float3 camera_forward(const Scene* scene) {
+#ifdef MOTION_BLUR
+    return moving_camera(scene).forward.xyz;
+#else
+    return scene->layout->camera.forward.xyz;
+#endif
+}
+
+/// Whether a camera ray lies beyond a fisheye's rim, where the picture is black.
+INLINE bool is_beyond_rim(const Scene* scene, float3 direction) {
+    if (scene->layout->camera.projection <= PROJECTION_EQUIRECTANGULAR) return false;
+    const float3 from_behind = direction + camera_forward(scene);
+    return dot(from_behind, from_behind) < 1e-10f;
+}
+
 /// The distances along a camera ray between which it sees.
 INLINE float2 clipped_span(const Scene* scene, float3 direction) {
     __constant CameraRecord* camera = &scene->layout->camera;
     const float2 span = (float2)(camera->near_clip, camera->far_clip);
-    if (camera->projection == PROJECTION_EQUIRECTANGULAR) return span;
-#ifdef MOTION_BLUR
-    return span / dot(direction, moving_camera(scene).forward.xyz);
-#else
-    return span / dot(direction, camera->forward.xyz);
-#endif
+    return IS_PANORAMA(camera) ? span : span / dot(direction, camera_forward(scene));
 }
 
 /// Starts a new path at the near plane, as if it had passed a boundary there.

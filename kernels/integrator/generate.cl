@@ -27,7 +27,7 @@ KERNEL(generate) {
     const float2 raster = (float2)(x, y) + (0.5f + (float2)(filter_offset(work, u.x), filter_offset(work, u.y)));
     const Scene scene = SCENE_AT(sample_time(path.sampler));
     camera_ray(&scene, frame, raster, u.zw, &path.origin, &path.direction);
-    path.throughput = 1.0f;
+    path.throughput = is_beyond_rim(&scene, path.direction) ? 0.0f : 1.0f;
     path.pdf = 0.0f;
     path.state = PATH_FROM_CAMERA;
     path.receiver_normal = NO_DIRECTION;

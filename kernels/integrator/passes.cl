@@ -58,7 +58,9 @@ INLINE void add_to_passes(const Pool* pool, uint slot, float3 light, uint aov, u
     if (!splits_lobes(pool) || (aov != AOV_direct && aov != AOV_indirect)) return;
 #pragma unroll 1
     for (uint lobe = 0; lobe < 3; ++lobe) {
-        add_to_layer(pool, slot, layer_of(pool, AOV_diffuse + lobe), light * lobe_share(pool, slot, which, lobe)->xyz);
+        const float3 part = light * lobe_share(pool, slot, which, lobe)->xyz;
+        add_to_layer(pool, slot, layer_of(pool, AOV_diffuse + lobe), part);
+        if (aov == AOV_direct) add_to_layer(pool, slot, layer_of(pool, AOV_diffuse_direct + lobe), part);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "bsdf/blur.cl"
 #include "geometry/visibility.cl"
+#include "integrator/bounce_limits.cl"
 #include "integrator/emission.cl"
 #include "integrator/surface_vertex.cl"
 #include "volume/collision.cl"
@@ -46,7 +47,7 @@ INLINE bool is_out_of_bounces(const Step* step, const Path* path) {
 #ifdef LIGHT_PASSES
     if (path->state & PATH_CAUGHT && !(path->state & PATH_FROM_CAMERA)) return true;
 #endif
-    return path_bounces(path->state) > step->frame->max_bounces;
+    return path_bounces(path->state) > step->frame->max_bounces || exceeds_bounce_limit(step, path);
 }
 
 #ifdef LIGHT_PASSES

@@ -201,7 +201,13 @@ INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex, __gl
         }
         if (vertex->samples_light) path->pdf = value.pdf;
     }
-    const uint kind = reads_ray_kinds(step->scene) ? choose_ray_kind(step, path, vertex, &sample, &value) : 0;
+    const bool has_kind = reads_ray_kinds(step->scene) || limits_bounce_kinds(step->frame);
+    BsdfValue of_kind = value;
+    const uint kind = has_kind ? choose_ray_kind(step, path, vertex, &sample, &of_kind) : 0;
+    // A kind that is only counted need not take its lobe's colour, which would add noise.
+    if (reads_ray_kinds(step->scene)) value = of_kind;
+    if (limits_bounce_kinds(step->frame))
+        count_bounce(step, path, kind, kind != RAY_WALKS && (vertex->is_bounce || in_medium(vertex)));
     const float3 weight = sample.flags & BSDF_DELTA ? sample.weight : total_value(value) * approx_recip(pdf);
     if (filters_glossy(step->frame)) step->pool->least_pdf[path->slot] = fmin(least_pdf(step, path), value.pdf);
     path->throughput *= weight;
@@ -224,8 +230,7 @@ INLINE bool extend_path(const Step* step, Path* path, const Vertex* vertex, __gl
             set_solids(step->pool, path, vertex->far_solids);
         }
     }
-    if (reads_ray_kinds(step->scene))
-        set_ray_kind(step, path, vertex, through ? vertex->far_solids : vertex->near_solids, kind);
+    if (has_kind) set_ray_kind(step, path, vertex, through ? vertex->far_solids : vertex->near_solids, kind);
     path->origin = ray_origin(vertex, sample.wi, through);
     path->direction = sample.wi;
 

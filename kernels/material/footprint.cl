@@ -17,7 +17,7 @@ INLINE float pixel_width_at(const Scene* scene, float3 position) {
     __constant CameraRecord* camera = &scene->layout->camera;
     const float3 offset = position - camera->position.xyz;
     const float distance = approx_length(offset);
-    if (camera->projection == PROJECTION_EQUIRECTANGULAR) return distance * PI / frame->height;
+    if (IS_PANORAMA(camera)) return distance * panorama_height(camera) / frame->height;
     const float width = view_height(frame, camera->height, camera->fit) / frame->height;
     if (camera->projection == PROJECTION_ORTHOGRAPHIC) return width;
     return width * distance * fmax(sqr(approx_divide(dot(offset, camera->forward.xyz), distance)), 0.25f);

@@ -26,7 +26,10 @@
     X(uv, "uv", ".U .V", repeating)                                                                                    \
     X(roughness, "roughness", ".Y", share)                                                                             \
     X(opacity, "opacity", ".Y", share)                                                                                 \
-    X(wireframe, "wireframe", ".Y", share)
+    X(wireframe, "wireframe", ".Y", share)                                                                             \
+    X(diffuse_color, "diffuse-color", ".R .G .B", reflectance)                                                         \
+    X(specular_color, "specular-color", ".R .G .B", reflectance)                                                       \
+    X(transmission_color, "transmission-color", ".R .G .B", reflectance)
 
 // From more camera samples, each by a kernel of its own.
 #define MANY_RAY_AOVS(X)                                                                                               \
@@ -45,6 +48,9 @@
     X(diffuse, "diffuse", ".R .G .B", light)                                                                           \
     X(specular, "specular", ".R .G .B", light)                                                                         \
     X(transmission, "transmission", ".R .G .B", light)                                                                 \
+    X(diffuse_direct, "diffuse-direct", ".R .G .B", light)                                                             \
+    X(specular_direct, "specular-direct", ".R .G .B", light)                                                           \
+    X(transmission_direct, "transmission-direct", ".R .G .B", light)                                                   \
     X(light_groups, "light-groups", "", light)                                                                         \
     X(visibility, "visibility", ".Y", share)
 

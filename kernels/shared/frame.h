@@ -33,6 +33,9 @@
 #define PROJECTION_PERSPECTIVE 0u
 #define PROJECTION_ORTHOGRAPHIC 1u
 #define PROJECTION_EQUIRECTANGULAR 2u
+#define PROJECTION_EQUIDISTANT 3u
+#define PROJECTION_EQUISOLID 4u
+#define IS_PANORAMA(camera) ((camera)->projection >= PROJECTION_EQUIRECTANGULAR)
 
 // The side of the picture that a camera's `height` spans.
 #define FIT_LONGER_SIDE 0u
@@ -48,13 +51,18 @@ typedef struct {
     float4 position, right, up, forward;
     float2 shift;
     uint projection;
-    float height; ///< of the view, along `fit`: at a distance of 1 for perspective, in metres for orthographic
+    float height; ///< of the view, along `fit`: as `ViewSpan::length`
     float aperture_radius, focus_distance;
     uint solids[2]; ///< those around the camera, as a SolidStack
     uint fit;
     float near_clip, far_clip; ///< 0 and infinite where nothing is clipped
     /// Whether the surface of a solid may lie between the camera and its near plane.
     uint clips_solids;
+    /// Equirectangular, in turns: the left edge from straight behind, the width, the top edge from straight up, and the
+    /// height. Fisheye: x is the radians from the axis to the rim.
+    float4 panorama;
+    /// The lens's blades, their rotation in turns, and its width over its height.
+    float4 aperture;
 } CameraRecord;
 
 /// Offsets are in the lookup arena, and shared/volume.h has the records.
@@ -93,6 +101,8 @@ typedef struct {
     uint second_half; ///< the first of its three channels, or NO_INDEX
     AovLayout aovs;
     GuidingLayout guiding;
+    /// A byte for each BOUNCE_ kind, from the lowest; NO_INDEX where none has a limit of its own.
+    uint bounce_limits;
 } Frame;
 
 SHARED_END

@@ -22,7 +22,7 @@
     X(float, resume, 1)            /* by slot, where PATH_RESUMED: the distance already covered */                     \
     X(uint, free_slots, 1)         /* a stack */
 
-// Only the full shading kernel uses these, but for the last. They take room wherever anything comes after them.
+// Only the full shading kernel uses these, but for the last two. They take room wherever anything comes after them.
 #define FULL_POOL_FIELDS(X)                                                                                            \
     X(float4, walk_extinction, 1) /* by slot, where PATH_WALKING */                                                    \
     X(float4, walk_scattering, 1)                                                                                      \
@@ -32,6 +32,7 @@
     X(ulong, shadow_solids, 1) /* by shadow ray */                                                                     \
     X(float, hit_time, 1)      /* by ray, with motion blur */                                                          \
     X(float, shadow_time, 1)   /* by shadow ray, with motion blur */                                                   \
+    X(uint, bounce_counts, 1)  /* by slot, with Frame::bounce_limits, and packed like them */                          \
     X(uint, ray_kind, 1)       /* by slot, where the scene reads the kinds of rays */
 
 /// After those comes one float4 array, by ray, for each output of the graph that has the most, and one for sorting.

@@ -9,3 +9,9 @@
 #define RAY_SINGULAR 32u     /* scattered by a perfectly smooth lobe, and glossy as well */
 #define RAY_REFLECTION 64u   /* it left on the side that it came from, and is diffuse or glossy as well */
 #define RAY_KINDS 127u
+
+// The kinds of scattering that may have limits of their own.
+#define BOUNCE_DIFFUSE 0u
+#define BOUNCE_GLOSSY 1u
+#define BOUNCE_TRANSMISSION 2u
+#define BOUNCE_VOLUME 3u

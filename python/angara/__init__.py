@@ -25,7 +25,7 @@ from ._errors import (
     InputTypeError,
     OutputError,
 )
-from ._graph import node
+from ._graph import evaluate, node
 from ._grid import Grid
 from ._ies_profile import IesProfile
 from ._image import Image, check_image_path
@@ -83,6 +83,7 @@ __all__ = [
     "clear_kernel_cache",
     "compare_image_files",
     "denoised",
+    "evaluate",
     "find_models",
     "find_sky_maps",
     "inspect",

@@ -4,11 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+import numpy.typing as npt
+
+from ._arrays import memory
 from ._bitmap import as_bitmap
 from ._errors import InputTypeError
 from ._material import list_map_kinds
+from ._mesh import attribute_rows
+from ._native import call
 from ._record import check_keywords
 from ._records import InputMap, MapNode, Texture
+from ._types import Floats
 
 KINDS = {each.kind: each for each in list_map_kinds()}
 
@@ -103,3 +110,9 @@ def node(kind: str, /, **values: Any) -> InputMap:
             members[_PARAMETERS[key][0]] = value
     output = graph.add(MapNode(kind, **members))
     return InputMap._from_engine(nodes=graph.nodes, output=output)
+
+
+def evaluate(graph: InputMap, points: npt.ArrayLike = ((0, 0, 0),)) -> Floats:
+    """What a graph gives at each of (N, 3) points, which are its positions in every space. Attributes are 0."""
+    places = memory(attribute_rows("positions", points), np.float32)
+    return call("evaluate_map", graph=graph, points=places).view(np.float32).reshape(-1, 3)

@@ -64,6 +64,11 @@ class Image(Wrapper):
         """As in an EXR file: "R", "G", "B", "A", and those of the AOVs, such as "Z" and "normal.X"."""
         return call("image_channel_names", image=self)
 
+    @property
+    def metadata(self) -> dict[str, str]:
+        """The texts of an EXR file's header, such as the manifests of IDs and of Cryptomatte."""
+        return call("image_metadata", image=self)
+
     def channel(self, name: str) -> Floats:
         """One channel by its own name."""
         return call("image_channel", image=self, name=name).view(np.float32).reshape(self.height, self.width)

@@ -43,7 +43,8 @@ FIELDS = {each["name"]: each["help"] for each in call("describe_material_fields"
 
 # Every other number and colour lies between 0 and 1.
 _FROM_ZERO = {"specular_color", "ior", "emission", "iridescence_ior", "iridescence_thickness"}
-_ANY_VALUE = {"anisotropy_rotation"} | {name for name, each in INPUTS.items() if each.kind == "vector"}
+_FROM_ZERO |= {"clearcoat_ior", "dispersion", "weight", "hair_absorption", "hair_ior"}
+_ANY_VALUE = {"anisotropy_rotation", "hair_offset"} | {name for name, each in INPUTS.items() if each.kind == "vector"}
 
 
 class Material(MaterialAttributes, Wrapper):

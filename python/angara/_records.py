@@ -336,11 +336,18 @@ class Camera(Record):
         f_stop=None: The focal length over the lens's diameter; in place of `aperture_radius`; at least 0.001.
         near_clip=0.0: The camera sees nothing nearer; in metres; at least 0.
         far_clip=None: The camera sees only the sky beyond; in metres; above 0.
+        longitudes=(-180.0, 180.0): At the picture's left and right; in degrees; at least -360 and at most 360.
+        latitudes=(-90.0, 90.0): At the picture's bottom and top; in degrees; at least -90 and at most 90.
+        fisheye_fov=180.0: What the fisheye's circle spans; in degrees; above 0 and at most 360.
+        aperture_blades=0: From 3 on, the lens is a polygon; at least 0 and at most 100.
+        aperture_rotation=0.0: Of that polygon, counter-clockwise; in degrees.
+        aperture_ratio=1.0: How many times narrower the lens is than it is high; at least 0.001 and at most
+            1000.
         name="": Its own; where empty, it gets its object's.
         aspect=None: Only suggests the size of a file's pictures.
     """
 
-    projection: Literal["perspective", "orthographic", "equirectangular"] = "perspective"
+    projection: Literal["perspective", "orthographic", "equirectangular", "fisheye_equidistant", "fisheye_equisolid"] = "perspective"
     fov: float = 40.0
     height: float = 2.0
     aperture_radius: float = 0.0
@@ -352,6 +359,12 @@ class Camera(Record):
     f_stop: float | None = None
     near_clip: float = 0.0
     far_clip: float | None = None
+    longitudes: Vector | float = (-180.0, 180.0)
+    latitudes: Vector | float = (-90.0, 90.0)
+    fisheye_fov: float = 180.0
+    aperture_blades: int = 0
+    aperture_rotation: float = 0.0
+    aperture_ratio: float = 1.0
     name: str = ""
     aspect: float | None = None
 
@@ -486,6 +499,8 @@ class LoadOptions(Record):
         light_units="automatic": "blender" undoes the factor of Blender's glTF exporter.
         point_radius=None: Of a point cloud's spheres, in its file's units.
         max_texture_size=None: Textures with a longer side are scaled down.
+        frame=None: Of a .blend file; by default the one at which it was saved.
+        python=None: The interpreter that reads .blend files; by default this one.
     """
 
     camera: str = ""
@@ -496,6 +511,8 @@ class LoadOptions(Record):
     light_units: Literal["automatic", "uniform", "blender"] = "automatic"
     point_radius: float | None = None
     max_texture_size: int | None = None
+    frame: int | None = None
+    python: StrPath | None = None
 
 
 @dataclass
@@ -921,6 +938,10 @@ class RenderSettings(RenderSettingsMethods, Record):
         seed=0: Another seed gives other noise; at least 0 and at most 4294967295.
         sampler="learned": Whether to learn where the light comes from.
         max_bounces=12: 0 is direct light only; at least 0 and at most 1024.
+        max_diffuse_bounces=None: A limit on diffuse reflections alone; at least 0 and at most 254.
+        max_glossy_bounces=None: A limit on other reflections alone; at least 0 and at most 254.
+        max_transmission_bounces=None: A limit on transmissions alone; at least 0 and at most 254.
+        max_volume_bounces=None: A limit on scattering in media and volumes alone; at least 0 and at most 254.
         clamp=None: Limit each sample, trading light for less noise; above 0.
         clamp_indirect=None: The same, for light that has bounced more than once; above 0.
         filter_glossy=None: Blur caustics, trading sharpness for less noise; 1 is usual; above 0.
@@ -944,6 +965,10 @@ class RenderSettings(RenderSettingsMethods, Record):
     seed: int = 0
     sampler: Literal["learned", "plain"] = "learned"
     max_bounces: int = 12
+    max_diffuse_bounces: int | None = None
+    max_glossy_bounces: int | None = None
+    max_transmission_bounces: int | None = None
+    max_volume_bounces: int | None = None
     clamp: float | None = None
     clamp_indirect: float | None = None
     filter_glossy: float | None = None
@@ -1657,7 +1682,7 @@ class CameraSummary(Result):
 
     name: str
     path: str
-    projection: Literal["perspective", "orthographic", "equirectangular"]
+    projection: Literal["perspective", "orthographic", "equirectangular", "fisheye_equidistant", "fisheye_equisolid"]
     fov: float
     height: float
     position: tuple[float, ...]
@@ -1896,6 +1921,10 @@ class BatchKeywords(TypedDict, total=False):
     seed: int
     sampler: Literal["learned", "plain"]
     max_bounces: int
+    max_diffuse_bounces: int | None
+    max_glossy_bounces: int | None
+    max_transmission_bounces: int | None
+    max_volume_bounces: int | None
     clamp: float | None
     clamp_indirect: float | None
     filter_glossy: float | None
@@ -1913,7 +1942,7 @@ class BatchKeywords(TypedDict, total=False):
 
 
 class CameraKeywords(TypedDict, total=False):
-    projection: Literal["perspective", "orthographic", "equirectangular"]
+    projection: Literal["perspective", "orthographic", "equirectangular", "fisheye_equidistant", "fisheye_equisolid"]
     fov: float
     height: float
     aperture_radius: float
@@ -1925,6 +1954,12 @@ class CameraKeywords(TypedDict, total=False):
     f_stop: float | None
     near_clip: float
     far_clip: float | None
+    longitudes: Vector | float
+    latitudes: Vector | float
+    fisheye_fov: float
+    aperture_blades: int
+    aperture_rotation: float
+    aperture_ratio: float
     name: str
     aspect: float | None
 
@@ -1970,6 +2005,10 @@ class DatasetKeywords(TypedDict, total=False):
     seed: int
     sampler: Literal["learned", "plain"]
     max_bounces: int
+    max_diffuse_bounces: int | None
+    max_glossy_bounces: int | None
+    max_transmission_bounces: int | None
+    max_volume_bounces: int | None
     clamp: float | None
     clamp_indirect: float | None
     filter_glossy: float | None
@@ -2053,6 +2092,8 @@ class LoadKeywords(TypedDict, total=False):
     light_units: Literal["automatic", "uniform", "blender"]
     point_radius: float | None
     max_texture_size: int | None
+    frame: int | None
+    python: StrPath | None
     framing: Framing
     sky: SkyOptions
     shadow_ground: bool
@@ -2068,6 +2109,8 @@ class LoadOptionsKeywords(TypedDict, total=False):
     light_units: Literal["automatic", "uniform", "blender"]
     point_radius: float | None
     max_texture_size: int | None
+    frame: int | None
+    python: StrPath | None
 
 
 class MergeOptionsKeywords(TypedDict, total=False):
@@ -2097,6 +2140,10 @@ class RenderSettingsKeywords(TypedDict, total=False):
     seed: int
     sampler: Literal["learned", "plain"]
     max_bounces: int
+    max_diffuse_bounces: int | None
+    max_glossy_bounces: int | None
+    max_transmission_bounces: int | None
+    max_volume_bounces: int | None
     clamp: float | None
     clamp_indirect: float | None
     filter_glossy: float | None
@@ -2132,6 +2179,10 @@ class FrameKeywords(TypedDict, total=False):
     seed: int
     sampler: Literal["learned", "plain"]
     max_bounces: int
+    max_diffuse_bounces: int | None
+    max_glossy_bounces: int | None
+    max_transmission_bounces: int | None
+    max_volume_bounces: int | None
     clamp: float | None
     clamp_indirect: float | None
     filter_glossy: float | None

@@ -485,7 +485,10 @@ class Scene(Wrapper):
     def add_mesh_keys(
         self, obj: ObjectRef, times: Sequence[float], keys: Sequence[Mesh], animation: str = "keys"
     ) -> None:
-        """Moves the vertices of its mesh in straight lines through those of a mesh for each time, in seconds."""
+        """Moves the vertices of its mesh in straight lines through those of a mesh for each time, in seconds.
+
+        With several parts, the keys are those of the first part, then those of the second, and so on.
+        """
         self._of(obj, "add_mesh_keys", animation=animation, times=times, keys=keys)
 
     def light(self, obj: ObjectRef) -> Light | None:

@@ -112,6 +112,11 @@ void bind_bitmaps(Module& module) {
     module.quick("bitmap_equals", &Bitmap::operator==);
 }
 
+Memory evaluate_map(const InputMap& map, std::span<const Vec3> points) {
+    const auto values = std::make_shared<const std::vector<Vec3>>(evaluate(map, points));
+    return {std::as_bytes(std::span{*values}), values};
+}
+
 FieldInfo material_field(std::string_view name) { return find_field(Material::fields(), name); }
 
 nb::object describe_material_fields() {
@@ -156,6 +161,7 @@ void bind_materials(Module& module) {
     module.quick("describe_material_fields", describe_material_fields);
     module.quick("list_material_inputs", list_material_inputs);
     module.quick("list_map_kinds", list_map_kinds);
+    module.quick("evaluate_map", evaluate_map);
 }
 
 } // namespace angara::python

@@ -142,6 +142,7 @@ void bind_images(Module& module) {
     module.quick("image_window", &Image::window);
     module.quick("image_samples_per_pixel", &Image::samples_per_pixel);
     module.quick("image_channel_names", &Image::channel_names);
+    module.quick("image_metadata", &Image::metadata);
     module.quick("image_channel", image_channel);
     module.slow("image_thumbnail", &Image::thumbnail);
     module.slow("image_develop", develop_image);

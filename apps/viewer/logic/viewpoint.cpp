@@ -49,15 +49,14 @@ dmat4 Viewpoint::pose() const {
 
 double Viewpoint::span_at(const dvec3& local) const {
     if (camera.projection == Projection::orthographic) return camera.height;
-    if (camera.projection == Projection::equirectangular) return pi * glm::length(local);
+    if (is_panorama(camera.projection)) return pi * glm::length(local);
     return -2 * local.z * std::tan(0.5 * glm::radians(camera.fov));
 }
 
 Ray Viewpoint::ray(const dvec2& place) const {
-    if (camera.projection == Projection::equirectangular) {
-        const double around = 2 * pi * (place.x - 0.5), down = pi * place.y;
-        return {eye,
-                axes * dvec3{std::sin(around) * std::sin(down), std::cos(down), -std::cos(around) * std::sin(down)}};
+    if (is_panorama(camera.projection)) {
+        const glm::vec2 at{place};
+        return {eye, axes * glm::normalize(dvec3{to_glm(camera.panorama_direction({at.x, at.y}, aspect))})};
     }
     const dvec2 plane = ((place - 0.5) * dvec2{aspect, -1} + dvec2{to_glm(camera.shift)}) * span_at({0, 0, -1});
     if (camera.projection == Projection::orthographic) return {eye + axes * dvec3{plane, 0}, -axes[2]};
@@ -66,14 +65,14 @@ Ray Viewpoint::ray(const dvec2& place) const {
 
 dvec2 Viewpoint::clipped_span(const Ray& through_lens) const {
     const dvec2 span{camera.near_clip, camera.far_clip.value_or(HUGE_VALF)};
-    return camera.projection == Projection::equirectangular ? span : span / -glm::dot(through_lens.direction, axes[2]);
+    return is_panorama(camera.projection) ? span : span / -glm::dot(through_lens.direction, axes[2]);
 }
 
 std::optional<dvec2> Viewpoint::project(const dvec3& point) const {
     const dvec3 local = to_local(point);
-    if (camera.projection == Projection::equirectangular) {
-        return dvec2{0.5 + std::atan2(local.x, -local.z) / (2 * pi),
-                     std::atan2(std::hypot(local.x, local.z), local.y) / pi};
+    if (is_panorama(camera.projection)) {
+        const glm::vec3 towards{local};
+        return dvec2{to_glm(camera.panorama_place({towards.x, towards.y, towards.z}, aspect))};
     }
     if (!(local.z < 0)) return std::nullopt;
     return (dvec2{local} / span_at(local) - dvec2{to_glm(camera.shift)}) / dvec2{aspect, -1} + 0.5;

@@ -12,6 +12,7 @@ bool is_pinhole(const Camera& camera) { return camera.resolved(1).aperture_radiu
 bool has_effect(const FieldInfo& field, const Camera& camera) {
     if (field.name == "focus_distance") return !is_pinhole(camera);
     if (field.name == "aperture_radius") return !camera.f_stop || camera.projection != Projection::perspective;
+    if (field.name.starts_with("aperture_")) return !is_pinhole(camera);
     if (field.name == "fov") return !camera.focal_length;
     return !field.name.starts_with("sensor_") || camera.focal_length;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -54,6 +55,9 @@ public:
     /// The window's values, in rows from the top, valid as long as a copy of the image lives. Throws an input error
     /// where there is no such channel.
     std::span<const float> channel(std::string_view name) const;
+
+    /// The texts of an EXR file's header, such as the manifests of IDs and of Cryptomatte.
+    std::map<std::string, std::string> metadata() const;
 
     /// R, G, B and A of the window alone, with no side longer than this. Each pixel is the mean of a square.
     Image thumbnail(int longest_side) const;

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -77,6 +78,10 @@ struct MapKindDescription {
     std::vector<MapOptionDescription> options;
     std::vector<std::string> lists;
 };
+
+/// What the graph gives on the host at each point, which is its position in every space. Attributes are 0. Throws an
+/// input error for a graph that is not valid, or that gives a surface.
+std::vector<Vec3> evaluate(const InputMap& map, std::span<const Vec3> points);
 
 /// Every kind of node.
 std::vector<MapKindDescription> list_map_kinds();

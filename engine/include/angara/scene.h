@@ -208,9 +208,9 @@ public:
     /// call; later only a pose bends it.
     std::optional<Deformer> deformer(ObjectId id) const;
     void set_deformer(ObjectId id, const std::optional<Deformer>& deformer);
-    /// Moves the vertices of an object's mesh in straight lines: `keys` has a mesh for each of `times`, in seconds,
-    /// with as many vertices as the object's. Their positions and normals count. They become the object's morph
-    /// targets, and a channel of the animation of this name. The object has one mesh part, and no deformer yet.
+    /// Moves the vertices of an object's mesh in straight lines: part after part, `keys` has a mesh for each of
+    /// `times`, in seconds, with as many vertices as that part. Their positions and normals count. They become the
+    /// object's morph targets, and a channel of the animation of this name. The object has no deformer yet.
     void add_mesh_keys(ObjectId id, std::string_view animation, std::span<const double> times,
                        std::span<const Mesh> keys);
 

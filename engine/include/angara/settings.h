@@ -61,9 +61,12 @@ struct RenderSettings {
     bool mip_maps = false;
     /// The most bytes of a device that textures take. The levels that the whole frame's camera needs least are dropped.
     std::optional<std::uint64_t> texture_budget;
+    /// As `max_bounces`, for one kind of scattering: diffuse and other reflection, transmission, and in media.
+    std::optional<int> max_diffuse_bounces, max_glossy_bounces, max_transmission_bounces, max_volume_bounces;
 
     static constexpr int max_samples = 1 << 20;
     static constexpr int max_bounce_limit = 1024;
+    static constexpr int max_bounce_limit_of_kind = 254;
     static constexpr int max_size = 32768;
 };
 
