@@ -44,3 +44,4 @@ foreach(file ${sources} ${angara_BINARY_DIR}/angara ${angara_BINARY_DIR}/angara-
     file(CREATE_LINK ${file} ${package}/${name} SYMBOLIC)
 endforeach()
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/angara_command ${CMAKE_CURRENT_BINARY_DIR}/angara_command SYMBOLIC)
+file(CREATE_LINK ${angara_SOURCE_DIR}/apps/blender/angara_blender ${CMAKE_CURRENT_BINARY_DIR}/angara_blender SYMBOLIC)

@@ -75,7 +75,10 @@ std::optional<std::size_t> find_word(const std::string& name, std::initializer_l
 
 std::vector<ModelFile> find_models(const fs::path& path, const fs::path& confine) {
     std::vector<std::string> extensions = scene_extensions();
-    std::erase_if(extensions, [](const std::string& extension) { return is_scene_file("model" + extension); });
+    // Whole scenes, and the sources that models were exported from.
+    std::erase_if(extensions, [](const std::string& extension) {
+        return is_scene_file("model" + extension) || extension == ".blend";
+    });
     std::vector<ModelFile> models;
     for (const fs::path& file : find_files(path, confine, extensions)) {
         const fs::path within = file.lexically_relative(path);

@@ -4,7 +4,7 @@ find_library(MINIZIP_LIBRARY minizip REQUIRED)
 
 angara_module(import
     SOURCES bitmap_loader.cpp classic_material.cpp file_access.cpp import.cpp json.cpp json_text.cpp repair.cpp
-        folder_listings.cpp ies.cpp source_file.cpp
+        folder_listings.cpp ies.cpp python_reader.cpp source_file.cpp
         archive/read.cpp archive/read_rig.cpp archive/write.cpp archive/zip.cpp
         assimp/assimp.cpp assimp/repairs.cpp
         gltf/accessor.cpp gltf/animations.cpp gltf/document.cpp gltf/draco.cpp gltf/gltf.cpp gltf/material.cpp

@@ -21,6 +21,7 @@ bool is_scene_file(const std::filesystem::path& path);
 
 /// These return valid scenes. The last chooses among all readers by the file's extension.
 ImportedScene read_archive(SourceFile& source);
+ImportedScene read_blend(SourceFile& source);
 ImportedScene read_vdb(SourceFile& source);
 ImportedScene read_scene_file(SourceFile& source);
 ImportedScene read_model(SourceFile& source);

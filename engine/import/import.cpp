@@ -51,6 +51,7 @@ constexpr std::array importers{
     Importer{".ply", read_and_complete<read_ply>},
     Importer{".stl", read_and_complete<read_with_assimp>},
     Importer{".3mf", read_and_complete<read_with_assimp>},
+    Importer{".blend", read_blend},
     Importer{".vdb", read_vdb},
     Importer{".nvdb", read_vdb},
     Importer{".angara", read_archive},

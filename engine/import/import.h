@@ -29,6 +29,19 @@ struct ImportOptions {
     std::filesystem::path confine;
     /// Of the spheres that show a point cloud, in the file's units.
     std::optional<double> point_radius;
+    /// As in `LoadOptions`.
+    std::optional<int> frame;
+    std::filesystem::path python;
+};
+
+/// Of a file whose animation only its own program can play, so that each frame is read by itself.
+struct FileFrame {
+    int number = 0;
+    double fps = 24;
+    /// Whether each frame has other noise.
+    bool varies_seed = false;
+    /// Those of this frame, so that another need not repeat them.
+    std::vector<std::string> warnings;
 };
 
 /// A scene, and what its file says about rendering it.
@@ -54,6 +67,7 @@ struct ImportedScene {
     /// What a transparent picture lies on in a format without alpha. Only an archive sets it.
     vec3 backdrop{0};
     std::optional<Pose> pose;
+    std::optional<FileFrame> frame;
 };
 
 /// Reads a model, a scene file or an archive into a valid scene. Adds no camera and no light, but sets `view` to the

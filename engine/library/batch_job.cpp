@@ -221,7 +221,7 @@ private:
         videos_.clear();
         if (is_kept) return;
         for (const std::filesystem::path& file : files) {
-            videos_.push_back(std::make_shared<VideoEncoder>(file, range.count(), plan_.sequence.fps / range.step,
+            videos_.push_back(std::make_shared<VideoEncoder>(file, range.count(), sequence.fps() / range.step,
                                                              sequence.output(), sequence.settings(0).transparent));
         }
     }

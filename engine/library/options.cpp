@@ -59,7 +59,9 @@ engine::ImportOptions to_engine(const LoadOptions& options) {
         .scale = options.scale,
         .max_texture_size = options.max_texture_size,
         .confine = options.confine,
-        .point_radius = options.point_radius};
+        .point_radius = options.point_radius,
+        .frame = options.frame,
+        .python = options.python};
     if (options.up) result.up = checked_enum<Axis>("axis", *options.up, Axis::z);
     return result;
 }

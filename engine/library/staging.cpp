@@ -88,7 +88,15 @@ StagedShot detail::shot_of(const Scene& scene, const RenderSettings& settings, c
 engine::Sequence detail::sequence_of(const Scene& scene, const RenderSettings& settings, const engine::Log& log,
                                      const SequenceOptions& options, const SaveOptions& look) {
     const SceneState& state = Access::state(scene);
-    return {with_settings(state, settings, look), state.staging(), options, log};
+    engine::Shot shot = with_settings(state, settings, look);
+    if (shot.frame && state.origin.is_as_loaded) {
+        shot.read_frame = [origin = state.origin](int number) {
+            engine::ImportOptions import = origin.import;
+            import.frame = number;
+            return engine::load_unaimed_shot(origin.file, import, origin.overrides);
+        };
+    }
+    return {std::move(shot), state.staging(), options, log};
 }
 
 engine::Shot detail::still_of(const Scene& scene, const RenderSettings& settings, const engine::Log& log) {

@@ -50,6 +50,7 @@ void describe(Description& text, const ImportOptions& import) {
     if (import.up) text.add("up", static_cast<int>(*import.up));
     text.add("scale", import.scale);
     text.add("point-radius", import.point_radius);
+    text.add("file-frame", import.frame);
     text.add("max-texture-size", import.max_texture_size);
 }
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <numbers>
 #include <utility>
 
 #include "base/error.h"
+#include "base/printable.h"
 #include "render/renderer.h"
 #include "scene/ground.h"
 #include "scene/motion.h"
@@ -19,10 +21,54 @@ bool has_motion_vectors(const RenderSettings& settings) {
     return std::ranges::any_of(settings.aovs, [](const std::string& aov) { return aov == "motion" || aov == "all"; });
 }
 
+/// Each frame is a still of its own. The last one is kept, since a checkpoint asks for it twice.
+class Sequence::FileFrames {
+public:
+    FileFrames(Shot loaded, Staging staging, Log log)
+        : loaded_(std::move(loaded)), staging_(std::move(staging)), log_(std::move(log)),
+          warned_(loaded_.frame.value().warnings.begin(), loaded_.frame.value().warnings.end()) {}
+
+    Scene scene(int frame, const std::optional<std::string>& variant) {
+        const std::lock_guard lock{mutex_};
+        if (!still_ || number_ != frame) {
+            Shot shot = frame == loaded_.frame.value().number ? loaded_ : read(frame);
+            shot.settings = loaded_.settings;
+            still_.emplace(std::move(shot), staging_, SequenceOptions{}, log_);
+            number_ = frame;
+        }
+        return still_->scene(0, variant);
+    }
+
+private:
+    Shot read(int frame) {
+        Shot shot = loaded_.read_frame(frame);
+        for (const std::string& warning : shot.frame.value().warnings) {
+            if (warned_.insert(warning).second) log_.warn("frame {}: {}", frame, printable_line(warning));
+        }
+        return shot;
+    }
+
+    const Shot loaded_;
+    const Staging staging_;
+    const Log log_;
+    std::mutex mutex_;
+    std::set<std::string> warned_;
+    int number_ = 0;
+    std::optional<Sequence> still_;
+};
+
 Sequence::Sequence(Shot shot, const Staging& staging, SequenceOptions options, const Log& log)
     : options_(std::move(options)), aim_(staging.framing),
       plays_(options_.animation || (options_.frames && !options_.turntable)), shot_(std::move(shot)) {
     validate(shot_.settings);
+    if (shot_.frame && plays_ && options_.frames) {
+        if (!shot_.read_frame)
+            fail(ErrorKind::input,
+                 "the frames of a .blend file are read one by one, so an edited scene has only its own");
+        if (options_.shutter > 0) log.warn("a .blend file has its own motion blur, so --shutter is not applied to it");
+        file_frames_ = std::make_shared<FileFrames>(shot_, staging, log);
+        options_.fps = shot_.frame->fps;
+    }
     show_at_rest(shot_);
     choose_frames();
     if (shot_.pose && !plays_) take_pose(*shot_.pose);
@@ -121,6 +167,7 @@ Scene Sequence::scene_at(double frame, const std::optional<std::string>& variant
 }
 
 Scene Sequence::scene(int frame, const std::optional<std::string>& variant) const {
+    if (file_frames_) return file_frames_->scene(frame, variant);
     Scene scene = scene_at(frame, variant);
     const bool with_vectors = has_motion_vectors(shot_.settings);
     if ((plays_ || options_.turntable) && (with_vectors || options_.shutter > 0))
@@ -131,6 +178,7 @@ Scene Sequence::scene(int frame, const std::optional<std::string>& variant) cons
 
 RenderSettings Sequence::settings(int frame) const {
     RenderSettings settings = shot_.settings;
+    if (file_frames_) frame = shot_.frame.value().varies_seed ? frame - shot_.frame.value().number : 0;
     // A large odd step, so that neighbouring seeds share no frame's noise.
     settings.seed += 0x9e3779b9U * static_cast<std::uint32_t>(frame);
     return settings;

@@ -20,11 +20,14 @@ public:
     const std::set<std::string>& contents() const { return shot_.contents; }
     bool relit() const { return shot_.relit; }
     const OutputOptions& output() const { return shot_.output; }
+    double fps() const { return options_.fps; }
 
     Scene scene(int frame, const std::optional<std::string>& variant) const;
     RenderSettings settings(int frame) const;
 
 private:
+    class FileFrames;
+
     void take_pose(const Pose& pose);
     void choose_frames();
     void lay_ground(const Scene& model, const Log& log);
@@ -44,6 +47,8 @@ private:
     std::optional<Scene> envelope_;
     std::vector<std::uint32_t> turned_;
     dvec3 pivot_{0};
+    /// Where each frame is read from the file.
+    std::shared_ptr<FileFrames> file_frames_;
 };
 
 } // namespace angara::engine

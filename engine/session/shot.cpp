@@ -18,7 +18,8 @@ namespace {
 std::optional<float> view_aspect(const Scene& scene) {
     if (!scene.view) return std::nullopt;
     const Camera& camera = scene.cameras[*scene.nodes[*scene.view].camera];
-    return camera.projection == Projection::equirectangular ? 2.0f : camera.aspect;
+    if (camera.projection != Projection::equirectangular) return is_panorama(camera.projection) ? 1.0f : camera.aspect;
+    return std::abs((camera.longitudes.y - camera.longitudes.x) / (camera.latitudes.y - camera.latitudes.x));
 }
 
 RenderSettings overridden(const ImportedScene& imported, const Overrides& overrides) {
@@ -141,6 +142,7 @@ Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& o
     shot.sky_follows_view = sky_follows_view(shot, staging);
     shot.has_named_tonemap = imported.tonemap.has_value();
     shot.pose = imported.pose;
+    shot.frame = imported.frame;
     return shot;
 }
 

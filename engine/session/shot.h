@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -43,6 +44,9 @@ struct Shot {
     /// How the scene is shown. It is at rest, and has its parts' own materials.
     std::optional<Pose> pose;
     std::string variant;
+    /// With it, `read_frame` gives its other frames, where it still is as its file says.
+    std::optional<FileFrame> frame;
+    std::function<Shot(int number)> read_frame;
 };
 
 /// Gives its scene the variant, and takes away what is hidden.

@@ -15,4 +15,5 @@ def main() -> NoReturn:
     # Python ignores these, and the program would inherit that.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
+    os.environ.setdefault("ANGARA_PYTHON", sys.executable)
     os.execv(program, ["angara", *sys.argv[1:]])

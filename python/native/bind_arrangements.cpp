@@ -60,7 +60,7 @@ void add_option_records() {
          member("distance", &Options::distance, "From the objects; by default they about fill the picture"),
          member("views_per_layout", &Options::views_per_layout, "So many in a row differ only in their cameras"),
          member("cache_bytes", &Options::cache_bytes, "Files beyond this much memory are read again when needed")})
-        .complete = [](void* options) { attach_log<LoadOptions>(&static_cast<Options*>(options)->load); };
+        .complete = [](void* options) { complete_load_options(&static_cast<Options*>(options)->load); };
 }
 
 void add_result_records() {

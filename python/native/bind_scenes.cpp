@@ -95,8 +95,10 @@ void add_loading_records() {
          member("scale", &LoadOptions::scale, "The metres in a model's unit, where its file does not say"),
          member("light_units", &LoadOptions::light_units, "\"blender\" undoes the factor of Blender's glTF exporter"),
          member("point_radius", &LoadOptions::point_radius, "Of a point cloud's spheres, in its file's units"),
-         member("max_texture_size", &LoadOptions::max_texture_size, "Textures with a longer side are scaled down")})
-        .complete = attach_log<LoadOptions>;
+         member("max_texture_size", &LoadOptions::max_texture_size, "Textures with a longer side are scaled down"),
+         member("frame", &LoadOptions::frame, "Of a .blend file; by default the one at which it was saved"),
+         member("python", &LoadOptions::python, "The interpreter that reads .blend files; by default this one")})
+        .complete = complete_load_options;
     add_choices<SensorFit>({sensor_fit_names.begin(), sensor_fit_names.end()});
     add_record<Framing>("Framing", "Changes to a scene's view. Each may be given alone. Angles are in degrees.",
                         {member("look_from", &Framing::look_from, "Where the camera stands"),
@@ -402,6 +404,15 @@ void bind_whole_scene(Module& module) {
 }
 
 } // namespace
+
+void complete_load_options(void* options) {
+    attach_log<LoadOptions>(options);
+    std::filesystem::path& interpreter = static_cast<LoadOptions*>(options)->python;
+    const nb::object running = nb::borrow(PySys_GetObject("executable"));
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): Python changes the environment only under the GIL, which is held
+    if (interpreter.empty() && std::getenv("ANGARA_PYTHON") == nullptr && running && !running.is_none())
+        interpreter = read<std::filesystem::path>(Value{running});
+}
 
 void bind_scenes(Module& module) {
     add_light_records();

@@ -194,6 +194,9 @@ void attach_log(void* options) {
     static_cast<Options*>(options)->log_level = log_level();
 }
 
+/// Attaches the log to `LoadOptions`, and names the running interpreter unless they or ANGARA_PYTHON name another.
+void complete_load_options(void* options);
+
 /// A scene with its settings, or a file with the way to load it.
 template <>
 struct Convert<SceneSource> {

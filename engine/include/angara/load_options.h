@@ -32,6 +32,11 @@ struct LoadOptions {
     /// Of the spheres that show a point cloud, in the file's units. Without it, the file's own or one that closes the
     /// gaps between them.
     std::optional<double> point_radius;
+    /// Of a .blend file. Without it, the frame at which the file was saved.
+    std::optional<int> frame;
+    /// The interpreter, with the package `angara`, that reads .blend files. Where empty, the one that ANGARA_PYTHON
+    /// names, or else python3.
+    std::filesystem::path python;
 };
 
 } // namespace angara

@@ -1,0 +1,287 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Cycles' surfaces, as inputs of Angara's one material."""
+
+import math
+
+from . import expressions as ex
+from .closures import BLACK, Add, Closure, Emission, Holdout, Mix, Surface, Transparent
+from .expressions import Expr, Triple, constant
+from .input_nodes import attribute
+from .spaces import engine_direction
+from .tree import Node, translates
+
+# Below this roughness, the microfacet distributions and their energy differ too little to show.
+SMOOTH = 0.2
+
+
+def _surface(given: Node, inputs: dict[str, ex.Operand], *, refracts: bool = False) -> Surface:
+    """With the node's normal."""
+    values = {name: constant(value) for name, value in inputs.items()}
+    if normal := given.linked("Normal") or given.context.normal:
+        values["normal"] = engine_direction(normal)
+    return Surface(values, refracts)
+
+
+def _if_used(weight: str, inputs: dict[str, ex.Operand]) -> dict[str, ex.Operand]:
+    """Naming a layer's inputs selects a larger kernel, even where its weight is 0."""
+    return {} if constant(inputs[weight]).equals(0) else inputs
+
+
+def _film(given: Node) -> dict[str, ex.Operand]:
+    thickness = given.get("Thin Film Thickness", 0)
+    if thickness.equals(0):
+        return {}
+    return {"iridescence": 1, "iridescence_thickness": thickness, "iridescence_ior": given["Thin Film IOR"]}
+
+
+def _kept_energy(given: Node) -> Expr:
+    """The share of the light that the node's distribution reflects, for a typical view. Angara's loses none."""
+    roughness, distribution = given["Roughness"], given.node.distribution
+    if distribution == "MULTI_GGX" or (roughness.number is not None and roughness.number < SMOOTH):
+        return constant(1)
+    if distribution != "GGX":
+        given.note("its distribution is GGX")
+        return constant(1)
+    return 1 / (1 + 1.6 * ex.power(ex.saturate(roughness), 3.6))
+
+
+def _darkened(color: Expr, kept: Expr) -> Expr:
+    """The colour of a metal that reflects as much in all bounces as `color` does in one."""
+    if kept.equals(1):
+        return color
+    return 2 * color * kept / (kept + ex.sqrt(kept * (kept + 4 * (1 - kept) * color)))
+
+
+def _anisotropic(given: Node, stretch: Expr, turns: Expr) -> dict[str, ex.Operand]:
+    """Cycles multiplies alpha by `stretch` along the tangent, and divides it across."""
+    roughness = ex.saturate(given["Roughness"])
+    if stretch.equals(1):
+        return {"roughness": given["Roughness"]}
+    alpha, ratio = roughness * roughness, ex.maximum(stretch, 1 / stretch)
+    narrow, wide = alpha / ratio, ex.minimum(alpha * ratio, 1)
+    direction = given.linked("Tangent") or given.space.radial_tangent()
+    return {
+        "roughness": ex.sqrt(narrow),
+        "anisotropy": ex.sqrt((wide - narrow) / (1 - narrow)),
+        "anisotropy_direction": engine_direction(direction),
+        "anisotropy_rotation": (turns + 0.25 * (1 - ex.above(stretch, 1))) * (2 * math.pi),
+    }
+
+
+def _disney_stretch(anisotropy: Expr) -> Expr:
+    return constant(1) if anisotropy.equals(0) else 1 / ex.sqrt(1 - 0.9 * ex.saturate(anisotropy))
+
+
+def _sheen(color: Expr, roughness: Expr) -> dict[str, ex.Operand]:
+    """Angara's sheen has another shape. This gives it about the albedo of Cycles'."""
+    if color.equals(0):
+        return {}
+    rough = ex.saturate(roughness)
+    return {"sheen_color": color * ex.minimum(SHEEN_GAIN[0] + SHEEN_GAIN[1] * rough, 1), "sheen_roughness": rough}
+
+
+SHEEN_GAIN = (0.2, 1.0)
+
+
+def _mean_free_path(given: Node, radius: Expr, method: str) -> Triple:
+    if radius.value is None:
+        given.note("its subsurface radius does not vary")
+        radius = constant((0.05, 0.01, 0.005))
+    # Cycles shortens the radius of its older methods, so that they look alike.
+    methods = given.node.bl_rna.properties["falloff" if given.has("Scale") else "subsurface_method"].enum_items
+    is_whole = method == "RANDOM_WALK_SKIN" or (method == "RANDOM_WALK" and "RANDOM_WALK_LEGACY" in methods)
+    return ex.maximum(radius * (1 if is_whole else 0.25 / math.pi), 1e-6).value or (1, 1, 1)
+
+
+def _specular(given: Node) -> dict[str, ex.Operand]:
+    """Cycles' level lowers the index, so that at 0 even grazing light is not reflected."""
+    ior, gain = given["IOR"], 2 * ex.maximum(given["Specular IOR Level"], 0)
+    head_on = ex.power((ior - 1) / (ior + 1), 2) * gain
+    grazing = ex.minimum(ex.power(head_on / 0.02, 0.25), 1)
+    return {"ior": ior, "specular": grazing, "specular_color": given["Specular Tint"] * gain / grazing}
+
+
+def _layers(given: Node) -> dict[str, ex.Operand]:
+    """What the opaque and the transmissive part of a Principled BSDF share."""
+    inputs = _anisotropic(given, _disney_stretch(given["Anisotropic"]), given["Anisotropic Rotation"]) | _film(given)
+    if not (strength := given["Emission Strength"]).equals(0):
+        inputs |= _if_used("emission", {"emission": given["Emission Color"] * strength})
+    if not (sheen := given["Sheen Weight"]).equals(0):
+        inputs |= _sheen(given["Sheen Tint"] * sheen, given["Sheen Roughness"])
+    if not (coat := given["Coat Weight"]).equals(0):
+        inputs |= {"clearcoat": coat, "clearcoat_roughness": given["Coat Roughness"]}
+        inputs |= {"clearcoat_ior": given["Coat IOR"], "clearcoat_tint": given["Coat Tint"]}
+        if normal := given.linked("Coat Normal") or given.linked("Normal") or given.context.normal:
+            inputs["clearcoat_normal"] = engine_direction(normal)
+    return inputs
+
+
+def _opaque_part(given: Node, metallic: Expr) -> Surface:
+    color = given["Base Color"]
+    if not metallic.equals(0):
+        color = ex.lerp(color, _darkened(color, _kept_energy(given)), metallic)
+    inputs = _layers(given) | _specular(given) | {"base_color": color, "metallic": metallic}
+    inputs |= _if_used("diffuse_roughness", {"diffuse_roughness": given["Diffuse Roughness"]})
+    weight = given["Subsurface Weight"]
+    if weight.equals(0) or (radius := given["Subsurface Radius"] * given["Subsurface Scale"]).equals(0):
+        return _surface(given, inputs)
+    values = _surface(given, inputs | {"subsurface": weight}).inputs
+    return Surface(values, subsurface_radius=_mean_free_path(given, radius, given.node.subsurface_method))
+
+
+def _glass_part(given: Node) -> Surface:
+    is_thin = given.get("Thin Wall", 0).equals(1)
+    # Light crosses a solid's surface twice.
+    color = given["Base Color"] if is_thin else ex.sqrt(given["Base Color"])
+    inputs = _layers(given) | {"base_color": color, "transmission": 1, "ior": given["IOR"]}
+    inputs["specular_color"] = given["Specular Tint"]
+    dispersion = (
+        20 * given.get("Transmission Dispersion Scale", 0) / given.get("Transmission Dispersion Abbe Number", 20)
+    )
+    return _surface(given, inputs | _if_used("dispersion", {"dispersion": dispersion}), refracts=not is_thin)
+
+
+@translates("BsdfPrincipled")
+def principled(given: Node, output: str) -> Closure:
+    metallic, transmission = given["Metallic"], given["Transmission Weight"]
+    glass = constant(0) if transmission.equals(0) else ex.saturate(transmission) * (1 - ex.saturate(metallic))
+    surface: Closure
+    if glass.equals(0):
+        surface = _opaque_part(given, metallic)
+    elif glass.equals(1):
+        surface = _glass_part(given)
+    else:
+        surface = Mix(glass, _opaque_part(given, metallic / (1 - glass)), _glass_part(given))
+    alpha = given["Alpha"]
+    return surface if alpha.equals(1) else Mix(alpha, Transparent(constant(1)), surface)
+
+
+@translates("BsdfDiffuse")
+def diffuse(given: Node, output: str) -> Closure:
+    rough = _if_used("diffuse_roughness", {"diffuse_roughness": given["Roughness"]})
+    return _surface(given, {"base_color": given["Color"], "specular": 0, **rough})
+
+
+def _mirror(color: Expr) -> dict[str, ex.Operand]:
+    """Without Fresnel's rise: an index of 0 makes `specular_color` the reflectance, and `specular` scales it all."""
+    return {"base_color": 0, "ior": 0, "specular": ex.greatest(color), "specular_color": color / ex.greatest(color)}
+
+
+@translates("BsdfAnisotropic")
+def glossy(given: Node, output: str) -> Closure:
+    anisotropy = ex.maximum(ex.minimum(given["Anisotropy"], 0.99), -0.99)
+    stretch = (1 - ex.maximum(anisotropy, 0)) / (1 + ex.minimum(anisotropy, 0))
+    return _surface(
+        given, _mirror(given["Color"] * _kept_energy(given)) | _anisotropic(given, stretch, given["Rotation"])
+    )
+
+
+@translates("BsdfMetallic")
+def metal(given: Node, output: str) -> Closure:
+    color = given["Base Color"]
+    if given.node.fresnel_type == "PHYSICAL_CONDUCTOR":
+        n, k = given["IOR"], given["Extinction"]
+        color = ((n - 1) * (n - 1) + k * k) / ((n + 1) * (n + 1) + k * k)
+    inputs = _anisotropic(given, _disney_stretch(given["Anisotropy"]), given["Rotation"]) | _film(given)
+    return _surface(given, inputs | {"base_color": _darkened(color, _kept_energy(given)), "metallic": 1})
+
+
+@translates("BsdfGlass", "BsdfRefraction")
+def glass(given: Node, output: str) -> Closure:
+    color = given["Color"]
+    inputs = {
+        "base_color": color,
+        "transmission": 1,
+        "roughness": given["Roughness"],
+        "ior": given["IOR"],
+        **_film(given),
+    }
+    reflection = {"specular_color": color} if given.node.bl_idname.endswith("Glass") else {"specular": constant(0)}
+    if not _kept_energy(given).equals(1):
+        given.note("it is brighter, since it loses no light between its facets")
+    return _surface(given, {**inputs, **reflection}, refracts=True)
+
+
+@translates("BsdfTranslucent")
+def translucent(given: Node, output: str) -> Closure:
+    return _surface(given, {**BLACK.inputs, "diffuse_transmission": 1, "diffuse_transmission_color": given["Color"]})
+
+
+@translates("BsdfSheen")
+def sheen(given: Node, output: str) -> Closure:
+    return _surface(given, {**BLACK.inputs, **_sheen(given["Color"], given["Roughness"])})
+
+
+@translates("SubsurfaceScattering")
+def subsurface(given: Node, output: str) -> Closure:
+    values = _surface(given, {"base_color": given["Color"], "specular": 0, "subsurface": 1}).inputs
+    return Surface(
+        values, subsurface_radius=_mean_free_path(given, given["Radius"] * given["Scale"], given.node.falloff)
+    )
+
+
+@translates("BsdfToon")
+def toon(given: Node, output: str) -> Closure:
+    given.note("it is shaded smoothly")
+    if given.node.component == "DIFFUSE":
+        return _surface(given, {"base_color": given["Color"], "specular": 0})
+    return _surface(given, _mirror(given["Color"]) | {"roughness": ex.sqrt(given["Size"] * 0.5)})
+
+
+@translates("BsdfHairPrincipled")
+def principled_hair(given: Node, output: str) -> Closure:
+    if given.node.model != "CHIANG":
+        given.note("it follows Chiang's model")
+
+    def varied(name: str, by: str) -> Expr:
+        random = given.linked("Random") or attribute("curve_random")
+        return given[name] * (1 + (2 * random - 1) * given[by])
+
+    inputs = {"hair": constant(1), "hair_coat": given["Coat"], "hair_ior": given["IOR"], "hair_offset": given["Offset"]}
+    inputs["hair_roughness"] = varied("Roughness", "Random Roughness")
+    inputs["hair_radial_roughness"] = varied("Radial Roughness", "Random Roughness")
+    if given.node.parametrization == "MELANIN":
+        inputs |= {"hair_melanin": varied("Melanin", "Random Color"), "hair_redness": given["Melanin Redness"]}
+        return Surface(inputs | {"hair_color": given["Tint"]})
+    if given.node.parametrization == "COLOR":
+        return Surface(inputs | {"hair_color": given["Color"]})
+    return Surface(inputs | {"hair_absorption": given["Absorption Coefficient"]})
+
+
+@translates("BsdfHair")
+def hair(given: Node, output: str) -> Closure:
+    given.note("it is a Principled Hair of this colour")
+    inputs = {"hair": constant(1), "hair_color": given["Color"], "hair_roughness": ex.sqrt(given["RoughnessU"])}
+    return Surface(inputs)
+
+
+@translates("BsdfTransparent", "BsdfRayPortal")
+def transparent(given: Node, output: str) -> Closure:
+    if given.has("Direction"):
+        given.note("rays go straight on")
+    return Transparent(given["Color"])
+
+
+@translates("Emission", "Background")
+def emission(given: Node, output: str) -> Closure:
+    strength = given["Strength"]
+    return None if strength.equals(0) else Emission(given["Color"] * strength)
+
+
+@translates("Holdout")
+def holdout(given: Node, output: str) -> Closure:
+    return Holdout()
+
+
+@translates("MixShader")
+def mix_shader(given: Node, output: str) -> Closure:
+    factor = given["Fac"]
+    if factor.number is not None and not 0 < factor.number < 1:
+        return given.closure("Shader" if factor.number <= 0 else "Shader_001")
+    return Mix(factor, given.closure("Shader"), given.closure("Shader_001"))
+
+
+@translates("AddShader")
+def add_shader(given: Node, output: str) -> Closure:
+    a, b = given.closure("Shader"), given.closure("Shader_001")
+    return b if a is None else a if b is None else Add(a, b)

@@ -1,0 +1,164 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Procedural textures, images, the sky and IES profiles."""
+
+from typing import Any
+
+import angara
+import bpy
+
+from . import expressions as ex
+from .expressions import Expr, Type, constant, node
+from .tree import Node, translates
+from .value_nodes import mapped
+
+# What Cycles shows for an image that it cannot read.
+MAGENTA = (1, 0, 1)
+WRAPS = {"REPEAT": "repeat", "EXTEND": "clamp", "CLIP": "clamp", "MIRROR": "mirror"}
+
+
+def texture_vector(given: Node, fallback: Expr | None = None) -> Expr:
+    """The input, with the mapping of the node's own side panel."""
+    vector = given.linked("Vector") or fallback or given.space.coordinates("generated")
+    own = given.node.texture_mapping
+    axes = [own.mapping_x, own.mapping_y, own.mapping_z]
+    if axes != list("XYZ"):
+        vector = ex.transformed(vector, [[float(axis == each) for each in "XYZW"] for axis in axes])
+    return mapped(vector, own.vector_type, own.translation, own.rotation, own.scale)
+
+
+def _procedural(given: Node, kind: str, result: Type, keys: dict[str, Any], **properties: float) -> Expr:
+    """Its other operands have the names of the inputs."""
+    names = [each.identifier for each in given.node.inputs if each.enabled and each.identifier != "Vector"]
+    values = {name.lower().replace(" ", "_"): given[name] for name in names}
+    return node(kind, result, keys, vector=texture_vector(given), **values, **properties)
+
+
+def _color_or_factor(output: str) -> tuple[Type, dict[str, Any]]:
+    return ("color", {"output": "color"}) if output == "Color" else ("float", {"output": "factor"})
+
+
+@translates("TexNoise")
+def noise(given: Node, output: str) -> Expr:
+    own, (result, keys) = given.node, _color_or_factor(output)
+    keys |= {"dimensions": own.noise_dimensions, "type": own.noise_type, "normalize": own.normalize}
+    return _procedural(given, "noise_texture", result, keys)
+
+
+@translates("TexVoronoi")
+def voronoi(given: Node, output: str) -> Expr:
+    own = given.node
+    keys = {"dimensions": own.voronoi_dimensions, "feature": own.feature, "metric": own.distance}
+    keys |= {"normalize": own.normalize, "hash": "blender_5" if bpy.app.version >= (5, 0) else "blender_4"}
+    keys["output"] = "distance" if output == "Radius" else output
+    result: Type = "color" if output == "Color" else "vector" if output == "Position" else "float"
+    return _procedural(given, "voronoi_texture", result, keys)
+
+
+@translates("TexWhiteNoise")
+def white_noise(given: Node, output: str) -> Expr:
+    keys = {"output": output, "dimensions": given.node.noise_dimensions}
+    result: Type = "color" if output == "Color" else "float"
+    return node("white_noise_texture", result, keys, vector=given["Vector"], w=given["W"])
+
+
+@translates("TexGabor")
+def gabor(given: Node, output: str) -> Expr:
+    return _procedural(given, "gabor_texture", "float", {"output": output, "type": given.node.gabor_type})
+
+
+@translates("TexWave")
+def wave(given: Node, output: str) -> Expr:
+    own = given.node
+    direction = own.bands_direction if own.wave_type == "BANDS" else own.rings_direction
+    keys = {
+        "type": own.wave_type,
+        "direction": direction if len(direction) == 1 else "all",
+        "profile": own.wave_profile,
+    }
+    return _procedural(given, "wave_texture", "float", keys)
+
+
+@translates("TexBrick")
+def brick(given: Node, output: str) -> Expr:
+    rows = {name: getattr(given.node, name) for name in ("offset", "offset_frequency", "squash", "squash_frequency")}
+    return _procedural(given, "brick_texture", *_color_or_factor(output), **rows)
+
+
+@translates("TexChecker")
+def checker(given: Node, output: str) -> Expr:
+    return _procedural(given, "checker_texture", *_color_or_factor(output))
+
+
+@translates("TexGradient")
+def gradient(given: Node, output: str) -> Expr:
+    return _procedural(given, "gradient_texture", "float", {"type": given.node.gradient_type})
+
+
+@translates("TexMagic")
+def magic(given: Node, output: str) -> Expr:
+    return _procedural(given, "magic_texture", *_color_or_factor(output), depth=given.node.turbulence_depth)
+
+
+def _image_node(given: Node, kind: str, result: Type, keys: dict[str, Any], **values: ex.Operand) -> Expr:
+    own, images = given.node, given.context.surroundings.images
+    # Cycles leaves the colour multiplied by alpha unless that is read too.
+    is_straight = kind == "image_texture" and given.output_is_used("Alpha")
+    picture = own.image and images.picture(own.image, own.image_user, is_straight, given.note)
+    if picture is None:
+        return constant(MAGENTA if result == "color" else 1)
+    if own.interpolation in ("Cubic", "Smart"):
+        given.note("its cubic filter is a linear one")
+    wrap: Any = WRAPS[getattr(own, "extension", "REPEAT")]
+    texture = angara.Texture(picture.bitmap, srgb=picture.is_srgb, wrap_u=wrap, wrap_v=wrap, decode_first=False)
+    texture.filter = "nearest" if own.interpolation == "Closest" else "linear"
+    texel = node(kind, result, keys | {"texture": texture}, **values)
+    return texel + picture.offset if result == "color" else texel
+
+
+@translates("TexImage")
+def image(given: Node, output: str) -> Expr:
+    own = given.node
+    if output == "Alpha" and own.image and own.image.alpha_mode == "NONE":
+        return constant(1)
+    keys = {"output": output.lower(), "projection": own.projection.lower(), "clip": own.extension == "CLIP"}
+    vector, result = texture_vector(given, given.space.uv()), _color_or_factor(output)[0]
+    return _image_node(given, "image_texture", result, keys, vector=vector, blend=own.projection_blend)
+
+
+@translates("TexEnvironment")
+def environment(given: Node, output: str) -> Expr:
+    space = given.space
+    direction = space.coordinates("generated") if given.context.purpose == "world" else space.geometry("position")
+    keys = {"projection": given.node.projection.lower()}
+    return _image_node(given, "environment_texture", "color", keys, vector=texture_vector(given, direction))
+
+
+def _claim(given: Node, what: str) -> None:
+    others = given.context.singletons
+    if others and others[0].node != given.node:
+        given.note(f'a tree has only one {what}, so it shows that of "{others[0].node.name}"')
+    others.append(given)
+
+
+@translates("TexSky")
+def sky(given: Node, output: str) -> Expr:
+    if given.context.purpose != "world":
+        given.note("a sky works only in the world, so it is white")
+        return constant(1)
+    _claim(given, "sky")
+    is_physical = given.node.sky_type not in ("PREETHAM", "HOSEK_WILKIE")
+    if is_physical and given.node.sun_disc:
+        # Blender hides the input then.
+        return node("sky", "color", vector=given.space.coordinates("generated"))
+    return node("sky", "color", vector=texture_vector(given))
+
+
+@translates("TexIES")
+def ies(given: Node, output: str) -> Expr:
+    if given.context.purpose != "lamp":
+        given.note("a profile works only in a point or spot lamp, so it is even")
+        return given["Strength"]
+    if given.source("Vector"):
+        given.note("the profile turns with its lamp, and not with its input")
+    _claim(given, "IES profile")
+    return given["Strength"] * given.context.ies_value

@@ -1,0 +1,189 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Gathers the objects of a dependency graph. All instances of one thing become one object."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..axes import Array
+from ..shading.input_nodes import INSTANCER, OBJECT, PARTICLE, property_of
+from .arrays import attribute_values
+from .light_groups import light_group_name
+
+RAY_KINDS = ("camera", "shadow", "diffuse", "glossy", "transmission")
+PARTICLE_MEMBERS = {"Lifetime": "lifetime", "Location": "location", "Size": "size", "Velocity": "velocity"}
+PARTICLE_MEMBERS |= {"Angular Velocity": "angular_velocity"}
+
+
+@dataclass(frozen=True)
+class Flags:
+    """An object's switches, with those of its instancer."""
+
+    visibility: tuple[bool, ...]
+    holdout: bool
+    shadow_catcher: bool
+    light_group: str
+    pass_index: int
+    color: tuple[float, ...]
+
+
+def flags_of(obj: Any, parent: Any, view_layer: Any) -> Flags:
+    both, top = [each for each in (obj, parent) if each], (parent or obj).original
+    seen = {kind: all(getattr(each, f"visible_{kind}") for each in both) for kind in RAY_KINDS}
+    holdout = obj.is_holdout or top.holdout_get(view_layer=view_layer)
+    seen["camera"] &= holdout or not top.indirect_only_get(view_layer=view_layer)
+    group = light_group_name(obj.lightgroup or top.lightgroup)
+    catches = any(each.is_shadow_catcher for each in both)
+    return Flags(tuple(seen.values()), holdout, catches, group, obj.pass_index, tuple(obj.color))
+
+
+def state_of(obj: Any, view_layer: Any) -> object:
+    return flags_of(obj, None, view_layer), repr(
+        [(name, np.array(value, object).tolist()) for name, value in obj.items()]
+    )
+
+
+def group_key(instance: Any) -> tuple[int, ...]:
+    """The same for an object, or the instances that one instancer makes of one thing, at every time of a frame."""
+    obj = instance.object
+    if not instance.is_instance:
+        return (obj.original.session_uid,)
+    return instance.parent.original.session_uid, instance.instance_object.original.session_uid
+
+
+@dataclass
+class Group:
+    """An object, or the instances of one thing."""
+
+    name: str
+    # Its topmost parent's.
+    asset: str
+    key: tuple[int, ...]
+    flags: Flags
+    # What `prepare` made of its first instance.
+    content: Any = None
+    # In Blender's world, and for instances their persistent IDs.
+    matrices: list[Any] = field(default_factory=list)
+    ids: list[tuple[int, ...]] = field(default_factory=list)
+    # By the attributes' names: what gives an instance's value, and those values.
+    readers: dict[str, Callable[[Any], Any]] = field(default_factory=dict)
+    attributes: dict[str, Any] = field(default_factory=dict)
+    # Of the object, or of its instancer: all that an edit may change without moving or shaping it.
+    owner_state: object = None
+    # The matrix of its instancer.
+    parent_matrix: Array | None = None
+    tracks_motion: bool = False
+
+    @property
+    def is_instanced(self) -> bool:
+        return len(self.key) > 1
+
+
+def matrix_array(matrices: list[Any]) -> Array:
+    """Reading them column by column is three times as fast as numpy's own way."""
+    columns = np.fromiter((x for matrix in matrices for column in matrix.col for x in column[:]), np.float64)
+    return np.nan_to_num(columns.reshape(-1, 4, 4).transpose(0, 2, 1), posinf=0, neginf=0)
+
+
+def _new_group(instance: Any, view_layer: Any, is_live: bool) -> Group:
+    obj, parent = instance.object, instance.parent if instance.is_instance else None
+    top = obj
+    while top.parent:
+        top = top.parent
+    group = Group(obj.name, top.name, group_key(instance), flags_of(obj, parent, view_layer))
+    group.owner_state = state_of(parent or obj, view_layer) if is_live else None
+    group.parent_matrix = parent and np.array(parent.matrix_world, np.float64)
+    return group
+
+
+def gather(depsgraph: Any, space: Any, prepare: Callable[[Any, Group], None]) -> list[Group]:
+    """`prepare` is called with the first instance of each group. `space` is a viewport's, or None."""
+    groups: dict[object, Group] = {}
+    view_layer = depsgraph.view_layer
+    for instance in depsgraph.object_instances:
+        obj = instance.object
+        data = obj.data
+        if data is None:
+            continue
+        is_instance = instance.is_instance
+        key = (instance.parent, instance.instance_object, data.as_pointer()) if is_instance else obj
+        group = groups.get(key)
+        if group is None:
+            group = groups[key] = _new_group(instance, view_layer, depsgraph.mode == "VIEWPORT")
+            if space is None or (instance.parent if is_instance else obj).visible_in_viewport_get(space):
+                prepare(instance, group)
+        if group.content is None:
+            continue
+        group.matrices.append(instance.matrix_world.copy())
+        if group.tracks_motion:
+            group.ids.append(tuple(instance.persistent_id))
+        for name, reader in group.readers.items():
+            group.attributes[name].append(reader(instance))
+    return [group for group in groups.values() if group.content is not None]
+
+
+def _particle_reader(output: str, frame: float) -> Callable[[Any], Any]:
+    def value(instance: Any) -> Any:
+        index, particles = instance.persistent_id[0], instance.particle_system.particles
+        if index >= len(particles):
+            return (0, 0, 0) if output in ("Location", "Velocity", "Angular Velocity") else 0
+        if output in PARTICLE_MEMBERS:
+            return np.array(getattr(particles[index], PARTICLE_MEMBERS[output]))
+        if output == "Random":
+            return instance.random_id % 2**32 / 2**32
+        return index if output == "Index" else frame - particles[index].birth_time
+
+    return value
+
+
+def _instance_values(instance: Any, name: str) -> Array | None:
+    """Of an attribute that geometry nodes have stored on their instances."""
+    if not any(each.type == "NODES" for each in instance.parent.modifiers):
+        return None
+    geometry = instance.parent.evaluated_geometry()
+    cloud = geometry.instances_pointcloud()
+    return cloud and attribute_values(cloud.attributes.get(name))
+
+
+def _top_index(instance: Any) -> int:
+    """Which of its instancer's own instances it is, or lies within."""
+    return int([each for each in instance.persistent_id if each != 2**31 - 1][-1])
+
+
+def _reader(name: str, instance: Any, frame: float) -> Callable[[Any], Any] | None:
+    if name == f"{INSTANCER}.uv":
+        return lambda each: each.uv[:]
+    if name == f"{INSTANCER}.generated":
+        return lambda each: (0.5 * np.array(each.orco) - 0.5).tolist()
+    if name == f"{OBJECT}.scale":
+        return lambda each: abs(each.matrix_world.median_scale)
+    if name.startswith(PARTICLE) and instance.particle_system:
+        return _particle_reader(name.removeprefix(PARTICLE), frame)
+    if name.startswith(INSTANCER) and (values := _instance_values(instance, name.removeprefix(INSTANCER))) is not None:
+        return lambda each: values[min(_top_index(each), len(values) - 1)]
+    return None
+
+
+def read_attributes(instance: Any, group: Group, names: set[str], frame: float) -> None:
+    """Gives the group the values of those names that its objects have, or what reads them from each instance."""
+    obj = instance.object
+    own = {f"{OBJECT}.color": group.flags.color, f"{OBJECT}.index": group.flags.pass_index}
+    own[f"{OBJECT}.scale"] = abs(instance.matrix_world.median_scale)
+    for name in sorted(names):
+        source, _, member = name.partition(":")
+        if group.is_instanced and name == "random":
+            group.readers[name] = lambda each: each.random_id % 2**32 / 2**32
+        elif group.is_instanced and (reader := _reader(name, instance, frame)):
+            group.readers[name] = reader
+        elif name in own:
+            group.attributes[name] = own[name]
+        elif f"{source}:" in (OBJECT, INSTANCER):
+            system = instance.particle_system
+            instancers = [system and system.settings, instance.parent] if f"{source}:" == INSTANCER else []
+            if (found := property_of([*instancers, obj, obj.data], member)) is not None:
+                group.attributes[name] = found
+    group.attributes |= {name: [] for name in group.readers}
