@@ -65,8 +65,8 @@ INLINE float lamp_pdf(LampPointer lamp, float3 position, float3 wi) {
 }
 
 /// How far along a ray a lamp with a size lies. Not positive for a miss.
-INLINE float lamp_distance(LampPointer lamp, float3 origin, float3 direction) {
-    return lamp->shape == LAMP_SPHERE ? sphere_lamp_distance(lamp, origin, direction)
+INLINE float lamp_distance(LampPointer lamp, float3 receiver, float3 origin, float3 direction) {
+    return lamp->shape == LAMP_SPHERE ? sphere_lamp_distance(lamp, receiver, origin, direction)
                                       : panel_lamp_distance(lamp, origin, direction);
 }
 

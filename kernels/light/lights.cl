@@ -157,7 +157,7 @@ INLINE void intersect_lamps(const Lights* lights, LightReceiver receiver, float3
         }
         Lamp moved;
         LampPointer lamp = lamp_at(lights, link, &moved);
-        const float met = lamp_distance(lamp, origin, direction);
+        const float met = lamp_distance(lamp, need_pdf ? receiver.position : origin, origin, direction);
         if (!(met > 0.0f && met < reach) || lamp->hidden_from & ray) continue;
         float3 wi = direction;
         bool is_sampled = need_pdf;

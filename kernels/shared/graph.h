@@ -17,6 +17,9 @@
 /// A graph skips what this many conditions make needless. Each has one bit for true, and the next for false.
 #define MAX_GRAPH_CONDITIONS 16
 
+/// The first of two outputs of the node `geometry`, after those that a graph can name.
+#define GEOMETRY_BUMP_AXES 6u
+
 SHARED_BEGIN
 
 typedef struct {

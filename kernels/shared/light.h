@@ -78,6 +78,7 @@ typedef struct {
     /// Its place among the tree's leaves.
     uint leaf;
     /// From the centre of a rectangle or disc to its edge. For a lamp with a profile, its own unit X and Y axes.
+    /// The first's w is 1 for a sphere with soft falloff.
     float4 half_x, half_y;
     uint track;
     /// A LampProfile and a LampImage (shared/lamp_tables.h), or NO_INDEX. Each multiplies the emission.

@@ -5,7 +5,7 @@ find_program(ANGARA_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 foreach(file ${files})
     string(REGEX REPLACE "^(.+)/test_(.+)\\.py$" "\\1_\\2" name ${file})
-    string(REGEX REPLACE "^(aov|dataset|package)_(aov|dataset|package)_" "\\1_" name ${name})
+    string(REGEX REPLACE "^(aov|blender|dataset|package)_(aov|blender|dataset|package)_" "\\1_" name ${name})
     add_test(NAME ${name} COMMAND ${ANGARA_TEST_PYTHON} -B -m pytest ${file} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "= [0-9]+ skipped in")
     # `cmake --install` writes a list of files into the build folder.

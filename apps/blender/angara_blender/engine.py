@@ -4,16 +4,15 @@
 from __future__ import annotations
 
 import contextlib
-import traceback
 from collections.abc import Iterator
 from typing import Any
 
-import angara
 import bpy
 
 from . import export, final
 from .drawing import ViewportDrawer
 from .passes import passes_of
+from .report import reason
 from .translate.scene import Cancelled
 
 
@@ -33,10 +32,7 @@ class AngaraEngine(bpy.types.RenderEngine):  # type: ignore[misc]
         except Cancelled:
             pass
         except Exception as error:
-            if not isinstance(error, angara.Error):
-                traceback.print_exc()
-            self.report({"ERROR"}, f"Angara: {error}")
-            self.error_set(f"Angara: {error}")
+            self.error_set(f"Angara: {reason(error)}")
 
     def update_render_passes(self, scene: Any = None, view_layer: Any = None) -> None:
         self.register_pass(scene, view_layer, "Combined", 4, "RGBA", "COLOR")

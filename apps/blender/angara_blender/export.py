@@ -13,6 +13,7 @@ import bpy
 from bpy_extras.io_utils import ExportHelper
 
 from .final import Kept, translate_frame
+from .report import warn
 from .translate.settings import film_exposure
 
 
@@ -97,8 +98,7 @@ class ANGARA_OT_export(bpy.types.Operator, ExportHelper):  # type: ignore[misc]
         finally:
             if self.animation:
                 scene.frame_set(current)
-        if warnings:
-            self.report({"WARNING"}, "\n".join(["Angara renders these otherwise than Cycles:", *warnings]))
+        warn(self, warnings)
         return {"FINISHED"}
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from .axes import Array
 from .passes import Frame, has_catcher_pass, has_vectors, passes_of, report_passes, with_passes
 from .properties import chosen_devices
+from .report import warn
 from .translate.geometries import Geometries
 from .translate.motion import Motion
 from .translate.scene import Cancelled, Request, Store, Translation
@@ -132,15 +133,15 @@ def render(engine: Any, depsgraph: Any, kept: Kept) -> None:
     session = kept.session(shows_progress=not bpy.app.background and not engine.is_preview)
     engine.update_stats("", "Translating the scene")
     translation, camera = translate_frame(engine, depsgraph, kept.store(depsgraph.view_layer.name))
-    if (lines := translation.report.lines) and not engine.is_preview:
-        engine.report({"WARNING"}, "\n".join(["Angara renders these otherwise than Cycles:", *lines]))
+    if not engine.is_preview:
+        warn(engine, translation.report.lines)
     scene, view_layer, settings = (
         translation.surroundings.scene,
         translation.surroundings.view_layer,
         translation.scene.settings,
     )
 
-    width, height = settings.crop[2:] if settings.crop else (settings.width, settings.height)
+    width, height = settings.crop[2:] if settings.crop else settings.size
     result = engine.begin_result(0, 0, width, height, layer=view_layer.name, view=engine.active_view_get())
     try:
         given = {each.name: each for each in result.layers[0].passes}

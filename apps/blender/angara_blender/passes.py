@@ -96,7 +96,7 @@ class Frame:
         """By each name that an object has in the image's manifests."""
         scene, paths = self._translation.scene, json.loads(self.image.metadata["angara.object-id"])
         by_object = {made: group for group, made in self._translation.placed}
-        found = {paths[str(each.id)]: by_object[each.object] for each in scene.object_aov_ids}
+        found = {paths[str(each.value)]: by_object[each.object] for each in scene.object_aov_ids}
         return found | {scene.name(made): group for made, group in by_object.items()}
 
     def _indices(self, aov: str, index_of: Callable[[str], int]) -> Array:

@@ -1,9 +1,26 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """What a scene has that Angara renders only in part."""
 
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import angara
 
 Note = Callable[[str], None]
+
+
+def reason(error: Exception) -> str:
+    """For a report. An error that is the add-on's own fault also goes to the terminal, with its traceback."""
+    if not isinstance(error, angara.Error | RecursionError):
+        traceback.print_exception(error)
+    return str(error)
+
+
+def warn(reporter: Any, lines: Iterable[str]) -> None:
+    """As one message of a render engine or an operator."""
+    if text := "\n".join(lines):
+        reporter.report({"WARNING"}, f"Angara renders these otherwise than Cycles:\n{text}")
 
 
 class Report:

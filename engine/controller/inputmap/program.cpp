@@ -228,9 +228,13 @@ private:
 
     /// The number `length` on one axis; see `point_shift` and `attribute_shift`.
     Value along(Value length, int axis, MapOp bump) {
-        Step step{MapOp::shuffle, {length, constant(vec3{0})}, {3, 3, 3}};
+        const Value zero = constant(vec3{0});
+        if (bump == MapOp::bump_map) {
+            const Value direction = emit({MapOp::geometry, {zero}, {static_cast<std::uint8_t>(GEOMETRY_BUMP_AXES + axis)}});
+            return emit({MapOp::multiply, {direction, length}});
+        }
+        Step step{MapOp::shuffle, {length, zero}, {3, 3, 3}};
         step.options.at(axis) = 0;
-        if (bump == MapOp::bump_map) step.options.at(2) = 0;
         return emit(std::move(step));
     }
 

@@ -156,6 +156,7 @@ std::optional<gpu::Lamp> make_lamp(const PlacedLight& placed) {
     }
     if (is_panel(light.type)) narrow_panel(lamp, light.spread);
     if (used_profile(light) != nullptr && !orient_profile(lamp, placed.transform)) return std::nullopt;
+    if (light.soft_falloff && light.type != LightType::sphere) lamp.half_x.w = 1;
     return lamp;
 }
 

@@ -200,6 +200,10 @@ inline constexpr std::array light_fields{
     field<&Light::casts_shadows>({.name = "casts_shadows",
                                   .help = "Without it, its light passes through every object",
                                   .control = {"Casts shadows"}}),
+    field<&Light::soft_falloff>({.name = "soft_falloff",
+                                 .help = "With a radius, it is a disc that faces what it lights, and not a sphere",
+                                 .used_by = only_for(LightType::point, LightType::spot),
+                                 .control = {"Soft falloff"}}),
 };
 
 inline constexpr std::array<std::string_view, 5> projection_names{"perspective", "orthographic", "equirectangular",

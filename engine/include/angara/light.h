@@ -48,6 +48,8 @@ struct Light {
     bool visible_to_diffuse = true, visible_to_glossy = true, visible_to_transmission = true;
     /// Without it, its light passes through every object.
     bool casts_shadows = true;
+    /// Point and spot: with a radius, it is a disc that faces what it lights, and not a sphere.
+    bool soft_falloff = false;
 };
 
 /// The built-in skies: three soft boxes, and a white tent that shows a product in its own colours.

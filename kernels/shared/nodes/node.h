@@ -57,7 +57,7 @@ INLINE float3 attribute_shift(const Node* node) {
     return point_shift(node) * (point_shift(node).z != 0.0f ? node->point->side : 1.0f);
 }
 
-/// For a node whose first operand is a height: its rise over one step along the tangent (x) and the bitangent (y).
+/// For a node whose first operand is a height: its rise over one step along each of its two axes.
 INLINE float3 height_rise(const Node* node) {
     const uint last = node->operand_count - 1;
     return make_float3(number_operand(node, last - 1), number_operand(node, last), 0.0f) - number_operand(node, 0);

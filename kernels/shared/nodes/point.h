@@ -55,6 +55,15 @@ INLINE float3 node_normal(const Node* node) {
 
 INLINE float3 node_random(const Node* node) { return splat3(node->point->random); }
 
+/// The two directions in which a `bump_map` steps, in tangent space. They are those of Cycles, since they decide on which
+/// side of a sharp edge a wide step puts the slope: across (1, 1, 1) of a world with Z up, and across that.
+INLINE float3 bump_axis(const GraphPoint* point, bool is_second) {
+    const float3 normal = point->geometric_normal * point->side;
+    const float3 first = unit_or(cross(make_float3(1.0f, 1.0f, -1.0f), normal), point->basis.x);
+    const float3 axis = is_second ? cross(normal, first) : first;
+    return make_float3(dot(axis, point->basis.x), dot(axis, point->basis.y), 1.0f);
+}
+
 INLINE float3 node_geometry(const Node* node) {
     const GraphPoint* point = node->point;
     switch (option(node, 0)) {
@@ -63,7 +72,8 @@ INLINE float3 node_geometry(const Node* node) {
     case 2: return point->geometric_normal * point->side;
     case 3: return point->basis.x;
     case 4: return point->incoming;
-    default: return splat3(point->side < 0.0f ? 1.0f : 0.0f);
+    case 5: return splat3(point->side < 0.0f ? 1.0f : 0.0f);
+    default: return bump_axis(point, option(node, 0) != GEOMETRY_BUMP_AXES);
     }
 }
 

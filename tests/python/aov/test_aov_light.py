@@ -36,6 +36,18 @@ class Passes(LayerTest):
         room = slab(WHITE | {"base_color": 0.5, "emission": 1, "double_sided": True}, -1, 1, 2)
         self.assert_passes([probe(0), room], bounces=2, sky=0, emission=1, direct=0.5, indirect=0.375, diffuse=0.875)
 
+    def test_a_lobe_has_its_direct_light_and_its_colour(self) -> None:
+        names = [f"{lobe}-{part}" for lobe in ("diffuse", "specular", "transmission") for part in ("direct", "color")]
+        room = slab(WHITE | {"base_color": 0.5, "emission": 1, "double_sided": True}, -1, 1, 2)
+        leaf = WHITE | {"diffuse_transmission": 0.25, "diffuse_transmission_color": 0.8}
+        for objects, expected in (
+            ([probe(0), room], (0.5, 0.5, 0, 0, 0, 0)),
+            ([probe(), slab(glass(1.5), 0, 1)], (0, 0, 0.04, 0.04, 0, 0.96)),
+            ([probe(), wall(leaf)], (0.75, 0.75, 0, 0, 0.2, 0.2)),
+        ):
+            self.layers(",".join(names), objects, spp=256, sky=WHITE_SKY)
+            self.assert_close([self.layer(name).mean() for name in names], expected, 0.01)
+
     def test_each_group_holds_its_own_lights(self) -> None:
         lights = [sun((0, 0, 1), light_group="sun"), lamp("point", (0, 0, 2), intensity=8 * np.pi, light_group="bulb")]
         glowing = wall(WHITE | {"emission": 3, "light_group": "wall"})

@@ -3,7 +3,7 @@
 import numpy as np
 from harness import Pixels
 from layers import LayerTest
-from studio import WHITE, WHITE_SKY, Item, SceneTest, parallel_camera, pixel_centres, slab, smoke, sun, unlit, wall
+from studio import WHITE, WHITE_SKY, Array, Item, SceneTest, node, parallel_camera, pixel_centres, slab, smoke, sun, unlit, wall
 
 
 def perspective(**camera: object) -> Item:
@@ -42,8 +42,41 @@ class Projection(SceneTest):
         across = 0.75 * texels + (np.roll(texels, 1, axis=1) + np.roll(texels, -1, axis=1)) / 8
         self.assert_close(picture[1:-1], 0.75 * across[1:-1] + (across[:-2] + across[2:]) / 8, 0.005)
 
+    def directions(self, **camera: object) -> Pixels:
+        """In the camera's space, through each of 8 x 8 pixels."""
+        graph = node("vector_math", operation="multiply_add", a=node("position"), b=0.5, c=0.5)
+        return 2 * self.shoot([{"camera": camera}], size=8, sky={"graph": graph}) - 1
+
+    def test_a_part_of_a_panorama_spans_its_longitudes_and_latitudes(self) -> None:
+        right, up, back = self.directions(projection="equirectangular", longitudes=[10, 50], latitudes=[-40, 8]).T
+        x, y = pixel_centres(8)
+        self.assert_close(np.degrees(np.arctan2(right, -back)).T, 30 + 20 * x, 0.1)
+        self.assert_close(np.degrees(np.arcsin(up)).T, -16 + 24 * y, 0.1)
+
+    def test_a_fisheye_follows_its_law_and_is_black_beyond_its_rim(self) -> None:
+        x, y = pixel_centres(8)
+        radius = np.hypot(x, y)
+        laws: list[tuple[Item, Array]] = [
+            ({"projection": "fisheye_equidistant"}, radius * np.radians(50)),
+            ({"projection": "fisheye_equisolid"}, 2 * np.arcsin(radius * np.sin(np.radians(25)))),
+            ({"projection": "fisheye_equisolid", "focal_length": 20}, 2 * np.arcsin(radius * 18 / 40)),
+        ]
+        for camera, angle in laws:
+            seen = self.directions(fisheye_fov=100, **camera)
+            expected = np.dstack([np.sin(angle) * x / radius, np.sin(angle) * y / radius, -np.cos(angle)])
+            self.assert_close(seen[radius < 0.75], expected[radius < 0.75], 0.006)
+            self.assert_close(seen[radius > 1.2], -1)
+
 
 class Lens(SceneTest):
+    def test_blades_and_a_ratio_shape_a_spot_out_of_focus(self) -> None:
+        camera = perspective(aperture_radius=2, focus_distance=1, aperture_blades=4, aperture_ratio=2)
+        picture = self.shoot([camera, wall(unlit(1), 0.4, (0, 0, -1))], size=16, spp=512)[..., 0]
+        x, y = np.abs(pixel_centres(16))
+        width, height = np.sqrt(0.5), np.sqrt(2)
+        self.assert_close(picture[(x > width / 2 + 0.17) | (y > height / 2 + 0.17)], 0)
+        self.assert_close(picture[(x < width / 2 - 0.15) & (y < height / 2 - 0.15)].mean(), 0.04, 0.002)
+
     def test_the_plane_of_focus_is_sharp_into_the_corners(self) -> None:
         camera = perspective(aperture_radius=0.3, focus_distance=1)
         picture = self.shoot([camera, wall(unlit(1), 0.25, (0.875, 0.875, 0))], size=8, spp=64)

@@ -44,6 +44,18 @@ def test_keys_move_the_vertices_under_a_pose():
         scene.add_mesh_keys("thing", [0], [rest])
 
 
+def test_each_part_has_keys_of_its_own():
+    rest = angara.Mesh.points([[0, 0, 0]], 1)
+    scene = scene_of(rest)
+    scene.set_mesh_parts("thing", [angara.MeshPart(rest)] * 2)
+    with pytest.raises(angara.InputError, match="2 keys for 2 times and 2 parts"):
+        scene.add_mesh_keys("thing", [0, 2], [rest] * 2)
+    ends = [angara.Mesh.points([end], 1) for end in ((8, 0, 0), (0, -4, 0))]
+    scene.add_mesh_keys("thing", [0, 2], [rest, ends[0], rest, ends[1]])
+    scene.pose = angara.Pose(time=1)
+    np.testing.assert_allclose(scene.bounds, [(-1, -3, -1), (5, 1, 1)])
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

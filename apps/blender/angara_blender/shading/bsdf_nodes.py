@@ -5,7 +5,7 @@ import math
 
 from . import expressions as ex
 from .closures import BLACK, Add, Closure, Emission, Holdout, Mix, Surface, Transparent
-from .expressions import Expr, Triple, constant
+from .expressions import Expr, Triple, constant, node
 from .input_nodes import attribute
 from .spaces import engine_direction
 from .tree import Node, translates
@@ -34,15 +34,40 @@ def _film(given: Node) -> dict[str, ex.Operand]:
     return {"iridescence": 1, "iridescence_thickness": thickness, "iridescence_ior": given["Thin Film IOR"]}
 
 
-def _kept_energy(given: Node) -> Expr:
-    """The share of the light that the node's distribution reflects, for a typical view. Angara's loses none."""
+def _one_bounce(roughness: Expr) -> Expr:
+    """The share of the light that GGX reflects without further bounces between its facets, for a typical view."""
+    return 1 / (1 + 1.6 * ex.power(ex.saturate(roughness), 3.6))
+
+
+def _kept_energy(given: Node, stretch: Expr, multiple_color: ex.Operand = 1) -> Expr:
+    """The share of the light that the node's distribution reflects. Angara's loses none.
+
+    Multiscatter GGX gives back what an isotropic surface loses, and each further bounce takes `multiple_color`.
+    """
     roughness, distribution = given["Roughness"], given.node.distribution
-    if distribution == "MULTI_GGX" or (roughness.number is not None and roughness.number < SMOOTH):
+    if roughness.number is not None and roughness.number < SMOOTH:
         return constant(1)
-    if distribution != "GGX":
+    if "GGX" not in distribution:
         given.note("its distribution is GGX")
         return constant(1)
-    return 1 / (1 + 1.6 * ex.power(ex.saturate(roughness), 3.6))
+    kept, is_multiple = _one_bounce(roughness), distribution == "MULTI_GGX"
+    if stretch.equals(1):
+        once = kept
+    else:
+        once = ex.sqrt(_one_bounce(roughness * ex.sqrt(stretch)) * _one_bounce(roughness / ex.sqrt(stretch)))
+    if is_multiple and once is kept and constant(multiple_color).equals(1):
+        return constant(1)
+    return once / (1 - (1 - kept) * multiple_color) if is_multiple else once
+
+
+def _edge_tinted(given: Node, color: Expr, tint: Expr) -> Expr:
+    """Cycles dims a metal by the tint at 82 degrees (Kutz et al. 2021). Here the view's angle stands for the facets'."""
+    if tint.equals(1):
+        return color
+    slant = node("layer_weight", "float", {"output": "facing"}, blend=0.5)
+    dip = ex.lerp(color, 1, constant((6 / 7) ** 5)) * (1 - tint) * (7 / (6 / 7) ** 6)
+    shape = (1 - slant) * ex.power(slant, 6) / (1 - ex.power(slant, 5))
+    return ex.maximum(color - dip * shape * (1 - ex.saturate(given["Roughness"])), 0)
 
 
 def _darkened(color: Expr, kept: Expr) -> Expr:
@@ -72,15 +97,16 @@ def _disney_stretch(anisotropy: Expr) -> Expr:
     return constant(1) if anisotropy.equals(0) else 1 / ex.sqrt(1 - 0.9 * ex.saturate(anisotropy))
 
 
-def _sheen(color: Expr, roughness: Expr) -> dict[str, ex.Operand]:
-    """Angara's sheen has another shape. This gives it about the albedo of Cycles'."""
+def _with_sheen(inputs: dict[str, ex.Operand], color: Expr, roughness: Expr) -> dict[str, ex.Operand]:
+    """Angara's sheen has another shape, and is fainter where it is rough. This fit gives the albedo of Cycles'."""
     if color.equals(0):
-        return {}
-    rough = ex.saturate(roughness)
-    return {"sheen_color": color * ex.minimum(SHEEN_GAIN[0] + SHEEN_GAIN[1] * rough, 1), "sheen_roughness": rough}
-
-
-SHEEN_GAIN = (0.2, 1.0)
+        return inputs
+    rough, base = ex.saturate(roughness), constant(inputs["base_color"])
+    return inputs | {
+        "sheen_color": color * ex.minimum(1.25 * ex.power(rough, 1.15), 1),
+        "sheen_roughness": rough,
+        "base_color": ex.lerp(base, 1, ex.saturate(color) * (0.2 * ex.power(rough, 4))),
+    }
 
 
 def _mean_free_path(given: Node, radius: Expr, method: str) -> Triple:
@@ -101,13 +127,14 @@ def _specular(given: Node) -> dict[str, ex.Operand]:
     return {"ior": ior, "specular": grazing, "specular_color": given["Specular Tint"] * gain / grazing}
 
 
-def _layers(given: Node) -> dict[str, ex.Operand]:
+def _layers(given: Node, color: Expr) -> dict[str, ex.Operand]:
     """What the opaque and the transmissive part of a Principled BSDF share."""
     inputs = _anisotropic(given, _disney_stretch(given["Anisotropic"]), given["Anisotropic Rotation"]) | _film(given)
+    inputs["base_color"] = color
     if not (strength := given["Emission Strength"]).equals(0):
         inputs |= _if_used("emission", {"emission": given["Emission Color"] * strength})
     if not (sheen := given["Sheen Weight"]).equals(0):
-        inputs |= _sheen(given["Sheen Tint"] * sheen, given["Sheen Roughness"])
+        inputs = _with_sheen(inputs, given["Sheen Tint"] * sheen, given["Sheen Roughness"])
     if not (coat := given["Coat Weight"]).equals(0):
         inputs |= {"clearcoat": coat, "clearcoat_roughness": given["Coat Roughness"]}
         inputs |= {"clearcoat_ior": given["Coat IOR"], "clearcoat_tint": given["Coat Tint"]}
@@ -119,8 +146,9 @@ def _layers(given: Node) -> dict[str, ex.Operand]:
 def _opaque_part(given: Node, metallic: Expr) -> Surface:
     color = given["Base Color"]
     if not metallic.equals(0):
-        color = ex.lerp(color, _darkened(color, _kept_energy(given)), metallic)
-    inputs = _layers(given) | _specular(given) | {"base_color": color, "metallic": metallic}
+        kept = _kept_energy(given, _disney_stretch(given["Anisotropic"]))
+        color = ex.lerp(color, _darkened(_edge_tinted(given, color, given["Specular Tint"]), kept), metallic)
+    inputs = _layers(given, color) | _specular(given) | {"metallic": metallic}
     inputs |= _if_used("diffuse_roughness", {"diffuse_roughness": given["Diffuse Roughness"]})
     weight = given["Subsurface Weight"]
     if weight.equals(0) or (radius := given["Subsurface Radius"] * given["Subsurface Scale"]).equals(0):
@@ -133,7 +161,7 @@ def _glass_part(given: Node) -> Surface:
     is_thin = given.get("Thin Wall", 0).equals(1)
     # Light crosses a solid's surface twice.
     color = given["Base Color"] if is_thin else ex.sqrt(given["Base Color"])
-    inputs = _layers(given) | {"base_color": color, "transmission": 1, "ior": given["IOR"]}
+    inputs = _layers(given, color) | {"transmission": 1, "ior": given["IOR"]}
     inputs["specular_color"] = given["Specular Tint"]
     dispersion = (
         20 * given.get("Transmission Dispersion Scale", 0) / given.get("Transmission Dispersion Abbe Number", 20)
@@ -171,19 +199,19 @@ def _mirror(color: Expr) -> dict[str, ex.Operand]:
 def glossy(given: Node, output: str) -> Closure:
     anisotropy = ex.maximum(ex.minimum(given["Anisotropy"], 0.99), -0.99)
     stretch = (1 - ex.maximum(anisotropy, 0)) / (1 + ex.minimum(anisotropy, 0))
-    return _surface(
-        given, _mirror(given["Color"] * _kept_energy(given)) | _anisotropic(given, stretch, given["Rotation"])
-    )
+    color = given["Color"] * _kept_energy(given, stretch, ex.saturate(ex.greatest(given["Color"])))
+    return _surface(given, _mirror(color) | _anisotropic(given, stretch, given["Rotation"]))
 
 
 @translates("BsdfMetallic")
 def metal(given: Node, output: str) -> Closure:
-    color = given["Base Color"]
+    color = _edge_tinted(given, given["Base Color"], given["Edge Tint"])
     if given.node.fresnel_type == "PHYSICAL_CONDUCTOR":
         n, k = given["IOR"], given["Extinction"]
         color = ((n - 1) * (n - 1) + k * k) / ((n + 1) * (n + 1) + k * k)
-    inputs = _anisotropic(given, _disney_stretch(given["Anisotropy"]), given["Rotation"]) | _film(given)
-    return _surface(given, inputs | {"base_color": _darkened(color, _kept_energy(given)), "metallic": 1})
+    stretch = _disney_stretch(given["Anisotropy"])
+    inputs = _anisotropic(given, stretch, given["Rotation"]) | _film(given)
+    return _surface(given, inputs | {"base_color": _darkened(color, _kept_energy(given, stretch)), "metallic": 1})
 
 
 @translates("BsdfGlass", "BsdfRefraction")
@@ -197,7 +225,7 @@ def glass(given: Node, output: str) -> Closure:
         **_film(given),
     }
     reflection = {"specular_color": color} if given.node.bl_idname.endswith("Glass") else {"specular": constant(0)}
-    if not _kept_energy(given).equals(1):
+    if not _kept_energy(given, constant(1)).equals(1):
         given.note("it is brighter, since it loses no light between its facets")
     return _surface(given, {**inputs, **reflection}, refracts=True)
 
@@ -209,7 +237,7 @@ def translucent(given: Node, output: str) -> Closure:
 
 @translates("BsdfSheen")
 def sheen(given: Node, output: str) -> Closure:
-    return _surface(given, {**BLACK.inputs, **_sheen(given["Color"], given["Roughness"])})
+    return _surface(given, _with_sheen({**BLACK.inputs}, given["Color"], given["Roughness"]))
 
 
 @translates("SubsurfaceScattering")

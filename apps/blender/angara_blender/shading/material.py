@@ -11,7 +11,7 @@ from typing import Any
 
 import angara
 
-from ..report import Note
+from ..report import Note, reason
 from . import bsdf_nodes, texture_nodes, value_nodes, volume_nodes  # noqa: F401 (they register their nodes)
 from . import expressions as ex
 from .closures import Closure, Holdout, Surface, Volume, leaves, simplified, surface_graph, volume_of
@@ -211,8 +211,8 @@ def translate_material(material: Any, surroundings: Surroundings, note: Note) ->
                 if tree_of(material)
                 else _plain(material)
             )
-    except (angara.InputError, RecursionError) as error:
-        note(f"it has only its viewport colour, since its nodes cannot be rendered: {error}")
+    except Exception as error:
+        note(f"it has only its viewport colour, since its nodes cannot be rendered: {reason(error)}")
         shader = _plain(material)
     shader.pass_index = material.pass_index
     return shader

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Procedural textures, images, the sky and IES profiles."""
 
+from collections.abc import Callable
 from typing import Any
 
 import angara
@@ -8,11 +9,14 @@ import bpy
 
 from . import expressions as ex
 from .expressions import Expr, Type, constant, node
+from .preetham import preetham_sky
 from .tree import Node, translates
 from .value_nodes import mapped
 
 # What Cycles shows for an image that it cannot read.
 MAGENTA = (1, 0, 1)
+# With their radiance, as a share of that of Preetham's sky.
+OLDER_SKIES = {"PREETHAM": 1, "HOSEK_WILKIE": 0.2}
 WRAPS = {"REPEAT": "repeat", "EXTEND": "clamp", "CLIP": "clamp", "MIRROR": "mirror"}
 
 
@@ -99,19 +103,48 @@ def magic(given: Node, output: str) -> Expr:
     return _procedural(given, "magic_texture", *_color_or_factor(output), depth=given.node.turbulence_depth)
 
 
-def _image_node(given: Node, kind: str, result: Type, keys: dict[str, Any], **values: ex.Operand) -> Expr:
+def _cubic(look_up: Callable[[Expr], Expr], uv: Expr, size: tuple[int, int, int]) -> Expr:
+    """The B-spline over 4 x 4 texels, from four linear look-ups (Sigg and Hadwiger 2005)."""
+    place = uv * size - 0.5
+    texel = node("floor", "vector", a=place)
+    past, before = place - texel, 1 + texel - place
+    first, last = before * before * before / 6, past * past * past / 6
+    high_share = last + 2 / 3 - before * before + 3 * first
+    low, high = (texel + 0.5 - first / (1 - high_share)) / size, (texel + 1.5 + last / high_share) / size
+    across, up = ex.component(high_share, 0), ex.component(high_share, 1)
+
+    def row(v: Expr) -> Expr:
+        left, right = (look_up(node("shuffle", "vector", {"shuffle": (0, 4, 2)}, a=u, b=v)) for u in (low, high))
+        return ex.lerp(left, right, across)
+
+    return ex.lerp(row(low), row(high), up)
+
+
+def _image_node(given: Node, kind: str, result: Type, keys: dict[str, Any], vector: Expr, **values: float) -> Expr:
     own, images = given.node, given.context.surroundings.images
     # Cycles leaves the colour multiplied by alpha unless that is read too.
     is_straight = kind == "image_texture" and given.output_is_used("Alpha")
     picture = own.image and images.picture(own.image, own.image_user, is_straight, given.note)
     if picture is None:
         return constant(MAGENTA if result == "color" else 1)
-    if own.interpolation in ("Cubic", "Smart"):
-        given.note("its cubic filter is a linear one")
     wrap: Any = WRAPS[getattr(own, "extension", "REPEAT")]
-    texture = angara.Texture(picture.bitmap, srgb=picture.is_srgb, wrap_u=wrap, wrap_v=wrap, decode_first=False)
+    texture = angara.Texture(picture.bitmap, wrap_u=wrap, wrap_v=wrap, decode_first=False)
     texture.filter = "nearest" if own.interpolation == "Closest" else "linear"
-    texel = node(kind, result, keys | {"texture": texture}, **values)
+
+    is_cubic, bitmap = own.interpolation in ("Cubic", "Smart"), picture.bitmap
+    if is_cubic and (own.projection != "FLAT" or bitmap.tiles):
+        given.note("its cubic filter is a linear one")
+        is_cubic = False
+    # Cycles decodes after all blending.
+    decodes_late = picture.is_srgb and result == "color" and is_cubic
+    texture.srgb = picture.is_srgb and not decodes_late
+
+    def look_up(at: Expr) -> Expr:
+        return node(kind, result, keys | {"texture": texture}, vector=at, **values)
+
+    texel = _cubic(look_up, vector, (bitmap.width, bitmap.height, 1)) if is_cubic else look_up(vector)
+    if decodes_late:
+        texel = node("select", "color", a=texel / 12.92, b=ex.power((texel + 0.055) / 1.055, 2.4), t=texel, threshold=0.04045)
     return texel + picture.offset if result == "color" else texel
 
 
@@ -142,12 +175,17 @@ def _claim(given: Node, what: str) -> None:
 
 @translates("TexSky")
 def sky(given: Node, output: str) -> Expr:
+    own = given.node
+    if own.sky_type in OLDER_SKIES:
+        if own.sky_type != "PREETHAM":
+            given.note("it is Preetham's sky, at about this model's brightness")
+        sun = own.sun_direction.normalized()[:]
+        return preetham_sky(ex.normalize(texture_vector(given)), sun, own.turbidity) * OLDER_SKIES[own.sky_type]
     if given.context.purpose != "world":
-        given.note("a sky works only in the world, so it is white")
+        given.note("a physical sky works only in the world, so it is white")
         return constant(1)
     _claim(given, "sky")
-    is_physical = given.node.sky_type not in ("PREETHAM", "HOSEK_WILKIE")
-    if is_physical and given.node.sun_disc:
+    if own.sun_disc:
         # Blender hides the input then.
         return node("sky", "color", vector=given.space.coordinates("generated"))
     return node("sky", "color", vector=texture_vector(given))

@@ -104,6 +104,7 @@ def _pixels(image: Any) -> Array | None:
 
 def _decoded_by_blender(source: Source) -> Array | None:
     """For formats that the engine lacks, through the OpenImageIO that comes with Blender."""
+    bpy.utils.expose_bundled_modules()
     import OpenImageIO
 
     with tempfile.NamedTemporaryFile(suffix=source.path.suffix) as copy:
@@ -122,6 +123,7 @@ def _decoded_by_blender(source: Source) -> Array | None:
 
 
 def _to_linear(pixels: Array, space: str) -> Array:
+    bpy.utils.expose_bundled_modules()
     import PyOpenColorIO
 
     own = Path(bpy.utils.system_resource("DATAFILES", path="colormanagement"), "config.ocio")
@@ -209,8 +211,9 @@ class Images:
     def _tile(self, source: Source, image: Any, wants_straight: bool) -> Picture | None:
         try:
             bitmap = self._loads[source].result() if source in self._loads else source.load()
-            # The engine's floats are straight, whatever the file's.
-            if bitmap.samples.dtype.kind != "f" or bitmap.channels in (1, 3):
+            # The engine's floats are straight and never negative, whatever the file's.
+            is_whole = bitmap.channels in (1, 3) and not image.colorspace_settings.is_data
+            if bitmap.samples.dtype.kind != "f" or is_whole:
                 return _finished(bitmap, image, wants_straight)
         except angara.InputError:
             pass

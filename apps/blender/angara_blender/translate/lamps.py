@@ -38,6 +38,7 @@ def _point(light: Any, scale: Array, emission: ex.Expr, context: Context) -> dic
     radius = light.shadow_soft_size
     area = 4 * math.pi * radius**2 if radius > 0 and not light.normalize else 1
     fields = {"type": light.type.lower(), "radius": radius, "intensity": area / (4 * math.pi)}
+    fields["soft_falloff"] = light.use_soft_falloff
     if light.type == "SPOT":
         fields["inner_angle"] = fields["outer_angle"] = cone_angle(light, scale)
     has_plain_rim = light.type != "SPOT" or (light.spot_blend == 0 and np.isclose(scale[0], scale[1]))

@@ -12,7 +12,7 @@ import angara
 import numpy as np
 
 from ..axes import Array, world_matrix
-from ..report import Note, Report
+from ..report import Note, Report, reason
 from ..shading.tree import Surroundings, tree_of
 from .cameras import translate_camera
 from .geometries import GEOMETRY_TYPES, Geometries, Piece
@@ -121,8 +121,8 @@ class Translation:
             raise Cancelled
         try:
             action(*arguments)
-        except angara.InputError as error:
-            self.report.about("Object", name)(f"it is left out: {error}")
+        except Exception as error:
+            self.report.about("Object", name)(f"it is left out: {reason(error)}")
 
     def _unique(self, name: str) -> str:
         name = name if name not in self._names else f"{name} ({len(self._names)})"

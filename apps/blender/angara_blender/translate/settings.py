@@ -57,7 +57,7 @@ def sampling(scene: Any, size: tuple[int, int]) -> angara.RenderSettings:
         fields[f"max_{kind}_bounces"] = limit if limit < min(own.max_bounces, 255) else None
     fields |= {name: getattr(own, name) or None for name in ("clamp", "clamp_indirect", "filter_glossy")}
     fields["filter"] = FILTERS[scene.cycles.pixel_filter_type] if hasattr(scene, "cycles") else "blackman-harris"
-    return angara.RenderSettings(*size, sampler="learned" if own.use_guiding else "plain", **fields)
+    return angara.RenderSettings(size=size, sampler="learned" if own.use_guiding else "plain", **fields)
 
 
 def final_settings(scene: Any, view_layer: Any, size: tuple[int, int]) -> angara.RenderSettings:

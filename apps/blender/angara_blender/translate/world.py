@@ -10,31 +10,21 @@ from typing import Any
 import angara
 import numpy as np
 
-from ..report import Note
+from ..report import Note, reason
 from ..shading import expressions as ex
 from ..shading.closures import emission_of, volume_of
 from ..shading.material import deep_recursion, homogeneous_medium
-from ..shading.tree import Context, Node, Scope, Surroundings, tree_of
+from ..shading.tree import Context, Scope, Surroundings, tree_of
 from .light_groups import light_group_name
 
-# The physical sky's radiance is this many times that of the older models.
-OLDER_SKY = {"HOSEK_WILKIE": 0.03, "PREETHAM": 0.1}
 
-
-def _atmosphere(given: Node) -> tuple[angara.Atmosphere, float]:
-    """With a factor for its light."""
-    own = given.node
-    if own.sky_type in OLDER_SKY:
-        given.note("it is the physical sky without a sun, at about this model's brightness")
-        x, y, z = own.sun_direction.normalized()
-        angles = {"sun_elevation": math.degrees(math.asin(z)), "sun_rotation": math.degrees(math.atan2(x, y))}
-        return angara.Atmosphere(sun_disc=False, **angles), OLDER_SKY[own.sky_type]
+def _atmosphere(own: Any) -> angara.Atmosphere:
     fields = {
         name: getattr(own, name) for name in ("sun_disc", "sun_intensity", "altitude", "air_density", "ozone_density")
     }
     fields |= {name: math.degrees(getattr(own, name)) for name in ("sun_elevation", "sun_rotation", "sun_size")}
     fields["aerosol_density"] = own.aerosol_density if hasattr(own, "aerosol_density") else own.dust_density
-    return angara.Atmosphere(multiple_scattering=own.sky_type == "MULTIPLE_SCATTERING", **fields), 1
+    return angara.Atmosphere(multiple_scattering=own.sky_type == "MULTIPLE_SCATTERING", **fields)
 
 
 def _turn(vector: ex.Expr) -> float | None:
@@ -86,11 +76,8 @@ def _visibility(world: Any) -> ex.Expr:
 
 def _sky(radiance: ex.Expr, context: Context) -> angara.Sky:
     own: dict[str, Any] = {}
-    if context.singletons:
-        own["atmosphere"], factor = _atmosphere(context.singletons[0])
-        skies = {each: each * factor for each in ex.walk([radiance]) if each.kind == "sky"}
-        radiance = ex.substituted(radiance, skies)
-        own = own if skies else {}
+    if any(each.kind == "sky" for each in ex.walk([radiance])):
+        own["atmosphere"] = _atmosphere(context.singletons[0].node)
     return angara.Sky(**own, **(_plain_sky(radiance) or {"graph": ex.input_map(radiance)}))
 
 
@@ -117,6 +104,6 @@ def translate_world(world: Any, surroundings: Surroundings, note: Note) -> tuple
             radiance = emission_of(output and output.closure("Surface")) * _visibility(world)
             fog = _fog(world, context) if surroundings.view_layer.use_volumes else None
             return _sky(radiance, context).replace(light_group=light_group_name(world.lightgroup)), fog
-    except (angara.InputError, RecursionError) as error:
-        note(f"it has only its viewport colour, since its nodes cannot be rendered: {error}")
+    except Exception as error:
+        note(f"it has only its viewport colour, since its nodes cannot be rendered: {reason(error)}")
         return plain, None

@@ -20,7 +20,7 @@ sys.path += FOLDERS
 
 import angara as angara  # noqa: E402
 
-ENVIRONMENT = os.environ | {"PYTHONPATH": os.pathsep.join([*FOLDERS, str(Path(__file__).parent)])}
+ENVIRONMENT = os.environ | {"PYTHONPATH": os.pathsep.join([*FOLDERS, str(SOURCE / "tests/python/package")])}
 
 
 def script(folder, code):
