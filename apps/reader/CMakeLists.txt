@@ -6,7 +6,8 @@ target_include_directories(angara_reader_server PUBLIC ${angara_SOURCE_DIR}/apps
 target_link_libraries(angara_reader_server PUBLIC angara_base)
 
 add_executable(angara_reader main.cpp assimp/material.cpp assimp/model.cpp assimp/three_mf.cpp)
-target_link_libraries(angara_reader PRIVATE angara_reader_server angara_import assimp::assimp ${MINIZIP_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(angara_reader PRIVATE angara_reader_server angara_import angara_device assimp::assimp
+    ${MINIZIP_LIBRARY} ${CMAKE_DL_LIBS})
 # It starts often, and needs few of the engine's libraries.
 target_link_options(angara_reader PRIVATE LINKER:--as-needed)
 set_target_properties(angara_reader PROPERTIES OUTPUT_NAME angara-reader RUNTIME_OUTPUT_DIRECTORY ${angara_BINARY_DIR})

@@ -1,8 +1,10 @@
-// angara-reader: runs Assimp, OpenImageIO, OpenVDB and stb_image's rarer decoders for the library. See base/isolated.h.
+// angara-reader: runs Assimp, OpenImageIO, OpenVDB and stb_image's rarer decoders for the library, and compiles kernels
+// beside it. See base/isolated.h.
 //
 // | Task | Arguments | Bytes | Result |
 // |---|---|---|---|
 // | "assimp" | The extension; "scaled" where the user gave a unit, or "" | A model | assimp::Model |
+// | "compile" | A driver's library or ""; a device's name, driver and UUID; flags | Source | A binary |
 // | "stb" | | An image | Bitmap |
 // | "vdb" | The module's path | A .vdb or .nvdb file | GridFile |
 // | "oiio-load" | The module's path; what needs it, for messages | | true |
@@ -12,6 +14,7 @@
 
 #include <dlfcn.h>
 
+#include "device/compiler_process.h"
 #include "image/bitmap_wire.h"
 #include "image/oiio.h"
 #include "image/raw_bitmap.h"
@@ -66,6 +69,8 @@ Task prepare(const ReaderRequest& request) {
         if (module == nullptr) fail(ErrorKind::input, "the module that reads grids does not load: {}", ::dlerror());
         return [=](std::string_view bytes) { return reply_with(module->read(bytes, check_brick_box)); };
     }
+    if (request.task == "compile")
+        return [&](std::string_view bytes) { return reply_with(compile_for_parent(arguments, bytes)); };
     if (request.task == "stb")
         return [](std::string_view bytes) { return reply_with(decode_with_stb_in_reader(bytes)); };
 

@@ -13,8 +13,9 @@ add_custom_command(
 
 angara_module(device
     SOURCES
-        cache_file.cpp cache_folder.cpp device.cpp device_query.cpp discovery.cpp driver_tbb.cpp drivers.cpp hardware.cpp
-        host_memory.cpp key_lock.cpp opencl.cpp pocl_environment.cpp pocl_launch.cpp program.cpp program_cache.cpp
-        program_source.cpp queue.cpp queue_statistics.cpp transfer_pool.cpp openmp_binding.cpp ${kernel_table}
+        cache_file.cpp cache_folder.cpp compiler_process.cpp device.cpp device_query.cpp discovery.cpp driver_tbb.cpp
+        drivers.cpp hardware.cpp host_memory.cpp key_lock.cpp opencl.cpp pocl_environment.cpp pocl_launch.cpp
+        program.cpp program_cache.cpp program_source.cpp queue.cpp queue_statistics.cpp transfer_pool.cpp
+        openmp_binding.cpp ${kernel_table}
     PUBLIC angara_base
     PRIVATE OpenCL::OpenCL nlohmann_json::nlohmann_json gomp ${CMAKE_DL_LIBS})

@@ -10,6 +10,8 @@
 
 namespace angara::engine {
 
+inline constexpr const char* nvidia_library = "libnvidia-opencl.so.1";
+
 enum class DeviceType { gpu, cpu, other };
 
 enum class Maker { nvidia, amd, intel, other };

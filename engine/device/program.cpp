@@ -1,8 +1,11 @@
 #include "device/program.h"
 
+#include <thread>
+
 #include "base/error.h"
 #include "base/free_memory.h"
 #include "base/text.h"
+#include "device/compiler_process.h"
 #include "device/pocl_environment.h"
 #include "device/pocl_launch.h"
 
@@ -29,14 +32,6 @@ cl_int build(const Context& context, const cl::Program& program, const std::stri
     return without_unwinding([&] { return program.build(context.device, flags.c_str()); });
 }
 
-/// Null where the driver rejects the binary.
-cl::Program from_binary(const Context& context, std::string_view binary, const std::string& flags) {
-    cl_int code = CL_SUCCESS;
-    cl::Program program{context.context, {context.device}, {{binary.begin(), binary.end()}}, nullptr, &code};
-    if (code != CL_SUCCESS || build(context, program, flags) != CL_SUCCESS) return {};
-    return program;
-}
-
 cl::Program from_source(const Context& context, ProgramCache& cache, const ProgramSource& source,
                         const std::string& flags) {
     cl_int code = CL_SUCCESS;
@@ -59,6 +54,38 @@ cl::Program from_source(const Context& context, ProgramCache& cache, const Progr
     return program;
 }
 
+/// Counts this process's compilations for NVIDIA's driver while it lives.
+class CompilerTurn {
+public:
+    explicit CompilerTurn(const DeviceInfo& device) : step_(device.is_nvidia ? 1 : 0) {
+        // Each process has a context of its own, which takes up to half a gigabyte of the device.
+        const std::uint64_t most = std::min<std::uint64_t>(std::thread::hardware_concurrency(), device.memory >> 31);
+        const unsigned others = running.fetch_add(step_);
+        // The machine code comes back only through the driver's own cache.
+        needs_process_ = device.is_nvidia && others > 0 && others < most && environment("CUDA_CACHE_DISABLE") != "1";
+    }
+    ~CompilerTurn() { running -= step_; }
+    CompilerTurn(const CompilerTurn&) = delete;
+    CompilerTurn& operator=(const CompilerTurn&) = delete;
+
+    /// Whether the driver is busy, and there is room for another process.
+    bool needs_process() const { return needs_process_; }
+
+private:
+    static inline std::atomic<unsigned> running = 0;
+    unsigned step_;
+    bool needs_process_ = false;
+};
+
+} // namespace
+
+cl::Program from_binary(const Context& context, std::string_view binary, const std::string& flags) {
+    cl_int code = CL_SUCCESS;
+    cl::Program program{context.context, {context.device}, {{binary.begin(), binary.end()}}, nullptr, &code};
+    if (code != CL_SUCCESS || build(context, program, flags) != CL_SUCCESS) return {};
+    return program;
+}
+
 std::string binary_of(const cl::Program& program) {
     cl_int code = CL_SUCCESS;
     const cl::Program::Binaries binaries =
@@ -66,8 +93,6 @@ std::string binary_of(const cl::Program& program) {
     if (code != CL_SUCCESS || binaries.size() != 1) return {};
     return {binaries[0].begin(), binaries[0].end()};
 }
-
-} // namespace
 
 std::string build_flags(const DeviceInfo& device, const ProgramSource& source) {
     // Not -cl-fast-relaxed-math: kernels rely on infinities, and on noticing NaN.
@@ -103,6 +128,11 @@ cl::Program build_program(const Context& context, ProgramCache& cache, const Pro
     };
     const auto compile = [&] {
         require_room(context.info, compiler_memory);
+        const CompilerTurn turn{context.info};
+        if (turn.needs_process()) {
+            std::string binary = compile_in_reader(context.info, source.text, flags);
+            if (!binary.empty() && load(binary)) return binary;
+        }
         program = from_source(context, cache, source, flags);
         return binary_of(program);
     };

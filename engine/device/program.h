@@ -14,6 +14,12 @@ std::string build_flags(const DeviceInfo& device, const ProgramSource& source);
 /// index.
 Digest program_key(const DeviceInfo& device, const ProgramSource& source);
 
+/// Null where the driver rejects the binary.
+cl::Program from_binary(const Context& context, std::string_view binary, const std::string& flags);
+
+/// Empty where the driver has none to give.
+std::string binary_of(const cl::Program& program);
+
 /// From the cache, or else the compiler. Several threads may build for one context.
 cl::Program build_program(const Context& context, ProgramCache& cache, const ProgramSource& source);
 

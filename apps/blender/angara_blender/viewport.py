@@ -8,7 +8,7 @@ from typing import Any
 import angara
 import numpy as np
 
-from .axes import TO_ANGARA, TO_BLENDER, Array, world_matrix
+from .axes import TO_BLENDER, Array, world_matrix
 from .final import exposed
 from .properties import chosen_devices
 from .translate.cameras import depth_of_field, viewport_camera
@@ -127,10 +127,7 @@ class LiveScene:
                 return False
             first = np.array(group.matrices[0]) if len(group.matrices) == 1 else TO_BLENDER
             matrix = matrix @ np.linalg.inv(group.parent_matrix) @ first
-        scene, transform = self.translation.scene, TO_ANGARA @ matrix
-        if not np.allclose(scene.transform(made), transform, rtol=0, atol=1e-12):
-            scene.set_moving(made)
-            scene.set_transform(made, transform)
+        self.translation.scene.set_transform(made, world_matrix(matrix))
         return True
 
 

@@ -222,6 +222,12 @@ TEST_CASE("a sphere gives pi L sin^2 of its angular radius, and a point with a r
     CHECK(relative_error(LightProbe{{{}, {speck}}}.irradiance({}, 64).by_lights, dvec3{color} * (cosine / 5)) < 1e-4);
 }
 
+TEST_CASE("a point with soft falloff is a disc that faces the receiver, also within its radius") {
+    const float radius = GENERATE(0.5f, 3.0f);
+    const Light bulb{.color = to_public(color), .radius = radius, .soft_falloff = true};
+    check_all_ways(LightProbe{{{}, {place(bulb, {0, 2, 0})}}}.irradiance({}), dvec3{color} / (4.0 + radius * radius));
+}
+
 TEST_CASE("a rectangle gives the irradiance of Lambert's formula, also sheared and mirrored") {
     const float height = GENERATE(0.05f, 2.0f, 40.0f);
     PlacedLight placed =

@@ -33,6 +33,7 @@ def test_opaque_surfaces():
         **{f"plastic {each}": principled(Roughness=each) for each in (0, 0.3, 0.6, 1)},
         **{f"black plastic {each}": principled(Base_Color=0, Roughness=each) for each in (0.2, 0.7)},
         **{f"level {each}": principled(Base_Color=0.05, Specular_IOR_Level=each) for each in (0, 0.1, 1)},
+        "GGX plastic": principled(distribution="GGX", Base_Color=0.8, Roughness=0.9),
         "tinted": principled(Base_Color=0.02, Specular_Tint=GOLD, IOR=2),
         **{f"metal {each}": principled(Base_Color=GOLD, Metallic=1, Roughness=each) for each in (0.1, 0.5, 1)},
         **{f"GGX metal {each}": principled(distribution="GGX", Metallic=1, Roughness=each) for each in (0.5, 1)},

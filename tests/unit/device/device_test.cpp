@@ -7,7 +7,9 @@
 #include "angara/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "device/compiler_process.h"
 #include "device/embedded_kernels.h"
+#include "device/program.h"
 #include "support/scratch.h"
 #include "support/test_device.h"
 #include "unit/device/recorded_log.h"
@@ -55,6 +57,16 @@ TEST_CASE("a launch is rounded up to whole groups") {
     std::vector<int> expected(128, 3);
     expected.resize(192);
     CHECK(download<int>(values) == expected);
+}
+
+TEST_CASE("another process compiles a program that this one can load") {
+    const DeviceInfo& info = device().info();
+    const std::string flags = build_flags(info, arithmetic());
+    const Context context{info, {}, cl::Device{static_cast<cl_device_id>(info.handle), true}, create_context(info)};
+    const cl::Program loaded = from_binary(context, compile_in_reader(info, arithmetic().text, flags), flags);
+    REQUIRE(loaded() != nullptr);
+    CHECK_THAT(loaded.getInfo<CL_PROGRAM_KERNEL_NAMES>(), Contains("twice"));
+    CHECK(compile_in_reader(info, "no program", flags).empty());
 }
 
 TEST_CASE("transfers and zeroing keep to their ranges") {

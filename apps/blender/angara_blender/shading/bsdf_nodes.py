@@ -143,11 +143,19 @@ def _layers(given: Node, color: Expr) -> dict[str, ex.Operand]:
     return inputs
 
 
+def _diffuse_share(given: Node) -> float:
+    """With plain GGX, Cycles takes from the diffuse light what the reflection then loses between its facets."""
+    if given.node.distribution != "GGX" or given["Specular IOR Level"].equals(0) or not given["Metallic"].equals(0):
+        return 1
+    roughness = given["Roughness"].number
+    return 1 - min(0.08 * (1 - (_one_bounce(constant(0.5 if roughness is None else roughness)).number or 1)), 0.026)
+
+
 def _opaque_part(given: Node, metallic: Expr) -> Surface:
-    color = given["Base Color"]
+    color = given["Base Color"] * _diffuse_share(given)
     if not metallic.equals(0):
         kept = _kept_energy(given, _disney_stretch(given["Anisotropic"]))
-        color = ex.lerp(color, _darkened(_edge_tinted(given, color, given["Specular Tint"]), kept), metallic)
+        color = ex.lerp(color, _darkened(_edge_tinted(given, given["Base Color"], given["Specular Tint"]), kept), metallic)
     inputs = _layers(given, color) | _specular(given) | {"metallic": metallic}
     inputs |= _if_used("diffuse_roughness", {"diffuse_roughness": given["Diffuse Roughness"]})
     weight = given["Subsurface Weight"]

@@ -3,10 +3,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -40,13 +41,19 @@ class Source:
     version: object
     packed: bytes | None = None
 
-    def load(self) -> angara.Bitmap:
+    @contextlib.contextmanager
+    def as_file(self) -> Iterator[str]:
         if self.packed is None:
-            return angara.Bitmap.load(self.path)
-        with tempfile.NamedTemporaryFile(suffix=self.path.suffix) as file:
+            yield str(self.path)
+            return
+        with tempfile.NamedTemporaryFile(suffix=f" {self.path.name[-50:]}") as file:
             file.write(self.packed)
             file.flush()
-            return angara.Bitmap.load(file.name)
+            yield file.name
+
+    def load(self) -> angara.Bitmap:
+        with self.as_file() as name:
+            return angara.Bitmap.load(name)
 
 
 def working_space() -> str:
@@ -107,12 +114,10 @@ def _decoded_by_blender(source: Source) -> Array | None:
     bpy.utils.expose_bundled_modules()
     import OpenImageIO
 
-    with tempfile.NamedTemporaryFile(suffix=source.path.suffix) as copy:
-        copy.write(source.packed or b"")
-        copy.flush()
+    with source.as_file() as name:
         hints = OpenImageIO.ImageSpec()
         hints["oiio:UnassociatedAlpha"] = 1
-        file = OpenImageIO.ImageInput.open(copy.name if source.packed else str(source.path), hints)
+        file = OpenImageIO.ImageInput.open(name, hints)
         if file is None:
             OpenImageIO.geterror()
             return None

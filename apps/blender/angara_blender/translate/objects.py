@@ -15,6 +15,7 @@ from .arrays import attribute_values
 from .light_groups import light_group_name
 
 RAY_KINDS = ("camera", "shadow", "diffuse", "glossy", "transmission")
+ANIMATING_MODIFIERS = {"ARMATURE", "CLOTH", "FLUID", "MESH_CACHE", "MESH_SEQUENCE_CACHE", "OCEAN", "SOFT_BODY", "WAVE"}
 PARTICLE_MEMBERS = {"Lifetime": "lifetime", "Location": "location", "Size": "size", "Velocity": "velocity"}
 PARTICLE_MEMBERS |= {"Angular Velocity": "angular_velocity"}
 
@@ -77,6 +78,8 @@ class Group:
     # The matrix of its instancer.
     parent_matrix: Array | None = None
     tracks_motion: bool = False
+    # Then it has a tree of its own, so that a change to it does not rebuild that of all that stands still.
+    may_change: bool = False
 
     @property
     def is_instanced(self) -> bool:
@@ -89,12 +92,19 @@ def matrix_array(matrices: list[Any]) -> Array:
     return np.nan_to_num(columns.reshape(-1, 4, 4).transpose(0, 2, 1), posinf=0, neginf=0)
 
 
+def _is_animated(obj: Any) -> bool:
+    own = obj.original
+    has_shapes = getattr(own.data, "shape_keys", None) or any(each.type in ANIMATING_MODIFIERS for each in own.modifiers)
+    return bool(own.animation_data or len(own.constraints) or own.rigid_body or has_shapes)
+
+
 def _new_group(instance: Any, view_layer: Any, is_live: bool) -> Group:
     obj, parent = instance.object, instance.parent if instance.is_instance else None
-    top = obj
-    while top.parent:
-        top = top.parent
-    group = Group(obj.name, top.name, group_key(instance), flags_of(obj, parent, view_layer))
+    ancestry = [obj]
+    while ancestry[-1].parent:
+        ancestry.append(ancestry[-1].parent)
+    group = Group(obj.name, ancestry[-1].name, group_key(instance), flags_of(obj, parent, view_layer))
+    group.may_change = is_live or any(_is_animated(each) for each in [*ancestry, parent] if each)
     group.owner_state = state_of(parent or obj, view_layer) if is_live else None
     group.parent_matrix = parent and np.array(parent.matrix_world, np.float64)
     return group

@@ -200,6 +200,8 @@ class Translation:
         scene = self.scene
         made = scene.add_group(self._unique(group.name), matrices[rows[0]] if len(rows) == 1 else np.eye(4))
         scene.set_mesh_parts(made, group.content.parts)
+        if group.may_change:
+            scene.set_moving(made)
         if len(rows) > 1:
             scene.set_instances(made, matrices[rows])
         if not all(group.flags.visibility):
