@@ -15,7 +15,6 @@
 namespace angara::engine {
 namespace {
 
-
 /// Drivers start on their first call, and PoCL answers that it has no device while another thread starts it.
 std::mutex driver_start_mutex;
 

@@ -291,6 +291,7 @@ class Light(Record):
         visible_to_glossy=True: Whether highlights and mirrors show it.
         visible_to_transmission=True: Whether it lights what surfaces let through.
         casts_shadows=True: Without it, its light passes through every object.
+        soft_falloff=False: With a radius, it is a disc that faces what it lights, and not a sphere.
         name="": Its own; where empty, it gets its object's.
         ies=None: Point, spot, sphere: multiplies the emission. A path becomes a profile.
         texture=None: Rectangle, disc: multiplies the radiance. An array or a path becomes a bitmap.
@@ -313,6 +314,7 @@ class Light(Record):
     visible_to_glossy: bool = True
     visible_to_transmission: bool = True
     casts_shadows: bool = True
+    soft_falloff: bool = False
     name: str = ""
     ies: IesProfile | None = None
     texture: Bitmap | None = None
@@ -2078,6 +2080,7 @@ class LightKeywords(TypedDict, total=False):
     visible_to_glossy: bool
     visible_to_transmission: bool
     casts_shadows: bool
+    soft_falloff: bool
     name: str
     ies: IesProfile | None
     texture: Bitmap | None

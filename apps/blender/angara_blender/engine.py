@@ -32,7 +32,10 @@ class AngaraEngine(bpy.types.RenderEngine):  # type: ignore[misc]
         except Cancelled:
             pass
         except Exception as error:
-            self.error_set(f"Angara: {reason(error)}")
+            message = f"Angara: {reason(error)}"
+            # The report ends the render, without which Blender would go on to write a picture that is not there.
+            self.report({"ERROR"}, message)
+            self.error_set(message)
 
     def update_render_passes(self, scene: Any = None, view_layer: Any = None) -> None:
         self.register_pass(scene, view_layer, "Combined", 4, "RGBA", "COLOR")

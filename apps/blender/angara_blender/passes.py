@@ -16,6 +16,7 @@ import numpy as np
 from . import cryptomatte
 from .axes import Array, vectors_to_blender
 from .report import Note
+from .shading.material import DEFAULT_NAME
 from .translate.light_groups import light_group_name
 from .translate.settings import film_exposure
 
@@ -115,7 +116,7 @@ class Frame:
     def matte(self, kind: str, level: int) -> Array:
         def rename(label: str) -> str:
             if kind == "Material":
-                return shader.name if (shader := self._translation.materials.named.get(label)) else label
+                return shader.name if (shader := self._translation.materials.named.get(label)) else DEFAULT_NAME
             return str(self._groups[label].name if kind == "Object" else self._groups[label].asset)
 
         if kind not in self._mattes:

@@ -40,6 +40,7 @@ def _following(name: str) -> dict[str, Any]:
 
     def put(settings: Any, value: Any) -> None:
         setattr(settings, stored, value)
+        settings.id_data.update_tag()
 
     limits = {} if greatest is None else {"min": int(name == "samples"), "max": greatest}
     shown = kind(

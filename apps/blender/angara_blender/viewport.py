@@ -45,6 +45,15 @@ def _contents(depsgraph: Any, space: Any) -> object:
     )
 
 
+def _has_own_shape(obj: Any) -> bool:
+    """Whether it may change while its data does not. Newer Blenders report a new shape after any edit of a material."""
+    if obj.type == "MESH":
+        return bool(
+            len(obj.modifiers) or obj.original.data.shape_keys or obj.original.mode != "OBJECT" or obj.is_instancer
+        )
+    return obj.type not in ("LIGHT", "CAMERA")
+
+
 class LiveScene:
     """Keeps a translation in step with the dependency graph."""
 
@@ -97,8 +106,7 @@ class LiveScene:
             return bool(users) and all(self._edit_object(depsgraph, each) for each in users)
         if changed.id_type != "OBJECT":
             return not update.is_updated_geometry and changed.id_type != "IMAGE"
-        is_reshaped = update.is_updated_geometry and changed.type not in ("LIGHT", "CAMERA")
-        return not is_reshaped and self._edit_object(depsgraph, changed)
+        return not (update.is_updated_geometry and _has_own_shape(changed)) and self._edit_object(depsgraph, changed)
 
     def _edit_object(self, depsgraph: Any, obj: Any) -> bool:
         key, scene = obj.original.session_uid, self.translation.scene

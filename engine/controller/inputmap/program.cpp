@@ -230,7 +230,8 @@ private:
     Value along(Value length, int axis, MapOp bump) {
         const Value zero = constant(vec3{0});
         if (bump == MapOp::bump_map) {
-            const Value direction = emit({MapOp::geometry, {zero}, {static_cast<std::uint8_t>(GEOMETRY_BUMP_AXES + axis)}});
+            const Value direction =
+                emit({MapOp::geometry, {zero}, {static_cast<std::uint8_t>(GEOMETRY_BUMP_AXES + axis)}});
             return emit({MapOp::multiply, {direction, length}});
         }
         Step step{MapOp::shuffle, {length, zero}, {3, 3, 3}};

@@ -23,7 +23,8 @@ INLINE float3 node_bump_map(const Node* node) {
     const float strength = fmax(number_operand(node, 1), 0.0f);
     const float distance = option(node, 0) ? -number_operand(node, 2) : number_operand(node, 2);
     const float3 normal = vector_operand(node, 3), rise = height_rise(node);
-    const float3 x = world_shift(node, bump_axis(node->point, false)), y = world_shift(node, bump_axis(node->point, true));
+    const float3 x = world_shift(node, bump_axis(node->point, false)),
+                 y = world_shift(node, bump_axis(node->point, true));
     const float3 across_x = cross(y, normal), across_y = cross(normal, x);
     const float3 gradient = across_x * rise.x + across_y * rise.y;
     const float rate = graph_divide(distance, dot(x, across_x) * number_operand(node, 4));

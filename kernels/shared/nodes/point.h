@@ -55,8 +55,8 @@ INLINE float3 node_normal(const Node* node) {
 
 INLINE float3 node_random(const Node* node) { return splat3(node->point->random); }
 
-/// The two directions in which a `bump_map` steps, in tangent space. They are those of Cycles, since they decide on which
-/// side of a sharp edge a wide step puts the slope: across (1, 1, 1) of a world with Z up, and across that.
+/// The two directions in which a `bump_map` steps, in tangent space. They are those of Cycles, since they decide on
+/// which side of a sharp edge a wide step puts the slope: across (1, 1, 1) of a world with Z up, and across that.
 INLINE float3 bump_axis(const GraphPoint* point, bool is_second) {
     const float3 normal = point->geometric_normal * point->side;
     const float3 first = unit_or(cross(make_float3(1.0f, 1.0f, -1.0f), normal), point->basis.x);

@@ -3,6 +3,7 @@
 Another version of Blender is tested by putting its bpy on PYTHONPATH.
 """
 
+import atexit
 import math
 import os
 import tempfile
@@ -12,7 +13,6 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from built import angara
 
 SCRATCH = tempfile.TemporaryDirectory()
 FOLDER = Path(SCRATCH.name)
@@ -21,10 +21,16 @@ bpy = pytest.importorskip("bpy", reason="bpy is absent; ./dev test installs it")
 
 bpy.utils.expose_bundled_modules()
 
+# After Blender, whose TBB is newer than the one that the build folder's package takes from the system.
+from built import angara  # noqa: E402
+
+# isort: split
 import angara_blender  # noqa: E402
 import OpenImageIO as oiio  # noqa: E402
 
 angara_blender.register()
+# Else Blender 4.5 does not end.
+atexit.register(angara_blender.unregister)
 NEWER = bpy.app.version >= (5, 0)
 
 
@@ -169,7 +175,9 @@ def camera(at, turn=(0, 0, 0), **properties):
 
 def sky(color, strength=1, **outputs):
     background = color if getattr(color, "kind", "").endswith("Shader") else None
-    world = shade(bpy.data.worlds.new("World"), background or node("Background", Color=color, Strength=strength), **outputs)
+    world = shade(
+        bpy.data.worlds.new("World"), background or node("Background", Color=color, Strength=strength), **outputs
+    )
     bpy.context.scene.world = world
     return world
 
@@ -262,6 +270,8 @@ def difference(ours, theirs, block=4):
 
 
 def assert_alike(ours, theirs, tolerance, block=4):
+    # One bright speck must not decide.
+    ours, theirs = np.minimum(ours, 4), np.minimum(theirs, 4)
     assert theirs.any()
     error = difference(ours, theirs, block)
     assert error < tolerance, f"they differ by {error:.3f}, with means of {ours.mean():.4f} and {theirs.mean():.4f}"

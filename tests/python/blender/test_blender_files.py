@@ -7,10 +7,30 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from built import BUILD, ENVIRONMENT, SOURCE, run
-from stage import angara, assign, bpy, camera, glow, image_file, lamp, matte, new_scene, node, render, shape, sky
+from stage import (
+    angara,
+    angara_blender,
+    assign,
+    bpy,
+    camera,
+    glow,
+    image_file,
+    lamp,
+    matte,
+    new_scene,
+    node,
+    render,
+    shape,
+    sky,
+)
 
-WITH_BPY = {"ANGARA_PYTHON": sys.executable, "PYTHONPATH": os.pathsep.join(sys.path)}
+# isort: split
+from built import BUILD, ENVIRONMENT, SOURCE, run
+
+# The folder that holds bpy.
+SITE = Path(bpy.utils.resource_path("LOCAL")).parents[1]
+BLENDER_PATH = os.environ.get("PYTHONPATH", str(SITE))
+WITH_BPY = {"ANGARA_PYTHON": sys.executable, "PYTHONPATH": os.pathsep.join([ENVIRONMENT["PYTHONPATH"], BLENDER_PATH])}
 
 
 @pytest.fixture
@@ -79,9 +99,17 @@ def test_errors_name_their_cause(scene, tmp_path):
     save(tmp_path)
     assert "label.png" in command(tmp_path, "info scene.blend --confine .", 2)
     assert "pip install" in command(tmp_path, "info scene.blend", 2, PYTHONPATH="")
-    assert "pip install 'angara[blender]'" in command(tmp_path, "info scene.blend", 2, PYTHONPATH=ENVIRONMENT["PYTHONPATH"])
+    assert "pip install 'angara[blender]'" in command(
+        tmp_path, "info scene.blend", 2, PYTHONPATH=ENVIRONMENT["PYTHONPATH"]
+    )
     (tmp_path / "cut.blend").write_bytes((tmp_path / "scene.blend").read_bytes()[:9000])
     assert "cut.blend" in command(tmp_path, "info cut.blend", 2)
+
+
+def test_an_error_of_a_device_ends_the_render_with_its_message(scene, monkeypatch):
+    monkeypatch.setattr(angara_blender.final, "chosen_devices", lambda: "99")
+    with pytest.raises(RuntimeError, match="Angara: .*99"):
+        render()
 
 
 INSTALL_AND_RENDER = """
@@ -107,13 +135,12 @@ def extension(tmp_path_factory):
 
 def blender_alone(folder):
     """An environment that has bpy, and no Angara."""
-    site = Path(bpy.utils.resource_path("LOCAL")).parents[1]
-    return os.environ | {"PYTHONPATH": str(site), "BLENDER_USER_RESOURCES": str(folder)}, site / "bpy/lib"
+    return os.environ | {"PYTHONPATH": str(SITE), "BLENDER_USER_RESOURCES": str(folder)}
 
 
 def test_the_extension_renders_with_blenders_libraries_in_global_scope(extension, scene, tmp_path):
     save(tmp_path)
-    environment, libraries = blender_alone(tmp_path)
+    environment, libraries = blender_alone(tmp_path), SITE / "bpy/lib"
     names = "embree4", "tbb.", "OpenEXR.", "Imath", "openvdb", "osdCPU", "OpenImageIO."
     environment["LD_PRELOAD"] = " ".join(str(next(libraries.glob(f"lib{name}*"))) for name in names)
     arguments = [sys.executable, "-c", INSTALL_AND_RENDER, extension]
@@ -127,4 +154,4 @@ CHECKER = SOURCE / "../shared/tools/check_blender.py"
 
 @pytest.mark.skipif(not CHECKER.exists(), reason="the folder shared/ is absent")
 def test_other_peoples_files_look_as_in_cycles(extension, tmp_path):
-    subprocess.run([sys.executable, CHECKER, extension], env=blender_alone(tmp_path)[0], timeout=1500, check=True)
+    subprocess.run([sys.executable, CHECKER, extension], env=blender_alone(tmp_path), timeout=1500, check=True)

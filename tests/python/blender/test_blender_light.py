@@ -32,7 +32,9 @@ def profile(kind):
     """A lopsided one of that photometric type."""
     vertical, horizontal = (range(0, 181, 5), range(0, 361, 10)) if kind == 1 else (range(-90, 91, 5),) * 2
     v, h = np.meshgrid(np.radians(vertical), np.radians(horizontal))
-    candela = 10 + 9 * np.sin(2 * v) * np.cos(h - 1) if kind == 1 else (10 + 9 * np.sin(2 * v + h)) * np.cos(v) * np.cos(h)
+    candela = (
+        10 + 9 * np.sin(2 * v) * np.cos(h - 1) if kind == 1 else (10 + 9 * np.sin(2 * v + h)) * np.cos(v) * np.cos(h)
+    )
     numbers = [1, 1000, 1, len(vertical), len(horizontal), kind, 2, 0, 0, 0, 1, 1, 10, *vertical, *horizontal]
     text = bpy.data.texts.new("Profile")
     text.write("IESNA:LM-63-2002\nTILT=NONE\n" + " ".join(map(str, [*numbers, *candela.ravel()])) + "\n")
@@ -67,9 +69,14 @@ def test_lamps():
         "without shadows": plain("SPOT", spot_size=1.8, use_shadow=False),
         "black body": with_tree("POINT", lambda: glow(node("Blackbody", _0=2500), 0.7)),
         "gobo": with_tree("SPOT", lambda: glow(checks), spot_size=1.6),
-        "pattern by direction": with_tree("POINT", lambda: glow(node("TexNoise", Vector=node("TexCoord", "Normal"), Scale=2))),
+        "pattern by direction": with_tree(
+            "POINT", lambda: glow(node("TexNoise", Vector=node("TexCoord", "Normal"), Scale=2))
+        ),
         "textured panel": with_tree("AREA", lambda: glow(checks, 0.2), spread=0.5, size=1.4),
-        **{f"IES {kind}": with_tree("POINT", lambda kind=kind: glow(1, node("TexIES", ies=profile(kind)))) for kind in (1, 2, 3)},
+        **{
+            f"IES {kind}": with_tree("POINT", lambda kind=kind: glow(1, node("TexIES", ies=profile(kind))))
+            for kind in (1, 2, 3)
+        },
     }
     places = grid(len(cases), pixels=16, samples=512, bounces=0)
     floor, wall = material(matte()), material(matte(0))
@@ -104,9 +111,13 @@ PHYSICAL = "MULTIPLE_SCATTERING" if NEWER else "NISHITA"
 WORLDS = {
     "map": lambda: sky(node("TexEnvironment", image=panorama()), 2),
     "turned map": lambda: sky(node("TexEnvironment", image=panorama(), Vector=turned(1))),
-    "tilted map": lambda: sky(node("TexEnvironment", image=panorama(), Vector=node("Mapping", Vector=DIRECTION, Rotation=1))),
+    "tilted map": lambda: sky(
+        node("TexEnvironment", image=panorama(), Vector=node("Mapping", Vector=DIRECTION, Rotation=1))
+    ),
     "daylight": lambda: sky(node("TexSky", sky_type=PHYSICAL, sun_elevation=0.5, sun_rotation=2), 0.02),
-    "turned daylight": lambda: sky(node("TexSky", sky_type=PHYSICAL, sun_disc=False, sun_rotation=1, Vector=turned(2)), 0.1),
+    "turned daylight": lambda: sky(
+        node("TexSky", sky_type=PHYSICAL, sun_disc=False, sun_rotation=1, Vector=turned(2)), 0.1
+    ),
     "Preetham": lambda: sky(node("TexSky", sky_type="PREETHAM", sun_direction=(0.5, 0.7, 0.5), turbidity=4)),
     "backdrop": lambda: sky(
         node(
@@ -117,7 +128,10 @@ WORLDS = {
         )
     ),
     "unseen in mirrors": lambda: assign(sky(0.5).cycles_visibility, glossy=False),
-    "suns": lambda: [lamp("SUN", turn=(50, 0, 60), energy=2, angle=0.3), lamp("SUN", turn=(0, -40, 0), color=(0, 0, 1))],
+    "suns": lambda: [
+        lamp("SUN", turn=(50, 0, 60), energy=2, angle=0.3),
+        lamp("SUN", turn=(0, -40, 0), color=(0, 0, 1)),
+    ],
     "haze": lambda: [sky(0, Volume=node("VolumeScatter", Density=0.05)), lamp("SPOT", (0, 0, 4), energy=400)],
 }
 
@@ -164,7 +178,12 @@ CAMERAS = {
     "blades": {"dof": blurred(aperture_blades=3, aperture_rotation=0.4, aperture_ratio=1.5)},
     "focus on an object": {"dof": lambda dof: blurred(focus_object=place(None, (1, 2, 0)))(dof)},
     "equirectangular": {"type": "PANO", "panorama_type": "EQUIRECTANGULAR"},
-    "part of a panorama": {"type": "PANO", "panorama_type": "EQUIRECTANGULAR", "longitude_min": -0.5, "latitude_max": 0.4},
+    "part of a panorama": {
+        "type": "PANO",
+        "panorama_type": "EQUIRECTANGULAR",
+        "longitude_min": -0.5,
+        "latitude_max": 0.4,
+    },
     "equidistant": {"type": "PANO", "panorama_type": "FISHEYE_EQUIDISTANT", "fisheye_fov": 2},
     "equisolid": {"type": "PANO", "panorama_type": "FISHEYE_EQUISOLID"},
     "mirror ball": {"type": "PANO", "panorama_type": "MIRRORBALL"},

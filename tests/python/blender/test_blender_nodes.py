@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 import pytest
-from built import SOURCE
 from stage import (
     FOLDER,
     NEWER,
@@ -19,14 +18,17 @@ from stage import (
     image,
     image_file,
     lamp,
-    shade,
     material,
     matte,
     node,
     place,
     render,
+    shade,
     shape,
 )
+
+# isort: split
+from built import SOURCE
 
 UV = node("TexCoord", "UV")
 OBJECT = node("TexCoord", "Object")
@@ -179,7 +181,10 @@ def test_inputs():
             "property": node("Attribute", attribute_type="OBJECT", attribute_name="tint"),
             "scene's property": node("Attribute", attribute_type="VIEW_LAYER", attribute_name="mood"),
             "location": signed(node("ObjectInfo", "Location"), 0.03),
-            **{name: node("ObjectInfo", name) for name in ("Color", "Alpha", "Object Index", "Material Index", "Random")},
+            **{
+                name: node("ObjectInfo", name)
+                for name in ("Color", "Alpha", "Object Index", "Material Index", "Random")
+            },
             "view vector": signed(node("CameraData")),
             "depth": signed(node("CameraData", "View Z Depth"), 0.03),
             "fresnel": node("Fresnel", IOR=3),
@@ -210,7 +215,9 @@ def test_images():
     def tiled():
         for number in 1002, 1011:
             image_file(f"tile.{number}.png", random.integers(0, 255, (4, 4, 3), np.uint8))
-        made = assign(image_file("tile.1001.png", octets[..., :3]), source="TILED", filepath=str(FOLDER / "tile.<UDIM>.png"))
+        made = assign(
+            image_file("tile.1001.png", octets[..., :3]), source="TILED", filepath=str(FOLDER / "tile.<UDIM>.png")
+        )
         for number in {1002, 1011} - {each.number for each in made.tiles}:
             made.tiles.new(number)
         return made
@@ -243,7 +250,7 @@ def test_images():
             "TIFF": image_file("scan.tif", octets[..., :3]),
             "packed": packed(),
             "painted": image(floats),
-            "painted floats": image(floats, float_buffer=True),
+            "painted floats": assign(image(floats, float_buffer=True), alpha_mode="CHANNEL_PACKED"),
             "generated": assign(bpy.data.images.new("Blank", 4, 4), generated_color=(0.2, 0.5, 0.7, 1)),
         }
         user = lambda given: assign(given, frame_duration=3, frame_offset=2)  # noqa: E731
@@ -253,7 +260,9 @@ def test_images():
             "negative data": signed(node("TexImage", image=image_file("signed.exr", floats - 0.5, "Non-Color"))),
             "closest": node("TexImage", image=rgb, interpolation="Closest"),
             "cubic": node("TexImage", image=rgb, interpolation="Cubic"),
-            **{mode: node("TexImage", image=fine, extension=mode, Vector=wide) for mode in ("EXTEND", "CLIP", "MIRROR")},
+            **{
+                mode: node("TexImage", image=fine, extension=mode, Vector=wide) for mode in ("EXTEND", "CLIP", "MIRROR")
+            },
             "turned": node("TexImage", image=rgb, Vector=node("Mapping", Vector=UV, Rotation=(0, 0, 0.6))),
             "box": node("TexImage", image=rgb, projection="BOX", Vector=node("TexCoord", "Generated")),
             "tiles": node("TexImage", image=tiled(), extension="EXTEND", Vector=node("Mapping", Vector=UV, Scale=2)),
@@ -290,7 +299,9 @@ def shader_nodes():
 def test_every_output_of_every_node_renders_in_a_material_and_a_lamp():
     grid(1, pixels=4, samples=1)
     outputs = [
-        node(kind, i) for kind, made in shader_nodes().items() for i in range(sum(each.enabled for each in made.outputs))
+        node(kind, i)
+        for kind, made in shader_nodes().items()
+        for i in range(sum(each.enabled for each in made.outputs))
     ]
     assert len(outputs) > 150
     for each in outputs:

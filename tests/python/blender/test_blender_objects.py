@@ -5,6 +5,7 @@ import pytest
 from stage import (
     FOLDER,
     GEOMETRY,
+    angara,
     assert_alike,
     assert_cells_alike,
     assign,
@@ -14,18 +15,17 @@ from stage import (
     glow,
     grid,
     lamp,
-    angara,
-    read_passes,
-    write_passes_to,
     material,
     matte,
     new_scene,
     node,
     place,
+    read_passes,
     render,
     shape,
     sky,
     with_nodes,
+    write_passes_to,
 )
 
 RED, GREEN = (0.8, 0.1, 0.05), (0.1, 0.7, 0.2)
@@ -121,10 +121,15 @@ def particle_instances(at):
 
 
 def node_instances(at):
-    tinted = node("StoreNamedAttribute", data_type="FLOAT_COLOR", Geometry=SCATTERED, Name="tint", Value=node("InputPosition"))
+    tinted = node(
+        "StoreNamedAttribute", data_type="FLOAT_COLOR", Geometry=SCATTERED, Name="tint", Value=node("InputPosition")
+    )
     paint = material(matte(node("Attribute", attribute_type="INSTANCER", attribute_name="tint")))
     grain = node("SetMaterial", Geometry=node("MeshCube", Size=0.3), Material=paint)
-    with_nodes(shape("plane", None, at, size=0.8), node("InstanceOnPoints", Points=tinted, Instance=grain, Rotation=(0.5, 0.5, 0.5)))
+    with_nodes(
+        shape("plane", None, at, size=0.8),
+        node("InstanceOnPoints", Points=tinted, Instance=grain, Rotation=(0.5, 0.5, 0.5)),
+    )
 
 
 def points(at):
@@ -142,7 +147,7 @@ def curves(at):
     data.add_curves([4] * 5)
     positions = [(0.5 * k - 0.75, 0.35 * i - 0.7 + 0.1 * (k % 2), 0) for i in range(5) for k in range(4)]
     data.attributes["position"].data.foreach_set("vector", np.ravel(positions))
-    data.attributes.new("radius", "FLOAT", "POINT").data.foreach_set("value", np.tile([0.13, 0.1, 0.08, 0.02], 5))
+    data.attributes.new("radius", "FLOAT", "POINT").data.foreach_set("value", np.tile([0.04, 0.12, 0.1, 0.02], 5))
     data.materials.append(material(glow(along_strands())))
     return place(data, at)
 
@@ -188,9 +193,9 @@ def test_kinds_of_object():
         "instanced lamps": lamps,
         "empty mesh": lambda at: place(bpy.data.meshes.new("Nothing"), at),
         "hidden": lambda at: shape("cube", glow(1), at, size=0.5, hide_render=True),
-        "flattened": lambda at: shape("cube", matte(RED), at, size=(0.5, 0.5, 0)),
+        "flattened": lambda at: shape("plane", glow(RED), at, size=(0.5, 0.5, 0)),
     }
-    assert assert_objects_alike(cases, 0.03).report == []
+    assert assert_objects_alike(cases, 0.03, samples=96).report == []
 
 
 def test_hair():
@@ -203,7 +208,9 @@ def test_hair():
         "absorption": strands(parametrization="ABSORPTION", Roughness=0.6),
         "diffuse": lambda at: assign(curves(at), active_material=material(matte())),
     }
-    assert_objects_alike(cases, 0.05, floor=True, samples=256, prepare=lambda scene: assign(scene.cycles_curves, shape="THICK"))
+    assert_objects_alike(
+        cases, 0.05, floor=True, samples=256, prepare=lambda scene: assign(scene.cycles_curves, shape="THICK")
+    )
 
 
 def test_volume_objects():
@@ -226,7 +233,9 @@ def test_volume_objects():
     cases = {
         "principled": lambda at: made(at, node("VolumePrincipled", Color=RED, Density=2)),
         "without a material": lambda at: made(at, None),
-        "by its grid": lambda at: made(at, node("AddShader", _0=node("VolumeScatter", Density=density), _1=glow(GREEN, density))),
+        "by its grid": lambda at: made(
+            at, node("AddShader", _0=node("VolumeScatter", Density=density), _1=glow(GREEN, density))
+        ),
         "from a file": from_file,
     }
     assert assert_objects_alike(cases, 0.05, floor=True, samples=64).report == []
@@ -291,7 +300,9 @@ def test_motion_blur(position):
         return keyed(bar(at), "location", at - (0, 0.6, 0), at + (0, 0.6, 0))
 
     def swarm(at):
-        drift = node("CombineXYZ", X=node("Math", operation="MULTIPLY_ADD", _0=node("InputSceneTime", "Frame"), _1=0.4, _2=-0.4))
+        drift = node(
+            "CombineXYZ", X=node("Math", operation="MULTIPLY_ADD", _0=node("InputSceneTime", "Frame"), _1=0.4, _2=-0.4)
+        )
         grain = node("SetMaterial", Geometry=node("MeshCube", Size=0.4), Material=material(glow(GREEN)))
         moved = node("SetPosition", Geometry=GEOMETRY, Offset=drift)
         with_nodes(shape("plane", None, at, size=0.5), node("InstanceOnPoints", Points=moved, Instance=grain))

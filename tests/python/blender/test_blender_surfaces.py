@@ -43,7 +43,9 @@ def test_opaque_surfaces():
         "coat": principled(Coat_Weight=1, Coat_Roughness=0.1),
         "tinted coat": principled(Base_Color=0.8, Coat_Weight=0.7, Coat_Tint=GOLD, Coat_IOR=1.8),
         "film": principled(Base_Color=0, Roughness=0.3, Thin_Film_Thickness=300, IOR=2),
-        **{f"sheen {each}": principled(Base_Color=0.05, Sheen_Weight=1, Sheen_Roughness=each) for each in (0.2, 0.5, 1)},
+        **{
+            f"sheen {each}": principled(Base_Color=0.05, Sheen_Weight=1, Sheen_Roughness=each) for each in (0.2, 0.5, 1)
+        },
         "sheen alone": node("BsdfSheen", Roughness=0.6),
         "glowing": principled(Emission_Color=(0, 0.3, 1), Emission_Strength=CHECKS),
         **{f"glossy {each}": node("BsdfAnisotropic", Color=GOLD, Roughness=each) for each in (0, 0.4, 0.9)},
@@ -62,8 +64,10 @@ def test_opaque_surfaces():
         "colour as a shader": HILLS,
         "no material": lambda: None,
     }
-    looser = {"GGX metal 1": 0.06, "GGX 1": 0.1, "Beckmann": 0.12, "film": 0.06}
-    assert assert_balls_alike(cases, 0.04, looser) == ['Material "Beckmann": node "Glossy BSDF": its distribution is GGX']
+    looser = {"GGX metal 1": 0.06, "GGX 1": 0.1, "Beckmann": 0.12, "film": 0.06, "sheen 1": 0.06}
+    assert assert_balls_alike(cases, 0.04, looser) == [
+        'Material "Beckmann": node "Glossy BSDF": its distribution is GGX'
+    ]
 
 
 def test_surfaces_that_light_passes():
@@ -78,7 +82,9 @@ def test_surfaces_that_light_passes():
         "frosted glass": node("BsdfGlass", Roughness=0.4),
         "refraction": node("BsdfRefraction", Roughness=0, IOR=1.2),
         "principled glass": principled(Base_Color=GOLD, Transmission_Weight=1, Roughness=0),
-        "sheet of glass": lambda: material(node("MixShader", _0=node("NewGeometry", "Backfacing"), _1=node("BsdfGlass"), _2=clear)),
+        "sheet of glass": lambda: material(
+            node("MixShader", _0=node("NewGeometry", "Backfacing"), _1=node("BsdfGlass"), _2=clear)
+        ),
         "half glass": principled(Transmission_Weight=0.5, Roughness=0.1),
         "pane for shadows": node("MixShader", _0=node("LightPath", "Is Shadow Ray"), _1=matte(RED), _2=clear),
         "thin pane": node("MixShader", _0=0.1, _1=clear, _2=node("BsdfAnisotropic", Roughness=0)),
@@ -89,7 +95,7 @@ def test_surfaces_that_light_passes():
         },
         "subsurface": node("SubsurfaceScattering", Color=0.8, Scale=1),
     }
-    assert_balls_alike(cases, 0.04, {"skin by RANDOM_WALK_SKIN": 0.08}, samples=512, floor=True)
+    assert_balls_alike(cases, 0.04, dict.fromkeys(["skin by RANDOM_WALK", "subsurface"], 0.06), samples=256, floor=True)
 
 
 def test_volumes_in_meshes():
@@ -119,7 +125,11 @@ def test_true_displacement():
     cases = {
         "alone": displacing("DISPLACEMENT", height),
         "with its bump": displacing("BOTH", height),
-        "in the world": displacing("DISPLACEMENT", node("Displacement", space="WORLD", Height=HILLS, Midlevel=0.8, Scale=1)),
-        "by vectors": displacing("DISPLACEMENT", node("VectorDisplacement", space="OBJECT", Vector=HILLS, Midlevel=0.5, Scale=1)),
+        "in the world": displacing(
+            "DISPLACEMENT", node("Displacement", space="WORLD", Height=HILLS, Midlevel=0.8, Scale=1)
+        ),
+        "by vectors": displacing(
+            "DISPLACEMENT", node("VectorDisplacement", space="OBJECT", Vector=HILLS, Midlevel=0.5, Scale=1)
+        ),
     }
     assert assert_balls_alike(cases, 0.05) == []

@@ -89,6 +89,7 @@ EDITS = {
     "samples": (lambda: assign(bpy.context.scene.angara, preview_samples=2), True),
     "node that needs UVs": (lambda: paint(node("TexCoord", "UV")), False),
     "vertex": (reshape, False),
+    "other mesh": (lambda: assign(objects("Cube"), data=objects("Plane").data), False),
     "modifier": (lambda: objects("Cube").modifiers.new("Smooth", "SUBSURF"), False),
     "other material": (lambda: assign(objects("Cube"), active_material=material(matte(0.1))), False),
     "add": (lambda: shape("cone", matte(), (0, -1, 1)), False),

@@ -3,7 +3,21 @@
 import numpy as np
 from harness import Pixels
 from layers import LayerTest
-from studio import WHITE, WHITE_SKY, Array, Item, SceneTest, node, parallel_camera, pixel_centres, slab, smoke, sun, unlit, wall
+from studio import (
+    WHITE,
+    WHITE_SKY,
+    Array,
+    Item,
+    SceneTest,
+    node,
+    parallel_camera,
+    pixel_centres,
+    slab,
+    smoke,
+    sun,
+    unlit,
+    wall,
+)
 
 
 def perspective(**camera: object) -> Item:

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "device/compiler_process.h"
+#include "device/drivers.h"
 #include "device/embedded_kernels.h"
 #include "device/program.h"
 #include "support/scratch.h"

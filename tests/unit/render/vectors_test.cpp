@@ -18,6 +18,10 @@ glm::dvec2 project(const Scene& scene, const glm::dvec4& point) {
     const dvec3 p{glm::inverse(scene.nodes[0].transform) * point};
     if (camera.projection == Projection::equirectangular)
         return {std::atan2(p.x, -p.z) / (2 * pi) * width, std::asin(glm::normalize(p).y) / pi * height};
+    if (is_panorama(camera.projection)) {
+        const glm::dvec2 place{to_engine(camera.panorama_place(to_public(vec3{p}), double{width} / height))};
+        return (place - 0.5) * glm::dvec2{width, -height};
+    }
     const double view = camera.projection == Projection::orthographic
                             ? camera.height
                             : -2 * p.z * std::tan(glm::radians(camera.fov) / 2);
@@ -38,6 +42,9 @@ glm::dvec4 unproject(const Scene& scene, const glm::dvec2& pixel, double distanc
     case Projection::equirectangular:
         direction = {std::sin(around) * std::cos(up), std::sin(up), -std::cos(around) * std::cos(up)};
         break;
+    default:
+        const glm::vec2 place{0.5 + pixel / glm::dvec2{width, -height}};
+        direction = to_engine(camera.panorama_direction({place.x, place.y}, double{width} / height));
     }
     return scene.nodes[0].transform *
            (distance > 0 ? glm::dvec4{origin + distance * direction, 1} : glm::dvec4{direction, 0});
@@ -88,8 +95,9 @@ dmat4 tumble(double time) {
 
 TEST_CASE("a camera's vectors agree with reprojection, for the sky too") {
     Scene scene = ball();
-    scene.cameras[0].projection =
-        GENERATE(Projection::perspective, Projection::orthographic, Projection::equirectangular);
+    scene.cameras[0].projection = GENERATE(Projection::perspective, Projection::orthographic,
+                                           Projection::equirectangular, Projection::fisheye_equisolid);
+    if (scene.cameras[0].projection == Projection::fisheye_equisolid) scene.cameras[0].focal_length = 25;
     scene.cameras[0].shift = {0.1f, -0.05f};
     const Play play = [](Scene& now, double time) {
         now.nodes[0].transform *= tumble(time);

@@ -12,6 +12,8 @@ from .tree import Node, translates
 
 # Below this roughness, the microfacet distributions and their energy differ too little to show.
 SMOOTH = 0.2
+# Stands for a texture, where one colour is needed.
+SKIN = (0.65, 0.42, 0.32)
 
 
 def _surface(given: Node, inputs: dict[str, ex.Operand], *, refracts: bool = False) -> Surface:
@@ -113,10 +115,14 @@ def _mean_free_path(given: Node, radius: Expr, method: str) -> Triple:
     if radius.value is None:
         given.note("its subsurface radius does not vary")
         radius = constant((0.05, 0.01, 0.005))
-    # Cycles shortens the radius of its older methods, so that they look alike.
+    # Each of Cycles' methods shortens the radius in its own way. The first two are fitted to its pictures.
     methods = given.node.bl_rna.properties["falloff" if given.has("Scale") else "subsurface_method"].enum_items
-    is_whole = method == "RANDOM_WALK_SKIN" or (method == "RANDOM_WALK" and "RANDOM_WALK_LEGACY" in methods)
-    return ex.maximum(radius * (1 if is_whole else 0.25 / math.pi), 1e-6).value or (1, 1, 1)
+    if method == "RANDOM_WALK_SKIN":
+        color = given["Color" if given.has("Scale") else "Base Color"]
+        radius *= 0.8 * ex.power(1 - ex.saturate(constant(color.value or SKIN)), 1.55)
+    else:
+        radius *= 0.6 if method == "RANDOM_WALK" and "RANDOM_WALK_LEGACY" in methods else 0.25 / math.pi
+    return ex.maximum(radius, 1e-6).value or (1, 1, 1)
 
 
 def _specular(given: Node) -> dict[str, ex.Operand]:
@@ -155,7 +161,9 @@ def _opaque_part(given: Node, metallic: Expr) -> Surface:
     color = given["Base Color"] * _diffuse_share(given)
     if not metallic.equals(0):
         kept = _kept_energy(given, _disney_stretch(given["Anisotropic"]))
-        color = ex.lerp(color, _darkened(_edge_tinted(given, given["Base Color"], given["Specular Tint"]), kept), metallic)
+        color = ex.lerp(
+            color, _darkened(_edge_tinted(given, given["Base Color"], given["Specular Tint"]), kept), metallic
+        )
     inputs = _layers(given, color) | _specular(given) | {"metallic": metallic}
     inputs |= _if_used("diffuse_roughness", {"diffuse_roughness": given["Diffuse Roughness"]})
     weight = given["Subsurface Weight"]

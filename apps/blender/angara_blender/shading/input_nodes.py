@@ -120,7 +120,7 @@ def tangent(given: Node, output: str) -> Expr:
     if given.node.direction_type == "RADIAL":
         return given.space.radial_tangent("XYZ".index(given.node.axis))
     _use_tangents(given)
-    return given.space.geometry("tangent")
+    return given.space.tangent(given.space.transform(given.space.geometry("tangent"), "vector", "world", "object"))
 
 
 def _use_tangents(given: Node) -> None:

@@ -22,6 +22,8 @@ from .textures import as_mask, as_normal_texture, as_texture
 from .tree import Context, Node, Scope, Surroundings, tree_of
 from .volume_nodes import LACKS
 
+# Cycles' name for the material of what has none.
+DEFAULT_NAME = "default_surface"
 INPUTS = {each.name: each for each in angara.list_material_inputs()}
 UNBOUNDED = {"specular_color", "ior", "emission", "iridescence_ior", "iridescence_thickness"}
 UNBOUNDED |= {"clearcoat_ior", "dispersion", "hair_absorption", "hair_ior"}
@@ -200,7 +202,7 @@ def _plain(material: Any) -> Shader:
 
 def default_shader() -> Shader:
     """Of surfaces without a material."""
-    return Shader("Default", angara.Material(base_color=0.8, roughness=0.5, double_sided=True), is_default=True)
+    return Shader(DEFAULT_NAME, angara.Material(base_color=0.8, roughness=0.5, double_sided=True), is_default=True)
 
 
 def translate_material(material: Any, surroundings: Surroundings, note: Note) -> Shader:

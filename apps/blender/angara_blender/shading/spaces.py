@@ -54,9 +54,12 @@ class Space:
 
     def radial_tangent(self, axis: int = 2) -> Expr:
         """It circles one of the object's axes."""
-        around = cross(np.eye(3)[axis].tolist(), self.coordinates("generated") - 0.5)
+        return self.tangent(cross(np.eye(3)[axis].tolist(), self.coordinates("generated") - 0.5))
+
+    def tangent(self, in_object: Expr) -> Expr:
+        """Cycles takes it to the world as it would a normal."""
         normal = self.geometry("normal")
-        return cross(normal, normalize(cross(self.transform(around, "normal", "object", "world"), normal)))
+        return cross(normal, normalize(cross(self.transform(in_object, "normal", "object", "world"), normal)))
 
 
 class OwnSpace(Space):

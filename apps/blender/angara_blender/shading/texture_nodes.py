@@ -144,7 +144,9 @@ def _image_node(given: Node, kind: str, result: Type, keys: dict[str, Any], vect
 
     texel = _cubic(look_up, vector, (bitmap.width, bitmap.height, 1)) if is_cubic else look_up(vector)
     if decodes_late:
-        texel = node("select", "color", a=texel / 12.92, b=ex.power((texel + 0.055) / 1.055, 2.4), t=texel, threshold=0.04045)
+        texel = node(
+            "select", "color", a=texel / 12.92, b=ex.power((texel + 0.055) / 1.055, 2.4), t=texel, threshold=0.04045
+        )
     return texel + picture.offset if result == "color" else texel
 
 

@@ -139,7 +139,9 @@ class Scope:
     def value(self, socket: Any) -> Expr | Closure:
         scope, end, way = self.source(socket)
         value = scope._output_value(end) if end.is_output else _own_value(end)
-        for passed in reversed(way):
+        # From Blender 5 on, what varies passes the sockets of groups unconverted.
+        is_direct = bpy.app.version >= (5, 0) and isinstance(value, Expr) and value.value is None
+        for passed in way[:1] if is_direct else reversed(way):
             value = _converted_for(passed, value)
         return value
 

@@ -15,7 +15,7 @@ import numpy as np
 from ..axes import TO_ANGARA, Array
 from ..report import Note
 from .geometries import GEOMETRY_TYPES, Piece, shapes_of
-from .objects import group_key
+from .objects import group_key, persistent_id
 from .parts import Shape
 
 ANIMATION = "motion"
@@ -45,7 +45,7 @@ def _look(depsgraph: Any) -> Moment:
     moment, seen = Moment(), set()
     for instance in depsgraph.object_instances:
         obj = instance.object
-        key = group_key(instance), tuple(instance.persistent_id) if instance.is_instance else ()
+        key = group_key(instance), persistent_id(instance)
         moment.matrices[key] = instance.matrix_world.copy()
         if obj.type in GEOMETRY_TYPES and (user := (key[0], obj.data.as_pointer())) not in seen:
             seen.add(user)

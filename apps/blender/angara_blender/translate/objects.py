@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,7 +12,7 @@ import numpy as np
 
 from ..axes import Array
 from ..shading.input_nodes import INSTANCER, OBJECT, PARTICLE, property_of
-from .arrays import attribute_values
+from .arrays import attribute_values, indices
 from .light_groups import light_group_name
 
 RAY_KINDS = ("camera", "shadow", "diffuse", "glossy", "transmission")
@@ -43,9 +44,12 @@ def flags_of(obj: Any, parent: Any, view_layer: Any) -> Flags:
 
 
 def state_of(obj: Any, view_layer: Any) -> object:
-    return flags_of(obj, None, view_layer), repr(
-        [(name, np.array(value, object).tolist()) for name, value in obj.items()]
-    )
+    properties = repr([(name, np.array(value, object).tolist()) for name, value in obj.items()])
+    used = [
+        each and each.session_uid
+        for each in (obj.original.data, *(slot.material for slot in obj.original.material_slots))
+    ]
+    return flags_of(obj, None, view_layer), properties, used, len(obj.modifiers), obj.instance_type
 
 
 def group_key(instance: Any) -> tuple[int, ...]:
@@ -54,6 +58,11 @@ def group_key(instance: Any) -> tuple[int, ...]:
     if not instance.is_instance:
         return (obj.original.session_uid,)
     return instance.parent.original.session_uid, instance.instance_object.original.session_uid
+
+
+def persistent_id(instance: Any) -> tuple[int, ...]:
+    """Its ID at each level of instancing, from the innermost, up to Blender's end mark."""
+    return tuple(itertools.takewhile((2**31 - 1).__ne__, instance.persistent_id)) if instance.is_instance else ()
 
 
 @dataclass
@@ -94,7 +103,9 @@ def matrix_array(matrices: list[Any]) -> Array:
 
 def _is_animated(obj: Any) -> bool:
     own = obj.original
-    has_shapes = getattr(own.data, "shape_keys", None) or any(each.type in ANIMATING_MODIFIERS for each in own.modifiers)
+    has_shapes = getattr(own.data, "shape_keys", None) or any(
+        each.type in ANIMATING_MODIFIERS for each in own.modifiers
+    )
     return bool(own.animation_data or len(own.constraints) or own.rigid_body or has_shapes)
 
 
@@ -130,7 +141,7 @@ def gather(depsgraph: Any, space: Any, prepare: Callable[[Any, Group], None]) ->
             continue
         group.matrices.append(instance.matrix_world.copy())
         if group.tracks_motion:
-            group.ids.append(tuple(instance.persistent_id))
+            group.ids.append(persistent_id(instance))
         for name, reader in group.readers.items():
             group.attributes[name].append(reader(instance))
     return [group for group in groups.values() if group.content is not None]
@@ -150,18 +161,17 @@ def _particle_reader(output: str, frame: float) -> Callable[[Any], Any]:
     return value
 
 
-def _instance_values(instance: Any, name: str) -> Array | None:
-    """Of an attribute that geometry nodes have stored on their instances."""
+def _instance_reader(instance: Any, name: str) -> Callable[[Any], Any] | None:
+    """For an attribute that geometry nodes have stored on their outermost instances."""
     if not any(each.type == "NODES" for each in instance.parent.modifiers):
         return None
     geometry = instance.parent.evaluated_geometry()
     cloud = geometry.instances_pointcloud()
-    return cloud and attribute_values(cloud.attributes.get(name))
-
-
-def _top_index(instance: Any) -> int:
-    """Which of its instancer's own instances it is, or lies within."""
-    return int([each for each in instance.persistent_id if each != 2**31 - 1][-1])
+    if cloud is None or (values := attribute_values(cloud.attributes.get(name))) is None:
+        return None
+    ids = cloud.attributes.get("id")
+    by_id = dict(zip(indices(ids.data).tolist() if ids else range(len(values)), values, strict=True))
+    return lambda each: by_id.get(persistent_id(each)[-1], values[0])
 
 
 def _reader(name: str, instance: Any, frame: float) -> Callable[[Any], Any] | None:
@@ -173,9 +183,7 @@ def _reader(name: str, instance: Any, frame: float) -> Callable[[Any], Any] | No
         return lambda each: abs(each.matrix_world.median_scale)
     if name.startswith(PARTICLE) and instance.particle_system:
         return _particle_reader(name.removeprefix(PARTICLE), frame)
-    if name.startswith(INSTANCER) and (values := _instance_values(instance, name.removeprefix(INSTANCER))) is not None:
-        return lambda each: values[min(_top_index(each), len(values) - 1)]
-    return None
+    return _instance_reader(instance, name.removeprefix(INSTANCER)) if name.startswith(INSTANCER) else None
 
 
 def read_attributes(instance: Any, group: Group, names: set[str], frame: float) -> None:

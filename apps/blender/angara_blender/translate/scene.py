@@ -178,7 +178,7 @@ class Translation:
         motion = self.request.motion if group.tracks_motion else None
         paths = [None] * len(group.matrices)
         if motion:
-            keys = [(group.key, each if group.is_instanced else ()) for each in group.ids]
+            keys = [(group.key, each) for each in group.ids]
             paths = [motion.path(key, matrix) for key, matrix in zip(keys, group.matrices, strict=True)]
         matrices = world_matrix(matrix_array(group.matrices))
         is_lamp = isinstance(group.content, Lamp)

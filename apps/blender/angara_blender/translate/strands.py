@@ -107,10 +107,14 @@ def hair_modifiers(obj: Any, is_final: bool) -> list[Any]:
 
 
 def _hair_numbers(system: Any) -> range:
-    """Where there are children, only they show."""
+    """Where there are children, their parents show only if that is asked for."""
     parents, children = len(system.particles), len(system.child_particles)
     has_children = system.settings.child_type != "NONE" and children > 0
-    return range(parents, parents + children) if has_children else range(parents)
+    return (
+        range(0 if system.settings.use_parent_particles else parents, parents + children)
+        if has_children
+        else range(parents)
+    )
 
 
 def hair_shape(obj: Any, modifier: Any, is_final: bool) -> Shape:
