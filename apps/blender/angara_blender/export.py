@@ -84,7 +84,8 @@ class ANGARA_OT_export(bpy.types.Operator, ExportHelper):  # type: ignore[misc]
 
     def execute(self, context: Any) -> set[str]:
         scene, path = context.scene, Path(bpy.path.abspath(self.filepath))
-        job, current, warnings = Export(path), scene.frame_current, {}
+        job, current = Export(path), scene.frame_current
+        warnings: dict[str, None] = {}
         try:
             for frame in range(scene.frame_start, scene.frame_end + 1, scene.frame_step) if self.animation else [None]:
                 if frame is not None:

@@ -107,7 +107,7 @@ class Frame:
         return cryptomatte.looked_up(self.image[aov].astype(np.uint32), table)
 
     def object_index(self) -> Array:
-        return self._indices("object-id", lambda path: self._groups[path].flags.pass_index)
+        return self._indices("object-id", lambda path: int(self._groups[path].flags.pass_index))
 
     def material_index(self) -> Array:
         named = self._translation.materials.named

@@ -216,7 +216,7 @@ def test_hair():
 def test_volume_objects():
     def made(at, volume):
         density = node("MapRange", _0=node("TexNoise", Scale=1.5), _1=0.4, _2=0.6, _4=3)
-        cube = node("VolumeCube", Density=density, Resolution_X=16, Resolution_Y=16, Resolution_Z=16)
+        cube = node("VolumeCube", Density=density, Resolution_X=64, Resolution_Y=64, Resolution_Z=64)
         paint = volume and material(Volume=volume)
         return with_nodes(shape("plane", None, at, size=0.7), node("SetMaterial", Geometry=cube, Material=paint))
 

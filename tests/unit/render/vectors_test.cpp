@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 #include <glm/matrix.hpp>
 
+#include "scene/lens.h"
 #include "support/play.h"
 
 using namespace angara;
@@ -19,7 +20,7 @@ glm::dvec2 project(const Scene& scene, const glm::dvec4& point) {
     if (camera.projection == Projection::equirectangular)
         return {std::atan2(p.x, -p.z) / (2 * pi) * width, std::asin(glm::normalize(p).y) / pi * height};
     if (is_panorama(camera.projection)) {
-        const glm::dvec2 place{to_engine(camera.panorama_place(to_public(vec3{p}), double{width} / height))};
+        const glm::dvec2 place = panorama_place(camera, p, double{width} / height);
         return (place - 0.5) * glm::dvec2{width, -height};
     }
     const double view = camera.projection == Projection::orthographic
@@ -42,9 +43,7 @@ glm::dvec4 unproject(const Scene& scene, const glm::dvec2& pixel, double distanc
     case Projection::equirectangular:
         direction = {std::sin(around) * std::cos(up), std::sin(up), -std::cos(around) * std::cos(up)};
         break;
-    default:
-        const glm::vec2 place{0.5 + pixel / glm::dvec2{width, -height}};
-        direction = to_engine(camera.panorama_direction({place.x, place.y}, double{width} / height));
+    default: direction = panorama_direction(camera, 0.5 + pixel / glm::dvec2{width, -height}, double{width} / height);
     }
     return scene.nodes[0].transform *
            (distance > 0 ? glm::dvec4{origin + distance * direction, 1} : glm::dvec4{direction, 0});

@@ -63,7 +63,7 @@ def _kept_energy(given: Node, stretch: Expr, multiple_color: ex.Operand = 1) -> 
 
 
 def _edge_tinted(given: Node, color: Expr, tint: Expr) -> Expr:
-    """Cycles dims a metal by the tint at 82 degrees (Kutz et al. 2021). Here the view's angle stands for the facets'."""
+    """Cycles dims a metal by the tint at 82 degrees (Kutz et al. 2021). The view's angle stands for the facets'."""
     if tint.equals(1):
         return color
     slant = node("layer_weight", "float", {"output": "facing"}, blend=0.5)
@@ -177,8 +177,8 @@ def _glass_part(given: Node) -> Surface:
     is_thin = given.get("Thin Wall", 0).equals(1)
     # Light crosses a solid's surface twice.
     color = given["Base Color"] if is_thin else ex.sqrt(given["Base Color"])
-    inputs = _layers(given, color) | {"transmission": 1, "ior": given["IOR"]}
-    inputs["specular_color"] = given["Specular Tint"]
+    inputs = _layers(given, color)
+    inputs |= {"transmission": 1, "ior": given["IOR"], "specular_color": given["Specular Tint"]}
     dispersion = (
         20 * given.get("Transmission Dispersion Scale", 0) / given.get("Transmission Dispersion Abbe Number", 20)
     )
@@ -233,7 +233,7 @@ def metal(given: Node, output: str) -> Closure:
 @translates("BsdfGlass", "BsdfRefraction")
 def glass(given: Node, output: str) -> Closure:
     color = given["Color"]
-    inputs = {
+    inputs: dict[str, ex.Operand] = {
         "base_color": color,
         "transmission": 1,
         "roughness": given["Roughness"],

@@ -95,7 +95,8 @@ def _input(name: str, value: Expr, uv_maps: tuple[str, ...]) -> Any:
 
 
 def _single_surface(surface: Surface, uv_maps: tuple[str, ...]) -> angara.Material:
-    inputs, fields = dict(surface.inputs), {}
+    inputs = dict(surface.inputs)
+    fields: dict[str, Any] = {}
     if "opacity" in inputs and (mask := as_mask(inputs["opacity"])):
         inputs["opacity"], fields["alpha_cutoff"] = mask
     values: dict[str, Any] = {name: _input(name, value, uv_maps) for name, value in inputs.items()}
@@ -175,7 +176,7 @@ def _translated(material: Any, context: Context) -> Shader:
     closure = output.closure("Surface")
     filling = Scope.of(material, replace(context, purpose="volume", normal=None)).output()
     volume = volume_of(filling.closure("Volume")) if filling and filling.source("Volume") else None
-    medium = volume and homogeneous_medium(volume)
+    medium = homogeneous_medium(volume) if volume else None
 
     holdouts = [isinstance(leaf, Holdout) for _, leaf in leaves(closure)]
     if any(holdouts) and not all(holdouts):
@@ -196,7 +197,7 @@ def _translated(material: Any, context: Context) -> Shader:
 
 def _plain(material: Any) -> Shader:
     """What Cycles makes of a material without nodes."""
-    color = ex.saturate(constant(material.diffuse_color)).value
+    color = ex.saturate(constant(material.diffuse_color)).value or 0
     return Shader(material.name, angara.Material(base_color=color, specular=0))
 
 

@@ -32,6 +32,7 @@ XYZ_TO_RGB = (
 )
 # Cycles' radiance for a thousand candela on a square metre.
 UNIT = 0.06
+EULER = (math.e,) * 3
 
 
 def preetham_sky(direction: Expr, sun: Sequence[float], turbidity: float) -> Expr:
@@ -39,9 +40,9 @@ def preetham_sky(direction: Expr, sun: Sequence[float], turbidity: float) -> Exp
     a, b, c, d, e = (np.array(SLOPES) * turbidity + OFFSETS).T.tolist()
 
     def perez(height: Expr, sun_cosine: Expr) -> Expr:
-        gradation = 1 + ex.power(ex.constant((math.e,) * 3), b / ex.maximum(height, 0.001)) * a
-        glow = ex.power(ex.constant((math.e,) * 3), node("acos", "float", a=sun_cosine) * d)
-        return gradation * (1 + glow * c + sun_cosine * sun_cosine * e)
+        gradation = ex.power(EULER, ex.constant(b) / ex.maximum(height, 0.001)) * a + 1
+        glow = ex.power(EULER, node("acos", "float", a=sun_cosine) * d) * c
+        return gradation * (glow + sun_cosine * sun_cosine * e + 1)
 
     angle = math.acos(max(-1, min(sun[2], 1)))
     chi = (4 / 9 - turbidity / 120) * (math.pi - 2 * angle)

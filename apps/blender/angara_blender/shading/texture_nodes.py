@@ -38,7 +38,9 @@ def _procedural(given: Node, kind: str, result: Type, keys: dict[str, Any], **pr
 
 
 def _color_or_factor(output: str) -> tuple[Type, dict[str, Any]]:
-    return ("color", {"output": "color"}) if output == "Color" else ("float", {"output": "factor"})
+    if output == "Color":
+        return "color", {"output": "color"}
+    return "float", {"output": "factor"}
 
 
 @translates("TexNoise")

@@ -63,10 +63,10 @@ def _as_constants(given: Node) -> angara.PrincipledVolume | None:
             return None
         values[name.lower().replace(" ", "_")] = value.number if value.type == "float" else value.value
     values["anisotropy"] = max(-1, min(values["anisotropy"], 1))
-    grids = {
+    values |= {
         f"{name.lower()}_attribute": given.text(f"{name} Attribute") for name in ("Color", "Density", "Temperature")
     }
-    return angara.PrincipledVolume(**values, **grids)
+    return angara.PrincipledVolume(**values)
 
 
 @translates("VolumePrincipled")

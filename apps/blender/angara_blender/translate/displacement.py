@@ -64,7 +64,7 @@ def dicing_length(obj: Any, scene: Any, height: int) -> float | None:
         return None
     distance = max((camera.matrix_world.translation - obj.matrix_world.translation).length, obj.dimensions.length / 4)
     view = camera.data.ortho_scale if camera.data.type == "ORTHO" else 2 * distance * math.tan(camera.data.angle_y / 2)
-    length = view / height * pixels * cycles.dicing_rate / max(*map(abs, obj.matrix_world.to_scale()), 1e-9)
+    length = view / height * pixels * cycles.dicing_rate / max(np.abs(obj.matrix_world.to_scale()).max(), 1e-9)
     # In steps, so that a camera that moves does not cut the mesh anew in each frame.
     return float(2 ** round(math.log2(max(length, 1e-9))))
 

@@ -242,7 +242,7 @@ class Images:
         pixels = None if sources else _pixels(image)
         if not sources and image.source in ("MOVIE", "TILED", "SEQUENCE"):
             note(f'"{image.name}" shows one {"tile" if image.source == "TILED" else "frame"} only')
-        content = hashlib.sha1(pixels).digest() if pixels is not None else tuple(sources.items())
+        content = hashlib.sha1(pixels.data).digest() if pixels is not None else tuple(sources.items())
         key = content, image.colorspace_settings.name, image.alpha_mode, wants_straight
         self._used |= {key, *sources.values()}
         if key not in self._pictures and pixels is not None:

@@ -38,7 +38,7 @@ def tree_emission(light: Any, context: Context) -> ex.Expr:
         return ex.constant(1)
     with deep_recursion():
         output = Scope.of(light, context).output()
-        return ex.maximum(emission_of(output and output.closure("Surface")), 0)
+        return ex.maximum(emission_of(output.closure("Surface") if output else None), 0)
 
 
 def _at(emission: ex.Expr, points: Array) -> Array:

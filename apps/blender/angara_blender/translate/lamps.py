@@ -25,12 +25,12 @@ def _area(light: Any, scale: Array, emission: ex.Expr) -> tuple[dict[str, Any], 
     # A lamp without an area still shines in Cycles.
     size = np.maximum(np.array([width, height]) * scale[:2], 1e-4)
     area = size.prod() * (math.pi / 4 if is_round else 1)
-    fields = {"type": "disc", "radius": 0.5} if is_round else {"type": "rectangle", "size": (1, 1)}
+    fields: dict[str, Any] = {"type": "disc", "radius": 0.5} if is_round else {"type": "rectangle", "size": (1, 1)}
     fields |= {
         "intensity": 1 / (math.pi * (area if light.normalize else 1)),
         "spread": min(math.degrees(light.spread), 180),
     }
-    fields |= {"color": emission.value} if emission.value else {"texture": area_texture(emission)}
+    fields["color" if emission.value else "texture"] = emission.value or area_texture(emission)
     return fields, np.array([*size, 1])
 
 

@@ -30,8 +30,9 @@ class Use:
 def _material(shader: Shader, use: Use) -> angara.Material | None:
     if use.grids is not None:
         volume = shader.volume or (default_volume() if shader.is_default else None)
-        made = volume and angara.Material(volume=volume_material(volume, use.grids, use.space))
-        return made and made.replace(light_group=use.light_group)
+        if volume is None:
+            return None
+        return angara.Material(volume=volume_material(volume, use.grids, use.space), light_group=use.light_group)
     if shader.surface is None:
         return None
     changes: dict[str, Any] = {"holdout": use.holdout or shader.surface.holdout, "shadow_catcher": use.shadow_catcher}
@@ -57,7 +58,7 @@ class Materials:
 
     def key_of(self, material: Any) -> int:
         """Translates an evaluated material, or None, at its first use."""
-        key = 0 if material is None else material.original.session_uid
+        key = 0 if material is None else int(material.original.session_uid)
         if key not in self._shaders:
             self._shaders[key] = self._translated(material)
         return key
@@ -71,7 +72,7 @@ class Materials:
             shader = self._shaders[key]
             name = shader.name if shader.name not in self.named else f"{shader.name} ({len(self.named)})"
             material = _material(shader, use)
-            self._ids[key, use] = material and self._scene.add_material(name, material)
+            self._ids[key, use] = self._scene.add_material(name, material) if material else None
             self.named[name] = shader
         return self._ids[key, use]
 

@@ -31,4 +31,4 @@ def island_randoms(count: int, edges: Array) -> Array:
         np.minimum.at(roots, ends.max(axis=1), ends.min(axis=1))
         while not np.array_equal(above := roots[roots], roots):
             roots = above
-    return np.random.default_rng(0).random((count, 1), np.float32)[roots]
+    return np.random.default_rng(0).random((count, 1), np.float32).take(roots, axis=0)

@@ -171,7 +171,8 @@ def _instance_reader(instance: Any, name: str) -> Callable[[Any], Any] | None:
         return None
     ids = cloud.attributes.get("id")
     by_id = dict(zip(indices(ids.data).tolist() if ids else range(len(values)), values, strict=True))
-    return lambda each: by_id.get(persistent_id(each)[-1], values[0])
+    first = values[0]
+    return lambda each: by_id.get(persistent_id(each)[-1], first)
 
 
 def _reader(name: str, instance: Any, frame: float) -> Callable[[Any], Any] | None:

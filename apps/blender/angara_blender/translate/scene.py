@@ -176,7 +176,7 @@ class Translation:
 
     def _place(self, group: Group) -> None:
         motion = self.request.motion if group.tracks_motion else None
-        paths = [None] * len(group.matrices)
+        paths: list[Any] = [None] * len(group.matrices)
         if motion:
             keys = [(group.key, each) for each in group.ids]
             paths = [motion.path(key, matrix) for key, matrix in zip(keys, group.matrices, strict=True)]
@@ -205,7 +205,9 @@ class Translation:
         if len(rows) > 1:
             scene.set_instances(made, matrices[rows])
         if not all(group.flags.visibility):
-            scene.set_visibility(made, **dict(zip(RAY_KINDS, group.flags.visibility, strict=True)))
+            scene.set_visibility(
+                made, angara.RayVisibility(**dict(zip(RAY_KINDS, group.flags.visibility, strict=True)))
+            )
         if group.attributes:
             of_instances = {name: np.array(group.attributes[name], np.float32) for name in group.readers}
             of_rows = {

@@ -21,7 +21,7 @@ POLY, BEZIER, NURBS = 1, 2, 3
 
 def _radii(geometry: Any, count: int, usual: float) -> Array:
     radii = attribute_values(geometry.attributes.get("radius"))
-    return np.full(count, usual, np.float32) if radii is None else np.abs(radii[:, 0])
+    return np.asarray(np.full(count, usual) if radii is None else np.abs(radii[:, 0]), np.float32)
 
 
 def _stored(geometry: Any, needs: Needs) -> dict[str, Array]:

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import functools
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,9 @@ def volume_material(volume: Volume, grids: tuple[str, ...], space: Any) -> angar
     scattering, absorption, emission, anisotropy = (ex.substituted(each, known) for each in values)
     density = ex.greatest(scattering + absorption)
     color = scattering / density
-    inside = ex.node("attribute", "float", {"attribute": INSIDE, "output": "factor"}) if INSIDE in grids else 1
+    inside = (
+        ex.node("attribute", "float", {"attribute": INSIDE, "output": "factor"}) if INSIDE in grids else ex.constant(1)
+    )
     inputs = {
         "density": density * inside,
         "color": color,
@@ -84,7 +87,7 @@ def read_volume(obj: Any, note: Note) -> Reading:
         return [Part(angara.Mesh.load_volume(path), 0, True, names)]
 
     if file and file.is_file():
-        return Reading({}, lambda: parts_of(file), (file, file.stat().st_mtime_ns))
+        return Reading({}, functools.partial(parts_of, file), (file, file.stat().st_mtime_ns))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "grids.vdb")
         volume.grids.save(str(path))

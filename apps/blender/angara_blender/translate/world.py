@@ -42,8 +42,8 @@ def _turn(vector: ex.Expr) -> float | None:
 def _plain_sky(radiance: ex.Expr) -> dict[str, Any] | None:
     """Where it is a colour, or one map or sky times a colour, which needs no graph."""
     color = np.ones(3)
-    while radiance.kind == "multiply" and radiance.operands["b"].value is not None:
-        radiance, color = radiance.operands["a"], color * radiance.operands["b"].value
+    while radiance.kind == "multiply" and (factor := radiance.operands["b"].value) is not None:
+        radiance, color = radiance.operands["a"], color * factor
     if radiance.value is not None:
         return {"color": np.maximum(radiance.value, 0)}
     if radiance.kind not in ("sky", "environment_texture") or (rotation := _turn(radiance.operands["vector"])) is None:
@@ -83,11 +83,11 @@ def _sky(radiance: ex.Expr, context: Context) -> angara.Sky:
 
 def _fog(world: Any, context: Context) -> angara.Fog | None:
     output = Scope.of(world, replace(context, purpose="volume")).output()
-    volume = output and volume_of(output.closure("Volume"))
-    medium = volume and homogeneous_medium(volume)
+    volume = volume_of(output.closure("Volume")) if output else None
+    medium = homogeneous_medium(volume) if volume else None
     if volume and not medium:
         context.note("its volume varies or glows, and is left out; put it in a box")
-    return medium and angara.Fog(medium)
+    return angara.Fog(medium) if medium else None
 
 
 def translate_world(world: Any, surroundings: Surroundings, note: Note) -> tuple[angara.Sky, angara.Fog | None]:
@@ -101,7 +101,7 @@ def translate_world(world: Any, surroundings: Surroundings, note: Note) -> tuple
     try:
         with deep_recursion():
             output = Scope.of(world, context).output()
-            radiance = emission_of(output and output.closure("Surface")) * _visibility(world)
+            radiance = emission_of(output.closure("Surface") if output else None) * _visibility(world)
             fog = _fog(world, context) if surroundings.view_layer.use_volumes else None
             return _sky(radiance, context).replace(light_group=light_group_name(world.lightgroup)), fog
     except Exception as error:
