@@ -88,7 +88,11 @@ def _write(render_pass: Any, values: Array) -> None:
 
 
 def exposed(image: angara.Image, scene: Any) -> Array:
-    return np.asarray(image.rgba * np.array([film_exposure(scene)] * 3 + [1], np.float32))
+    """RGBA from the top, as a view of memory that runs from the bottom, as Blender takes it."""
+    pixels = np.empty((image.height, image.width, 4), np.float32)[::-1]
+    for i, name in enumerate("RGBA"):
+        np.multiply(image[name], 1 if name == "A" else film_exposure(scene), out=pixels[..., i])
+    return pixels
 
 
 def _sample(engine: Any, session: angara.Session, scene: angara.Scene, show: Any) -> angara.Image:

@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -47,22 +46,18 @@ def _own_panel(title: str, names: tuple[str, ...]) -> type:
 PANELS = [_own_panel(title, names) for title, names in OWN_PANELS.items()]
 
 
-def _shared_panels() -> Iterator[Any]:
-    """Those that show with Cycles, or without that add-on those that show with any engine."""
-    has_cycles = hasattr(bpy.types.Scene, "cycles")
-    for panel in bpy.types.Panel.__subclasses__():
-        engines = getattr(panel, "COMPAT_ENGINES", ())
-        is_alone = "CYCLES" in panel.__name__ and any(part in panel.__name__ for part in CYCLES_ALONE)
-        if ("CYCLES" if has_cycles else "BLENDER_RENDER") in engines and not is_alone:
-            yield panel
-
-
 def register() -> None:
     for each in PANELS:
         bpy.utils.register_class(each)
-    for panel in _shared_panels():
-        # Cycles' panels share one set.
-        panel.COMPAT_ENGINES = {*panel.COMPAT_ENGINES, ENGINE}
+    # Those that show with Cycles, or without that add-on those that show with any engine.
+    model = "CYCLES" if hasattr(bpy.types.Scene, "cycles") else "BLENDER_RENDER"
+    shared = [each for each in bpy.types.Panel.__subclasses__() if model in getattr(each, "COMPAT_ENGINES", ())]
+    alone = [each for each in shared if "CYCLES" in each.__name__ and any(p in each.__name__ for p in CYCLES_ALONE)]
+    # Cycles' panels share one set, which most of them read through their base class.
+    for panel in alone:
+        panel.COMPAT_ENGINES = set(panel.COMPAT_ENGINES)
+    for panel in set(shared) - set(alone):
+        panel.COMPAT_ENGINES.add(ENGINE)
 
 
 def unregister() -> None:

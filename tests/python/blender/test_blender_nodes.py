@@ -143,13 +143,15 @@ def test_procedural_textures():
 
 def test_inputs():
     def dress(obj):
-        mesh, random = obj.data, np.random.default_rng(1)
+        mesh = obj.data
         corners = np.array([mesh.vertices[each.vertex_index].co for each in mesh.loops]) / 2 + 0.5
         mesh.color_attributes.new("Paint", "BYTE_COLOR", "CORNER").data.foreach_set(
             "color", np.column_stack([corners, corners[:, 0]]).ravel()
         )
         mesh.color_attributes.render_color_index = 0
-        mesh.attributes.new("wear", "FLOAT", "FACE").data.foreach_set("value", random.random(len(mesh.polygons)))
+        mesh.attributes.new("wear", "FLOAT", "FACE").data.foreach_set(
+            "value", [each.center.x**2 for each in mesh.polygons]
+        )
         for name, columns in ("Second", [1, 2]), ("Third", [2, 0]):
             mesh.uv_layers.new(name=name).uv.foreach_set("vector", corners[:, columns].ravel())
         assign(obj, color=(0.2, 0.4, 0.8, 0.5), pass_index=1)["tint"] = 0.9, 0.1, 0.5

@@ -6,6 +6,7 @@ from stage import (
     FOLDER,
     GEOMETRY,
     angara,
+    angara_blender,
     assert_alike,
     assert_cells_alike,
     assign,
@@ -338,3 +339,14 @@ def test_an_animation_sends_an_unchanged_mesh_once(monkeypatch):
     assert len(made) == 1
     assert not np.array_equal(*stills[:2])
     np.testing.assert_array_equal([read_passes(FOLDER / f"frame{n}.exr").rgb for n in range(3)], stills)
+
+
+@pytest.mark.parametrize("kinds", [1, 3, 100])
+def test_welding_keeps_each_corners_values(kinds):
+    random = np.random.default_rng(kinds)
+    vertices, values = random.integers(1, 20, 2000, np.int32), random.integers(0, kinds, (2000, 1)).repeat(2, axis=1)
+    new_vertices, corners = angara_blender.translate.meshes.welded(vertices, 20, [values])
+    assert corners[0] == -1
+    np.testing.assert_array_equal(vertices[corners[new_vertices]], vertices)
+    np.testing.assert_array_equal(values[corners[new_vertices]], values)
+    assert kinds > 3 or len(corners) == 1 + 19 * kinds

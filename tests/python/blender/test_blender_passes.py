@@ -1,6 +1,7 @@
 """Passes, Cryptomatte, light groups and view layers, beside Cycles'."""
 
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -135,6 +136,13 @@ def test_a_view_layer_overrides_materials_and_the_world():
     assign(bpy.context.view_layer, material_override=material(matte((0.2, 0.8, 0.2))), world_override=sky(0.7))
     sky(0)
     assert_alike(*(each.rgb for each in both()), 0.02)
+
+
+def test_the_panels_of_materials_and_lamps_show_and_those_of_cycles_sampling_do_not():
+    new_scene()
+    context = SimpleNamespace(engine="ANGARA", material=material(matte()), light=lamp("POINT").data)
+    assert bpy.types.CYCLES_MATERIAL_PT_surface.poll(context) and bpy.types.CYCLES_LIGHT_PT_light.poll(context)
+    assert bpy.types.ANGARA_PT_sampling.poll(context) and not bpy.types.CYCLES_RENDER_PT_sampling.poll(context)
 
 
 def test_settings_follow_cycles_until_they_are_changed_and_nothing_is_clamped():

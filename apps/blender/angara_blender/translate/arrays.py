@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Reads Blender's arrays in bulk."""
 
-import hashlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -50,12 +49,9 @@ def positions_of(geometry: Any) -> Array:
     return np.empty((0, 3), np.float32) if values is None else values
 
 
-def digest(arrays: Iterable[Array]) -> bytes:
-    hashed = hashlib.sha1()
-    for each in arrays:
-        hashed.update(repr(each.shape).encode())
-        hashed.update(np.ascontiguousarray(each).data)
-    return hashed.digest()
+def digest(arrays: Iterable[Array]) -> tuple[object, ...]:
+    """For this process only. Python's own hash has 64 bits, and is several times as fast as hashlib's may be."""
+    return tuple((each.shape, hash(each.tobytes())) for each in arrays)
 
 
 def flipped(uvs: Array) -> Array:

@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -20,6 +19,7 @@ import numpy as np
 from ..axes import Array
 from ..report import Note
 from ..shading.tree import trees_within
+from .arrays import digest
 
 # The colour spaces that the engine reads by itself, each with whether it is sRGB.
 KNOWN_SPACES = {"sRGB": True, "Linear Rec.709": False, "Linear": False}
@@ -242,7 +242,7 @@ class Images:
         pixels = None if sources else _pixels(image)
         if not sources and image.source in ("MOVIE", "TILED", "SEQUENCE"):
             note(f'"{image.name}" shows one {"tile" if image.source == "TILED" else "frame"} only')
-        content = hashlib.sha1(pixels.data).digest() if pixels is not None else tuple(sources.items())
+        content = digest([pixels]) if pixels is not None else tuple(sources.items())
         key = content, image.colorspace_settings.name, image.alpha_mode, wants_straight
         self._used |= {key, *sources.values()}
         if key not in self._pictures and pixels is not None:

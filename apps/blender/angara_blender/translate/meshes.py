@@ -64,23 +64,30 @@ def _values(mesh: Any, name: str, note: Note) -> tuple[Array, str] | None:
     return (read(mesh.corner_normals, "vector", 3), "CORNER") if name == REST_NORMAL else None
 
 
-def representatives(vertex_of_corner: Array, vertex_count: int, columns: Sequence[Array]) -> Array:
-    """For each corner, one of its vertex's that has the same values. Nothing is sorted, so it takes linear time."""
-    chosen = np.arange(len(vertex_of_corner), dtype=np.int32)
-    of_vertex = np.zeros(vertex_count, np.int32)
-    waiting, vertices, values = chosen.copy(), vertex_of_corner, columns
-    for _ in range(MOST_SPLITS):
-        of_vertex[vertices] = waiting
-        candidates = of_vertex[vertices]
-        differs = np.zeros(len(waiting), bool)
+def welded(vertex_of_corner: Array, vertex_count: int, columns: Sequence[Array]) -> tuple[Array, Array]:
+    """Splits the vertices whose corners have different values. Nothing is sorted, so it takes linear time.
+
+    Returns each corner's new vertex, and a corner of each new vertex, which is -1 for one that no face uses.
+    """
+    waiting = np.arange(len(vertex_of_corner), dtype=np.int32)
+    of_vertex = np.full(vertex_count, -1, np.int32)
+    of_vertex[vertex_of_corner] = waiting
+    new_vertices, corners, vertices, values = vertex_of_corner, [of_vertex.copy()], vertex_of_corner, columns
+    for split in range(MOST_SPLITS + 1):
+        candidates, differs = of_vertex.take(vertices), np.zeros(len(waiting), bool)
         for own, whole in zip(values, columns, strict=True):
-            for is_other in (own != whole.take(candidates, axis=0)).T:
-                differs |= is_other
-        chosen[waiting] = np.where(differs, waiting, candidates)
+            differs[np.flatnonzero(own != whole.take(candidates, axis=0)) // own.shape[1]] = True
         if not differs.any():
             break
         waiting, vertices, values = waiting[differs], vertices[differs], [own[differs] for own in values]
-    return chosen
+        of_vertex[vertices] = waiting
+        candidates = of_vertex.take(vertices) if split < MOST_SPLITS else waiting
+        added = waiting[candidates == waiting]
+        new_vertices = new_vertices.copy() if split == 0 else new_vertices
+        new_vertices[added] = np.arange(len(added)) + sum(map(len, corners))
+        new_vertices[waiting] = new_vertices.take(candidates)
+        corners.append(added)
+    return new_vertices, np.concatenate(corners)
 
 
 def _compacted(triangles: Array, count: int) -> tuple[Array, Array]:
@@ -117,9 +124,11 @@ def read_mesh(mesh: Any, needs: Sequence[Needs], note: Note) -> Reading:
     if shape.normals is not None:
         (of_vertices if mesh.normals_domain == "POINT" else of_corners)["normals"] = shape.normals
 
-    def part(slot: int, triangles: Array) -> Part:
-        used, triangles = _compacted(triangles, len(vertex_of_corner))
-        vertices = vertex_of_corner[used]
+    def part(slot: int, triangles: Array, used: Array, is_whole: bool) -> Part:
+        if not is_whole:
+            kept, triangles = _compacted(triangles, len(used))
+            used = used.take(kept)
+        vertices = vertex_of_corner.take(used)
         normal_rows = used if "normals" in of_corners else vertices
 
         def values(name: str) -> Array | None:
@@ -127,18 +136,20 @@ def read_mesh(mesh: Any, needs: Sequence[Needs], note: Note) -> Reading:
                 return of_corners[name].take(used, axis=0)
             return of_vertices[name].take(vertices, axis=0) if name in of_vertices else None
 
-        made = angara.Mesh(shape.positions[vertices], triangles, values("normals"), **vertex_lists(needs[slot], values))
+        made = angara.Mesh(
+            shape.positions.take(vertices, axis=0), triangles, values("normals"), **vertex_lists(needs[slot], values)
+        )
         return Part(
             made, slot, reshaped=_Reshaper(vertices, normal_rows, 0 if shape.normals is None else len(shape.normals))
         )
 
     def make_parts() -> list[Part]:
-        triangles = representatives(vertex_of_corner, len(shape.positions), list(of_corners.values()))[corners]
-        counts = np.bincount(slots)
+        new_vertices, used = welded(vertex_of_corner, len(shape.positions), list(of_corners.values()))
+        triangles, counts = new_vertices.take(corners), np.bincount(slots)
         if np.count_nonzero(counts) == 1:
-            return [part(int(slots[0]), triangles)]
+            return [part(int(slots[0]), triangles, used, is_whole=used.min() >= 0)]
         groups = np.split(triangles[np.argsort(slots, kind="stable")], np.cumsum(counts)[:-1])
-        return [part(slot, group) for slot, group in enumerate(groups) if len(group)]
+        return [part(slot, group, used, is_whole=False) for slot, group in enumerate(groups) if len(group)]
 
     arrays = {"positions": shape.positions, "vertices": vertex_of_corner, "corners": corners, "slots": slots}
     return Reading(arrays | of_vertices | of_corners, make_parts, (tuple(needs), tuple(of_corners)))

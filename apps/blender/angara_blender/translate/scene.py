@@ -137,6 +137,8 @@ class Translation:
             self._guarded(group.name, self._prepare_body, instance, group, note)
         else:
             return
+        if obj.visible_diffuse and not obj.visible_volume_scatter:
+            note("volumes see it all the same")
         linking = obj.light_linking
         if linking.receiver_collection or linking.blocker_collection:
             note("its light and shadow linking is not applied")
