@@ -80,6 +80,7 @@ gpu::SolidRecord solid_record(const Material& material) {
     gpu::SolidRecord record = solid_record(material.interior.value(), std::max(value_of(Input::ior, 1.5f), 1.0f),
                                            material.priority, !has_no_surface(material));
     record.dispersion = value_of(Input::dispersion, 0);
+    record.refracts_alone = material.refracts_alone ? 1U : 0U;
     return record;
 }
 

@@ -24,6 +24,9 @@ inline constexpr std::array material_fields{
     field<&Material::holdout>({.name = "holdout", .help = "A hole in the picture", .control = {"Holdout"}}),
     field<&Material::shadow_catcher>(
         {.name = "shadow_catcher", .help = "A hole that holds shadows in its alpha", .control = {"Shadow catcher"}}),
+    field<&Material::refracts_alone>({.name = "refracts_alone",
+                                      .help = "Each face refracts as against air, so a solid need not be closed",
+                                      .control = {"Refracts alone"}}),
     field<&Material::priority>({.name = "priority",
                                 .help = "Where solids overlap, the highest fills the space",
                                 .range = {-100, 100},

@@ -61,6 +61,8 @@ struct Material {
     bool holdout = false;
     /// The same, but the hole holds in its alpha the shadows that fall on the surface.
     bool shadow_catcher = false;
+    /// A solid refracts as against air wherever it is, and leaves radiance as it is. So it need not be closed.
+    bool refracts_alone = false;
     /// Makes the surface the boundary of a solid, which refracts and holds this medium. Without it, a thin sheet.
     /// A smooth, white, fully transmissive solid with an IOR of 1 has no surface at all, as smoke has none.
     std::optional<Medium> interior;

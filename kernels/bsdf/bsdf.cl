@@ -40,7 +40,9 @@ INLINE bool bsdf_is_rough(const Bsdf* bsdf) {
 
 /// The factor for whatever crosses the surface, by any lobe; values and weights leave it out. It follows from `ior`
 /// and the context's `solid`, `inside` and `outer_ior` alone, so the way out of a solid undoes the way in.
-INLINE float bsdf_radiance_scale(const Bsdf* bsdf) { return approx_recip(sqr(bsdf->transmission.eta)); }
+INLINE float bsdf_radiance_scale(const Bsdf* bsdf) {
+    return bsdf->keeps_radiance ? 1.0f : approx_recip(sqr(bsdf->transmission.eta));
+}
 
 /// The light that all lobes together return towards wo under a white sky, without bsdf_radiance_scale. Hair
 /// counts with the colour of a mass of strands.

@@ -58,6 +58,8 @@ typedef struct {
     /// A thin sheet reads only `transmitted` and `alpha`, and has an `eta` of 1.
     Glass transmission;
     bool solid;
+    /// Whether refraction leaves radiance as it is.
+    bool keeps_radiance;
 #ifdef FULL_SHADING
     /// Multiplies all lobes but the coat, the sheen and the hair.
     float3 tint;

@@ -41,8 +41,7 @@ INLINE Interface find_interface(const Scene* scene, const SurfacePoint* point, b
 /// What it does to radiance that a ray passes from the vertex's near solids to its far ones without a turn. It undoes
 /// what refraction did on the way in, so that a solid that is partly transparent neither gains nor loses light.
 INLINE float unbent_radiance_scale(const Scene* scene, const Vertex* vertex) {
-    return sqr(solid_at(scene, filling_solid(scene, vertex->near_solids))->ior /
-               solid_at(scene, filling_solid(scene, vertex->far_solids))->ior);
+    return sqr(radiance_ior(scene, vertex->near_solids) / radiance_ior(scene, vertex->far_solids));
 }
 
 #ifdef FULL_SHADING
@@ -67,6 +66,7 @@ INLINE void prepare_vertex(const Scene* scene, const SurfacePoint* point, bool f
     context->inside = context->solid && !front;
     context->outer_ior = interface->outer_ior;
     vertex->bsdf = bsdf_prepare(values, context, ARENA(float, scene->lookup, LOOKUP_BSDF));
+    vertex->bsdf.keeps_radiance = context->solid && solid_at(scene, point->material->solid)->refracts_alone;
     vertex->position = point->position;
     vertex->normal = front ? point->geometric_normal : -point->geometric_normal;
     vertex->ray_offset = point->ray_offset;

@@ -94,8 +94,7 @@ INLINE float leave_hidden_solids(const Scene* scene, SolidStack* solids, uint ki
             *solids = without_solid(*solids, solid);
     }
     if (*solids == before) return 1.0f;
-    return sqr(solid_at(scene, filling_solid(scene, before))->ior /
-               solid_at(scene, filling_solid(scene, *solids))->ior);
+    return sqr(radiance_ior(scene, before) / radiance_ior(scene, *solids));
 }
 
 /// The solid that the vertex's own surface bounds, if this kind of ray does not see it. Other objects of the same

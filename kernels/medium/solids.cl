@@ -35,6 +35,12 @@ INLINE SolidStack without_solid(SolidStack stack, uint solid) {
     return stack;
 }
 
+/// Radiance grows with the square of this index.
+INLINE float radiance_ior(const Scene* scene, SolidStack stack) {
+    __global const SolidRecord* solid = solid_at(scene, filling_solid(scene, stack));
+    return solid->refracts_alone ? 1.0f : solid->ior;
+}
+
 typedef struct {
     /// The solids on the far side.
     SolidStack beyond;
@@ -63,8 +69,9 @@ INLINE Boundary cross_boundary(const Scene* scene, SolidStack stack, const Surfa
     const SolidStack beyond = entering ? others << 16 | solid : without_solid(others, solid);
     // A path leaves a solid that it never entered where the mesh is open.
     const SolidStack inside = entering ? beyond : beyond == others ? stack << 16 | solid : stack;
-    const uint outer = filling_solid(scene, entering ? stack : beyond);
-    const Boundary boundary = {beyond, outer, filling_solid(scene, inside) != outer, false};
+    const bool is_alone = twin == NO_SOLID && solid_at(scene, solid)->refracts_alone;
+    const uint outer = is_alone ? NO_SOLID : filling_solid(scene, entering ? stack : beyond);
+    const Boundary boundary = {beyond, outer, is_alone || filling_solid(scene, inside) != outer, false};
     return boundary;
 }
 

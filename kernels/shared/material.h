@@ -66,7 +66,8 @@ typedef struct {
     int priority;
     uint has_surface;
     float dispersion;
-    uint unused[3];
+    uint refracts_alone;
+    uint unused[2];
 } SolidRecord;
 
 typedef struct {

@@ -2255,6 +2255,7 @@ class MaterialKeywords(TypedDict, total=False):
     unlit: bool
     holdout: bool
     shadow_catcher: bool
+    refracts_alone: bool
     priority: int
     subsurface_radius: Vector | float
     light_group: str
@@ -2309,6 +2310,7 @@ class MaterialAttributes:
     unlit: bool
     holdout: bool
     shadow_catcher: bool
+    refracts_alone: bool
     priority: int
     subsurface_radius: Vector | float
     light_group: str

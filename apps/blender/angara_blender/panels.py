@@ -21,7 +21,18 @@ OWN_PANELS = {
 }
 # The panels of Cycles whose names hold one of these have settings that Angara does not read.
 CYCLES_ALONE = (
-    *("presets", "sampling", "light_paths", "RENDER_PT_volumes", "performance", "bake", "debug", "culling"),
+    *(
+        "presets",
+        "sampling",
+        "light_paths",
+        "RENDER_PT_volumes",
+        "threads",
+        "memory",
+        "acceleration",
+        "bake",
+        "debug",
+        "culling",
+    ),
     *("motion_blur_curve", "film_transparency_glass", "passes_aov", "gi_approximation", "caustics", "render_pass"),
     *("lens_custom", "shading_lighting", "WORLD_PT_settings_surface", "WORLD_PT_settings_volume"),
 )

@@ -14,7 +14,7 @@ from .properties import chosen_devices
 from .translate.cameras import depth_of_field, viewport_camera
 from .translate.geometries import Geometries
 from .translate.lamps import translate_lamp
-from .translate.objects import Group, state_of
+from .translate.objects import Group, flags_of, properties_of, state_of
 from .translate.scene import Lamp, Request, Store, Translation
 from .translate.settings import sampling
 
@@ -42,6 +42,7 @@ def _contents(depsgraph: Any, space: Any) -> object:
         scene.frame_current_final,
         scene.world,
         layer.name,
+        [properties_of(each) for each in (scene, layer)],
     )
 
 
@@ -110,7 +111,7 @@ class LiveScene:
 
     def _edit_object(self, depsgraph: Any, obj: Any) -> bool:
         key, scene = obj.original.session_uid, self.translation.scene
-        if key in self._instanced or (obj.type == "LIGHT" and key not in self._placed):
+        if key in self._instanced or ((obj.type == "LIGHT" or obj.is_instancer) and key not in self._placed):
             return False
         matrix = np.array(obj.matrix_world, np.float64)
         for group, made in self._placed.get(key, []):
@@ -119,7 +120,13 @@ class LiveScene:
                 return False
             if is_lamp:
                 note = self.translation.report.about("Object", obj.name)
-                light, size = translate_lamp(obj, matrix, self.translation.look_around(depsgraph), note)
+                light, size = translate_lamp(
+                    obj,
+                    matrix,
+                    flags_of(obj, None, depsgraph.view_layer),
+                    self.translation.look_around(depsgraph),
+                    note,
+                )
                 if light is None:
                     return False
                 scene.set_light(made, light)

@@ -62,6 +62,8 @@ enum class MaterialFlag {
     /// A hole in the picture; and one that holds, in its alpha, the shadows that fall on it.
     holdout,
     shadow_catcher,
+    /// Each face of a solid refracts as against air and leaves radiance as it is, so it need not be closed.
+    refracts_alone,
 };
 
 /// A surface; by default, a rough grey dielectric. It is a value: changing it changes no copy and no scene.

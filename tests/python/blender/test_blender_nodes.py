@@ -108,6 +108,9 @@ def test_converters():
         "muted": node("Invert", mute=True, Color=UV),
         "group": node("Group", node_tree=inner(), Color=NOISE),
         "group's own value": node("Group", node_tree=inner(), Color=(0.9, 0.2, 0.4)),
+        "group's own coordinate": node(
+            "Group", node_tree=group("Shader", node("TexGradient", Vector=node("NodeGroupInput")), At="Vector"), At=0.7
+        ),
         "group in a group": node(
             "Group",
             node_tree=group("Shader", node("Group", node_tree=inner(), _0=node("NodeGroupInput")), Number="Float"),
@@ -179,6 +182,7 @@ def test_inputs():
             "its alpha": node("VertexColor", "Alpha", layer_name="Paint"),
             "attribute of faces": node("Attribute", "Fac", attribute_name="wear"),
             "map as an attribute": node("Attribute", "Vector", attribute_name="Second"),
+            "normal as an attribute": signed(node("Attribute", attribute_name="N")),
             "missing attribute": signed(node("Attribute", attribute_name="absent")),
             "property": node("Attribute", attribute_type="OBJECT", attribute_name="tint"),
             "scene's property": node("Attribute", attribute_type="VIEW_LAYER", attribute_name="mood"),

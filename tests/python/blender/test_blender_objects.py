@@ -133,6 +133,42 @@ def node_instances(at):
     )
 
 
+def nested_instances(at):
+    """Within a collection, with an attribute on the inner level."""
+    paint = material(glow(node("Attribute", attribute_type="INSTANCER", attribute_name="tint")))
+    grain = node("SetMaterial", Geometry=node("MeshCube", Size=0.25), Material=paint)
+    row = node("InstanceOnPoints", Points=node("MeshLine", Count=3, Offset=(0.3, 0, 0)), Instance=grain)
+    shade = node("RandomValue", data_type="FLOAT_VECTOR")
+    tinted = node(
+        "StoreNamedAttribute", domain="INSTANCE", data_type="FLOAT_COLOR", Geometry=row, Name="tint", Value=shade
+    )
+    asset = bpy.data.collections.new("Asset")
+    asset.objects.link(
+        unlinked(with_nodes(shape("plane", None, size=0.5), node("InstanceOnPoints", Points=GEOMETRY, Instance=tinted)))
+    )
+    place(None, at - (0.3, 0, 0), instance_type="COLLECTION", instance_collection=asset)
+
+
+def tinted_instance(at):
+    asset = bpy.data.collections.new("Asset")
+    asset.objects.link(unlinked(shape("cube", glow(node("ObjectInfo", "Color")), size=0.6, color=(*RED, 1))))
+    asset.objects.link(unlinked(lamp("POINT", (0, 0, 1), energy=50)))
+    place(None, at, instance_type="COLLECTION", instance_collection=asset, color=(*GREEN, 1), visible_diffuse=False)
+
+
+def without_uvs(at):
+    mesh = shape("plane", glow(node("Invert", Color=node("TexCoord", "UV"))), at, size=0.8).data
+    mesh.uv_layers.remove(mesh.uv_layers[0])
+
+
+def dyed_fur(at):
+    mesh = fur(at).data
+    mesh.color_attributes.new("Dye", "BYTE_COLOR", "CORNER").data.foreach_set(
+        "color", np.tile([*RED, 1], len(mesh.loops))
+    )
+    mesh.materials[1] = material(glow(node("Attribute", attribute_name="Dye")))
+
+
 def points(at):
     sized = node("SetPointRadius", Points=SCATTERED, Radius=node("RandomValue", Min=0.1, Max=0.25))
     paint = material(matte(node("CombineColor", _0=node("PointInfo", "Radius"), _1=node("PointInfo", "Random"))))
@@ -162,6 +198,7 @@ def fur(at, **settings):
     obj = shape("uv_sphere", glow(0.3), at, size=0.3)
     obj.data.materials.append(material(glow(node("TexCoord", "UV"))))
     particles(obj, type="HAIR", count=30, hair_length=2, material=2, radius_scale=0.5, **settings)
+    return obj
 
 
 def lamps(at):
@@ -186,6 +223,10 @@ def test_kinds_of_object():
         "on vertices": on_vertices,
         "particles": particle_instances,
         "instances of nodes": node_instances,
+        "nested instances": nested_instances,
+        "tinted instance": tinted_instance,
+        "without UVs": without_uvs,
+        "dyed fur": dyed_fur,
         "points": points,
         "curves": curves,
         "curves of nodes": node_curves,

@@ -11,6 +11,10 @@ def principled(**inputs):
     return node("BsdfPrincipled", **{"Base_Color": RED} | inputs)
 
 
+def glass(color=1, ior=1.5):
+    return node("BsdfGlass", Color=color, Roughness=0, IOR=ior)
+
+
 def assert_balls_alike(cases, tolerance, looser=None, samples=128, floor=False, kind="uv_sphere"):
     """A case is a surface, or a function that makes a material. Returns the report."""
     places = grid(len(cases), pixels=16, samples=samples, bounces=6)
@@ -85,6 +89,11 @@ def test_surfaces_that_light_passes():
         "sheet of glass": lambda: material(
             node("MixShader", _0=node("NewGeometry", "Backfacing"), _1=node("BsdfGlass"), _2=clear)
         ),
+        "three glasses": node(
+            "AddShader",
+            _0=glass((1, 0, 0), 1.44),
+            _1=node("AddShader", _0=glass((0, 1, 0), 1.45), _1=glass((0, 0, 1), 1.46)),
+        ),
         "half glass": principled(Transmission_Weight=0.5, Roughness=0.1),
         "pane for shadows": node("MixShader", _0=node("LightPath", "Is Shadow Ray"), _1=matte(RED), _2=clear),
         "thin pane": node("MixShader", _0=0.1, _1=clear, _2=node("BsdfAnisotropic", Roughness=0)),
@@ -112,6 +121,8 @@ def test_volumes_in_meshes():
         "glowing": filled(glow(RED, 0.5)),
         "hot": filled(node("VolumePrincipled", Blackbody_Intensity=1, Temperature=1500)),
         "cloud": filled(node("VolumePrincipled", Color=0.8, Density=cloud)),
+        "in a veil": filled(node("VolumeAbsorption", Color=RED), principled(Alpha=0.2)),
+        "in nothing": filled(node("VolumeAbsorption", Color=RED), node("BsdfTransparent")),
         "wine": filled(node("VolumeAbsorption", Color=RED), node("BsdfGlass", Roughness=0, IOR=1.2)),
     }
     assert assert_balls_alike(cases, 0.05, floor=True, kind="cube") == []
@@ -133,3 +144,13 @@ def test_true_displacement():
         ),
     }
     assert assert_balls_alike(cases, 0.05) == []
+
+
+def test_planes_of_glass_are_windows_from_either_side():
+    cases = {"facing": (0, 0, 0), "turned away": (180, 0, 0), "slanted": (30, 0, 0), "both ways": (0, 200, 0)}
+    places, pane = grid(len(cases), pixels=16, samples=128, bounces=8), material(glass())
+    shape("plane", glow(node("TexChecker", Scale=2, Vector=node("NewGeometry"))), (0, 0, -2.1), size=30)
+    for at, turn in zip(places, cases.values(), strict=True):
+        shape("plane", pane, at, turn, 0.9)
+        shape("uv_sphere", pane, at - (0, 0, 1.3), size=0.5)
+    assert_cells_alike(cases, both(), 0.03, 2)

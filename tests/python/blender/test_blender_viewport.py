@@ -111,6 +111,21 @@ def test_edit(viewport, name):
     assert viewport.live.translation is built or not stays
 
 
+@pytest.mark.parametrize("is_smooth", [False, True])
+def test_a_mesh_shows_in_edit_mode(viewport, is_smooth):
+    cube = bpy.context.view_layer.objects.active = objects("Cube")
+    if is_smooth:
+        cube.modifiers.new("Smooth", "SUBSURF")
+    before = picture(viewport)
+    bpy.ops.object.mode_set(mode="EDIT")
+    assert_alike(picture(viewport), before, 0.002, 1)
+    bpy.ops.transform.translate(value=(0, 0, 1))
+    edited = picture(viewport)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert np.abs(edited - before).max() > 0.05
+    assert_alike(edited, picture(opened()), 0.002, 1)
+
+
 def test_adding_an_object_reads_no_other_mesh(viewport, monkeypatch):
     made, make = [], angara.Mesh.__init__
     monkeypatch.setattr(angara.Mesh, "__init__", lambda *given, **keys: made.append(make(*given, **keys)))

@@ -54,6 +54,19 @@ class Nesting(SceneTest):
         self.assert_mean(self.shoot([probe(), *shells, GLOW], spp=4), np.exp(-(0.1 + 0.2 + 0.3 + 0.4)), 1e-3)
 
 
+class RefractingAlone(SceneTest):
+    def test_one_plane_is_a_window_from_either_side(self) -> None:
+        pane = wall(glass(1.5) | {"refracts_alone": True})
+        for turn in 90, -90:
+            seen = self.shoot([probe(), pane | {"rotation": [turn, 0, 0]}, wall(unlit(1), at=(0, 0, -1))])
+            self.assert_mean(seen, 0.96)
+
+    def test_a_solid_behind_such_a_plane_still_reflects(self) -> None:
+        alone = glass(1.5) | {"refracts_alone": True}
+        scene = [probe(), wall(alone, at=(0, 0, 2)), slab(alone, 0, 1), wall(unlit(1), at=(0, 0, -1))]
+        self.assert_mean(self.shoot(scene), 0.96 / (1 + 2 * 0.04))
+
+
 class CameraInside(SceneTest):
     def test_in_glass_the_sky_is_brighter_by_the_square_of_the_index(self) -> None:
         self.assert_mean(self.shoot([probe(0), ball(glass(1.5))], sky=WHITE_SKY), 1.5**2, 0.005)

@@ -18,8 +18,7 @@ target_link_libraries(worker_program PRIVATE angara_device ${CMAKE_DL_LIBS})
 
 angara_test(device
     SOURCES device_test.cpp statistics_test.cpp
-    LIBRARIES angara_test_device nlohmann_json::nlohmann_json OpenCL::OpenCL)
-add_dependencies(test_device angara_reader)
+    LIBRARIES angara_test_device angara_test_reader nlohmann_json::nlohmann_json OpenCL::OpenCL)
 angara_test(cache SOURCES cache_folder_test.cpp cache_threads_test.cpp process_test.cpp LIBRARIES angara_device)
 add_dependencies(test_cache mock_driver mock_intel_driver worker_program)
 

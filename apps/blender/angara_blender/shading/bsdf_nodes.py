@@ -2,6 +2,7 @@
 """Cycles' surfaces, as inputs of Angara's one material."""
 
 import math
+from dataclasses import replace
 
 from . import expressions as ex
 from .closures import BLACK, Add, Closure, Emission, Holdout, Mix, Surface, Transparent
@@ -325,7 +326,24 @@ def mix_shader(given: Node, output: str) -> Closure:
     return Mix(factor, given.closure("Shader"), given.closure("Shader_001"))
 
 
+def _dispersive(a: Surface, b: Surface) -> Surface:
+    """Artists add a red, a green and a blue glass for dispersion. One glass does that with less noise."""
+    color = a.inputs["base_color"] + b.inputs["base_color"]
+    first, second = (each.inputs["base_color"] * (each.indices or each.inputs["ior"]) for each in (a, b))
+    by_channel, ior = (first + second) / color, ex.dot(first + second, 1) / ex.dot(color, 1)
+    red, blue = (ex.component(by_channel, i) for i in (0, 2))
+    spread = ex.maximum(blue - red, 0) * ex.above(red, 0) * (20 / ex.maximum(ior - 1, 0.01))
+    merged = a.with_inputs(base_color=color, ior=ior, **({} if spread.equals(0) else {"dispersion": spread}))
+    if "specular_color" in a.inputs:
+        merged = merged.with_inputs(specular_color=a.inputs["specular_color"] + b.inputs.get("specular_color", 0))
+    return replace(merged, indices=by_channel)
+
+
 @translates("AddShader")
 def add_shader(given: Node, output: str) -> Closure:
     a, b = given.closure("Shader"), given.closure("Shader_001")
-    return b if a is None else a if b is None else Add(a, b)
+    if a is None or b is None:
+        return a or b
+    if isinstance(a, Surface) and isinstance(b, Surface) and a.refracts and b.refracts:
+        return _dispersive(a, b)
+    return Add(a, b)

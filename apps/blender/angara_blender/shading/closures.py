@@ -19,6 +19,8 @@ class Surface:
     inputs: Mapping[str, Expr]
     refracts: bool = False
     subsurface_radius: Triple | None = None
+    # Of a sum of glasses: the index of refraction in each channel.
+    indices: Expr | None = None
 
     def with_inputs(self, **changes: Expr) -> Surface:
         return replace(self, inputs={**self.inputs, **changes})

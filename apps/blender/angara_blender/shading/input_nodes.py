@@ -54,6 +54,8 @@ def named_attribute(given: Node, output: str) -> Expr:
         )
     if given.context.purpose in ("world", "lamp") or kind not in ("GEOMETRY", "OBJECT", "INSTANCER"):
         return _instead(given, "it has no attribute to read here, so it gives 0", 0)
+    if (kind, name, given.context.purpose) == ("GEOMETRY", "N", "surface") and output in ("Color", "Vector"):
+        return given.space.coordinates("normal")
     if kind == "GEOMETRY":
         return (
             attribute(name if given.context.purpose == "volume" else GEOMETRY + name, output) if name else constant(0)

@@ -14,7 +14,7 @@ import angara
 from ..report import Note, reason
 from . import bsdf_nodes, texture_nodes, value_nodes, volume_nodes  # noqa: F401 (they register their nodes)
 from . import expressions as ex
-from .closures import Closure, Holdout, Surface, Volume, leaves, simplified, surface_graph, volume_of
+from .closures import Closure, Holdout, Surface, Transparent, Volume, leaves, simplified, surface_graph, volume_of
 from .expressions import Expr, constant, input_map, node
 from .input_nodes import attribute, bump_step
 from .spaces import REST_NORMAL, OwnSpace, engine_direction, from_engine
@@ -110,7 +110,9 @@ def _surface_material(closure: Closure, uv_maps: tuple[str, ...], medium: angara
         material = angara.Material(surface=input_map(surface_graph(closure), uv_maps))
     surfaces = [leaf for _, leaf in leaves(closure) if isinstance(leaf, Surface)]
     if medium or any(each.refracts for each in surfaces):
-        material.interior = medium or angara.Medium()
+        # Clear glass gives way to any volume around it.
+        material.interior, material.priority = (medium, 0) if medium else (angara.Medium(), -1)
+        material.refracts_alone = True
     if radius := next((each.subsurface_radius for each in surfaces if each.subsurface_radius), None):
         material.subsurface_radius = radius
     material.double_sided = True
@@ -130,6 +132,13 @@ def homogeneous_medium(volume: Volume) -> angara.Medium | None:
         return None
     forwardness = max(-0.99, min(anisotropy.number or 0, 0.99))
     return angara.Medium(ex.maximum(absorption, 0).value or 0, ex.maximum(scattering, 0).value or 0, forwardness)
+
+
+def _encloses(closure: Closure) -> bool:
+    """Whether it can hold a medium, which rays enter by refraction, and not where they pass by transparency."""
+    kinds = [leaf for _, leaf in leaves(closure)]
+    refracts = any(isinstance(leaf, Surface) and leaf.refracts for leaf in kinds)
+    return refracts or not any(isinstance(leaf, Transparent) for leaf in kinds)
 
 
 def _displacement_bump(output: Node, is_displaced: bool) -> Expr | None:
@@ -176,7 +185,9 @@ def _translated(material: Any, context: Context) -> Shader:
     closure = output.closure("Surface")
     filling = Scope.of(material, replace(context, purpose="volume", normal=None)).output()
     volume = volume_of(filling.closure("Volume")) if filling and filling.source("Volume") else None
-    medium = homogeneous_medium(volume) if volume else None
+    if isinstance(closure, Transparent) and closure.color.equals(1) and volume:
+        closure = None
+    medium = homogeneous_medium(volume) if volume and _encloses(closure) else None
 
     holdouts = [isinstance(leaf, Holdout) for _, leaf in leaves(closure)]
     if any(holdouts) and not all(holdouts):

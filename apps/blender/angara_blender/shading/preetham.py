@@ -42,7 +42,8 @@ def preetham_sky(direction: Expr, sun: Sequence[float], turbidity: float) -> Exp
     def perez(height: Expr, sun_cosine: Expr) -> Expr:
         gradation = ex.power(EULER, ex.constant(b) / ex.maximum(height, 0.001)) * a + 1
         glow = ex.power(EULER, node("acos", "float", a=sun_cosine) * d) * c
-        return gradation * (glow + sun_cosine * sun_cosine * e + 1)
+        indicatrix = glow + sun_cosine * sun_cosine * e + 1
+        return ex.arithmetic("multiply", gradation, indicatrix)
 
     angle = math.acos(max(-1, min(sun[2], 1)))
     chi = (4 / 9 - turbidity / 120) * (math.pi - 2 * angle)

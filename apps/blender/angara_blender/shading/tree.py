@@ -221,7 +221,12 @@ class Node:
 
     def linked(self, name: str) -> Expr | None:
         """For an input that stands for a coordinate or a normal while nothing feeds it."""
-        return self[name] if self.has(name) and self.source(name) else None
+        if not self.has(name):
+            return None
+        _, end, way = self.scope.source(self._inputs[name])
+        # From Blender 5 on, a texture takes the value of a group's input as its coordinate.
+        is_given = name == "Vector" and bpy.app.version >= (5, 0) and len(way) > 1 and hasattr(end.node, "node_tree")
+        return self[name] if end.is_output or is_given else None
 
     def output_is_used(self, name: str) -> bool:
         return self.scope.feeds_anything(_socket(self.node.outputs, name))

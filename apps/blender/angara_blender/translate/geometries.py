@@ -72,7 +72,10 @@ class Geometries:
         hair = hair_modifiers(obj, self._is_final) if instance.show_particles else []
         shows_self = instance.show_self and (obj.type != "CURVES" or surroundings.view_layer.use_strand)
         moves = _moves(obj, shaders, surroundings)
-        length = dicing_length(obj, surroundings.scene, surroundings.height) if moves else None
+        length = dicing_length(obj, surroundings.scene, surroundings.height)
+        if length and not moves:
+            note("without true displacement, it has the levels of its Subdivision modifier, and no adaptive ones")
+            length = None
         fills = tuple(slot for slot, each in enumerate(shaders) if not each.is_homogeneous)
         shaping = tuple(move.identity() for move in moves), length, fills
         key = obj.data.as_pointer(), tuple(needs), shaping, shows_self, bool(hair) and obj.original.session_uid
@@ -98,7 +101,15 @@ class Geometries:
         if obj.type == "VOLUME":
             self.files += [file] if (file := volume_file(obj.data)) and file.is_file() else []
             return read_volume(obj, note)
-        return read_smoke(obj, domain) if (domain := smoke_domain(obj)) else read_mesh(obj.data, needs, note)
+        if domain := smoke_domain(obj):
+            return read_smoke(obj, domain)
+        if not obj.data.is_editmode:
+            return read_mesh(obj.data, needs, note)
+        # In Edit Mode, the evaluated mesh has no arrays.
+        try:
+            return read_mesh(obj.to_mesh(), needs, note)
+        finally:
+            obj.to_mesh_clear()
 
     def _piece(
         self, name: str, reading: Reading, shaping: object = None, shape: Callable[[list[Part]], list[Part]] = list

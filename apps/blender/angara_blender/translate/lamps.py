@@ -15,7 +15,7 @@ from ..shading import expressions as ex
 from ..shading.spaces import LampSpace
 from ..shading.tree import Context, Surroundings
 from .lamp_patterns import area_texture, cone_angle, profile_of, tree_emission
-from .light_groups import light_group_name
+from .objects import RAY_KINDS, Flags
 
 
 def _area(light: Any, scale: Array, emission: ex.Expr) -> tuple[dict[str, Any], Array]:
@@ -57,7 +57,7 @@ def _sun(light: Any, emission: ex.Expr, note: Note) -> dict[str, Any]:
 
 
 def translate_lamp(
-    obj: Any, matrix: Array, surroundings: Surroundings, note: Note
+    obj: Any, matrix: Array, flags: Flags, surroundings: Surroundings, note: Note
 ) -> tuple[angara.Light | None, Array]:
     """With the matrix that its object needs. There is no lamp for one that gives no light."""
     light, scale = obj.data, np.maximum(np.linalg.norm(matrix[:3, :3], axis=0), 1e-12)
@@ -69,6 +69,8 @@ def translate_lamp(
     if not (strength > 0).any() or (light.type == "AREA" and cycles and cycles.is_portal):
         return None, np.ones(3)
 
+    if cycles and cycles.max_bounces < surroundings.scene.angara.max_bounces:
+        note("its light bounces as often as any other")
     context = Context(surroundings, note, "lamp", LampSpace(light, matrix))
     emission, size = tree_emission(light, context), np.ones(3)
     if context.singletons and light.type not in ("POINT", "SPOT"):
@@ -78,6 +80,7 @@ def translate_lamp(
     else:
         fields = _sun(light, emission, note) if light.type == "SUN" else _point(light, scale, emission, context)
     fields["color"] = np.maximum(strength * fields.get("color", 1), 0)
-    fields |= {"visible": obj.visible_camera and light.type != "SUN", "casts_shadows": light.use_shadow}
-    fields |= {f"visible_to_{kind}": getattr(obj, f"visible_{kind}") for kind in ("diffuse", "glossy", "transmission")}
-    return angara.Light(light_group=light_group_name(obj.lightgroup), **fields), size / scale
+    seen = dict(zip(RAY_KINDS, flags.visibility, strict=True))
+    fields |= {"visible": seen["camera"] and light.type != "SUN", "casts_shadows": light.use_shadow}
+    fields |= {f"visible_to_{kind}": seen[kind] for kind in ("diffuse", "glossy", "transmission")}
+    return angara.Light(light_group=flags.light_group, **fields), size / scale

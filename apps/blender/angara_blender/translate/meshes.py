@@ -137,7 +137,10 @@ def read_mesh(mesh: Any, needs: Sequence[Needs], note: Note) -> Reading:
             return of_vertices[name].take(vertices, axis=0) if name in of_vertices else None
 
         made = angara.Mesh(
-            shape.positions.take(vertices, axis=0), triangles, values("normals"), **vertex_lists(needs[slot], values)
+            shape.positions.take(vertices, axis=0),
+            triangles,
+            values("normals"),
+            **vertex_lists(len(used), needs[slot], values),
         )
         return Part(
             made, slot, reshaped=_Reshaper(vertices, normal_rows, 0 if shape.normals is None else len(shape.normals))

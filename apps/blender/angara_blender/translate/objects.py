@@ -12,7 +12,7 @@ import numpy as np
 
 from ..axes import Array
 from ..shading.input_nodes import INSTANCER, OBJECT, PARTICLE, property_of
-from .arrays import attribute_values, indices
+from .instance_attributes import stored_on_instances
 from .light_groups import light_group_name
 
 RAY_KINDS = ("camera", "shadow", "diffuse", "glossy", "transmission")
@@ -40,16 +40,20 @@ def flags_of(obj: Any, parent: Any, view_layer: Any) -> Flags:
     seen["camera"] &= holdout or not top.indirect_only_get(view_layer=view_layer)
     group = light_group_name(obj.lightgroup or top.lightgroup)
     catches = any(each.is_shadow_catcher for each in both)
-    return Flags(tuple(seen.values()), holdout, catches, group, obj.pass_index, tuple(obj.color))
+    return Flags(tuple(seen.values()), holdout, catches, group, obj.pass_index, tuple((parent or obj).color))
+
+
+def properties_of(owner: Any) -> object:
+    """Its custom properties that an Attribute node can read."""
+    return [(name, property_of([owner], name)) for name, value in owner.items() if not hasattr(value, "keys")]
 
 
 def state_of(obj: Any, view_layer: Any) -> object:
-    properties = repr([(name, np.array(value, object).tolist()) for name, value in obj.items()])
     used = [
         each and each.session_uid
         for each in (obj.original.data, *(slot.material for slot in obj.original.material_slots))
     ]
-    return flags_of(obj, None, view_layer), properties, used, len(obj.modifiers), obj.instance_type
+    return flags_of(obj, None, view_layer), properties_of(obj), used, len(obj.modifiers), obj.instance_type
 
 
 def group_key(instance: Any) -> tuple[int, ...]:
@@ -82,6 +86,8 @@ class Group:
     # By the attributes' names: what gives an instance's value, and those values.
     readers: dict[str, Callable[[Any], Any]] = field(default_factory=dict)
     attributes: dict[str, Any] = field(default_factory=dict)
+    # Those that geometry nodes have stored, with a row for each instance.
+    stored: dict[str, Array] = field(default_factory=dict)
     # Of the object, or of its instancer: all that an edit may change without moving or shaping it.
     owner_state: object = None
     # The matrix of its instancer.
@@ -161,20 +167,6 @@ def _particle_reader(output: str, frame: float) -> Callable[[Any], Any]:
     return value
 
 
-def _instance_reader(instance: Any, name: str) -> Callable[[Any], Any] | None:
-    """For an attribute that geometry nodes have stored on their outermost instances."""
-    if not any(each.type == "NODES" for each in instance.parent.modifiers):
-        return None
-    geometry = instance.parent.evaluated_geometry()
-    cloud = geometry.instances_pointcloud()
-    if cloud is None or (values := attribute_values(cloud.attributes.get(name))) is None:
-        return None
-    ids = cloud.attributes.get("id")
-    by_id = dict(zip(indices(ids.data).tolist() if ids else range(len(values)), values, strict=True))
-    first = values[0]
-    return lambda each: by_id.get(persistent_id(each)[-1], first)
-
-
 def _reader(name: str, instance: Any, frame: float) -> Callable[[Any], Any] | None:
     if name == f"{INSTANCER}.uv":
         return lambda each: each.uv[:]
@@ -184,12 +176,12 @@ def _reader(name: str, instance: Any, frame: float) -> Callable[[Any], Any] | No
         return lambda each: abs(each.matrix_world.median_scale)
     if name.startswith(PARTICLE) and instance.particle_system:
         return _particle_reader(name.removeprefix(PARTICLE), frame)
-    return _instance_reader(instance, name.removeprefix(INSTANCER)) if name.startswith(INSTANCER) else None
+    return None
 
 
-def read_attributes(instance: Any, group: Group, names: set[str], frame: float) -> None:
+def read_attributes(depsgraph: Any, instance: Any, group: Group, names: set[str]) -> None:
     """Gives the group the values of those names that its objects have, or what reads them from each instance."""
-    obj = instance.object
+    obj, frame = instance.object, depsgraph.scene_eval.frame_current_final
     own = {f"{OBJECT}.color": group.flags.color, f"{OBJECT}.index": group.flags.pass_index}
     own[f"{OBJECT}.scale"] = abs(instance.matrix_world.median_scale)
     for name in sorted(names):
@@ -203,6 +195,13 @@ def read_attributes(instance: Any, group: Group, names: set[str], frame: float) 
         elif f"{source}:" in (OBJECT, INSTANCER):
             system = instance.particle_system
             instancers = [system and system.settings, instance.parent] if f"{source}:" == INSTANCER else []
-            if (found := property_of([*instancers, obj, obj.data], member)) is not None:
+            found = property_of([*instancers, obj, obj.data], member)
+            if (
+                instancers
+                and group.is_instanced
+                and (stored := stored_on_instances(depsgraph, instance, member)) is not None
+            ):
+                group.stored[name] = np.where(np.isnan(stored), found or 0, stored)
+            elif found is not None:
                 group.attributes[name] = found
     group.attributes |= {name: [] for name in group.readers}

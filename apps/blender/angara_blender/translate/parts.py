@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import angara
+import numpy as np
 
 from ..axes import Array
 from ..shading.expressions import uv_attribute
@@ -45,12 +46,12 @@ class Reading:
     choices: object = None
 
 
-def vertex_lists(needs: Needs, values: Callable[[str], Array | None]) -> dict[str, Any]:
+def vertex_lists(count: int, needs: Needs, values: Callable[[str], Array | None]) -> dict[str, Any]:
     """The keywords of a mesh for what a material reads. `values` has UV maps under `uv_attribute`'s names."""
     lists: dict[str, Any] = {}
     for key, name in zip(("uvs", "second_uvs"), needs.uv_maps, strict=False):
-        if (uvs := values(uv_attribute(name))) is not None:
-            lists[key] = flipped(uvs)
+        uvs = values(uv_attribute(name))
+        lists[key] = flipped(np.zeros((count, 2), np.float32) if uvs is None else uvs)
     names = [*needs.attributes, *map(uv_attribute, needs.uv_maps[2:])]
     return lists | {"attributes": {name: found for name in sorted(names) if (found := values(name)) is not None}}
 

@@ -72,7 +72,7 @@ class Translation:
     def __init__(self, depsgraph: Any, store: Store, request: Request, changed: set[int] | None = None) -> None:
         """`changed` are the IDs whose geometry is new since the store's last use, where Blender tells."""
         self.scene, self.report = angara.Scene(), Report()
-        self.store, self.request = store, request
+        self.store, self.request, self._depsgraph = store, request, depsgraph
         # The objects that each group has become.
         self.placed: list[tuple[Group, angara.ObjectId]] = []
         self.has_catcher = False
@@ -147,8 +147,10 @@ class Translation:
         )
 
     def _prepare_lamp(self, instance: Any, group: Group, note: Note) -> None:
-        light, size = translate_lamp(instance.object, np.array(instance.matrix_world), self.surroundings, note)
-        group.content = light and Lamp(light.replace(light_group=group.flags.light_group), size)
+        light, size = translate_lamp(
+            instance.object, np.array(instance.matrix_world), group.flags, self.surroundings, note
+        )
+        group.content = light and Lamp(light, size)
 
     def _prepare_body(self, instance: Any, group: Group, note: Note) -> None:
         obj, view_layer, flags = instance.object, self.surroundings.view_layer, group.flags
@@ -174,9 +176,12 @@ class Translation:
         group.content, self.has_catcher = body, self.has_catcher or flags.shadow_catcher
         names = {name for each in shaders for name in each.needs.attributes}
         names |= {"random"} if any(each.needs.reads_random for each in shaders) else set()
-        read_attributes(instance, group, names, self.frame)
+        read_attributes(self._depsgraph, instance, group, names)
 
     def _place(self, group: Group) -> None:
+        for name in [name for name, values in group.stored.items() if len(values) != len(group.matrices)]:
+            self.report.about("Object", group.name)(f'its instances cannot be matched with their "{name}", which is 0')
+            del group.stored[name]
         motion = self.request.motion if group.tracks_motion else None
         paths: list[Any] = [None] * len(group.matrices)
         if motion:
@@ -210,8 +215,8 @@ class Translation:
             scene.set_visibility(
                 made, angara.RayVisibility(**dict(zip(RAY_KINDS, group.flags.visibility, strict=True)))
             )
-        if group.attributes:
-            of_instances = {name: np.array(group.attributes[name], np.float32) for name in group.readers}
+        if group.attributes or group.stored:
+            of_instances = {name: np.array(group.attributes[name], np.float32) for name in group.readers} | group.stored
             of_rows = {
                 name: np.nan_to_num(values[rows]).reshape(len(rows), -1) for name, values in of_instances.items()
             }

@@ -60,11 +60,17 @@ def sampling(scene: Any, size: tuple[int, int]) -> angara.RenderSettings:
     return angara.RenderSettings(size=size, sampler="learned" if own.use_guiding else "plain", **fields)
 
 
+def _samples(scene: Any, view_layer: Any) -> int:
+    rule, usual = scene.cycles.use_layer_samples if hasattr(scene, "cycles") else "USE", scene.angara.samples
+    own = (rule != "IGNORE" and view_layer.samples) or usual
+    return int(min(own, usual) if rule == "BOUNDED" else own)
+
+
 def final_settings(scene: Any, view_layer: Any, size: tuple[int, int]) -> angara.RenderSettings:
     own = scene.angara
     return sampling(scene, size).replace(
         crop=border(scene.render, *size),
-        samples=min(view_layer.samples or own.samples, 1 << 20),
+        samples=min(_samples(scene, view_layer), 1 << 20),
         noise_threshold=(own.use_adaptive_sampling and own.adaptive_threshold) or None,
         time_limit=own.time_limit or None,
         denoiser="regression" if own.denoise else None,
@@ -84,6 +90,8 @@ def report_settings(scene: Any, report: Report) -> None:
         return
     if cycles.pixel_filter_type != "BOX" and abs(cycles.filter_width - 1.5) > 0.3:
         note("its pixel filter is 1.5 pixels wide")
+    if not (cycles.caustics_reflective and cycles.caustics_refractive):
+        note("it has all of its caustics")
     if cycles.use_fast_gi:
         note("all of its bounces are traced, without Fast GI")
     if render.use_motion_blur and cycles.rolling_shutter_type != "NONE":

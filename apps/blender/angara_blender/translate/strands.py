@@ -6,6 +6,7 @@ from __future__ import annotations
 from typing import Any
 
 import angara
+import bpy
 import numpy as np
 
 from ..axes import Array
@@ -57,7 +58,7 @@ def _strands(shape: Shape, radii: Array, sizes: Array, named: dict[str, Array], 
             return []
         kept = {name: each[is_kept] if len(each) == len(sizes) else each[rows] for name, each in named.items()}
         widths = radii[is_kept] if len(radii) == len(sizes) else radii[rows]
-        lists = vertex_lists(needs, kept.get)
+        lists = vertex_lists(len(rows), needs, kept.get)
         mesh = angara.Mesh.curves(shape.positions[rows], widths, sizes[is_kept], more["basis"], **lists)
         return [Part(mesh, more["slot"], reshaped=_keys(rows))]
 
@@ -77,7 +78,9 @@ def read_curves(curves: Any, needs: Needs, scene: Any, note: Note) -> Reading:
         note("its Bezier and NURBS curves pass through their control points; resample them for their true shape")
     sizes = np.diff(indices(curves.curve_offset_data)) if len(positions) else np.empty(0, np.int32)
     radii = _radii(curves, len(positions), 0.005)
-    return _strands(Shape(positions), radii, sizes, _stored(curves, needs), needs, basis=_basis(scene), slot=0)
+    is_straight = bpy.app.version >= (5, 0) and types is not None and (types == POLY).all()
+    basis = "linear" if is_straight else _basis(scene)
+    return _strands(Shape(positions), radii, sizes, _stored(curves, needs), needs, basis=basis, slot=0)
 
 
 def read_points(cloud: Any, needs: Needs) -> Reading:
@@ -89,7 +92,7 @@ def read_points(cloud: Any, needs: Needs) -> Reading:
     def make_parts() -> list[Part]:
         if len(positions) == 0:
             return []
-        mesh = angara.Mesh.points(positions, radii, **vertex_lists(needs, named.get))
+        mesh = angara.Mesh.points(positions, radii, **vertex_lists(len(positions), needs, named.get))
         return [Part(mesh, 0, reshaped=_keys(np.arange(len(positions))))]
 
     return Reading({"positions": positions, "radii": radii, **named}, make_parts, needs)
@@ -143,18 +146,28 @@ def _hair_radii(settings: Any, points: Array) -> Array:
 
 
 def _at_roots(obj: Any, modifier: Any, needs: Needs) -> dict[str, Array]:
-    """The emitter's UVs."""
-    system, layers, found = modifier.particle_system, obj.data.uv_layers, {}
+    """The emitter's UVs, and its colours of bytes on corners, which are the only ones that Blender hands out."""
+    system, mesh, found = modifier.particle_system, obj.data, {}
+    parents = system.particles
+
+    def of_each(read: Any, **layer: int) -> Array:
+        values = [
+            read(modifier, particle=parents[min(n, len(parents) - 1)], particle_no=n, **layer)[:]
+            for n in _hair_numbers(system)
+        ]
+        return np.nan_to_num(np.array(values, np.float32))
+
     for name in needs.uv_maps:
+        layers = mesh.uv_layers
         layer = layers.find(name) if name else next((i for i, each in enumerate(layers) if each.active_render), -1)
         if layer >= 0:
-            own = {"modifier": modifier, "particle": system.particles[0], "uv_no": layer}
-            parents = system.particles
-            uvs = [
-                system.uv_on_emitter(**own | ({"particle": parents[n]} if n < len(parents) else {}), particle_no=n)[:]
-                for n in _hair_numbers(system)
-            ]
-            found[f"uv:{name}"] = np.nan_to_num(np.array(uvs, np.float32))
+            found[f"uv:{name}"] = of_each(system.uv_on_emitter, uv_no=layer)
+    colors = [each.name for each in mesh.color_attributes if (each.domain, each.data_type) == ("CORNER", "BYTE_COLOR")]
+    for name in needs.attributes:
+        own = mesh.attributes.default_color_name if name == ACTIVE_COLOR else name.removeprefix(GEOMETRY)
+        if own in colors:
+            encoded = of_each(system.mcol_on_emitter, vcol_no=colors.index(own))
+            found[name] = np.where(encoded > 0.04045, ((encoded + 0.055) / 1.055) ** 2.4, encoded / 12.92)
     return found
 
 
