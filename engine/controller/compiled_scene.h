@@ -42,7 +42,7 @@ struct CompiledScene {
     /// Whether something moves while the shutter is open. That implies full shading.
     bool has_blur = false;
     /// Whether some object has a material of that kind.
-    bool has_holdout = false, has_catcher = false;
+    bool has_holdout = false, has_catcher = false, shadows_bumps = false;
     /// Whether some object lets light through without blurring it.
     bool has_clear_glass = false;
     /// Whether some object has curves or points.

@@ -58,7 +58,7 @@ std::uint32_t material_flags(const Material& material) {
            flag(material.holdout, MATERIAL_HOLDOUT) | flag(material.shadow_catcher, MATERIAL_CATCHER) |
            flag(has_no_surface(material), MATERIAL_NO_SURFACE) | flag(is_clear(material), MATERIAL_CLEAR) |
            flag(passes_light_samples(material), MATERIAL_PASSES_SAMPLES) |
-           flag(material.tint != nullptr, MATERIAL_TINTS) |
+           flag(material.shadows_bumps, MATERIAL_SHADOWS_BUMPS) | flag(material.tint != nullptr, MATERIAL_TINTS) |
            flag(!equals(material, Input::subsurface, 0), MATERIAL_SUBSURFACE);
 }
 
@@ -144,6 +144,7 @@ public:
         compiled.emission = material.source(Input::emission);
         add_graphs(material, compiled);
         compiled.emits = (record.flags & MATERIAL_EMITS) != 0;
+        result_.shadows_bumps |= material.shadows_bumps;
         result_.has_holdout |= material.holdout;
         result_.has_catcher |= material.shadow_catcher;
         if (material.alpha_mode == AlphaMode::blend) result_.layout.has_blend = 1;

@@ -77,7 +77,7 @@ struct CompiledMaterials {
     std::map<std::uint32_t, std::uint32_t> passing_rays;
     GraphNeeds graphs;
     bool needs_full_shading = false;
-    bool has_holdout = false, has_catcher = false;
+    bool has_holdout = false, has_catcher = false, shadows_bumps = false;
     /// The named attributes that graphs read, sorted. A graph knows one by its place in this list.
     std::vector<std::string> attribute_names;
 };

@@ -358,6 +358,7 @@ void SceneController::Parts::finish(Objects& all, CompiledScene& compiled) {
     add_motion_vectors(scene, placed, top_level.surfaces(), all.motion, compiled.layout.motion);
     compiled.needs_full_shading = materials.needs_full_shading || compiled.has_blur;
     compiled.has_lamp_shapes = tables.compiled.has_lamp_shapes;
+    compiled.shadows_bumps = materials.shadows_bumps;
     compiled.has_holdout = materials.has_holdout;
     compiled.has_catcher = materials.has_catcher;
     compiled.graphs = materials.graphs;

@@ -71,9 +71,10 @@ Vec3 public_value(const engine::InputInfo& input, const engine::vec3& value) {
 }
 
 bool engine::Material::*member_of(MaterialFlag flag) {
-    constexpr std::array members{&engine::Material::double_sided, &engine::Material::unlit, &engine::Material::holdout,
-                                 &engine::Material::shadow_catcher, &engine::Material::refracts_alone};
-    return members.at(checked_enum<std::size_t>("flag of a material", flag, MaterialFlag::refracts_alone));
+    constexpr std::array members{&engine::Material::double_sided,   &engine::Material::unlit,
+                                 &engine::Material::holdout,        &engine::Material::shadow_catcher,
+                                 &engine::Material::refracts_alone, &engine::Material::shadows_bumps};
+    return members.at(checked_enum<std::size_t>("flag of a material", flag, MaterialFlag::shadows_bumps));
 }
 
 template <typename Sample>

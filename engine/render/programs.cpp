@@ -143,7 +143,8 @@ constexpr std::array<Shading, 5> shadings{{{ShadingLevel::plain},
 
 ShadingLevel level_of(const CompiledScene& scene) {
     if (scene.needs_full_shading) return ShadingLevel::full;
-    const bool is_middle = scene.has_lamp_shapes || scene.graphs.any() || scene.layout.materials.reads_ray_kinds != 0;
+    const bool is_middle = scene.has_lamp_shapes || scene.graphs.any() || scene.shadows_bumps ||
+                           scene.layout.materials.reads_ray_kinds != 0;
     return is_middle ? ShadingLevel::middle : ShadingLevel::plain;
 }
 

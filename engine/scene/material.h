@@ -63,6 +63,8 @@ struct Material {
     bool shadow_catcher = false;
     /// A solid refracts as against air wherever it is, and leaves radiance as it is. So it need not be closed.
     bool refracts_alone = false;
+    /// A steep normal loses the light that it sends into the surface, and its diffuse light fades at grazing angles.
+    bool shadows_bumps = false;
     /// Makes the surface the boundary of a solid, which refracts and holds this medium. Without it, a thin sheet.
     /// A smooth, white, fully transmissive solid with an IOR of 1 has no surface at all, as smoke has none.
     std::optional<Medium> interior;

@@ -25,6 +25,10 @@ typedef struct {
     bool inside;
     /// The index of refraction of what surrounds the solid.
     float outer_ior;
+#ifdef LAMP_SHAPES
+    /// As in Bsdf.
+    uint mapped_normal, smooth_normal;
+#endif
 #ifdef FULL_SHADING
     /// For hair, in world space: the strand's direction; or zero, for that of the anisotropy.
     float3 strand;
@@ -60,6 +64,10 @@ typedef struct {
     bool solid;
     /// Whether refraction leaves radiance as it is.
     bool keeps_radiance;
+#ifdef LAMP_SHAPES
+    /// For integrator/bump_shadows.cl, as encoded directions. They are equal where it does not apply.
+    uint mapped_normal, smooth_normal;
+#endif
 #ifdef FULL_SHADING
     /// Multiplies all lobes but the coat, the sheen and the hair.
     float3 tint;
@@ -299,6 +307,10 @@ INLINE Bsdf bsdf_prepare(const MaterialValues* values, const BsdfContext* contex
 #endif
     bsdf.wo = view_in(bsdf.basis, context->wo);
     bsdf.solid = context->solid;
+#ifdef LAMP_SHAPES
+    bsdf.mapped_normal = context->mapped_normal;
+    bsdf.smooth_normal = context->smooth_normal;
+#endif
     bsdf.transmission.eta = context->solid ? relative_ior(values, context) : 1.0f;
 
     float light = 1.0f;

@@ -4,6 +4,7 @@
 #include "bsdf/bsdf.cl"
 #include "bsdf/phase.cl"
 #include "geometry/surface_point.cl"
+#include "integrator/bump_shadows.cl"
 #include "integrator/strand.cl"
 #include "medium/solids.cl"
 
@@ -54,7 +55,15 @@ INLINE BsdfContext bsdf_context(const Scene* scene, Hit hit, const SurfacePoint*
     }
     // A bent normal would refract light into orbits of total internal reflection that it can never leave.
     const bool may_enter = point->material->solid != NO_SOLID && side > 0.0f && dot(wo, normal) > 0.01f;
-    context.basis = basis_around(may_enter ? normal : bend_normal(side * normal, geometric, wo));
+    float3 bent = bend_normal(side * normal, geometric, wo);
+#ifdef LAMP_SHAPES
+    if (point->material->flags & MATERIAL_SHADOWS_BUMPS) {
+        bent = tilt_normal(side * normal, geometric, wo);
+        context.mapped_normal = encode_direction(side * normal);
+        context.smooth_normal = encode_direction(side * point->normal);
+    }
+#endif
+    context.basis = basis_around(may_enter ? normal : bent);
 #ifdef FULL_SHADING
     context.coat_normal =
         bend_normal(side * unit_or(to_world(space, values->clearcoat_normal), space.z), geometric, wo);
@@ -88,7 +97,11 @@ INLINE BsdfValue scattering_value(const Vertex* vertex, float3 wo, float3 wi) {
         return value;
     }
 #endif
-    return bsdf_eval(&vertex->bsdf, wi);
+    const BsdfValue value = bsdf_eval(&vertex->bsdf, wi);
+#ifdef LAMP_SHAPES
+    if (vertex->bsdf.mapped_normal != vertex->bsdf.smooth_normal) return shadow_bump(&vertex->bsdf, wi, value);
+#endif
+    return value;
 }
 
 INLINE BsdfSample scattering_sample(const Vertex* vertex, float3 wo, float3 u) {

@@ -19,6 +19,7 @@
 #define MATERIAL_CLEAR 4096u           /* it is mostly transmissive */
 #define MATERIAL_TINTS 8192u           /* the first output of its graph is Material::tint */
 #define MATERIAL_PASSES_SAMPLES 16384u /* light samples are followed through it, where it is smooth */
+#define MATERIAL_SHADOWS_BUMPS 32768u
 
 // InputBinding's sources. 0 to 3 are one channel of the texture.
 #define SOURCE_RGB 4u

@@ -2256,6 +2256,7 @@ class MaterialKeywords(TypedDict, total=False):
     holdout: bool
     shadow_catcher: bool
     refracts_alone: bool
+    shadows_bumps: bool
     priority: int
     subsurface_radius: Vector | float
     light_group: str
@@ -2311,6 +2312,7 @@ class MaterialAttributes:
     holdout: bool
     shadow_catcher: bool
     refracts_alone: bool
+    shadows_bumps: bool
     priority: int
     subsurface_radius: Vector | float
     light_group: str

@@ -64,6 +64,8 @@ enum class MaterialFlag {
     shadow_catcher,
     /// Each face of a solid refracts as against air and leaves radiance as it is, so it need not be closed.
     refracts_alone,
+    /// Steep slopes of its normal lose light, as in Cycles.
+    shadows_bumps,
 };
 
 /// A surface; by default, a rough grey dielectric. It is a value: changing it changes no copy and no scene.

@@ -69,3 +69,14 @@ class Direction(SceneTest):
         x, y = pixel_centres(16, 1)
         height = {"node": "texture", "texture": self.write_image("heights.exr", 0.5 + 0.6 * x + 0.3 * y)}
         self.assert_normal({"normal": {"node": "bump", "height": height, "scale": 1}}, [-0.3, -0.15, 1])
+
+
+class BumpShadows(SceneTest):
+    def test_a_slope_keeps_its_own_cosine_and_loses_what_goes_beneath_the_surface(self) -> None:
+        steep = {"normal": [np.sin(np.pi / 3), 0, 0.5]}
+        scene = [probe(), wall(WHITE | steep | {"shadows_bumps": True})]
+        self.assert_mean(self.shoot([*scene, sun((0, 0, 1))]), 0.5)
+        # Smith's term for alpha^2 = tan^2 / 8, at 60 degrees.
+        self.assert_mean(self.shoot([*scene, sun(steep["normal"])]), 2 / (1 + np.sqrt(1 + 3 * 3 / 8)))
+        self.assertLess(self.shoot(scene, sky=WHITE_SKY).mean(), 0.75)
+        self.assert_mean(self.shoot([probe(), wall(WHITE | steep)], sky=WHITE_SKY), 1)

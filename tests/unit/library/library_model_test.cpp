@@ -46,8 +46,9 @@ Material rebuilt(const Material& own) {
         if (const auto texture = own.texture(input)) material.set_texture(input, *texture);
         if (const auto map = own.input_map(input)) material.set_input_map(input, *map);
     }
-    for (const MaterialFlag flag : {MaterialFlag::double_sided, MaterialFlag::unlit, MaterialFlag::holdout,
-                                    MaterialFlag::shadow_catcher, MaterialFlag::refracts_alone})
+    for (const MaterialFlag flag :
+         {MaterialFlag::double_sided, MaterialFlag::unlit, MaterialFlag::holdout, MaterialFlag::shadow_catcher,
+          MaterialFlag::refracts_alone, MaterialFlag::shadows_bumps})
         material.set_flag(flag, own.flag(flag));
     material.set_alpha_cutoff(own.alpha_cutoff()).set_alpha_mode(own.alpha_mode()).set_interior(own.interior());
     return material.set_priority(own.priority())

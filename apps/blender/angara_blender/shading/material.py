@@ -115,7 +115,7 @@ def _surface_material(closure: Closure, uv_maps: tuple[str, ...], medium: angara
         material.refracts_alone = True
     if radius := next((each.subsurface_radius for each in surfaces if each.subsurface_radius), None):
         material.subsurface_radius = radius
-    material.double_sided = True
+    material.double_sided, material.shadows_bumps = True, any("normal" in each.inputs for each in surfaces)
     return material
 
 
