@@ -26,4 +26,9 @@ inline dmat4 unstated_frame(const SourceFile& source, const StatedFrame& stated 
     return dmat4{glm::dmat3{s}};
 }
 
+/// For a reader that used to leave a model's distance from the origin in its vertices.
+inline void note_recentring(const SourceFile& source) {
+    source.note_correction(1, "a model that lies far from the origin now keeps its detail");
+}
+
 } // namespace angara::engine

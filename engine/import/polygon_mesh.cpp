@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "import/classic_material.h"
+#include "import/model_frame.h"
 #include "import/repair.h"
 #include "scene/polygon.h"
 
@@ -121,6 +122,18 @@ dmat4 recentre(PolygonMesh& mesh) {
     const dvec3 origin = glm::round(bounds.centre());
     for (dvec3& position : mesh.positions) position -= origin;
     back[3] = {origin, 1};
+    return back;
+}
+
+dmat4 recentre_by_faces(PolygonMesh& mesh, const SourceFile& source) {
+    if (const dmat4 back = recentre(mesh); back != dmat4{1} || mesh.corners.empty()) return back;
+    std::vector<bool> is_used(mesh.positions.size());
+    for (const Corner& corner : mesh.corners) is_used[corner.position] = true;
+    for (std::size_t i = 0; i < is_used.size(); ++i) {
+        if (!is_used[i]) mesh.positions[i] = mesh.positions[mesh.corners.front().position];
+    }
+    const dmat4 back = recentre(mesh);
+    if (back != dmat4{1}) note_recentring(source);
     return back;
 }
 

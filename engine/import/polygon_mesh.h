@@ -8,6 +8,8 @@
 
 namespace angara::engine {
 
+class SourceFile;
+
 /// Polygons whose corners index positions, UVs, normals and colours separately, as in OBJ and PLY.
 struct PolygonMesh {
     static constexpr std::uint32_t absent = ~0U;
@@ -41,6 +43,9 @@ struct PolygonMesh {
 /// Moves a mesh that lies far from the origin for its size, as a surveyed one does, to where floats can hold its
 /// detail. Returns the transform that puts it back.
 dmat4 recentre(PolygonMesh& mesh);
+
+/// The same, also where vertices that no face uses lie elsewhere, such as a surveyor's at the origin.
+dmat4 recentre_by_faces(PolygonMesh& mesh, const SourceFile& source);
 
 /// Divides by 255 if the colours are evidently bytes.
 void normalise_colors(std::vector<vec3>& colors);

@@ -203,6 +203,10 @@ void SourceFile::note_reading(const std::string& what) const {
     shared_->notes.insert(what);
 }
 
+void SourceFile::note_correction(int revision, std::string_view reason) const {
+    note_reading(fmt::format("{}{} {}", correction_mark.substr(reading_mark.size()), revision, reason));
+}
+
 void SourceFile::ignore(std::string feature) {
     const std::lock_guard lock{shared_->mutex};
     shared_->ignored.insert(std::move(feature));

@@ -17,6 +17,8 @@ class ZipReader;
 
 /// No path from the scene's folder begins with it.
 inline constexpr std::string_view reading_mark = "/reading ";
+/// After it, a note has a picture revision, a space and a reason.
+inline constexpr std::string_view correction_mark = "/reading correction ";
 
 /// The file that is being imported: it finds and reads the files that this one names, and takes the warnings about it.
 /// Importers touch the file system through it alone. Errors leave the file's name out, since `import_scene` puts it in
@@ -55,6 +57,10 @@ public:
     /// Notes what the files' bytes do not tell and what may differ between machines, such as an image that this one
     /// could not decode. `what` names no folder outside the scene's, and stays the same in later releases.
     void note_reading(const std::string& what) const;
+
+    /// Notes that releases before this picture revision read the file as another picture, so that their samples are not
+    /// added to. `reason` is a clause, as in session/corrections.cpp, and stays the same in later releases.
+    void note_correction(int revision, std::string_view reason) const;
 
     /// Notes a feature of the file that is left out, for the one warning of `report_ignored`.
     void ignore(std::string feature);

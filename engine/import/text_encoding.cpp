@@ -44,6 +44,18 @@ std::string utf8_name(std::string_view name) {
     return to_utf8(name, is_windows_1252 ? "WINDOWS-1252" : "ISO-8859-1").value_or(std::string{name});
 }
 
+std::string percent_decoded(std::string_view uri) {
+    std::string text;
+    while (!uri.empty()) {
+        unsigned char byte = 0;
+        const bool is_escape = uri[0] == '%' && uri.size() >= 3 &&
+                               std::from_chars(uri.data() + 1, uri.data() + 3, byte, 16).ptr == uri.data() + 3;
+        text += is_escape ? static_cast<char>(byte) : uri[0];
+        uri.remove_prefix(is_escape ? 3 : 1);
+    }
+    return text;
+}
+
 std::optional<double> to_number(std::string_view word) {
     if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
     double number = 0;
@@ -62,6 +74,14 @@ double parse_number(std::string_view word) {
     const bool has_comma = word.find(',') != std::string_view::npos;
     fail(ErrorKind::input, "\"{}\" is not a number{}", utf8_name(word.substr(0, 40)),
          has_comma ? "; write decimals with a point, and part numbers with spaces" : "");
+}
+
+double parse_local_number(std::string_view word) {
+    if (const auto number = to_number(word)) return *number;
+    std::string with_point{word};
+    if (const std::size_t comma = word.find(','); comma != std::string_view::npos) with_point[comma] = '.';
+    const std::optional<double> number = to_number(with_point);
+    return number ? *number : parse_number(word);
 }
 
 } // namespace angara::engine

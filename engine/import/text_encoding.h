@@ -13,10 +13,16 @@ std::string decode_text(std::string bytes);
 /// that Windows-1252 leaves unassigned. Objects' IDs are hashes of the result, so this rule must not change.
 std::string utf8_name(std::string_view name);
 
+/// With each "%20" and the like as its byte.
+std::string percent_decoded(std::string_view uri);
+
 /// The whole word as a number, in any locale. It may be infinite or NaN, in the spelling of glibc or of Windows.
 std::optional<double> to_number(std::string_view word);
 
 /// The same, or an input error that quotes the word.
 double parse_number(std::string_view word);
+
+/// The same, with a decimal comma too, for formats in which a comma has no other meaning.
+double parse_local_number(std::string_view word);
 
 } // namespace angara::engine

@@ -108,7 +108,7 @@ struct ZipReader::State {
     std::mutex mutex;
 };
 
-ZipReader::ZipReader(std::string bytes) : state_(std::make_unique<State>()) {
+ZipReader::ZipReader(std::string bytes, Names names) : state_(std::make_unique<State>()) {
     state_->file.bytes = std::move(bytes);
     zlib_filefunc64_def functions = state_->file.functions();
     state_->zip.reset(unzOpen2_64("", &functions));
@@ -129,13 +129,13 @@ ZipReader::ZipReader(std::string bytes) : state_(std::make_unique<State>()) {
         }
         if (info.size_filename > max_name_size) fail(ErrorKind::input, "a name has more than {} bytes", max_name_size);
         const std::string name{buffer.data(), info.size_filename};
-        check_name(name);
+        if (names == Names::plain) check_name(name);
         if ((info.flag & 1) != 0 || (info.compression_method != 0 && info.compression_method != Z_DEFLATED))
             fail(ErrorKind::input, "\"{}\" is encrypted, or compressed with something other than deflate", name);
         // Alone first, so that the sum cannot overflow.
         check_total(info.uncompressed_size, state_->file.bytes.size());
         check_total(total += info.uncompressed_size, state_->file.bytes.size());
-        if (!state_->entries.emplace(name, Entry{position, info.uncompressed_size}).second)
+        if (!state_->entries.emplace(name, Entry{position, info.uncompressed_size}).second && names == Names::plain)
             fail(ErrorKind::input, "it holds \"{}\" twice", name);
     }
 }
@@ -143,6 +143,15 @@ ZipReader::ZipReader(std::string bytes) : state_(std::make_unique<State>()) {
 ZipReader::~ZipReader() = default;
 
 bool ZipReader::contains(std::string_view name) const { return state_->entries.contains(name); }
+
+std::vector<std::string> ZipReader::names() const {
+    std::vector<std::string> names;
+    names.reserve(state_->entries.size());
+    for (const auto& entry : state_->entries) names.push_back(entry.first);
+    return names;
+}
+
+std::uint64_t ZipReader::size(const std::string& name) const { return state_->entries.at(name).size; }
 
 std::string ZipReader::read(std::string_view name, std::uint64_t max_size) const {
     const auto found = state_->entries.find(name);

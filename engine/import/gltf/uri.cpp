@@ -1,7 +1,6 @@
 #include "import/gltf/uri.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 
 extern "C" {
@@ -9,21 +8,10 @@ extern "C" {
 }
 
 #include "base/text.h"
+#include "import/text_encoding.h"
 
 namespace angara::engine::gltf {
 namespace {
-
-std::string percent_decoded(std::string_view uri) {
-    std::string text;
-    while (!uri.empty()) {
-        unsigned char byte = 0;
-        const bool is_escape = uri[0] == '%' && uri.size() >= 3 &&
-                               std::from_chars(uri.data() + 1, uri.data() + 3, byte, 16).ptr == uri.data() + 3;
-        text += is_escape ? static_cast<char>(byte) : uri[0];
-        uri.remove_prefix(is_escape ? 3 : 1);
-    }
-    return text;
-}
 
 /// Takes both of RFC 4648's alphabets, with or without padding and line breaks.
 std::optional<std::string> base64_decoded(std::string text) {

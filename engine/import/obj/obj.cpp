@@ -90,13 +90,20 @@ Scene read_obj(SourceFile& source) {
     BitmapLoader bitmaps{source};
     const auto materials = obj::add_materials(content, source, bitmaps, scene);
 
-    const dmat4 to_world = unstated_frame(source) * recentre(content.mesh);
+    const dmat4 to_world = unstated_frame(source) * recentre_by_faces(content.mesh, source);
     for (const obj::Object& object : content.objects) {
         scene.nodes.push_back({.name = object.name, .transform = to_world, .mesh = scene.meshes.size()});
         Mesh& mesh = scene.meshes.emplace_back(Mesh{object.name});
         for (const auto& [material, faces] : object.faces) {
-            mesh.parts.push_back(
-                {std::make_shared<Geometry>(build_geometry(content.mesh, faces)), materials[material]});
+            const auto geometry = std::make_shared<Geometry>(build_geometry(content.mesh, faces));
+            mesh.parts.push_back({geometry, materials[material]});
+            if (!content.has_polypaint) continue;
+            if (materials[material] && scene.materials[*materials[material]].source(Input::base_color).texture) {
+                // A texture hides the paint in ZBrush, and is mostly baked from it.
+                geometry->colors = {};
+            } else {
+                source.note_correction(1, "ZBrush's vertex colours are now read");
+            }
         }
     }
     bitmaps.finish(scene);

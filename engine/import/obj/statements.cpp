@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "import/obj/lines.h"
+#include "import/obj/polypaint.h"
 #include "import/text_encoding.h"
 
 namespace angara::engine::obj {
@@ -99,12 +100,16 @@ public:
         }
     }
 
-    Content finish() {
+    Content finish(std::string_view text) {
         if (unknown_.line > 0) {
             const std::string what =
                 fmt::format("line {}: \"{}\" is not an OBJ statement", unknown_.line, unknown_.key);
             if (mesh_.positions.empty()) fail(ErrorKind::input, "{}, and there are no vertices", what);
             source_.warn(what + "; such lines are skipped");
+        }
+        if (mesh_.colors.empty()) {
+            mesh_.colors = read_polypaint(text, mesh_.positions.size(), source_);
+            content_.has_polypaint = !mesh_.colors.empty();
         }
         for (Corner& corner : mesh_.corners) check(corner);
         if (!bad_vertices_.empty()) source_.warn(bad_vertices_.begin()->second + "; no face uses that vertex");
@@ -231,7 +236,7 @@ private:
 Content read_statements(std::string_view text, SourceFile& source) {
     Reader reader{source};
     for_each_statement(text, [&](const Statement& statement) { reader.read(statement); });
-    return reader.finish();
+    return reader.finish(text);
 }
 
 } // namespace angara::engine::obj

@@ -25,6 +25,8 @@ struct Content {
     std::vector<std::string> libraries;
     /// The first is empty, for the faces before any `usemtl`.
     std::vector<std::string> material_names{""};
+    /// Whether the mesh's colours are those of `read_polypaint`.
+    bool has_polypaint = false;
 };
 
 Content read_statements(std::string_view text, SourceFile& source);

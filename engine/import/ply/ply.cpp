@@ -185,7 +185,7 @@ private:
         if (faces_.empty() && !is_cloud_) source_.warn("it has no faces");
 
         Scene scene;
-        scene.nodes.push_back({.transform = unstated_frame(source_) * recentre(mesh_), .mesh = 0});
+        scene.nodes.push_back({.transform = unstated_frame(source_) * recentre_by_faces(mesh_, source_), .mesh = 0});
         Mesh& mesh = scene.meshes.emplace_back();
         if (is_cloud_) {
             mesh.parts.push_back({std::make_shared<const Geometry>(build_point_cloud(std::move(mesh_), source_))});

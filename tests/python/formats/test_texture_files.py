@@ -121,10 +121,10 @@ class TextureFiles(TileTest):
             self.assertRegex(result.stderr, f"{subject} needs the OpenImageIO module.*libopenimageio-dev")
 
     def test_without_the_reader_the_message_says_where_it_belongs(self) -> None:
-        (self.folder / "part.stl").write_text("solid\nendsolid\n")
-        result = self.run_copy("info part.stl")
+        (self.folder / "part.dae").write_text("<COLLADA/>")
+        result = self.run_copy("info part.dae")
         self.assertEqual(result.returncode, 2, result.stderr)
-        self.assertRegex(result.stderr, "part.stl: its format needs the program angara-reader.*ANGARA_READER_DIR")
+        self.assertRegex(result.stderr, "part.dae: its format needs the program angara-reader.*ANGARA_READER_DIR")
 
     @unittest.skipUnless(HAS_MODULE, NO_MODULE)
     def test_the_module_is_found_where_a_bundle_keeps_it(self) -> None:

@@ -10,9 +10,6 @@ from typing import Any
 SOURCE = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ["ANGARA_BUILD_DIR"]).resolve()
 
-# One triangle, in a format that needs angara-reader.
-STL = "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 3 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n"
-
 
 def run(*command: str | Path, **options: Any) -> "subprocess.CompletedProcess[str]":
     """The limit on time is only against hangs."""

@@ -3,7 +3,8 @@
 import re
 import shutil
 
-from installing import BUILD, SOURCE, STL, InstallTest, run
+from installing import BUILD, SOURCE, InstallTest, run
+from reader_model import DAE
 
 PARENT = """
 cmake_minimum_required(VERSION 3.25)
@@ -58,9 +59,9 @@ class Library(InstallTest):
         prefix = self.install("library", "dev")
         [library] = prefix.rglob("libangara.so.1")
         self.assertNotRegex(run("ldd", library).stdout, "(?i)assimp|openimageio")
-        (self.folder / "part.stl").write_text(STL)
+        (self.folder / "part.dae").write_text(DAE)
         (self.folder / "user.cpp").write_text(
-            '#include <angara/scene.h>\nint main() { return angara::Scene::load("part.stl").bounds() ? 0 : 1; }'
+            '#include <angara/scene.h>\nint main() { return angara::Scene::load("part.dae").bounds() ? 0 : 1; }'
         )
         run(
             "c++",

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import OpenImageIO as oiio
-from installing import BUILD, SOURCE, STL, InstallTest, run
+from installing import BUILD, SOURCE, InstallTest, run
+from reader_model import DAE
 
 SCENE = '{"version": 1, "sky": {"color": [0.25, 0.5, 2]}}'
 NOBODY = 65534
@@ -38,8 +39,8 @@ class Programs(InstallTest):
         self.assertTrue((self.work / output).exists())
         self.assertNotRegex(run("ldd", program).stdout, "(?i)assimp|openimageio")
         self.assert_needs_no_checkout(prefix / "lib/angara/angara-reader")
-        (self.work / "part.stl").write_text(STL)
-        info = run(program, "info", "part.stl", "--json", cwd=self.work, env=environment, **user).stdout
+        (self.work / "part.dae").write_text(DAE)
+        info = run(program, "info", "part.dae", "--json", cwd=self.work, env=environment, **user).stdout
         self.assertRegex(info, r'"triangles": 1\b')
         shutil.copy(SOURCE / "scenes/regression/puff.vdb", self.work)
         info = run(program, "info", "puff.vdb", "--json", cwd=self.work, env=environment, **user).stdout

@@ -4,7 +4,7 @@ import struct
 
 from harness import Gltf
 
-# One triangle, in a format that needs angara-reader.
+# One triangle.
 STL = "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 3 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n"
 
 

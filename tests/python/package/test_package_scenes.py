@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from built import BUILD, SOURCE, angara, run
 from model_files import STL
+from reader_model import DAE
 
 from scenes import noisy_scene, wall_scene
 
@@ -120,8 +121,8 @@ def test_a_picker_finds_the_wall():
 
 
 def test_a_file_that_needs_the_reader_loads_under_any_name(tmp_path):
-    path = tmp_path / os.fsdecode(b"caf\xc3\xa9 \xff.stl")
-    path.write_text(STL)
+    path = tmp_path / os.fsdecode(b"caf\xc3\xa9 \xff.dae")
+    path.write_text(DAE)
     scene = angara.Scene.load(path, scale=2, up="y")
     assert scene.source_files == [path]
     assert scene.bounds.high == (6, 2, 0)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from built import BUILD, SOURCE, angara, run
-from model_files import STL
+from reader_model import DAE
 
 # A host with an Embree and a TBB of its own, neither of which Angara may call.
 HOST = """
@@ -18,7 +18,7 @@ void _ZN3tbb6detail2r110initializeERNS0_2d118task_group_contextE(void) { abort()
 RENDER = """
 import ctypes, sys
 import angara
-scene = angara.Scene.load("sail.stl")
+scene = angara.Scene.load("sail.dae")
 angara.Renderer().render(scene, size=(16, 12), samples=4).save("python.exr")
 assert not hasattr(ctypes.CDLL(None), "rtcNewBVH")
 print(open("/proc/self/maps").read())
@@ -39,13 +39,13 @@ def prefix(tmp_path_factory):
 
 
 def test_the_package_and_its_command_render_alike_beside_another_embree(prefix, tmp_path):
-    (tmp_path / "sail.stl").write_text(STL)
+    (tmp_path / "sail.dae").write_text(DAE)
     subprocess.run(
         ["cc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "host.so"], input=HOST, text=True, check=True
     )
     variables = {"PYTHONPATH": str(BUILD / "python-tools"), "LD_PRELOAD": str(tmp_path / "host.so")}
     mapped = run([prefix / "bin/python", "-c", RENDER], tmp_path, **variables).stdout.splitlines()
-    arguments = "render sail.stl --size 16x12 --spp 4 -o command.exr".split()
+    arguments = "render sail.dae --size 16x12 --spp 4 -o command.exr".split()
     run([prefix / "bin/angara", *arguments], tmp_path, **variables)
 
     python, command = (angara.Image.load(tmp_path / name).rgba for name in ("python.exr", "command.exr"))
