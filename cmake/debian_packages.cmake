@@ -32,7 +32,7 @@ angara_package(view angara-view "The viewer: look at a scene while it renders, a
     DEPENDS "angara ${same}" RECOMMENDS "angara-oiio, fonts-inter")
 angara_package(mpi angara-mpi "Rendering on many machines, started by mpirun or srun."
     DEPENDS "angara ${same}" RECOMMENDS openmpi-bin)
-angara_package(oiio angara-oiio "The module that reads TIFF, DDS, WebP and more through OpenImageIO."
+angara_package(oiio angara-oiio "The module for TIFF, DDS, WebP and more, and for OpenColorIO."
     ENHANCES "angara, libangara1")
 angara_package(library libangara1 "The shared library." SECTION libs DEPENDS ${driver} SUGGESTS angara-oiio)
 angara_package(dev libangara-dev "The library's headers and CMake package."

@@ -114,6 +114,7 @@ void run(DatasetCommand& command, Console& console) {
     options.products.merge(command.labels);
     if (!command.category_file.empty()) options.categories = read_categories(command.category_file);
     console.attach(command.scene.load);
+    settle_variant(command.files, command.scene.load, command.dataset.variant);
     const DatasetResult holds_the_exit =
         command.arranges ? render_arrangements(command, console) : render_models(command, console);
     console.exit(0);
@@ -259,11 +260,13 @@ void add_image_options(const Group& group, SettingOverrides& settings, SaveOptio
                [&] { set.transparent_glass = true; });
     group.value("--exposure", "STOPS", "Brighten PNG and JPEG (0)",
                 [&](Text text) { set.exposure = parse_number(text); });
-    group.value("--tonemap", "NAME", "neutral, agx, aces or srgb (neutral)",
+    group.value("--tonemap", "NAME", "neutral, srgb; agx and aces only approximate Blender's (neutral)",
                 [&](Text text) { set.tonemap = parse_tonemap(text); });
     group.flag("--half", "Store EXR colours as half floats", [&] { set.half = true; });
     group.value("--compression", "NAME", "For EXR: none, zip, piz ... (zip)",
                 [&](Text text) { set.compression = text; });
+    add_color_options(group, set);
+    add_ocio_options(group, set);
 }
 
 void add_variation_options(const Group& group, LightVariation& set) {
@@ -303,7 +306,9 @@ void add_dataset(const Command& program) {
     add_sampling_options(command.group("Sampling"), set.scene.settings);
     const Group input = command.group("Light and input");
     add_scene_options(input, set.scene);
-    input.value("--variant", "NAME", "Of the materials", [&](Text text) { set.dataset.variant = text; });
+    input.value("--variant", "NAME|SET=NAME", "Of the materials, or of a USD stage", [&](Text text) {
+        if (!select_variant(text, set.scene.load)) set.dataset.variant = text;
+    });
     add_device_options(command.group("Devices"), set.renderer);
     command.add_log_options("Reports");
     command.group("Reports").value("--stats", "FILE", "Write times and counts, summed over the views, as JSON",

@@ -33,13 +33,15 @@ Option add_output_options(const Group& group, std::vector<std::filesystem::path>
         group.value("-o,--output", "FILE", "Linear .exr or .pfm, tone-mapped .png, .jpg or .tif; may repeat",
                     [&](Text text) { outputs.push_back(parse_path(text)); });
     add_look_options(group, set);
+    add_ocio_options(group, set);
     return output;
 }
 
 void add_look_options(const Group& group, SaveOptions& set) {
     group.value("--exposure", "STOPS", "Brighten PNG and JPEG (0)",
                 [&](Text text) { set.exposure = parse_number(text); });
-    group.value("--tonemap", "neutral|agx|aces|srgb|product", "For PNG and JPEG (neutral; product in that studio)",
+    group.value("--tonemap", "neutral|agx|aces|srgb|product",
+                "(neutral, or the studio's); agx and aces only approximate Blender's",
                 [&](Text text) { set.tonemap = parse_tonemap(text); });
     group.value("--background", "COLOUR", "Hide the sky behind white, black, #rrggbb or r,g,b",
                 [&](Text text) { set.background = parse_display_color(text); });
@@ -50,6 +52,26 @@ void add_look_options(const Group& group, SaveOptions& set) {
     group.flag("--half", "Store EXR colours as half floats", [&] { set.half = true; });
     group.value("--compression", "NAME", "For EXR: none, zip, piz, dwaa ... (zip)",
                 [&](Text text) { set.compression = text; });
+    add_color_options(group, set);
+}
+
+void add_color_options(const Group& group, SaveOptions& set) {
+    group.value("--color-space", "NAME", "For EXR: acescg, aces2065-1, rec2020, p3-d65 (rec709)", [&](Text text) {
+        check_save_options({.color_space = std::string{text}});
+        set.color_space = text;
+    });
+    group.value("--bit-depth", "8|16", "For PNG and TIFF (8)", [&](Text text) {
+        set.bit_depth = parse_choice<int>(text, {{"8", 8}, {"16", 16}});
+    });
+}
+
+void add_ocio_options(const Group& group, SaveOptions& set) {
+    group.value("--ocio", "FILE", "An OpenColorIO config, in place of --tonemap",
+                [&](Text text) { set.ocio = parse_path(text); });
+    group.value("--display", "NAME", "Of that config, or else of $OCIO (its first)",
+                [&](Text text) { set.ocio_display = text; });
+    group.value("--view", "NAME", "Of that display (its first)", [&](Text text) { set.ocio_view = text; });
+    group.value("--look", "NAME", "Of that config, applied before the view", [&](Text text) { set.ocio_look = text; });
 }
 
 void add_compositing_options(const Group& group, SceneOptions& set) {

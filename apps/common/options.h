@@ -30,6 +30,10 @@ JobCallbacks console_callbacks(Console& console);
 Option add_output_options(const Group& group, std::vector<std::filesystem::path>& outputs, SaveOptions& set);
 /// Those of the output options that do not name a file.
 void add_look_options(const Group& group, SaveOptions& set);
+/// --color-space and --bit-depth, which are among those.
+void add_color_options(const Group& group, SaveOptions& set);
+/// --ocio, --display, --view and --look. The viewer cannot show them.
+void add_ocio_options(const Group& group, SaveOptions& set);
 void add_compositing_options(const Group& group, SceneOptions& set);
 void add_camera_options(const Group& group, SceneOptions& set);
 void add_scene_options(const Group& group, SceneOptions& set);
@@ -38,5 +42,12 @@ void add_system_cache(const Group& group, RendererOptions& renderer);
 void add_device_options(const Group& group, RendererOptions& renderer);
 /// How files are read; `add_scene_options` includes them.
 void add_import_options(const Group& group, LoadOptions& import);
+/// --variant SET=NAME, for a command that has no --variant NAME.
+void add_variant_option(const Group& group, LoadOptions& import);
+/// Takes a value of --variant, and returns false unless it has the form SET=NAME.
+bool select_variant(Text text, LoadOptions& import);
+/// glTF and archives have no variant sets, so for them SET=NAME is the name of a set of materials.
+void settle_variant(const std::vector<std::filesystem::path>& files, LoadOptions& import,
+                    std::optional<std::string>& materials);
 
 } // namespace angara::cli

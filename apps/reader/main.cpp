@@ -3,15 +3,15 @@
 //
 // | Task | Arguments | Bytes | Result |
 // |---|---|---|---|
-// | "assimp" | The extension; "scaled" where the user gave a unit, or "" | A model | assimp::Model |
+// | "assimp" | | A DAE file with materials and lamps | assimp::Looks |
 // | "compile" | A driver's library or ""; a device's name, driver and UUID; flags | Source | A binary |
 // | "stb" | | An image | Bitmap |
 // | "vdb" | The module's path | A .vdb or .nvdb file | GridFile |
 // | "oiio-load" | The module's path; what needs it, for messages | | true |
 // | "oiio-decode" | The same two; the name of OpenImageIO's reader | An image | Bitmap |
 // | "oiio-tiff" | The same two | A raw bitmap | A TIFF file |
-#include <algorithm>
-
+// | "ocio-check" | The same two; a config, a display, a view and a look | | A text that stands for the transform |
+// | "ocio-apply" | The same six | Linear colours | The display's colours |
 #include <dlfcn.h>
 
 #include "device/compiler_process.h"
@@ -20,10 +20,11 @@
 #include "image/raw_bitmap.h"
 #include "image/size_limit.h"
 #include "image/stb.h"
-#include "import/assimp/model_wire.h"
-#include "reader/assimp/reading.h"
+#include "import/assimp/looks_wire.h"
+#include "reader/assimp/looks.h"
 #include "reader/memory_file.h"
 #include "reader/oiio/module.h"
+#include "reader/oiio/ocio.h"
 #include "reader/serve.h"
 #include "reader/vdb/module.h"
 
@@ -56,14 +57,19 @@ engine::Bitmap decode_image(const OiioModule& module, const std::string& format,
     }
 }
 
+Task prepare_ocio(const ReaderRequest& request) {
+    const std::vector<std::string>& arguments = request.arguments;
+    const auto* module = static_cast<const OcioModule*>(module_entry(arguments.at(0), ocio_module_symbol));
+    if (module == nullptr) refuse_without_oiio(arguments.at(1), "that was built without OpenColorIO");
+    const OcioView view{arguments.at(2), arguments.at(3), arguments.at(4), arguments.at(5)};
+    if (request.task == "ocio-check")
+        return [=](std::string_view /*bytes*/) { return reply_with(module->check(view)); };
+    return [=](std::string_view bytes) { return reply_with(module->apply(view, bytes)); };
+}
+
 Task prepare(const ReaderRequest& request) {
     const std::vector<std::string>& arguments = request.arguments;
-    if (request.task == "assimp") {
-        const auto format = static_cast<assimp::Format>(std::ranges::find(assimp::extensions, arguments.at(0)) -
-                                                        assimp::extensions.begin());
-        const bool has_scale = arguments.at(1) == "scaled";
-        return [=](std::string_view bytes) { return reply_with(assimp::read_model(bytes, format, has_scale)); };
-    }
+    if (request.task == "assimp") return [](std::string_view bytes) { return reply_with(assimp::read_looks(bytes)); };
     if (request.task == "vdb") {
         const auto* module = static_cast<const VdbModule*>(module_entry(arguments.at(0), vdb_module_symbol));
         if (module == nullptr) fail(ErrorKind::input, "the module that reads grids does not load: {}", ::dlerror());
@@ -75,6 +81,7 @@ Task prepare(const ReaderRequest& request) {
         return [](std::string_view bytes) { return reply_with(decode_with_stb_in_reader(bytes)); };
 
     const OiioModule& module = load_module(arguments.at(0), arguments.at(1));
+    if (request.task.starts_with("ocio-")) return prepare_ocio(request);
     if (request.task == "oiio-decode") {
         return [&](std::string_view bytes) {
             return reply_with(decode_image(module, arguments[1], arguments.at(2), bytes));

@@ -30,6 +30,7 @@ Reading<Scene> read_model_file(const fs::path& file, const ImportOptions& option
     Scene& scene = imported.scene;
     remove_hidden(scene);
     if (imported.pose) apply_pose(scene, imported.pose->time, animation_of(*imported.pose));
+    remove_switched_off(scene);
     strip_to_meshes(scene);
     const std::uint64_t bytes = memory_of(scene);
     return {std::move(scene), bytes, std::move(imported.files), std::move(imported.contents)};
@@ -41,7 +42,10 @@ Reading<TextureSet> read_texture_files(const TextureFiles& files, const ImportOp
     std::uint64_t bytes = 0;
     const auto read = [&](const fs::path& file, Content content) -> std::shared_ptr<const Bitmap> {
         if (file.empty()) return nullptr;
-        Bitmap bitmap = decode_bitmap(source.read(file), file.string()).bitmap;
+        DecodedBitmap decoded = decode_bitmap(source.read(file), file.string(),
+                                              content == Content::color ? BitmapUse::color : BitmapUse::data);
+        if (decoded.is_reinterpreted) source.note_correction(1, reinterpreted_reason);
+        Bitmap& bitmap = decoded.bitmap;
         if (std::max(bitmap.width, bitmap.height) > longest) bitmap = shrink(bitmap, longest, content);
         bytes += bitmap.samples.size();
         return std::make_shared<const Bitmap>(std::move(bitmap));

@@ -7,6 +7,7 @@
 #include "controller/scene_controller.h"
 #include "dataset/choices.h"
 #include "image/composite.h"
+#include "image/ocio.h"
 #include "render/renderer.h"
 #include "session/corrections.h"
 
@@ -75,14 +76,20 @@ std::string Dataset::choices(const std::vector<std::string>& maps) const {
     // Later options are listed only where they are set, which leaves the digests of stored data sets as they are.
     if (options_.normalize) text += " normalize";
     for (const std::string& name : options_.categories) text += " category=" + digest(name).hex();
-    return describe_choices(settings_, output_, text);
+    // What counts is the transform, and not where its config lies or what that calls it.
+    OutputOptions output = output_;
+    if (uses_ocio(output)) {
+        output.ocio = digest(check_ocio(output)).hex();
+        output.display = output.view = output.look = "";
+    }
+    return describe_choices(settings_, output, text);
 }
 
-PictureRevision Dataset::revision_for(const Scene& scene, bool relit) const {
+PictureRevision Dataset::revision_for(const Scene& scene, bool relit, const std::set<std::string>& contents) const {
     const std::shared_ptr<const CompiledScene> compiled = SceneController{}.compile(scene);
     // No earlier revision could make glass see-through in alpha, so this can only be a background.
     const bool has_background = shows_through_glass(output_format("view" + options_.extension), output_);
-    return revision_of({scene, *compiled, settings_, relit, has_background});
+    return revision_of({scene, *compiled, settings_, relit, has_background, contents});
 }
 
 } // namespace angara::engine

@@ -7,6 +7,7 @@
 
 #include "base/first_error.h"
 #include "base/hash.h"
+#include "image/exr.h"
 #include "import/file_access.h"
 
 namespace angara::engine {
@@ -14,7 +15,11 @@ namespace angara::engine {
 std::vector<std::string> SkyMaps::digests(const ImportOptions& import) {
     const std::lock_guard lock{mutex_};
     const FileAccess access{import.confine};
-    while (digests_.size() < files_.size()) digests_.push_back(digest(access.read(files_[digests_.size()])).hex());
+    while (digests_.size() < files_.size()) {
+        const std::string bytes = access.read(files_[digests_.size()]);
+        // Earlier releases lit their views with such a map's values as they are stored.
+        digests_.push_back(digest(bytes).hex() + (header_reinterprets(bytes) ? " reinterpreted" : ""));
+    }
     return digests_;
 }
 

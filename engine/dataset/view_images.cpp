@@ -50,7 +50,7 @@ bool has_alpha(const Dataset& dataset) { return dataset.settings().transparent &
 
 void write_color(const fs::path& path, const Image& image, const OutputOptions& output, bool with_alpha) {
     if (output_format(path) == ImageFormat::png) {
-        write_file_atomically(path, encode_png(develop(image, output, with_alpha)));
+        write_file_atomically(path, encode_developed_png(develop(image, output, with_alpha), output));
     } else {
         Image color = only(image, {"R", "G", "B", "A", "shadow.A"});
         std::ranges::copy_if(image.channels, std::back_inserter(color.channels),
@@ -186,9 +186,11 @@ private:
     /// Copies of the set's own files, where those are what BOP asks for.
     void write_bop_pictures(const BopView& bop) {
         const std::string& extension = dataset_.options().extension;
-        const bool has_color = extension == ".jpg" || (extension == ".png" && !has_alpha(dataset_));
-        write_bop_file(bop.color(), has_color ? read_file(path_of(kinds_.front()))
-                                              : encode_png(develop_opaque(image_, staged_.output)));
+        const bool has_color =
+            extension == ".jpg" || (extension == ".png" && !has_alpha(dataset_) && staged_.output.bit_depth == 8);
+        write_bop_file(bop.color(), has_color
+                                        ? read_file(path_of(kinds_.front()))
+                                        : encode_developed_png(develop_opaque(image_, staged_.output), staged_.output));
         const auto depth = std::ranges::find(kinds_, DatasetProduct::depth_mm, &ImageKind::product);
         write_bop_file(bop.depth(), depth != kinds_.end() ? read_file(path_of(*depth)) : depth_png());
     }

@@ -201,12 +201,22 @@ RenderSettings read_settings(Json json) {
 }
 
 Json written(const OutputOptions& output) {
-    return {{"exposure", output.exposure},
-            {"tonemap", tonemap_names.at(static_cast<std::size_t>(output.tonemap))},
-            {"background", output.background ? written(*output.background) : Json{}},
-            {"backdrop", written(output.backdrop)},
-            {"transparent_glass", output.transparent_glass},
-            {"shadow_strength", output.shadow_strength}};
+    Json json{{"exposure", output.exposure},
+              {"tonemap", tonemap_names.at(static_cast<std::size_t>(output.tonemap))},
+              {"background", output.background ? written(*output.background) : Json{}},
+              {"backdrop", written(output.backdrop)},
+              {"transparent_glass", output.transparent_glass},
+              {"shadow_strength", output.shadow_strength}};
+    if (output.color_space != ColorSpace::rec709)
+        json["color_space"] = color_space_names.at(static_cast<std::size_t>(output.color_space));
+    if (output.bit_depth != 8) json["bit_depth"] = output.bit_depth;
+    if (!output.ocio.empty()) {
+        json["ocio"] = {{"config", written(output.ocio)},
+                        {"display", written(output.display)},
+                        {"view", written(output.view)},
+                        {"look", written(output.look)}};
+    }
+    return json;
 }
 
 OutputOptions read_output(const Json& json) {
@@ -216,6 +226,19 @@ OutputOptions read_output(const Json& json) {
     output.transparent_glass = json.at("transparent_glass");
     output.shadow_strength = read_float(json.at("shadow_strength"));
     require(output.shadow_strength >= 0 && std::isfinite(output.shadow_strength), "shadow strength");
+    if (json.contains("color_space"))
+        output.color_space = read_choice<ColorSpace>(json.at("color_space"), color_space_names);
+    if (json.contains("bit_depth")) {
+        require(json.at("bit_depth") == 16, "bit depth");
+        output.bit_depth = 16;
+    }
+    if (json.contains("ocio")) {
+        const Json& ocio = json.at("ocio");
+        output.ocio = read_text(ocio.at("config"));
+        output.display = read_text(ocio.at("display"));
+        output.view = read_text(ocio.at("view"));
+        output.look = read_text(ocio.at("look"));
+    }
     return output;
 }
 

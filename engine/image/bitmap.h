@@ -30,6 +30,10 @@ struct Bitmap {
     std::vector<std::byte> samples;
     /// For a set of UDIM tiles, by their numbers. Its own samples are then one texel, which shows where it has no tile.
     std::map<int, std::shared_ptr<const Bitmap>> tiles;
+    /// Where its colours were converted to Rec. 709: the file's own values, for inputs that take data.
+    std::shared_ptr<const Bitmap> as_data;
+    /// Where its colours were divided by alpha: the undivided ones, which are the light of a sky or a lamp.
+    std::shared_ptr<const Bitmap> as_light;
 
     bool has_alpha() const { return channels == 2 || channels == 4; }
     /// RGBA with integers scaled to [0, 1], and no colour space applied.

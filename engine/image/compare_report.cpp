@@ -92,7 +92,7 @@ std::array<Bitmap, 2> draw_both(const ImagePair& images, const View& layer) {
     }
     View view = layer;
     if (!images.is_linear) view.kind = ViewKind::share;
-    const Bitmap both = draw_view(stacked, view, 1, Tonemap::srgb);
+    const Bitmap both = draw_view(stacked, view, {.tonemap = Tonemap::srgb});
     const auto middle = both.samples.begin() + std::ssize(both.samples) / 2;
     return {Bitmap{"expected", window.width, window.height / 2, 3, both.type, {both.samples.begin(), middle}},
             Bitmap{"actual", window.width, window.height / 2, 3, both.type, {middle, both.samples.end()}}};
@@ -109,7 +109,9 @@ std::string layer_section(const ImagePair& images, const LayerComparison& result
                                    result.faults.empty() ? "agrees" : "differs");
     for (const Bitmap& bitmap : draw_both(images, result.layer)) html += figure(bitmap, bitmap.name);
     const Image picture = difference_picture(images.image.window, {&result, 1});
-    return html + figure(draw_view(picture, {"", ViewKind::share, {"R", "G", "B"}}, 1, Tonemap::srgb), "difference") +
+    return html +
+           figure(draw_view(picture, {"", ViewKind::share, {"R", "G", "B"}}, {.tonemap = Tonemap::srgb}),
+                  "difference") +
            "</div>\n";
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <mutex>
+#include <stdexcept>
 
 #include <Iex.h>
 #include <ImfChannelList.h>
@@ -15,6 +16,8 @@
 #include <ImfIntAttribute.h>
 #include <ImfMatrixAttribute.h>
 #include <ImfOutputFile.h>
+#include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStringAttribute.h>
 #include <ImfThreading.h>
 #include <ImfVersion.h>
@@ -22,6 +25,7 @@
 #include <half.h>
 #include <tbb/info.h>
 
+#include "image/exr_color.h"
 #include "image/size_limit.h"
 
 namespace angara::engine {
@@ -128,7 +132,9 @@ std::map<std::string, Attribute> read_attributes(const Imf::Header& header) {
         }
     }
     // These describe the file rather than the image.
-    for (const char* name : {"pixelAspectRatio", "screenWindowWidth", "type", "chunkCount"}) attributes.erase(name);
+    for (const char* name : {"pixelAspectRatio", "screenWindowWidth", "type", "chunkCount", "chromaticities",
+                             "acesImageContainerFlag", interop_attribute})
+        attributes.erase(name);
     return attributes;
 }
 
@@ -154,7 +160,7 @@ std::int32_t integer_at(std::string_view bytes, std::size_t offset) {
 }
 
 /// OpenEXR allocates what a header asks for as it opens a file, so the sizes are checked before that.
-void check_header(std::string_view bytes, const std::string& name) {
+Imf::Header checked_header(std::string_view bytes, const std::string& name) {
     constexpr std::size_t version_at = 4, header_at = 8;
     int version = integer_at(bytes, version_at);
     // An attribute is a name, a type, a size and a value.
@@ -178,14 +184,52 @@ void check_header(std::string_view bytes, const std::string& name) {
         fail(ErrorKind::input, "{}: {} channels of {} x {} are past the limit of {} values", name, channels, data.width,
              data.height, 4 * max_image_pixels);
     }
+    return header;
 }
 
-Image read_pixels(Imf::InputFile& file, const std::string& name) {
-    if (!file.isComplete()) throw Iex::InputExc("The file is cut short.");
-    const Imf::Header& header = file.header();
+bool is_cube_map(const Imf::Header& header) {
+    return Imf::hasEnvmap(header) && Imf::envmap(header) == Imf::ENVMAP_CUBE;
+}
+
+/// Without its channels.
+Image empty_image(const Imf::Header& header, const std::string& name) {
     const Window frame = window_of(header.displayWindow(), name), data = window_of(header.dataWindow(), name);
     Image image{frame.width, frame.height, {data.x - frame.x, data.y - frame.y, data.width, data.height}};
     image.attributes = read_attributes(header);
+    return image;
+}
+
+Image read_luminance_chroma(Imf::IStream& input, const std::string& name) {
+    Imf::RgbaInputFile file{input};
+    if (!file.isComplete()) throw Iex::InputExc("The file is cut short.");
+    Image image = empty_image(file.header(), name);
+    image.channels = {{"R"}, {"G"}, {"B"}};
+    if ((file.channels() & Imf::WRITE_A) != 0) image.channels.push_back({"A"});
+
+    const Window data = window_of(file.dataWindow(), name);
+    std::vector<Imf::Rgba> row(data.width);
+    // With no step between rows, each one lands in `row`.
+    const Imf::Slice shifted =
+        Imf::Slice::Make(Imf::HALF, row.data(), Imath::V2i{data.x, 0}, data.width, 1, sizeof(Imf::Rgba));
+    file.setFrameBuffer(reinterpret_cast<Imf::Rgba*>(shifted.base), 1, 0);
+    for (int y = 0; y < data.height; ++y) {
+        file.readPixels(data.y + y);
+        for (const Imf::Rgba& pixel : row) {
+            const std::array<float, 4> values{pixel.r, pixel.g, pixel.b, pixel.a};
+            // The filter that restores the chroma rings below zero.
+            for (std::size_t c = 0; c < image.channels.size(); ++c)
+                image.channels[c].values.push_back(std::max(values.at(c), 0.0f));
+        }
+    }
+    return image;
+}
+
+Image read_channels(Imf::IStream& input, const std::string& name) {
+    Imf::InputFile file{input};
+    if (!file.isComplete()) throw Iex::InputExc("The file is cut short.");
+    const Imf::Header& header = file.header();
+    const Window data = window_of(header.dataWindow(), name);
+    Image image = empty_image(header, name);
     for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
         image.channels.push_back({channel.name(), {}, is_color_name(channel.name())});
     }
@@ -222,26 +266,7 @@ Imf::Compression choose_compression(const Image& image, std::string_view name) {
     return codec.lossy && !all_color ? Imf::ZIP_COMPRESSION : codec.compression;
 }
 
-} // namespace
-
-bool is_exr(std::string_view bytes) { return bytes.starts_with("\x76\x2f\x31\x01"); }
-
-Image decode_exr(std::string_view bytes, const std::string& name) {
-    start_threads();
-    try {
-        check_header(bytes, name);
-        MemoryInput input{bytes, name};
-        Imf::InputFile file{input};
-        return read_pixels(file, name);
-    } catch (const Iex::BaseExc& error) {
-        fail(ErrorKind::input, "{}: not a readable EXR file: {}", name, error.what());
-    }
-}
-
-void check_exr_compression(std::string_view compression) { find_codec(compression); }
-
-std::string encode_exr(const Image& image, bool half, std::string_view compression) {
-    start_threads();
+std::string encode_as_it_is(const Image& image, bool half, std::string_view compression, ColorSpace space) {
     const Window& window = image.window;
     const Imath::Box2i data{{window.x, window.y}, {window.x + window.width - 1, window.y + window.height - 1}};
     Imf::Header header{image.width, image.height, data};
@@ -249,6 +274,7 @@ std::string encode_exr(const Image& image, bool half, std::string_view compressi
     // Noisy floats hardly compress, however hard zlib tries.
     header.zipCompressionLevel() = 1;
     for (const auto& [name, value] : image.attributes) std::visit(AttributeWriter{header, name}, value);
+    declare_color_space(header, space);
 
     Imf::FrameBuffer buffer;
     std::vector<std::vector<Imath::half>> halves;
@@ -269,6 +295,57 @@ std::string encode_exr(const Image& image, bool half, std::string_view compressi
         file.writePixels(window.height);
     }
     return bytes;
+}
+
+} // namespace
+
+bool is_exr(std::string_view bytes) { return bytes.starts_with("\x76\x2f\x31\x01"); }
+
+StoredImage decode_stored_exr(std::string_view bytes, const std::string& name) {
+    start_threads();
+    try {
+        const Imf::Header header = checked_header(bytes, name);
+        const bool has_chroma =
+            header.channels().findChannel("RY") != nullptr && header.channels().findChannel("BY") != nullptr;
+        MemoryInput input{bytes, name};
+        return {has_chroma ? read_luminance_chroma(input, name) : read_channels(input, name), to_rec709(header),
+                is_cube_map(header)};
+    } catch (const Iex::BaseExc& error) {
+        fail(ErrorKind::input, "{}: not a readable EXR file: {}", name, error.what());
+    } catch (const std::invalid_argument& error) {
+        // Chroma needs valid chromaticities.
+        fail(ErrorKind::input, "{}: not a readable EXR file: {}", name, error.what());
+    }
+}
+
+Image decode_exr(std::string_view bytes, const std::string& name) {
+    StoredImage stored = decode_stored_exr(bytes, name);
+    if (stored.to_rec709) {
+        convert_colors(stored.image, *stored.to_rec709);
+        stored.image.file_space = space_with(*stored.to_rec709);
+    }
+    return std::move(stored.image);
+}
+
+bool header_reinterprets(std::string_view bytes) {
+    if (!is_exr(bytes)) return false;
+    try {
+        const Imf::Header header = checked_header(bytes, "");
+        return to_rec709(header) || is_cube_map(header) || header.dataWindow() != header.displayWindow();
+    } catch (const std::exception&) {
+        // Whoever decodes it reports that.
+        return false;
+    }
+}
+
+void check_exr_compression(std::string_view compression) { find_codec(compression); }
+
+std::string encode_exr(const Image& image, bool half, std::string_view compression, ColorSpace space) {
+    start_threads();
+    if (space == ColorSpace::rec709) return encode_as_it_is(image, half, compression, space);
+    Image converted = image;
+    convert_colors(converted, from_rec709(space));
+    return encode_as_it_is(converted, half, compression, space);
 }
 
 } // namespace angara::engine

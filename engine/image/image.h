@@ -8,6 +8,7 @@
 
 #include "angara/settings.h"
 #include "base/math.h"
+#include "image/color_space.h"
 
 namespace angara::engine {
 
@@ -60,6 +61,8 @@ struct Image {
     /// For the file's header.
     std::map<std::string, Attribute> attributes;
     std::vector<View> views;
+    /// That of the file that it was read from, if it is one of these. The channels are in Rec. 709 whatever it is.
+    ColorSpace file_space = ColorSpace::rec709;
 
     /// Null where there is no such channel.
     const Channel* find(std::string_view name) const;

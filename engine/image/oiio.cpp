@@ -50,31 +50,33 @@ const Signature* find_signature(std::string_view bytes) {
     return found != signatures.end() ? found : nullptr;
 }
 
-/// For the task of the reader with this name. `subject` starts the error where there is no module.
 ReaderRequest request_for(const char* task, std::string_view subject, std::uint64_t size) {
-    const std::optional<std::filesystem::path> module = find_reader_file("angara-oiio.so");
-    if (!module) refuse_without_oiio(subject, "angara-oiio.so is neither beside the program nor in ../lib/angara");
-    return {task, {module->string(), std::string{subject}}, decoding_allowance(size)};
-}
-
-/// It lasts, so that the frames of a sequence do not each wait for OpenImageIO to load.
-ReaderPool& tiff_writers() {
-    static ReaderPool pool;
-    return pool;
+    return module_request(task, subject, decoding_allowance(size));
 }
 
 } // namespace
+
+ReaderRequest module_request(const char* task, std::string_view subject, const Allowance& allowance) {
+    const std::optional<std::filesystem::path> module = find_reader_file("angara-oiio.so");
+    if (!module) refuse_without_oiio(subject, "angara-oiio.so is neither beside the program nor in ../lib/angara");
+    return {task, {module->string(), std::string{subject}}, allowance};
+}
+
+ReaderPool& output_readers() {
+    static ReaderPool pool;
+    return pool;
+}
 
 bool needs_oiio(std::string_view bytes) { return find_signature(bytes) != nullptr; }
 
 void refuse_without_oiio(std::string_view subject, std::string_view problem) {
     fail(ErrorKind::input,
          "{} needs the OpenImageIO module, but {}; install the package angara-oiio, build with "
-         "libopenimageio-dev and libwebp-dev, take the bundle of `./dev bundle --full`, or use PNG or EXR",
-         subject, problem);
+         "libopenimageio-dev, libopencolorio-dev and libwebp-dev, take the bundle of `./dev bundle --full`, or use {}",
+         subject, problem, subject == ocio_subject ? "a built-in tone mapping" : "PNG or EXR");
 }
 
-void require_oiio(std::string_view subject) { tiff_writers().run<bool>(request_for("oiio-load", subject, 0), ""); }
+void require_oiio(std::string_view subject) { output_readers().run<bool>(request_for("oiio-load", subject, 0), ""); }
 
 Bitmap decode_with_oiio(std::string_view bytes, ReaderPool& readers) {
     const Signature& signature = *find_signature(bytes);
@@ -86,7 +88,7 @@ Bitmap decode_with_oiio(std::string_view bytes, ReaderPool& readers) {
 std::string encode_tiff(const Bitmap& bitmap) {
     const ReaderRequest request = request_for("oiio-tiff", "TIFF", bitmap.samples.size());
     try {
-        return tiff_writers().run<std::string>(request, encode_raw_bitmap(bitmap));
+        return output_readers().run<std::string>(request, encode_raw_bitmap(bitmap));
     } catch (const Error& error) {
         fail(ErrorKind::output, "cannot encode the picture as TIFF: {}", error.what());
     }

@@ -4,11 +4,20 @@
 #include <string>
 #include <string_view>
 
+#include "base/isolated.h"
 #include "image/bitmap.h"
 
 namespace angara::engine {
 
-class ReaderPool;
+/// The subject of the requests for OpenColorIO.
+inline constexpr std::string_view ocio_subject = "OpenColorIO";
+
+/// For the task of the reader with this name. `subject` starts the error where there is no module.
+ReaderRequest module_request(const char* task, std::string_view subject, const Allowance& allowance);
+
+/// The readers that help to write pictures. They last, so that the frames of a sequence do not each wait for the module
+/// to load.
+ReaderPool& output_readers();
 
 /// Whether the file starts as one of the module's formats does.
 bool needs_oiio(std::string_view bytes);
@@ -21,7 +30,7 @@ void require_oiio(std::string_view subject);
 /// The first image of the file, with straight alpha. Errors leave the file's name out.
 Bitmap decode_with_oiio(std::string_view bytes, ReaderPool& readers);
 
-/// Encodes 8-bit sRGB samples, with straight alpha.
+/// Encodes samples of 8 or 16 bits, with straight alpha.
 std::string encode_tiff(const Bitmap& bitmap);
 
 } // namespace angara::engine

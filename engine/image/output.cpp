@@ -1,7 +1,6 @@
 #include "image/output.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include <glm/vector_relational.hpp>
 
@@ -13,14 +12,20 @@
 #include "image/develop.h"
 #include "image/exr.h"
 #include "image/jpeg.h"
+#include "image/ocio.h"
 #include "image/oiio.h"
 #include "image/output_fields.h"
 #include "image/pfm.h"
-#include "image/png.h"
 #include "image/view.h"
 
 namespace angara::engine {
 namespace {
+
+void check_values(const OutputOptions& options) {
+    check_bit_depth(options.bit_depth);
+    check_fields(output_fields, options);
+    check_exr_compression(options.compression);
+}
 
 void check_channels(const std::filesystem::path& path, const Image& image, ImageFormat format) {
     if (image.window.width < 1 || image.window.height < 1 || image.channels.empty()) {
@@ -39,7 +44,7 @@ void check_channels(const std::filesystem::path& path, const Image& image, Image
 
 std::string encode_bitmap(const Bitmap& bitmap, ImageFormat format, const OutputOptions& options) {
     if (format == ImageFormat::jpeg) return encode_jpeg(bitmap, options.quality);
-    return format == ImageFormat::tiff ? encode_tiff(bitmap) : encode_png(bitmap);
+    return format == ImageFormat::tiff ? encode_tiff(bitmap) : encode_developed_png(bitmap, options);
 }
 
 std::string encode(const Image& image, ImageFormat format, const OutputOptions& options) {
@@ -48,12 +53,14 @@ std::string encode(const Image& image, ImageFormat format, const OutputOptions& 
         return encode_bitmap(develop(image, options), format, options);
     const std::optional<Image> composite = linear_composite(image, options);
     const Image& linear = composite ? *composite : image;
-    return format == ImageFormat::exr ? encode_exr(linear, options.half, options.compression) : encode_pfm(linear);
+    return format == ImageFormat::exr ? encode_exr(linear, options.half, options.compression, options.color_space)
+                                      : encode_pfm(linear);
 }
 
-std::string encode_view(const Image& image, const View& view, ImageFormat format, const OutputOptions& options) {
+std::string encode_view(const Image& image, const View& view, ImageFormat format, OutputOptions options) {
     if (format == ImageFormat::pfm) return encode_pfm(view_as_rgb(image, view));
-    return encode_bitmap(draw_view(image, view, std::exp2(options.exposure), options.tonemap), format, options);
+    if (format == ImageFormat::jpeg) options.bit_depth = 8;
+    return encode_bitmap(draw_view(image, view, options), format, options);
 }
 
 } // namespace
@@ -69,8 +76,8 @@ ImageFormat output_format(const std::filesystem::path& path) {
 }
 
 void check_options(const OutputOptions& options) {
-    check_fields(output_fields, options);
-    check_exr_compression(options.compression);
+    check_values(options);
+    if (uses_ocio(options)) check_ocio(options);
 }
 
 void check_output(const std::filesystem::path& path, const OutputOptions& options) {
@@ -81,7 +88,7 @@ void check_output(const std::filesystem::path& path, const OutputOptions& option
 
 void write_image(const std::filesystem::path& path, const Image& image, const OutputOptions& options) {
     const ImageFormat format = output_format(path);
-    check_options(options);
+    check_values(options);
     check_channels(path, image, format);
     FirstError failure;
     if (format != ImageFormat::exr) {

@@ -29,6 +29,14 @@ struct OutputOptions {
     bool transparent_glass = false;
     /// Multiplies the opacity of a catcher's shadow.
     float shadow_strength = 1;
+    /// EXR: what its colours are converted to.
+    ColorSpace color_space = ColorSpace::rec709;
+    /// PNG and TIFF: 8 or 16.
+    int bit_depth = 8;
+    /// Tone-mapped formats: the absolute path of an OpenColorIO config, whose view then replaces `tonemap`.
+    std::string ocio;
+    /// Empty for the config's first display, its first view, and no look.
+    std::string display, view, look;
 };
 
 enum class ImageFormat { exr, pfm, png, jpeg, tiff };
@@ -36,7 +44,7 @@ enum class ImageFormat { exr, pfm, png, jpeg, tiff };
 /// The format that the extension names, in any letter case. Throws an input error for any other extension.
 ImageFormat output_format(const std::filesystem::path& path);
 
-/// Throws an input error for a value out of range.
+/// Throws an input error for a value out of range, or an OpenColorIO view that cannot be had.
 void check_options(const OutputOptions& options);
 
 /// Throws now what `write_image` would throw after the render: an input error for a bad extension or option, an output

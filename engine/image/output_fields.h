@@ -2,6 +2,7 @@
 #pragma once
 
 #include "angara/fields.h"
+#include "base/error.h"
 #include "base/fields.h"
 #include "image/output.h"
 
@@ -18,7 +19,18 @@ inline constexpr std::array output_fields{
     field<&OutputOptions::transparent_glass>({.name = "transparent_glass", .help = "Glass is see-through in alpha"}),
     field<&OutputOptions::shadow_strength>(
         {.name = "shadow_strength", .help = "Multiplies a caught shadow", .range = FieldRange::at_least(0)}),
+    field<&OutputOptions::color_space>({.name = "color_space", .help = "For EXR", .choices = color_space_names}),
+    field<&OutputOptions::bit_depth>({.name = "bit_depth", .help = "For PNG and TIFF", .range = {8, 16}}),
+    field<&OutputOptions::ocio>({.name = "ocio", .help = "An OpenColorIO config"}),
+    field<&OutputOptions::display>({.name = "display", .help = "One of the config's"}),
+    field<&OutputOptions::view>({.name = "view", .help = "One of the display's"}),
+    field<&OutputOptions::look>({.name = "look", .help = "One of the config's"}),
 };
 static_assert(member_count<OutputOptions>() == output_fields.size(), "an output option needs a row");
+
+/// A range cannot say this.
+inline void check_bit_depth(int bits) {
+    if (bits != 8 && bits != 16) fail(ErrorKind::input, "the bit depth is {}; it must be 8 or 16", bits);
+}
 
 } // namespace angara::engine

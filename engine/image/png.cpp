@@ -104,7 +104,7 @@ std::string header(const Bitmap& bitmap) {
 
 } // namespace
 
-std::string encode_png(const Bitmap& bitmap) {
+std::string encode_png(const Bitmap& bitmap, bool is_srgb) {
     if (bitmap.type == SampleType::float32) fail(ErrorKind::internal, "PNG cannot hold floats");
     const int count = (bitmap.height + strip_height - 1) / strip_height;
     std::vector<Strip> strips(count);
@@ -112,7 +112,7 @@ std::string encode_png(const Bitmap& bitmap) {
 
     const std::string perceptual_intent(1, '\0'), zlib_header = "\x78\x01";
     std::string bytes = "\x89PNG\r\n\x1a\n" + chunk("IHDR", header(bitmap));
-    if (bitmap.type == SampleType::uint8) bytes += chunk("sRGB", perceptual_intent);
+    if (is_srgb) bytes += chunk("sRGB", perceptual_intent);
     bytes += chunk("IDAT", zlib_header);
     uLong adler = 1;
     for (const Strip& strip : strips) {

@@ -9,6 +9,8 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "image/develop.h"
+#include "image/ocio.h"
 
 namespace angara::engine {
 namespace {
@@ -90,20 +92,30 @@ std::function<vec3(std::size_t)> painter(const Values& values, const View& view,
     return [&](std::size_t i) { return values.rgb(i); };
 }
 
+std::function<vec3(std::size_t)> ocio_painter(const Values& values, float gain, const OutputOptions& options) {
+    std::vector<vec3> colors(values.pixels());
+    for (std::size_t i = 0; i < colors.size(); ++i) colors[i] = gain * values.rgb(i);
+    apply_ocio(options, colors);
+    return [shown = std::move(colors)](std::size_t i) { return shown[i]; };
+}
+
 } // namespace
 
-Bitmap draw_view(const Image& image, const View& view, float gain, Tonemap tonemap) {
+Bitmap draw_view(const Image& image, const View& view, const OutputOptions& options) {
     const Values values{image, view};
-    const auto paint = painter(values, view, gain, tonemap);
-    Bitmap bitmap{"", image.window.width, image.window.height, 3};
-    bitmap.samples.resize(3 * values.pixels());
+    const float gain = std::exp2(options.exposure);
+    const auto paint = view.kind == ViewKind::light && uses_ocio(options)
+                           ? ocio_painter(values, gain, options)
+                           : painter(values, view, gain, options.tonemap);
+    Bitmap picture = blank_picture(image, 3, options);
+    const float white = picture.type == SampleType::uint8 ? 255 : 65535;
     tbb::parallel_for(std::size_t{0}, values.pixels(), [&](std::size_t i) {
-        const vec3 color = paint(i);
-        for (int c = 0; c < 3; ++c)
-            bitmap.samples[3 * i + c] =
-                static_cast<std::byte>(color[c] > 0 ? std::lrint(std::min(color[c], 1.0f) * 255) : 0);
+        vec3 color = paint(i);
+        // Halves go to the even level.
+        for (int c = 0; c < 3; ++c) color[c] = color[c] > 0 ? std::rint(std::min(color[c], 1.0f) * white) / white : 0;
+        store_pixel(picture, i, {color, 1});
     });
-    return bitmap;
+    return picture;
 }
 
 Image view_as_rgb(const Image& image, const View& view) {

@@ -3,13 +3,12 @@
 #include <filesystem>
 
 #include "image/bitmap.h"
-#include "image/image.h"
-#include "image/tonemap.h"
+#include "image/output.h"
 
 namespace angara::engine {
 
-/// A view as an 8-bit RGB picture. `gain` and `tonemap` apply to light alone.
-Bitmap draw_view(const Image& image, const View& view, float gain, Tonemap tonemap);
+/// A view as an RGB picture of the options' bit depth. Exposure and tone mapping apply to light alone.
+Bitmap draw_view(const Image& image, const View& view, const OutputOptions& options);
 
 /// Its first three channels as R, G and B, with their values unchanged; one channel becomes grey.
 Image view_as_rgb(const Image& image, const View& view);

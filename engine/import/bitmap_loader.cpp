@@ -1,5 +1,6 @@
 #include "import/bitmap_loader.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <deque>
@@ -17,6 +18,7 @@
 #include "image/shrink.h"
 #include "image/udim.h"
 #include "import/text_encoding.h"
+#include "scene/bitmap_choice.h"
 #include "scene/decal.h"
 #include "scene/texture_uses.h"
 
@@ -35,6 +37,11 @@ struct Job {
     std::optional<Bitmap> as_color;
     std::string error;
     std::size_t repaired_texels = 0;
+    /// As in `DecodedBitmap`.
+    bool is_reinterpreted = false;
+    std::shared_ptr<Bitmap> as_data, as_light;
+
+    bool has_forms() const { return as_data || as_light; }
 };
 
 /// The bitmaps that were decoded as they are and that some scene still holds, so that models which share a texture file
@@ -70,11 +77,16 @@ LivingBitmaps& living_bitmaps() {
 void decode(Job& job, std::optional<int> max_size, ReaderPool& readers) {
     const std::string bytes = std::move(job.bytes);
     try {
-        DecodedBitmap decoded = decode_bitmap(bytes, job.name, readers);
+        DecodedBitmap decoded = decode_bitmap(bytes, job.name, readers, std::nullopt);
         job.repaired_texels = decoded.repaired_texels;
+        job.is_reinterpreted = decoded.is_reinterpreted;
+        job.as_data = decoded.as_data;
+        job.as_light = decoded.as_light;
         if (max_size && std::max(decoded.bitmap.width, decoded.bitmap.height) > *max_size) {
             job.as_color = shrink(decoded.bitmap, *max_size, Content::color);
             decoded.bitmap = shrink(decoded.bitmap, *max_size, Content::data);
+            if (job.as_data) *job.as_data = shrink(*job.as_data, *max_size, Content::data);
+            if (job.as_light) *job.as_light = shrink(*job.as_light, *max_size, Content::data);
         }
         *job.bitmap = std::move(decoded.bitmap);
     } catch (const Error& error) {
@@ -102,6 +114,24 @@ std::set<const Bitmap*> bitmaps_of_colors(const Scene& scene) {
         for (const Bitmap* picture : pictures_of(*texture.bitmap)) bitmaps.insert(picture);
     });
     return bitmaps;
+}
+
+/// Gives the scene's textures the forms that they need. The others are freed with the jobs.
+void hand_out_forms(std::deque<Job>& jobs, Scene& scene) {
+    if (std::ranges::none_of(jobs, &Job::has_forms)) return;
+    for (const Job& job : jobs) {
+        job.bitmap->as_data = job.as_data;
+        job.bitmap->as_light = job.as_light;
+    }
+    choose_bitmaps(scene);
+    std::set<const Bitmap*> used;
+    for_each_texture(scene, [&](const Texture& texture) {
+        for (const Bitmap* picture : pictures_of(*texture.bitmap)) used.insert(picture);
+    });
+    for (Job& job : jobs) {
+        job.bitmap->as_data = job.bitmap->as_light = nullptr;
+        job.is_reinterpreted |= (job.as_data && used.contains(job.bitmap.get())) || used.contains(job.as_light.get());
+    }
 }
 
 void drop_textures(Material& material, const std::set<const Bitmap*>& bitmaps) {
@@ -183,10 +213,13 @@ std::shared_ptr<const Bitmap> BitmapLoader::from_path(const std::string& name, c
 
 void BitmapLoader::finish(Scene& scene) {
     state_->tasks.wait();
+    hand_out_forms(state_->jobs, scene);
     const std::set<const Bitmap*> colors = bitmaps_of_colors(scene);
     std::set<const Bitmap*> failed;
     for (Job& job : state_->jobs) {
-        if (!job.as_color && job.repaired_texels == 0 && job.error.empty()) living_bitmaps().add(job);
+        const bool is_as_stored = !job.as_color && !job.has_forms() && !job.is_reinterpreted;
+        if (is_as_stored && job.repaired_texels == 0 && job.error.empty()) living_bitmaps().add(job);
+        if (job.is_reinterpreted) source_.note_correction(1, reinterpreted_reason);
         if (job.as_color && colors.contains(job.bitmap.get())) *job.bitmap = std::move(*job.as_color);
         job.as_color.reset();
         if (job.repaired_texels > 0) {

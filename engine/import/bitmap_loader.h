@@ -23,8 +23,9 @@ public:
     /// tiles.
     std::shared_ptr<const Bitmap> from_file(const std::string& name, const std::filesystem::path& folder = {});
 
-    /// Waits for every bitmap. One that could not be decoded gets a warning and becomes one white texel, and the
-    /// scene's inputs that read it are left as `set_texture` leaves them for a missing one. A decal of it is removed.
+    /// Waits for every bitmap, and gives each texture the form that suits it (scene/bitmap_choice.h). One that could
+    /// not be decoded gets a warning and becomes one white texel, and the scene's inputs that read it are left as
+    /// `set_texture` leaves them for a missing one. A decal of it is removed.
     void finish(Scene& scene);
 
 private:

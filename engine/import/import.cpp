@@ -11,7 +11,9 @@
 #include "import/formats.h"
 #include "import/repair.h"
 #include "import/unreadable_scene.h"
+#include "import/variant_sets.h"
 #include "scene/pose.h"
+#include "scene/variants.h"
 
 namespace angara::engine {
 namespace {
@@ -46,12 +48,16 @@ constexpr std::array importers{
     Importer{".glb", read_and_complete<read_gltf>},
     Importer{".gltf", read_and_complete<read_gltf>},
     Importer{".obj", read_and_complete<read_obj>},
-    Importer{".fbx", read_and_complete<read_with_assimp>},
-    Importer{".dae", read_and_complete<read_with_assimp>},
+    Importer{".fbx", read_and_complete<read_fbx>},
+    Importer{".dae", read_and_complete<read_dae>},
     Importer{".ply", read_and_complete<read_ply>},
-    Importer{".stl", read_and_complete<read_with_assimp>},
-    Importer{".3mf", read_and_complete<read_with_assimp>},
+    Importer{".stl", read_and_complete<read_stl>},
+    Importer{".3mf", read_and_complete<read_3mf>},
     Importer{".blend", read_blend},
+    Importer{".usd", read_usd},
+    Importer{".usda", read_usd},
+    Importer{".usdc", read_usd},
+    Importer{".usdz", read_usd},
     Importer{".vdb", read_vdb},
     Importer{".nvdb", read_vdb},
     Importer{".angara", read_archive},
@@ -89,9 +95,38 @@ std::size_t blacken_negative_texels(Bitmap& bitmap) {
     return count;
 }
 
+/// The name of a set of materials may hold "=" too.
+void check_variants(ImportedScene& imported, const ImportOptions& options) {
+    for (const auto& [set, name] : options.variants) {
+        const std::string whole = fmt::format("{}={}", set, name);
+        if (std::ranges::count(imported.scene.variants, whole) > 0) {
+            apply_variant(imported.scene, whole);
+        } else {
+            check_variant_set(imported.variant_sets, set);
+        }
+    }
+}
+
+Bitmap read_without_negatives(const SourceFile& source, std::optional<BitmapUse> use) {
+    const std::filesystem::path& path = source.path();
+    DecodedBitmap decoded = decode_bitmap(source.read(), path.string(), use);
+    if (decoded.is_reinterpreted) source.note_correction(1, reinterpreted_reason);
+    if (const std::size_t bad = decoded.repaired_texels + blacken_negative_texels(decoded.bitmap); bad > 0) {
+        within(path.string(),
+               [&] { source.warn(fmt::format("{} texels are negative or not finite, and count as black", bad)); });
+    }
+    for (const std::shared_ptr<Bitmap>& form : {decoded.as_data, decoded.as_light}) {
+        if (form) blacken_negative_texels(*form);
+    }
+    decoded.bitmap.as_data = decoded.as_data;
+    decoded.bitmap.as_light = decoded.as_light;
+    return std::move(decoded.bitmap);
+}
+
 ImportedScene read_whole(SourceFile& source) {
     check_is_file(source);
     ImportedScene imported = read_model(source);
+    check_variants(imported, source.options());
     // It refuses an unknown name.
     if (imported.pose) animation_duration(imported.scene, animation_of(*imported.pose));
     source.report_ignored();
@@ -134,13 +169,9 @@ std::shared_ptr<const Bitmap> import_sky_map(const std::filesystem::path& path, 
 }
 
 std::shared_ptr<const Bitmap> read_sky_map(const SourceFile& source) {
-    const std::filesystem::path& path = source.path();
-    DecodedBitmap decoded = decode_bitmap(source.read(), path.string());
-    if (const std::size_t bad = decoded.repaired_texels + blacken_negative_texels(decoded.bitmap); bad > 0) {
-        within(path.string(),
-               [&] { source.warn(fmt::format("{} texels are negative or not finite, and count as black", bad)); });
-    }
-    return std::make_shared<const Bitmap>(std::move(decoded.bitmap));
+    return std::make_shared<const Bitmap>(read_without_negatives(source, BitmapUse::light));
 }
+
+Bitmap read_bitmap_for_any_use(const SourceFile& source) { return read_without_negatives(source, std::nullopt); }
 
 } // namespace angara::engine

@@ -10,6 +10,7 @@ DatasetJob::DatasetJob(Session& session, const DatasetOptions& options, const Jo
     : session_(detail::Access::state(session)), options_(options), callbacks_(callbacks),
       is_cancelled_(session_.watch_for_cancel()) {
     check_ranges(options);
+    check_save_options(options.look);
 }
 
 RunContext DatasetJob::context(std::function<void(std::size_t written, std::size_t count)> progress) {

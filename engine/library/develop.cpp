@@ -1,7 +1,6 @@
 #include "angara/develop.h"
 
 #include "image/develop.h"
-#include "image/png.h"
 #include "library/image_state.h"
 #include "library/options.h"
 
@@ -26,7 +25,10 @@ Bitmap develop(const Image& image, const SaveOptions& options) {
 }
 
 std::string develop_png(const Image& image, const SaveOptions& options) {
-    return guarded([&] { return engine::encode_png(developed(image, options, false)); });
+    return guarded([&] {
+        return engine::encode_developed_png(developed(image, options, false),
+                                            overridden(Access::state(image).output, options));
+    });
 }
 
 } // namespace angara

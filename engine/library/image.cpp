@@ -40,7 +40,9 @@ engine::Image shrunk(const engine::Image& image, int longest_side) {
 
 } // namespace
 
-void check_save_options(const SaveOptions& options) { engine::check_options(overridden({}, options)); }
+void check_save_options(const SaveOptions& options) {
+    guarded([&] { engine::check_options(overridden({}, options)); });
+}
 
 void check_image_path(const std::filesystem::path& path, const SaveOptions& options) {
     guarded([&] { engine::check_output(path, overridden({}, options)); });
@@ -49,6 +51,7 @@ void check_image_path(const std::filesystem::path& path, const SaveOptions& opti
 Image Image::load(const std::filesystem::path& path) {
     ImageState state{.image = guarded([&] { return std::make_shared<const engine::Image>(engine::read_image(path)); }),
                      .name = path.string()};
+    state.output.color_space = state.image->file_space;
     if (const auto found = state.image->attributes.find(engine::samples_attribute);
         found != state.image->attributes.end()) {
         if (const int* samples = std::get_if<int>(&found->second)) state.samples_per_pixel = *samples;

@@ -5,6 +5,7 @@
 #include "controller/inputmap/evaluate.h"
 #include "import/json.h"
 #include "library/materials.h"
+#include "scene/bitmap_choice.h"
 #include "scene/graph_checks.h"
 
 namespace angara {
@@ -61,6 +62,7 @@ engine::InputMap engine_graph(const InputMap& map, engine::GraphRole role, bool 
             graph.nodes[i].texture.srgb = texture->srgb.value_or(is_color || feeds_color[i]);
     }
     check_graph(graph, role, where);
+    choose_bitmaps(graph, is_color);
     return graph;
 }
 

@@ -12,9 +12,11 @@
 #include "image/size_limit.h"
 #include "image/udim.h"
 #include "import/bitmap_loader.h"
+#include "import/formats.h"
 #include "import/json.h"
 #include "library/bitmap_files.h"
 #include "library/materials.h"
+#include "scene/bitmap_choice.h"
 #include "scene/equality.h"
 #include "scene/fields.h"
 #include "scene/graph_checks.h"
@@ -54,8 +56,9 @@ engine::InputSource texture_source(const engine::InputInfo& input, const Texture
     if (part == TexelPart::bump && input.input != engine::Input::normal &&
         input.input != engine::Input::clearcoat_normal)
         refuse("only a material's normal and clearcoat_normal take a bump map");
-    engine::InputSource source{checked_value(input, given.factor), to_engine(given, input.kind == InputKind::color),
-                               checked(part)};
+    engine::Texture texture = to_engine(given, input.kind == InputKind::color);
+    engine::choose_bitmap(texture, part, input.kind == InputKind::color);
+    engine::InputSource source{checked_value(input, given.factor), std::move(texture), checked(part)};
     if (given.offset) {
         source.offset = to_engine(*given.offset);
     } else if (input.kind == InputKind::vector && part != TexelPart::bump) {
@@ -165,7 +168,10 @@ Bitmap::Bitmap(int width, int height, int channels, std::span<const float> sampl
 Bitmap Bitmap::load(const std::filesystem::path& path, const LoadOptions& options) {
     // A sky's map is held to the strictest rules, and any bitmap may become one.
     const auto read = [&](const std::filesystem::path& file) {
-        return with_file(engine::import_sky_map(file, to_engine(options)), file);
+        engine::Bitmap bitmap = engine::read_bitmap_for_any_use({file, to_engine(options)});
+        if (bitmap.as_data) bitmap.as_data = with_file(bitmap.as_data, file);
+        if (bitmap.as_light) bitmap.as_light = with_file(bitmap.as_light, file);
+        return with_file(std::make_shared<const engine::Bitmap>(std::move(bitmap)), file);
     };
     return guarded([&] {
         if (!engine::names_tiles(path.string())) return engine::handle_of(read(path));

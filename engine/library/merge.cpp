@@ -9,6 +9,7 @@
 #include "denoise/oidn.h"
 #include "film/checkpoint_file.h"
 #include "image/composite.h"
+#include "image/ocio.h"
 #include "library/image_state.h"
 #include "library/options.h"
 #include "session/checkpoint_access.h"
@@ -57,6 +58,17 @@ OutputOptions chosen_look(OutputOptions recorded, const MergeOptions& options) {
     if (options.transparent || options.look.transparent_glass) recorded.background.reset();
     if (options.transparent) recorded.transparent_glass = false;
     return detail::overridden(std::move(recorded), options.look);
+}
+
+/// The parts may name a config that this machine lacks.
+void check_recorded_ocio(const OutputOptions& look, const MergeOptions& options) {
+    const auto is_tone_mapped = [](const fs::path& output) {
+        const ImageFormat format = output_format(output);
+        return format != ImageFormat::exr && format != ImageFormat::pfm;
+    };
+    if (!uses_ocio(look) || std::ranges::none_of(options.outputs, is_tone_mapped)) return;
+    if (const std::optional<Error> error = error_of([&] { check_ocio(look); }))
+        fail(error->kind(), "{}. The parts were rendered with that; --ocio or --tonemap replaces it", error->what());
 }
 
 void check_transparency(const FilmRecord& record, const MergeOptions& options, const OutputOptions& look,
@@ -114,6 +126,7 @@ MergeResult merge(const std::vector<fs::path>& files, const MergeOptions& option
     for (const fs::path& part : files) parts.add(read_checkpoint(part), part.string());
     const Checkpoint sum = parts.finish();
     const OutputOptions look = chosen_look(sum.record.output, options);
+    check_recorded_ocio(look, options);
     check_transparency(sum.record, options, look, parts.has_lost_see_through(), log);
     const bool wants_image = !options.outputs.empty() || !options.checkpoint;
     check_aov_files(claims, options, sum.record);

@@ -1,9 +1,13 @@
 #include "library/options.h"
 
+#include <algorithm>
 #include <cmath>
+
+#include <fmt/ranges.h>
 
 #include "angara/fields.h"
 #include "base/fields.h"
+#include "base/text.h"
 #include "image/output_fields.h"
 
 namespace angara::detail {
@@ -20,6 +24,23 @@ void check_finite(std::string_view what, std::optional<double> value) {
     if (value && !std::isfinite(*value)) refuse("{} is not finite", what);
 }
 
+engine::ColorSpace parse_color_space(const std::string& name) {
+    const auto& names = engine::color_space_names;
+    const auto* found = std::ranges::find(names, lower_case(name));
+    if (found == names.end()) refuse("unknown colour space \"{}\"; use one of {}", name, fmt::join(names, ", "));
+    return static_cast<engine::ColorSpace>(found - names.begin());
+}
+
+/// Studios set the variable OCIO everywhere, so by itself it asks for nothing.
+std::string ocio_config(const SaveOptions& look) {
+    if (!look.ocio && !look.ocio_display && !look.ocio_view && !look.ocio_look) return "";
+    if (look.tonemap) refuse("a view of OpenColorIO replaces the tone mapping; give one of them, and not both");
+    const std::string config = look.ocio ? look.ocio->string() : environment("OCIO");
+    if (config.empty())
+        refuse("a display, view or look needs an OpenColorIO config; name one with --ocio, or in the variable OCIO");
+    return config.starts_with("ocio://") ? config : std::filesystem::absolute(config).string();
+}
+
 engine::OutputOptions with_look(engine::OutputOptions output, const SaveOptions& look) {
     output.exposure = look.exposure.value_or(output.exposure);
     if (look.tonemap) output.tonemap = engine::parse_tonemap(*look.tonemap);
@@ -28,6 +49,15 @@ engine::OutputOptions with_look(engine::OutputOptions output, const SaveOptions&
     output.shadow_strength = look.shadow_strength.value_or(output.shadow_strength);
     output.half |= look.half;
     output.compression = look.compression.value_or(output.compression);
+    if (look.color_space) output.color_space = parse_color_space(*look.color_space);
+    if (look.bit_depth) engine::check_bit_depth(*look.bit_depth);
+    output.bit_depth = look.bit_depth.value_or(output.bit_depth);
+    if (std::string config = ocio_config(look); !config.empty() || look.tonemap) {
+        output.ocio = std::move(config);
+        output.display = look.ocio_display.value_or("");
+        output.view = look.ocio_view.value_or("");
+        output.look = look.ocio_look.value_or("");
+    }
     return output;
 }
 
@@ -61,7 +91,8 @@ engine::ImportOptions to_engine(const LoadOptions& options) {
         .confine = options.confine,
         .point_radius = options.point_radius,
         .frame = options.frame,
-        .python = options.python};
+        .python = options.python,
+        .variants = options.variants};
     if (options.up) result.up = checked_enum<Axis>("axis", *options.up, Axis::z);
     return result;
 }

@@ -8,6 +8,7 @@
 #include "import/scene_file/addresses.h"
 #include "library/scene_state.h"
 #include "render/renderer.h"
+#include "scene/bitmap_choice.h"
 
 namespace angara {
 
@@ -35,6 +36,7 @@ std::optional<std::uint32_t> index_of(const Scene& scene, std::optional<ObjectId
 Light checked(Light light, std::string_view object) {
     if (light.name.empty()) light.name = object;
     engine::validate(engine::Scene{.lights = {light}});
+    engine::choose_light_bitmap(light.texture);
     return light;
 }
 
@@ -328,7 +330,9 @@ void Scene::set_sky(const std::optional<Sky>& sky) {
     if (sky && sky->atmosphere && (sky->map || sky->daylight))
         refuse("the sky: an atmosphere cannot be combined with a map or daylight");
     engine::validate(engine::Scene{.sky = sky});
-    guarded([&] { engine::change_sky(Access::state(*this).shot, sky); });
+    std::optional<Sky> own = sky;
+    if (own) engine::choose_light_bitmap(own->map);
+    guarded([&] { engine::change_sky(Access::state(*this).shot, own); });
     state_->forget_loaded_sky();
     state_->shot.relit = false;
     state_->staging().sky = {};

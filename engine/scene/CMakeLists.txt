@@ -1,7 +1,7 @@
 find_package(embree 3 REQUIRED)
 angara_module(scene
     SOURCES
-        decal.cpp editing.cpp equality.cpp
+        bitmap_choice.cpp decal.cpp editing.cpp equality.cpp
         graph_checks.cpp node_table.cpp surface_graph.cpp texture_lookup.cpp texture_uses.cpp
         blender_nodes.cpp color_ramp.cpp mapping_curve.cpp node_lookups.cpp spectrum.cpp
         lens.cpp mikktspace.cpp named_attributes.cpp polygon.cpp vertex_attributes.cpp visibility.cpp

@@ -70,7 +70,7 @@ OutputOptions output_of(const LiveLook& look) {
 Bitmap draw(const Image& image, const LiveLook& look) {
     const auto view = std::ranges::find(image.views, look.view, &View::name);
     if (view == image.views.end()) return develop(image, output_of(look), true);
-    return with_alpha(draw_view(image, *view, std::exp2(look.exposure), look.tonemap));
+    return with_alpha(draw_view(image, *view, output_of(look)));
 }
 
 } // namespace

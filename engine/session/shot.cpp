@@ -105,6 +105,7 @@ void show_at_rest(Shot& shot) {
 void show_posed(Shot& shot) {
     show_at_rest(shot);
     if (const auto pose = std::exchange(shot.pose, {})) apply_pose(shot.scene, pose->time, animation_of(*pose));
+    remove_switched_off(shot.scene);
 }
 
 Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {
@@ -129,7 +130,8 @@ Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& o
     const RenderSettings settings = overridden(imported, overrides);
     if (map) {
         imported.files.push_back(map->path());
-        for (const std::string& content : map->contents()) imported.contents.insert("--env " + content);
+        for (const std::string& content : map->contents())
+            imported.contents.insert(content.starts_with(correction_mark) ? content : "--env " + content);
     }
     Shot shot{std::move(imported.scene),   settings, output, std::move(imported.files), std::move(imported.ignored),
               std::move(imported.contents)};
@@ -143,6 +145,7 @@ Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& o
     shot.has_named_tonemap = imported.tonemap.has_value();
     shot.pose = imported.pose;
     shot.frame = imported.frame;
+    shot.variant_sets = std::move(imported.variant_sets);
     return shot;
 }
 

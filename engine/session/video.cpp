@@ -49,6 +49,11 @@ Arguments encoding_arguments(const std::string& extension, bool has_alpha) {
     return arguments;
 }
 
+OutputOptions in_eight_bits(OutputOptions output) {
+    output.bit_depth = 8;
+    return output;
+}
+
 /// H.264 needs even sides, so the last column and row are repeated.
 Bitmap with_even_sides(const Bitmap& picture) {
     Bitmap even{"", picture.width + picture.width % 2, picture.height + picture.height % 2, picture.channels};
@@ -86,7 +91,7 @@ bool is_sound_video(const fs::path& path, std::size_t frames) {
 }
 
 VideoEncoder::VideoEncoder(fs::path path, std::size_t frames, double fps, OutputOptions output, bool transparent)
-    : path_(std::move(path)), frames_(frames), fps_(fps), output_(std::move(output)),
+    : path_(std::move(path)), frames_(frames), fps_(fps), output_(in_eight_bits(std::move(output))),
       keeps_alpha_(transparent && !output_.background && extension_of(path_) == ".webm") {}
 
 std::optional<std::string> VideoEncoder::add(std::size_t index, const Image& image) {

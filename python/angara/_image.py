@@ -14,7 +14,7 @@ from ._errors import ChannelError
 from ._native import Wrapper, call, run
 from ._record import keywords_of, split_keywords
 from ._records import SaveOptions
-from ._types import Bytes, Floats, StrPath, Window
+from ._types import Floats, StrPath, Window
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -38,7 +38,7 @@ class Image(Wrapper):
 
     @staticmethod
     def load(path: StrPath) -> Image:
-        """Reads an EXR or a PFM file."""
+        """Reads an EXR or a PFM file, and converts its colours to Rec. 709."""
         return run("image_load", path=path)
 
     @cached_property
@@ -129,9 +129,14 @@ class Image(Wrapper):
         return self.rgba.__dlpack_device__()
 
     @keywords_of(SaveOptions)
-    def develop(self, **options: Unpack[SaveOptionsKeywords]) -> Bytes:
-        """The pixels that a PNG file would have: uint8 sRGB with straight alpha, (height, width, 4)."""
+    def develop(self, **options: Unpack[SaveOptionsKeywords]) -> Array:
+        """The pixels that a PNG file would have: uint8 sRGB with straight alpha, (height, width, 4).
+
+        With `bit_depth=16` they are uint16.
+        """
         pixels = run("image_develop", image=self, _options=split_keywords(options, SaveOptions)[0])
+        if pixels.size > 4 * self.height * self.width:
+            pixels = pixels.view(np.uint16)
         return pixels.reshape(self.height, self.width, 4)
 
     def thumbnail(self, longest_side: int) -> Image:

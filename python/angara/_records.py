@@ -501,8 +501,9 @@ class LoadOptions(Record):
         light_units="automatic": "blender" undoes the factor of Blender's glTF exporter.
         point_radius=None: Of a point cloud's spheres, in its file's units.
         max_texture_size=None: Textures with a longer side are scaled down.
-        frame=None: Of a .blend file; by default the one at which it was saved.
-        python=None: The interpreter that reads .blend files; by default this one.
+        frame=None: Of a .blend or USD file; by default the saved one, or the first.
+        python=None: The interpreter that reads .blend and USD files; by default this one.
+        variants={}: For USD: the variant to select in each variant set.
     """
 
     camera: str = ""
@@ -515,6 +516,7 @@ class LoadOptions(Record):
     max_texture_size: int | None = None
     frame: int | None = None
     python: StrPath | None = None
+    variants: Mapping[str, str] = field(default_factory=lambda: {})
 
 
 @dataclass
@@ -624,14 +626,14 @@ class AnimationChannel(Record):
 
     Fields:
         what="translation"
-        object=ObjectId(0): For all but an input.
+        object=ObjectId(0): Unless it drives a material.
         track=Track()
-        material=MaterialId(0): For an input.
+        material=MaterialId(0): For an input or its UVs.
         input="": Such as "base_color".
         gain=None: Its single number multiplies the track's.
     """
 
-    what: Literal["translation", "rotation", "scale", "weights", "fov", "emission", "input"] = "translation"
+    what: Literal["translation", "rotation", "scale", "weights", "fov", "emission", "input", "visibility", "uv_offset", "uv_rotation", "uv_scale"] = "translation"
     object: ObjectId = ObjectId(0)
     track: Track = field(default_factory=lambda: Track())
     material: MaterialId = MaterialId(0)
@@ -997,6 +999,12 @@ class SaveOptions(Record):
         background=None: Lays a transparent picture over this sRGB colour, 0 to 1.
         transparent_glass=False: Makes clear glass see-through in alpha.
         shadow_strength=None: Multiplies the opacity of a caught shadow.
+        color_space=None: EXR: "rec709", "acescg", "aces2065-1", "rec2020", "p3-d65".
+        bit_depth=None: PNG and TIFF: 8 or 16.
+        ocio=None: An OpenColorIO config, whose view replaces the tone mapping.
+        ocio_display=None: Of that config, or else of $OCIO; by default its first.
+        ocio_view=None: Of that display; by default its first.
+        ocio_look=None: Of that config, applied before the view.
     """
 
     exposure: float | None = None
@@ -1006,6 +1014,12 @@ class SaveOptions(Record):
     background: Vector | float | None = None
     transparent_glass: bool = False
     shadow_strength: float | None = None
+    color_space: str | None = None
+    bit_depth: int | None = None
+    ocio: StrPath | None = None
+    ocio_display: str | None = None
+    ocio_view: str | None = None
+    ocio_look: str | None = None
 
 
 @dataclass
@@ -1142,6 +1156,7 @@ class SequenceOptions(Record):
         turntable=None: The views of a full turn.
         turned=[]: The objects that turn; by default the whole model.
         variant=None: The name of a set of materials, or "all".
+        forces_fps=False: Without it, an `fps` of 24 means a USD stage's own rate.
     """
 
     frames: tuple[int, int] | tuple[int, int, int] | None = None
@@ -1152,6 +1167,7 @@ class SequenceOptions(Record):
     turntable: int | None = None
     turned: Sequence[str] = field(default_factory=lambda: [])
     variant: str | None = None
+    forces_fps: bool = False
 
 
 @dataclass
@@ -2097,6 +2113,7 @@ class LoadKeywords(TypedDict, total=False):
     max_texture_size: int | None
     frame: int | None
     python: StrPath | None
+    variants: Mapping[str, str]
     framing: Framing
     sky: SkyOptions
     shadow_ground: bool
@@ -2114,6 +2131,7 @@ class LoadOptionsKeywords(TypedDict, total=False):
     max_texture_size: int | None
     frame: int | None
     python: StrPath | None
+    variants: Mapping[str, str]
 
 
 class MergeOptionsKeywords(TypedDict, total=False):
@@ -2171,6 +2189,12 @@ class SaveOptionsKeywords(TypedDict, total=False):
     background: Vector | float | None
     transparent_glass: bool
     shadow_strength: float | None
+    color_space: str | None
+    bit_depth: int | None
+    ocio: StrPath | None
+    ocio_display: str | None
+    ocio_view: str | None
+    ocio_look: str | None
 
 
 class FrameKeywords(TypedDict, total=False):
@@ -2207,6 +2231,12 @@ class FrameKeywords(TypedDict, total=False):
     background: Vector | float | None
     transparent_glass: bool
     shadow_strength: float | None
+    color_space: str | None
+    bit_depth: int | None
+    ocio: StrPath | None
+    ocio_display: str | None
+    ocio_view: str | None
+    ocio_look: str | None
 
 
 class MaterialKeywords(TypedDict, total=False):

@@ -72,7 +72,14 @@ void add_option_records() {
          member("compression", &SaveOptions::compression, "EXR: \"none\", \"zip\", \"piz\", \"dwaa\" and so on"),
          member("background", &SaveOptions::background, "Lays a transparent picture over this sRGB colour, 0 to 1"),
          member("transparent_glass", &SaveOptions::transparent_glass, "Makes clear glass see-through in alpha"),
-         member("shadow_strength", &SaveOptions::shadow_strength, "Multiplies the opacity of a caught shadow")});
+         member("shadow_strength", &SaveOptions::shadow_strength, "Multiplies the opacity of a caught shadow"),
+         member("color_space", &SaveOptions::color_space,
+                "EXR: \"rec709\", \"acescg\", \"aces2065-1\", \"rec2020\", \"p3-d65\""),
+         member("bit_depth", &SaveOptions::bit_depth, "PNG and TIFF: 8 or 16"),
+         member("ocio", &SaveOptions::ocio, "An OpenColorIO config, whose view replaces the tone mapping"),
+         member("ocio_display", &SaveOptions::ocio_display, "Of that config, or else of $OCIO; by default its first"),
+         member("ocio_view", &SaveOptions::ocio_view, "Of that display; by default its first"),
+         member("ocio_look", &SaveOptions::ocio_look, "Of that config, applied before the view")});
     using Options = RendererOptions;
     add_record<Options>(
         "RendererOptions", "The devices, and their cache of compiled kernels.",
@@ -119,7 +126,7 @@ Memory image_channel(const Image& image, std::string_view name) {
 
 Memory develop_image(const Image& image, const SaveOptions& options) {
     const auto bitmap = std::make_shared<Bitmap>(develop(image, options));
-    return {std::as_bytes(std::get<std::span<const std::uint8_t>>(bitmap->samples())), bitmap, true};
+    return {std::visit([](auto samples) { return std::as_bytes(samples); }, bitmap->samples()), bitmap, true};
 }
 
 Memory develop_image_png(const Image& image) {

@@ -13,9 +13,10 @@ cmake --build "$build_dir" --parallel "$jobs" --target "fuzz_$target"
 # The dictionary is the words that the readers' sources quote.
 case $target in
 gltf) sources=(engine/import/gltf) ;;
-text) sources=(engine/import/{obj,ply,scene_file,ies.cpp}) ;;
+text) sources=(engine/import/{obj,ply,stl,three_mf,scene_file,ies.cpp}) ;;
+interchange) sources=(engine/import/{fbx,dae}) ;;
 archive) sources=(engine/import/{archive,scene_file}) ;;
-image) sources=(engine/image/{decode,exr,pfm,stb,oiio}.cpp) ;;
+image) sources=(engine/image/{decode,exr,exr_color,float_bitmap,pfm,stb,oiio}.cpp) ;;
 records) sources=(engine/film/checkpoint_file.cpp engine/dataset/{poses,record}.cpp kernels/shared/aov.h) ;;
 esac
 grep -rhoE '"[-#/_[:alnum:]]{1,40}"' "${sources[@]}" | sort -u >"$build_dir/$target.dict"

@@ -88,7 +88,8 @@ Bitmap decode_webp(std::string_view bytes, OiioModule::SizeCheck check) {
 }
 
 std::string encode_tiff(const Bitmap& bitmap) {
-    OIIO::ImageSpec spec{bitmap.width, bitmap.height, bitmap.channels, OIIO::TypeUInt8};
+    const OIIO::TypeDesc type = bitmap.type == SampleType::uint16 ? OIIO::TypeUInt16 : OIIO::TypeUInt8;
+    OIIO::ImageSpec spec{bitmap.width, bitmap.height, bitmap.channels, type};
     spec.attribute(straight_alpha, 1);
     spec.attribute("compression", "zip");
     // Else it is the time of writing, and equal pictures would be different files.
@@ -105,6 +106,6 @@ std::string encode_tiff(const Bitmap& bitmap) {
 
 } // namespace
 
-extern "C" const OiioModule angara_oiio_module_1{decode, decode_webp, encode_tiff};
+extern "C" const OiioModule angara_oiio_module_2{decode, decode_webp, encode_tiff};
 
 } // namespace angara::engine

@@ -21,6 +21,6 @@ struct OiioModule {
 };
 
 /// The module's `OiioModule`. The number changes with that struct and with `Bitmap`.
-inline constexpr const char* oiio_module_symbol = "angara_oiio_module_1";
+inline constexpr const char* oiio_module_symbol = "angara_oiio_module_2";
 
 } // namespace angara::engine

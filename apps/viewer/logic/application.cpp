@@ -35,7 +35,11 @@ OpenOptions without_camera(OpenOptions options) {
 /// Those that a saved scene file does not replace.
 OpenOptions after_saving(const OpenOptions& all) {
     return {.load = without_camera(all).load,
-            .look = {.half = all.look.half, .compression = all.look.compression, .background = all.look.background}};
+            .look = {.half = all.look.half,
+                     .compression = all.look.compression,
+                     .background = all.look.background,
+                     .color_space = all.look.color_space,
+                     .bit_depth = all.look.bit_depth}};
 }
 
 Scene read_scene(const fs::path& file, const OpenOptions& options) {

@@ -23,7 +23,8 @@ public:
     Bitmap(int width, int height, int channels, std::span<const float> samples);
 
     /// Reads any format that a texture may have. Of the options, `confine`, `strict` and the log apply. Throws an input
-    /// error. With `<UDIM>` in the file's name, it reads a set of tiles.
+    /// error. With `<UDIM>` in the file's name, it reads a set of tiles. An EXR file's colours are converted to
+    /// Rec. 709, but an input that takes data, such as a normal, still gets the values of the file.
     static Bitmap load(const std::filesystem::path& path, const LoadOptions& options = {});
 
     /// A set of UDIM tiles, by their numbers from 1001 to 2000, for a material's texture. Its own pixels are one texel,

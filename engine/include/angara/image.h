@@ -19,7 +19,8 @@ namespace angara {
 struct SaveOptions {
     /// PNG, JPEG and TIFF: in stops.
     std::optional<float> exposure;
-    /// PNG, JPEG and TIFF: "neutral", "agx", "aces", "srgb" or "product".
+    /// PNG, JPEG and TIFF: "neutral", "agx", "aces", "srgb" or "product". "agx" and "aces" are fits; for the transforms
+    /// themselves, see `ocio`.
     std::optional<std::string> tonemap;
     /// EXR: stores colours as half floats.
     bool half = false;
@@ -31,9 +32,21 @@ struct SaveOptions {
     bool transparent_glass = false;
     /// Multiplies the opacity of a caught shadow.
     std::optional<float> shadow_strength;
+    /// EXR: converts the colours to "rec709", "acescg", "aces2065-1", "rec2020" or "p3-d65", all linear. By default
+    /// Rec. 709, or the space of the file that the image was loaded from.
+    std::optional<std::string> color_space;
+    /// PNG and TIFF: 8 or 16 bits for each sample.
+    std::optional<int> bit_depth;
+    /// PNG, JPEG and TIFF: an OpenColorIO config, whose view takes the place of `tonemap`. It needs the OpenImageIO
+    /// module. The environment variable OCIO stands in for it only where a display, a view or a look is given.
+    std::optional<std::filesystem::path> ocio;
+    /// By default the config's first display, and that display's first view.
+    std::optional<std::string> ocio_display, ocio_view;
+    /// Applied before the view.
+    std::optional<std::string> ocio_look;
 };
 
-/// Throws an input error for a value out of range.
+/// Throws an input error for a value out of range, or an OpenColorIO view that cannot be had.
 void check_save_options(const SaveOptions& options);
 
 /// Throws now what `Image::save` would throw after the render.
@@ -42,7 +55,7 @@ void check_image_path(const std::filesystem::path& path, const SaveOptions& opti
 /// A rendered frame: linear Rec. 709, with premultiplied alpha. Copies share the pixels.
 class Image {
 public:
-    /// Reads an EXR or a PFM file. Throws an input error.
+    /// Reads an EXR or a PFM file, and converts its colours to Rec. 709. Throws an input error.
     static Image load(const std::filesystem::path& path);
 
     /// The part of the frame that the channels hold: all of it, or the crop.

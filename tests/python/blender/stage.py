@@ -125,11 +125,13 @@ def image(pixels, name="Image", **properties):
     return made
 
 
-def image_file(name, pixels, space=None):
+def image_file(name, pixels, space=None, chromaticities=None):
     path = FOLDER / name
     file = oiio.ImageOutput.create(str(path))
     spec = oiio.ImageSpec(*pixels.shape[1::-1], pixels.shape[2], pixels.dtype.name.replace("float32", "float"))
     spec.attribute("oiio:UnassociatedAlpha", int(pixels.dtype.kind != "f"))
+    if chromaticities:
+        spec.attribute("chromaticities", "float[8]", chromaticities)
     assert file.open(str(path), spec) and file.write_image(pixels) and file.close()
     made = bpy.data.images.load(str(path))
     if space:

@@ -241,6 +241,7 @@ def test_images():
     def cases():
         rgb, rgba = image_file("rgb.png", octets[..., :3]), image_file("rgba.png", octets)
         fine = image_file("fine.png", octets[..., :3].repeat(16, 0).repeat(16, 1))
+        ap1 = 0.713, 0.293, 0.165, 0.83, 0.128, 0.044, 0.32168, 0.33767
         premultiplied = np.dstack([floats[..., :3] * floats[..., 3:], floats[..., 3]])
         pictures = {
             "sRGB": rgb,
@@ -252,6 +253,7 @@ def test_images():
             "no alpha": assign(image_file("opaque.png", octets), alpha_mode="NONE"),
             "EXR": image_file("light.exr", premultiplied),
             "ACEScg": image_file("wide.exr", floats[..., :3] / 2 + 0.3, "ACEScg"),
+            "stated primaries": image_file("stated.exr", floats[..., :3] / 2 + 0.3, "ACEScg", ap1),
             "Display P3": image_file("display.png", octets[..., :3] // 2 + 100, "Display P3"),
             "TIFF": image_file("scan.tif", octets[..., :3]),
             "packed": packed(),

@@ -80,6 +80,26 @@ def test_images_and_files_have_the_command_lines_bits(renderer, model, tmp_path)
     assert (image.develop()[..., :3] == oiio.ImageBuf(str(tmp_path / "cli.png")).get_pixels(oiio.UINT8)).all()
 
 
+def test_a_file_in_acescg_is_converted_for_colours_and_skies_and_not_for_data(renderer, tmp_path):
+    image = renderer.render(wall_scene((1, 0, 0)), **SMALL)
+    image["A"][:] = 0.5
+    image.save(tmp_path / "red.exr", color_space="acescg")
+    red_in_acescg = np.array([0.613097, 0.070194, 0.020616])
+    loaded = angara.Image.load(tmp_path / "red.exr")
+    np.testing.assert_allclose(loaded.rgb, image.rgb, atol=1e-6)
+    loaded.save(tmp_path / "again.exr")
+    np.testing.assert_allclose(oiio.ImageBuf(str(tmp_path / "again.exr")).getpixel(0, 0)[:3], red_in_acescg, atol=1e-5)
+    deep = loaded.develop(bit_depth=16, tonemap="srgb")
+    assert deep.dtype == np.uint16 and tuple(deep[0, 0]) == (65535, 0, 0, 32768)
+
+    bitmap, scene = angara.Bitmap.load(tmp_path / "red.exr"), angara.Scene()
+    material = angara.Material(base_color=angara.Texture(bitmap), normal=angara.Texture(bitmap))
+    scene.sky = angara.Sky(map=bitmap)
+    forms = material.texture("base_color").bitmap, material.texture("normal").bitmap, scene.sky.map
+    expected = (2, 0, 0), 2 * red_in_acescg, (1, 0, 0)
+    np.testing.assert_allclose([each.samples[0, 0, :3] for each in forms], expected, atol=1e-5)
+
+
 def test_pixels_that_python_spoils_still_make_files(renderer, tmp_path):
     image = renderer.render(wall_scene(), **SMALL, aovs=["depth", "object-id"])
     for name in image:

@@ -127,6 +127,24 @@ def _decoded_by_blender(source: Source) -> Array | None:
     return None if pixels is None else np.nan_to_num(pixels)
 
 
+def _is_reinterpreted(source: Source) -> bool:
+    """Whether the engine goes by something in an EXR file's header that Cycles ignores, or leaves to the user."""
+    if source.path.suffix.lower() != ".exr":
+        return False
+    bpy.utils.expose_bundled_modules()
+    import OpenImageIO
+
+    with source.as_file() as name:
+        file = OpenImageIO.ImageInput.open(name)
+        if file is None:
+            OpenImageIO.geterror()
+            return False
+        spec = file.spec()
+        file.close()
+    says = ("chromaticities", "colorInteropID", "textureformat")
+    return spec.roi != spec.roi_full or any(spec.getattribute(each) is not None for each in says)
+
+
 def _to_linear(pixels: Array, space: str) -> Array:
     bpy.utils.expose_bundled_modules()
     import PyOpenColorIO
@@ -218,7 +236,7 @@ class Images:
             bitmap = self._loads[source].result() if source in self._loads else source.load()
             # The engine's floats are straight and never negative, whatever the file's.
             is_whole = bitmap.channels in (1, 3) and not image.colorspace_settings.is_data
-            if bitmap.samples.dtype.kind != "f" or is_whole:
+            if bitmap.samples.dtype.kind != "f" or (is_whole and not _is_reinterpreted(source)):
                 return _finished(bitmap, image, wants_straight)
         except angara.InputError:
             pass
