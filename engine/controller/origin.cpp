@@ -38,15 +38,16 @@ struct ExactBounds {
 vec3 render_origin(const Scene& scene, const KnownGeometry& geometry) {
     const std::vector<dmat4> once{dmat4{1}};
     // Only as far as they are needed, since the first mesh mostly settles it.
-    std::vector<dmat4> transforms;
+    std::vector<dmat4> transforms, of_skins;
     ExactBounds all;
     for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
         transforms.push_back(node.parent ? transforms[*node.parent] * node.transform : node.transform);
         if (!node.mesh) continue;
         const Bounds box = geometry.bounds(scene.meshes[*node.mesh]);
+        if (node.skin_space != SkinSpace{} && of_skins.empty()) of_skins = world_transforms(scene);
         for (const dmat4& instance : node.instances.empty() ? once : node.instances) {
-            all.grow(box, transforms[i] * instance);
+            all.grow(box, (of_skins.empty() ? transforms : of_skins)[i] * instance);
             if (all.is_near()) return vec3{0};
         }
     }
@@ -60,9 +61,7 @@ vec3 render_origin(const Scene& scene, const KnownGeometry& geometry) {
 Scene recentred(Scene scene, const vec3& origin) {
     dmat4 shift{1};
     shift[3] = {-origin, 1};
-    for (Node& node : scene.nodes) {
-        if (!node.parent) node.transform = shift * node.transform;
-    }
+    transform_scene(scene, shift);
     if (scene.fog && scene.fog->bounds) {
         const Bounds box = to_engine(*scene.fog->bounds);
         scene.fog->bounds = to_public(Bounds{box.low - origin, box.high - origin});

@@ -24,10 +24,10 @@ bool has_same_lists(const Scene& a, const Scene& b) {
 /// But for their transforms, and what the controller does not read.
 bool is_same_node(const Node& a, const Node& b) {
     const auto& [name, parent, transform, mesh, light, camera, instances, moves, category, hidden, visibility,
-                 attributes, decals] = a;
+                 attributes, decals, switched_off, skin_space] = a;
     return name == b.name && parent == b.parent && mesh == b.mesh && light == b.light && camera == b.camera &&
            instances.size() == b.instances.size() && moves == b.moves && visibility == b.visibility &&
-           attributes == b.attributes;
+           attributes == b.attributes && skin_space == b.skin_space;
 }
 
 /// As `validate` asks.
@@ -47,6 +47,7 @@ std::optional<SceneChanges> find_changes(const Scene& before, const Scene& after
         const Node &old = before.nodes[i], &node = after.nodes[i];
         if (!is_same_node(old, node)) return std::nullopt;
         if (!has_same_bits(old.transform, node.transform) || (node.parent && has_moved[*node.parent])) {
+            if (node.skin_space != SkinSpace{}) return std::nullopt;
             has_moved[i] = true;
             changes.nodes.push_back(i);
         }

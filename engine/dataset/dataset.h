@@ -98,7 +98,7 @@ protected:
     Chance chance(std::size_t view) const { return {settings_.seed, view}; }
     /// The part of a fingerprint that the settings and the options decide. `maps` are the digests of the sky maps.
     std::string choices(const std::vector<std::string>& maps) const;
-    PictureRevision revision_for(const Scene& scene, bool relit) const;
+    PictureRevision revision_for(const Scene& scene, bool relit, const std::set<std::string>& contents = {}) const;
 
 private:
     DatasetOptions options_;

@@ -33,9 +33,7 @@ Normalization normalize_scene(Scene& scene) {
         fail(ErrorKind::input, "the scene cannot be normalised: its longest side is {:g} m", longest);
     const Normalization change{1 / longest, -dvec3{bounds.centre()} / longest};
     const dmat4 transform = glm::scale(glm::translate(dmat4{1}, change.offset), dvec3{change.scale});
-    for (Node& node : scene.nodes) {
-        if (!node.parent) node.transform = transform * node.transform;
-    }
+    transform_scene(scene, transform);
 
     const auto scale = static_cast<float>(change.scale);
     for (Light& light : scene.lights) scale_light(light, scale);

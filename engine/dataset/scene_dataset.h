@@ -35,7 +35,7 @@ public:
 
     std::string fingerprint(std::size_t view, int revision) const override;
     std::string reading() const override { return reading_; }
-    PictureRevision revision() const override { return revision_for(shot_.scene, shot_.relit); }
+    PictureRevision revision() const override { return revision_for(shot_.scene, shot_.relit, shot_.contents); }
 
     std::unique_ptr<ViewStage> stage(std::vector<std::size_t> views, const StageContext& context) const override;
 

@@ -69,7 +69,8 @@ FilmRecord BatchScene::record(const FrameTask& task, const BatchFrame& frame) co
 }
 
 PictureRevision BatchScene::revision(const FrameTask& task, const BatchFrame& frame) const {
-    return revision_of({scene_of(frame), *task.scene, task.settings, sequence_.relit()});
+    return revision_of({scene_of(frame), *task.scene, task.settings, sequence_.relit(), false, sequence_.contents(),
+                        sequence_.plays()});
 }
 
 std::string BatchScene::description() const {

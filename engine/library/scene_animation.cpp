@@ -19,7 +19,7 @@ using namespace detail;
 namespace {
 
 /// From a track's public unit to the engine's.
-double unit_of(Animated what) { return what == Animated::fov ? glm::radians(1.0) : 1; }
+double unit_of(Animated what) { return what == Animated::fov || what == Animated::uv_rotation ? glm::radians(1.0) : 1; }
 
 bool fits(Animated what, std::size_t width) {
     switch (what) {
@@ -27,7 +27,11 @@ bool fits(Animated what, std::size_t width) {
     case Animated::scale: return width == 3;
     case Animated::rotation: return width == 4;
     case Animated::weights: return width > 0;
-    case Animated::fov: return width == 1;
+    case Animated::fov:
+    case Animated::visibility:
+    case Animated::uv_rotation: return width == 1;
+    case Animated::uv_offset:
+    case Animated::uv_scale: return width == 2;
     default: return width == 1 || width == 3;
     }
 }
@@ -60,7 +64,7 @@ Track public_track(const engine::Track& own, double unit) {
 }
 
 engine::AnimationChannel engine_channel(const SceneState& state, const AnimationChannel& given, std::string_view name) {
-    engine::AnimationChannel channel{.what = checked_enum<Animated>("thing to animate", given.what, Animated::input),
+    engine::AnimationChannel channel{.what = checked_enum<Animated>("thing to animate", given.what, Animated::uv_scale),
                                      .track = engine_track(given.track, unit_of(given.what), name)};
     if (!fits(given.what, channel.track->width()))
         refuse("animation \"{}\": {} numbers for each key do not fit what it drives", name, channel.track->width());
@@ -68,11 +72,13 @@ engine::AnimationChannel engine_channel(const SceneState& state, const Animation
     if (channel.gain && channel.gain->width() != 1)
         refuse("animation \"{}\": a gain has one number for each key", name);
 
-    if (given.what == Animated::input) {
+    if (engine::drives_material(given.what)) {
         const std::optional<std::uint32_t> material = state.index_of(given.material);
         if (!material) refuse("animation \"{}\": the default material cannot be animated", name);
         channel.target = *material;
         channel.input = find_input(given.input).input;
+        if (given.what != Animated::input && !state.shot.scene.materials[*material].source(channel.input).texture)
+            refuse("animation \"{}\": the input \"{}\" has no texture to move", name, given.input);
         return channel;
     }
     channel.target = state.index_of(given.object);
@@ -140,7 +146,7 @@ Animation Scene::animation(std::string_view name) const {
             channel.what = what;
             channel.track = public_track(*track, unit_of(channel.what));
             if (gain) channel.gain = public_track(*gain, 1);
-            if (channel.what == Animated::input) {
+            if (engine::drives_material(channel.what)) {
                 channel.material = state.material_at(target);
                 channel.input = engine::material_inputs.at(static_cast<std::size_t>(input)).name;
             } else {

@@ -164,6 +164,7 @@ void Scene::set_mesh_parts(ObjectId id, const std::vector<MeshPart>& parts) {
         for (std::size_t p = 0; p < parts.size(); ++p) mesh.parts[p].geometry = old.parts[p].geometry;
     } else {
         store_deformer(model, node, std::nullopt);
+        model.nodes[node].skin_space = {};
     }
     state_->mesh_index.assign(model, node, std::move(mesh));
 }
@@ -273,9 +274,10 @@ void Scene::set_deformer(ObjectId id, const std::optional<Deformer>& deformer) {
             valid->parts.push_back(std::make_shared<const engine::Deformable>(
                 DeformableReader{name, mesh.parts[p].geometry}.read(deformer->parts[p], valid->joints.size())));
         }
-        if (!valid->joints.empty() || std::ranges::any_of(valid->weights, [](double weight) { return weight != 0; }))
-            engine::deform(mesh, node, *valid, valid->weights, engine::world_transforms(model));
     }
+    model.nodes[node].skin_space = {};
+    if (valid && (!valid->joints.empty() || std::ranges::any_of(valid->weights, std::identity{})))
+        engine::deform_node(model, node, mesh, *valid, valid->weights, engine::node_transforms(model));
     if (valid || deformer_of(model, node)) state_->needs_archive = true;
     store_deformer(model, node, std::move(valid));
     state_->mesh_index.assign(model, node, std::move(mesh));

@@ -48,7 +48,7 @@ void remove_orphans(Scene& scene, const std::vector<bool>& gone, Index Node::*sl
 
 /// An animation goes with its last channel.
 void renumber_channels(Rig& rig, bool of_materials, const Renumbering& numbers) {
-    const auto is_meant = [&](const AnimationChannel& c) { return (c.what == Animated::input) == of_materials; };
+    const auto is_meant = [&](const AnimationChannel& c) { return drives_material(c.what) == of_materials; };
     std::vector<bool> emptied;
     for (Animation& animation : rig.animations) {
         const std::size_t erased = std::erase_if(
@@ -265,7 +265,7 @@ void append_nodes(Scene& scene, const Scene& model, std::uint32_t parent, std::o
 
 bool animates_materials(const Scene& scene) {
     return scene.rig && std::ranges::any_of(scene.rig->animations, [](const Animation& animation) {
-               return std::ranges::count(animation.channels, Animated::input, &AnimationChannel::what) > 0;
+               return std::ranges::any_of(animation.channels, drives_material, &AnimationChannel::what);
            });
 }
 

@@ -303,7 +303,9 @@ bool lights_itself(const Scene& scene, float exposure) {
     // Fog shows a beam that lights no surface.
     if (scene.sky || scene.fog || has_glowing_volume(scene)) return true;
     const double gain = std::exp2(std::max(exposure, 0.0f));
-    if (is_lit_as_it_stands(scene, gain)) return true;
+    std::optional<Scene> shown;
+    if (std::ranges::any_of(scene.nodes, &Node::switched_off)) remove_switched_off(shown.emplace(scene));
+    if (is_lit_as_it_stands(shown ? *shown : scene, gain)) return true;
 
     const double duration = animation_duration(scene);
     constexpr int steps = 3;

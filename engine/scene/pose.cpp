@@ -82,7 +82,7 @@ Choice default_choice(const Scene& scene) {
     // Copies of a model share their materials, and drive them with the same tracks.
     const auto clashes = [&](const AnimationChannel& channel) {
         const auto earlier = driven.find(key(channel));
-        return earlier != driven.end() && (channel.what != Animated::input || earlier->second != channel.track.get());
+        return earlier != driven.end() && (!drives_material(channel.what) || earlier->second != channel.track.get());
     };
     Choice choice;
     for (const Animation& animation : scene.rig->animations) {
@@ -113,11 +113,40 @@ Choice choose(const Scene& scene, const std::optional<std::string>& wanted) {
     return choice;
 }
 
-/// By node: what the channels have set.
+/// A texture's transform in the parts of KHR_texture_transform.
+struct UvPose {
+    vec2 offset, scale;
+    double rotation;
+
+    /// Takes the scale along u for positive. A shear is lost.
+    explicit UvPose(const glm::mat3x2& matrix) : offset(matrix[2]), rotation(std::atan2(-matrix[0].y, matrix[0].x)) {
+        scale = {glm::length(matrix[0]), glm::dot(matrix[1], vec2{std::sin(rotation), std::cos(rotation)})};
+    }
+
+    glm::mat3x2 matrix() const {
+        const vec2 u{std::cos(rotation), -std::sin(rotation)};
+        return {scale.x * u, scale.y * vec2{-u.y, u.x}, offset};
+    }
+};
+
+/// What the channels have set: by node, or by material and input.
 struct Changes {
     std::map<std::uint32_t, NodePose> placements;
     std::map<std::uint32_t, Values> weights;
+    std::map<std::pair<std::uint32_t, Input>, UvPose> textures;
 };
+
+void move_texture(const AnimationChannel& channel, const Values& values, const Scene& scene, Changes& changes) {
+    // An edit may have taken the texture away.
+    const std::optional<Texture> texture = scene.materials.at(channel.target).source(channel.input).texture;
+    if (!texture) return;
+    UvPose& pose = changes.textures.try_emplace({channel.target, channel.input}, texture->transform).first->second;
+    if (channel.what == Animated::uv_rotation) {
+        pose.rotation = values.at(0);
+    } else {
+        (channel.what == Animated::uv_offset ? pose.offset : pose.scale) = {values.at(0), values.at(1)};
+    }
+}
 
 void play(const AnimationChannel& channel, double time, Scene& scene, Changes& changes) {
     const Values values = sample(channel, time);
@@ -146,6 +175,13 @@ void play(const AnimationChannel& channel, double time, Scene& scene, Changes& c
         if (const auto lamp = scene.nodes.at(target).light) set_emission(scene.lights.at(*lamp), amount());
         break;
     case Animated::input: scene.materials.at(target).inputs[channel.input].factor = amount(); break;
+    case Animated::visibility:
+        scene.nodes.at(target).switched_off = values.at(0) == 0;
+        scene.nodes[target].moves = true;
+        break;
+    case Animated::uv_offset:
+    case Animated::uv_rotation:
+    case Animated::uv_scale: move_texture(channel, values, scene, changes); break;
     }
 }
 
@@ -160,7 +196,7 @@ std::vector<bool> displaced_nodes(const Scene& scene, const Changes& changes) {
 }
 
 void deform_meshes(Scene& scene, const Changes& changes) {
-    const std::vector<dmat4> world = world_transforms(scene);
+    const std::vector<dmat4> world = node_transforms(scene);
     const std::vector<bool> displaced = displaced_nodes(scene, changes);
     const auto is_displaced = [&](const Joint& joint) { return displaced.at(joint.node); };
     std::vector<std::size_t> users(scene.meshes.size());
@@ -179,7 +215,8 @@ void deform_meshes(Scene& scene, const Changes& changes) {
             scene.meshes.push_back(scene.meshes[*node.mesh]);
             node.mesh = scene.meshes.size() - 1;
         }
-        deform(scene.meshes[*node.mesh], index, deformer, morphs ? weights->second : deformer.weights, world);
+        deform_node(scene, index, scene.meshes[*node.mesh], deformer, morphs ? weights->second : deformer.weights,
+                    world);
         node.moves = true;
     }
 }
@@ -205,13 +242,15 @@ double animation_duration(const Scene& scene, const std::optional<std::string>& 
     return duration;
 }
 
-Scene pose_scene(const Scene& scene, double time, const std::optional<std::string>& animation) {
+Scene pose_scene(const Scene& scene, double time, const std::optional<std::string>& animation,
+                 std::optional<double> switch_time) {
     Scene posed = scene;
-    apply_pose(posed, time, animation);
+    apply_pose(posed, time, animation, switch_time);
     return posed;
 }
 
-void apply_pose(Scene& scene, double time, const std::optional<std::string>& animation) {
+void apply_pose(Scene& scene, double time, const std::optional<std::string>& animation,
+                std::optional<double> switch_time) {
     if (scene.rig && has_decals(scene)) {
         Rig rig = *scene.rig;
         rig.at_rest = std::make_shared<const Scene>(scene);
@@ -220,13 +259,17 @@ void apply_pose(Scene& scene, double time, const std::optional<std::string>& ani
     const Choice choice = choose(scene, animation);
     Changes changes;
     for (const Animation* chosen : choice) {
-        for (const AnimationChannel& channel : chosen->channels) play(channel, time, scene, changes);
+        for (const AnimationChannel& channel : chosen->channels)
+            play(channel, channel.what == Animated::visibility ? switch_time.value_or(time) : time, scene, changes);
     }
+    for (const auto& [place, pose] : changes.textures)
+        scene.materials[place.first].inputs.at(place.second).texture.value().transform = pose.matrix();
     for (const auto& [index, placement] : changes.placements) {
         scene.nodes.at(index).transform = placement.matrix();
         scene.nodes[index].moves = true;
     }
     if (!choice.empty() && !scene.rig->deformers.empty()) deform_meshes(scene, changes);
+    remove_switched_off(scene);
 }
 
 } // namespace angara::engine

@@ -23,10 +23,15 @@ double animation_duration(const Scene& scene, const std::optional<std::string>& 
 ///
 /// Give it the scene as imported, with any additions, and not a posed one. Nodes keep their indices, and geometry that
 /// is not deformed stays shared. `Node::moves` and the list of meshes depend on the choice, and not on the time.
-Scene pose_scene(const Scene& scene, double time, const std::optional<std::string>& animation = {});
+///
+/// Nodes that are switched off lose their meshes and lamps. The moments of one frame's motion must agree on those, and
+/// so give the frame's time as `switch_time`.
+Scene pose_scene(const Scene& scene, double time, const std::optional<std::string>& animation = {},
+                 std::optional<double> switch_time = {});
 
 /// The same in place.
-void apply_pose(Scene& scene, double time, const std::optional<std::string>& animation);
+void apply_pose(Scene& scene, double time, const std::optional<std::string>& animation,
+                std::optional<double> switch_time = {});
 
 inline std::optional<std::string> animation_of(const Pose& pose) {
     return pose.animation.empty() ? std::nullopt : std::optional{pose.animation};

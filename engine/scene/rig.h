@@ -34,11 +34,14 @@ struct Track {
     std::size_t width() const { return values.size() / times.size() / (interpolation == Interpolation::cubic ? 3 : 1); }
 };
 
+/// Whether a channel's target is a material, and not a node.
+inline bool drives_material(Animated what) { return what == Animated::input || what >= Animated::uv_offset; }
+
 struct AnimationChannel {
-    /// A node, or for `Animated::input` a material.
+    /// A node, or a material.
     std::uint32_t target = 0;
     Animated what = Animated::translation;
-    /// A field of view is in radians here, as in glTF.
+    /// Angles are in radians here, as in glTF.
     std::shared_ptr<const Track> track;
     /// Where there is one, its single number multiplies the track's, as a strength does a colour.
     std::shared_ptr<const Track> gain;
@@ -110,5 +113,10 @@ void append_rig(Scene& scene, const Scene& model, RigOffsets offsets);
 /// Morphs and then skins the parts of `mesh`, for the node with this deformer. `world` is from `world_transforms`.
 void deform(Mesh& mesh, std::uint32_t node, const Deformer& deformer, const std::vector<double>& weights,
             const std::vector<dmat4>& world);
+
+/// The same whatever the node's transform is, a scale of 0 too: it sets the node's `skin_space`. `world` is from
+/// `node_transforms`.
+void deform_node(Scene& scene, std::uint32_t node, Mesh& mesh, const Deformer& deformer,
+                 const std::vector<double>& weights, const std::vector<dmat4>& world);
 
 } // namespace angara::engine

@@ -18,6 +18,16 @@ struct Motion;
 struct PlacedDecal;
 struct Rig;
 
+/// The space that a skinned mesh's vertices are stored in, where its node's own cannot hold them: that of an ancestor
+/// or of the world, times `transform`.
+struct SkinSpace {
+    /// How many transforms are left out: the node's own, its parent's, and so on.
+    std::uint32_t levels_up = 0;
+    dmat4 transform{1};
+
+    bool operator==(const SkinSpace&) const = default;
+};
+
 struct Node {
     std::string name;
     /// An earlier node.
@@ -41,6 +51,10 @@ struct Node {
     NamedAttributes attributes;
     /// Printed in this order on its mesh and on those below it.
     std::vector<std::shared_ptr<const PlacedDecal>> decals;
+    /// Like `hidden`, but an animation may switch it on again. See `remove_switched_off`.
+    bool switched_off = false;
+    /// Set by `deform_node`.
+    SkinSpace skin_space;
 };
 
 /// What a user edits. Right-handed, Y up, metres, linear Rec. 709. Copies share geometry and bitmaps.
@@ -65,13 +79,20 @@ struct Scene {
     std::shared_ptr<const Motion> motion;
 };
 
-/// Each node's transform to world space.
+/// Each node's transform to world space; for a node with a `skin_space`, that of its mesh.
 std::vector<dmat4> world_transforms(const Scene& scene);
-/// One of them.
+/// The same without regard to `skin_space`.
+std::vector<dmat4> node_transforms(const Scene& scene);
+/// One of the latter.
 dmat4 world_transform(const Scene& scene, std::uint32_t node);
+
+/// Moves all nodes, in world space.
+void transform_scene(Scene& scene, const dmat4& transform);
 
 /// Takes the meshes and lamps from the nodes that are hidden, and from those below them.
 void remove_hidden(Scene& scene);
+/// The same for the nodes that are switched off. Posing does it, so this is for a scene that is shown at rest.
+void remove_switched_off(Scene& scene);
 
 /// The box around the triangles' finite vertices, and around curves and points, in world space. It leaves out what
 /// `for_each_hull` does.

@@ -116,7 +116,7 @@ Scene only_nodes(Scene scene, const std::vector<std::uint32_t>& nodes) {
 
 void turn_nodes(Scene& scene, const std::vector<std::uint32_t>& nodes, const dvec3& pivot, double angle) {
     const std::vector<bool> turns = with_descendants(scene, nodes);
-    const std::vector<dmat4> to_world = world_transforms(scene);
+    const std::vector<dmat4> to_world = node_transforms(scene);
     for (std::size_t index = 0; index < turns.size(); ++index) {
         Node& node = scene.nodes[index];
         if (!turns[index] || (node.parent && turns[*node.parent])) continue;

@@ -8,6 +8,8 @@
 #include "controller/tangents.h"
 #include "film/aovs.h"
 #include "film/range.h"
+#include "import/source_file.h"
+#include "scene/rig.h"
 #include "scene/texture_lookup.h"
 #include "scene/texture_uses.h"
 #include "scene/vertex_motion.h"
@@ -67,6 +69,18 @@ bool filters_srgb_otherwise(const PictureFacts& picture) {
     return differs;
 }
 
+bool plays_visibility_or_uvs(const PictureFacts& picture) {
+    const auto is_meant = [](const AnimationChannel& channel) { return channel.what >= Animated::visibility; };
+    return picture.plays && picture.scene.rig &&
+           std::ranges::any_of(picture.scene.rig->animations, [&](const Animation& animation) {
+               return std::ranges::any_of(animation.channels, is_meant);
+           });
+}
+
+bool has_skin_in_another_space(const PictureFacts& picture) {
+    return std::ranges::any_of(picture.scene.nodes, [](const Node& node) { return node.skin_space != SkinSpace{}; });
+}
+
 struct Row {
     int revision;
     std::string_view reason;
@@ -103,6 +117,8 @@ constexpr std::array rows{
     Row{1, "glass now has the dispersion that its file asks for", has_dispersion},
     Row{1, "the tangents that a mesh lacks now follow MikkTSpace",
         [](const PictureFacts& picture) { return has_generated_tangents(picture.scene); }},
+    Row{1, "animations now switch objects and move textures", plays_visibility_or_uvs},
+    Row{1, "a skinned mesh no longer depends on its node's transform", has_skin_in_another_space},
 };
 
 } // namespace
@@ -113,6 +129,11 @@ PictureRevision revision_of(const PictureFacts& picture) {
     PictureRevision revision{current_revision()};
     for (const Row& row : rows) {
         if (row.touches(picture)) revision.corrections.push_back({row.revision, std::string{row.reason}});
+    }
+    for (const std::string& note : picture.contents) {
+        if (!note.starts_with(correction_mark)) continue;
+        const std::string text = note.substr(correction_mark.size());
+        revision.corrections.push_back({std::stoi(text), text.substr(text.find(' ') + 1)});
     }
     return revision;
 }

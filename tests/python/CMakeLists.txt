@@ -20,7 +20,7 @@ add_test(NAME regression COMMAND ${ANGARA_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE
 # The checkers in the folder shared/ beside the project.
 set(checkers ${angara_SOURCE_DIR}/../shared/tools)
 angara_test_if_present(known_answers ${checkers}
-    ${ANGARA_TEST_PYTHON} -B ${checkers}/check_cases.py $<TARGET_FILE:angara_cli> core materials aovs inputs light)
+    ${ANGARA_TEST_PYTHON} -B ${checkers}/check_cases.py $<TARGET_FILE:angara_cli> core materials aovs inputs light formats)
 angara_test_if_present(reference_scenes ${checkers}
     ${ANGARA_TEST_PYTHON} -B ${checkers}/check_references.py $<TARGET_FILE:angara_cli>)
 

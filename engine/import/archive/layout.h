@@ -17,8 +17,9 @@ static_assert(std::endian::native == std::endian::little && sizeof(vec3) == 3 * 
 
 /// In the order of `Interpolation` and of `Animated`.
 inline const std::vector<std::string_view> interpolation_names{"step", "linear", "cubic"};
-inline const std::vector<std::string_view> property_names{"translation", "rotation", "scale", "weights",
-                                                          "fov",         "emission", "input"};
+inline const std::vector<std::string_view> property_names{"translation", "rotation",    "scale",   "weights",
+                                                          "fov",         "emission",    "input",   "visibility",
+                                                          "uv_offset",   "uv_rotation", "uv_scale"};
 
 /// Calls `visit(key, array)` for each array of a `Geometry` or a `MorphTarget`.
 template <typename Vertices, typename Visit>

@@ -89,7 +89,7 @@ Mesh read_mesh(const Json& json, const Geometries& geometries, const Scene& scen
 
 Node read_node(const Json& json, const Scene& scene, ArrayReader& arrays) {
     json.allow_keys({"name", "parent", "matrix", "last_row", "mesh", "light", "camera", "instances", "moves", "class",
-                     "visibility", "attributes", "decals"});
+                     "visibility", "attributes", "decals", "switched_off", "skin_space"});
     Node node{json["name"].text(""), read_optional_index(json["parent"], scene.nodes.size())};
     if (json["matrix"]) node.transform = scene_file::read_matrix(json["matrix"]);
     const auto last_row = json["last_row"].vector<glm::dvec4>(glm::dvec4{0, 0, 0, 1});
@@ -99,6 +99,12 @@ Node read_node(const Json& json, const Scene& scene, ArrayReader& arrays) {
     node.camera = read_optional_index(json["camera"], scene.cameras.size());
     arrays.read(json["instances"], node.instances);
     node.moves = json["moves"].boolean(false);
+    node.switched_off = json["switched_off"].boolean(false);
+    if (const Json space = json["skin_space"]) {
+        space.allow_keys({"levels_up", "matrix"});
+        node.skin_space = {read_index(space["levels_up"], scene.nodes.size() + 2),
+                           scene_file::read_matrix(space["matrix"])};
+    }
     node.category = json["class"].text("");
     scene_file::read_visibility(json["visibility"], node.visibility);
     node.attributes = arrays.read_attributes(json["attributes"]);

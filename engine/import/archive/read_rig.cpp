@@ -14,6 +14,7 @@ bool are_finite(const std::vector<float>& values) {
 /// Whether a track of this many numbers for each key can drive the property.
 bool fits(Animated what, std::size_t width) {
     if (what == Animated::weights) return true;
+    if (what == Animated::uv_offset || what == Animated::uv_scale) return width == 2;
     return what == Animated::rotation ? width == 4 : width == 1 || width == 3 || width == 4;
 }
 
@@ -79,7 +80,7 @@ private:
         if (json["gain"]) channel.gain = tracks_[read_index(json["gain"], tracks_.size())];
 
         const Json target = json["target"];
-        if (channel.what == Animated::input) {
+        if (drives_material(channel.what)) {
             channel.target = read_index(target, scene_.materials.size());
             channel.input = read_input_name(json["input"]);
             return channel;

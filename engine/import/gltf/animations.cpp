@@ -6,12 +6,15 @@
 #include <set>
 #include <tuple>
 
+#include "base/text.h"
 #include "import/gltf/accessor.h"
 
 namespace angara::engine::gltf {
 namespace {
 
 using TrackPointer = std::shared_ptr<const Track>;
+
+constexpr std::string_view visible_property = "/extensions/KHR_node_visibility/visible";
 
 template <typename Vector>
 std::vector<float> flattened(const std::vector<Vector>& vectors) {
@@ -32,6 +35,8 @@ Track read_track(const Document& document, const Json& sampler, std::size_t widt
     }
     if (are_weights || width == 1) {
         track.values = read_accessor<float>(document, output);
+    } else if (width == 2) {
+        track.values = flattened(read_accessor<vec2>(document, output));
     } else {
         track.values = width == 3 ? flattened(read_accessor<vec3>(document, output))
                                   : flattened(read_accessor<vec4>(document, output));
@@ -101,7 +106,7 @@ public:
             const std::optional<Target> target = read_target(channel["target"]);
             sampler_ = channel["sampler"];
             if (target && !add(*target))
-                source.ignore(fmt::format("the animation of {:.80}*{:.80}", target->list, target->property));
+                source.ignore(fmt::format("the animation of {:.80}*{:.160}", target->list, target->property));
         }
         std::vector<AnimationChannel> channels;
         channels.reserve(channels_.size());
@@ -123,6 +128,14 @@ private:
         const TrackPointer whole = track(width);
         document_.reserve(whole->values.size(), 2 * sizeof(float));
         return last_component(*whole, factor);
+    }
+
+    /// Only steps are valid for a boolean, but a sampler that names no interpolation is linear.
+    TrackPointer switch_track() {
+        TrackPointer given = track(1);
+        if (given->interpolation != Interpolation::linear) return given;
+        document_.reserve(given->values.size(), 2 * sizeof(float));
+        return std::make_shared<const Track>(Track{given->times, given->values, Interpolation::step});
     }
 
     AnimationChannel& channel(std::uint32_t target, Animated what, Input input = {}) {
@@ -163,6 +176,8 @@ private:
         } else if (target.property == "/weights") {
             if (const std::size_t count = target_count(node))
                 channel(node, Animated::weights).track = track(count, true);
+        } else if (target.property == visible_property) {
+            channel(node, Animated::visibility).track = switch_track();
         } else {
             return false;
         }
@@ -203,9 +218,47 @@ private:
         } else if (target.property == "/pbrMetallicRoughness/roughnessFactor") {
             input(Input::roughness).track = track(1);
         } else {
-            return false;
+            return add_for_texture(target.property, json, material);
         }
         return true;
+    }
+
+    bool add_for_texture(std::string_view property, const Json& json, std::uint32_t material) {
+        constexpr std::string_view extension = "/extensions/KHR_texture_transform/";
+        const std::size_t at = property.rfind(extension);
+        if (at == std::string_view::npos || at == 0) return false;
+        const std::string_view part = property.substr(at + extension.size());
+        if (part != "offset" && part != "rotation" && part != "scale") return false;
+        Json info = json;
+        for (const std::string_view key : split(property.substr(1, at - 1), '/')) info = info[key];
+        if (!info) return false;
+
+        const TextureInputs& textures = context_.meshes.texture_inputs.at(material);
+        const auto inputs = textures.find(info.key());
+        // Some textures are not read, such as that of occlusion.
+        if (inputs == textures.end()) return true;
+        for (const Input input : inputs->second) {
+            if (!context_.scene.materials[material].source(input).texture) continue;
+            if (part == "offset") {
+                channel(material, Animated::uv_offset, input).track = track(2);
+                continue;
+            }
+            keep_unrecoverable_parts(info["extensions"]["KHR_texture_transform"], material, input);
+            const bool is_scale = part == "scale";
+            channel(material, is_scale ? Animated::uv_scale : Animated::uv_rotation, input).track =
+                track(is_scale ? 2 : 1);
+        }
+        return true;
+    }
+
+    /// Posing reads the part that no channel drives from the texture's matrix, which tells the rotation from the scale
+    /// only if the scale along u is positive. Otherwise both get a channel.
+    void keep_unrecoverable_parts(const Json& transform, std::uint32_t material, Input input) {
+        const auto scale = transform["scale"].vector<vec2>(vec2{1});
+        if (scale.x > 0 || channel(material, Animated::uv_scale, input).track) return;
+        channel(material, Animated::uv_scale, input).track = constant(std::vector<float>{scale.x, scale.y});
+        channel(material, Animated::uv_rotation, input).track =
+            constant(std::vector<float>{transform["rotation"].number(0)});
     }
 
     /// Gives a new channel the colour and the strength that hold where the other alone is animated.
@@ -225,6 +278,23 @@ private:
 };
 
 } // namespace
+
+std::set<std::size_t> switched_nodes(const Document& document) {
+    std::set<std::size_t> nodes;
+    for (const Json& animation : document["animations"].elements()) {
+        try {
+            for (const Json& channel : animation["channels"].elements()) {
+                const std::optional<Target> target = read_target(channel["target"]);
+                if (target && target->list == "/nodes/" && target->property == visible_property)
+                    nodes.insert(target->index);
+            }
+        } catch (const Error&) {
+            // `read_rig` warns of it.
+            continue;
+        }
+    }
+    return nodes;
+}
 
 std::shared_ptr<const Rig> read_rig(const Document& document, const NodeTable& nodes, const MeshTable& meshes,
                                     const Scene& scene, SourceFile& source) {

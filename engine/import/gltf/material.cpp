@@ -56,8 +56,8 @@ Medium read_volume(const Json& volume, const Json& scatter) {
 
 class MaterialReader {
 public:
-    MaterialReader(const Json& json, Textures& textures, bool may_change)
-        : json_(json), textures_(textures), may_change_(may_change) {}
+    MaterialReader(const Json& json, Textures& textures, bool may_change, TextureInputs& texture_inputs)
+        : json_(json), textures_(textures), may_change_(may_change), texture_inputs_(texture_inputs) {}
 
     Material read() {
         material_.name = name_of(json_);
@@ -96,6 +96,7 @@ private:
         }
         const bool srgb = material_inputs[static_cast<std::size_t>(input)].kind == InputKind::color;
         set_texture(material_, input, {factor, textures_.read(info, srgb), part, offset});
+        texture_inputs_[info.key()].push_back(input);
     }
 
     void read_property(const Property& property) {
@@ -140,6 +141,7 @@ private:
     void read_normal(Input input, const Json& info) {
         if (!info) return;
         set_texture(material_, input, normal_map_source(textures_.read(info, false), info["scale"].number(1)));
+        texture_inputs_[info.key()].push_back(input);
     }
 
     void read_directions() {
@@ -161,13 +163,14 @@ private:
     const Json& json_;
     Textures& textures_;
     bool may_change_;
+    TextureInputs& texture_inputs_;
     Material material_;
 };
 
 } // namespace
 
-Material read_material(const Json& json, Textures& textures, bool may_change) {
-    return MaterialReader{json, textures, may_change}.read();
+Material read_material(const Json& json, Textures& textures, bool may_change, TextureInputs& texture_inputs) {
+    return MaterialReader{json, textures, may_change, texture_inputs}.read();
 }
 
 } // namespace angara::engine::gltf

@@ -6,7 +6,6 @@
 #include <tbb/parallel_for_each.h>
 
 #include "import/gltf/accessor.h"
-#include "import/gltf/material.h"
 #include "import/gltf/primitive.h"
 
 namespace angara::engine::gltf {
@@ -48,7 +47,7 @@ public:
         for (const Job& job : jobs_) {
             for (const std::string& warning : job.warnings) source_.warn(fmt::format("{}: {}", job.label, warning));
         }
-        const std::vector<dmat4> world = world_transforms(scene_);
+        const std::vector<dmat4> world = node_transforms(scene_);
         for (std::size_t i = 0; i < meshes_.size(); ++i) {
             within(meshes_[i].label, [&] { fill(scene_.meshes[i], meshes_[i], world); });
         }
@@ -158,7 +157,10 @@ private:
     std::uint32_t add_material(const Json& reference) {
         const Json json = document_.item("materials", reference);
         const auto [entry, is_new] = table_.materials.try_emplace(whole_number(reference), scene_.materials.size());
-        if (is_new) scene_.materials.push_back(read_material(json, textures_, document_.has_animation_pointers()));
+        if (is_new) {
+            scene_.materials.push_back(read_material(json, textures_, document_.has_animation_pointers(),
+                                                     table_.texture_inputs.emplace_back()));
+        }
         return entry->second;
     }
 
@@ -171,7 +173,10 @@ private:
             reserve_copy(document_, part);
             if (is_skinned) check_joints(part, deformer.joints.size());
         }
-        if (is_deformed) deform(mesh, pending.node, deformer, deformer.weights, world);
+        if (is_deformed) deform_node(scene_, pending.node, mesh, deformer, deformer.weights, world);
+        if (is_skinned && glm::determinant(world[pending.node]) < 0 &&
+            glm::determinant(world[deformer.joints[0].node] * deformer.joints[0].inverse_bind) > 0)
+            source_.note_correction(1, "a skinned mesh under a mirroring node is no longer inside out");
     }
 
     const Document& document_;

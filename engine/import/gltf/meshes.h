@@ -1,5 +1,6 @@
 #pragma once
 
+#include "import/gltf/material.h"
 #include "import/gltf/nodes.h"
 
 namespace angara::engine::gltf {
@@ -7,6 +8,8 @@ namespace angara::engine::gltf {
 struct MeshTable {
     /// By the file's index, the scene's.
     std::map<std::size_t, std::uint32_t> materials;
+    /// By the scene's material.
+    std::vector<TextureInputs> texture_inputs;
     /// By the scene's node.
     std::map<std::uint32_t, Deformer> deformers;
 };

@@ -117,8 +117,8 @@ Light read_light(const Json& json, float scale, SourceFile& source) {
 
 class NodeReader {
 public:
-    NodeReader(const Document& document, SourceFile& source, Scene& scene)
-        : document_(document), source_(source), scene_(scene), nodes_(document["nodes"]),
+    NodeReader(const Document& document, const std::set<std::size_t>& switched, SourceFile& source, Scene& scene)
+        : document_(document), switched_(switched), source_(source), scene_(scene), nodes_(document["nodes"]),
           lights_(document["extensions"]["KHR_lights_punctual"]["lights"]), parents_(nodes_.size()) {}
 
     NodeTable read() {
@@ -237,14 +237,17 @@ private:
             pending.pop_back();
             const std::uint32_t place = add(visit.index, visit.parent);
             const Json& json = table_.json[place];
-            const bool is_visible =
-                visit.is_visible && json["extensions"]["KHR_node_visibility"]["visible"].boolean(true);
+            const bool is_on = json["extensions"]["KHR_node_visibility"]["visible"].boolean(true);
+            const bool is_switched = switched_.contains(visit.index);
+            const bool is_visible = visit.is_visible && (is_on || is_switched);
+            scene_.nodes[place].switched_off = !is_on && is_switched;
             add_contents(place, is_visible);
             push(indices(json["children"]), place, is_visible);
         }
     }
 
     const Document& document_;
+    const std::set<std::size_t>& switched_;
     SourceFile& source_;
     Scene& scene_;
     Json nodes_, lights_;
@@ -255,8 +258,9 @@ private:
 
 } // namespace
 
-NodeTable read_nodes(const Document& document, SourceFile& source, Scene& scene) {
-    return NodeReader{document, source, scene}.read();
+NodeTable read_nodes(const Document& document, const std::set<std::size_t>& switched, SourceFile& source,
+                     Scene& scene) {
+    return NodeReader{document, switched, source, scene}.read();
 }
 
 NodePose read_placement(const Json& node) {

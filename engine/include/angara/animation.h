@@ -24,10 +24,11 @@ struct Track {
 
 struct AnimationChannel {
     Animated what = Animated::translation;
-    /// Unless `what` is `input`.
+    /// Unless it drives a material.
     ObjectId object{};
     Track track;
-    /// For `input`, such as "base_color". The default material cannot be animated.
+    /// For `input` and a texture's transform, with an input such as "base_color". The default material cannot be
+    /// animated.
     MaterialId material{};
     std::string input;
     /// Where there is one, its single number multiplies the track's, as a strength does a colour.

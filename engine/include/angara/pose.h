@@ -20,6 +20,12 @@ enum class Animated {
     emission,
     /// A material input's value, or its texture's factor, as 1 or 3 numbers.
     input,
+    /// One number for an object: at 0 it is left out, with those below it.
+    visibility,
+    /// Of a material input's texture, as in KHR_texture_transform: 2 numbers, an angle in degrees, and 2 numbers.
+    uv_offset,
+    uv_rotation,
+    uv_scale,
 };
 
 struct AnimationDescription {

@@ -337,3 +337,21 @@ def test_decals_survive_scene_files_and_archives_and_can_be_removed(tmp_path):
     )
     with pytest.raises(angara.InputError, match="a decal's width"):
         scene.add_decal("wall", angara.Decal(logo.image, width=0))
+
+
+def test_channels_switch_an_object_and_move_a_texture(tmp_path):
+    scene = angara.Scene()
+    paint = scene.add_material("paint", angara.Material(base_color=angara.Texture(np.zeros((2, 2, 3), np.uint8))))
+    ball = scene.add_mesh("ball", angara.Mesh.sphere(1), paint)
+    blink = angara.AnimationChannel("visibility", ball, angara.Track(times=[0, 1], values=[1, 0]))
+    turn = {"what": "uv_rotation", "material": paint, "track": angara.Track(times=[0, 1], values=[0, 90])}
+    with pytest.raises(angara.InputError, match="no texture"):
+        scene.add_animation(angara.Animation("show", [angara.AnimationChannel(input="roughness", **turn)]))
+    scene.add_animation(angara.Animation("show", [blink, angara.AnimationChannel(input="base_color", **turn)]))
+    scene.save(tmp_path / "ball.angara")
+
+    scene = angara.Scene.load(tmp_path / "ball.angara")
+    assert scene.animation("show").channels[1].track.values == pytest.approx([0, 90])
+    assert scene.bounds is not None
+    scene.pose = angara.Pose(time=1)
+    assert scene.bounds is None

@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "glb.h"
+#include "import/archive/archive.h"
 #include "scene/pose.h"
 #include "scene/rig.h"
 
@@ -32,6 +33,8 @@ struct Animating : Glb {
     static json pointer(const char* path) {
         return {{"path", "pointer"}, {"extensions", {{"KHR_animation_pointer", {{"pointer", path}}}}}};
     }
+
+    Scene packed(const Scene& scene) const { return import_file("packed.angara", encode_archive({scene})).scene; }
 
     /// The corner at the origin follows node 1, the one on X both joints equally, and the one on Y node 2.
     void add_skin() {
@@ -152,7 +155,7 @@ TEST_CASE_METHOD(Animating, "animation: joints carry vertices and normals by the
 
 TEST_CASE_METHOD(Animating, "animation: joints that shrink to nothing leave a valid scene") {
     add_skin();
-    animate(0, on(GENERATE(0, 1), "scale"), "VEC3", {1, 1, 1, 0, 0, 0});
+    animate(0, on(1, "scale"), "VEC3", {1, 1, 1, 0, 0, 0});
     const Scene scene = pose_scene(load(), 3);
     CHECK_NOTHROW(validate(scene));
     CHECK(scene_bounds(scene).size() == vec3{0});
@@ -245,6 +248,90 @@ TEST_CASE_METHOD(Animating, "animation: pointers reach cameras, lamps and materi
     CHECK(scene.materials[0].source(Input::opacity).factor.x == 0.25f);
     CHECK(scene.materials[0].source(Input::emission).factor == vec3{0, 3, 0});
     CHECK_THAT(messages, Catch::EndsWith("ignored: the animation of /cameras/*/perspective/znear\n"));
+}
+
+TEST_CASE_METHOD(Animating,
+                 "glTF: a skinned mesh stays where its joints are, and faces the same way, under any scale") {
+    add_skin();
+    const json scale = GENERATE(json{0, 0, 0}, json{1, 0, 1}, json{1e-30, 1e-30, 1e-30}, json{-1, 1, 1});
+    const bool is_of_parent = GENERATE(false, true);
+    file["nodes"].push_back({{"children", {0}}, {"rotation", {0.6, 0, 0, 0.8}}});
+    file["nodes"][is_of_parent ? 3 : 0]["scale"] = scale;
+    file["nodes"][1]["translation"] = {0, 0, 2};
+    file["scenes"][0]["nodes"] = {3, 1};
+    Scene scene = packed(load());
+    transform_scene(scene, NodePose{.translation = {0, 0, 1}}.matrix());
+    CHECK(near(scene_bounds(scene).low, {0, 0, 3}));
+    CHECK(near(scene_bounds(scene).high, {1, 1, 3}));
+
+    // The renderer swaps front and back under a mirroring transform.
+    const uvec3 triangle = first_geometry(scene).triangles.at(0);
+    const auto at = [&](int i) { return corner(scene, 1, static_cast<int>(triangle[i])); };
+    CHECK(glm::cross(at(1) - at(0), at(2) - at(0)).z * glm::determinant(world_transforms(scene)[1]) > 0);
+}
+
+TEST_CASE_METHOD(Animating,
+                 "animation: a skinned mesh's own scale may pass through zero, and shrinks only its children") {
+    add_skin();
+    file["nodes"][0]["children"] = {3};
+    file["nodes"].push_back({{"translation", {4, 0, 0}}});
+    animate(0, on(0, "scale"), "VEC3", {1, 1, 1, -1, -1, -1});
+    for (const double time : {1.5, 2.0, 3.0}) {
+        const Scene scene = pose_scene(load(), time);
+        CHECK(near(corner(scene, 0, 1), {1, 0, 0}));
+        CHECK(world_transforms(scene)[1][3].x == 4 * (2 - time));
+    }
+}
+
+TEST_CASE_METHOD(Animating,
+                 "animation: visibility switches a node with its lamps and children, but not what was hidden") {
+    file.merge_patch(json::parse(R"({"extensionsUsed": ["KHR_animation_pointer", "KHR_node_visibility"],
+        "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point"}]}},
+        "nodes": [{"children": [1, 2], "extensions": {"KHR_node_visibility": {"visible": false}}},
+                  {"mesh": 0, "extensions": {"KHR_lights_punctual": {"light": 0}}},
+                  {"mesh": 0, "extensions": {"KHR_node_visibility": {"visible": false}}}]})"));
+    animate(0, pointer("/nodes/0/extensions/KHR_node_visibility/visible"), "SCALAR", {1, 0},
+            GENERATE("STEP", "LINEAR"));
+    Scene scene = packed(load());
+    const auto shows = [](const Scene& posed) {
+        CHECK_FALSE(posed.nodes.at(2).mesh);
+        CHECK(posed.nodes[1].mesh.has_value() == posed.nodes[1].light.has_value());
+        return posed.nodes[1].mesh.has_value();
+    };
+    CHECK(shows(pose_scene(scene, 2.9)));
+    CHECK_FALSE(shows(pose_scene(scene, 3)));
+    CHECK(shows(pose_scene(scene, 3.1, {}, 2.9)));
+    CHECK(messages.empty());
+
+    Scene still = scene;
+    remove_switched_off(still);
+    CHECK_FALSE(shows(still));
+    scene.nodes[0].hidden = true;
+    remove_hidden(scene);
+    CHECK_FALSE(shows(pose_scene(scene, 2)));
+}
+
+TEST_CASE_METHOD(Animating, "animation: a texture's transform is what a file with those values at rest would give") {
+    const std::string material = R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0,
+        "extensions": {"KHR_texture_transform": {"offset": [0.1, 0.2], "rotation": 0.5}}}}, "normalTexture": {"index": 0}})";
+    file["extensionsUsed"] = {"KHR_animation_pointer"};
+    load_material(material.c_str());
+    const std::string path = "/materials/0/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform";
+    json& transform = file[json::json_pointer{path}];
+    transform["scale"] = GENERATE(json{2, -3}, json{-2, 3}, json{0, 0});
+    const std::string part = GENERATE("offset", "rotation", "scale");
+    const bool is_angle = part == "rotation";
+    animate(0, pointer((path + "/" + part).c_str()), is_angle ? "SCALAR" : "VEC2",
+            is_angle ? std::vector<float>{0, 8} : std::vector<float>{0, 0, -8, 2});
+    const Material posed = pose_scene(packed(load()), 2).materials.at(0);
+
+    transform[part] = is_angle ? json(4) : json{-4, 1};
+    const Material still = load().materials.at(0);
+    for (const Input input : {Input::base_color, Input::opacity, Input::normal}) {
+        const glm::mat3x2 error = posed.source(input).texture->transform - still.source(input).texture->transform;
+        CHECK(glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < 1e-5);
+    }
+    CHECK(messages.empty());
 }
 
 TEST_CASE_METHOD(Animating, "animation: a broken one is left out with a warning, or refused when strict") {

@@ -2,6 +2,8 @@
 
 #include <catch2/catch.hpp>
 
+#include "import/source_file.h"
+#include "scene/rig.h"
 #include "scene/shapes.h"
 
 using namespace angara;
@@ -14,14 +16,15 @@ struct Picture {
     Scene scene;
     CompiledScene compiled;
     RenderSettings settings;
-    bool relit = false, has_background = false;
+    bool relit = false, has_background = false, plays = false;
+    std::set<std::string> contents;
 
     void place(const Light& light) {
         scene.nodes.push_back({.light = static_cast<std::uint32_t>(scene.lights.size())});
         scene.lights.push_back(light);
     }
     std::string changes_since(int revision) const {
-        return revision_of({scene, compiled, settings, relit, has_background}).changes_since(revision);
+        return revision_of({scene, compiled, settings, relit, has_background, contents, plays}).changes_since(revision);
     }
 };
 
@@ -36,6 +39,23 @@ TEST_CASE("glass changes the picture of a light that has no size") {
     CHECK(picture.changes_since(1).empty());
     picture.compiled.has_clear_glass = false;
     CHECK(picture.changes_since(0).empty());
+}
+
+TEST_CASE("a correction that a file's reader notes changes its picture") {
+    const SourceFile source{"part.stl", {}};
+    source.note_reading("without map.png");
+    source.note_correction(1, "it now has colours");
+    const Picture picture{.contents = source.contents()};
+    CHECK(picture.changes_since(0) == "it now has colours");
+    CHECK(picture.changes_since(1).empty());
+}
+
+TEST_CASE("animated visibility changes a picture only where it plays") {
+    Picture picture;
+    picture.scene.rig = std::make_shared<const Rig>(Rig{{{"blink", {{.what = Animated::visibility}}}}});
+    CHECK(picture.changes_since(0).empty());
+    picture.plays = true;
+    CHECK_THAT(picture.changes_since(0), Contains("switch objects"));
 }
 
 TEST_CASE("glass changes only the noise of other lights") {
