@@ -14,7 +14,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
     # Neither the mutator nor the checks should count as coverage.
     set_property(SOURCE mutator.cpp PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
     target_compile_options(angara_reach PRIVATE -fno-sanitize=fuzzer-no-link)
-    foreach(target gltf text archive image records)
+    foreach(target gltf text interchange archive image records)
         add_executable(fuzz_${target} libfuzzer.cpp ../support/scratch.cpp)
         target_compile_definitions(fuzz_${target} PRIVATE ANGARA_FUZZ_TARGET="${target}")
         target_link_libraries(fuzz_${target} PRIVATE angara_fuzz_targets angara_test_reader TBB::tbb)

@@ -25,7 +25,7 @@ void mutate_bytes(std::string& bytes, std::mt19937& random) {
 } // namespace
 
 TEST_CASE("every seed is accepted, and every finding is accepted or refused") {
-    const std::string target = GENERATE("gltf", "text", "archive", "image", "records");
+    const std::string target = GENERATE("gltf", "text", "interchange", "archive", "image", "records");
     REQUIRE(stored_inputs("seeds", target).size() > 3);
     for (const auto& path : stored_inputs("seeds", target)) {
         CAPTURE(path);
@@ -38,7 +38,7 @@ TEST_CASE("every seed is accepted, and every finding is accepted or refused") {
 }
 
 TEST_CASE("a mutated or shortened file gives an input error, or a scene that kernels can follow") {
-    const std::string target = GENERATE("gltf", "text", "archive", "image", "records");
+    const std::string target = GENERATE("gltf", "text", "interchange", "archive", "image", "records");
     const Mutator mutator{target};
     int accepted = 0, refused = 0;
     for (const auto& path : stored_inputs("seeds", target)) {

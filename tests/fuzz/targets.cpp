@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "controller/compiled_scene.h"
 #include "controller/scene_controller.h"
 #include "dataset/outlines.h"
@@ -106,10 +107,22 @@ void gltf(std::string_view input) {
     import_file("model.glb", input);
 }
 
+/// The parts are packed here, or nothing behind the checksums would be reached.
+void three_mf(std::string_view input) {
+    if (input.starts_with("PK")) return import_file("model.3mf", input);
+    ZipWriter zip;
+    const std::vector<std::string_view> parts = split(input, '\0');
+    constexpr std::array names{"3D/3dmodel.model", "3D/other.model", "Metadata/model_settings.config",
+                               "Metadata/project_settings.config", "_rels/.rels"};
+    for (std::size_t i = 0; i < std::min(parts.size(), names.size()); ++i) zip.add(names.at(i), parts[i]);
+    zip.add("t.png", read_file(folder() / "t.png"));
+    import_file("model.3mf", zip.finish());
+}
+
 void text(std::string_view input) {
     const std::string_view rest = input.substr(std::min<std::size_t>(input.size(), 1));
     // What one input wrote must not reach the next.
-    for (const char* name : {"model.obj", "model.mtl", "model.ply", "scene.json", "lamp.ies"})
+    for (const char* name : {"model.obj", "model.mtl", "model.ply", "model.stl", "model.3mf", "scene.json", "lamp.ies"})
         fs::remove(folder() / name);
     if (input.starts_with('s')) return import_file("scene.json", rest);
     if (input.starts_with('i')) {
@@ -118,8 +131,12 @@ void text(std::string_view input) {
                                              {"light": {"type": "point", "ies": "lamp.ies"}}]})");
     }
     if (input.starts_with('p')) return import_file("model.ply", rest);
+    if (input.starts_with('t')) return import_file("model.stl", rest);
+    if (input.starts_with('3')) return three_mf(rest);
     import_pair("model.obj", "model.mtl", rest);
 }
+
+void interchange(std::string_view input) { import_file(input.starts_with('<') ? "model.dae" : "model.fbx", input); }
 
 void archive(std::string_view input) {
     if (input.starts_with("PK")) return import_file("scene.angara", input);
@@ -194,7 +211,8 @@ struct Ration {
 
 bool run_target(std::string_view target, std::string_view input) {
     static const std::map<std::string_view, void (*)(std::string_view)> targets{
-        {"gltf", gltf}, {"text", text}, {"archive", archive}, {"image", image}, {"records", records}};
+        {"gltf", gltf},       {"text", text},   {"interchange", interchange},
+        {"archive", archive}, {"image", image}, {"records", records}};
     const Ration ration;
     try {
         targets.at(target)(input);

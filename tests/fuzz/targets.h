@@ -14,7 +14,10 @@ namespace angara::test {
 /// | Target | Input |
 /// |---|---|
 /// | "gltf" | A GLB file; or a .gltf file, a null byte and its data.bin |
-/// | "text" | 's', 'p' or 'i' and a scene, PLY or IES file; or another byte, an OBJ file, a null byte, model.mtl |
+/// | "text" | 's', 'p', 't' or 'i' and a scene, PLY, STL or IES file |
+/// | | '3' and a 3MF file, or its parts between null bytes |
+/// | | Another byte, an OBJ file, a null byte and model.mtl |
+/// | "interchange" | A DAE file if it starts with '<', else an FBX file |
 /// | "archive" | A ZIP file; or its scene.json, a null byte and its arrays.bin |
 /// | "image" | An image file |
 /// | "records" | A checkpoint's header, a null byte and its blocks; or, without a null byte, a file of poses |

@@ -86,7 +86,7 @@ class DamagedFiles(TileTest):
     def test_a_png_that_unpacks_to_more_than_its_pixels_is_refused(self) -> None:
         self.assert_texture_refused(self.put("bomb.png", png(4, 4, 0, zlib.compress(bytes(32 << 20)))), "unpacks")
 
-    def test_a_model_that_crashes_assimp_is_refused(self) -> None:
+    def test_a_model_that_holds_itself_is_refused(self) -> None:
         self.assert_refused(self.put("loop.dae", collada('<node id="n0"><instance_node url="#n0"/></node>')), "damaged")
 
     def test_a_model_that_multiplies_without_bound_is_refused(self) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 import numpy.typing as npt
 import OpenImageIO as oiio
 from harness import PROGRAM, TIMEOUT, Gltf
+from reader_model import DAE
 from tiles import HAS_MODULE, NO_MODULE, TileTest, linear, png
 
 ORANGE = np.array([200, 100, 50])
@@ -121,7 +122,7 @@ class TextureFiles(TileTest):
             self.assertRegex(result.stderr, f"{subject} needs the OpenImageIO module.*libopenimageio-dev")
 
     def test_without_the_reader_the_message_says_where_it_belongs(self) -> None:
-        (self.folder / "part.dae").write_text("<COLLADA/>")
+        (self.folder / "part.dae").write_text(DAE)
         result = self.run_copy("info part.dae")
         self.assertEqual(result.returncode, 2, result.stderr)
         self.assertRegex(result.stderr, "part.dae: its format needs the program angara-reader.*ANGARA_READER_DIR")

@@ -1,9 +1,12 @@
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
+find_package(ZLIB REQUIRED)
 
 angara_test(import
     SOURCES classic_formats_test.cpp classic_models_test.cpp scene_file_test.cpp
-    LIBRARIES angara_import angara_test_reader ${MINIZIP_LIBRARY} nlohmann_json::nlohmann_json)
+        dae_test.cpp fbx_records_test.cpp fbx_test.cpp
+        model_frame_test.cpp polypaint_test.cpp stl_test.cpp three_mf_test.cpp
+    LIBRARIES angara_import angara_test_reader ${MINIZIP_LIBRARY} nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 angara_test(gltf
     SOURCES gltf_animation_test.cpp gltf_compression_test.cpp gltf_test.cpp

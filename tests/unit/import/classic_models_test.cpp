@@ -1,4 +1,4 @@
-// PLY, and the formats that Assimp reads.
+// PLY, STL and 3MF, and the models that come with Assimp.
 #include <algorithm>
 #include <array>
 #include <bit>
