@@ -38,7 +38,8 @@ endif()
 
 file(MAKE_DIRECTORY ${package})
 file(GLOB sources CONFIGURE_DEPENDS angara/*.py angara/*.pyi angara/py.typed)
-foreach(file ${sources} ${angara_BINARY_DIR}/angara ${angara_BINARY_DIR}/angara-reader ${angara_BINARY_DIR}/angara-oiio.so
+foreach(file ${sources} ${CMAKE_CURRENT_SOURCE_DIR}/angara/_usd
+    ${angara_BINARY_DIR}/angara ${angara_BINARY_DIR}/angara-reader ${angara_BINARY_DIR}/angara-oiio.so
     ${angara_BINARY_DIR}/angara-vdb.so)
     cmake_path(GET file FILENAME name)
     file(CREATE_LINK ${file} ${package}/${name} SYMBOLIC)

@@ -51,6 +51,7 @@ void add_bench(const Command& program) {
     add_sampling_options(command.group("Sampling"), bench.scene.settings);
     add_camera_options(command.group("Camera"), bench.scene);
     add_scene_options(command.group("Light and input"), bench.scene);
+    add_variant_option(command.group("Light and input"), bench.scene.load);
     add_device_options(command.group("Devices"), bench.renderer);
     command.add_log_options("Reports");
     const Option json = command.group("Reports").flag("--json", "As JSON", [&] { bench.json = true; });

@@ -32,6 +32,7 @@ void add_info(const Command& program) {
     add_setting_option(report, "size", info.scene.settings, "The picture to count memory for");
     command.add_log_options("Report");
     add_scene_options(command.group("Light and input"), info.scene);
+    add_variant_option(command.group("Light and input"), info.scene.load);
     command.footer("Examples:\n"
                    "  angara info model.glb\n"
                    "  angara info room.json --size 3840x2160 --json");

@@ -28,6 +28,7 @@ void add_pack(const Command& program) {
         .required();
     command.add_log_options("Output");
     add_import_options(command.group("Input"), pack.options);
+    add_variant_option(command.group("Input"), pack.options);
     command.footer("Examples:\n"
                    "  angara pack room.json -o room.angara\n"
                    "  angara pack part.stl --up z --scale 0.001 -o part.angara");

@@ -26,7 +26,10 @@ void add_batch_options(const Group& group, RenderCommand& render) {
     SequenceOptions& set = render.batch.sequence;
     group.value("--frames", "A[:B[:STEP]]", "Play the animation; #### in a file's name is the number",
                 [&](Text text) { set.frames = parse_frames(text); });
-    group.value("--fps", "N", "Frames in a second (24)", [&](Text text) { set.fps = parse_positive(text); });
+    group.value("--fps", "N", "Frames in a second (24, or a USD stage's own)", [&](Text text) {
+        set.fps = parse_positive(text);
+        set.forces_fps = true;
+    });
     group.value("--animation", "NAME", "The one to play; all its frames without --frames",
                 [&](Text text) { set.animation = text; });
     group.value("--shutter", "FRACTION", "Of a frame, for motion blur (0)",
@@ -37,8 +40,10 @@ void add_batch_options(const Group& group, RenderCommand& render) {
         .value("--turn", "OBJECT", "Turn only this, while a backdrop stays; may repeat",
                [&](Text text) { set.turned.emplace_back(text); })
         .needs(turntable);
-    group.value("--variant", "NAME|all", "Of the materials; {variant} in a file's name",
-                [&](Text text) { set.variant = text; });
+    group.value("--variant", "NAME|SET=NAME|all", "Of the materials ({variant} in a file's name), or of a USD stage",
+                [&](Text text) {
+                    if (!select_variant(text, render.scene.load)) set.variant = text;
+                });
     group.flag("--skip-existing", "Keep the frames that are finished", [&] { render.batch.skip_existing = true; });
 }
 
@@ -101,6 +106,7 @@ void run_render(RenderCommand& command, Console& console) {
         batch.inputs.push_back(*sky);
     if (command.preview.file) batch.other_images.push_back(*command.preview.file);
     console.attach(command.scene.load);
+    settle_variant(command.scenes, command.scene.load, command.batch.sequence.variant);
     std::vector<SceneSource> scenes;
     for (const std::filesystem::path& file : command.scenes)
         scenes.push_back(source_that_warns_once(command.scene, file));

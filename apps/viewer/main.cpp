@@ -62,6 +62,7 @@ void declare(const cli::Command& program) {
     cli::add_sampling_options(program.group("Sampling"), set.settings);
     cli::add_camera_options(program.group("Camera"), set);
     cli::add_scene_options(program.group("Light and input"), set);
+    cli::add_variant_option(program.group("Light and input"), set.load);
     cli::add_device_options(program.group("Devices"), view.renderer);
     program.group("Window").value("--ui-scale", "FACTOR", "The size of text and controls (as the monitor says)",
                                   [&](Text text) { view.ui_scale = cli::parse_positive(text); });

@@ -79,8 +79,18 @@ std::vector<ModelFile> find_models(const fs::path& path, const fs::path& confine
     std::erase_if(extensions, [](const std::string& extension) {
         return is_scene_file("model" + extension) || extension == ".blend";
     });
+    // USD files often are copies of the other models, and unpacked ones the layers of a model.
+    std::vector<fs::path> files = find_files(path, confine, extensions);
+    const auto rank = [](const fs::path& file) {
+        const std::string extension = lower_case(file.extension().string());
+        if (extension == ".usdz") return 1;
+        return extension.starts_with(".usd") ? 2 : 0;
+    };
+    const int best = rank(std::ranges::min(files, {}, rank));
+    std::erase_if(files, [&](const fs::path& file) { return rank(file) > best; });
+
     std::vector<ModelFile> models;
-    for (const fs::path& file : find_files(path, confine, extensions)) {
+    for (const fs::path& file : files) {
         const fs::path within = file.lexically_relative(path);
         models.push_back({file, utf8_name((within.has_parent_path() ? *within.begin() : file.stem()).string())});
     }

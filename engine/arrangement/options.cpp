@@ -110,6 +110,7 @@ std::string options_text(const ArrangementOptions& options) {
     if (load.scale) text += fmt::format("scale={}\n", std::bit_cast<std::uint64_t>(*load.scale));
     if (load.point_radius) text += fmt::format("point_radius={}\n", std::bit_cast<std::uint64_t>(*load.point_radius));
     if (load.max_texture_size) text += fmt::format("max_texture_size={}\n", *load.max_texture_size);
+    for (const auto& [set, name] : load.variants) text += fmt::format("variant {}={}\n", set, name);
     return text + fmt::format("light_units={}\n", static_cast<int>(load.light_units));
 }
 

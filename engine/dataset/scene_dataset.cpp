@@ -48,7 +48,11 @@ std::string describe_scene(const Shot& shot, const ImportOptions& import, const 
                                   overrides.staging.sky.source.index(), listed(to_engine(sky.color)),
                                   to_radians(sky.rotation), overrides.staging.shadow_ground}) +
            (studio_of(shot.scene.sky) == Studio::product ? " product studio" : "") +
-           (import.point_radius ? fmt::format(" point radius {}", *import.point_radius) : "");
+           (import.point_radius ? fmt::format(" point radius {}", *import.point_radius) : "") +
+           (import.variants.empty() ? "" : fmt::format(" variants {}", import.variants)) +
+           (import.frame && shot.frame && shot.frame->kind != FileFrame::Kind::blurred
+                ? fmt::format(" frame {}", *import.frame)
+                : "");
 }
 
 } // namespace

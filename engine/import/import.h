@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -14,6 +15,16 @@
 #include "scene/scene.h"
 
 namespace angara::engine {
+
+/// How a sequence plays the frame that is read for it.
+struct Playback {
+    double fps = 24;
+    /// Whether it needs the times around the frame, for motion blur or motion vectors.
+    bool with_motion = false;
+};
+
+/// The names of the variants in each variant set of a USD stage.
+using VariantSets = std::map<std::string, std::set<std::string>>;
 
 struct ImportOptions {
     LightUnits light_units = LightUnits::automatic;
@@ -32,16 +43,30 @@ struct ImportOptions {
     /// As in `LoadOptions`.
     std::optional<int> frame;
     std::filesystem::path python;
+    std::map<std::string, std::string> variants;
+    std::optional<Playback> playback;
 };
 
-/// Of a file whose animation only its own program can play, so that each frame is read by itself.
+/// Of a file that numbers its frames itself.
 struct FileFrame {
+    enum class Kind {
+        /// Only the file's own program can play it, so each frame is read by itself, with its own motion blur.
+        blurred,
+        /// Each frame is read by itself, with the animation around it that `ImportOptions::playback` asks for.
+        single,
+        /// The scene's animation holds all frames.
+        whole,
+    };
+
     int number = 0;
     double fps = 24;
     /// Whether each frame has other noise.
     bool varies_seed = false;
     /// Those of this frame, so that another need not repeat them.
     std::vector<std::string> warnings;
+    Kind kind = Kind::blurred;
+    /// In seconds: when its animation starts and ends. Not for `blurred`.
+    double start = 0, end = 0;
 };
 
 /// A scene, and what its file says about rendering it.
@@ -68,6 +93,7 @@ struct ImportedScene {
     vec3 backdrop{0};
     std::optional<Pose> pose;
     std::optional<FileFrame> frame;
+    VariantSets variant_sets;
 };
 
 /// Reads a model, a scene file or an archive into a valid scene. Adds no camera and no light, but sets `view` to the

@@ -8,6 +8,7 @@
 #include "controller/names.h"
 #include "controller/scene_controller.h"
 #include "import/scene_file/addresses.h"
+#include "import/variant_sets.h"
 #include "library/access.h"
 #include "library/staging.h"
 #include "render/memory_need.h"
@@ -91,6 +92,7 @@ SceneSummary summary_of(Shot shot, const Log& log) {
     if (const Bounds bounds = scene_bounds(shot.scene); !bounds.empty()) info.bounds = to_public(bounds);
     info.cameras = list_cameras(shot.scene, aspect_of(shot.settings));
     info.variants = shot.scene.variants;
+    for (std::string& choice : list_variants(shot.variant_sets)) info.variants.push_back(std::move(choice));
     info.animations = list_animations(shot.scene);
     info.files = std::move(shot.files);
     info.unsupported = std::move(shot.ignored);

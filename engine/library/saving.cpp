@@ -2,6 +2,7 @@
 
 #include "angara/fields.h"
 #include "angara/pack.h"
+#include "base/file.h"
 #include "base/file_claims.h"
 #include "import/archive/archive.h"
 #include "import/formats.h"
@@ -55,7 +56,7 @@ engine::Shot shot_to_save(const Scene& scene) {
     return shot;
 }
 
-void save_as_archive(const std::filesystem::path& path, const engine::Shot& shot) {
+engine::ImportedScene archive_of(const engine::Shot& shot) {
     const engine::OutputOptions& look = shot.output;
     engine::ImportedScene whole{.scene = shot.scene,
                                 .settings = shot.settings,
@@ -67,7 +68,7 @@ void save_as_archive(const std::filesystem::path& path, const engine::Shot& shot
                                 .pose = shot.pose};
     // A black sky keeps a dark scene from getting the studio when it is loaded.
     if (!engine::lights_itself(whole.scene, look.exposure)) whole.scene.sky = Sky{.color = {}};
-    engine::save_archive(path, whole);
+    return whole;
 }
 
 void save_as_edits(const std::filesystem::path& path, const engine::Shot& shot, const SceneState& state) {
@@ -93,8 +94,15 @@ void Scene::save(const std::filesystem::path& path) const {
         refuse("cannot save {}: a scene's name ends in .angara or .json", path.string());
     guarded([&] {
         const engine::Shot shot = shot_to_save(*this);
-        if (engine::is_archive(path)) return save_as_archive(path, shot);
+        if (engine::is_archive(path)) return engine::save_archive(path, archive_of(shot));
         save_as_edits(path, shot, Access::state(*this));
+    });
+}
+
+void pack_quickly(const Scene& scene, const std::filesystem::path& target) {
+    guarded([&] {
+        engine::check_archive_target(target);
+        engine::write_file_atomically(target, engine::encode_archive(archive_of(shot_to_save(scene)), false));
     });
 }
 

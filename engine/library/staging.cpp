@@ -90,9 +90,10 @@ engine::Sequence detail::sequence_of(const Scene& scene, const RenderSettings& s
     const SceneState& state = Access::state(scene);
     engine::Shot shot = with_settings(state, settings, look);
     if (shot.frame && state.origin.is_as_loaded) {
-        shot.read_frame = [origin = state.origin](int number) {
+        shot.read_frame = [origin = state.origin](int number, const engine::Playback& playback) {
             engine::ImportOptions import = origin.import;
             import.frame = number;
+            import.playback = playback;
             return engine::load_unaimed_shot(origin.file, import, origin.overrides);
         };
     }

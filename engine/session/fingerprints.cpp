@@ -52,6 +52,7 @@ void describe(Description& text, const ImportOptions& import) {
     text.add("point-radius", import.point_radius);
     text.add("file-frame", import.frame);
     text.add("max-texture-size", import.max_texture_size);
+    for (const auto& [set, name] : import.variants) text.add("variant-set", fmt::format("{}={}", set, name));
 }
 
 void describe(Description& text, const Overrides& overrides) {

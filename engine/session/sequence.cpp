@@ -24,25 +24,35 @@ bool has_motion_vectors(const RenderSettings& settings) {
 /// Each frame is a still of its own. The last one is kept, since a checkpoint asks for it twice.
 class Sequence::FileFrames {
 public:
-    FileFrames(Shot loaded, Staging staging, Log log)
-        : loaded_(std::move(loaded)), staging_(std::move(staging)), log_(std::move(log)),
+    FileFrames(Shot loaded, Staging staging, SequenceOptions options, Log log)
+        : loaded_(std::move(loaded)), staging_(std::move(staging)), options_(std::move(options)), log_(std::move(log)),
           warned_(loaded_.frame.value().warnings.begin(), loaded_.frame.value().warnings.end()) {}
 
     Scene scene(int frame, const std::optional<std::string>& variant) {
         const std::lock_guard lock{mutex_};
+        const bool is_blurred = loaded_.frame.value().kind == FileFrame::Kind::blurred;
         if (!still_ || number_ != frame) {
-            Shot shot = frame == loaded_.frame.value().number ? loaded_ : read(frame);
+            Shot shot = is_blurred && frame == loaded_.frame.value().number ? loaded_ : read(frame);
             shot.settings = loaded_.settings;
-            still_.emplace(std::move(shot), staging_, SequenceOptions{}, log_);
+            shot.frame.reset();
+            SequenceOptions options;
+            if (!is_blurred) {
+                options = options_;
+                options.frames = {frame, frame};
+                options.variant.reset();
+            }
+            still_.emplace(std::move(shot), staging_, std::move(options), log_);
             number_ = frame;
         }
-        return still_->scene(0, variant);
+        return still_->scene(is_blurred ? 0 : frame, variant);
     }
 
 private:
     Shot read(int frame) {
-        Shot shot = loaded_.read_frame(frame);
-        for (const std::string& warning : shot.frame.value().warnings) {
+        const bool with_motion = options_.shutter > 0 || has_motion_vectors(loaded_.settings);
+        Shot shot = loaded_.read_frame(frame, {options_.fps, with_motion});
+        const FileFrame found = shot.frame.value_or(FileFrame{});
+        for (const std::string& warning : found.warnings) {
             if (warned_.insert(warning).second) log_.warn("frame {}: {}", frame, printable_line(warning));
         }
         return shot;
@@ -50,6 +60,7 @@ private:
 
     const Shot loaded_;
     const Staging staging_;
+    const SequenceOptions options_;
     const Log log_;
     std::mutex mutex_;
     std::set<std::string> warned_;
@@ -61,17 +72,11 @@ Sequence::Sequence(Shot shot, const Staging& staging, SequenceOptions options, c
     : options_(std::move(options)), aim_(staging.framing),
       plays_(options_.animation || (options_.frames && !options_.turntable)), shot_(std::move(shot)) {
     validate(shot_.settings);
-    if (shot_.frame && plays_ && options_.frames) {
-        if (!shot_.read_frame)
-            fail(ErrorKind::input,
-                 "the frames of a .blend file are read one by one, so an edited scene has only its own");
-        if (options_.shutter > 0) log.warn("a .blend file has its own motion blur, so --shutter is not applied to it");
-        file_frames_ = std::make_shared<FileFrames>(shot_, staging, log);
-        options_.fps = shot_.frame->fps;
-    }
+    if (shot_.frame && plays_) follow_file(*shot_.frame, staging, log);
     show_at_rest(shot_);
     choose_frames();
     if (shot_.pose && !plays_) take_pose(*shot_.pose);
+    if (!plays_) remove_switched_off(shot_.scene);
     choose_variants(log);
 
     const Scene& scene = shot_.scene;
@@ -96,6 +101,31 @@ Sequence::Sequence(Shot shot, const Staging& staging, SequenceOptions options, c
         if (ground_hugs_model) envelope_ = turning_envelope(*envelope_, pivot_);
     }
     if (staging.shadow_ground) lay_ground(model, log);
+}
+
+void Sequence::follow_file(const FileFrame& file, const Staging& staging, const Log& log) {
+    if (file.kind == FileFrame::Kind::blurred) {
+        if (!options_.frames) return;
+        if (options_.shutter > 0) log.warn("a .blend file has its own motion blur, so --shutter is not applied to it");
+        options_.fps = file.fps;
+    } else {
+        if (!options_.forces_fps && options_.fps == SequenceOptions{}.fps) options_.fps = file.fps;
+        // For the digests, since the options alone do not tell.
+        shot_.contents.insert(fmt::format("--fps {}", options_.fps));
+        if (!options_.frames && !options_.turntable) {
+            const auto frame_at = [&](double seconds) {
+                return static_cast<int>(
+                    std::clamp<double>(std::round(seconds * options_.fps), -FrameRange::limit, FrameRange::limit));
+            };
+            options_.frames = {frame_at(file.start), frame_at(options_.whole_animation ? file.end : file.start)};
+        }
+        if (file.kind == FileFrame::Kind::whole) return;
+    }
+    if (!shot_.read_frame)
+        fail(ErrorKind::input, "the frames of this file are read one by one, so an edited scene has only its own");
+    if (file.kind == FileFrame::Kind::single && !shot_.scene.view && !staging.framing.look_at)
+        log.write(LogLevel::notice, "Each frame is framed by itself; --look-from and --look-at hold the camera still");
+    file_frames_ = std::make_shared<FileFrames>(shot_, staging, options_, log);
 }
 
 void Sequence::take_pose(const Pose& pose) {
@@ -150,14 +180,15 @@ void Sequence::choose_variants(const Log& log) {
     }
 }
 
-Scene Sequence::scene_at(double frame, const std::optional<std::string>& variant) const {
+Scene Sequence::scene_at(int frame, const std::optional<std::string>& variant, double offset) const {
+    const auto time_of = [&](double number) { return start_time_ + number / options_.fps; };
     Scene scene =
-        plays_ ? pose_scene(shot_.scene, start_time_ + frame / options_.fps, options_.animation) : shot_.scene;
+        plays_ ? pose_scene(shot_.scene, time_of(frame + offset), options_.animation, time_of(frame)) : shot_.scene;
     if (variant) apply_variant(scene, *variant);
     aim_camera(scene, aim_, aspect_of(shot_.settings), subject(scene));
     if (shot_.sky_follows_view) turn_sky_with_view(scene);
     if (!options_.turntable) return scene;
-    const double angle = 2 * std::numbers::pi * frame / *options_.turntable;
+    const double angle = 2 * std::numbers::pi * (frame + offset) / *options_.turntable;
     if (turned_.empty()) {
         turn_table(scene, pivot_, angle);
     } else {
@@ -172,13 +203,14 @@ Scene Sequence::scene(int frame, const std::optional<std::string>& variant) cons
     const bool with_vectors = has_motion_vectors(shot_.settings);
     if ((plays_ || options_.turntable) && (with_vectors || options_.shutter > 0))
         add_motion(
-            scene, [&](double offset) { return scene_at(frame + offset, variant); }, options_.shutter, with_vectors);
+            scene, [&](double offset) { return scene_at(frame, variant, offset); }, options_.shutter, with_vectors);
     return scene;
 }
 
 RenderSettings Sequence::settings(int frame) const {
     RenderSettings settings = shot_.settings;
-    if (file_frames_) frame = shot_.frame.value().varies_seed ? frame - shot_.frame.value().number : 0;
+    if (file_frames_ && shot_.frame.value().kind == FileFrame::Kind::blurred)
+        frame = shot_.frame.value().varies_seed ? frame - shot_.frame.value().number : 0;
     // A large odd step, so that neighbouring seeds share no frame's noise.
     settings.seed += 0x9e3779b9U * static_cast<std::uint32_t>(frame);
     return settings;

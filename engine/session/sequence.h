@@ -18,6 +18,7 @@ public:
     /// At least one; empty for the file's own materials.
     const std::vector<std::optional<std::string>>& variants() const { return variants_; }
     const std::set<std::string>& contents() const { return shot_.contents; }
+    bool plays() const { return plays_; }
     bool relit() const { return shot_.relit; }
     const OutputOptions& output() const { return shot_.output; }
     double fps() const { return options_.fps; }
@@ -28,11 +29,14 @@ public:
 private:
     class FileFrames;
 
+    /// Takes the rate and the frames of a file that has its own, and reads each frame by itself where it must.
+    void follow_file(const FileFrame& file, const Staging& staging, const Log& log);
     void take_pose(const Pose& pose);
     void choose_frames();
     void lay_ground(const Scene& model, const Log& log);
     void choose_variants(const Log& log);
-    Scene scene_at(double frame, const std::optional<std::string>& variant) const;
+    /// `offset` frames from `frame`, with the objects that are switched on in that frame.
+    Scene scene_at(int frame, const std::optional<std::string>& variant, double offset = 0) const;
     const Scene& subject(const Scene& scene) const { return envelope_ ? *envelope_ : scene; }
 
     SequenceOptions options_;

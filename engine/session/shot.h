@@ -46,7 +46,8 @@ struct Shot {
     std::string variant;
     /// With it, `read_frame` gives its other frames, where it still is as its file says.
     std::optional<FileFrame> frame;
-    std::function<Shot(int number)> read_frame;
+    std::function<Shot(int number, const Playback&)> read_frame;
+    VariantSets variant_sets;
 };
 
 /// Gives its scene the variant, and takes away what is hidden.

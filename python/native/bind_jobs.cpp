@@ -31,7 +31,8 @@ void add_batch_records() {
          member("shutter", &Sequence::shutter, "The fraction of a frame for which it is open"),
          member("turntable", &Sequence::turntable, "The views of a full turn"),
          member("turned", &Sequence::turned, "The objects that turn; by default the whole model"),
-         member("variant", &Sequence::variant, "The name of a set of materials, or \"all\"")});
+         member("variant", &Sequence::variant, "The name of a set of materials, or \"all\""),
+         member("forces_fps", &Sequence::forces_fps, "Without it, an `fps` of 24 means a USD stage's own rate")});
     add_record<CheckpointOptions>(
         "CheckpointOptions", "Where the exact film is kept, so that a render can go on or be merged.",
         {member("file", &CheckpointOptions::file, "A pattern, as for outputs"),

@@ -96,8 +96,9 @@ void add_loading_records() {
          member("light_units", &LoadOptions::light_units, "\"blender\" undoes the factor of Blender's glTF exporter"),
          member("point_radius", &LoadOptions::point_radius, "Of a point cloud's spheres, in its file's units"),
          member("max_texture_size", &LoadOptions::max_texture_size, "Textures with a longer side are scaled down"),
-         member("frame", &LoadOptions::frame, "Of a .blend file; by default the one at which it was saved"),
-         member("python", &LoadOptions::python, "The interpreter that reads .blend files; by default this one")})
+         member("frame", &LoadOptions::frame, "Of a .blend or USD file; by default the saved one, or the first"),
+         member("python", &LoadOptions::python, "The interpreter that reads .blend and USD files; by default this one"),
+         member("variants", &LoadOptions::variants, "For USD: the variant to select in each variant set")})
         .complete = complete_load_options;
     add_choices<SensorFit>({sensor_fit_names.begin(), sensor_fit_names.end()});
     add_record<Framing>("Framing", "Changes to a scene's view. Each may be given alone. Angles are in degrees.",
@@ -129,18 +130,20 @@ void add_loading_records() {
 
 void add_animation_records() {
     add_choices<Interpolation>({"step", "linear", "cubic"});
-    add_choices<Animated>({"translation", "rotation", "scale", "weights", "fov", "emission", "input"});
+    add_choices<Animated>({"translation", "rotation", "scale", "weights", "fov", "emission", "input", "visibility",
+                           "uv_offset", "uv_rotation", "uv_scale"});
     add_record<Pose>("Pose", "A moment of a scene's animation.", table_rows(pose_fields));
     add_record<Track>("Track", "A few numbers that change with time.",
                       {member("times", &Track::times, "In seconds, rising"),
                        member("values", &Track::values, "A flat list, with the same count for each time"),
                        member("interpolation", &Track::interpolation, "A cubic key has tangents around its values")});
-    add_record<AnimationChannel>(
-        "AnimationChannel", "What one track drives. A rotation is a quaternion (x, y, z, w).",
-        {member("what", &AnimationChannel::what), member("object", &AnimationChannel::object, "For all but an input"),
-         member("track", &AnimationChannel::track), member("material", &AnimationChannel::material, "For an input"),
-         member("input", &AnimationChannel::input, "Such as \"base_color\""),
-         member("gain", &AnimationChannel::gain, "Its single number multiplies the track's")});
+    add_record<AnimationChannel>("AnimationChannel", "What one track drives. A rotation is a quaternion (x, y, z, w).",
+                                 {member("what", &AnimationChannel::what),
+                                  member("object", &AnimationChannel::object, "Unless it drives a material"),
+                                  member("track", &AnimationChannel::track),
+                                  member("material", &AnimationChannel::material, "For an input or its UVs"),
+                                  member("input", &AnimationChannel::input, "Such as \"base_color\""),
+                                  member("gain", &AnimationChannel::gain, "Its single number multiplies the track's")});
     add_record<Animation>("Animation", "Keyframes, as glTF has them.",
                           {member("name", &Animation::name), member("channels", &Animation::channels)});
     add_result<AnimationDescription>(
@@ -375,6 +378,7 @@ void bind_whole_scene(Module& module) {
     module.slow("scene_load", load_scene);
     module.slow("scene_save", save_scene);
     module.slow("pack", pack_scene);
+    module.slow("pack_quickly", pack_quickly);
     SCENE_METHOD(extensions);
     SCENE_METHOD(source_files);
     SCENE_METHOD(settings);

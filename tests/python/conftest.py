@@ -8,5 +8,5 @@ BUILD = Path(os.environ.setdefault("ANGARA_BUILD_DIR", str(Path(__file__).parent
 os.environ.setdefault("ANGARA_PROGRAM", str(BUILD / "angara"))
 os.environ.setdefault("ANGARA_CACHE_DIR", str(BUILD / "kernel-cache"))
 os.environ.setdefault("ANGARA_SCREENSHOTS", str(BUILD / "tests/python/screenshots"))
-# `./dev test` installs pycocotools and bpy there.
+# `./dev test` installs pycocotools, usd-core and bpy there.
 sys.path.append(str(BUILD / "test-python"))

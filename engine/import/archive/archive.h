@@ -12,7 +12,7 @@ namespace angara::engine {
 bool is_archive(const std::filesystem::path& path);
 
 /// The bytes of an archive with the scene, the settings and the look. Throws an input error for an invalid scene.
-std::string encode_archive(const ImportedScene& imported);
+std::string encode_archive(const ImportedScene& imported, bool compresses = true);
 
 /// The valid scene in the bytes of an archive. `source` gives the options and takes the warnings; no file is read.
 ImportedScene decode_archive(std::string bytes, const SourceFile& source);

@@ -62,6 +62,8 @@ Written describe_render(const ImportedScene& imported) {
 
 class Writer {
 public:
+    explicit Writer(bool compresses) : zip_(compresses) {}
+
     std::string write(const ImportedScene& imported) {
         const Scene& scene = imported.scene;
         Written root{{"version", format_version}, {"render", describe_render(imported)}};
@@ -197,6 +199,9 @@ private:
         if (node.camera) json["camera"] = *node.camera;
         if (!node.instances.empty()) json["instances"] = add_array(node.instances);
         if (node.moves) json["moves"] = true;
+        if (node.switched_off) json["switched_off"] = true;
+        if (const SkinSpace& space = node.skin_space; space != SkinSpace{})
+            json["skin_space"] = {{"levels_up", space.levels_up}, {"matrix", describe(space.transform)}};
         if (!node.category.empty()) json["class"] = node.category;
         if (node.visibility != RayVisibility{}) json["visibility"] = describe(node.visibility);
         add_attributes(node.attributes, json);
@@ -229,7 +234,7 @@ private:
                      {"target", channel.target},
                      {"track", add_track(*channel.track)}};
         if (channel.gain) json["gain"] = add_track(*channel.gain);
-        if (channel.what == Animated::input)
+        if (drives_material(channel.what))
             json["input"] = material_inputs.at(static_cast<std::size_t>(channel.input)).name;
         return json;
     }
@@ -277,9 +282,9 @@ private:
 } // namespace
 } // namespace archive
 
-std::string encode_archive(const ImportedScene& imported) {
+std::string encode_archive(const ImportedScene& imported, bool compresses) {
     validate(imported.scene);
-    return archive::Writer{}.write(imported);
+    return archive::Writer{compresses}.write(imported);
 }
 
 void check_archive_target(const std::filesystem::path& target) {

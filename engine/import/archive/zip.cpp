@@ -181,9 +181,11 @@ std::string ZipReader::read(std::string_view name, std::uint64_t max_size) const
 struct ZipWriter::State {
     MemoryFile file;
     zipFile zip = nullptr;
+    int method = 0;
 };
 
-ZipWriter::ZipWriter() : state_(std::make_unique<State>()) {
+ZipWriter::ZipWriter(bool compresses) : state_(std::make_unique<State>()) {
+    if (compresses) state_->method = Z_DEFLATED;
     zlib_filefunc64_def functions = state_->file.functions();
     state_->zip = zipOpen2_64("", APPEND_STATUS_CREATE, nullptr, &functions);
     if (state_->zip == nullptr) throw std::bad_alloc{};
@@ -198,8 +200,8 @@ void ZipWriter::add(const std::string& name, std::string_view bytes) {
     zip_fileinfo info{};
     info.tmz_date.tm_mday = 1;
     const int needs_zip64 = bytes.size() >= std::size_t{1} << 31 ? 1 : 0;
-    check_written(zipOpenNewFileInZip64(state_->zip, name.c_str(), &info, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED,
-                                        Z_BEST_SPEED, needs_zip64));
+    check_written(zipOpenNewFileInZip64(state_->zip, name.c_str(), &info, nullptr, 0, nullptr, 0, nullptr,
+                                        state_->method, Z_BEST_SPEED, needs_zip64));
     for (std::size_t done = 0; done < bytes.size(); done += chunk_size)
         check_written(zipWriteInFileInZip(state_->zip, &bytes[done], std::min(bytes.size() - done, chunk_size)));
     check_written(zipCloseFileInZip(state_->zip));

@@ -36,7 +36,7 @@ private:
 /// The same entries give the same bytes, since no date is stored.
 class ZipWriter {
 public:
-    ZipWriter();
+    explicit ZipWriter(bool compresses = true);
     ~ZipWriter();
     ZipWriter(const ZipWriter&) = delete;
     ZipWriter& operator=(const ZipWriter&) = delete;

@@ -4,6 +4,7 @@
 
 #include "import/formats.h"
 #include "import/json_text.h"
+#include "import/model_frame.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
 #include "import/text_encoding.h"
@@ -28,6 +29,7 @@ ImportOptions read_options(const Json& json, ImportOptions options) {
     if (json["point_radius"]) options.point_radius = read_positive_real(json["point_radius"]);
     if (const Json size = json["max_texture_size"])
         options.max_texture_size = static_cast<int>(size.integer(1, std::numeric_limits<int>::max()));
+    for (const Json& set : json["variants"].members()) options.variants[set.key()] = set.text();
     return options;
 }
 
@@ -48,6 +50,7 @@ SourceFile with_own_options(const SourceFile& source, const Json& root) {
     if (!options.scale) options.scale = own.scale;
     if (!options.point_radius) options.point_radius = own.point_radius;
     if (!options.max_texture_size) options.max_texture_size = own.max_texture_size;
+    options.variants.insert(own.variants.begin(), own.variants.end());
     return source.nested(source.path(), std::move(options));
 }
 
@@ -57,8 +60,8 @@ SourceFile named_source(const SourceFile& source, const Json& name, const Json& 
 
 Library::Key Library::key_of(const SourceFile& source) {
     const ImportOptions& options = source.options();
-    return {source.identity(), options.light_units,      options.up,
-            options.scale,     options.max_texture_size, options.point_radius};
+    return {source.identity(),        options.light_units,  options.up,      options.scale,
+            options.max_texture_size, options.point_radius, options.variants};
 }
 
 Json Library::document(const SourceFile& source) {
@@ -81,6 +84,34 @@ const ImportedScene& Library::scene(SourceFile source) {
         return is_scene_file(source.path()) ? read_edited(source, *this) : read_model(source);
     });
     return scenes_[key] = std::move(imported);
+}
+
+void Library::pass_on(ImportedScene& imported) const {
+    for (const auto& [key, model] : scenes_) {
+        for (const auto& [set, names] : model.variant_sets)
+            imported.variant_sets[set].insert(names.begin(), names.end());
+        if (!model.frame || model.frame->kind != FileFrame::Kind::single) continue;
+        if (!imported.frame || imported.frame->kind != FileFrame::Kind::single) imported.frame = model.frame;
+    }
+}
+
+void Library::warn_of_overridden_options(const SourceFile& source) const {
+    const ImportOptions& asked = source.options();
+    bool has_model = false;
+    for (const auto& entry : scenes_) {
+        const Key& key = entry.first;
+        const auto& file = std::get<std::filesystem::path>(key);
+        if (is_scene_file(file)) continue;
+        has_model = true;
+        const auto warn = [&](std::string_view what, std::string_view option) {
+            asked.log.warn("{} states the {} of {}, so {} is not applied to it", source.path().string(), what,
+                           file.filename().string(), option);
+        };
+        if (asked.up && std::get<std::optional<Axis>>(key) != asked.up) warn("up axis", "--up");
+        if (asked.scale && std::get<3>(key) != asked.scale) warn("unit", "--scale");
+    }
+    // A scene file's own objects are in metres, with Y up.
+    if (!has_model) unstated_frame(source, {.up = true, .unit = true});
 }
 
 } // namespace angara::engine::scene_file

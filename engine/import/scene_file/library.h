@@ -23,7 +23,7 @@ class Library {
 public:
     /// Tells apart the scenes that files give: the file, and the options that change what is read from it.
     using Key = std::tuple<std::filesystem::path, LightUnits, std::optional<Axis>, std::optional<double>,
-                           std::optional<int>, std::optional<double>>;
+                           std::optional<int>, std::optional<double>, std::map<std::string, std::string>>;
     static Key key_of(const SourceFile& source);
 
     /// The root of a scene file, with its version and top-level keys checked.
@@ -31,6 +31,12 @@ public:
 
     /// A model, or a scene file that `check_expansion` has passed. Errors start with its name.
     const ImportedScene& scene(SourceFile source);
+
+    /// Gives a scene file what its USD stages pass on: their variant sets, and the need to be read for each frame.
+    void pass_on(ImportedScene& imported) const;
+
+    /// Warns where `--up` or `--scale`, as `source` has them, did not reach a model, or there was none to reach.
+    void warn_of_overridden_options(const SourceFile& source) const;
 
 private:
     std::map<std::filesystem::path, std::shared_ptr<const nlohmann::json>> documents_;

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "import/variant_sets.h"
 #include "scene/editing.h"
 #include "scene/rig.h"
 
@@ -60,6 +61,8 @@ Models::Model& Models::load(const Json& object) {
     if (known) return *known;
     const SourceFile file = named_source(source_, object["model"], object["import"]);
     const ImportedScene& imported = library_.scene(file);
+    for (const Json& set : object["import"]["variants"].members())
+        within(file.path().string(), [&] { check_variant_set(imported.variant_sets, set.key()); });
     const Scene& scene = imported.scene;
     if (!models_.contains(&scene)) {
         Model model{scene, imported.has_default_material, Addresses::of_materials(scene)};

@@ -30,6 +30,7 @@ Written describe_options(const ImportOptions& options) {
     if (options.light_units != LightUnits::automatic) json["light_units"] = name_of(options.light_units, "light_units");
     if (options.point_radius) json["point_radius"] = *options.point_radius;
     if (options.max_texture_size) json["max_texture_size"] = *options.max_texture_size;
+    if (!options.variants.empty()) json["variants"] = options.variants;
     return json;
 }
 

@@ -5,6 +5,7 @@
 #include "import/scene_file/expansion.h"
 #include "import/scene_file/objects.h"
 #include "import/scene_file/settings.h"
+#include "import/variant_sets.h"
 
 namespace angara::engine {
 namespace scene_file {
@@ -16,6 +17,9 @@ ImportedScene read_unedited(const SourceFile& file, Library& library) {
     imported.has_default_material = true;
     Materials materials{root, source, imported.scene};
     read_objects(root, source, library, materials, imported.scene);
+    library.pass_on(imported);
+    for (const Json& set : root["import"]["variants"].members())
+        within("import.variants", [&] { check_variant_set(imported.variant_sets, set.key()); });
     read_settings(root, source, imported);
     materials.finish();
     complete(imported.scene);
@@ -35,7 +39,9 @@ ImportedScene read_edited(const SourceFile& file, Library& library) {
 ImportedScene read_scene_file(SourceFile& source) {
     scene_file::Library library;
     scene_file::check_expansion(source, library);
-    return scene_file::read_edited(source, library);
+    ImportedScene imported = scene_file::read_edited(source, library);
+    library.warn_of_overridden_options(source);
+    return imported;
 }
 
 } // namespace angara::engine

@@ -56,7 +56,7 @@ std::map<std::string, Names> make_vocabulary() {
         {"scene",
          {"$schema", "version", "description", "render", "sky", "fog", "maps", "materials", "default_material",
           "objects", "include", "import", "edits", "pose", "decals"}},
-        {"import", {"up", "scale", "light_units", "point_radius", "max_texture_size"}},
+        {"import", {"up", "scale", "light_units", "point_radius", "max_texture_size", "variants"}},
         {"axis", {"x", "y", "z"}},
         {"light_units", {"automatic", "uniform", "blender"}},
         {"edits",

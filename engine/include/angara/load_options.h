@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -32,11 +33,14 @@ struct LoadOptions {
     /// Of the spheres that show a point cloud, in the file's units. Without it, the file's own or one that closes the
     /// gaps between them.
     std::optional<double> point_radius;
-    /// Of a .blend file. Without it, the frame at which the file was saved.
+    /// Of a .blend file or a USD stage. Without it, the frame at which the file was saved, or the stage's first.
     std::optional<int> frame;
-    /// The interpreter, with the package `angara`, that reads .blend files. Where empty, the one that ANGARA_PYTHON
-    /// names, or else python3.
+    /// The interpreter, with the package `angara`, that reads .blend and USD files. Where empty, the one that
+    /// ANGARA_PYTHON names, or else python3.
     std::filesystem::path python;
+    /// For USD: the variant to select in each variant set. "color" means every set of that name, and "/Car:color" that
+    /// of one prim.
+    std::map<std::string, std::string> variants;
 };
 
 } // namespace angara

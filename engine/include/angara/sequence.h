@@ -33,6 +33,8 @@ struct SequenceOptions {
     std::vector<std::string> turned;
     /// The name of a set of materials, or "all".
     std::optional<std::string> variant;
+    /// A USD stage plays at its own rate, unless this is set or `fps` is not 24.
+    bool forces_fps = false;
 
     bool has_frames() const { return frames || animation || turntable; }
 };
