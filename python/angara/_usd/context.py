@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from pxr import Sdf, Tf
+from pxr import Sdf, Tf, Usd
 
 from .._arrays import Array
 from .._errors import InputError
@@ -18,6 +18,9 @@ from .._scene import Scene
 from .clock import Clock
 from .files import Files
 from .report import Report, cause_of, without_scratch
+
+# Prototypes may lie below an `over`, so the parents' specifiers must not count.
+DRAWN = Usd.TraverseInstanceProxies(Usd.PrimIsActive & Usd.PrimHasDefiningSpecifier)
 
 
 @dataclass
@@ -32,6 +35,8 @@ class Context:
     to_scene: Array
     # Whether to undo what Blender's exporter does to lights.
     undoes_blender: bool
+    # Whether to read all lights strictly as UsdLux defines them.
+    keeps_lights: bool
 
     def asset(self, attribute: Any) -> tuple[str, Any]:
         """The file name that an attribute holds, which may be empty, and the layer that it is relative to."""

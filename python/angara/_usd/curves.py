@@ -35,19 +35,22 @@ def _moving(points: MovingPoints, make: Callable[[Array], Mesh]) -> tuple[list[M
 
 
 def build_points(
-    primvars: Primvars, points: MovingPoints, needs: Needs
+    context: Context, primvars: Primvars, points: MovingPoints, needs: Needs
 ) -> tuple[list[Mesh | None], Deformation | None]:
-    if points.count == 0:
+    kept = np.flatnonzero(np.isfinite(points.now()).all(axis=1))
+    if len(kept) < points.count:
+        context.report.warn(primvars.prim.GetPath(), "the points that are not finite are left out")
+    if len(kept) == 0:
         return [], None
 
     def spread(primvar: Primvar) -> Array:
         is_each = primvars.interpolation(primvar, {"vertex": points.count}) == "vertex"
-        return primvar.values if is_each else np.repeat(primvar.values[:1], points.count, axis=0)
+        return primvar.values[kept] if is_each else np.repeat(primvar.values[:1], len(kept), axis=0)
 
     widths = primvars.built_in("widths")
-    radii = np.abs(spread(widths)[:, 0]) / 2 if widths else _thin_width(points.now()) / 2
+    radii = np.abs(spread(widths)[:, 0]) / 2 if widths else _thin_width(points.now()[kept]) / 2
     lists = channels([needs], primvars, spread)
-    return _moving(points, lambda places: Mesh.points(places, radii, **lists))
+    return _moving(points, lambda places: Mesh.points(places[kept], radii, **lists))
 
 
 def _sampling(context: Context, prim: Any, counts: Array) -> Sampling:

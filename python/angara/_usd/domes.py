@@ -58,12 +58,20 @@ class Domes:
         if image and context.undoes_blender and context.clock.value(prim, "xformOp:rotateXYZ") == (0, 0, 0):
             to_prim = BLENDER_UPRIGHT
             context.report.notices.append("Standing the dome light upright, which Blender's exporter left on its side")
+        elif image and not is_z_up and self._has_omniverses_pole(left @ right):
+            to_prim = POLE_TO_Z
+            context.report.notices.append("Standing the dome light upright, since Omniverse has its pole on Z")
         while image and prim and not prim.IsPseudoRoot():
             context.clock.needs_each_frame |= UsdGeom.Xformable(prim).TransformMightBeTimeVarying()
             prim = prim.GetParent()
         if color.any():
             layout = layout if layout in ("mirroredBall", "angular") else "latlong"
             self._domes.append(_Dome(color, image, layout, left @ right @ to_prim))
+
+    def _has_omniverses_pole(self, rotation: Array) -> bool:
+        """Whether Omniverse has saved the stage, and the dome's own Z points straight up."""
+        is_omniverses = "omni_layer" in self._context.stage.GetRootLayer().customLayerData
+        return is_omniverses and not self._context.keeps_lights and rotation[1, 2] > 1 - 1e-6
 
     def sky(self) -> Sky | None:
         if not any(dome.image for dome in self._domes):

@@ -42,9 +42,10 @@ class Files:
         self._roots = [_absolute(confine), confine.resolve()] if confine else []
         self._listings: dict[Path, dict[str, str]] = {}
         self._unpacked: dict[str, Path] = {}
+        self._copies: set[Path] = set()
 
     def admits(self, path: Path) -> bool:
-        if not self._roots:
+        if not self._roots or path in self._copies:
             return True
         path = _absolute(path)
         is_inside = any(path.is_relative_to(root) for root in self._roots)
@@ -115,6 +116,14 @@ class Files:
                     shutil.copyfileobj(source, target)
             self._unpacked[asset] = file
         return self._unpacked[asset]
+
+    def new_copy(self, file: Path, suffix: str) -> Path:
+        """Where to write a repaired copy of a file, which then counts as read."""
+        self.read.add(file)
+        copy = self.scratch / f"repaired{len(self._copies)}" / (file.stem + suffix)
+        copy.parent.mkdir(exist_ok=True)
+        self._copies.add(copy)
+        return copy
 
     @staticmethod
     def _ways(name: str, searches: bool) -> list[PurePosixPath]:

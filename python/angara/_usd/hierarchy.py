@@ -5,24 +5,22 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from pxr import Sdf, Usd, UsdGeom
+from pxr import Sdf, UsdGeom
 
 from .._arrays import Array
 from .clock import Clock
-from .context import matrix_of
+from .context import DRAWN, matrix_of
 from .skeletons import Skin
 
 IDENTITY = np.eye(4)
 # Nothing below these is drawn by itself.
 CLOSED_TYPES = ("Material", "Shader", "NodeGraph", "GeomSubset", "SkelAnimation", "BlendShape", "OpenVDBAsset")
-# Prototypes may lie below an `over`, so the parents' specifiers must not count.
-_DRAWN = Usd.TraverseInstanceProxies(Usd.PrimIsActive & Usd.PrimHasDefiningSpecifier)
 
 
 def children_of(prim: Any) -> list[Any]:
     children = [
         child
-        for child in prim.GetFilteredChildren(_DRAWN)
+        for child in prim.GetFilteredChildren(DRAWN)
         if child.GetSpecifier() != Sdf.SpecifierClass and child.GetTypeName() not in CLOSED_TYPES
     ]
     if len(children) > 1 and "LODRootAPI" in prim.GetAppliedSchemas():

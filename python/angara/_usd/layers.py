@@ -11,11 +11,12 @@ import re
 from pathlib import Path
 from typing import Any
 
-from pxr import Sdf, Tf
+from pxr import Sdf
 
 from .._errors import InputError
 from .files import Files, outer_file
-from .report import Report, cause_of
+from .repairs import open_layer
+from .report import Report
 
 
 class Layers:
@@ -25,9 +26,9 @@ class Layers:
         self._files, self._report = files, report
         # By the name that stands in for a file: why it is not read.
         self.refusals: dict[str, str] = {}
-        self.root = Sdf.Layer.FindOrOpen(str(root))
-        if not self.root:
-            raise InputError("it is not a USD file")
+        self.root = open_layer(str(root), {}, files)
+        # So that a package is repaired only once.
+        self._by_name: dict[str, Any] = {str(root): self.root}
         self._open = {self.root.identifier: self.root}
         waiting = [self.root]
         while waiting:
@@ -62,13 +63,14 @@ class Layers:
             reason = f'"{path}" is {"MaterialX" if path.endswith(".mtlx") else "no USD file"}, and is not read'
         elif asset:
             try:
-                needed = Sdf.Layer.FindOrOpen(asset, arguments)
-            except Tf.ErrorException as error:
-                reason = f'"{path}" is damaged: {cause_of(error)}'
+                key = Sdf.Layer.CreateIdentifier(asset, arguments)
+                needed = self._by_name[key] = self._by_name.get(key) or open_layer(asset, arguments, self._files)
+            except InputError as error:
+                reason = f'"{path}" is damaged: {error}'
         if not needed:
             _rename(layer, name, self._stand_in(reason))
-        elif asset != self._files.resolved_by_usd(path, layer):
-            _rename(layer, name, Sdf.Layer.CreateIdentifier(asset, arguments))
+        elif needed.realPath != self._files.resolved_by_usd(path, layer):
+            _rename(layer, name, needed.identifier)
         return needed
 
     def _confine_clips(self, layer: Any) -> None:

@@ -22,6 +22,8 @@ from .shapes import shape
 LAMP_TYPES = ("SphereLight", "DiskLight", "RectLight", "CylinderLight", "DistantLight")
 # Blender's exporter divides a sun's strength by this.
 BLENDER_SUN_FACTOR = 4
+# A sun that is narrower than this many degrees and has no more than this radiance gives next to no light.
+NARROW_SUN, FAINT_SUN = 2, 100
 
 
 class Inputs:
@@ -93,7 +95,7 @@ class Lamps:
         if kind == "CylinderLight":
             return self._tube(inputs, color, axes)
         if kind == "DistantLight":
-            fields = self._sun(inputs)
+            fields = self._sun(inputs, color)
             self.sun_radiance = max(self.sun_radiance, fields["intensity"] * color.max() / math.pi)
         else:
             fields = self._sphere(inputs, axes) if kind == "SphereLight" else self._panel(inputs, axes)
@@ -102,9 +104,10 @@ class Lamps:
         fields |= {"visible_to_diffuse": inputs("diffuse", 1) > 0, "visible_to_glossy": inputs("specular", 1) > 0}
         return Piece(prim.GetPath(), light=Light(color=color, casts_shadows=inputs("shadow:enable", True), **fields))
 
-    def _sun(self, inputs: Inputs) -> dict[str, Any]:
+    def _sun(self, inputs: Inputs, color: Array) -> dict[str, Any]:
         angle = min(max(inputs("angle"), 0), 180)
-        irradiance = 1 if inputs("normalize") or angle == 0 else math.pi * math.sin(math.radians(angle / 2)) ** 2
+        is_irradiance = inputs("normalize") or angle == 0 or self._forgets_normalize(inputs, angle, color)
+        irradiance = 1 if is_irradiance else math.pi * math.sin(math.radians(angle / 2)) ** 2
         if self._context.undoes_blender:
             irradiance *= BLENDER_SUN_FACTOR
             self._context.report.notices.append(
@@ -112,6 +115,20 @@ class Lamps:
                 "--light-units uniform keeps them as they are"
             )
         return {"type": "sun", "angle": angle, "intensity": irradiance}
+
+    def _forgets_normalize(self, inputs: Inputs, angle: float, color: Array) -> bool:
+        """Many programs and people give a sun its irradiance without saying so, which UsdLux would leave black."""
+        if self._context.keeps_lights or inputs.attribute("normalize").HasAuthoredValue() or angle >= NARROW_SUN:
+            return False
+        # A sun that fades must not leap up as it passes the threshold, so its brightest sample decides.
+        intensity = inputs.attribute("intensity")
+        samples = [intensity.Get(time) or 0 for time in intensity.GetTimeSamples()]
+        if not color.any() or max(inputs("intensity"), 0, *samples) * 2 ** inputs("exposure") > FAINT_SUN:
+            return False
+        self._context.report.notices.append(
+            "Normalizing faint suns, which would give no light; --light-units uniform keeps them as they are"
+        )
+        return True
 
     def _sphere(self, inputs: Inputs, axes: Array) -> dict[str, Any]:
         own_radius = abs(inputs("radius"))

@@ -97,10 +97,13 @@ class Materials:
         self._networks = Networks(context, images)
         self._surfaces: dict[Any, Surface | None] = {}
         self._looks: dict[object, Look] = {}
+        self._lost: dict[Any, Any] = {}
 
     def look(self, prim: Any, primvars: Primvars, per_instance: frozenset[str], glow: Glow | None = None) -> Look:
         """Of a prim or one of its subsets. `per_instance` names the primvars of the instancers above it."""
         material = bound_material(prim)
+        if not material and (lost := self._lost_material(prim)):
+            self._context.report.warn(prim.GetPath(), f"its material {lost} is missing, or is no Material")
         path = shared_path(material) if material else None
         if material and path not in self._surfaces:
             with reading(material):
@@ -126,6 +129,17 @@ class Materials:
             )
         known = self._looks[key]
         return Look(known.material, needs, frozenset(wiring.instance_primvars), known.displacement)
+
+    def _lost_material(self, prim: Any) -> Any:
+        """For a prim without a material: the path that it or the nearest prim above it binds, if any."""
+        if prim.IsPseudoRoot():
+            return None
+        if (binding := prim.GetRelationship("material:binding")) and (targets := binding.GetTargets()):
+            return targets[0]
+        parent = prim.GetParent()
+        if parent not in self._lost:
+            self._lost[parent] = self._lost_material(parent)
+        return self._lost[parent]
 
     def _wire(self, surface: Surface, primvars: Primvars, per_instance: frozenset[str]) -> _Wiring:
         wiring = _Wiring()

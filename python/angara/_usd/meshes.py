@@ -13,8 +13,8 @@ from .._mesh import Mesh
 from .._polygons import Polygons
 from .._records import Displacement
 from .channels import channels, needed_primvars
-from .context import Context, Deformation, unit_rows
-from .materials import Look
+from .context import DRAWN, Context, Deformation, unit_rows
+from .materials import Look, bound_material
 from .moving_points import MovingPoints, vectors_of
 from .primvars import Primvar, Primvars, rows_of
 from .subdivision import creases_of, is_smooth, subdivision_of
@@ -26,14 +26,19 @@ ORIGIN = "usd_origin"
 
 
 def material_subsets(prim: Any) -> list[Any]:
-    """Some exporters leave out the family."""
     return [
         child
-        for child in (each.GetPrim() for each in UsdGeom.Subset.GetAllGeomSubsets(UsdGeom.Imageable(prim)))
-        if child.GetAttribute("elementType").Get() == "face"
-        and child.GetAttribute("familyName").Get() in ("materialBind", "")
-        and any(each.GetName().startswith("material:binding") for each in child.GetAuthoredRelationships())
+        for child in prim.GetFilteredChildren(DRAWN)
+        if child.GetTypeName() == "GeomSubset" and child.GetAttribute("elementType").Get() == "face" and _binds(child)
     ]
+
+
+def _binds(subset: Any) -> bool:
+    """Some exporters leave out the family. Within it, a collection may bind the subset from afar."""
+    family = subset.GetAttribute("familyName").Get()
+    if any(each.GetName().startswith("material:binding") for each in subset.GetAuthoredRelationships()):
+        return family in ("materialBind", "")
+    return family == "materialBind" and bound_material(subset) != bound_material(subset.GetParent())
 
 
 def _topology(context: Context, prim: Any, point_count: int) -> Topology | None:
@@ -77,8 +82,8 @@ class MeshBuilder:
         topology, clock, hole = self._topology, self._context.clock, len(self._looks)
         points = self._finite(self._points.now())
         is_mesh = self._prim.GetTypeName() == "Mesh"
-        self._subdivision = subdivision_of(self._prim, clock, finest_level) if is_mesh else None
         self._is_smooth = is_mesh and is_smooth(self._prim)
+        self._subdivision = subdivision_of(self._prim, clock, finest_level) if self._is_smooth else None
         parts = self._face_parts()
         # A hole still shapes the surface around it.
         if self._subdivision is None:
@@ -114,6 +119,8 @@ class MeshBuilder:
         parts = np.zeros(self._topology.counts["uniform"], np.int32)
         lists = [clock.value(each, "indices", ()) for each in material_subsets(self._prim)]
         for part, given in enumerate([*lists, clock.value(self._prim, "holeIndices", ())], start=1):
+            if len(given) == 0:
+                continue
             faces = np.asarray(given, np.int64)
             is_known = (faces >= 0) & (faces < len(parts))
             if not is_known.all():
@@ -132,7 +139,7 @@ class MeshBuilder:
         return [meshes[index] for index in self._used]
 
     def _subdivided(self, points: Array) -> tuple[list[Mesh], Any]:
-        lists = self._corner_lists() | creases_of(self._prim, self._context.clock)
+        lists = self._corner_lists() | creases_of(self._context, self._prim, self._topology)
         lists["corner_attributes"] = lists.pop("attributes")
         if self._points.samples:
             lists["attributes"] = {ORIGIN: points}
@@ -159,6 +166,7 @@ class MeshBuilder:
         primvars = [*needed_primvars(self._needs, self._primvars), *filter(None, [self._normals])]
         # Then the file's lists are a mesh's already.
         on_points = len(self._looks) == 1 and topology.is_whole and all(map(topology.is_on_points, primvars))
+        on_points = on_points and not (self._is_smooth and topology.hard_normals(points) is not None)
         lists = channels(self._needs, self._primvars, lambda each: each.values) if on_points else self._corner_lists()
         attributes = lists.pop("attributes")
         if (normals := self._normals_at(now, points, on_points)) is not None:
@@ -167,7 +175,7 @@ class MeshBuilder:
         # For each part: its vertices' points, their rows in the lists, and its triangles.
         layouts: list[tuple[Array | None, Array | None, Array]] = []
         if on_points:
-            layouts.append((None, None, np.take(topology.indices, corners)))
+            layouts.append((None, None, topology.indices.take(corners)))
         else:
             columns = [*lists.values(), *attributes.values()]
             parts = np.repeat(self._parts, topology.sizes) if len(self._used) > 1 else None
@@ -214,8 +222,10 @@ class MeshBuilder:
         """For each point, or else for each corner. `points` are those of that time."""
         topology, skin = self._topology, self._points.skin
         if self._is_smooth:
-            smooth = topology.smooth_normals(points)
-            return smooth if on_points else np.take(smooth, topology.indices, axis=0)
+            if on_points:
+                return topology.smooth_normals(points)
+            hard = topology.hard_normals(points)
+            return topology.smooth_normals(points).take(topology.indices, axis=0) if hard is None else hard
         own = self._normals if time == self._context.clock.now else self._own_normals(time)
         if own is None or self._normals is None:
             return None

@@ -14,7 +14,9 @@ from .skeletons import Skin
 
 
 def vectors_of(value: Any) -> Array:
-    rows = np.asarray(() if value is None else value, np.float32)
+    if value is None:
+        return np.empty((0, 3), np.float32)
+    rows = np.asarray(value, np.float32)
     if rows.size > 0 and rows.shape[1:] != (3,):
         raise InputError("its points, normals and velocities must have three numbers each")
     return rows.reshape(-1, 3)
@@ -34,8 +36,8 @@ class MovingPoints:
         if self._velocities is not None:
             clock.needs_each_frame = True
             self.samples = [clock.now - clock.step, clock.now + clock.step]
-        lists = [prim.GetAttribute(name) for name in ("faceVertexIndices", "curveVertexCounts", "ids")]
-        self._changing_lists = [each for each in lists if self.samples and each and varies(each)]
+        lists = map(prim.GetAttribute, ("faceVertexIndices", "curveVertexCounts", "ids") if self.samples else ())
+        self._changing_lists = [each for each in lists if each and varies(each)]
         clock.needs_each_frame |= bool(self._changing_lists)
 
     def unskinned(self, time: float) -> Array | None:

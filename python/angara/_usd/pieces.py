@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from pxr import UsdGeom, UsdLux
+from pxr import Usd, UsdGeom, UsdLux
 
 from .._mesh import Mesh
 from .._records import MeshPart
@@ -23,6 +23,15 @@ from .volumes import Volumes
 MESH_TYPES = ("Mesh", "TetMesh")
 CURVE_TYPES = ("BasisCurves", "NurbsCurves", "HermiteCurves")
 POINT_TYPES = (*MESH_TYPES, *CURVE_TYPES, "Points")
+
+
+def _is_foreign_object(prim: Any) -> bool:
+    """Whether it has a type from a renderer's plug-in, and would show or shine there."""
+    kind = prim.GetTypeName()
+    if not kind or Usd.SchemaRegistry.IsConcrete(kind):
+        return False
+    is_placed = any(map(prim.HasAttribute, ("xformOpOrder", "extent", "points")))
+    return is_placed or any(word in kind for word in ("Light", "Procedural", "Volume"))
 
 
 class _MeanPrimvars(Primvars):
@@ -55,7 +64,7 @@ class Pieces:
             return Piece(prim.GetPath(), [part]) if part else None
         # A portal only guides the sampling of a dome.
         is_light = prim.HasAPI(UsdLux.LightAPI) and kind != "PortalLight"
-        if is_light or prim.IsA(UsdGeom.Gprim) or kind == "GenerativeProcedural":
+        if is_light or prim.IsA(UsdGeom.Gprim) or kind == "GenerativeProcedural" or _is_foreign_object(prim):
             self._context.report.ignore(f"prims of the type {kind}")
         return None
 
@@ -94,4 +103,4 @@ class Pieces:
             return MeshBuilder.build(context, primvars, points, looks, self._finest_level)
         if kind in CURVE_TYPES:
             return build_curves(context, primvars, points, looks[0].needs)
-        return build_points(primvars, points, looks[0].needs)
+        return build_points(context, primvars, points, looks[0].needs)

@@ -65,9 +65,9 @@ class Primvars:
         values = rows_of(clock.read(found.GetAttr())) if found else None
         if not found or values is None:
             return None
-        if (indices := clock.read(found.GetIndicesAttr())) is not None:
+        if indices := clock.read(found.GetIndicesAttr()):
             indices = np.asarray(indices, np.int64)
-            if len(indices) == 0 or indices.max() >= len(values):
+            if indices.max() >= len(values):
                 self._context.report.warn(self.prim.GetPath(), f'the indices of its "{name}" do not fit its values')
                 return None
             # Exporters mark a corner without a value by -1.

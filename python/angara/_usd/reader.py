@@ -81,7 +81,8 @@ def _context(stage: Any, request: Request, files: Files, report: Report) -> Cont
     to_scene[:3, :3] = metres * np.array(TO_Y_UP[up])
     is_blenders = stage.GetRootLayer().documentation.startswith("Blender v")
     undoes_blender = request.light_units == "blender" or (request.light_units == "automatic" and is_blenders)
-    return Context(stage, Scene(), Clock(stage, request), files, report, metres, to_scene, undoes_blender)
+    keeps_lights = request.light_units == "uniform"
+    return Context(stage, Scene(), Clock(stage, request), files, report, metres, to_scene, undoes_blender, keeps_lights)
 
 
 def _build(context: Context) -> Reading:

@@ -41,11 +41,15 @@ class Report(logging.Handler):
 
 
 def without_scratch(text: str) -> str:
-    """A file from a package is read from a copy, whose folder means nothing to the user."""
-    return re.sub(r"/[^:]*/unpacked\d+/", "", text)
+    """A file from a package, or a repaired one, is read from a copy, whose folder means nothing to the user."""
+    return re.sub(r"/[^:]*/(?:unpacked|repaired)\d+/", "", text)
 
 
 def cause_of(error: Exception) -> str:
     """The first sentence of an exception from USD, without the place in USD's source."""
-    found = re.search(r" at line \d+ in file .*? : '(.*?)'\s*(?:Error in |$)", str(error), re.DOTALL)
-    return " ".join((found[1] if found else str(error)).split())
+    try:
+        text = str(error)
+    except UnicodeDecodeError as quoted:
+        text = quoted.object.decode(errors="replace")
+    found = re.search(r" at line \d+ in file .*? : '(.*?)'\s*(?:Error in |$)", text, re.DOTALL)
+    return " ".join(without_scratch(found[1] if found else text).split())

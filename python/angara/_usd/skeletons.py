@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from pxr import Usd, UsdGeom, UsdSkel, Vt
+from pxr import UsdGeom, UsdSkel, Vt
 
 from .._arrays import Array
 from .._errors import InputError
-from .context import Context, matrix_of, unit_rows
+from .context import DRAWN, Context, matrix_of, unit_rows
 
 
 class Skin:
@@ -95,9 +95,8 @@ class Skeletons:
 
     def enter(self, root: Any) -> None:
         """Call it for a SkelRoot before the prims below it."""
-        predicate = Usd.TraverseInstanceProxies()
-        self._cache.Populate(UsdSkel.Root(root), predicate)
-        for binding in self._cache.ComputeSkelBindings(UsdSkel.Root(root), predicate):
+        self._cache.Populate(UsdSkel.Root(root), DRAWN)
+        for binding in self._cache.ComputeSkelBindings(UsdSkel.Root(root), DRAWN):
             skeleton = self._cache.GetSkelQuery(binding.GetSkeleton())
             for skinning in binding.GetSkinningTargets():
                 self._bound[skinning.GetPrim().GetPath()] = skeleton, skinning

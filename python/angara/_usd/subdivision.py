@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Array
-from .._errors import InputError
 from .._records import Subdivision
 from .clock import Clock
+from .context import Context
+from .topology import Topology
 
 LEAST_LEVEL, MOST_LEVEL = 2, 4
 # A mesh gets more than the least level only up to the first. The second is for all of a stage's together.
@@ -31,7 +32,7 @@ def _triangles(corners: int, level: int) -> int:
 
 
 def is_smooth(prim: Any) -> bool:
-    """Catmull-Clark is the default scheme, but a mesh that brings normals and names no scheme is meant as it is."""
+    """Whether its normals come from its faces. Those of a mesh that names no scheme count, if it has any."""
     scheme = prim.GetAttribute("subdivisionScheme")
     if scheme.HasAuthoredValue():
         return scheme.Get() in ("catmullClark", "loop")
@@ -40,16 +41,21 @@ def is_smooth(prim: Any) -> bool:
     )
 
 
+def _is_cage(prim: Any, clock: Clock) -> bool:
+    """Catmull-Clark is USD's default, but many who name no scheme mean the polygons, which is what usdview shows."""
+    return is_smooth(prim) and (
+        prim.GetAttribute("subdivisionScheme").HasAuthoredValue()
+        or any(prim.GetAttribute(name).Get(clock.now) for name in ("creaseIndices", "cornerIndices"))
+    )
+
+
 def wanted_level(prim: Any, clock: Clock) -> tuple[int, int] | None:
     """A subdivision surface's corners, and its level."""
-    sizes = prim.GetAttribute("faceVertexCounts").Get(clock.now) if is_smooth(prim) else None
+    sizes = prim.GetAttribute("faceVertexCounts").Get(clock.now) if _is_cage(prim, clock) else None
     if not sizes:
         return None
     sizes = np.asarray(sizes)
-    # Nor is a scan in triangles a control cage, unless it says so.
-    if sizes.dtype.kind != "i" or (
-        not prim.GetAttribute("subdivisionScheme").HasAuthoredValue() and (sizes == 3).all()
-    ):
+    if sizes.dtype.kind != "i":
         return None
     corners, level = int(sizes.sum(dtype=np.int64)), MOST_LEVEL
     while level > LEAST_LEVEL and _triangles(corners, level) > MESH_TRIANGLES:
@@ -77,8 +83,9 @@ def subdivision_of(prim: Any, clock: Clock, finest: int) -> Subdivision | None:
     )
 
 
-def creases_of(prim: Any, clock: Clock) -> dict[str, Array]:
-    """As keywords of `Polygons`."""
+def creases_of(context: Context, prim: Any, topology: Topology) -> dict[str, Array]:
+    """As keywords of `Polygons`. Creases may outlive an edit of their mesh, which usdview still shows."""
+    clock, lost = context.clock, "the creases and corners that do not fit its faces are left out"
     indices, lengths, corners = (
         np.asarray(clock.value(prim, name, ()), np.int64)
         for name in ("creaseIndices", "creaseLengths", "cornerIndices")
@@ -88,14 +95,19 @@ def creases_of(prim: Any, clock: Clock) -> dict[str, Array]:
         for name in ("creaseSharpnesses", "cornerSharpnesses")
     )
     if (lengths < 1).any() or lengths.sum() != len(indices):
-        raise InputError(f"its creaseLengths do not add up to its {len(indices)} creaseIndices")
+        context.report.warn(prim.GetPath(), lost)
+        return {}
     starts = np.delete(np.arange(len(indices)), np.cumsum(lengths) - 1)
     # There is a sharpness for each crease, or for each of their edges.
     if len(sharpness) == len(lengths):
         sharpness = np.repeat(sharpness, lengths - 1)
     if len(sharpness) != len(starts) or len(corner_sharpness) != len(corners):
-        raise InputError("it has too few or too many sharpnesses for its creases and corners")
+        context.report.warn(prim.GetPath(), lost)
+        return {}
+    is_edge, is_corner = topology.has_edges(indices[starts], indices[starts + 1]), np.isin(corners, topology.indices)
+    if not (is_edge.all() and is_corner.all()):
+        context.report.warn(prim.GetPath(), lost)
     return {
-        "creases": np.column_stack([indices[starts], indices[starts + 1], sharpness]),
-        "sharp_vertices": np.column_stack([corners, corner_sharpness]),
+        "creases": np.column_stack([indices[starts], indices[starts + 1], sharpness])[is_edge],
+        "sharp_vertices": np.column_stack([corners, corner_sharpness])[is_corner],
     }

@@ -23,8 +23,8 @@ def triangulated(topology: Topology, points: Array) -> Array:
     if len(fans) == len(sizes):
         return fans
     areas = topology.fan_areas(points)
-    starts = np.cumsum(sizes - 2) - (sizes - 2)
-    whole = np.repeat(np.add.reduceat(areas, starts), sizes - 2, axis=0)
+    starts = (sizes - 2).cumsum() - (sizes - 2)
+    whole = np.add.reduceat(areas, starts).repeat(sizes - 2, axis=0)
     is_folded = np.einsum("ij,ij->i", areas, whole) < 0
     if not is_folded.any():
         return fans

@@ -19,7 +19,10 @@ CAGE = """
     int[] faceVertexIndices = [0, 1, 3, 2, 2, 3, 5, 4, 4, 5, 7, 6, 6, 7, 1, 0, 1, 7, 5, 3, 6, 0, 2, 4]
     point3f[] points = [(-1,-1,1), (1,-1,1), (-1,1,1), (1,1,1), (-1,1,-1), (1,1,-1), (-1,-1,-1), (1,-1,-1)]
 """
+SMOOTH = 'uniform token subdivisionScheme = "catmullClark"'
 CONTROLS = "int[] curveVertexCounts = [4]\npoint3f[] points = [(0, 0, 0), (0, 6, 0), (6, 6, 0), (6, 0, 0)]"
+CAN_POINTS = [(math.cos(i * math.pi / 6), math.sin(i * math.pi / 6), z) for z in (0, 1) for i in range(12)]
+CAN_SIDES = [each for i in range(12) for each in (i, (i + 1) % 12, (i + 1) % 12 + 12, i + 12)]
 # A quarter of the unit circle.
 ARC, ARC_WEIGHTS = "(1, 0, {z}), (1, 1, {z}), (0, 1, {z})", f"1, {math.sqrt(0.5)}, 1"
 
@@ -64,7 +67,8 @@ PRIMS = [
         "int[] faceVertexIndices = [0, 1, 2, 3, 4, 5]",
         "point3f[] points = [(2, 0, 0), (2, 1, 0), (1, 1, 0), (1, 2, 0), (0, 2, 0), (0, 0, 0)]",
     ),
-    prim("Mesh", "smooth", CAGE),
+    prim("Mesh", "smooth", CAGE, SMOOTH),
+    prim("Mesh", "plain", CAGE),
     prim("Mesh", "pinned", CAGE, "int[] cornerIndices = [3]\nfloat[] cornerSharpnesses = [10]"),
     prim(
         "Mesh",
@@ -72,7 +76,14 @@ PRIMS = [
         CAGE,
         "int[] creaseIndices = [0, 1, 3, 2, 0]\nint[] creaseLengths = [5]\nfloat[] creaseSharpnesses = [10]",
     ),
-    prim("Mesh", "pierced", CAGE, "int[] holeIndices = [0]"),
+    prim("Mesh", "pierced", CAGE, SMOOTH, "int[] holeIndices = [0]"),
+    prim(
+        "Mesh",
+        "can",
+        f"point3f[] points = {CAN_POINTS}",
+        f"int[] faceVertexCounts = {[4] * 12 + [12]}",
+        f"int[] faceVertexIndices = {[*CAN_SIDES, *range(12, 24)]}",
+    ),
     prim("Mesh", "faceted", CAGE, f'normal3f[] normals = {[(0, 0, 1)] * 6} (interpolation = "uniform")'),
     prim(
         "TetMesh",
@@ -210,8 +221,52 @@ def test_a_cube_subdivides_to_its_limit_surface_with_its_creases_corners_and_hol
     assert pierced == pytest.approx(whole * 5 / 6)
 
 
-def test_a_mesh_with_normals_and_no_scheme_is_not_subdivided(scene):
-    assert volume(meshes(scene, "/faceted")[0]) == pytest.approx(8)
+@pytest.mark.parametrize("name", ["faceted", "plain"])
+def test_a_mesh_that_names_no_scheme_keeps_its_points(scene, name):
+    assert volume(meshes(scene, f"/{name}")[0]) == pytest.approx(8)
+
+
+def test_such_a_mesh_is_smooth_but_for_its_hard_edges(scene):
+    (cube,), (can,) = meshes(scene, "/plain"), meshes(scene, "/can")
+    assert_allclose(cube.normals[cube.triangles], np.repeat(areas(cube)[:, None] / 2, 3, axis=1), atol=1e-6)
+    is_lid = areas(can)[:, 2] > 1e-6
+    side = np.unique(can.triangles[~is_lid])
+    assert_allclose(can.normals[side], can.positions[side] * (1, 1, 0), atol=1e-6)
+    assert_allclose(can.normals[can.triangles[is_lid], 2], 1)
+
+
+def test_what_does_not_fit_is_named_and_the_rest_is_shown(tmp_path):
+    prims = [
+        prim("Mesh", "long", PAIR, colors("uniform", [0, 1, 0.5])),
+        prim("Mesh", "unindexed", PAIR, colors("uniform", [0, 1]), "int[] primvars:displayColor:indices = []"),
+        prim(
+            "Mesh",
+            "edited",
+            CAGE,
+            "int[] creaseIndices = [0, 3]\nint[] creaseLengths = [2]\nfloat[] creaseSharpnesses = [10]",
+            "int[] cornerIndices = [3, 99]\nfloat[] cornerSharpnesses = [10, 10]",
+        ),
+        prim("Mesh", "bare", SQUARE, "rel material:binding = </Looks/gone>"),
+        prim("Points", "spray", "point3f[] points = [(nan, 0, 0), (5, 0, 0)]", widths([1, 3], "vertex")),
+        prim("ArnoldProcedural", "forest"),
+        prim("ArnoldOptions", "options"),
+    ]
+    scene, warnings = load(write(tmp_path / "worn.usda", "\n".join(prims)))
+    for name in ("/long", "/unindexed"):
+        (mesh,) = meshes(scene, name)
+        assert_allclose(mesh.colors[mesh.triangles[:, 0], 0], mesh.positions[mesh.triangles, 0].mean(axis=1) > 1)
+    assert world_points(scene, "/edited").sum(axis=1).max() == pytest.approx(3)
+    assert meshes(scene, "/spray")[0].radii.tolist() == [1.5]
+    for text in (
+        "/long: its",
+        "/edited: the creases",
+        "/bare: its material /Looks/gone",
+        "/spray: ",
+        "ArnoldProcedural",
+    ):
+        assert text in warnings
+    assert "/unindexed" not in warnings
+    assert "ArnoldOptions" not in warnings
 
 
 @pytest.mark.parametrize(

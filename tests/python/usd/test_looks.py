@@ -116,6 +116,27 @@ MATERIALS = [
         ),
     ),
     prim(
+        "Xform",
+        "set",
+        "rel collection:blue:includes = </set/tile/all>",
+        "rel material:binding:collection:blue = [</set.collection:blue>, </exposed_material>]",
+        "rel material:binding = </plain_material>",
+        prim(
+            "Mesh",
+            "tile",
+            SQUARE,
+            prim("GeomSubset", "all", 'uniform token familyName = "materialBind"', "int[] indices = [0]"),
+        ),
+        prim("Mesh", "heir", SQUARE),
+        prim(
+            "Mesh",
+            "previewed",
+            SQUARE,
+            "rel material:binding:full = </omni>\nrel material:binding:preview = </exposed_material>",
+        ),
+        meta='prepend apiSchemas = ["MaterialBindingAPI", "CollectionAPI:blue"]',
+    ),
+    prim(
         "Mesh",
         "split",
         'uniform token subdivisionScheme = "none"\nint[] faceVertexCounts = [3, 3]\n'
@@ -212,6 +233,11 @@ def test_a_subset_has_its_own_material_and_uvs(dressed):
     assert (rest.uvs[:, 0].max(), upper.uvs[:, 0].max()) == (7, 1)
 
 
+def test_bindings_are_inherited_and_go_by_collection_and_purpose(dressed):
+    colors = [material(dressed, f"set/{name}").base_color for name in ("heir", "tile", "previewed")]
+    assert colors == [(0.5, 0.25, 0), (0, 0, 1), (0, 0, 1)]
+
+
 LIGHTS = [
     prim(
         "SphereLight",
@@ -239,6 +265,9 @@ LIGHTS = [
     ),
     prim("CylinderLight", "tube", "float inputs:length = 10\nfloat inputs:intensity = 5"),
     prim("DistantLight", "sun"),
+    prim("DistantLight", "faint", "float inputs:intensity = 3"),
+    prim("DistantLight", "star", "float inputs:intensity = 3\nbool inputs:normalize = 0"),
+    prim("DistantLight", "dawn", "float inputs:intensity.timeSamples = {0: 3, 9: 50000}"),
     prim(
         "DomeLight_1", "dome", "asset inputs:texture:file = @sky.exr@\nfloat inputs:intensity = 2", placed(rotateZ=30)
     ),
@@ -275,6 +304,12 @@ def test_intensity_is_a_radiance_which_normalize_divides_by_the_area(lit):
     assert_allclose(lit.light("/point").color, math.pi * 0.1**2, rtol=1e-6)
     assert_allclose(lit.light("/sun").color, 50000 * math.pi * math.sin(math.radians(0.53 / 2)) ** 2, rtol=1e-5)
     assert (lit.light("/unshaped").type, materials(lit, "/tube")[0].emission) == ("rectangle", (5, 5, 5))
+
+
+def test_a_sun_that_would_give_no_light_is_normalized_unless_that_is_meant(lit):
+    disc = math.pi * math.sin(math.radians(0.53 / 2)) ** 2
+    colors = [lit.light(f"/{name}").color[0] for name in ("faint", "star", "dawn")]
+    assert_allclose(colors, [3, 3 * disc, 3 * disc], rtol=1e-5)
 
 
 def test_shaping_multiplies_the_intensity_of_the_shape(lit):
@@ -318,6 +353,17 @@ def test_a_tilted_dome_is_resampled_and_domes_add_up(tmp_path):
     sky = load(write(tmp_path / "domes.usda", domes))[0].sky
     x, y, z = ring * np.cos(longitude), np.sin(latitude), -ring * np.sin(longitude)
     assert_allclose(sky.map.samples[..., :3], 2 + np.dstack([x, z, -y]), atol=0.03)
+
+
+def test_a_dome_from_omniverse_stands_upright(tmp_path):
+    pixels = np.zeros((8, 16, 3), np.float32)
+    pixels[:4] = 1
+    save(tmp_path / "sky.exr", pixels)
+    header = 'upAxis = "Z"\ncustomLayerData = {\ndictionary omni_layer = {\n}\n}'
+    file = write(tmp_path / "kit.usda", prim("DomeLight", "sky", "asset inputs:texture:file = @sky.exr@"), header)
+    upright, kept = (load(file, light_units=each)[0].sky.map.samples[..., :3] for each in ("automatic", "uniform"))
+    assert_allclose(upright, pixels)
+    assert kept[: len(kept) // 2].mean() == pytest.approx(0.5, abs=0.01)
 
 
 EXPORT = """

@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose
 from stages import METRES, SQUARE, angara, bounds, load, materials, placed, prim, shown, write
 
 # isort: split
-from pxr import UsdUtils
+from pxr import Sdf, UsdUtils
 
 ASSET = METRES + 'defaultPrim = "toy"'
 TOY = prim(
@@ -138,6 +138,43 @@ def test_a_package_brings_its_layers_and_textures_and_always_packs_to_the_same_b
     assert materials(scene, "/poster")[0].base_color.bitmap.shape == (2, 3, 3)
 
 
+def test_layers_are_read_however_they_were_saved(tmp_path):
+    toy = write(tmp_path / "toy.usda", TOY, ASSET)
+    relay = write(tmp_path / "relay.usda", prim("Xform", "toy", "# café", meta="references = @./toy.usda@"), ASSET)
+    encodings = {"marked": "utf-8-sig", "wide": "utf-16", "western": "cp1252"}
+    for name, encoding in encodings.items():
+        (tmp_path / f"{name}.usda").write_text(relay.read_text(), encoding)
+    assert Sdf.Layer.FindOrOpen(str(relay)).Export(str(tmp_path / "relay.usdc"))
+    (tmp_path / "relay.usdc").rename(tmp_path / "binary.usda")
+    with zipfile.ZipFile(tmp_path / "zipped.usdz", "w", zipfile.ZIP_DEFLATED) as package:
+        package.write(toy, "zipped/toy.usda")
+        package.write(relay, "zipped/zipped.usda")
+    files = sorted([*(f"{name}.usda" for name in (*encodings, "binary")), "zipped.usdz"])
+    root = write(
+        tmp_path / "root.usda", "".join(prim("Xform", each[:-5], meta=f"references = @{each}@") for each in files)
+    )
+    root.write_text(root.read_text(), "utf-8-sig")
+    scene, warnings = load(root, confine=tmp_path)
+    assert (shown(scene), warnings) == ([f"/{each[:-5]}/body" for each in files], "")
+    assert sorted(each.name for each in scene.source_files) == sorted([*files, "root.usda", "toy.usda"])
+
+
+def test_a_package_from_an_ordinary_zip_program_is_read_and_stays_confined(tmp_path):
+    save_image(tmp_path / "poster.png")
+    toy = write(tmp_path / "toy.usda", TOY, ASSET)
+    root = write(
+        tmp_path / "root.usda", textured("maps/poster.png") + prim("Xform", "toy", meta=f"references = @{toy}@")
+    )
+    (tmp_path / "sent").mkdir()
+    with zipfile.ZipFile(tmp_path / "sent/gift.usdz", "w", zipfile.ZIP_DEFLATED) as package:
+        package.write(tmp_path / "poster.png", "maps/poster.png")
+        package.write(root, "root.usda")
+    scene, warnings = load(tmp_path / "sent/gift.usdz", confine=tmp_path / "sent")
+    assert shown(scene) == ["/poster"]
+    assert materials(scene, "/poster")[0].base_color.bitmap.shape == (2, 3, 3)
+    assert "leads outside" in warnings
+
+
 def test_nothing_outside_the_confining_folder_is_read(tmp_path):
     inside = tmp_path / "inside"
     write(tmp_path / "toy.usda", TOY, ASSET)
@@ -228,7 +265,7 @@ def test_a_broken_stage_is_refused_with_its_cause(tmp_path, name):
 def test_a_package_that_is_no_usd_is_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "bad.usdz", "w") as package:
         package.writestr("notes.txt", "nothing")
-    assert "Traceback" not in refusal(tmp_path / "bad.usdz")
+    assert "the package holds no USD file" in refusal(tmp_path / "bad.usdz")
 
 
 def test_without_usd_core_the_error_gives_the_command_that_installs_it(tmp_path):

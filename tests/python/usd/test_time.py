@@ -76,12 +76,21 @@ def test_a_skeleton_blends_and_then_skins_its_points_and_normals(tmp_path):
     reach = 2.5 * math.sqrt(0.5)
     assert_allclose(bounds_at(scene, 0.5), [(0, 5, -reach), (reach, 6, 0)], atol=1e-4)
 
+    crowd = prim(
+        "PointInstancer",
+        "crowd",
+        "rel prototypes = </crowd/cast/root>\nint[] protoIndices = [0]\npoint3f[] positions = [(1, 0, 0)]",
+        'over "cast" {\n' + body.replace("</root", "</crowd/cast/root") + "}",
+    )
+    assert_allclose(bounds(load(write(tmp_path / "crowd.usda", crowd))[0]), [(1, 5, -2), (1, 6, 0)], atol=1e-4)
+
 
 def test_a_subdivided_mesh_follows_its_points(tmp_path):
     samples = "{0: [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)], 2: [(0, 0, 0), (1, 0, 0), (1, 1, 4), (0.8, 0.2, 0)]}"
     body = prim(
         "Mesh",
         "cloth",
+        'uniform token subdivisionScheme = "catmullClark"',
         "int[] faceVertexCounts = [4]\nint[] faceVertexIndices = [0, 1, 2, 3]",
         f"point3f[] points.timeSamples = {samples}",
     )
