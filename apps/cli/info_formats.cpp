@@ -117,8 +117,9 @@ std::string format_info(const SceneSummary& info, const RenderSettings& settings
                            animation.is_default ? " (default)" : "");
     });
     sheet.add_list("unsupported", info.unsupported, as_it_is);
-    sheet.add_list("object IDs", info.objects,
-                   [](const Identity& object) { return fmt::format("{:>8}  {}", object.id, object.name); });
+    const auto with_id = [](const Identity& identity) { return fmt::format("{:>8}  {}", identity.id, identity.name); };
+    sheet.add_list("material IDs", info.materials, with_id);
+    sheet.add_list("object IDs", info.objects, with_id);
 
     std::vector<std::string> collisions;
     for (const IdList& list : id_lists(info)) {

@@ -9,6 +9,8 @@ namespace angara::cli {
 
 SceneAndSettings SceneOptions::read(const std::filesystem::path& file) const {
     Scene scene = Scene::load(file, load, staging);
+    if (drops_ground && scene.shadow_ground()) scene.set_shadow_ground(false);
+    if (settings.has("transparent") && scene.background()) scene.set_background(std::nullopt);
     RenderSettings chosen = settings.applied_to(scene.settings());
     return {std::move(scene), std::move(chosen)};
 }
@@ -78,6 +80,7 @@ void add_compositing_options(const Group& group, SceneOptions& set) {
     add_aov_options(group, set.settings);
     group.value("--ground", "shadow|none", "Catch the model's shadow in alpha, and hide the sky", [&](Text text) {
         set.staging.shadow_ground = parse_choice<bool>(text, {{"shadow", true}, {"none", false}});
+        set.drops_ground = !set.staging.shadow_ground;
     });
 }
 

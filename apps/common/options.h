@@ -14,6 +14,8 @@ struct SceneOptions {
     LoadOptions load;
     Staging staging;
     SettingOverrides settings;
+    /// Takes away a ground that the file asks for.
+    bool drops_ground = false;
 
     SceneAndSettings read(const std::filesystem::path& file) const;
     /// Reads the file when a job gets to it. These options must outlive the job.

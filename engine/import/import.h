@@ -94,6 +94,9 @@ struct ImportedScene {
     std::optional<Pose> pose;
     std::optional<FileFrame> frame;
     VariantSets variant_sets;
+    /// As `OutputOptions::background` and `Staging::shadow_ground`.
+    std::optional<vec3> background;
+    bool shadow_ground = false;
 };
 
 /// Reads a model, a scene file or an archive into a valid scene. Adds no camera and no light, but sets `view` to the

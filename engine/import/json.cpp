@@ -188,6 +188,24 @@ void Json::allow_keys(const std::vector<std::string_view>& keys) const {
     }
 }
 
+namespace {
+
+/// Whether one could be a slip for the other, or a shortening.
+bool is_near(std::string_view typed, std::string_view name, std::size_t distance) {
+    const std::string a = lower_case(std::string{typed}), b = lower_case(std::string{name});
+    const bool is_part = std::min(a.size(), b.size()) >= 3 && (a.find(b) != a.npos || b.find(a) != b.npos);
+    return is_part || distance <= std::max<std::size_t>(1, (std::max(a.size(), b.size()) + 1) / 3);
+}
+
+std::string choices_of(const std::vector<std::string_view>& names) {
+    constexpr std::size_t most = 40;
+    const auto end = names.begin() + static_cast<std::ptrdiff_t>(std::min(names.size(), most));
+    return fmt::format("valid: {}{}", fmt::join(names.begin(), end, ", "),
+                       end == names.end() ? "" : fmt::format(", and {} more", names.end() - end));
+}
+
+} // namespace
+
 std::string suggest(std::string_view name, const std::vector<std::string_view>& names) {
     if (names.empty()) return "there are none to choose from";
     const auto distance = [&](std::string_view other) {
@@ -199,6 +217,7 @@ std::string suggest(std::string_view name, const std::vector<std::string_view>& 
     std::vector<std::size_t> distances(std::min(names.size(), most_compared));
     for (std::size_t i = 0; i < distances.size(); ++i) distances[i] = distance(names[i]);
     const auto nearest = names.begin() + (std::min_element(distances.begin(), distances.end()) - distances.begin());
+    if (!is_near(name, *nearest, *std::min_element(distances.begin(), distances.end()))) return choices_of(names);
     constexpr std::size_t most_listed = 12;
     const bool list = names.size() > 1 && names.size() <= most_listed;
     return fmt::format("did you mean \"{}\"?{}", *nearest,

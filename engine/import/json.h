@@ -75,7 +75,7 @@ private:
     std::string path_, key_;
 };
 
-/// `did you mean "x"?`, with the nearest of `names`, and all of them where they are few.
+/// `did you mean "x"?`, with the nearest of `names`, and all of them where they are few. Where none is near, a list.
 std::string suggest(std::string_view name, const std::vector<std::string_view>& names);
 
 /// Allows a byte-order mark and comments. Throws an input error with the line and column of a mistake.

@@ -30,10 +30,14 @@ void drop_channels_of_hidden_lamps(engine::Scene& scene) {
     scene.rig = rig;
 }
 
+/// Whether a shadow ground is saved as a mesh, or as the wish for one, which later framing does not see.
+enum class GroundAs { mesh, option };
+
 /// Gives a scene at rest the camera, the ground and the sky of its still.
-void copy_staging(const engine::Scene& still, engine::Scene& scene) {
+void copy_staging(const engine::Scene& still, GroundAs ground, engine::Scene& scene) {
     for (engine::Node node : std::span{still.nodes}.subspan(scene.nodes.size())) {
         if (node.mesh) {
+            if (ground == GroundAs::option) continue;
             scene.meshes.push_back(still.meshes[*node.mesh]);
             scene.materials.push_back(still.materials.back());
             node.mesh = scene.meshes.size() - 1;
@@ -46,13 +50,13 @@ void copy_staging(const engine::Scene& still, engine::Scene& scene) {
 }
 
 /// In its variant, without what is hidden, and staged for its own size.
-engine::Shot shot_to_save(const Scene& scene) {
+engine::Shot shot_to_save(const Scene& scene, GroundAs ground) {
     const SceneState& state = Access::state(scene);
     engine::Shot shot = state.shot;
     engine::show_at_rest(shot);
     drop_channels_of_hidden_lamps(shot.scene);
-    if (state.staging().shadow_ground) engine::set_ground_look(shot);
-    if (is_staged(state)) copy_staging(still_of(scene, shot.settings, {}).scene, shot.scene);
+    if (scene.shadow_ground() && ground == GroundAs::mesh) engine::set_ground_look(shot);
+    if (is_staged(state)) copy_staging(still_of(scene, shot.settings, {}).scene, ground, shot.scene);
     return shot;
 }
 
@@ -65,7 +69,8 @@ engine::ImportedScene archive_of(const engine::Shot& shot) {
                                 .tonemap = std::string{tonemap_names.at(static_cast<std::size_t>(look.tonemap))},
                                 .has_default_material = true,
                                 .backdrop = look.backdrop,
-                                .pose = shot.pose};
+                                .pose = shot.pose,
+                                .background = look.background};
     // A black sky keeps a dark scene from getting the studio when it is loaded.
     if (!engine::lights_itself(whole.scene, look.exposure)) whole.scene.sky = Sky{.color = {}};
     return whole;
@@ -84,7 +89,8 @@ void save_as_edits(const std::filesystem::path& path, const engine::Shot& shot, 
                path.string());
     }
     engine::save_scene_file(path, origin.file, origin.import,
-                            {shot.scene, shot.settings, shot.output.exposure, shot.output.tonemap, shot.pose});
+                            {shot.scene, shot.settings, shot.output.exposure, shot.output.tonemap, shot.pose,
+                             shot.output.background, state.staging().shadow_ground});
 }
 
 } // namespace
@@ -93,16 +99,17 @@ void Scene::save(const std::filesystem::path& path) const {
     if (!engine::is_archive(path) && !engine::is_scene_file(path))
         refuse("cannot save {}: a scene's name ends in .angara or .json", path.string());
     guarded([&] {
-        const engine::Shot shot = shot_to_save(*this);
-        if (engine::is_archive(path)) return engine::save_archive(path, archive_of(shot));
-        save_as_edits(path, shot, Access::state(*this));
+        if (engine::is_archive(path))
+            return engine::save_archive(path, archive_of(shot_to_save(*this, GroundAs::mesh)));
+        save_as_edits(path, shot_to_save(*this, GroundAs::option), Access::state(*this));
     });
 }
 
 void pack_quickly(const Scene& scene, const std::filesystem::path& target) {
     guarded([&] {
         engine::check_archive_target(target);
-        engine::write_file_atomically(target, engine::encode_archive(archive_of(shot_to_save(scene)), false));
+        engine::write_file_atomically(target,
+                                      engine::encode_archive(archive_of(shot_to_save(scene, GroundAs::mesh)), false));
     });
 }
 

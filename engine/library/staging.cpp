@@ -12,15 +12,23 @@ using namespace detail;
 
 namespace {
 
+/// A background hides the sky, and needs a catcher's shadow as a channel of its own.
+RenderSettings for_background(RenderSettings settings, const engine::OutputOptions& output) {
+    if (!output.background) return settings;
+    settings.transparent = true;
+    settings.aovs.emplace_back("shadow");
+    return settings;
+}
+
 engine::Shot with_settings(const SceneState& state, const RenderSettings& settings, const SaveOptions& look) {
     engine::validate(settings);
     engine::Shot shot = state.shot;
+    if (look.transparent_glass) shot.output.background.reset();
     shot.output = overridden(shot.output, look);
     shot.has_named_tonemap |= look.tonemap.has_value();
-    shot.settings = settings;
+    shot.settings = for_background(settings, shot.output);
     if (state.staging().shadow_ground) engine::set_ground_look(shot);
-    if (look.transparent_glass || look.background) shot.settings.transparent = true;
-    if (look.background) shot.settings.aovs.emplace_back("shadow");
+    if (look.transparent_glass) shot.settings.transparent = true;
     return shot;
 }
 
@@ -43,6 +51,7 @@ Scene Scene::load(const std::filesystem::path& path, const LoadOptions& options,
     Origin origin{{}, to_engine(options), {.staging = checked(staging)}, true};
     if (!options.camera.empty()) origin.overrides.camera = options.camera;
     state.shot = guarded([&] { return engine::load_unaimed_shot(path, origin.import, origin.overrides); });
+    origin.overrides.staging.shadow_ground |= state.shot.has_own_ground;
     origin.file = std::filesystem::absolute(path);
     for (const auto& file : state.shot.files) state.absolute_files.push_back(std::filesystem::absolute(file));
     origin.import.log = {};
@@ -64,12 +73,26 @@ void Scene::set_shadow_ground(bool has_ground) {
     guarded([&] { engine::restage_studio(state_->shot, state_->staging()); });
 }
 
+bool Scene::shadow_ground() const { return Access::state(*this).staging().shadow_ground; }
+
+std::optional<Vec3> Scene::background() const {
+    const std::optional<engine::vec3>& color = Access::state(*this).shot.output.background;
+    return color ? std::optional{to_public(*color)} : std::nullopt;
+}
+
+void Scene::set_background(const std::optional<Vec3>& color) {
+    const engine::OutputOptions checked_look = overridden({}, {.background = color});
+    Access::state(*this).shot.output.background = checked_look.background;
+}
+
 void Scene::apply_staging(const RenderSettings& settings, const SaveOptions& options, const LogCallback& log) {
     // What is hidden, the pose and the variant stay choices, and do not enter the model.
     engine::Shot shot = with_settings(Access::state(std::as_const(*this)), settings, options);
     if (!guarded([&] { return engine::aim_shot(shot, state_->staging(), shot.scene); }))
         engine::warn_of_no_ground(make_log(log, LogLevel::warning));
 
+    // Each render adds again what the background needs.
+    shot.settings.aovs = settings.aovs;
     SceneState& state = Access::state(*this);
     state.shot = std::move(shot);
     state.forget_loaded_sky();
@@ -100,17 +123,19 @@ engine::Sequence detail::sequence_of(const Scene& scene, const RenderSettings& s
     return {std::move(shot), state.staging(), options, log};
 }
 
-engine::Shot detail::still_of(const Scene& scene, const RenderSettings& settings, const engine::Log& log) {
+engine::Shot detail::still_of(const Scene& scene, const RenderSettings& given, const engine::Log& log) {
     const SceneState& state = Access::state(scene);
+    const RenderSettings settings = for_background(given, state.shot.output);
     if (renders_as_it_is(state)) return {state.shot.scene, settings, state.shot.output};
     return std::move(engine::Stager{}.show(state.shot, state.staging(), settings, log));
 }
 
-engine::LiveFrame detail::compile_still(const Scene& scene, const RenderSettings& settings,
+engine::LiveFrame detail::compile_still(const Scene& scene, const RenderSettings& given,
                                         engine::SceneController& controller, const engine::Log& log,
                                         engine::Stager* kept) {
     const SceneState& state = Access::state(scene);
-    engine::validate(settings);
+    engine::validate(given);
+    const RenderSettings settings = for_background(given, state.shot.output);
     if (renders_as_it_is(state)) return {controller.compile(state.shot.scene, settings), settings, state.shot.output};
     engine::Stager fresh;
     const engine::Shot& still = (kept != nullptr ? *kept : fresh).show(state.shot, state.staging(), settings, log);

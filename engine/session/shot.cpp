@@ -90,6 +90,7 @@ void scale_and_turn_sky(Scene& scene, const SkyOptions& sky, const Log& log) {
 OutputOptions own_output(const ImportedScene& imported) {
     OutputOptions output;
     output.backdrop = imported.backdrop;
+    output.background = imported.background;
     output.exposure = imported.exposure.value_or(output.exposure);
     output.tonemap = imported.tonemap ? parse_tonemap(*imported.tonemap) : default_tonemap(imported.scene);
     return output;
@@ -109,13 +110,14 @@ void show_posed(Shot& shot) {
 }
 
 Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& options, const Overrides& overrides) {
-    const Staging& staging = overrides.staging;
+    Staging staging = overrides.staging;
     std::optional<SourceFile> map;
     if (const auto* file = std::get_if<std::filesystem::path>(&staging.sky.source)) map.emplace(*file, options);
     // A large sky map takes as long to decode as a model.
     auto sky = std::async(std::launch::async, [&] { return load_sky(staging.sky, map); });
     ImportedScene imported = import_scene(path, options);
     if (std::optional<Sky> replacement = sky.get()) imported.scene.sky = std::move(replacement);
+    staging.shadow_ground |= imported.shadow_ground;
     const bool had_light = has_light(imported.scene), gets_studio = add_first_light(imported, staging, options.log);
     scale_and_turn_sky(imported.scene, staging.sky, options.log);
     if (overrides.camera) {
@@ -143,6 +145,7 @@ Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& o
     }
     shot.sky_follows_view = sky_follows_view(shot, staging);
     shot.has_named_tonemap = imported.tonemap.has_value();
+    shot.has_own_ground = imported.shadow_ground;
     shot.pose = imported.pose;
     shot.frame = imported.frame;
     shot.variant_sets = std::move(imported.variant_sets);

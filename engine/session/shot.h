@@ -48,6 +48,8 @@ struct Shot {
     std::optional<FileFrame> frame;
     std::function<Shot(int number, const Playback&)> read_frame;
     VariantSets variant_sets;
+    /// Whether its file asks for a shadow ground. Whoever keeps its staging adds that there.
+    bool has_own_ground = false;
 };
 
 /// Gives its scene the variant, and takes away what is hidden.

@@ -194,6 +194,20 @@ class Scene(Wrapper):
         """Lays a shadow catcher under the scene when it is rendered, and hides the sky."""
         self._call("set_shadow_ground", has_ground=has_ground)
 
+    @property
+    def shadow_ground(self) -> bool:
+        """Whether its file, its loading or `set_shadow_ground` has given it a ground."""
+        return self._call("shadow_ground")
+
+    @property
+    def background(self) -> tuple[float, float, float] | None:
+        """The sRGB colour that hides the sky, from 0 to 1."""
+        return self._call("background")
+
+    @background.setter
+    def background(self, color: tuple[float, float, float] | None) -> None:
+        self._call("set_background", background=color)
+
     def apply_staging(self, settings: RenderSettings | None = None, **options: Unpack[FrameKeywords]) -> None:
         """Turns the framing and the ground into objects, and takes over these settings and `SaveOptions`."""
         overrides, look = split_settings(options, SaveOptions)

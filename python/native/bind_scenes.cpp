@@ -394,6 +394,9 @@ void bind_whole_scene(Module& module) {
     SCENE_METHOD(set_sky);
     SCENE_METHOD(set_framing);
     SCENE_METHOD(set_shadow_ground);
+    SCENE_METHOD(shadow_ground);
+    SCENE_METHOD(background);
+    SCENE_METHOD(set_background);
     module.quick("scene_apply_staging", apply_staging);
     SCENE_METHOD(fog);
     SCENE_METHOD(set_fog);

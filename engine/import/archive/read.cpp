@@ -143,7 +143,7 @@ ImportedScene read_scene(const Json& root, const ZipReader& zip, SourceFile& sou
 
     // A camera's path would be looked up before the hierarchy's size is checked.
     if (const Json camera = root["render"]["camera"]) camera.refuse("an archive names its camera's node in \"view\"");
-    scene_file::read_settings(root, source, imported);
+    scene_file::read_settings(root, root["maps"], source, imported);
     imported.backdrop = scene_file::read_color(root["backdrop"], vec3{0});
     if (max_component(imported.backdrop) > 1) root["backdrop"].refuse("its values must be from 0 to 1");
     materials.finish();

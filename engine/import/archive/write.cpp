@@ -57,6 +57,8 @@ Written describe_render(const ImportedScene& imported) {
     if (!imported.has_size) render.erase("size");
     if (imported.exposure) render["exposure"] = describe(*imported.exposure);
     if (imported.tonemap) render["tonemap"] = *imported.tonemap;
+    if (imported.background) render["background"] = describe(*imported.background);
+    if (imported.shadow_ground) render["ground"] = "shadow";
     return render;
 }
 

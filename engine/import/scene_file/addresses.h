@@ -24,6 +24,7 @@ public:
     static Addresses of_names(const std::vector<std::string_view>& names);
 
     const std::string& operator[](std::size_t index) const { return names_.at(index); }
+    bool contains(const std::string& name) const { return indices_.contains(name); }
     /// Refuses any other name at `place`, and suggests the nearest.
     std::uint32_t find(const std::string& name, const Json& place) const;
 

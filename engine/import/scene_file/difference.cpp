@@ -241,6 +241,9 @@ Written describe_edits(const ImportedScene& source, const EditedScene& edited, c
     if (!source.has_size) before.erase("size");
     Written render =
         changed_members(before, describe_render(edited.settings, edited.exposure, name_of(edited.tonemap, "tonemap")));
+    if (edited.background != source.background)
+        render["background"] = edited.background ? describe(*edited.background) : Written{};
+    if (edited.shadow_ground != source.shadow_ground) render["ground"] = edited.shadow_ground ? "shadow" : "none";
     if (scene.view != old.view) render["camera"] = scene.view ? Written(NodeAddresses{scene}[*scene.view]) : Written{};
 
     Written edits = Written::object();

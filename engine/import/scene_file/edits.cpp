@@ -12,8 +12,8 @@
 namespace angara::engine::scene_file {
 namespace {
 
-void edit_materials(const Json& edits, SourceFile& source, Scene& scene) {
-    Materials materials{Json{}, source, scene};
+void edit_materials(const Json& edits, const Json& maps, SourceFile& source, Scene& scene) {
+    Materials materials{maps, source, scene};
     const Addresses names = Addresses::of_materials(scene);
     for (const Json& edit : edits["materials"].members()) {
         const std::uint32_t index = names.find(edit.key(), edit);
@@ -101,19 +101,20 @@ void drop_unused_lamps(Scene& scene) {
 
 } // namespace
 
-void apply_edits(const Json& edits, SourceFile source, ImportedScene& imported) {
+void apply_edits(const Json& root, SourceFile source, ImportedScene& imported) {
+    const Json edits = root["edits"], maps = root["maps"];
     check_keys(edits, "edits");
     Scene& scene = imported.scene;
     // Before any edit takes one away.
     const Images images{scene};
-    edit_materials(edits, source, scene);
+    edit_materials(edits, maps, source, scene);
     const Addresses materials = Addresses::of_materials(scene);
     edit_meshes(edits["meshes"], materials, scene);
     LampFiles lamp_files{source};
     edit_objects(edits["objects"], lamp_files, scene);
     for (const Json& object : edits["new_objects"].elements()) add_object(object, materials, lamp_files, scene);
     drop_unused_lamps(scene);
-    read_settings(edits, source, imported);
+    read_settings(edits, maps, source, imported);
     if (scene.view && !scene.nodes[*scene.view].camera) scene.view.reset();
     validate(scene);
     if (edits["decals"]) read_decals(edits["decals"], source, images, scene);

@@ -6,6 +6,6 @@
 namespace angara::engine::scene_file {
 
 /// Applies a file's "edits" to the valid scene that the rest of it gave, and leaves that valid.
-void apply_edits(const Json& edits, SourceFile source, ImportedScene& imported);
+void apply_edits(const Json& root, SourceFile source, ImportedScene& imported);
 
 } // namespace angara::engine::scene_file

@@ -13,6 +13,13 @@
 namespace angara::engine::scene_file {
 namespace {
 
+/// Where the scene and a placed model have an image of one name, that means the scene's.
+std::shared_ptr<const Bitmap> read_texture(const Json& json, InputContext& context) {
+    const bool is_of_model = context.model_images && json.is_object() && json["image"].is_text() &&
+                             !context.images.names.contains(json["image"].text());
+    return read_bitmap(json, context.bitmaps, is_of_model ? *context.model_images : context.images);
+}
+
 glm::mat3x2 read_uv_transform(const Json& json, const glm::mat3x2& fallback) {
     const bool has_parts = json["uv_scale"] || json["uv_rotation"] || json["uv_offset"];
     if (const Json rows = json["uv_matrix"]) {
@@ -46,7 +53,7 @@ InputSource read_texture_input(const Json& json, const InputInfo& input, InputSo
     if (json["texture"] || !(source.texture || json["factor"])) {
         const TexelPart part = choose<TexelPart>(json["part"], "part", default_part(input));
         source = default_texture_source(input, part);
-        source.texture->bitmap = read_bitmap(json["texture"], context.bitmaps, context.images);
+        source.texture->bitmap = read_texture(json["texture"], context);
     }
     source.part = choose<TexelPart>(json["part"], "part", source.part);
     if (source.part == TexelPart::bump && input.input != Input::normal && input.input != Input::clearcoat_normal) {
@@ -156,10 +163,9 @@ private:
         case MapParameter::attribute: node.attribute = read_name(json["name"]); break;
         case MapParameter::image:
         case MapParameter::texture:
-            node.texture =
-                read_mapping(json, {.bitmap = read_bitmap(json["texture"], context_.bitmaps, context_.images),
-                                    .wrap_v = usual_wrap_v(node.op),
-                                    .decode_first = true});
+            node.texture = read_mapping(json, {.bitmap = read_texture(json["texture"], context_),
+                                               .wrap_v = usual_wrap_v(node.op),
+                                               .decode_first = true});
             node.part = choose<TexelPart>(json["part"], "part", TexelPart::rgb);
             if (node.part == TexelPart::bump) json["part"].refuse("in a graph, feed the texture to a bump node");
             break;

@@ -17,6 +17,8 @@ struct InputContext {
     Images images;
     /// Of the graphs read so far.
     std::size_t nodes = 0;
+    /// Those of the model whose materials are being overridden.
+    std::optional<Images> model_images;
 };
 
 /// A file's name, or one of `images`. Null where the file is missing.

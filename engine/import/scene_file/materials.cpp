@@ -10,15 +10,18 @@
 
 namespace angara::engine::scene_file {
 
-Materials::Materials(const Json& root, SourceFile& source, Scene& scene)
-    : definitions_(root["materials"]), scene_(scene), context_{root["maps"], BitmapLoader{source}, Images{scene}} {
+Materials::Materials(const Json& maps, SourceFile& source, Scene& scene)
+    : scene_(scene), context_{maps, BitmapLoader{source}, Images{scene}} {}
+
+void Materials::define(const Json& root) {
+    definitions_ = root["materials"];
     check_maps(context_);
     for (const Json& json : definitions_.members()) {
         check_name(json, json.key());
         named_[json.key()] = read(json, {json.key()});
     }
     if (const Json json = root["default_material"]) {
-        scene.default_material =
+        scene_.default_material =
             json.is_text() ? named_.at(definitions_.named_by(json).key()) : read(json, {"default"});
     }
 }

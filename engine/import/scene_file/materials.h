@@ -10,8 +10,14 @@ namespace angara::engine::scene_file {
 /// A scene file's materials. Only used ones enter the scene, so that a spare one never selects a larger kernel.
 class Materials {
 public:
-    /// Reads the named materials and maps of `root`, and the default material.
-    Materials(const Json& root, SourceFile& source, Scene& scene);
+    /// Graphs may name `maps`.
+    Materials(const Json& maps, SourceFile& source, Scene& scene);
+
+    /// Checks the maps, and reads the named materials of `root` and the default material.
+    void define(const Json& root);
+
+    /// Until the next call, textures may also name these images of a placed model.
+    void offer_images(std::optional<Images> images) { context_.model_images = std::move(images); }
 
     /// `material`, changed by the keys of this object.
     Material read(const Json& json, Material material);

@@ -1,6 +1,7 @@
 #include "import/scene_file/models.h"
 
 #include <span>
+#include <utility>
 
 #include "import/variant_sets.h"
 #include "scene/editing.h"
@@ -25,6 +26,18 @@ Json override_for(const Json& object, const Material& material, const std::strin
     return object["material"];
 }
 
+std::string read_variant(const Json& json, const Scene& model) {
+    if (!json) return "";
+    return model.variants[json.choice({model.variants.begin(), model.variants.end()})];
+}
+
+/// Afterwards the part takes no other variant.
+void fix_variant(MeshPart& part, const std::string& name, const Scene& model) {
+    for (const VariantMaterial& choice : std::exchange(part.variants, {})) {
+        if (model.variants.at(choice.variant) == name) part.material = choice.material;
+    }
+}
+
 /// By halves, since each `append_rig` copies what is there.
 Scene merge_rigs(std::span<const Scene> rigs) {
     if (rigs.size() == 1) return rigs[0];
@@ -42,8 +55,9 @@ Models::Models(const SourceFile& source, Library& library, Materials& materials,
 
 void Models::place(const Json& object, std::uint32_t parent) {
     Model& model = load(object);
-    const auto [entry, is_new] = model.dressings.try_emplace(object["material"].dump() + "\n" +
-                                                             object["materials"].dump() + Refiner::key_of(object));
+    const auto [entry, is_new] =
+        model.dressings.try_emplace(object["material"].dump() + "\n" + object["materials"].dump() +
+                                    object["variant"].dump() + Refiner::key_of(object));
     if (is_new) entry->second = dress(model, object);
     const Dressing dressing = entry->second;
 
@@ -79,6 +93,8 @@ Models::Model& Models::load(const Json& object) {
 
 Models::Dressing Models::dress(Model& model, const Json& object) {
     check_overrides(object["materials"], model.scene, model.material_names);
+    if (object["material"] || object["materials"]) materials_.offer_images(Images{model.scene});
+    const std::string variant_name = read_variant(object["variant"], model.scene);
     const Dressing dressing{static_cast<std::uint32_t>(scene_.meshes.size()),
                             static_cast<std::uint32_t>(scene_.materials.size())};
     const auto count = static_cast<std::uint32_t>(model.scene.materials.size());
@@ -102,12 +118,14 @@ Models::Dressing Models::dress(Model& model, const Json& object) {
     if (is_new) meshes->second = refiner_.meshes(object, model.scene);
     for (Mesh mesh : meshes->second) {
         for (MeshPart& part : mesh.parts) {
+            if (object["variant"]) fix_variant(part, variant_name, model.scene);
             part.material = choose(part.material.value_or(count));
             for (VariantMaterial& variant : part.variants)
                 variant = {model.variants.at(variant.variant), choose(variant.material).value()};
         }
         scene_.meshes.push_back(std::move(mesh));
     }
+    materials_.offer_images(std::nullopt);
     return dressing;
 }
 

@@ -27,7 +27,7 @@ void check_object(const Json& object) {
     refuse_together(object, "shape", {"model", "light", "camera"});
     refuse_together(object, "model", {"light", "camera"});
     refuse_together(object, "light", {"camera"});
-    for (const std::string_view key : {"materials", "import"}) {
+    for (const std::string_view key : {"materials", "import", "variant"}) {
         if (object[key] && !object["model"]) object[key].refuse("needs a \"model\"");
     }
     if (object["keys"] && !object["shape"]) object["keys"].refuse("needs a \"shape\"");

@@ -105,7 +105,7 @@ std::string edited_text(const fs::path& target, const SourceFile& source, const 
 
     // A file that would not load must not replace one that does.
     const nlohmann::json written = parse_json(relaxed_json(text));
-    apply_edits(Json{written}["edits"], source.nested(target, base.options), base.imported);
+    apply_edits(Json{written}, source.nested(target, base.options), base.imported);
     return text;
 }
 

@@ -17,6 +17,8 @@ struct EditedScene {
     float exposure = 0;
     Tonemap tonemap = Tonemap::neutral;
     std::optional<Pose> pose;
+    std::optional<vec3> background;
+    bool shadow_ground = false;
 };
 
 /// Writes a scene file that renders as `edited` does, bit for bit, without any option. It includes `source`, which was

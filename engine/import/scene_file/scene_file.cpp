@@ -15,12 +15,13 @@ ImportedScene read_unedited(const SourceFile& file, Library& library) {
     SourceFile source = with_own_options(file, root);
     ImportedScene imported = root["include"] ? library.scene(named_source(source, root["include"])) : ImportedScene{};
     imported.has_default_material = true;
-    Materials materials{root, source, imported.scene};
+    Materials materials{root["maps"], source, imported.scene};
+    materials.define(root);
     read_objects(root, source, library, materials, imported.scene);
     library.pass_on(imported);
     for (const Json& set : root["import"]["variants"].members())
         within("import.variants", [&] { check_variant_set(imported.variant_sets, set.key()); });
-    read_settings(root, source, imported);
+    read_settings(root, root["maps"], source, imported);
     materials.finish();
     complete(imported.scene);
     if (root["decals"]) read_decals(root["decals"], source, Images{imported.scene}, imported.scene);
@@ -30,7 +31,7 @@ ImportedScene read_unedited(const SourceFile& file, Library& library) {
 ImportedScene read_edited(const SourceFile& file, Library& library) {
     ImportedScene imported = read_unedited(file, library);
     const Json root = library.document(file);
-    if (root["edits"]) apply_edits(root["edits"], with_own_options(file, root), imported);
+    if (root["edits"]) apply_edits(root, with_own_options(file, root), imported);
     return imported;
 }
 

@@ -1,5 +1,7 @@
 #include "import/scene_file/settings.h"
 
+#include <array>
+
 #include "angara/fields.h"
 #include "import/formats.h"
 #include "import/scene_file/addresses.h"
@@ -23,12 +25,22 @@ void change(std::optional<Value>& value, const Json& json, const Read& read) {
     }
 }
 
+vec3 read_background(const Json& json) {
+    constexpr std::array<float, 3> greys{1, 128 / 255.0f, 0};
+    if (!is_triple(json)) return vec3{greys.at(json.choice({"white", "grey", "black"}))};
+    const vec3 color = json.is_text() ? read_srgb(json) : read_color(json);
+    if (max_component(color) > 1) json.refuse("its values must be from 0 to 1");
+    return color;
+}
+
 void read_render(const Json& json, ImportedScene& imported) {
     check_keys(json, "render");
     read_fields(setting_fields, json, imported.settings);
     if (json["size"]) imported.has_size = true;
     if (json["exposure"]) imported.exposure = json["exposure"].number();
     if (json["tonemap"]) imported.tonemap = name_of(choose<std::size_t>(json["tonemap"], "tonemap"), "tonemap");
+    change(imported.background, json["background"], read_background);
+    if (json["ground"]) imported.shadow_ground = choose<bool>(json["ground"], "ground");
 }
 
 Daylight read_daylight(const Json& json) {
@@ -64,9 +76,9 @@ Sky read_sky(const Json& json, const SourceFile& source) {
     return sky;
 }
 
-/// `root` holds the sky, and the maps that its graph may name. Its images are those of the sky that it replaces.
-void read_sky_with_graph(const Json& root, SourceFile source, Scene& scene) {
-    InputContext context{root["maps"], BitmapLoader{source}, Images{Scene{.sky = scene.sky}}};
+/// `root` holds the sky. The images that its graph may name are those of the sky that it replaces.
+void read_sky_with_graph(const Json& root, const Json& maps, SourceFile source, Scene& scene) {
+    InputContext context{maps, BitmapLoader{source}, Images{Scene{.sky = scene.sky}}};
     scene.sky = read_sky(root["sky"], source);
     scene.sky->graph = detail::Access::wrap<SkyGraph>(read_graph(root["sky"]["graph"], GraphRole::sky, context));
     context.bitmaps.finish(scene);
@@ -111,11 +123,11 @@ std::uint32_t find_camera(const Json& name, const Scene& scene) {
 
 } // namespace
 
-void read_settings(const Json& json, const SourceFile& source, ImportedScene& imported) {
+void read_settings(const Json& json, const Json& maps, const SourceFile& source, ImportedScene& imported) {
     Scene& scene = imported.scene;
     read_render(json["render"], imported);
     if (json["sky"].is_object() && json["sky"]["graph"]) {
-        read_sky_with_graph(json, source, scene);
+        read_sky_with_graph(json, maps, source, scene);
     } else {
         change(scene.sky, json["sky"], [&](const Json& sky) { return read_sky(sky, source); });
     }

@@ -5,7 +5,8 @@
 
 namespace angara::engine::scene_file {
 
-/// Applies the keys "render", "sky" and "fog" of a file or of its edits. The scene must have its cameras.
-void read_settings(const Json& json, const SourceFile& source, ImportedScene& imported);
+/// Applies the keys "render", "sky" and "fog" of a file or of its edits. The scene must have its cameras. A sky's graph
+/// may name `maps`.
+void read_settings(const Json& json, const Json& maps, const SourceFile& source, ImportedScene& imported);
 
 } // namespace angara::engine::scene_file

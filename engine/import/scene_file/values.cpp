@@ -5,28 +5,25 @@
 #include <fmt/core.h>
 
 namespace angara::engine::scene_file {
-namespace {
 
-vec3 read_hex_color(const Json& json) {
+vec3 read_srgb(const Json& json) {
     const std::string text = json.text();
     const char* end = text.data() + text.size();
     unsigned value = 0;
     if (text.size() != 7 || text[0] != '#' || std::from_chars(text.data() + 1, end, value, 16).ptr != end) {
         json.refuse(fmt::format("\"{}\" is no colour; write #rrggbb, a number or a list of three", text));
     }
-    const auto channel = [&](unsigned shift) {
-        return srgb_to_linear(static_cast<float>((value >> shift) & 255) / 255);
-    };
+    const auto channel = [&](unsigned shift) { return static_cast<float>((value >> shift) & 255) / 255; };
     return {channel(16), channel(8), channel(0)};
 }
-
-} // namespace
 
 bool is_triple(const Json& json) { return json.is_text() ? json.text().starts_with('#') : !json.is_object(); }
 
 vec3 read_triple(const Json& json, std::optional<vec3> fallback) {
     if (json.is_number()) return vec3{json.number()};
-    return json.is_text() ? read_hex_color(json) : json.vector<vec3>(fallback);
+    if (!json.is_text()) return json.vector<vec3>(fallback);
+    const vec3 color = read_srgb(json);
+    return {srgb_to_linear(color.r), srgb_to_linear(color.g), srgb_to_linear(color.b)};
 }
 
 vec3 read_color(const Json& json, std::optional<vec3> fallback) {

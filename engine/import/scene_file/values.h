@@ -11,6 +11,8 @@ namespace angara::engine::scene_file {
 /// Whether this is a number, a list or "#rrggbb", rather than an object or a name.
 bool is_triple(const Json& json);
 
+/// "#rrggbb" as a screen takes it, from 0 to 1.
+vec3 read_srgb(const Json& json);
 /// One number for all three components, a list of three, or an sRGB colour as "#rrggbb".
 vec3 read_triple(const Json& json, std::optional<vec3> fallback = {});
 /// A triple that is not negative.

@@ -67,7 +67,8 @@ std::map<std::string, Names> make_vocabulary() {
          {"object", "image", "position", "look_at", "width", "height", "up", "rotation", "depth", "opacity",
           "roughness", "metallic", "space", "matrix"}},
         {"new_material", {"name", "material"}},
-        {"render", keys_of(setting_fields) + Names{"exposure", "tonemap", "camera"}},
+        {"render", keys_of(setting_fields) + Names{"exposure", "tonemap", "camera", "background", "ground"}},
+        {"ground", {"none", "shadow"}},
         {"denoiser", {denoiser_names.begin(), denoiser_names.end()}},
         {"pixel_filter", {pixel_filter_names.begin(), pixel_filter_names.end()}},
         {"tonemap", {tonemap_names.begin(), tonemap_names.end()}},
@@ -79,7 +80,7 @@ std::map<std::string, Names> make_vocabulary() {
         {"fog", medium + Names{"bounds"}},
 
         {"object", placed + Names{"name", "shape", "model", "import", "material", "materials", "children",
-                                  "subdivision", "displacement", "keys"}},
+                                  "subdivision", "displacement", "keys", "variant"}},
         {"subdivision", keys_of(subdivision_fields)},
         {"subdivision_scheme", {subdivision_scheme_names.begin(), subdivision_scheme_names.end()}},
         {"boundary_rule", {boundary_rule_names.begin(), boundary_rule_names.end()}},

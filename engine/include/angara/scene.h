@@ -235,6 +235,10 @@ public:
     /// with them. A sky from `set_sky` stays as it was given. `settings` is transparent while there is a ground.
     void set_framing(const Framing& framing);
     void set_shadow_ground(bool has_ground);
+    bool shadow_ground() const;
+    /// The sRGB colour that hides the sky, unless `SaveOptions` has another or asks for transparent glass.
+    std::optional<Vec3> background() const;
+    void set_background(const std::optional<Vec3>& color);
     /// Turns the staging into objects that can be edited: afterwards there is a view, and any ground is a mesh. The
     /// scene also takes over these settings and options. The log gets a warning where no ground can be laid.
     void apply_staging(const RenderSettings& settings, const SaveOptions& options = {}, const LogCallback& log = {});

@@ -33,7 +33,33 @@ class SceneFileTest(ProgramTest):
         return self.angara(f"info {arguments}", status=2, preexec_fn=capped).stderr
 
 
+class Staging(SceneFileTest):
+    def picture(self, scene, options=""):
+        self.angara(f"render {scene} -o out.png --size 24x24 --spp 4 {options}")
+        return self.pixels("out.png")
+
+    def test_a_background_and_a_ground_give_the_picture_of_their_options(self):
+        self.scene("bare.json", objects=[BALL])
+        self.scene(objects=[BALL], render={"background": "#336699", "ground": "shadow"})
+        expected = self.picture("bare.json", "--background #336699 --ground shadow")
+        self.assert_close(expected[0, 0], [0.2, 0.4, 0.6])
+        self.assert_same_bits(self.picture("scene.json"), expected)
+        self.angara("pack scene.json -o scene.angara")
+        self.assert_same_bits(self.picture("scene.angara"), expected)
+
+    def test_options_win_over_them(self):
+        self.scene("bare.json", objects=[BALL])
+        self.scene(objects=[BALL], render={"background": "black", "ground": "shadow"})
+        self.assert_close(self.picture("scene.json", "--background white")[0, 0], 1)
+        plain = self.picture("scene.json", "--ground none --transparent")
+        self.assert_same_bits(plain, self.picture("bare.json", "--transparent"))
+
+
 class Info(SceneFileTest):
+    def test_it_lists_the_names_of_materials(self):
+        self.scene(materials={"brass": {}}, objects=[BALL | {"material": "brass"}])
+        self.assertRegex(self.angara("info scene.json").stdout, r"material IDs +\d+  brass\n")
+
     def test_it_counts_and_measures_without_a_device(self) -> None:
         self.environment["OCL_ICD_VENDORS"] = str(self.folder)
         self.put("part.obj", TRIANGLE)

@@ -170,6 +170,34 @@ TEST_CASE_METHOD(SceneFile, "scene file: a placed model keeps its variants, clas
     CHECK(scene.variants == std::vector<std::string>{"night"});
     apply_variant(scene, "night");
     CHECK((material_of_last(scene).name == "Dark" && material_of_last(scene).source(Input::ior).factor.x == 2));
+
+    // A placement that names its variant keeps it, and leaves other placements alone.
+    CHECK(material_of_last(objects(R"({"model": "toy.gltf"}, {"model": "toy.gltf", "variant": "night"})")).name ==
+          "Dark");
+    CHECK(material_of_last(objects(R"({"model": "toy.gltf", "variant": "night"}, {"model": "toy.gltf"})")).name ==
+          "Day");
+    CHECK_THROWS_WITH(objects(R"({"model": "toy.gltf", "variant": "nigth"})"),
+                      Contains(R"(objects[0].variant: "nigth" is unknown; did you mean "night"?)"));
+}
+
+TEST_CASE_METHOD(SceneFile, "scene file: an override names its model's images, and edits the file's maps") {
+    scratch.write("box.mtl", "newmtl Lid\nmap_Kd wood.png\n");
+    scratch.write("box.obj", "mtllib box.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl Lid\nf 1/1 2/1 3/1");
+    const Material lid =
+        objects(R"({"model": "box.obj", "materials": {"Lid": {"emission": {"texture": {"image": "wood.png"}}}}})")
+            .materials.at(0);
+    CHECK(lid.source(Input::emission).texture.value().bitmap == lid.source(Input::base_color).texture.value().bitmap);
+
+    const Scene edited = load(R"("include": "box.obj", "maps": {"rust": {"node": "noise"}},
+        "edits": {"materials": {"Lid": {"roughness": "rust"}}, "sky": {"graph": "rust"}})")
+                             .scene;
+    CHECK(edited.materials.at(0).source(Input::roughness).graph);
+    CHECK(edited.sky.value().graph);
+}
+
+TEST_CASE_METHOD(SceneFile, "scene file: a word that is like none of the valid ones gets their list, and no guess") {
+    CHECK_THROWS_WITH(load(R"("render": {"backdrop_colour": 1})"), Contains("valid: size, crop") && !Contains("mean"));
+    CHECK_THROWS_WITH(load(R"("render": {"bounces": 1})"), Contains(R"(did you mean "max_bounces"?)"));
 }
 
 TEST_CASE_METHOD(SceneFile, "scene file: a texture is read as its input needs, and makes no graph") {
