@@ -10,8 +10,9 @@ angara_module(import
         archive/read.cpp archive/read_rig.cpp archive/write.cpp archive/zip.cpp
         dae/animations.cpp dae/cameras.cpp dae/controllers.cpp dae/dae.cpp dae/document.cpp dae/looks.cpp dae/meshes.cpp
         dae/transforms.cpp
-        fbx/animations.cpp fbx/curves.cpp fbx/deformers.cpp fbx/document.cpp fbx/fbx.cpp fbx/hierarchy.cpp
-        fbx/materials.cpp fbx/meshes.cpp fbx/optics.cpp fbx/records.cpp fbx/textures.cpp
+        fbx/animations.cpp fbx/corrections.cpp fbx/curves.cpp fbx/deformers.cpp fbx/document.cpp fbx/fbx.cpp
+        fbx/hierarchy.cpp fbx/materials.cpp fbx/meshes.cpp fbx/optics.cpp fbx/records.cpp fbx/smoothing.cpp
+        fbx/textures.cpp
         interchange/curve.cpp interchange/deformation.cpp interchange/holes.cpp interchange/model_builder.cpp
         interchange/shape.cpp
         gltf/accessor.cpp gltf/animations.cpp gltf/document.cpp gltf/draco.cpp gltf/gltf.cpp gltf/material.cpp

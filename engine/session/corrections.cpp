@@ -4,6 +4,7 @@
 #include <array>
 #include <string_view>
 
+#include "base/text.h"
 #include "controller/contacts.h"
 #include "controller/tangents.h"
 #include "film/aovs.h"
@@ -77,6 +78,15 @@ bool plays_visibility_or_uvs(const PictureFacts& picture) {
            });
 }
 
+/// Their animations used to be left out.
+bool plays_fbx_or_dae(const PictureFacts& picture) {
+    return picture.plays && picture.scene.rig && std::ranges::any_of(picture.contents, [](const std::string& line) {
+               // A file's name is followed by its digest.
+               const std::string name = lower_case(line.substr(0, line.rfind('/')));
+               return name.ends_with(".fbx") || name.ends_with(".dae");
+           });
+}
+
 bool has_skin_in_another_space(const PictureFacts& picture) {
     return std::ranges::any_of(picture.scene.nodes, [](const Node& node) { return node.skin_space != SkinSpace{}; });
 }
@@ -119,6 +129,7 @@ constexpr std::array rows{
         [](const PictureFacts& picture) { return has_generated_tangents(picture.scene); }},
     Row{1, "animations now switch objects and move textures", plays_visibility_or_uvs},
     Row{1, "a skinned mesh no longer depends on its node's transform", has_skin_in_another_space},
+    Row{1, "the animations of FBX and DAE files now play", plays_fbx_or_dae},
 };
 
 } // namespace

@@ -38,6 +38,7 @@ MaterialRecord::Values read_values(const aiMaterial& given) {
     MaterialRecord::Values values{color(given, AI_MATKEY_COLOR_DIFFUSE, 0.5f),
                                   color(given, AI_MATKEY_COLOR_SPECULAR, 0), color(given, AI_MATKEY_COLOR_EMISSIVE, 0)};
     given.Get(AI_MATKEY_SHININESS, values.shininess);
+    if (float opacity = 1; given.Get(AI_MATKEY_OPACITY, opacity) == AI_SUCCESS && opacity > 0) values.opacity = opacity;
     int shading = aiShadingMode_Phong, two_sided = 0;
     given.Get(AI_MATKEY_SHADING_MODEL, shading);
     given.Get(AI_MATKEY_TWOSIDED, two_sided);

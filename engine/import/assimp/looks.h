@@ -25,6 +25,8 @@ struct MaterialRecord {
     struct Values {
         vec3 diffuse{0.5f}, specular{0}, emission{0};
         float shininess = 0;
+        /// As earlier releases had it.
+        float opacity = 1;
         bool has_highlight = false, double_sided = false;
     };
     std::string id;

@@ -13,6 +13,9 @@ Varying<Camera> read_camera(const Document& document, Animations& animations, co
     const auto across = animations.numbers(view.child(parallel ? "xmag" : "xfov"));
     const auto upwards = animations.numbers(view.child(parallel ? "ymag" : "yfov"));
     const double stated_aspect = document.real(view.child("aspect_ratio"), 0);
+    // Assimp read no other camera as this does, for pictures of every shape.
+    if (attribute_of(camera, "name").empty() || parallel || view.child("xfov") || !(stated_aspect > 0))
+        interchange::note_lens_correction(document.source());
 
     Varying<Camera> varying{[=](const Moment& moment) {
         // A magnification is half the extent, and an angle is the whole.

@@ -104,13 +104,21 @@ private:
         return pose;
     }
 
+    /// Scene files and IDs know nodes by these names, which Assimp gave them, so this rule must not change.
+    std::string node_name(const Element& element) {
+        if (!attribute_of(element, "name").empty()) return name_of(element);
+        return fmt::format("$ColladaAutoName$_{}", unnamed_nodes_++);
+    }
+
     void add_node(const Element& element, const PlacedNode* parent) {
         check_ancestry(element, parent);
         const Varying<dmat4> transform = read_transform(document_, animations_, element);
         const auto pose_at = [&](const Moment& moment) { return to_pose(transform.at(moment)); };
+        const dmat4 at_rest = transform.at({});
+        if (glm::length(dvec3{at_rest[3]}) > interchange::far_in_units) note_recentring(document_.source());
         const std::uint32_t index =
-            builder_.add_node(name_of(element), parent != nullptr ? std::optional{parent->index} : std::nullopt,
-                              transform.at({}), {pose_at, transform.drivers});
+            builder_.add_node(node_name(element), parent != nullptr ? std::optional{parent->index} : std::nullopt,
+                              at_rest, {pose_at, transform.drivers});
         std::vector<std::uint32_t>& copies = copies_[element];
         PlacedNode& node = nodes_.emplace_back(PlacedNode{element, parent, index, copies.size()});
         copies.push_back(index);
@@ -140,19 +148,17 @@ private:
 
     /// Both face down their node's -Z, as Angara's do.
     void add_cameras_and_lamps(const PlacedNode& node) {
-        const auto add_holder = [&](const Element& held) {
-            const std::string name = name_of(node.element);
-            return builder_.add_node(name.empty() ? name_of(held) : name, node.index, dmat4{1});
+        const auto add_holder = [&] {
+            return builder_.add_node(builder_.scene().nodes[node.index].name, node.index, dmat4{1});
         };
         for (const Element& instance : node.element.children("instance_camera")) {
             if (const Element camera = document_.follow(instance, "url", "camera"))
-                builder_.set_camera(add_holder(camera),
-                                    read_camera(document_, animations_, camera, glm::length(frame_[0])));
+                builder_.set_camera(add_holder(), read_camera(document_, animations_, camera, glm::length(frame_[0])));
         }
         for (const Element& instance : node.element.children("instance_light")) {
             const Element light = document_.follow(instance, "url", "light");
             if (const std::optional<Light> lamp = light ? looks_.lamp(light) : std::nullopt)
-                builder_.set_lamp(add_holder(light), interchange::constant(*lamp), is_visible(node));
+                builder_.set_lamp(add_holder(), interchange::constant(*lamp), is_visible(node));
         }
     }
 
@@ -184,11 +190,13 @@ private:
                               {},
                               controllers_.bind_shape(controlled.skin),
                               controllers_.read(instance, controlled, scene_node)});
+            if (shapes.back().transform != dmat4{1})
+                document_.source().note_correction(1, "a DAE skin now starts from its bind shape");
             document_.budget().reserve(mesh.parts.size(), sizeof(MeshPart));
             for (const FileMesh::Part& part : mesh.parts)
                 shapes.back().materials.push_back(looks_.material_for(instance, part));
         }
-        if (!shapes.empty()) builder_.set_shapes(node.index, shapes, is_visible(node));
+        if (!shapes.empty()) builder_.set_shapes(node.index, std::move(shapes), is_visible(node));
     }
 
     const Document& document_;
@@ -198,6 +206,7 @@ private:
     ModelBuilder builder_;
     Looks looks_;
     std::deque<PlacedNode> nodes_;
+    std::size_t unnamed_nodes_ = 0;
     /// For each `<node>`, its places in the scene.
     std::map<Element, std::vector<std::uint32_t>> copies_;
     std::map<Element, FileMesh> meshes_;
@@ -208,7 +217,6 @@ private:
 
 Scene read_dae(SourceFile& source) {
     const dae::Document document{source};
-    source.note_correction(1, "DAE files now have the shapes, cameras and transparency that their programs show");
     return dae::SceneReader{document}.read();
 }
 

@@ -54,10 +54,29 @@ std::size_t uv_set_of(const Element& effect, Slot slot, const Element& binding, 
     return bound && found != part.uv_sets.end() ? found - part.uv_sets.begin() : 0;
 }
 
+/// Exporters from before the modes write 0 for what is opaque, where the specification has 1.
+bool runs_transparency_backwards(const Document& document) {
+    bool has_zero = false;
+    for (const Element& library : document.root().children("library_effects")) {
+        for (const Element& effect : library.children("effect")) {
+            if (!attribute_of(find_below(effect, "transparent"), "opaque").empty()) return false;
+            const double amount = document.real(find_below(effect, "transparency").child("float"), -1);
+            if (amount == 1) return false;
+            has_zero = has_zero || amount == 0;
+        }
+    }
+    return has_zero;
+}
+
+void note_transparency(const SourceFile& source) {
+    source.note_correction(1, "a DAE material now has the transparency that its mode gives");
+}
+
 } // namespace
 
 Looks::Looks(const Document& document, std::vector<Material>& materials)
-    : document_(document), materials_(materials), bitmaps_(document.source()) {
+    : document_(document), materials_(materials), bitmaps_(document.source()),
+      runs_backwards_(runs_transparency_backwards(document)) {
     // Scene files address materials by these names, so this rule must not change.
     for (const Element& library : document.root().children("library_materials")) {
         std::map<std::string, int> uses;
@@ -84,8 +103,10 @@ InputSource Looks::read_opacity(const Element& effect, const std::optional<Textu
     const Element given = find_below(effect, "transparent");
     const std::string_view mode = attribute_of(given, "opaque");
     const bool uses_alpha = !mode.starts_with("RGB"), is_inverted = mode.ends_with("ZERO");
-    auto amount = static_cast<float>(document_.real(find_below(effect, "transparency").child("float"), 1));
-    // Exporters from before the modes disagree on which way it runs, and nobody means a model to be invisible.
+    auto amount =
+        static_cast<float>(document_.real(find_below(effect, "transparency").child("float"), runs_backwards_ ? 0 : 1));
+    if (runs_backwards_) amount = 1 - amount;
+    // Nobody means a model to be invisible.
     if (mode.empty() && amount == 0) amount = 1;
 
     if (InputSource mask{vec3{mode.empty() ? amount : 1}, map, TexelPart::r}; has_bitmap(mask)) {
@@ -117,6 +138,7 @@ Material Looks::build(const Element& material, const assimp::MaterialRecord& rec
             map.image ? bitmaps_.from_bytes(map.name, found().images.at(*map.image)) : bitmaps_.from_file(map.name);
         const std::size_t uv_set = uv_set_of(effect, map.slot, binding, part);
         if (uv_set > 1) document_.source().ignore("UV sets beyond the second");
+        if (part.uv_sets.size() > 1) document_.source().note_correction(1, "a DAE texture now lies on its own UV set");
         texture.uv_set = uv_set == 1 ? 1 : 0;
     }
 
@@ -126,7 +148,10 @@ Material Looks::build(const Element& material, const assimp::MaterialRecord& rec
     if (has_bitmap(classic.diffuse)) classic.diffuse.factor = vec3{1};
     if (values.has_highlight) classic.specular = {values.specular, maps[Slot::specular]};
     classic.emission = {values.emission, maps[Slot::emission]};
+    const std::size_t earlier_masks = masks_.size();
     classic.opacity = read_opacity(common, maps[Slot::opacity]);
+    const float amount = masks_.size() > earlier_masks ? masks_.back().factor : classic.opacity.factor.x;
+    if (std::abs(amount - values.opacity) > 1e-3f) note_transparency(document_.source());
     classic.shininess = values.shininess;
     // `infer_texture_parts` finds out whether it holds heights or normals.
     classic.bump_map = maps[Slot::bump];
@@ -145,6 +170,9 @@ std::optional<std::uint32_t> Looks::material_for(const Element& instance, const 
     Element material = binding ? Element{} : document_.find("material", part.symbol);
     if (!binding && !material) binding = bindings.child("instance_material");
     if (binding) material = document_.follow(binding, "target", "material");
+    // Assimp gave what is not bound the file's first material.
+    if (!binding && names_.size() > (material ? 1 : 0))
+        document_.source().note_correction(1, "a DAE mesh no longer borrows another one's material");
     if (!material) return std::nullopt;
 
     const auto [place, is_new] = places_.try_emplace(material);
@@ -173,9 +201,17 @@ void Looks::finish(Scene& scene) {
     // Only now, since a mask that could not be decoded must leave the surface opaque.
     for (const Mask& mask : masks_) {
         InputSource& opacity = scene.materials[mask.material].inputs[Input::opacity];
+        // Earlier releases guessed the channel.
+        Material guessed = scene.materials[mask.material];
+        infer_texture_parts(guessed);
+        if (opacity.texture && guessed.source(Input::opacity).part != mask.part) note_transparency(document_.source());
         if (opacity.texture) opacity = {vec3{mask.factor}, opacity.texture, mask.part, vec3{mask.offset}};
     }
-    for (Material& material : scene.materials) infer_texture_parts(material);
+    for (Material& material : scene.materials) {
+        infer_texture_parts(material);
+        if (material.source(Input::normal).part == TexelPart::bump)
+            document_.source().note_correction(1, "a DAE material's heights are no longer read as normals");
+    }
 }
 
 } // namespace angara::engine::dae

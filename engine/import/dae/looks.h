@@ -38,6 +38,8 @@ private:
     const Document& document_;
     std::vector<Material>& materials_;
     BitmapLoader bitmaps_;
+    /// Whether `<transparency>` is 0 for what is opaque.
+    bool runs_backwards_;
     std::optional<assimp::Looks> found_;
     std::map<std::string_view, const assimp::MaterialRecord*> records_;
     std::map<Element, std::string> names_;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "import/classic_material.h"
+#include "import/fbx/corrections.h"
 #include "import/fbx/deformers.h"
 #include "import/fbx/materials.h"
 #include "import/fbx/meshes.h"
@@ -19,6 +20,8 @@ namespace {
 dmat4 read_frame(const Properties& settings, const SourceFile& source) {
     const StatedFrame stated{settings.has("UpAxis"), settings.has("UnitScaleFactor")};
     const double metres = !stated.unit && source.options().scale ? 1 : settings.real("UnitScaleFactor", 1) / 100;
+    if ((!stated.up && source.options().up) || (!stated.unit && source.options().scale))
+        source.note_correction(1, "--up and --scale now apply to an FBX file that states neither");
     dmat4 matrix{glm::dmat3{0}};
     int row = 0;
     for (const std::string axis : {"CoordAxis", "UpAxis", "FrontAxis"}) {
@@ -61,8 +64,11 @@ public:
             const std::vector<const Object*> geometries = node.object.parts("Geometry", "Mesh");
             if (geometries.empty()) continue;
             const Varying<bool> is_visible = visibility_of(node);
-            if (!is_visible.drivers.empty() || is_visible.at({}))
-                builder_.set_shapes(node.index, {place(node, *geometries.front())}, is_visible);
+            if (!builder_.ever_shows(is_visible)) continue;
+            std::vector<interchange::PlacedShape> shapes;
+            shapes.reserve(geometries.size());
+            for (const Object* geometry : geometries) shapes.push_back(place(node, *geometry));
+            builder_.set_shapes(node.index, std::move(shapes), is_visible);
         }
     }
 
@@ -76,10 +82,19 @@ private:
             {},
             geometric_transform(node.object),
             read_deformation(document_, animations_, hierarchy_, node, geometry, mesh.shape->point_count)};
-        const std::vector<const Object*> materials = node.object.parts("Material");
+        document_.budget().reserve(node.object.inputs.size() + mesh.slots.size(), sizeof(MeshPart));
+        const std::vector<const Object*> own = node.object.parts("Material");
+        const std::vector<const Object*>& first = first_materials_.try_emplace(&geometry, own).first->second;
         for (const std::size_t slot : mesh.slots) {
+            // Some exporters give only the first instance its materials. A slot beyond them all has the first one.
+            const Object* of_first = slot < first.size() ? first[slot] : nullptr;
+            const Object* material = slot < own.size() ? own[slot] : of_first;
+            if (material == nullptr && !own.empty()) material = own[0];
+            if (material == nullptr && !first.empty()) material = first[0];
+            if (material != of_first || (material != nullptr && mesh.has_unassigned_faces))
+                source_.note_correction(1, "an FBX mesh's faces now have the materials of the node that shows them");
             placed.materials.emplace_back();
-            if (slot < materials.size()) placed.materials.back() = material_for(*materials[slot], mesh);
+            if (material != nullptr) placed.materials.back() = material_for(*material, mesh);
         }
         return placed;
     }
@@ -98,6 +113,8 @@ private:
     Textures textures_;
     interchange::ModelBuilder& builder_;
     std::map<const Object*, FileMesh> meshes_;
+    /// For each mesh, those of the first node that shows it.
+    std::map<const Object*, std::vector<const Object*>> first_materials_;
     std::map<const Object*, std::uint32_t> materials_;
 };
 
@@ -107,12 +124,12 @@ private:
 Scene read_fbx(SourceFile& source) {
     const fbx::Document document{source.read()};
     const dmat4 frame = fbx::read_frame(document.settings(), source);
-    source.note_correction(1, "FBX files now have the shapes, cameras and materials that their programs show");
     fbx::name_what_is_left_out(document, source);
     const fbx::Animations animations{document, source};
 
     interchange::ModelBuilder builder{source, document.budget(), animations.takes(), frame};
     const fbx::Hierarchy hierarchy{document, animations, builder};
+    fbx::note_corrections(document, hierarchy, source);
     fbx::add_cameras_and_lamps(document, animations, hierarchy, frame, builder, source);
     BitmapLoader bitmaps{source};
     fbx::SurfaceReader{document, animations, hierarchy, source, bitmaps, builder}.read();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "import/fbx/smoothing.h"
+
 namespace angara::engine::fbx {
 namespace {
 
@@ -34,13 +36,20 @@ public:
         }
     }
 
+    /// Three numbers for each corner.
+    explicit Layer(std::vector<double> values) : values_(std::move(values)), width_(3), key_(&Site::corner) {}
+
     bool empty() const { return values_.empty(); }
+
+    /// Makes the last value serve all later sites, as exporters mean a list of materials that ends early.
+    void repeat_last() { repeats_last_ = true; }
 
     /// Leaves `value` alone where the layer has none. Exporters mark that with an index of -1.
     template <typename Vector>
     void read(const Site& site, Vector& value) const {
         std::size_t place = key_ != nullptr ? site.*key_ : 0;
         if (!indices_.empty()) place = place < indices_.size() ? static_cast<std::uint32_t>(indices_[place]) : ~0U;
+        if (repeats_last_ && !empty()) place = std::min(place, values_.size() / width_ - 1);
         if (place >= values_.size() / width_) return;
         for (int c = 0; c < Vector::length(); ++c) value[c] = values_[place * width_ + c];
     }
@@ -51,17 +60,23 @@ private:
     std::size_t width_ = 1;
     /// Null where one value serves all.
     std::size_t Site::*key_ = nullptr;
+    bool repeats_last_ = false;
 };
 
 class MeshReader {
 public:
-    MeshReader(const Document& document, const Record& record, const std::string& name)
-        : builder_(name, document.reals(record["Vertices"]), document.budget()),
-          indices_(document.integers(record["PolygonVertexIndex"])) {
+    MeshReader(const Document& document, const Record& record, const std::string& name,
+               const std::vector<double>& coordinates)
+        : builder_(name, coordinates, document.budget()), indices_(document.integers(record["PolygonVertexIndex"])) {
         const std::size_t count = indices_.size();
         normals_ = {document, record["LayerElementNormal"], "Normals", "NormalsIndex", 3, count};
+        if (normals_.empty()) {
+            normals_ = Layer{smooth_normals(document, record, coordinates, indices_)};
+            is_smoothed_ = !normals_.empty();
+        }
         colors_ = {document, record["LayerElementColor"], "Colors", "ColorIndex", 4, count};
         slots_ = {document, record["LayerElementMaterial"], "Materials", "", 1, count};
+        slots_.repeat_last();
         for (const Record& element : record.children) {
             if (element.name != "LayerElementUV") continue;
             Layer uvs{document, element, "UV", "UVIndex", 2, count};
@@ -72,6 +87,7 @@ public:
     }
 
     FileMesh read(SourceFile& source) {
+        if (is_smoothed_) source.note_correction(1, "an FBX mesh without normals is now smooth where its file says");
         std::vector<ShapeBuilder::Corner> corners;
         for (Site site; site.corner < indices_.size(); ++site.corner) {
             // A face's last index is stored with its bits flipped.
@@ -101,8 +117,9 @@ private:
     }
 
     std::uint32_t part_at(const Site& site) {
-        glm::vec<1, double> given{0};
+        glm::vec<1, double> given{-1};
         slots_.read(site, given);
+        if (given.x < 0) mesh_.has_unassigned_faces = true;
         const std::size_t slot = given.x > 0 && given.x < INT32_MAX ? static_cast<std::size_t>(given.x) : 0;
         const auto [part, is_new] = parts_.try_emplace(slot);
         if (is_new) {
@@ -118,6 +135,7 @@ private:
     std::vector<Layer> uvs_;
     /// By slot.
     std::map<std::size_t, std::uint32_t> parts_;
+    bool is_smoothed_ = false;
     FileMesh mesh_;
 };
 
@@ -128,7 +146,7 @@ FileMesh read_mesh(const Document& document, const Object& geometry, const std::
     if (record["Smoothness"].integer(0, 0) > 0 && record["RenderDivisionLevels"].integer(0, 1) > 0)
         source.ignore("subdivision");
     return within(fmt::format("mesh \"{:.200}\"", name), [&] {
-        return MeshReader{document, record, name}.read(source);
+        return MeshReader{document, record, name, document.reals(record["Vertices"])}.read(source);
     });
 }
 

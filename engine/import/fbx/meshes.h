@@ -12,6 +12,8 @@ struct FileMesh {
     std::vector<std::size_t> slots;
     /// The names of all its UV sets.
     std::vector<std::string_view> uv_sets;
+    /// Whether a face names no slot, and so has the first.
+    bool has_unassigned_faces = false;
 };
 
 /// Reads a `Geometry` object of the subtype "Mesh".

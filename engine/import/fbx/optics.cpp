@@ -45,6 +45,15 @@ public:
 
     const Drivers& drivers() const { return zoom_.drivers(); }
 
+    /// Earlier releases took `FieldOfView` for the horizontal angle, and kept the height in a picture of another shape.
+    bool was_read_otherwise() const {
+        const Camera now = at({});
+        const double aspect = given_.real("AspectWidth", 1) / given_.real("AspectHeight", 1);
+        const double slope = std::tan(glm::radians(given_.real("FieldOfView", 1)) / 2) / aspect;
+        return is_parallel_ || now.focal_length || now.shift.x != 0 || now.shift.y != 0 ||
+               !(std::abs(now.fov - glm::degrees(2 * std::atan(slope))) < 1e-3);
+    }
+
     Camera at(const Moment& moment) const {
         const double zoom = zoom_.number_at(moment);
         if (is_parallel_) {
@@ -117,8 +126,9 @@ std::optional<Varying<Light>> read_lamp(const Animations& animations, const Obje
 class OpticsReader {
 public:
     OpticsReader(const Document& document, const Animations& animations, const Hierarchy& hierarchy, const dmat4& frame,
-                 interchange::ModelBuilder& builder)
-        : document_(document), animations_(animations), hierarchy_(hierarchy), frame_(frame), builder_(builder) {}
+                 interchange::ModelBuilder& builder, const SourceFile& source)
+        : document_(document), animations_(animations), hierarchy_(hierarchy), frame_(frame), builder_(builder),
+          source_(source) {}
 
     /// It looks along its node's +X, with +Y up.
     void add_camera(const FileNode& node, const Object& camera) {
@@ -127,6 +137,7 @@ public:
                                            ? glm::length((frame_ * world_transform_of(node).at({}))[1])
                                            : 30 * glm::length(frame_[1]);
         const Lens lens{animations_, camera, metres_per_zoom};
+        if (lens.was_read_otherwise()) interchange::note_lens_correction(source_);
         builder_.set_camera(add_holder(node, {1, 0, 0}, {0, 1, 0}, animations_.property(camera, "Roll", 0)),
                             {[&](const Moment& moment) { return lens.at(moment); }, lens.drivers()});
     }
@@ -154,6 +165,7 @@ private:
             const dvec3 upwards{to_node * (zenith.at ? zenith.at(moment)[3] : glm::inverse(frame_)[1])};
             return glm::rotate(facing({}, wanted, upwards), -glm::radians(roll.number_at(moment)), dvec3{0, 0, 1});
         };
+        if (turned({}) != own) source_.note_correction(1, "an FBX camera or lamp now faces its target");
         Varying<NodePose> motion{[&](const Moment& moment) { return interchange::decompose(turned(moment)); }};
         for (const Drivers* more : {&world.drivers, &aim.drivers, &zenith.drivers, &roll.drivers()})
             merge(motion.drivers, *more);
@@ -165,17 +177,18 @@ private:
     const Hierarchy& hierarchy_;
     const dmat4& frame_;
     interchange::ModelBuilder& builder_;
+    const SourceFile& source_;
 };
 
 } // namespace
 
 void add_cameras_and_lamps(const Document& document, const Animations& animations, const Hierarchy& hierarchy,
                            const dmat4& frame, interchange::ModelBuilder& builder, SourceFile& source) {
-    OpticsReader reader{document, animations, hierarchy, frame, builder};
+    OpticsReader reader{document, animations, hierarchy, frame, builder, source};
     for (const FileNode& node : hierarchy.nodes()) {
         for (const Object* camera : node.object.parts("NodeAttribute", "Camera")) reader.add_camera(node, *camera);
         for (const Object* given : node.object.parts("NodeAttribute", "Light")) {
-            if (given->properties.integer("CastLight", 1) == 0) continue;
+            if (!builder.ever_shows(interchange::constant(given->properties.integer("CastLight", 1) != 0))) continue;
             if (const auto lamp = read_lamp(animations, *given)) {
                 reader.add_lamp(node, *lamp);
             } else {

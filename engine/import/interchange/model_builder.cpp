@@ -1,10 +1,12 @@
 #include "import/interchange/model_builder.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
 #include "import/interchange/node_pose.h"
+#include "import/model_frame.h"
 
 namespace angara::engine::interchange {
 namespace {
@@ -18,10 +20,17 @@ NodePose in_frame(const dmat4& frame, const NodePose& pose) {
     return make_pose(axes * pose.translation, glm::quat_cast(axes / scale) * rotation_of(pose), scale * pose.scale);
 }
 
-/// A track's floats cannot hold survey coordinates. This is what to take from them first, if anything.
-dvec3 far_origin(const dvec3& translation) {
-    constexpr double nearest = 1e4;
-    return glm::length(translation) > nearest ? glm::round(translation) : dvec3{0};
+/// Whether posing has moved a vertex by more than rounding does.
+bool has_moved(const Mesh& mesh, const Deformer& deformer) {
+    for (std::size_t part = 0; part < deformer.parts.size(); ++part) {
+        const std::vector<vec3>& rest = deformer.parts[part]->rest->positions;
+        Bounds bounds;
+        for (const vec3& point : rest) bounds.grow(point);
+        const float tolerance = 1e-4f * glm::length(bounds.size());
+        const auto stays = [&](const vec3& a, const vec3& b) { return glm::distance(a, b) <= tolerance; };
+        if (!std::ranges::equal(rest, mesh.parts[part].geometry->positions, stays)) return true;
+    }
+    return false;
 }
 
 Camera framed_camera(std::optional<double> aspect) {
@@ -51,6 +60,10 @@ Camera orthographic_camera(double extent, SensorFit side, std::optional<double> 
     if (extent > 1e-30 && extent < 1e30)
         camera.height = static_cast<float>(side == SensorFit::horizontal ? extent / camera.aspect.value_or(1) : extent);
     return camera;
+}
+
+void note_lens_correction(const SourceFile& source) {
+    source.note_correction(1, "an FBX or DAE camera now sees what it does in its program");
 }
 
 ModelBuilder::ModelBuilder(SourceFile& source, Budget& budget, std::vector<Take> takes, const dmat4& frame)
@@ -84,6 +97,15 @@ std::uint32_t ModelBuilder::append_node(std::string name, std::optional<std::uin
     return scene_.nodes.size() - 1;
 }
 
+/// A track's floats cannot hold survey coordinates. This is what to take from them first, if anything.
+dvec3 ModelBuilder::far_origin(std::optional<std::uint32_t> parent, const dvec3& translation) const {
+    // In the node's units, and in metres. Nearer nodes must keep their paths.
+    constexpr double nearest = 1e4;
+    const bool is_far = glm::length(translation) > nearest &&
+                        (!parent || glm::length(glm::dmat3{world_transform(scene_, *parent)} * translation) > nearest);
+    return is_far ? glm::round(translation) : dvec3{0};
+}
+
 std::uint32_t ModelBuilder::add_node(std::string name, std::optional<std::uint32_t> parent, const dmat4& transform,
                                      const Varying<NodePose>& motion) {
     const bool is_top = !parent;
@@ -96,7 +118,7 @@ std::uint32_t ModelBuilder::add_node(std::string name, std::optional<std::uint32
         pose.translation -= origin;
         return pose;
     };
-    origin = far_origin(pose_at({motion.drivers.begin()->first}).translation);
+    origin = far_origin(parent, pose_at({motion.drivers.begin()->first}).translation);
     if (origin != dvec3{0}) parent = append_node("", parent, glm::translate(dmat4{1}, origin));
     at_rest[3] -= glm::dvec4{origin, 0};
 
@@ -147,8 +169,14 @@ void ModelBuilder::set_visibility(std::uint32_t node, const Varying<bool>& is_vi
             [&](const Moment& moment) { return std::vector{is_visible.at(moment) ? 1.0 : 0.0}; });
 }
 
+bool ModelBuilder::ever_shows(const Varying<bool>& is_visible) const {
+    if (is_visible.at({})) return true;
+    source_.note_correction(1, "what an FBX or DAE file hides is now left out");
+    return !is_visible.drivers.empty();
+}
+
 void ModelBuilder::set_lamp(std::uint32_t node, const Varying<Light>& lamp, const Varying<bool>& is_visible) {
-    if (is_visible.drivers.empty() && !is_visible.at({})) return;
+    if (!ever_shows(is_visible)) return;
     scene_.nodes[node].light = scene_.lights.size();
     scene_.lights.emplace_back(lamp.at({})).name = scene_.nodes[node].name;
     set_visibility(node, is_visible);
@@ -188,9 +216,30 @@ void ModelBuilder::set_mesh(std::uint32_t node, const std::vector<const PlacedSh
         animate(node, Animated::weights, deformation.weights.drivers, deformation.weights.at);
 }
 
-void ModelBuilder::set_shapes(std::uint32_t node, const std::vector<PlacedShape>& shapes,
-                              const Varying<bool>& is_visible) {
-    if (is_visible.drivers.empty() && !is_visible.at({})) return;
+/// Does nothing where that would lose detail or mirror the faces.
+void ModelBuilder::move_transform_into_points(PlacedShape& placed) {
+    const dmat4 whole = placed.transform * placed.shape->to_file;
+    const double volume = glm::determinant(whole);
+    if (whole == dmat4{1} || !(volume > 0 && std::isnormal(volume) && glm::length(dvec3{whole[3]}) < far_in_units))
+        return;
+    auto& moved = moved_shapes_[{placed.shape.get(), std::bit_cast<std::array<double, 16>>(whole)}];
+    if (!moved) moved = std::make_shared<const Shape>(transformed(*placed.shape, whole, budget_));
+    for (Joint& joint : placed.deformation.skin.joints) joint.inverse_bind *= glm::inverse(placed.transform);
+    for (PointOffsets& offsets : placed.deformation.targets) {
+        for (auto& [point, offset] : offsets) offset = glm::dmat3{placed.transform} * dvec3{offset};
+    }
+    placed.shape = moved;
+    placed.transform = dmat4{1};
+}
+
+void ModelBuilder::set_shapes(std::uint32_t node, std::vector<PlacedShape> shapes, const Varying<bool>& is_visible) {
+    if (!ever_shows(is_visible)) return;
+    // Scene files and IDs know an object by its node's path, so a mesh stays on that node wherever it can.
+    const bool may_move = !is_followed_[node] && !rig_.placements.contains(node);
+    for (PlacedShape& placed : shapes) {
+        if (!may_move || shapes.size() > 1) move_transform_into_points(placed);
+        if (placed.shape->to_file != dmat4{1}) note_recentring(source_);
+    }
     const auto transform_of = [](const PlacedShape* placed) { return placed->transform * placed->shape->to_file; };
     // Rigid shapes in one space make one mesh.
     std::vector<std::vector<const PlacedShape*>> meshes;
@@ -203,7 +252,6 @@ void ModelBuilder::set_shapes(std::uint32_t node, const std::vector<PlacedShape>
     for (const std::vector<const PlacedShape*>& mesh : meshes) {
         const dmat4 transform = transform_of(mesh[0]);
         // A mesh gets a node of its own only where its transform or its visibility would reach others.
-        const bool may_move = !is_followed_[node] && !rig_.placements.contains(node);
         const bool stays = meshes.size() == 1 && (transform == dmat4{1} || may_move) &&
                            (is_visible.drivers.empty() || !is_followed_[node]);
         if (stays) scene_.nodes[node].transform *= transform;
@@ -220,13 +268,15 @@ void ModelBuilder::pose_meshes() {
         const auto dual = dual_skins_.find(node);
         if (dual == dual_skins_.end()) {
             deform_node(scene_, node, mesh, deformer, deformer.weights, world);
-            continue;
+        } else {
+            Deformation& deformation = dual->second.deformation;
+            deformation.skin = freeze_dual_quaternions(deformation.skin, world, budget_);
+            const Deformer frozen = make_deformer(*dual->second.shape, deformation, budget_);
+            deform_node(scene_, node, mesh, frozen, frozen.weights, world);
+            if (!rig_.animations.empty()) source_.ignore("dual-quaternion skinning in animations");
         }
-        Deformation& deformation = dual->second.deformation;
-        deformation.skin = freeze_dual_quaternions(deformation.skin, world, budget_);
-        const Deformer frozen = make_deformer(*dual->second.shape, deformation, budget_);
-        deform_node(scene_, node, mesh, frozen, frozen.weights, world);
-        if (!rig_.animations.empty()) source_.ignore("dual-quaternion skinning in animations");
+        if (has_moved(mesh, deformer))
+            source_.note_correction(1, "an FBX or DAE mesh now has its skin's and morphs' pose");
     }
 }
 

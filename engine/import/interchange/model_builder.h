@@ -10,6 +10,9 @@
 
 namespace angara::engine::interchange {
 
+/// From this distance on, a float rounds by a hundredth of the file's unit.
+inline constexpr double far_in_units = 1e5;
+
 /// A shape where a node shows it.
 struct PlacedShape {
     std::shared_ptr<const Shape> shape;
@@ -24,6 +27,8 @@ struct PlacedShape {
 Camera perspective_camera(double slope, SensorFit side, std::optional<double> aspect);
 /// The same for a parallel view of this extent, in metres.
 Camera orthographic_camera(double extent, SensorFit side, std::optional<double> aspect);
+/// For a camera that earlier releases gave another view.
+void note_lens_correction(const SourceFile& source);
 
 /// Makes a scene with its rig from what the readers of FBX and DAE find. It samples a `Varying` before it returns.
 class ModelBuilder {
@@ -41,12 +46,15 @@ public:
     std::uint32_t add_node(std::string name, std::optional<std::uint32_t> parent, const dmat4& transform,
                            const Varying<NodePose>& motion = {});
 
+    /// False for a mesh or a lamp that is hidden throughout, and need not be read.
+    bool ever_shows(const Varying<bool>& is_visible) const;
+
     /// The node must have no children.
     void set_camera(std::uint32_t node, const Varying<Camera>& camera);
     void set_lamp(std::uint32_t node, const Varying<Light>& lamp, const Varying<bool>& is_visible);
 
     /// Once for a node, after all calls of `add_node`. Its visibility does not reach the node's children.
-    void set_shapes(std::uint32_t node, const std::vector<PlacedShape>& shapes, const Varying<bool>& is_visible);
+    void set_shapes(std::uint32_t node, std::vector<PlacedShape> shapes, const Varying<bool>& is_visible);
 
     /// Says that a skin may follow this node. Before `set_shapes`.
     void mark_as_joint(std::uint32_t node) { is_followed_.at(node) = true; }
@@ -62,6 +70,8 @@ private:
 
     std::uint32_t append_node(std::string name, std::optional<std::uint32_t> parent, const dmat4& transform);
     void set_visibility(std::uint32_t node, const Varying<bool>& is_visible);
+    dvec3 far_origin(std::optional<std::uint32_t> parent, const dvec3& translation) const;
+    void move_transform_into_points(PlacedShape& placed);
     void set_mesh(std::uint32_t node, const std::vector<const PlacedShape*>& shapes);
     void pose_meshes();
     void give_lamps_units();
@@ -76,6 +86,8 @@ private:
     /// For each node, whether a child or a skin depends on its transform.
     std::vector<bool> is_followed_;
     std::map<std::vector<std::pair<const Geometry*, std::optional<std::uint32_t>>>, std::uint32_t> shared_meshes_;
+    /// For each shape, its copies whose points have taken a transform.
+    std::map<std::pair<const Shape*, std::array<double, 16>>, std::shared_ptr<const Shape>> moved_shapes_;
     /// By node: those whose skins use dual quaternions.
     std::map<std::uint32_t, PlacedShape> dual_skins_;
 };

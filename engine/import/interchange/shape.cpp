@@ -8,6 +8,21 @@
 
 namespace angara::engine::interchange {
 
+Shape transformed(const Shape& shape, const dmat4& transform, Budget& budget) {
+    const glm::dmat3 for_normals = glm::transpose(glm::inverse(glm::dmat3{transform}));
+    Shape copy = shape;
+    copy.to_file = dmat4{1};
+    for (Shape::Part& part : copy.parts) {
+        budget.reserve(1 + part.points.size() + part.geometry->triangles.size(), sizeof(ShapeBuilder::Corner));
+        Geometry geometry = *part.geometry;
+        for (vec3& position : geometry.positions) position = transform * glm::dvec4{position, 1};
+        for (vec3& normal : geometry.normals) normal = glm::normalize(for_normals * dvec3{normal});
+        repair(geometry);
+        part.geometry = std::make_shared<const Geometry>(std::move(geometry));
+    }
+    return copy;
+}
+
 ShapeBuilder::ShapeBuilder(std::string name, std::span<const double> coordinates, Budget& budget)
     : budget_(budget), shape_{std::move(name)} {
     budget.reserve(coordinates.size(), sizeof(double));

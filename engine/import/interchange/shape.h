@@ -27,6 +27,9 @@ struct Shape {
     std::vector<Part> parts;
 };
 
+/// A copy that needs no `to_file`, since its vertices have taken this transform, which must not mirror.
+Shape transformed(const Shape& shape, const dmat4& transform, Budget& budget);
+
 class ShapeBuilder {
 public:
     /// Which of a corner's values a part has.

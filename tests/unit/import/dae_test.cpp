@@ -119,6 +119,45 @@ TEST_CASE_METHOD(Dae, "DAE: survey coordinates keep their millimetres") {
     CHECK(miss(part("<translate>0 0 -1000000.001</translate>"), {500000.123, 100.456, -6400000.79}) < 1e-5);
 }
 
+TEST_CASE_METHOD(Dae, "DAE: nodes without a name keep the ones that the first release gave them") {
+    geometry();
+    library("nodes", R"(<node id="shared">)" + mesh + "</node>");
+    CHECK(object_paths(scene(R"(<node id="a"><instance_node url="#shared"/><node/></node><node id="b" name="box">)" +
+                             mesh + "</node>")) ==
+          std::set<std::string>{"/$ColladaAutoName$_0/$ColladaAutoName$_2", "/box"});
+}
+
+TEST_CASE_METHOD(Dae, "DAE: only a file whose picture has changed is marked as corrected") {
+    const auto corrections = [&](const std::string& more = "") {
+        return corrections_of(import_file("model.dae", text("<node>" + mesh + more + "</node>")));
+    };
+    const auto with_lens = [&](const std::string& angle) {
+        library("cameras", fmt::format(R"(<camera id="{0}" name="eye"><optics><technique_common><perspective>
+            <{0}>40</{0}><aspect_ratio>2</aspect_ratio></perspective></technique_common></optics></camera>)",
+                                       angle));
+        return corrections(fmt::format(R"(<instance_camera url="#{}"/>)", angle));
+    };
+    opacity("A_ONE", "<color>1 1 1 0.5</color>", 1);
+    CHECK(with_lens("yfov") == "");
+    CHECK_THAT(with_lens("xfov"), Contains("camera"));
+    CHECK_THAT(corrections("<extra><technique><visibility>0</visibility></technique></extra>"), Contains("hides"));
+    write_png("mask.png", {10, 20, 30, 40});
+    const char* mask = R"(<texture texture="i" texcoord="uv"/>)";
+    opacity("A_ONE", mask, 1);
+    CHECK(corrections() == "");
+    opacity(GENERATE("A_ZERO", "RGB_ONE"), mask, 1);
+    CHECK_THAT(corrections(), Contains("transparency"));
+    library("materials", R"(<material id="other"><instance_effect url="#e"/></material>)");
+    CHECK_THAT(corrections(), Contains("borrows"));
+}
+
+TEST_CASE_METHOD(Dae, "DAE: where an exporter writes a transparency of 0 for opaque, 0.25 is nearly opaque") {
+    CHECK(opacity("", "<color>1 1 1 1</color>", 0.25).factor.x == 0.25f);
+    library("effects", R"(<effect id="wall"><profile_COMMON><technique sid="t"><lambert>
+        <transparency><float>0</float></transparency></lambert></technique></profile_COMMON></effect>)");
+    CHECK(part().materials.at(0).source(Input::opacity).factor.x == 0.75f);
+}
+
 TEST_CASE_METHOD(Dae, "DAE: a camera needs no name, and gives either angle or both") {
     // At a distance of 1, in a picture of this shape.
     const auto height = [&](const char* angles, double aspect) {

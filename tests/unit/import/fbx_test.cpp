@@ -98,9 +98,15 @@ struct Fbx : FbxText {
         return scene().cameras.back();
     }
 
+    static std::string slots(const std::vector<double>& faces) {
+        return "LayerElementMaterial: 0 {\nMappingInformationType: \"ByPolygon\"\n" + array("Materials", faces) + "}\n";
+    }
+
+    std::string corrections() const { return corrections_of(import_file("model.fbx", text())); }
+
     int material(std::string_view properties, std::string_view body = "") {
         const int holder = node("painted");
-        triangle(holder);
+        triangle(holder, slots({0}));
         return add({"Material", "paint", ""}, holder, properties, body);
     }
 };
@@ -258,6 +264,119 @@ TEST_CASE_METHOD(Fbx, "FBX: Maya's and 3ds Max's physical materials keep their r
     }
 }
 
+TEST_CASE_METHOD(Fbx, "FBX: physical glass has its own colour, and OpenPBR's white emission needs a luminance") {
+    material(prop("Maya|baseColor", 1, 1, 1) + prop("Maya|base", 0) + prop("Maya|metalness", 0) +
+             prop("Maya|specularRoughness", 0) + prop("Maya|transmission", 1) +
+             prop("Maya|transmissionColor", 0, 1, 0) + prop("Maya|specularIOR", 1.25) + prop("Maya|thinWalled", 1));
+    material(prop("Maya|baseColor", 1, 0, 0) + prop("Maya|baseMetalness", 1) + prop("Maya|specularRoughness", 0.25) +
+             prop("Maya|emissionColor", 1, 1, 1) + prop("Maya|emissionLuminance", 0));
+    const std::vector<Material> materials = scene().materials;
+    CHECK(materials.at(0).source(Input::base_color).factor == vec3{0, 1, 0});
+    CHECK(materials.at(0).source(Input::ior).factor.x == 1.25f);
+    CHECK_FALSE(materials.at(0).interior);
+    CHECK(materials.at(1).source(Input::metallic).factor.x == 1);
+    CHECK(materials.at(1).source(Input::emission).factor == vec3{0});
+}
+
+TEST_CASE_METHOD(Fbx, "FBX: Maya's hardware shaders have maps, unless they switch them off") {
+    write_png("a.png", {1, 2, 3});
+    const int map = add({"Texture", "", ""}, -1, "", "RelativeFilename: \"a.png\"\n");
+    connect(map, material(""), "Maya|DiffuseTexture");
+    for (const int is_used : {1, 0}) {
+        connect(map,
+                material(prop("Maya|base_color", 1, 0, 0) + prop("Maya|metallic", 0) + prop("Maya|roughness", 1) +
+                         prop("Maya|use_color_map", is_used)),
+                "Maya|TEX_color_map");
+    }
+    const std::vector<Material> materials = scene().materials;
+    CHECK(materials.at(0).source(Input::base_color).texture);
+    CHECK(materials.at(1).source(Input::base_color).texture);
+    CHECK_FALSE(materials.at(2).source(Input::base_color).texture);
+}
+
+TEST_CASE_METHOD(Fbx, "FBX: an instance has its own materials, or else the first instance's") {
+    const int first = node("first"), own = node("own");
+    // The third face's slot is the second's, and no material has the first face's.
+    const int mesh = add({"Geometry", "", "Mesh"}, first, "",
+                         array("Vertices", {1, 0, 0, 0, 1, 0, 0, 0, 1}) +
+                             array("PolygonVertexIndex", {0, 1, -3, 0, 1, -3, 0, 1, -3}) + slots({7, 1}));
+    connect(mesh, own);
+    connect(mesh, node("bare"));
+    for (const char* name : {"red", "green"}) add({"Material", name, ""}, first);
+    add({"Material", "blue", ""}, own);
+    const Scene model = scene();
+    std::string found;
+    for (const Node& placed : model.nodes) {
+        for (const MeshPart& part : model.meshes.at(placed.mesh.value()).parts)
+            found +=
+                fmt::format("{} {}, ", part.geometry->triangles.size(), model.materials.at(part.material.value()).name);
+    }
+    CHECK(found == "1 red, 2 green, 1 blue, 2 green, 1 red, 2 green, ");
+}
+
+TEST_CASE_METHOD(Fbx, "FBX: without normals, smoothing groups or soft edges decide") {
+    const auto [mapping, one, other, is_smooth] = GENERATE(table<std::string, double, double, bool>(
+        {{"ByPolygon", 3, 6, true}, {"ByPolygon", 1, 2, false}, {"ByEdge", 0, 1, true}, {"ByEdge", 1, 0, false}}));
+    // Two faces, towards Z and Y, meet along the X axis. That is the second edge.
+    add({"Geometry", "", "Mesh"}, node("fold"), "",
+        array("Vertices", {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1}) + array("PolygonVertexIndex", {0, 1, -3, 1, 0, -4}) +
+            array("Edges", {1, 3}) +
+            fmt::format("LayerElementSmoothing: 0 {{\nMappingInformationType: \"{}\"\n{}}}\n", mapping,
+                        array("Smoothing", {one, other})));
+    const std::vector<vec3> normals = first_geometry(scene()).normals;
+    CHECK(near(normals.at(0), glm::normalize(vec3{0, is_smooth ? 1 : 0, 1})));
+    CHECK(near(normals.at(2), {0, 0, 1}));
+}
+
+TEST_CASE_METHOD(Fbx, "FBX: a mesh keeps its node's path where that node moves or has children") {
+    const int layer = take("walk"), group = node("group", prop("Lcl Scaling", 0.001, 0.001, 0.001));
+    const int body = node("body", prop("GeometricScaling", 2, 2, 2) + prop("Lcl Translation", 20000, 0, 0), group);
+    slider(triangle(body), 50);
+    animate(layer, body, "Lcl Translation", "Y", {0, 1}, {0, 1000});
+    const int wall = node("wall");
+    triangle(wall, "", {2000, 0, 0, 2001, 0, 0, 2000, 1, 0});
+    triangle(wall);
+    triangle(node("door", "", wall));
+    CHECK(object_paths(scene()) == Names{"/group/body", "/wall", "/wall/door"});
+    CHECK(world_points(scene()).size() == 12);
+    CHECK(world_points(scene()).at(3) == dvec3{2000, 0, 0});
+    CHECK(miss(scene(), 1, {20.002, 1.002, 0}) < 1e-5);
+}
+
+TEST_CASE_METHOD(Fbx, "FBX: only a file whose picture has changed is marked as corrected") {
+    // All of this the first release read as it is read now.
+    const int top = node("top", prop("Lcl Scaling", 2, 2, 2) + prop("PreRotation", -90, 0, 0));
+    const int part = node("part", prop("InheritType", 0) + prop("GeometricTranslation", 1, 0, 0), top);
+    triangle(part);
+    cluster(add({"Deformer", "", "Skin"}, triangle(node("skin"))), node("bone"), 1);
+    material(prop("DiffuseColor", 1, 0, 0) + prop("DiffuseFactor", 0.8) + prop("SpecularColor", 0.5, 0.5, 0.5) +
+             prop("ShininessExponent", 20));
+    add({"NodeAttribute", "", "Light"}, node("lamp"));
+    add({"NodeAttribute", "", "Camera"}, node("camera"),
+        prop("AspectWidth", 1) + prop("AspectHeight", 1) + prop("FieldOfView", 40));
+    animate(take("walk"), part, "Lcl Translation", "X", {0, 1}, {0, 4});
+    REQUIRE(corrections() == "");
+
+    const auto check = [&](const char* reason, const auto& change) {
+        const std::pair before{objects, connections};
+        change();
+        CHECK_THAT(corrections(), Contains(reason));
+        std::tie(objects, connections) = before;
+    };
+    check("pivots", [&] { node("child", "", part); });
+    check("pivots", [&] { node("turned", prop("PostRotation", 0, 90, 0)); });
+    check("pivots", [&] { node("joint", prop("InheritType", 2), top); });
+    check("hides", [&] { triangle(node("hidden", prop("Visibility", 0))); });
+    check("pose", [&] { slider(triangle(node("face")), 50); });
+    check("far from", [&] { node("site", prop("Lcl Translation", 5e6, 0, 0)); });
+    check("camera", [&] { camera(prop("ApertureMode", 3)); });
+    check("texture", [&] { add({"Texture", "", ""}, -1, prop("WrapModeU", 1)); });
+    check("materials of the node", [&] { add({"Material", "", ""}, part); });
+    check("factors", [&] {
+        material(prop("SpecularColor", 1, 1, 1) + prop("SpecularFactor", 0) + prop("ShininessExponent", 20));
+    });
+}
+
 TEST_CASE_METHOD(Fbx, "FBX: a texture lies on the UV set that it names") {
     write_png("wood.png", {1, 2, 3});
     const auto uvs = [](const char* name, double u) {
@@ -288,6 +407,18 @@ TEST_CASE_METHOD(Fbx, "FBX: a skin follows its bones from where they were bound,
     CHECK(miss(scene(), {1.5, 0.5, 0}) < 1e-5);
     animate(take("bend"), elbow, "Lcl Rotation", "Z", {0, 1}, {0, 360});
     CHECK(miss(scene(), 0.5, {1, 0, 0}) < 1e-4);
+}
+
+TEST_CASE_METHOD(Fbx, "FBX: points that no bone pulls stay with their node, also where it has children") {
+    const int holder = node("skin", prop("Lcl Translation", 0, 0, 7) + prop("GeometricTranslation", 1, 0, 0));
+    node("child", "", holder);
+    connect(node("bone", prop("Lcl Translation", 0, 5, 0)),
+            add({"Deformer", "", "Cluster"}, add({"Deformer", "", "Skin"}, triangle(holder)), "",
+                array("Indexes", {0, 1}) + array("Weights", {1, 0}) + array("Transform", shifted(dvec3{0}))));
+    const std::vector<dvec3> points = world_points(scene());
+    CHECK(near(points.at(0), {2, 5, 0}));
+    CHECK(near(points.at(1), {1, 1, 7}));
+    CHECK(near(points.at(2), {1, 0, 8}));
 }
 
 TEST_CASE_METHOD(Fbx, "FBX: dual quaternions keep a twisted skin's radius") {

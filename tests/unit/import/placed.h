@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <set>
 
+#include "import/source_file.h"
+#include "scene/paths.h"
 #include "scene/pose.h"
 #include "scene/scene.h"
 
@@ -41,6 +43,25 @@ inline std::set<std::string> shown(engine::Scene scene) {
         if (node.mesh) names.insert(node.name);
     }
     return names;
+}
+
+/// The paths of the nodes that have a mesh.
+inline std::set<std::string> object_paths(const engine::Scene& scene) {
+    const engine::NodePaths paths{scene};
+    std::set<std::string> found;
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        if (scene.nodes[i].mesh) found.insert(paths[i]);
+    }
+    return found;
+}
+
+/// Why the checkpoints of earlier releases are refused. Empty where they are not.
+inline std::string corrections_of(const engine::ImportedScene& imported) {
+    std::string reasons;
+    for (const std::string& note : imported.contents) {
+        if (note.starts_with(engine::correction_mark)) reasons += note + '\n';
+    }
+    return reasons;
 }
 
 /// An axis of the first node that has a camera or a lamp, in world space.

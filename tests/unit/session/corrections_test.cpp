@@ -58,6 +58,16 @@ TEST_CASE("animated visibility changes a picture only where it plays") {
     CHECK_THAT(picture.changes_since(0), Contains("switch objects"));
 }
 
+TEST_CASE("an FBX or DAE file's animation changes a picture only where it plays") {
+    Picture picture{.plays = true, .contents = {"walk.glb/0123"}};
+    picture.scene.rig = std::make_shared<const Rig>(Rig{{{"walk", {{.what = Animated::translation}}}}});
+    CHECK(picture.changes_since(0).empty());
+    picture.contents.insert(GENERATE("models/walk.FBX/0123", "walk.dae/0123"));
+    CHECK_THAT(picture.changes_since(0), Contains("now play"));
+    picture.plays = false;
+    CHECK(picture.changes_since(0).empty());
+}
+
 TEST_CASE("glass changes only the noise of other lights") {
     Picture picture = with_glass();
     picture.place({.type = LightType::point, .radius = 0.1f});
