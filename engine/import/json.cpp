@@ -193,8 +193,9 @@ namespace {
 /// Whether one could be a slip for the other, or a shortening.
 bool is_near(std::string_view typed, std::string_view name, std::size_t distance) {
     const std::string a = lower_case(std::string{typed}), b = lower_case(std::string{name});
-    const bool is_part = std::min(a.size(), b.size()) >= 3 && (a.find(b) != a.npos || b.find(a) != b.npos);
-    return is_part || distance <= std::max<std::size_t>(1, (std::max(a.size(), b.size()) + 1) / 3);
+    const bool is_part =
+        std::min(a.size(), b.size()) >= 3 && (a.find(b) != std::string::npos || b.find(a) != std::string::npos);
+    return is_part || distance <= std::max<std::size_t>(2, std::max(a.size(), b.size()) / 3);
 }
 
 std::string choices_of(const std::vector<std::string_view>& names) {
