@@ -24,6 +24,7 @@ angara_module(import
         scene_file/materials.cpp scene_file/models.cpp scene_file/objects.cpp scene_file/save.cpp
         scene_file/scene_file.cpp scene_file/settings.cpp scene_file/shape.cpp scene_file/values.cpp
         scene_file/attributes.cpp scene_file/decals.cpp scene_file/lamp_files.cpp scene_file/refinement.cpp
+        scene_file/additions.cpp scene_file/alignment.cpp
         scene_file/vocabulary.cpp scene_file/volumes.cpp vdb/vdb.cpp
         stl/facet_colors.cpp stl/stl.cpp stl/text.cpp three_mf/mesh.cpp three_mf/package.cpp three_mf/palette.cpp
         three_mf/project.cpp three_mf/properties.cpp three_mf/three_mf.cpp

@@ -76,6 +76,14 @@ engine::ImportedScene archive_of(const engine::Shot& shot) {
     return whole;
 }
 
+/// An ID is the number of objects that came before. Empty where none was removed.
+std::vector<std::uint32_t> first_places(const SceneState& state, std::uint32_t nodes) {
+    std::vector<std::uint32_t> places;
+    if (state.object_ids.id_of(nodes) == nodes) return places;
+    for (std::uint32_t node = 0; node < nodes; ++node) places.push_back(state.object_ids.id_of(node));
+    return places;
+}
+
 void save_as_edits(const std::filesystem::path& path, const engine::Shot& shot, const SceneState& state) {
     const Origin& origin = state.origin;
     if (origin.file.empty()) {
@@ -90,7 +98,8 @@ void save_as_edits(const std::filesystem::path& path, const engine::Shot& shot, 
     }
     engine::save_scene_file(path, origin.file, origin.import,
                             {shot.scene, shot.settings, shot.output.exposure, shot.output.tonemap, shot.pose,
-                             shot.output.background, state.staging().shadow_ground});
+                             shot.output.background, state.staging().shadow_ground,
+                             first_places(state, shot.scene.nodes.size()), state.absolute_files});
 }
 
 } // namespace

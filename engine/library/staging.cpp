@@ -5,6 +5,8 @@
 #include "controller/scene_controller.h"
 #include "import/formats.h"
 #include "library/options.h"
+#include "scene/pose.h"
+#include "scene/turntable.h"
 
 namespace angara {
 
@@ -30,6 +32,12 @@ engine::Shot with_settings(const SceneState& state, const RenderSettings& settin
     if (state.staging().shadow_ground) engine::set_ground_look(shot);
     if (look.transparent_glass) shot.settings.transparent = true;
     return shot;
+}
+
+/// As when it is rendered, a posed model's framing and ground fit its whole animation.
+bool aim_at_model(engine::Shot& shot, const Staging& staging) {
+    if (!shot.pose || engine::list_animations(shot.scene).empty()) return engine::aim_shot(shot, staging, shot.scene);
+    return engine::aim_shot(shot, staging, engine::animation_envelope(shot.scene, engine::animation_of(*shot.pose)));
 }
 
 /// Whether a still is the model itself, which then needs no copy.
@@ -88,7 +96,7 @@ void Scene::set_background(const std::optional<Vec3>& color) {
 void Scene::apply_staging(const RenderSettings& settings, const SaveOptions& options, const LogCallback& log) {
     // What is hidden, the pose and the variant stay choices, and do not enter the model.
     engine::Shot shot = with_settings(Access::state(std::as_const(*this)), settings, options);
-    if (!guarded([&] { return engine::aim_shot(shot, state_->staging(), shot.scene); }))
+    if (!guarded([&] { return aim_at_model(shot, state_->staging()); }))
         engine::warn_of_no_ground(make_log(log, LogLevel::warning));
 
     // Each render adds again what the background needs.

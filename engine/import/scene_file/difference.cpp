@@ -5,6 +5,7 @@
 #include "angara/fields.h"
 #include "base/error.h"
 #include "import/scene_file/addresses.h"
+#include "import/scene_file/alignment.h"
 #include "import/scene_file/attributes.h"
 #include "import/scene_file/decals.h"
 #include "import/scene_file/fields.h"
@@ -23,33 +24,12 @@ bool same(const std::vector<Value>& a, const std::vector<Value>& b) {
     return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size() * sizeof(Value)) == 0);
 }
 
-bool same(const Geometry& a, const Geometry& b) {
-    return same(a.positions, b.positions) && same(a.triangles, b.triangles) && same(a.normals, b.normals) &&
-           same(a.tangents, b.tangents) && same(a.uvs[0], b.uvs[0]) && same(a.uvs[1], b.uvs[1]) &&
-           same(a.colors, b.colors) && a.attributes == b.attributes && same(a.radii, b.radii) &&
-           a.strand_sizes == b.strand_sizes && a.basis == b.basis &&
-           (a.volume && b.volume ? *a.volume == *b.volume : a.volume == b.volume);
-}
-
 bool same(const Bitmap& a, const Bitmap& b) {
     const auto same_tile = [](const auto& x, const auto& y) {
         return x.first == y.first && same(*x.second, *y.second);
     };
     return &a == &b || (a.width == b.width && a.channels == b.channels && a.type == b.type &&
                         same(a.samples, b.samples) && std::ranges::equal(a.tiles, b.tiles, same_tile));
-}
-
-template <typename Named>
-void check_kept(const std::vector<Named>& old, const std::vector<Named>& items, std::string_view kind) {
-    for (std::size_t i = 0; i < old.size(); ++i) {
-        if (i < items.size() && items[i].name == old[i].name) continue;
-        fail(ErrorKind::input, "the source's {} \"{}\" is not in the edited scene; reload the source", kind,
-             old[i].name);
-    }
-}
-
-[[noreturn]] void refuse(std::string_view name, std::string_view what) {
-    fail(ErrorKind::input, "\"{}\": a scene file cannot hold {}", name, what);
 }
 
 template <typename Value>
@@ -79,14 +59,14 @@ public:
     Difference(const Scene& old, const Scene& scene, const FileNamers& files)
         : old_(old), scene_(scene), files_(files), images_(old), material_names_(Addresses::of_materials(scene)) {}
 
-    void add_sky_and_fog(Written& edits) const {
+    void add_sky_and_fog(Written& edits, bool is_lit) const {
         const Images images{Scene{.sky = old_.sky}};
         const BitmapNamer name_texture = [&](const Bitmap& bitmap) { return find_texture(images, bitmap); };
         const auto sky = [&](const Scene& scene) {
             return scene.sky ? describe(*scene.sky, files_.sky, name_texture) : Written{};
         };
         // A scene that does not light itself would get the studio's.
-        const Written wanted = lights_itself(scene_) ? sky(scene_) : Written{{"color", 0.0}};
+        const Written wanted = is_lit ? sky(scene_) : Written{{"color", 0.0}};
         if (wanted != sky(old_)) edits["sky"] = wanted;
         if (or_null(scene_.fog) != or_null(old_.fog)) edits["fog"] = or_null(scene_.fog);
     }
@@ -95,8 +75,8 @@ public:
         const NodeAddresses paths{old_};
         for (std::size_t i = 0; i < old_.nodes.size(); ++i) {
             const Node &old = old_.nodes[i], &node = scene_.nodes[i];
-            if (node.parent != old.parent || node.instances != old.instances || (node.mesh && node.mesh != old.mesh))
-                refuse(paths[i], "another parent, mesh or instances");
+            if (node.instances != old.instances || (node.mesh && node.mesh != old.mesh))
+                refuse_edit(paths[i], "another mesh or instances");
             Written changes = node_changes(old, node);
             if (old.mesh && !node.mesh) changes["mesh"] = nullptr;
             if (!keeps_decals(old, node)) changes["decals"] = nullptr;
@@ -125,9 +105,9 @@ public:
         for (std::size_t i = 0; i < old_.meshes.size(); ++i) {
             const std::vector<MeshPart>&old = old_.meshes[i].parts, &parts = scene_.meshes[i].parts;
             const auto same_geometry = [](const MeshPart& a, const MeshPart& b) {
-                return same(*a.geometry, *b.geometry);
+                return scene_file::same(*a.geometry, *b.geometry);
             };
-            if (!std::ranges::equal(old, parts, same_geometry)) refuse(names[i], "changed geometry");
+            if (!std::ranges::equal(old, parts, same_geometry)) refuse_edit(names[i], "changed geometry");
             if (std::ranges::equal(old, parts, {}, &MeshPart::material, &MeshPart::material)) continue;
             Written materials;
             for (const MeshPart& part : parts) materials.push_back(material_of(part));
@@ -178,14 +158,14 @@ private:
     }
 
     Written new_object(const Node& node) const {
-        if (node.parent || !node.instances.empty()) refuse(node.name, "a new object with a parent or instances");
+        if (node.parent || !node.instances.empty()) refuse_edit(node.name, "a new object with a parent or instances");
         Written json{{"name", node.name}};
         json.update(node_changes({}, node));
         if (!node.mesh) return json;
 
         const std::vector<MeshPart>& parts = scene_.meshes[*node.mesh].parts;
         if (*node.mesh < old_.meshes.size() || parts.size() != 1 || parts[0].geometry->positions.size() < 4)
-            refuse(node.name, "a new mesh that is no plane");
+            refuse_edit(node.name, "this new mesh");
         const Geometry& geometry = *parts[0].geometry;
         const vec2 size = 2.0f * glm::abs(vec2{geometry.positions[0].x, geometry.positions[0].z});
         std::vector<float> opacities;
@@ -193,8 +173,8 @@ private:
             opacities.push_back(color.a);
             json["opacities"].push_back(describe(color.a));
         }
-        if (!same(geometry, opacities.empty() ? make_plane(size) : make_faded_plane(size, opacities)))
-            refuse(node.name, "a new mesh that is no plane");
+        if (!scene_file::same(geometry, opacities.empty() ? make_plane(size) : make_faded_plane(size, opacities)))
+            refuse_edit(node.name, "this new mesh");
         json["plane"] = describe(size);
         json["material"] = material_of(parts[0]);
         return json;
@@ -230,11 +210,20 @@ private:
 
 } // namespace
 
+bool same(const Geometry& a, const Geometry& b) {
+    return same(a.positions, b.positions) && same(a.triangles, b.triangles) && same(a.normals, b.normals) &&
+           same(a.tangents, b.tangents) && same(a.uvs[0], b.uvs[0]) && same(a.uvs[1], b.uvs[1]) &&
+           same(a.colors, b.colors) && a.attributes == b.attributes && same(a.radii, b.radii) &&
+           a.strand_sizes == b.strand_sizes && a.basis == b.basis &&
+           (a.volume && b.volume ? *a.volume == *b.volume : a.volume == b.volume);
+}
+
+void refuse_edit(std::string_view name, std::string_view what) {
+    fail(ErrorKind::input, "\"{}\": a scene file cannot hold {}; save it as .angara", name, what);
+}
+
 Written describe_edits(const ImportedScene& source, const EditedScene& edited, const FileNamers& files) {
-    const Scene &old = source.scene, &scene = edited.scene;
-    check_kept(old.nodes, scene.nodes, "object");
-    check_kept(old.meshes, scene.meshes, "mesh");
-    check_kept(old.materials, scene.materials, "material");
+    const Scene &old = source.scene, scene = aligned(old, edited);
 
     Written before = describe_render(source.settings, source.exposure.value_or(0), source.tonemap.value_or("neutral"));
     // Without a size, the camera would suggest one.
@@ -250,7 +239,7 @@ Written describe_edits(const ImportedScene& source, const EditedScene& edited, c
     if (!render.empty()) edits["render"] = render;
     if (or_null(edited.pose) != or_null(source.pose)) edits["pose"] = or_null(edited.pose);
     const Difference difference{old, scene, files};
-    difference.add_sky_and_fog(edits);
+    difference.add_sky_and_fog(edits, lights_itself(edited.scene));
     difference.add_objects(edits);
     difference.add_materials(edits);
     difference.add_meshes(edits);

@@ -12,6 +12,12 @@ struct FileNamers {
     ProfileNamer profile;
 };
 
+/// By their bits.
+bool same(const Geometry& a, const Geometry& b);
+
+/// Throws the input error for a change to this object or mesh that a scene file cannot say.
+[[noreturn]] void refuse_edit(std::string_view name, std::string_view what);
+
 /// The "edits" that turn `source` into `edited`. Throws an input error for a change that they cannot say.
 Written describe_edits(const ImportedScene& source, const EditedScene& edited, const FileNamers& files);
 

@@ -2,11 +2,16 @@
 
 #include <algorithm>
 
+#include <unistd.h>
+
 #include <fmt/format.h>
 
+#include "angara/text.h"
 #include "base/file.h"
 #include "import/formats.h"
 #include "import/json_text.h"
+#include "import/scene_file/additions.h"
+#include "import/scene_file/alignment.h"
 #include "import/scene_file/difference.h"
 #include "import/scene_file/edits.h"
 #include "import/scene_file/expansion.h"
@@ -97,10 +102,82 @@ Base included_base(const fs::path& target, const SourceFile& source) {
     return base;
 }
 
+bool is_json(std::string_view text) {
+    try {
+        parse_json(relaxed_json(text));
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+/// Adds to the end of "objects", one on each line, and keeps the comments in that list.
+std::string with_objects(const std::string& text, const std::vector<Written>& objects) {
+    std::vector<std::string> lines;
+    lines.reserve(objects.size());
+    for (const Written& object : objects)
+        lines.push_back(object.dump(-1, ' ', false, Written::error_handler_t::replace));
+    const std::string added = fmt::format("\n    {}\n  ]", fmt::join(lines, ",\n    "));
+    if (!parse_json(relaxed_json(text)).contains("objects")) return with_member(text, "objects", "[" + added);
+
+    // No text holds a null character, so it shows where the list ends.
+    const std::string marked = with_member(text, "objects", {"\0", 1});
+    const std::size_t end = text.size() - (marked.size() - marked.find('\0') - 1);
+    const std::string head{text.substr(0, text.find_last_not_of(" \t\r\n", end - 2) + 1)};
+    // The list may be empty, or end in a comma or a comment.
+    for (const char* comma : {",", "", "\n    ,"}) {
+        if (std::string longer = head + comma + added + text.substr(end); is_json(longer)) return longer;
+    }
+    fail(ErrorKind::input, "nothing can be added to its \"objects\"");
+}
+
+/// Those of the scene's files that may be models, each read at most once. None is made from the target.
+std::vector<PlacedModel> placed_models(const fs::path& target, const EditedScene& edited,
+                                       const ImportOptions& options) {
+    const std::vector<std::string> extensions = scene_extensions();
+    std::vector<PlacedModel> models;
+    for (const fs::path& file : edited.files) {
+        if (std::ranges::count(extensions, lower_case(file.extension().string())) == 0) continue;
+        const auto read = [=, kept = std::make_shared<std::optional<ImportedScene>>()]() -> const Scene* {
+            if (!*kept) *kept = import_scene(file, options);
+            const auto is_target = [&](const fs::path& own) { return is_same_file(own, target); };
+            return std::ranges::any_of((*kept)->files, is_target) ? nullptr : &(*kept)->scene;
+        };
+        models.push_back({path_from(target, file), read});
+    }
+    return models;
+}
+
+/// A file that is removed at the end of its scope.
+struct Draft {
+    fs::path path;
+
+    ~Draft() {
+        std::error_code ignored;
+        fs::remove(path, ignored);
+    }
+};
+
+/// Gives the base the edited scene's new shapes and models.
+void add_objects(Base& base, const fs::path& target, const SourceFile& source, const EditedScene& edited) {
+    const std::vector<Written> objects =
+        describe_additions(base.imported.scene, edited, placed_models(target, edited, base.options));
+    if (objects.empty()) return;
+    base.text = with_objects(base.text, objects);
+    // Only reading it tells which meshes they share with the others, and what those are then called.
+    const Draft draft{target.parent_path() / fmt::format(".{}.{}.json", target.stem().string(), ::getpid())};
+    write_file_atomically(draft.path, with_member(base.text, "edits", "{}"));
+    base.imported = own_base({draft.path, source.options()}).imported;
+}
+
 std::string edited_text(const fs::path& target, const SourceFile& source, const EditedScene& edited) {
     if (!is_scene_file(target)) fail(ErrorKind::input, "a scene file's name ends in .json");
     validate(edited.scene);
-    Base base = is_same_file(target, source.path()) ? own_base(source) : included_base(target, source);
+    const bool is_own = is_same_file(target, source.path());
+    Base base = is_own ? own_base(source) : included_base(target, source);
+    // An earlier save may have added objects to the file itself, which were then undone.
+    if (!is_own && edited.first_places.empty()) check_nothing_is_missing(base.imported.scene, edited);
+    add_objects(base, target, source, edited);
     std::string text = with_key(base.text, "edits", describe_edits(base.imported, edited, file_namers(target, source)));
 
     // A file that would not load must not replace one that does.
