@@ -7,6 +7,7 @@
 #include "angara/fields.h"
 #include "angara/text.h"
 #include "common/signals.h"
+#include "viewer/logic/studio.h"
 
 namespace angara::viewer {
 namespace {
@@ -15,7 +16,7 @@ namespace fs = std::filesystem;
 
 constexpr double watch_interval = 0.3;
 
-/// The viewer always renders the whole frame, for as long as it takes.
+/// The live picture is always the whole frame, for as long as it takes.
 SettingOverrides without_crop_and_time_limit(const SettingOverrides& given) {
     SettingOverrides kept;
     for (const auto& field : setting_fields) {
@@ -26,26 +27,39 @@ SettingOverrides without_crop_and_time_limit(const SettingOverrides& given) {
 }
 
 /// Those that make sense for any scene.
-OpenOptions without_camera(OpenOptions options) {
+OpenOptions for_any_scene(OpenOptions options) {
     options.load.camera.clear();
     options.staging.framing = {};
+    options.variant.clear();
+    options.pose.reset();
     return options;
 }
 
-/// Those that a saved scene file does not replace.
-OpenOptions after_saving(const OpenOptions& all) {
-    return {.load = without_camera(all).load,
-            .look = {.half = all.look.half,
-                     .compression = all.look.compression,
-                     .background = all.look.background,
-                     .color_space = all.look.color_space,
-                     .bit_depth = all.look.bit_depth}};
+/// Those that a saved scene file does not hold.
+SaveOptions unsaved_look(SaveOptions look) {
+    look.exposure.reset();
+    look.tonemap.reset();
+    look.background.reset();
+    return look;
 }
 
-Scene read_scene(const fs::path& file, const OpenOptions& options) {
-    Scene scene = Scene::load(file, options.load, options.staging);
-    scene.apply_staging(options.settings.applied_to(scene.settings()), options.look, options.load.log);
-    return scene;
+RenderOrder given_order(const ApplicationOptions& options) {
+    const RenderSettings& given = options.open.settings.values();
+    RenderOrder order{options.batch, given.crop, given.time_limit, options.renderer.devices};
+    order.batch.look = unsaved_look(options.open.look);
+    order.views = order.batch.sequence.turntable.value_or(order.views);
+    return order;
+}
+
+Change with_image(const Scene& scene, const ImageUse& use, const Bitmap& image) {
+    if (const auto* id = std::get_if<MaterialId>(&use.target))
+        return {scene.material(*id).set_texture(use.input, {image}), *id};
+    if (const auto* id = std::get_if<ObjectId>(&use.target)) {
+        Light lamp = scene.light(*id).value_or(Light{});
+        lamp.texture = image;
+        return {lamp, *id};
+    }
+    return {std::optional{Sky{.map = image, .light_group = scene.sky().value_or(Sky{}).light_group}}};
 }
 
 } // namespace
@@ -57,11 +71,11 @@ bool is_sky_file(const fs::path& file) {
 
 Application::Application(ApplicationOptions options, std::function<void()> wake)
     : wake_(std::move(wake)), notices_(std::move(options.console), options.console_level, [this] { announce(); }),
-      options_(std::move(options.open)), live_(notices_.attached(std::move(options.renderer)), [this] { announce(); }),
-      background_([this] { announce(); }) {
+      options_(options.open), order_(given_order(options)),
+      live_(notices_.attached(options.renderer), [this] { announce(); }),
+      final_(notices_.attached(options.renderer), [this] { announce(); }), background_([this] { announce(); }) {
     options_.load = notices_.attached(options_.load);
     options_.settings = without_crop_and_time_limit(options_.settings);
-    live_.background = options_.look.background;
 }
 
 void Application::announce() {
@@ -69,15 +83,23 @@ void Application::announce() {
     wake_();
 }
 
-bool Application::update() {
-    bool news = has_news_.exchange(false);
+bool Application::complete_jobs() {
     try {
-        news |= background_.complete();
+        const std::optional<std::string> outcome = final_.complete();
+        if (outcome) notices_.report(LogLevel::notice, *outcome);
+        return background_.complete() || outcome;
     } catch (const std::exception& failure) {
         error = dynamic_cast<const std::bad_alloc*>(&failure) ? "out of memory" : failure.what();
         notices_.report(LogLevel::stage, "Failed: " + error);
-        news = true;
+        // The other kind of work may have ended too.
+        announce();
+        return true;
     }
+}
+
+bool Application::update() {
+    bool news = has_news_.exchange(false);
+    news |= complete_jobs();
     if (seconds_since(last_watch_) >= watch_interval && background_.activity().empty()) {
         last_watch_ = Clock::now();
         if (watch_.has_changed()) {
@@ -91,6 +113,9 @@ bool Application::update() {
             error = std::exchange(document_->refusal, {});
             news = true;
         }
+        // Each moment gets its picture, however long that takes.
+        if (!live_.session().is_preparing()) player_.advance(*document_);
+        live_.yields = final_.is_running();
         live_.follow(*document_);
         news |= live_.frame() != frame;
     }
@@ -99,9 +124,12 @@ bool Application::update() {
     return news;
 }
 
-double Application::patience() const { return live_.is_moving() ? 0.05 : watch_interval; }
+double Application::patience() const {
+    if (player_.is_playing()) return 0.01;
+    return live_.is_moving() ? 0.05 : watch_interval;
+}
 
-void Application::open(const fs::path& file) { is_sky_file(file) ? load_sky(file) : load(file, Load::open); }
+void Application::open(const fs::path& file) { is_sky_file(file) ? load_image(file, {}) : load(file, Load::open); }
 
 void Application::reload() {
     if (!file_.empty()) load(file_, Load::reload);
@@ -121,7 +149,7 @@ void Application::load(const fs::path& file, Load kind) {
     FileWatch watch = kind == Load::open ? FileWatch{} : watch_;
     watch.add({file});
     const bool is_another = kind == Load::open && document_;
-    const OpenOptions options = is_another ? without_camera(options_) : options_;
+    const OpenOptions options = is_another ? for_any_scene(options_) : options_;
 
     const auto install = [this, file, kind, options](const std::shared_ptr<Document>& loaded, FileWatch files) {
         is_stale = kind == Load::reload_unless_edited && is_modified();
@@ -150,29 +178,62 @@ void Application::load(const fs::path& file, Load kind) {
     background_.add({"Loading " + file.filename().string(), read});
 }
 
-void Application::load_sky(const fs::path& file) {
-    const auto install = [this, file](const Bitmap& map) {
+void Application::load_image(const fs::path& file, const ImageUse& use) {
+    const auto install = [this, file, use](const Bitmap& image) {
         if (!document_)
             throw Error{ErrorKind::input, file.string() + " can only be the sky of a scene; open a model first"};
-        const Sky old = document_->scene().sky().value_or(Sky{});
         document_->end_gesture();
-        document_->edit("Sky map", {std::optional{Sky{.map = map, .light_group = old.light_group}}});
+        document_->edit(use.target == Target{} ? "Sky map" : "Texture", with_image(document_->scene(), use, image));
         document_->end_gesture();
         error.clear();
     };
     const auto read = [file, install, options = options_.load]() -> Job::Ending {
-        return [install, map = Bitmap::load(file, options)] { install(map); };
+        return [install, image = Bitmap::load(file, options)] { install(image); };
     };
     background_.add({"Loading " + file.filename().string(), read});
 }
 
+void Application::place_model(const fs::path& file) {
+    if (!document_) return open(file);
+    const auto read = [this, file, options = for_any_scene(options_).load]() -> Job::Ending {
+        return [this, file, model = Scene::load(file, options)] {
+            viewer::place_model(*document_, file.stem().string(), model);
+            error.clear();
+        };
+    };
+    background_.add({"Loading " + file.filename().string(), read});
+}
+
+Scene Application::finished_scene() const {
+    Scene scene = document_->scene();
+    RenderSettings settings = scene.settings();
+    settings.denoiser = live_.denoise ? std::optional{settings.denoiser.value_or(Denoiser::regression)} : std::nullopt;
+    change_settings(scene, settings);
+    return scene;
+}
+
+void Application::render(Product product, const fs::path& output) {
+    if (!document_ || final_.is_running()) return;
+    player_.stop();
+    error.clear();
+    const RenderOrder order = order_for(product, output, order_, *document_);
+    SceneAndSettings shot{finished_scene(), {}};
+    shot.settings = shot.scene.settings();
+    if (order.crop) shot.settings.crop = order.crop;
+    if (order.time_limit) shot.settings.time_limit = order.time_limit;
+    final_.start({file_, [shot] { return shot; }}, order.batch);
+}
+
+std::string Application::command_for(Product product, const fs::path& output) {
+    std::string command = command_line(order_for(product, output, order_, *document_), file_);
+    notices_.report(LogLevel::notice, command);
+    return command;
+}
+
 void Application::save_scene(const fs::path& target) {
     if (!document_) return;
+    player_.stop();
     document_->end_gesture();
-    Scene edited = document_->scene();
-    RenderSettings settings = edited.settings();
-    settings.denoiser = live_.denoise ? std::optional{settings.denoiser.value_or(Denoiser::regression)} : std::nullopt;
-    edited.set_settings(settings);
 
     const auto finish = [this, target, saved = document_, step = document_->history().position()] {
         notices_.report(LogLevel::notice, "Saved " + target.string());
@@ -180,13 +241,16 @@ void Application::save_scene(const fs::path& target) {
         document_->mark_saved(step);
         file_ = target;
         owns_file_ = true;
-        options_ = after_saving(options_);
+        options_ = {.load = for_any_scene(options_).load, .look = unsaved_look(options_.look)};
         watch_.add({target});
         watch_.accept();
         error.clear();
     };
-    const auto write = [target, finish, scene = std::move(edited)] {
-        scene.save(target);
+    const auto write = [this, target, finish, scene = finished_scene()] {
+        if (const std::string note = write_scene(scene, target); !note.empty()) notices_.report(LogLevel::notice, note);
+        const auto is_hidden = [&](const ObjectDescription& object) { return scene.is_hidden(object.id); };
+        if (std::ranges::any_of(scene.objects_without_paths(), is_hidden))
+            notices_.report(LogLevel::warning, "What is hidden is left out of the saved scene");
         return Job::Ending{finish};
     };
     background_.add({"Saving " + target.filename().string(), write, true});
@@ -198,9 +262,13 @@ void Application::save_picture(const fs::path& target) {
         error = "there is no picture at the whole resolution yet; let the render run, and save it again";
         return;
     }
-    const auto write = [this, target, picture, look = document_->look(), shown = live_.layer.view] {
+    SaveOptions look = order_.batch.look;
+    look.exposure = document_->look().exposure;
+    look.tonemap = document_->look().tonemap;
+    look.background = document_->scene().background();
+    const auto write = [this, target, picture, look, shown = live_.layer.view] {
         const auto postponed = cli::postpone_signals();
-        picture->save(target, {.exposure = look.exposure, .tonemap = look.tonemap}, shown);
+        picture->save(target, look, shown);
         notices_.report(LogLevel::notice, "Saved " + target.string());
         return Job::Ending{[this] { error.clear(); }};
     };

@@ -2,27 +2,24 @@
 
 #include <atomic>
 
-#include "angara/setting_overrides.h"
 #include "viewer/logic/background.h"
 #include "viewer/logic/file_watch.h"
+#include "viewer/logic/final_render.h"
 #include "viewer/logic/live_view.h"
 #include "viewer/logic/notices.h"
+#include "viewer/logic/player.h"
+#include "viewer/logic/render_order.h"
+#include "viewer/logic/scene_files.h"
 
 namespace angara::viewer {
-
-/// What a user says beside a scene's file. Whatever is set wins over the file.
-struct OpenOptions {
-    LoadOptions load;
-    Staging staging;
-    SettingOverrides settings;
-    SaveOptions look;
-};
 
 struct ApplicationOptions {
     OpenOptions open;
     RendererOptions renderer;
     LogCallback console;
     LogLevel console_level = LogLevel::notice;
+    /// The outputs and the frames of a final render. Its look is that of `open`.
+    BatchOptions batch;
 };
 
 /// Whether opening this file gives the scene a sky, rather than replacing it.
@@ -44,6 +41,15 @@ public:
     void open(const std::filesystem::path& file);
     void reload();
 
+    /// These are edits.
+    void place_model(const std::filesystem::path& file);
+    void load_image(const std::filesystem::path& file, const ImageUse& use);
+
+    /// Renders the scene as it is now to files, while the live picture rests. Editing may go on.
+    void render(Product product, const std::filesystem::path& output);
+    /// The command that does the same with the saved scene. It is reported too.
+    std::string command_for(Product product, const std::filesystem::path& output);
+
     void save_scene(const std::filesystem::path& target);
     /// The samples so far. With a format that has no layers, an AOV that is shown goes to a file beside it.
     void save_picture(const std::filesystem::path& target);
@@ -51,6 +57,10 @@ public:
     /// Null until a file has loaded.
     Document* document() { return document_.get(); }
     LiveView& live() { return live_; }
+    Player& player() { return player_; }
+    FinalRender& final_render() { return final_; }
+    /// As the command line gave it.
+    RenderOrder& order() { return order_; }
     const Notices& notices() const { return notices_; }
     const Background& background() const { return background_; }
 
@@ -69,13 +79,17 @@ private:
     enum class Load { open, reload, reload_unless_edited };
 
     void load(const std::filesystem::path& file, Load kind);
-    void load_sky(const std::filesystem::path& file);
+    /// With the denoiser as the window has it.
+    Scene finished_scene() const;
+    /// Takes in the ends of slow work, and returns whether there were any.
+    bool complete_jobs();
     void announce();
 
     const std::function<void()> wake_;
     std::atomic<bool> has_news_ = false;
     Notices notices_;
     OpenOptions options_;
+    RenderOrder order_;
 
     std::shared_ptr<Document> document_;
     std::filesystem::path file_;
@@ -83,7 +97,9 @@ private:
     FileWatch watch_;
     Clock::time_point last_watch_ = Clock::now();
 
+    Player player_;
     LiveView live_;
+    FinalRender final_;
     Background background_;
 };
 

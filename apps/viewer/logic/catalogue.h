@@ -10,7 +10,7 @@
 
 namespace angara::viewer {
 
-/// What takes long to learn about a scene, and no edit changes.
+/// What takes long to learn about a scene, and only an edit of its tree changes.
 struct Catalogue {
     explicit Catalogue(const Scene& scene);
 
@@ -22,6 +22,9 @@ struct Catalogue {
         /// The AOV "object-id" of each instance, or of the object itself; empty without a mesh.
         std::vector<std::uint32_t> aov_ids;
         bool has_instances = false;
+        /// Whether it, or one below it, is a mesh, a lamp, a camera or a joint. A saved deletion leaves objects that
+        /// are not.
+        bool holds_anything = false;
     };
 
     struct MaterialEntry {
@@ -33,10 +36,16 @@ struct Catalogue {
     const MaterialEntry& operator[](MaterialId id) const { return materials.at(id); }
 
     /// In the scene's order.
-    std::vector<ObjectId> all, roots, cameras;
+    std::vector<ObjectId> all, roots, cameras, lamps;
+    /// The meshes at the top that are named "backdrop", "floor" or "shadow ground". They are not the subject.
+    std::vector<ObjectId> set_pieces;
+    std::vector<AnimationDescription> animations;
     std::unordered_map<ObjectId, ObjectEntry> objects;
-    std::unordered_map<MaterialId, MaterialEntry> materials;
+    std::map<MaterialId, MaterialEntry> materials;
 };
+
+/// "Box" for "Box 2".
+std::string_view without_number(std::string_view name);
 
 struct OutlineRow {
     ObjectId object{};
@@ -45,7 +54,7 @@ struct OutlineRow {
     bool operator==(const OutlineRow&) const = default;
 };
 
-/// The tree, depth first, as far as its objects are `expanded`.
+/// The tree, depth first, as far as its objects are `expanded` and hold anything.
 std::vector<OutlineRow> outline(const Catalogue& catalogue, const std::set<ObjectId>& expanded);
 
 /// The objects that have `text`, in any letter case, in their name or in that of one of their materials.

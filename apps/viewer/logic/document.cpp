@@ -29,7 +29,7 @@ std::optional<ObjectId> counterpart(const Catalogue& own, const Catalogue& other
 Document::Document(Scene scene) : scene_(std::move(scene)), catalogue_(scene_), picker_(scene_) {
     find_pivot();
     touch();
-    id_ = version_;
+    id_ = structure_ = version_;
 }
 
 double Document::aspect() const {
@@ -37,11 +37,12 @@ double Document::aspect() const {
     return 1.0 * settings.width / settings.height;
 }
 
-std::optional<Scene> Document::dragged_scene() const {
+std::optional<Scene> Document::shown_scene() const {
     const std::optional<ObjectId> object = history_.dragged_object();
-    if (!object) return std::nullopt;
+    if (!object && !outside_) return std::nullopt;
     Scene copy = scene_;
-    copy.set_moving(*object, true);
+    if (object) copy.set_moving(*object, true);
+    if (outside_) copy.add_camera("view from outside", outside_->camera, from_glm(outside_->pose()));
     return copy;
 }
 
@@ -62,14 +63,85 @@ void Document::end_gesture() {
     in_gesture_ = false;
 }
 
+void Document::restructure(std::string label, const std::function<void(Scene&)>& change) {
+    end_gesture();
+    Scene changed = scene_;
+    try {
+        change(changed);
+    } catch (const Error& error) {
+        refusal = error.what();
+        return;
+    }
+    replace_scene([&] { history_.apply(scene_, std::move(label), {std::move(changed)}); }, false);
+    history_.end_gesture();
+}
+
+/// Looking is no edit, so it carries over to the new scene, and the old one is kept with its camera at home.
+void Document::replace_scene(const std::function<void()>& replace, bool keeps_view) {
+    const ObjectId camera = view();
+    const Home present = present_view();
+    const Look seen = look();
+    const std::size_t objects = catalogue_.all.size();
+    if (home_) place_view(*home_);
+    replace();
+
+    catalogue_ = Catalogue{scene_};
+    if (catalogue_.all.size() > objects) picker_ = Picker{scene_};
+    if (chose_look_) set_look(seen);
+    const ObjectId chosen = view();
+    const bool has_camera = std::ranges::count(catalogue_.cameras, camera) > 0;
+    const bool stays = has_camera && (keeps_view || chosen == camera);
+    if (has_camera) scene_.set_view(camera);
+    if (has_camera && home_) place_view(stays ? present : *home_);
+    if (!stays) {
+        scene_.set_view(chosen);
+        home_.reset();
+        outside_.reset();
+        find_pivot();
+    }
+
+    if (selection && !catalogue_.objects.contains(selection->object)) selection.reset();
+    known_path_.reset();
+    in_gesture_ = false;
+    touch();
+    structure_ = version_;
+}
+
 dmat4 Document::world_transform(std::optional<ObjectId> object) const {
     return object ? to_glm(scene_.world_transform(*object)) : dmat4{1};
 }
 
-Viewpoint Document::viewpoint() const { return {world_transform(view()), view_camera(), aspect(), pivot_}; }
+Viewpoint Document::viewpoint() const {
+    return outside_ ? Viewpoint{outside_->pose(), outside_->camera, aspect(), outside_->pivot} : camera_viewpoint();
+}
+
+Viewpoint Document::camera_viewpoint() const { return {world_transform(view()), view_camera(), aspect(), pivot_}; }
+
+void Document::set_outside(bool is_outside) {
+    outside_.reset();
+    touch();
+    if (!is_outside) return;
+    const Corners subject = box_of(std::nullopt);
+    Viewpoint from{world_transform(view()), {}, aspect(), pivot_};
+    dvec3 low = glm::min(subject.front(), from.eye), high = glm::max(subject.back(), from.eye);
+    for (const ObjectId lamp : catalogue_.lamps) {
+        const dvec3 position = world_transform(lamp)[3];
+        low = glm::min(low, position);
+        high = glm::max(high, position);
+    }
+    // From above, since the camera would hide the subject from straight behind.
+    from.axes = from.level_axes();
+    from.look_around({0.25, 0.85});
+    from.frame(corners_of({from_glm(low), from_glm(high)}, dmat4{1}));
+    outside_ = from;
+}
 
 void Document::steer(const Viewpoint& to) {
-    const Home present{scene_.transform(view()), view_camera().height, pivot_};
+    if (outside_) {
+        if (glm::length(to.eye) < 1e18) outside_ = to;
+        return touch(true);
+    }
+    const Home present = present_view();
     // The object keeps any scale, which its children need.
     const dmat4 parent = world_transform(scene_.parent(view()));
     const dmat4 transform =
@@ -93,6 +165,7 @@ void Document::place_view(const Home& place) {
 }
 
 void Document::reset_view() {
+    if (outside_) return set_outside(false);
     if (!home_) return;
     place_view(*home_);
     home_.reset();
@@ -100,6 +173,7 @@ void Document::reset_view() {
 }
 
 void Document::look_through(ObjectId object) {
+    outside_.reset();
     reset_view();
     scene_.set_view(object);
     chose_camera_ = true;
@@ -119,7 +193,8 @@ void Document::continue_from(const Document& earlier) {
         const std::optional<ObjectId> object = counterpart(catalogue_, earlier.catalogue_, earlier.view());
         if (object && catalogue_[*object].has_camera) look_through(*object);
     }
-    if (earlier.home_) steer(earlier.viewpoint());
+    if (earlier.home_) steer(earlier.camera_viewpoint());
+    outside_ = earlier.outside_;
     if (earlier.selection) {
         if (const auto object = counterpart(catalogue_, earlier.catalogue_, earlier.selection->object))
             selection = Selection{*object};
@@ -143,7 +218,7 @@ std::optional<Hit> Document::pick(const dvec2& place) const {
 std::optional<Hit> Document::focus(const dvec2& place) {
     const std::optional<Hit> hit = pick(place);
     if (!hit) return hit;
-    pivot_ = viewpoint().to_local(hit->point);
+    (outside_ ? outside_->pivot : pivot_) = viewpoint().to_local(hit->point);
     if (Camera camera = view_camera(); viewpoint().camera.aperture_radius > 0 && pivot_.z < 0) {
         camera.focus_distance = static_cast<float>(-pivot_.z);
         edit("Focus", {camera, view()});
@@ -153,11 +228,16 @@ std::optional<Hit> Document::focus(const dvec2& place) {
 }
 
 Corners Document::box_of(std::optional<ObjectId> object) const {
+    if (!object && !catalogue_.set_pieces.empty()) {
+        Scene subject = scene_;
+        for (const ObjectId piece : catalogue_.set_pieces) subject.set_hidden(piece, true);
+        if (const std::optional<Box> box = picker_.bounds(subject)) return corners_of(*box, dmat4{1});
+    }
     return corners_of(picker_.bounds(scene_, object).value_or(Box{}), world_transform(object));
 }
 
 void Document::frame_selection() {
-    const bool is_subject = selection && selection->object != view();
+    const bool is_subject = selection && (outside_ || selection->object != view());
     Viewpoint framed = viewpoint();
     framed.frame(box_of(is_subject ? std::optional{selection->object} : std::nullopt));
     steer(framed);
@@ -174,7 +254,8 @@ void Document::find_pivot() {
     if (from.camera.aperture_radius > 0) pivot_ = {0, 0, -from.camera.focus_distance};
 }
 
-void Document::step(const Change* (History::*undo_or_redo)(Scene&)) {
+void Document::step(const Change* (History::*undo_or_redo)(Scene&), bool replaces_all) {
+    if (replaces_all) return replace_scene([&] { (history_.*undo_or_redo)(scene_); }, true);
     try {
         after((history_.*undo_or_redo)(scene_));
     } catch (const Error& error) {

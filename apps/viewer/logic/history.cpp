@@ -38,14 +38,33 @@ struct Exchange {
         return replace(scene.fog(), [&] { scene.set_fog(value); });
     }
     Change operator()(const RenderSettings& value) const {
-        return replace(scene.settings(), [&] { scene.set_settings(value); });
+        return replace(scene.settings(), [&] { change_settings(scene, value); });
     }
+    Change operator()(const std::optional<Pose>& value) const {
+        return replace(scene.pose(), [&] { scene.set_pose(value); });
+    }
+    Change operator()(const Backing& value) const {
+        return replace(backing_of(scene), [&] {
+            scene.set_background(value.background);
+            scene.set_shadow_ground(value.shadow_ground);
+        });
+    }
+    Change operator()(Scene& value) const { return {std::exchange(scene, std::move(value)), target}; }
 };
 
 /// Afterwards `change` undoes itself.
 void exchange(Scene& scene, Change& change) { change = std::visit(Exchange{scene, change.target}, change.value); }
 
 } // namespace
+
+void change_settings(Scene& scene, RenderSettings settings) {
+    if (scene.shadow_ground()) {
+        scene.set_shadow_ground(false);
+        settings.transparent = scene.settings().transparent;
+        scene.set_shadow_ground(true);
+    }
+    scene.set_settings(settings);
+}
 
 void History::apply(Scene& scene, std::string label, Change change) {
     exchange(scene, change);

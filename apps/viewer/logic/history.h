@@ -9,10 +9,23 @@ namespace angara::viewer {
 /// Nothing for what a scene has only one of.
 using Target = std::variant<std::monostate, ObjectId, MaterialId>;
 
-/// A new value for one part of a scene: an object's transform, lamp or camera, a material, the sky, the fog or the
-/// settings.
+/// What takes the place of the sky behind the subject.
+struct Backing {
+    bool shadow_ground = false;
+    /// sRGB-encoded.
+    std::optional<Vec3> background;
+};
+
+inline Backing backing_of(const Scene& scene) { return {scene.shadow_ground(), scene.background()}; }
+
+/// As `Scene::set_settings`, but the transparency that a ground brings does not outlast the ground.
+void change_settings(Scene& scene, RenderSettings settings);
+
+/// A new value for one part of a scene, such as an object's transform, a material or the sky; or for all of it.
 struct Change {
-    std::variant<Transform, Material, Light, Camera, std::optional<Sky>, std::optional<Fog>, RenderSettings> value;
+    std::variant<Transform, Material, Light, Camera, std::optional<Sky>, std::optional<Fog>, RenderSettings,
+                 std::optional<Pose>, Backing, Scene>
+        value;
     Target target;
 
     /// The object whose transform it is, if it is one.
@@ -34,6 +47,9 @@ public:
     /// Both return what they replaced, or null where there is no step. They throw as `apply` does.
     const Change* undo(Scene& scene) { return transfer(scene, done_, undone_); }
     const Change* redo(Scene& scene) { return transfer(scene, undone_, done_); }
+    /// Whether that step replaces the whole scene.
+    bool undoes_all() const { return replaces_all(done_); }
+    bool redoes_all() const { return replaces_all(undone_); }
     /// Empty where there is no step.
     std::string undo_label() const { return done_.empty() ? "" : done_.back().label; }
     std::string redo_label() const { return undone_.empty() ? "" : undone_.back().label; }
@@ -52,6 +68,9 @@ private:
         Change other;
     };
 
+    static bool replaces_all(const std::vector<Step>& steps) {
+        return !steps.empty() && std::holds_alternative<Scene>(steps.back().other.value);
+    }
     const Change* transfer(Scene& scene, std::vector<Step>& from, std::vector<Step>& to);
 
     std::vector<Step> done_, undone_;

@@ -16,8 +16,8 @@ constexpr double stillness = 0.25;
 void LiveView::follow(const Document& document) {
     RenderSettings settings = document.scene().settings();
     const Look look = document.look();
-    session_.set_display({look.exposure, look.tonemap, background, layer.view, denoise});
-    session_.set_paused(paused || hidden);
+    session_.set_display({look.exposure, look.tonemap, document.scene().background(), layer.view, denoise});
+    session_.set_paused(paused || hidden || yields);
 
     // What failed may have been an AOV or the denoiser, so the way back must not need them.
     const std::pair wanted{layer, denoise};
@@ -36,8 +36,8 @@ void LiveView::follow(const Document& document) {
     settings.aovs.assign(aovs_.begin(), aovs_.end());
     version_ = document.version();
     moving_ = changed && document.is_in_motion();
-    const std::optional<Scene> dragged = document.dragged_scene();
-    frame_ = session_.restart(dragged ? *dragged : document.scene(), settings, moving_);
+    const std::optional<Scene> shown = document.shown_scene();
+    frame_ = session_.restart(shown ? *shown : document.scene(), settings, moving_);
     last_restart_ = Clock::now();
 }
 
@@ -50,7 +50,7 @@ std::optional<DisplayImage> LiveView::current_picture() const {
 std::vector<Layer> LiveView::layers() const {
     const std::optional<DisplayImage> latest = picture();
     std::vector<Layer> all = latest ? latest->layers() : std::vector<Layer>(1);
-    // Nothing plays in the viewer.
+    // The viewer shows one moment at a time.
     std::erase_if(all, [](const Layer& each) { return each.aov == "motion"; });
     return all;
 }

@@ -35,11 +35,9 @@ public:
 
     /// What the viewport shows.
     Layer layer;
-    /// As in `SaveOptions`.
-    std::optional<Vec3> background;
     bool denoise = false;
-    /// Either lets the devices rest.
-    bool paused = false, hidden = false;
+    /// Each lets the devices rest, the last for a final render.
+    bool paused = false, hidden = false, yields = false;
 
 private:
     Session session_;

@@ -47,6 +47,12 @@ dmat4 Viewpoint::pose() const {
     return transform;
 }
 
+glm::dmat3 Viewpoint::level_axes() const {
+    const dvec3 side = glm::cross(up, axes[2]);
+    const dvec3 right = glm::normalize(glm::length(side) > 1e-6 ? side : axes[0]);
+    return {right, up, glm::cross(right, up)};
+}
+
 double Viewpoint::span_at(const dvec3& local) const {
     if (camera.projection == Projection::orthographic) return camera.height;
     if (is_panorama(camera.projection)) return pi * glm::length(local);

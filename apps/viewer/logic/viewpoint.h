@@ -37,6 +37,8 @@ struct Viewpoint {
     dvec3 pivot;
 
     dmat4 pose() const;
+    /// Its axes, were it level: their up is the world's.
+    glm::dmat3 level_axes() const;
     dvec3 to_local(const dvec3& point) const { return (point - eye) * axes; }
     /// The metres that the frame's height covers at this point.
     double span_at(const dvec3& local) const;

@@ -4,12 +4,15 @@
 #include <imgui.h>
 
 #include "viewer/logic/application.h"
+#include "viewer/logic/manipulation.h"
 
 namespace angara::viewer {
 
 /// These fill the current window. The application has a document.
 void draw_toolbar(Application& app);
 void draw_status(Application& app, const std::optional<dvec2>& pointer);
+void draw_tools(Document& document, Tool& tool);
+void draw_timeline(Document& document, Player& player);
 void draw_devices(const DisplayImage& picture);
 float devices_height(const DisplayImage& picture);
 

@@ -19,7 +19,7 @@ constexpr std::array<std::pair<const char*, const char*>, 11> gestures{{
     {"W A S D, Q E", "Fly; faster with Shift"},
     {"Click", "Select"},
     {"Double-click", "Focus, and orbit there"},
-    {"Drag an arrow", "Move the selection"},
+    {"Drag a handle", "Move, turn or size"},
     {"Drag a number", "Change it; finely with Alt"},
     {"Click a number", "Type it"},
     {"Drop a file", "Open a model or a sky"},
@@ -41,7 +41,8 @@ bool is_pressed(std::string_view keys) {
                     : keys == "Space" ? GLFW_KEY_SPACE
                     : keys == "Home"  ? GLFW_KEY_HOME
                     : keys == "Esc"   ? GLFW_KEY_ESCAPE
-                                      : GLFW_KEY_F1 + (keys[1] - '1');
+                    : keys == "Del"   ? GLFW_KEY_DELETE
+                                      : GLFW_KEY_F1 - 1 + std::stoi(std::string{keys.substr(1)});
     return ImGui::IsKeyPressed(key, false);
 }
 
@@ -53,7 +54,8 @@ void help_row(const char* keys, const std::string& meaning, float column) {
 
 void help_for_menus(const std::vector<Command>& commands, std::initializer_list<std::string_view> menus) {
     for (const Command& command : commands) {
-        if (std::ranges::count(menus, command.menu) > 0) help_row(command.keys.c_str(), command.name, 6);
+        if (std::ranges::count(menus, command.menu) > 0 && !command.keys.empty())
+            help_row(command.keys.c_str(), command.name, 6);
     }
 }
 
@@ -66,7 +68,7 @@ float draw_menus(const std::vector<Command>& commands, float tools_x, const std:
     ImGui::PopStyleVar();
     if (!is_shown) return height;
 
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.9f), em(0.4f)});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.8f), em(0.4f)});
     for (auto command = commands.begin(); command != commands.end();) {
         const std::string_view menu = command->menu;
         const bool is_open = ImGui::BeginMenu(command->menu);
@@ -103,6 +105,8 @@ bool draw_help(const std::vector<Command>& commands) {
     if (!begin_dialog("Mouse and keys", is_wide ? three_columns : one_column)) return true;
     ImGui::BeginGroup();
     for (const auto& [gesture, meaning] : gestures) help_row(gesture, meaning, 9.5f);
+    ImGui::Dummy({0, em(0.5f)});
+    help_for_menus(commands, {"Add", "Render"});
     ImGui::EndGroup();
     next_column(23.5f);
     ImGui::BeginGroup();

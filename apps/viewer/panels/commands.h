@@ -10,7 +10,7 @@ namespace angara::viewer {
 struct Command {
     const char* menu;
     std::string name;
-    /// Such as "Ctrl+Shift+S", "F5" or "[".
+    /// Such as "Ctrl+Shift+S", "F5" or "["; it may be empty.
     std::string keys;
     std::function<void()> run;
     bool is_enabled = true, is_checked = false;

@@ -11,6 +11,7 @@ template <typename Value, typename Fill>
 void edit_part(Document& document, Value value, const Target& target, const Fill& fill) {
     Form form;
     fill(form, value);
+    if (form.wants_image) document.image_request = ImageUse{target, *form.wants_image};
     if (!form.refusal.empty()) {
         document.refusal = form.refusal;
     } else if (!form.changed().empty()) {

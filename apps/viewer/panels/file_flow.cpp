@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <imgui.h>
+
 namespace angara::viewer {
 
 namespace fs = std::filesystem;
@@ -44,8 +46,49 @@ void FileFlow::save_picture() {
     on_file_ = [this](const fs::path& target) { app_.save_picture(last_picture_ = target); };
 }
 
+void FileFlow::choose_and_place() {
+    dialog_.emplace("Place a model", app_.file().parent_path() / "", Scene::extensions(), false);
+    on_file_ = [this](const fs::path& file) { app_.place_model(file); };
+}
+
+void FileFlow::choose_image(const ImageUse& use) {
+    dialog_.emplace(use.target == Target{} ? "Load a sky" : "Load a texture", app_.file().parent_path() / "",
+                    std::vector<std::string>{".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".tga", ".bmp", ".hdr",
+                                             ".exr", ".pfm"},
+                    false);
+    on_file_ = [this, use](const fs::path& file) { app_.load_image(file, use); };
+}
+
+fs::path FileFlow::output() const {
+    if (const auto chosen = outputs_.find(product); chosen != outputs_.end()) return chosen->second;
+    const std::vector<fs::path>& given = app_.order().batch.outputs;
+    if (!given.empty() && product == product_of(app_.order())) return given.front();
+    return fs::path{app_.file()}.replace_extension(product == Product::picture ? ".png" : ".mp4");
+}
+
+void FileFlow::render(Product chosen) {
+    product = chosen;
+    std::vector<std::string> extensions{".png", ".jpg", ".jpeg", ".tif", ".exr", ".pfm"};
+    if (product != Product::picture) extensions.insert(extensions.begin(), {".mp4", ".webm", ".gif"});
+    constexpr std::array titles{"Render the picture", "Render a turntable", "Render the animation"};
+    dialog_.emplace(titles.at(static_cast<std::size_t>(product)), output(), extensions, true);
+    on_file_ = [this](const fs::path& target) { app_.render(product, outputs_[product] = target); };
+}
+
+void FileFlow::copy_command() {
+    app_.error.clear();
+    after_saving_ = [this] {
+        if (app_.owns_file() && app_.error.empty())
+            ImGui::SetClipboardText(app_.command_for(product, output()).c_str());
+    };
+    save_scene(false);
+}
+
 void FileFlow::quit() {
-    leave([this] { quits_ = true; });
+    leave([this] {
+        quits_ = true;
+        app_.final_render().cancel();
+    });
 }
 
 void FileFlow::leave(Action action) {
@@ -56,6 +99,8 @@ void FileFlow::leave(Action action) {
 }
 
 void FileFlow::draw() {
+    if (Document* document = app_.document(); document != nullptr && document->image_request)
+        choose_image(*std::exchange(document->image_request, {}));
     if (after_question_) {
         const Unsaved answer = ask_about_edits(app_.file().filename().string());
         if (answer == Unsaved::undecided) return;

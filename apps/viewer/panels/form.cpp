@@ -190,6 +190,11 @@ bool Form::toggle(const std::string& label, bool& value) {
     return note(label, changed);
 }
 
+bool Form::button(const std::string& label, const std::string& text) {
+    const std::string id = row(label);
+    return ImGui::Button((text + id).c_str(), {ImGui::CalcItemWidth(), 0});
+}
+
 void Form::fact(const std::string& label, const std::string& text) {
     row(label);
     clipped_text(text, ImGui::CalcItemWidth());
@@ -232,11 +237,11 @@ void tooltip(const std::string& text) {
     if (ImGui::IsItemHovered() && !ImGui::IsItemActive()) ImGui::SetTooltip("%s", text.c_str());
 }
 
-bool colored_button(const char* label, ImU32 color) {
+bool colored_button(const char* label, ImU32 color, float width) {
     const ImVec4 base = ImGui::ColorConvertU32ToFloat4(color);
     ImGui::PushStyleColor(ImGuiCol_Button, base);
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, {base.x + 0.08f, base.y + 0.08f, base.z + 0.08f, 1});
-    const bool pressed = ImGui::Button(label, {em(5.5f), 0});
+    const bool pressed = ImGui::Button(label, {em(width), 0});
     ImGui::PopStyleColor(2);
     return pressed;
 }

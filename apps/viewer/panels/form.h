@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -60,6 +61,8 @@ public:
         return true;
     }
 
+    /// Returns whether it was pressed, which is no change by itself.
+    bool button(const std::string& label, const std::string& text);
     /// Text that cannot be changed. A click copies it.
     void fact(const std::string& label, const std::string& text);
     /// Draws a label, and returns the ID for a field of the caller's own.
@@ -78,6 +81,8 @@ public:
 
     /// Why an `attempt` failed; empty where none did.
     std::string refusal;
+    /// The input that the user wants to choose an image for; empty for a lamp or the sky.
+    std::optional<std::string> wants_image;
     /// Room to leave at the right of each field.
     float margin = 0;
 
@@ -94,7 +99,8 @@ void hint(const std::string& text);
 void draw_clipped(const std::string& text, ImVec2 start, float right);
 /// For the last item.
 void tooltip(const std::string& text);
-bool colored_button(const char* label, ImU32 color);
+/// `width` is in lines of text.
+bool colored_button(const char* label, ImU32 color, float width = 5.5f);
 
 /// "Base colour" for "base_color".
 std::string title_of(std::string_view name);

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <glm/matrix.hpp>
-
+#include "viewer/logic/outlines.h"
 #include "viewer/window/theme.h"
 
 namespace angara::viewer {
@@ -13,75 +12,124 @@ namespace {
 constexpr std::array<ImU32, 3> axis_colors{IM_COL32(236, 84, 92, 255), IM_COL32(132, 204, 72, 255),
                                            IM_COL32(72, 140, 244, 255)};
 
-dvec3 axis_direction(int axis) { return glm::dmat3{1}[axis]; }
-ImVec2 point(const vec2& at) { return {at.x, at.y}; }
+ImVec2 point(const dvec2& at) { return {static_cast<float>(at.x), static_cast<float>(at.y)}; }
+dvec2 mouse() { return {ImGui::GetMousePos().x, ImGui::GetMousePos().y}; }
 
-struct Segment {
-    vec2 from, to;
+/// From the world to the window.
+struct Projector {
+    Viewpoint view;
+    FrameArea area;
 
-    float distance_to(const vec2& at) const {
-        const vec2 along = to - from;
-        return glm::distance(
-            at, from + along * std::clamp(glm::dot(at - from, along) / glm::dot(along, along), 0.0f, 1.0f));
+    /// Nothing for a point behind the camera.
+    std::optional<dvec2> operator()(const dvec3& position) const {
+        const std::optional<dvec2> place = view.project(position);
+        if (!place) return std::nullopt;
+        return dvec2{area.point_of(*place).x, area.point_of(*place).y};
+    }
+
+    void draw(const Line& line, ImU32 color, float width) const {
+        const std::optional<dvec2> from = (*this)(line.from), to = (*this)(line.to);
+        if (from && to) ImGui::GetWindowDrawList()->AddLine(point(*from), point(*to), color, width);
     }
 };
 
-/// In the window; nothing where an end is behind the camera.
-std::optional<Segment> segment(const Viewpoint& view, const FrameArea& area, const dvec3& from, const dvec3& to) {
-    const std::optional<dvec2> a = view.project(from), b = view.project(to);
-    if (!a || !b) return std::nullopt;
-    const ImVec2 start = area.point_of(*a), end = area.point_of(*b);
-    return Segment{{start.x, start.y}, {end.x, end.y}};
-}
+/// Something to take hold of.
+struct Handle {
+    std::optional<int> axis;
+    dvec3 direction;
+    /// In the window: the two ends of a shaft, or a ring.
+    std::vector<dvec2> path;
 
-/// They leave the centre free, for orbiting and picking. Nothing for one that points at the camera.
-std::optional<Segment> arrow(const Viewpoint& view, const FrameArea& area, const dvec3& centre, int axis) {
-    const dvec3 reach = axis_direction(axis) * (view.span_at(view.to_local(centre)) * em(4.5f) / area.size.y);
-    const std::optional<Segment> shaft = segment(view, area, centre + 0.25 * reach, centre + reach);
-    return shaft && glm::distance(shaft->from, shaft->to) > em(1.2f) ? shaft : std::nullopt;
-}
-
-std::optional<int> axis_under_pointer(const Viewpoint& view, const FrameArea& area, const dvec3& centre) {
-    std::optional<int> nearest;
-    float least = em(0.45f);
-    for (int axis = 0; axis < 3; ++axis) {
-        const std::optional<Segment> shaft = arrow(view, area, centre, axis);
-        const float distance = shaft ? shaft->distance_to({ImGui::GetMousePos().x, ImGui::GetMousePos().y}) : least;
-        if (distance < least) nearest = axis;
-        least = std::min(least, distance);
+    double distance_to(const dvec2& at) const {
+        double least = HUGE_VAL;
+        for (std::size_t i = 1; i < path.size(); ++i)
+            least = std::min(least, distance_to_segment(at, path[i - 1], path[i]));
+        return least;
     }
-    return nearest;
-}
+};
 
-void draw_corners(const Viewpoint& view, const FrameArea& area, const Corners& box) {
-    for (int corner = 0; corner < 8; ++corner) {
-        for (const int axis_bit : {1, 2, 4}) {
-            const auto line = segment(view, area, box[corner], glm::mix(box[corner], box[corner ^ axis_bit], 0.18));
-            if (line)
-                ImGui::GetWindowDrawList()->AddLine(point(line->from), point(line->to), colors::selection, em(1) / 12);
+/// They leave the centre free, for orbiting and picking.
+std::vector<Handle> handles_of(Tool tool, const Document& document, const Projector& project, const dvec3& centre) {
+    const double reach = project.view.span_at(project.view.to_local(centre)) * em(4.5f) / project.area.size.y;
+    std::vector<Handle> handles;
+    const auto add = [&](std::optional<int> axis, const dvec3& direction, const std::vector<dvec3>& offsets) {
+        Handle handle{axis, direction, {}};
+        for (const dvec3& offset : offsets) {
+            const std::optional<dvec2> at = project(centre + reach * offset);
+            if (!at) return;
+            handle.path.push_back(*at);
         }
+        // A shaft that points at the camera cannot be dragged along.
+        if (offsets.size() > 2 || glm::distance(handle.path[0], handle.path[1]) > em(1.2f))
+            handles.push_back(std::move(handle));
+    };
+    const auto add_shaft = [&](int axis, const dvec3& direction) {
+        add(axis, direction, {0.25 * direction, direction});
+    };
+
+    const glm::dmat3 world{1}, own{document.world_transform(document.selection->object)};
+    for (int axis = 0; axis < 3; ++axis) {
+        if (tool == Tool::move) add_shaft(axis, world[axis]);
+        if (tool == Tool::turn) add(axis, world[axis], circle(world[(axis + 1) % 3], world[(axis + 2) % 3]));
+        if (tool == Tool::size && axis < sizable_axes(document.scene(), document.selection->object))
+            add_shaft(axis, glm::normalize(own[axis]));
+    }
+    const glm::dmat3& screen = project.view.axes;
+    if (tool == Tool::size) add(std::nullopt, screen[0], circle(1.25 * screen[0], 1.25 * screen[1]));
+    return handles;
+}
+
+const Handle* under_pointer(const std::vector<Handle>& handles) {
+    const auto nearest = std::ranges::min_element(handles, {}, [](const Handle& h) { return h.distance_to(mouse()); });
+    return nearest != handles.end() && nearest->distance_to(mouse()) < em(0.45f) ? &*nearest : nullptr;
+}
+
+void draw_corners(const Projector& project, const Corners& box) {
+    for (int corner = 0; corner < 8; ++corner) {
+        for (const int axis_bit : {1, 2, 4})
+            project.draw({box[corner], glm::mix(box[corner], box[corner ^ axis_bit], 0.18)}, colors::selection,
+                         em(1) / 12);
     }
 }
 
-void draw_arrow(const Segment& shaft, ImU32 color) {
-    const vec2 ahead = glm::normalize(shaft.to - shaft.from) * em(0.7f), aside = 0.36f * vec2{-ahead.y, ahead.x};
-    const vec2 neck = shaft.to - ahead;
+void draw_handle(const Handle& handle, Tool tool, ImU32 color) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddLine(point(shaft.from - 0.5f), point(neck - 0.5f), color, em(1) / 7);
-    list.AddTriangleFilled(point(shaft.to), point(neck + aside), point(neck - aside), color);
+    if (handle.path.size() > 2) {
+        for (const dvec2& at : std::span{handle.path}.subspan(1)) list.PathLineTo(point(at));
+        return list.PathStroke(color, ImDrawFlags_Closed, em(1) / 8);
+    }
+    const dvec2 tip = handle.path[1], ahead = glm::normalize(tip - handle.path[0]) * double{em(0.7f)};
+    const dvec2 neck = tip - ahead, aside = 0.36 * dvec2{-ahead.y, ahead.x};
+    list.AddLine(point(handle.path[0] - 0.5), point(neck - 0.5), color, em(1) / 7);
+    if (tool == Tool::move) return list.AddTriangleFilled(point(tip), point(neck + aside), point(neck - aside), color);
+    list.AddQuadFilled(point(tip + aside), point(neck + aside), point(neck - aside), point(tip - aside), color);
 }
 
 } // namespace
 
+void draw_outlines(const Document& document, const FrameArea& area) {
+    const Projector project{document.viewpoint(), area};
+    for (const ObjectId object : outlined_objects(document)) {
+        const bool is_selected = document.selection && document.selection->object == object;
+        const ImU32 own = document.catalogue()[object].has_camera ? colors::camera : colors::lamp;
+        const std::vector<Line> lines = outline_of(document, object);
+        // A dark edge keeps them visible on a white backdrop.
+        for (const Line& line : lines) project.draw(line, IM_COL32(0, 0, 0, 110), em(1) / 5);
+        for (const Line& line : lines) project.draw(line, is_selected ? colors::selection : own, em(1) / 12);
+    }
+}
+
 const std::optional<Box>& Gizmo::bounds(const Document& document) {
-    const std::tuple state{document.id(), document.selection->object, document.history().position()};
+    const std::tuple state{document.selection->object, document.structure(), document.history().position(),
+                           document.scene().pose().value_or(Pose{}).time};
     if (std::exchange(bounds_of_, state) != state)
         bounds_ = document.picker().bounds(document.scene(), document.selection->object);
     return bounds_;
 }
 
 std::optional<dvec3> Gizmo::centre(const Document& document) {
-    if (!document.selection || document.selection->object == document.view()) return std::nullopt;
+    if (!document.selection || (document.selection->object == document.view() && !document.is_outside()))
+        return std::nullopt;
     const std::optional<Box>& box = bounds(document);
     const glm::dvec4 middle{box ? 0.5 * (to_glm(box->low) + to_glm(box->high)) : dvec3{0}, 1};
     return document.world_transform(document.selection->object) * middle;
@@ -90,42 +138,54 @@ std::optional<dvec3> Gizmo::centre(const Document& document) {
 void Gizmo::draw(const Document& document, const FrameArea& area, bool is_hovered) {
     const std::optional<dvec3> middle = centre(document);
     if (!middle) return;
-    const Viewpoint view = document.viewpoint();
+    const Projector project{document.viewpoint(), area};
     if (bounds_) {
-        draw_corners(view, area, corners_of(*bounds_, document.world_transform(document.selection->object)));
-    } else if (const std::optional<dvec2> place = view.project(*middle)) {
-        ImGui::GetWindowDrawList()->AddCircle(area.point_of(*place), em(0.4f), colors::selection, 0, em(1) / 12);
+        draw_corners(project, corners_of(*bounds_, document.world_transform(document.selection->object)));
+    } else if (const std::optional<dvec2> at = project(*middle)) {
+        ImGui::GetWindowDrawList()->AddCircle(point(*at), em(0.4f), colors::selection, 0, em(1) / 12);
     }
-    const int lit = grip_ ? grip_->axis : is_hovered ? axis_under_pointer(view, area, *middle).value_or(-1) : -1;
-    for (int axis = 0; axis < 3; ++axis) {
-        if (const std::optional<Segment> shaft = arrow(view, area, *middle, axis))
-            draw_arrow(*shaft, axis == lit ? IM_COL32_WHITE : axis_colors.at(axis));
+    const std::vector<Handle> handles = handles_of(tool, document, project, *middle);
+    const Handle* hovered = is_hovered ? under_pointer(handles) : nullptr;
+    for (const Handle& handle : handles) {
+        const bool is_lit = grip_ ? grip_->axis == handle.axis : &handle == hovered;
+        draw_handle(handle, tool, is_lit ? IM_COL32_WHITE : handle.axis ? axis_colors.at(*handle.axis) : colors::faint);
     }
 }
 
 bool Gizmo::grab(const Document& document, const FrameArea& area) {
     const std::optional<dvec3> middle = centre(document);
-    const Viewpoint view = document.viewpoint();
-    const std::optional<int> axis = middle ? axis_under_pointer(view, area, *middle) : std::nullopt;
-    if (!axis) return false;
-    const Ray line{*middle, axis_direction(*axis)};
-    const std::optional<double> start = nearest_along(line, view.ray(area.place_of(ImGui::GetMousePos())));
-    if (!start) return false;
-    const ObjectId object = document.selection->object;
-    grip_ = Grip{document.id(), object, *axis, line, *start, to_glm(document.scene().transform(object))[3]};
+    const Projector project{document.viewpoint(), area};
+    const std::optional<dvec2> hub = middle ? project(*middle) : std::nullopt;
+    if (!hub) return false;
+    const std::vector<Handle> handles = handles_of(tool, document, project, *middle);
+    const Handle* handle = under_pointer(handles);
+    if (handle == nullptr) return false;
+    const Ray line{*middle, handle->direction};
+    const std::optional<double> start = nearest_along(line, project.view.ray(area.place_of(ImGui::GetMousePos())));
+    if (!start && tool != Tool::turn) return false;
+    grip_ = Grip{document.structure(), tool,          {document, document.selection->object}, handle->axis, line,
+                 start.value_or(0),    mouse() - *hub};
     return true;
 }
 
 void Gizmo::drag(Document& document, const FrameArea& area) {
-    if (!grip_ || grip_->document != document.id()) return;
-    const Ray pointer = document.viewpoint().ray(area.place_of(ImGui::GetMousePos()));
-    const std::optional<double> now = nearest_along(grip_->line, pointer);
-    if (!now) return;
-    const Scene& scene = document.scene();
-    const glm::dmat3 to_parent = glm::inverse(glm::dmat3{document.world_transform(scene.parent(grip_->object))});
-    dmat4 transform = to_glm(scene.transform(grip_->object));
-    transform[3] = {grip_->position + to_parent * grip_->line.direction * (*now - grip_->start), 1};
-    if (std::isfinite(glm::length(transform[3]))) document.edit("Move", {from_glm(transform), grip_->object});
+    if (!grip_ || grip_->structure != document.structure()) return;
+    const Grip& grip = *grip_;
+    const Projector project{document.viewpoint(), area};
+    const Ray pointer = project.view.ray(area.place_of(ImGui::GetMousePos()));
+    const dvec2 arm = mouse() - project(grip.line.origin).value_or(dvec2{0});
+    if (grip.tool == Tool::turn) {
+        // The window's Y points down, so this is clockwise. Seen from an axis's tip, it turns the other way.
+        const double angle = std::atan2(grip.arm.x * arm.y - grip.arm.y * arm.x, glm::dot(grip.arm, arm));
+        const bool sees_tip = glm::dot(grip.line.direction, project.view.eye - grip.line.origin) > 0;
+        document.edit("Turn", grip.object.turned(grip.line.origin, grip.line.direction, sees_tip ? -angle : angle));
+    } else if (!grip.axis) {
+        document.edit("Size", grip.object.sized(glm::length(arm) / glm::length(grip.arm)));
+    } else if (const std::optional<double> now = nearest_along(grip.line, pointer); now && grip.tool == Tool::move) {
+        document.edit("Move", grip.object.moved(grip.line.direction * (*now - grip.start)));
+    } else if (now) {
+        document.edit("Size", grip.object.sized(*now / grip.start, grip.axis));
+    }
 }
 
 } // namespace angara::viewer

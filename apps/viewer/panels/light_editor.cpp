@@ -4,6 +4,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "angara/fields.h"
+#include "viewer/logic/arranging.h"
 #include "viewer/panels/editors.h"
 #include "viewer/panels/field_rows.h"
 
@@ -46,12 +47,35 @@ void sky_rows(Form& form, std::optional<Sky>& sky) {
         if (kind == Kind::atmosphere) sky->atmosphere.emplace();
         if (kind == Kind::none) sky.reset();
     }
+    if (form.button("From a file", "Load a sky…")) form.wants_image = "";
     if (!sky) return;
     if (kind == Kind::image) form.fact("File", std::filesystem::path{sky->map->name()}.filename().string());
     field_rows(form, sky_fields, *sky,
                [&](const FieldInfo& field) { return field.name != "rotation" || kind != Kind::plain; });
     if (sky->daylight) daylight_rows(form, *sky->daylight);
     if (sky->atmosphere) field_rows(form, atmosphere_fields, *sky->atmosphere);
+}
+
+void backing_rows(Form& form, Backing& backing) {
+    form.toggle("Shadow ground", backing.shadow_ground);
+    form.presence("Plain background", backing.background, grey(1));
+    if (!backing.background) return;
+    vec3 encoded = to_glm(*backing.background);
+    if (form.note("Colour", ImGui::ColorEdit3(form.row("Colour").c_str(), &encoded.r, ImGuiColorEditFlags_DisplayHex)))
+        backing.background = from_glm(encoded);
+}
+
+void choose_variant_row(Document& document) {
+    std::vector<std::string> names = document.scene().variants();
+    if (names.empty()) return;
+    names.insert(names.begin(), "");
+    const auto label = [](const std::string& name) { return name.empty() ? "The file's own" : name; };
+    const std::string chosen = document.scene().variant();
+    if (!begin_choice(Form{}.row("Variant"), label(chosen))) return;
+    for (const std::string& name : names) {
+        if (ImGui::Selectable(label(name).c_str(), name == chosen)) choose_variant(document, name);
+    }
+    ImGui::EndCombo();
 }
 
 } // namespace
@@ -70,17 +94,19 @@ void edit_lamp(Document& document, ObjectId object) {
         const auto file_name = [](const auto& file) { return std::filesystem::path{file.name()}.filename().string(); };
         const bool is_panel = lamp.type == LightType::rectangle || lamp.type == LightType::disc;
         if (lamp.ies && !is_panel && !is_sun) form.fact("IES profile", file_name(*lamp.ies));
-        if (lamp.texture && is_panel) form.fact("Texture", file_name(*lamp.texture));
+        if (is_panel && form.button("Texture", lamp.texture ? "Remove " + file_name(*lamp.texture) : "Load…")) {
+            if (!form.note("Texture", lamp.texture.has_value())) form.wants_image = "";
+            lamp.texture.reset();
+        }
         if (has_area && lamp.radius != old_radius) lamp.radius = std::max(lamp.radius.value_or(0), above_zero.low);
         lamp.inner_angle = std::min(lamp.inner_angle, lamp.outer_angle);
     });
 }
 
 void edit_world(Document& document) {
-    if (section("Sky")) {
-        edit_part(document, document.scene().sky(), {}, sky_rows);
-        hint("Drop an HDR or EXR file on the window to make it the sky.");
-    }
+    choose_variant_row(document);
+    if (section("Sky")) edit_part(document, document.scene().sky(), {}, sky_rows);
+    if (section("Behind the subject")) edit_part(document, backing_of(document.scene()), {}, backing_rows);
     if (!section("Fog")) return;
     edit_part(document, document.scene().fog(), {}, [&](Form& form, std::optional<Fog>& fog) {
         const auto thin = static_cast<float>(0.1 / glm::length(document.viewpoint().pivot));

@@ -64,6 +64,7 @@ bool source_menu(Form& form, Material& material, const InputDescription& input, 
 
     bool changed = ImGui::MenuItem("Constant", nullptr, !varies) && varies;
     if (changed) form.attempt([&] { make_constant(material, input); });
+    if (ImGui::MenuItem("Image…")) form.wants_image = input.name;
     ImGui::Separator();
     for (const auto& [pattern, name] : {std::pair{Pattern::checker, "Checker on the UVs"},
                                         {Pattern::solid_checker, "Checker in space"},

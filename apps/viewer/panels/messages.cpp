@@ -61,7 +61,18 @@ std::string draw_messages(Application& app, ImVec2 corner, ImVec2 size) {
             if (ImGui::Button("Keep editing")) app.is_stale = false;
         });
     }
-    return app.error + failure + (app.is_stale ? "stale" : "");
+    FinalRender& render = app.final_render();
+    if (render.is_running()) {
+        banner(render.is_cancelling() ? "Cancelling…" : "Rendering", colors::field, render.name(), corner, width, [&] {
+            ImGui::PushStyleColor(ImGuiCol_FrameBg, colors::bar);
+            ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colors::gauge);
+            ImGui::ProgressBar(0.01f * static_cast<float>(render.percent()), {-em(6), 0});
+            ImGui::PopStyleColor(2);
+            ImGui::SameLine();
+            if (colored_button("Cancel", colors::error)) render.cancel();
+        });
+    }
+    return app.error + failure + (app.is_stale ? "stale" : "") + (render.is_running() ? "rendering" : "");
 }
 
 } // namespace angara::viewer

@@ -1,20 +1,45 @@
 #include <fmt/core.h>
 
+#include "viewer/logic/arranging.h"
 #include "viewer/logic/decomposition.h"
+#include "viewer/logic/material_library.h"
 #include "viewer/panels/editors.h"
 
 namespace angara::viewer {
 namespace {
 
 void choose_part(Form& form, Document& document, const std::vector<MeshPart>& parts) {
-    const auto name_of = [&](std::size_t part) { return document.catalogue()[parts[part].material].label; };
+    const auto name_of = [&](std::size_t part) {
+        return fmt::format("{}: {}", part + 1,
+                           document.catalogue()[shown_material(document.scene(), parts[part])].label);
+    };
     std::size_t& chosen = document.selection->part;
-    if (parts.size() == 1) return form.fact("Name", name_of(chosen));
-    if (!begin_choice(form.row("Name"), name_of(chosen))) return;
+    if (parts.size() == 1 || !begin_choice(form.row("Part"), name_of(chosen))) return;
     for (std::size_t part = 0; part < parts.size(); ++part) {
-        if (ImGui::Selectable(fmt::format("{}##{}", name_of(part), part).c_str(), part == chosen)) chosen = part;
+        if (ImGui::Selectable(name_of(part).c_str(), part == chosen)) chosen = part;
     }
     ImGui::EndCombo();
+}
+
+/// Offers the scene's materials and the library's for the selection. Returns whether one was assigned.
+bool choose_material(Form& form, Document& document, std::optional<MaterialId> present) {
+    if (!begin_choice(form.row("Assigned"), present ? document.catalogue()[*present].label : "To all below…"))
+        return false;
+    const LibraryMaterial* fresh = nullptr;
+    std::optional<MaterialId> known;
+    ImGui::TextDisabled("New, from the library");
+    for (const LibraryMaterial& each : material_library()) {
+        if (ImGui::Selectable((each.name + "##library").c_str())) fresh = &each;
+    }
+    ImGui::Separator();
+    ImGui::TextDisabled("In the scene");
+    for (const auto& [id, entry] : document.catalogue().materials) {
+        if (ImGui::Selectable(entry.label.c_str(), id == present)) known = id;
+    }
+    ImGui::EndCombo();
+    if (fresh != nullptr) assign_material(document, fresh->name, fresh->material);
+    if (known) assign_material(document, *known);
+    return fresh != nullptr || known;
 }
 
 void describe_object(const Document& document, const std::vector<MeshPart>& parts) {
@@ -40,8 +65,13 @@ void describe_object(const Document& document, const std::vector<MeshPart>& part
 void edit_surface(Document& document, const std::vector<MeshPart>& parts) {
     if (!section("Material")) return;
     Form form;
+    if (parts.empty()) {
+        choose_material(form, document, std::nullopt);
+        return;
+    }
     choose_part(form, document, parts);
-    const MaterialId material = parts[document.selection->part].material;
+    const MaterialId material = shown_material(document.scene(), parts[document.selection->part]);
+    if (choose_material(form, document, material)) return;
     form.fact("ID", std::to_string(document.catalogue()[material].aov_id));
     const Box box = document.picker().mesh_bounds(document.scene(), document.selection->object).value_or(Box{});
     edit_material(document, material, max_component(from_glm(vec3{to_glm(box.high) - to_glm(box.low)})));
@@ -68,17 +98,19 @@ void edit_transform(Document& document, ObjectId object) {
 }
 
 void edit_selection(Document& document) {
-    if (!document.selection) return hint("Click an object in the picture, or a name in the outliner.");
+    if (!document.selection)
+        return hint("Click an object in the picture, or a name in the outliner. The menu Add has lamps and backdrops.");
     const Catalogue::ObjectEntry& object = document.catalogue()[document.selection->object];
     const std::vector<MeshPart> parts = document.scene().mesh_parts(object.id);
     heading(object.label);
-    if (!object.aov_ids.empty()) describe_object(document, parts);
+    if (document.selection->instance < object.aov_ids.size()) describe_object(document, parts);
     if (object.has_camera && document.view() != object.id && ImGui::Button("Look through"))
         document.look_through(object.id);
     edit_transform(document, object.id);
     if (object.has_camera) edit_camera(document, object.id);
     if (object.has_light) edit_lamp(document, object.id);
-    if (!parts.empty()) edit_surface(document, parts);
+    // Last, since assigning a material makes the catalogue anew.
+    if (!parts.empty() || !object.children.empty()) edit_surface(document, parts);
 }
 
 } // namespace angara::viewer

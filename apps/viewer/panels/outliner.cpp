@@ -6,6 +6,7 @@
 #include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
+#include "viewer/logic/arranging.h"
 #include "viewer/panels/form.h"
 
 namespace angara::viewer {
@@ -15,17 +16,26 @@ void draw_icon(const ObjectDescription& object, ImVec2 centre) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const float radius = em(0.3f);
     if (object.has_camera) {
-        constexpr ImU32 green = IM_COL32(130, 196, 150, 255);
         const auto at = [&](float x, float y) { return ImVec2{centre.x + x * radius, centre.y + y * radius}; };
-        list.AddRectFilled(at(-1.2f, -0.8f), at(0.5f, 0.8f), green, 0.3f * radius);
-        list.AddTriangleFilled(at(0.2f, 0), at(1.3f, -0.8f), at(1.3f, 0.8f), green);
+        list.AddRectFilled(at(-1.2f, -0.8f), at(0.5f, 0.8f), colors::camera, 0.3f * radius);
+        list.AddTriangleFilled(at(0.2f, 0), at(1.3f, -0.8f), at(1.3f, 0.8f), colors::camera);
     } else if (object.has_light) {
-        list.AddCircleFilled(centre, radius, IM_COL32(236, 206, 110, 255));
+        list.AddCircleFilled(centre, radius, colors::lamp);
     } else if (object.has_mesh) {
         list.AddNgonFilled(centre, 1.1f * radius, IM_COL32(150, 170, 200, 255), 4);
     } else {
         list.AddNgon(centre, 1.1f * radius, colors::faint, 4);
     }
+}
+
+void draw_eye(ImVec2 centre, bool is_closed) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float wide = em(0.45f), width = em(1) / 14;
+    const ImVec2 left{centre.x - wide, centre.y}, right{centre.x + wide, centre.y};
+    list.AddBezierQuadratic(left, {centre.x, centre.y + 1.2f * wide}, right, colors::text, width);
+    if (is_closed) return;
+    list.AddBezierQuadratic(left, {centre.x, centre.y - 1.2f * wide}, right, colors::text, width);
+    list.AddCircleFilled(centre, 0.3f * wide, colors::text);
 }
 
 } // namespace
@@ -78,6 +88,7 @@ bool Outliner::follow(const Document& document) {
                 expanded_.insert(level->front());
         }
     }
+    rows_are_stale_ |= std::exchange(structure_, document.structure()) != document.structure();
     const bool is_new = document.selection && document.selection->object != selected_;
     selected_ = document.selection ? std::optional{document.selection->object} : std::nullopt;
     if (is_new) {
@@ -95,7 +106,10 @@ void Outliner::draw_row(Document& document, const OutlineRow& row) {
     const float right = start.x + ImGui::GetContentRegionAvail().x;
     const Catalogue::ObjectEntry& entry = document.catalogue()[row.object];
     const bool folds = search_.empty() && !entry.children.empty();
-    const bool is_selected = row.object == selected_;
+    const bool is_selected = row.object == selected_, is_hidden = document.scene().is_hidden(row.object);
+    const bool has_eye = entry.has_mesh || entry.has_light || !entry.children.empty();
+    const float eye = right - em(1.3f);
+    bool toggles = false;
 
     ImGui::PushID(static_cast<int>(row.object));
     ImGui::PushStyleColor(ImGuiCol_HeaderHovered, is_selected ? colors::accent : colors::field);
@@ -103,6 +117,8 @@ void Outliner::draw_row(Document& document, const OutlineRow& row) {
         if (folds && ImGui::GetMousePos().x < icon) {
             if (expanded_.erase(row.object) == 0) expanded_.insert(row.object);
             rows_are_stale_ = true;
+        } else if (has_eye && ImGui::GetMousePos().x > eye) {
+            toggles = true;
         } else {
             document.selection = Selection{row.object};
             if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) document.frame_selection();
@@ -117,7 +133,13 @@ void Outliner::draw_row(Document& document, const OutlineRow& row) {
         ImGui::RenderArrow(&list, {arrow, start.y + em(0.2f)}, colors::faint, direction, 0.6f);
     }
     draw_icon(entry, {icon + em(0.4f), start.y + 0.5f * em(1)});
-    draw_clipped(entry.label, {icon + em(1.1f), start.y}, right);
+    const bool shows_eye = has_eye && (is_hidden || ImGui::IsItemHovered());
+    if (shows_eye) draw_eye({eye + em(0.6f), start.y + 0.5f * em(1)}, is_hidden);
+    ImGui::PushStyleColor(ImGuiCol_Text, is_hidden ? colors::faint : colors::text);
+    draw_clipped(entry.label, {icon + em(1.1f), start.y}, shows_eye ? eye : right);
+    ImGui::PopStyleColor();
+    // Last, since it makes the catalogue anew.
+    if (toggles) toggle_hidden(document, row.object);
 }
 
 } // namespace angara::viewer

@@ -23,7 +23,7 @@ private:
     std::size_t object_count_ = 0;
     std::vector<OutlineRow> rows_;
     bool rows_are_stale_ = true;
-    std::uint64_t document_ = 0;
+    std::uint64_t document_ = 0, structure_ = 0;
     std::optional<ObjectId> selected_;
 };
 

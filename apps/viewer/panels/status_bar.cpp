@@ -22,7 +22,7 @@ std::string state_of(Application& app, const std::optional<DisplayImage>& pictur
     if (live.is_moving()) return "Moving";
     if (!picture || picture->frame() != live.frame()) return "Preparing…";
     if (picture->is_finished()) return done;
-    return live.paused ? "Paused" : "Rendering";
+    return live.paused || live.yields ? "Paused" : "Rendering";
 }
 
 void text_at_right(const std::string& text, ImU32 color = colors::faint) {

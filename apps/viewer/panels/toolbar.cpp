@@ -19,7 +19,7 @@ void next_group() { ImGui::SameLine(0, em(1)); }
 
 void choose_layer(LiveView& live) {
     const auto name = [](const Layer& layer) { return layer.view.empty() ? "Picture" : layer.view.c_str(); };
-    ImGui::SetNextItemWidth(em(8));
+    ImGui::SetNextItemWidth(em(7));
     if (!begin_choice("##layer", name(live.layer))) return;
     for (const Layer& layer : live.layers()) {
         if (ImGui::Selectable(name(layer), layer == live.layer)) live.layer = layer;
@@ -43,7 +43,7 @@ void choose_look(Document& document) {
 }
 
 void switch_button(const char* label, bool& is_on) {
-    if (colored_button(label, is_on ? colors::accent : colors::field)) is_on = !is_on;
+    if (colored_button(label, is_on ? colors::accent : colors::field, 4.2f)) is_on = !is_on;
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include "viewer/logic/outlines.h"
 #include "viewer/window/theme.h"
 
 namespace angara::viewer {
@@ -64,11 +65,18 @@ void Viewport::draw(Application& app, ImVec2 size, bool has_keyboard) {
     }
     area_ = fit_frame(corner, size, document->aspect());
     if (ImGui::IsItemHovered()) pointer_ = area_.place_of(ImGui::GetMousePos());
+    if (tool() == Tool::aim && !can_aim(*document)) tool() = Tool::move;
     follow_mouse(*document);
     fly(*document, has_keyboard);
 
     draw_picture(app);
-    gizmo_.draw(*document, area_, pointer_ && drag_ == Drag::none);
+    // Lines must not run over the strips above and below.
+    ImGui::PushClipRect(corner, {corner.x + size.x, corner.y + size.y}, true);
+    if (shows_outlines) {
+        draw_outlines(*document, area_);
+        gizmo_.draw(*document, area_, pointer_ && drag_ == Drag::none);
+    }
+    ImGui::PopClipRect();
     if (const auto place = focus_ ? document->viewpoint().project(*focus_) : std::nullopt)
         ImGui::GetWindowDrawList()->AddCircle(area_.point_of(*place), em(0.5f), IM_COL32_WHITE, 0, em(1) / 10);
 }
@@ -88,7 +96,20 @@ Viewport::Drag Viewport::drag_for_press(const Document& document) {
     if (ImGui::IsMouseDown(ImGuiMouseButton_Right)) return io.KeyAlt ? Drag::dolly : Drag::look;
     if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || io.KeyShift) return Drag::pan;
     if (io.KeyCtrl) return Drag::dolly;
-    return !io.KeyAlt && gizmo_.grab(document, area_) ? Drag::move : Drag::orbit;
+    return !io.KeyAlt && shows_outlines && gizmo_.grab(document, area_) ? Drag::handle : Drag::orbit;
+}
+
+void Viewport::click(Document& document, const dvec2& place) {
+    const bool is_in_frame = glm::clamp(place, 0.0, 1.0) == place;
+    if (tool() == Tool::aim) {
+        if (is_in_frame && aim_selection(document, place)) tool() = Tool::move;
+    } else if (const auto lined =
+                   shows_outlines ? pick_outline(document, place, em(0.35f) / area_.size.y) : std::nullopt) {
+        document.selection = Selection{*lined};
+    } else {
+        const std::optional<Hit> hit = is_in_frame ? document.pick(place) : std::nullopt;
+        document.selection = hit ? std::optional{hit->what} : std::nullopt;
+    }
 }
 
 void Viewport::follow_mouse(Document& document) {
@@ -104,10 +125,7 @@ void Viewport::follow_mouse(Document& document) {
     }
     if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, em(0.25f))) is_click_ = false;
     if (drag_ != Drag::none && !ImGui::IsItemActive()) {
-        if (std::exchange(is_click_, false)) {
-            const std::optional<Hit> hit = glm::clamp(place, 0.0, 1.0) == place ? document.pick(place) : std::nullopt;
-            document.selection = hit ? std::optional{hit->what} : std::nullopt;
-        }
+        if (std::exchange(is_click_, false)) click(document, place);
         drag_ = Drag::none;
         gizmo_.release();
     }
@@ -115,7 +133,7 @@ void Viewport::follow_mouse(Document& document) {
     const dvec2 step{io.MouseDelta.x, io.MouseDelta.y}, lines = step / double{em(1)};
     const Drag drag = is_click_ || step == dvec2{0} ? Drag::none : drag_;
     const float wheel = pointer_ ? io.MouseWheel : 0;
-    if (drag == Drag::move) return gizmo_.drag(document, area_);
+    if (drag == Drag::handle) return gizmo_.drag(document, area_);
     if (drag == Drag::none && wheel == 0) return;
 
     Viewpoint view = document.viewpoint();

@@ -19,11 +19,16 @@ public:
     /// Whether it needs frames although no events come.
     bool is_flying() const { return !flying_.empty(); }
 
+    Tool& tool() { return gizmo_.tool; }
+
+    bool shows_outlines = true;
+
 private:
-    enum class Drag { none, orbit, pan, dolly, look, move };
+    enum class Drag { none, orbit, pan, dolly, look, handle };
 
     void draw_picture(Application& app);
     void follow_mouse(Document& document);
+    void click(Document& document, const dvec2& place);
     Drag drag_for_press(const Document& document);
     void fly(Document& document, bool has_keyboard);
 

@@ -37,7 +37,7 @@ void splitter(const char* id, ImVec2 size, float& lines, float direction) {
     if (ImGui::IsItemActive()) lines = std::clamp(lines + direction * ImGui::GetIO().MouseDelta.x / em(1), 9.0f, 45.0f);
 }
 
-void tab(const char* name, Document& document, void (*content)(Document&), bool is_wanted = false) {
+void tab(const char* name, Document& document, const std::function<void(Document&)>& content, bool is_wanted = false) {
     if (!ImGui::BeginTabItem(name, nullptr, is_wanted ? ImGuiTabItemFlags_SetSelected : 0)) return;
     ImGui::Spacing();
     ImGui::BeginChild("content");
@@ -63,7 +63,18 @@ void Workspace::draw() {
     const float status_height = em(1.7f), height = screen.y - top - status_height;
     const float left = has_panels() ? std::min(em(outliner_width_), std::floor(0.3f * screen.x)) : 0;
     const float right = has_panels() ? std::min(em(properties_width_), std::floor(0.4f * screen.x)) : 0;
-    draw_centre({left, top}, {screen.x - left - right, height}, has_keyboard);
+    const float middle = screen.x - left - right, strip = ImGui::GetFrameHeight() + 2 * em(0.3f);
+    const float above = has_panels() ? strip : 0, below = has_panels() && is_animated() ? strip : 0;
+    draw_centre({left, top + above}, {middle, height - above - below}, has_keyboard);
+    if (below > 0) {
+        const Pane pane{
+            "timeline", {left, top + height - below}, {middle, below}, colors::canvas, {em(0.4f), em(0.3f)}};
+        draw_timeline(*document, app_.player());
+    }
+    if (above > 0) {
+        const Pane pane{"tools", {left, top}, {middle, above}, colors::canvas, {em(0.4f), em(0.3f)}};
+        draw_tools(*document, viewport_.tool());
+    }
     if (has_panels()) {
         draw_outliner({0, top}, {left, height});
         draw_properties({screen.x - right, top}, {right, height});
@@ -75,7 +86,7 @@ void Workspace::draw() {
 
     files_.draw();
     if (shows_help_) shows_help_ = !files_.is_asking() && draw_help(table);
-    if (document != nullptr && !ImGui::IsAnyItemActive()) document->end_gesture();
+    if (document != nullptr && !ImGui::IsAnyItemActive() && !app_.player().is_playing()) document->end_gesture();
 }
 
 void Workspace::draw_outliner(ImVec2 corner, ImVec2 size) {
@@ -93,8 +104,27 @@ void Workspace::draw_properties(ImVec2 corner, ImVec2 size) {
     tab(" Object ", document, edit_selection, is_new);
     tab(" Camera ", document, edit_view);
     tab(" World ", document, edit_world);
-    tab(" Render ", document, edit_settings);
+    tab(" Render ", document, [this](Document& edited) {
+        if (section("Final render")) draw_output();
+        edit_settings(edited);
+    });
     ImGui::EndTabBar();
+}
+
+void Workspace::draw_output() {
+    Form form;
+    Product& product = files_.product;
+    if (is_animated()) {
+        form.choice("Of", product, {"The picture", "A turntable", "The animation"});
+    } else {
+        if (product == Product::animation) product = Product::picture;
+        form.choice("Of", product, {"The picture", "A turntable"});
+    }
+    if (product == Product::turntable) form.integers("Views", &app_.order().views, 1, 1, 100'000);
+    ImGui::BeginDisabled(app_.final_render().is_running());
+    if (form.button("To a file", "Render…")) files_.render(product);
+    ImGui::EndDisabled();
+    if (form.button("Command line", "Save, and copy it")) files_.copy_command();
 }
 
 void Workspace::draw_centre(ImVec2 corner, ImVec2 size, bool has_keyboard) {

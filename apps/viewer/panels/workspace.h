@@ -21,9 +21,16 @@ public:
 
 private:
     std::vector<Command> commands();
+    std::vector<Command> file_menu();
+    std::vector<Command> edit_menu();
+    std::vector<Command> add_menu();
+    std::vector<Command> view_menu();
+    std::vector<Command> render_menu();
+    void draw_output();
     void draw_outliner(ImVec2 corner, ImVec2 size);
     void draw_properties(ImVec2 corner, ImVec2 size);
     void draw_centre(ImVec2 corner, ImVec2 size, bool has_keyboard);
+    bool is_animated() { return app_.document() != nullptr && !app_.document()->catalogue().animations.empty(); }
     bool has_panels() { return shows_panels_ && app_.document() != nullptr; }
 
     Application& app_;

@@ -172,6 +172,16 @@ class DesktopTest(ProgramTest):
         asked.requestor.send_event(SelectionNotify(**fields))
         self.x.sync()
 
+    def clipboard(self) -> str:
+        """As another program pastes it. Empty while no program has copied anything."""
+        selection, kind = self.x.intern_atom("CLIPBOARD"), self.x.intern_atom("UTF8_STRING")
+        if not self.x.get_selection_owner(selection):
+            return ""
+        receiver = self.root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
+        receiver.convert_selection(selection, kind, selection, X.CurrentTime)
+        self.until("the clipboard's text", lambda: receiver.get_full_property(selection, kind))
+        return str(receiver.get_full_property(selection, kind).value, "utf-8")
+
     def busy_ticks(self) -> int:
         """The processor time that the viewer has used, in hundredths of a second."""
         fields = status_of(Path(f"/proc/{self.viewer.pid}"))

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from desktop import WIDTH, DesktopTest, Patch
-from harness import PROGRAM, ProgramTest
+from desktop import WIDTH, DesktopTest, Patch, is_done
+from harness import PROGRAM, TIMEOUT, ProgramTest
 
 pytestmark = pytest.mark.skipif(not Path(f"{PROGRAM}-view").exists(), reason="angara-view is not built")
 OUTLINER, PICTURE, PROPERTIES = slice(0, 230), slice(245, 660), slice(670, WIDTH)
@@ -17,6 +17,10 @@ ANYWHERE = slice(0, WIDTH)
 ACCENT, ERROR, WARNING, X_ARROW = (52, 108, 178), (140, 44, 44), (122, 90, 26), (236, 84, 92)
 # sRGB encodes 1, 0.5 and 0.25 as 255, 188 and 137.
 RED, DIM_RED, GREEN, BLUE, SKY = (255, 0, 0), (188, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 137)
+ASSIGNED_MATERIAL, RED_PLASTIC = (912, 330), (880, 323)
+CUBE = "".join(f"v {x} {y} {z}\n" for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)) + "".join(
+    f"f {corners}\n" for corners in ("1 2 4 3", "5 7 8 6", "1 5 6 2", "3 4 8 7", "1 3 7 5", "2 6 8 4")
+)
 
 
 def scene(left: tuple[float, ...] = (1, 0, 0)) -> str:
@@ -156,6 +160,52 @@ class Window(DesktopTest):
         self.finish(self.viewer)
         self.angara("render edited.json -o rendered.exr")
         self.assert_same_bits(self.pixels("rendered.exr"), self.pixels("viewed.exr"))
+
+    def test_a_lit_product_shot_is_built_from_a_bare_model_and_the_copied_command_renders_it(self) -> None:
+        (self.folder / "cube.obj").write_text(CUBE)
+        self.launch("cube.obj --size 64x48 --spp 4 --bit-depth 16")
+        self.until("the model", lambda: is_done(self.screen()))
+        middle = (452, 335)
+        self.user("key ctrl+b")
+        self.click((middle[0], middle[1] + 40))
+        self.see("the model in the outliner", ACCENT, OUTLINER, lambda row: row.centre[1] < 90)
+        self.click(ASSIGNED_MATERIAL)
+        self.until_idle()
+        self.keep("materials")
+        self.click(RED_PLASTIC)
+        self.user("key ctrl+l ctrl+l l")
+        self.click((middle[0] + 30, middle[1] - 20))
+        self.user("key ctrl+k v")
+        self.until_idle()
+        self.keep("outside")
+        self.user("key v F12")
+        self.name_the_file("Anna's$shot.png")
+        picture = self.folder / "Anna's$shot.png"
+        self.until("the final render", picture.exists)
+        self.until_idle()
+        self.user("key ctrl+shift+c")
+        self.name_the_file("shot")
+        self.until("the command", self.clipboard)
+        command = self.clipboard()
+        self.keep("shot")
+        self.user("key ctrl+q")
+        self.finish(self.viewer)
+
+        saved = self.json("shot.json")
+        self.assertEqual([each["name"] for each in saved["objects"]], ["Backdrop"])
+        self.assertEqual(saved["edits"]["render"]["camera"], "/Camera")
+        # The fill light was aimed at the click, and so no longer at the cube's middle, as the key light still is.
+        key, fill = (np.array(each["matrix"]) for each in saved["edits"]["new_objects"] if "light" in each)
+        self.assertLess(np.linalg.norm(np.cross(key[:, 2], key[:, 3])), 1e-9)
+        self.assertGreater(np.linalg.norm(np.cross(fill[:, 2], fill[:, 3])), 0.1)
+
+        picture.rename(self.folder / "window.png")
+        programs = {"PATH": f"{Path(PROGRAM).parent}:{self.environment['PATH']}"}
+        subprocess.run(["sh", "-c", command], cwd="/", env=self.environment | programs, check=True, timeout=TIMEOUT)
+        pixels = self.pixels(picture.name)
+        self.assert_same_bits(pixels, self.pixels("window.png"))
+        red, green, _ = pixels[20:30, 26:38, :3].mean(axis=(0, 1))
+        self.assertGreater(red, 2 * green)
 
     def name_the_file(self, name: str) -> None:
         # Its field takes keys once the suggested name in it is selected.

@@ -11,6 +11,7 @@
 #include "support/test_device.h"
 #include "viewer/logic/application.h"
 #include "viewer/logic/patterns.h"
+#include "viewer/logic/studio.h"
 
 namespace angara::viewer {
 namespace {
@@ -231,6 +232,38 @@ TEST_CASE_METHOD(Viewing, "the saved scene renders to the bits of the converged 
     CHECK_FALSE(app.is_modified());
     CHECK(same_bits(render_file(target), *picture->image()));
     CHECK(same_bits(Image::load(folder / "picture.exr"), *picture->image()));
+}
+
+TEST_CASE_METHOD(Viewing, "a final render, the saved scene and the live picture of a built shot have the same bits") {
+    add_three_point_lighting(document());
+    add_shape(document(), Shape::backdrop);
+    app.place_model(folder.write("prop.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"));
+    app.load_image(folder.write("grey.pfm", std::string{"Pf\n1 1\n-1.0\n\0\0\0\x3f", 16}),
+                   {document().scene().mesh_parts(ball)[0].material, "base_color"});
+    const auto picture = converge();
+    CHECK(document().history().undo_label() == "Texture");
+    app.render(Product::picture, folder / "final.exr");
+    app.save_scene(folder / "shot.json");
+    until([&] { return !app.final_render().is_running(); });
+    converge();
+    CHECK(same_bits(Image::load(folder / "final.exr"), *picture->image()));
+    CHECK(same_bits(render_file(folder / "shot.json"), *picture->image()));
+}
+
+TEST_CASE_METHOD(Viewing, "a final render can be cancelled at once, and one that fails says why") {
+    const auto finish = [&] { until([&] { return !app.final_render().is_running(); }); };
+    app.order().views = 10'000;
+    app.render(Product::turntable, folder / "long.png");
+    app.final_render().cancel();
+    finish();
+    CHECK_THAT(take_log(), Catch::Contains("Cancelled"));
+    app.order().views = 2;
+    app.render(Product::turntable, folder / "turn.png");
+    finish();
+    CHECK(std::filesystem::exists(folder / "turn_0001.png"));
+    app.render(Product::picture, folder / "scene.json" / "picture.png");
+    finish();
+    CHECK_THAT(app.error, Catch::Contains("scene.json"));
 }
 
 TEST_CASE("the framing and the ground of the command line become objects, and are saved with the same bits") {

@@ -218,10 +218,10 @@ TEST_CASE("steering a camera inside a group is no edit, and going back restores 
 TEST_CASE("an object moves only while it is dragged, and the end of the drag restarts the render") {
     Document document{two_squares()};
     document.edit("Move", {moved({1, 0, 0}), front});
-    CHECK(document.dragged_scene()->is_moving(front));
+    CHECK(document.shown_scene()->is_moving(front));
     const std::uint64_t version = document.version();
     document.end_gesture();
-    CHECK_FALSE(document.dragged_scene());
+    CHECK_FALSE(document.shown_scene());
     CHECK_FALSE(document.scene().is_moving(front));
     CHECK(document.version() != version);
 }

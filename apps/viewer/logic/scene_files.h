@@ -1,0 +1,30 @@
+// From a file to a scene that can be edited, and back.
+#pragma once
+
+#include "angara/scene.h"
+#include "angara/setting_overrides.h"
+
+namespace angara::viewer {
+
+/// What a user says beside a scene's file. Whatever is set wins over the file.
+struct OpenOptions {
+    LoadOptions load;
+    Staging staging;
+    SettingOverrides settings;
+    SaveOptions look;
+    /// Takes away a ground that the file asks for.
+    bool drops_ground = false;
+    /// A set of materials; empty for the file's own.
+    std::string variant;
+    /// It applies where the scene has animations.
+    std::optional<Pose> pose;
+};
+
+/// Its framing has become a camera. A shadow ground stays an option, so that it follows the model and is never framed.
+Scene read_scene(const std::filesystem::path& file, const OpenOptions& options);
+
+/// Writes a scene file. Where the changes cannot be written as text, the whole scene goes to an archive beside it,
+/// which the file includes. Returns what the user should know about that, or nothing. Throws as `Scene::save` does.
+std::string write_scene(const Scene& scene, const std::filesystem::path& target);
+
+} // namespace angara::viewer
