@@ -35,7 +35,11 @@ enum class GroundAs { mesh, option };
 
 /// Gives a scene at rest the camera, the ground and the sky of its still.
 void copy_staging(const engine::Scene& still, GroundAs ground, engine::Scene& scene) {
-    for (engine::Node node : std::span{still.nodes}.subspan(scene.nodes.size())) {
+    scene.view = still.view;
+    for (std::size_t index = scene.nodes.size(); index < still.nodes.size(); ++index) {
+        engine::Node node = still.nodes[index];
+        // A ground that is left out may come before the camera.
+        if (still.view == index) scene.view = scene.nodes.size();
         if (node.mesh) {
             if (ground == GroundAs::option) continue;
             scene.meshes.push_back(still.meshes[*node.mesh]);
@@ -45,7 +49,6 @@ void copy_staging(const engine::Scene& still, GroundAs ground, engine::Scene& sc
         if (node.camera) scene.cameras.push_back(still.cameras[*node.camera]);
         scene.nodes.push_back(std::move(node));
     }
-    scene.view = still.view;
     scene.sky = still.sky;
 }
 

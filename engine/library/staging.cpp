@@ -131,22 +131,22 @@ engine::Sequence detail::sequence_of(const Scene& scene, const RenderSettings& s
     return {std::move(shot), state.staging(), options, log};
 }
 
-engine::Shot detail::still_of(const Scene& scene, const RenderSettings& given, const engine::Log& log) {
+engine::Shot detail::still_of(const Scene& scene, const RenderSettings& settings, const engine::Log& log) {
     const SceneState& state = Access::state(scene);
-    const RenderSettings settings = for_background(given, state.shot.output);
-    if (renders_as_it_is(state)) return {state.shot.scene, settings, state.shot.output};
-    return std::move(engine::Stager{}.show(state.shot, state.staging(), settings, log));
+    const RenderSettings backed = for_background(settings, state.shot.output);
+    if (renders_as_it_is(state)) return {state.shot.scene, backed, state.shot.output};
+    return std::move(engine::Stager{}.show(state.shot, state.staging(), backed, log));
 }
 
-engine::LiveFrame detail::compile_still(const Scene& scene, const RenderSettings& given,
+engine::LiveFrame detail::compile_still(const Scene& scene, const RenderSettings& settings,
                                         engine::SceneController& controller, const engine::Log& log,
                                         engine::Stager* kept) {
     const SceneState& state = Access::state(scene);
-    engine::validate(given);
-    const RenderSettings settings = for_background(given, state.shot.output);
-    if (renders_as_it_is(state)) return {controller.compile(state.shot.scene, settings), settings, state.shot.output};
+    engine::validate(settings);
+    const RenderSettings backed = for_background(settings, state.shot.output);
+    if (renders_as_it_is(state)) return {controller.compile(state.shot.scene, backed), backed, state.shot.output};
     engine::Stager fresh;
-    const engine::Shot& still = (kept != nullptr ? *kept : fresh).show(state.shot, state.staging(), settings, log);
+    const engine::Shot& still = (kept != nullptr ? *kept : fresh).show(state.shot, state.staging(), backed, log);
     return {controller.compile(still.scene, still.settings), still.settings, still.output};
 }
 

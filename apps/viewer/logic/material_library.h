@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "angara/material.h"
+#include "angara/scene.h"
 
 namespace angara::viewer {
 

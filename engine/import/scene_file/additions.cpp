@@ -59,7 +59,7 @@ Written find_model(const Scene& scene, std::uint32_t group, std::vector<PlacedMo
     const auto first = std::ranges::find_if(below, [&](std::uint32_t i) { return scene.nodes[i].mesh.has_value(); });
     if (first == below.end()) return {};
     // Reading takes long, and a group is usually named after its file.
-    std::ranges::stable_partition(models, [&](const PlacedModel& model) {
+    std::stable_partition(models.begin(), models.end(), [&](const PlacedModel& model) {
         return scene.nodes[group].name.starts_with(std::filesystem::path{model.path}.stem().string());
     });
     for (const PlacedModel& model : models) {

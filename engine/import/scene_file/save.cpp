@@ -126,7 +126,8 @@ std::string with_objects(const std::string& text, const std::vector<Written>& ob
     const std::string head{text.substr(0, text.find_last_not_of(" \t\r\n", end - 2) + 1)};
     // The list may be empty, or end in a comma or a comment.
     for (const char* comma : {",", "", "\n    ,"}) {
-        if (std::string longer = head + comma + added + text.substr(end); is_json(longer)) return longer;
+        if (std::string longer = fmt::format("{}{}{}{}", head, comma, added, text.substr(end)); is_json(longer))
+            return longer;
     }
     fail(ErrorKind::input, "nothing can be added to its \"objects\"");
 }

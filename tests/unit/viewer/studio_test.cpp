@@ -297,6 +297,22 @@ TEST_CASE("a model that is opened at a frame is framed for its whole animation, 
     }
 }
 
+TEST_CASE("an animated lamp that is deleted is saved without it") {
+    const test::Scratch folder;
+    Scene built;
+    const ObjectId lamp = built.add_light("lamp", {});
+    built.add_mesh("box", Mesh::box({1, 1, 1}), {});
+    built.add_animation({"fade", {{Animated::emission, lamp, {{0, 1}, {1, 0}}}}});
+    built.save(folder / "fade.angara");
+    Document document{read_scene(folder / "fade.angara", {.pose = Pose{.time = 0.5}})};
+    document.selection = Selection{lamp};
+    delete_selection(document);
+    write_scene(document.scene(), folder / "dark.json");
+    const Document saved{read_scene(folder / "dark.json", {})};
+    CHECK(saved.catalogue().lamps.empty());
+    CHECK(saved.scene().bounds()->high.x == 0.5);
+}
+
 TEST_CASE("the copy of an animated object moves as it does") {
     Document document{read_scene(toy_plane, {})};
     const std::string name = document.scene().animations().at(0).name;
