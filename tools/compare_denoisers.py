@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Prints the table of docs/denoising.md: each denoiser's error against a converged render.
+"""Prints the table of docs/performance.md: each denoiser's error against a converged render.
 
 A figure leaves out the worst 0.1% of the pixels, and the one in parentheses includes them.
 

@@ -2,7 +2,7 @@
 
 namespace angara::engine {
 
-// Found by descent on the error of the scenes in docs/denoising.md, at 4, 16 and 1,024 samples: the error
+// Found by descent on the error of the scenes in docs/performance.md, at 4, 16 and 1,024 samples: the error
 // of that page, and one that punishes specks and dark blotches, which the first overlooks.
 gpu::DenoiseTuning default_denoise_tuning() {
     return {

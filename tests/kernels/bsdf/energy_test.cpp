@@ -167,7 +167,7 @@ TEST_CASE("clear glass disappears in a furnace, from either side") {
     check_furnace(Variant::base, swept(glass, {{roughness}, {metallic}, {transmission}}), base_tolerance);
 }
 
-// Near the horizon, the albedo of such glass changes faster than the table can follow; see docs/materials.md.
+// Near the horizon, the albedo of such glass changes faster than the table can follow; see docs/internals/testing.md.
 TEST_CASE("glass that nearly matches its surroundings keeps the light from 15 degrees up, and over the hemisphere") {
     const Side side = GENERATE(Side::outside, Side::inside);
     const Surface glass{.settings = {{transmission, 1}}, .side = side};

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from manual import commands, run_command
 from stage import (
     angara,
     angara_blender,
@@ -79,6 +80,16 @@ def test_frames_and_cameras_of_a_blend_file_have_the_bits_of_f12(scene, tmp_path
     for frame in 2, 3:
         scene.frame_set(frame)
         assert_same_bits(tmp_path / f"{frame}.exr", render())
+
+
+def test_the_guides_commands_render_an_archive_and_a_blend_file(scene, tmp_path):
+    bpy.ops.angara.export(filepath=str(tmp_path / "shot.angara"))
+    save(tmp_path)
+    for words in commands("guide/blender.md", {"1:100": "1:1"}):
+        run_command(words, tmp_path, **WITH_BPY)
+    picture = render()
+    for name in "shot.exr", "frames/001.exr":
+        assert_same_bits(tmp_path / name, picture)
 
 
 def test_no_script_of_the_file_runs_and_a_warning_names_what_is_approximated(scene, tmp_path):

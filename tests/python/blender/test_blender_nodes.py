@@ -323,7 +323,7 @@ def test_every_output_of_every_node_renders_in_a_material_and_a_lamp():
 @pytest.mark.skipif(not NEWER, reason="the manual has the names of Blender 5")
 def test_the_manual_lists_every_node():
     grid(1)
-    text = (SOURCE / "docs/blender.md").read_text().partition("## Shader nodes")[2]
+    text = (SOURCE / "docs/reference/blender.md").read_text().partition("## Shader nodes")[2]
     rows = re.findall(r"^\| ([^|]+) \| (Exact|Approximated|Missing) \|", text, re.MULTILINE)
     listed = {name: state for names, state in rows for name in names.split(", ")}
     for kind, made in shader_nodes().items():

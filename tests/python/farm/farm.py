@@ -1,4 +1,4 @@
-"""A frame with every kind of channel, and a reader of checkpoints that follows docs/farms.md."""
+"""A frame with every kind of channel, and a reader of checkpoints that follows docs/reference/checkpoints.md."""
 
 import ctypes
 import json

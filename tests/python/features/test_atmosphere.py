@@ -80,7 +80,7 @@ class Atmospheres(SceneTest):
         for atmosphere, _, expected in OF_CYCLES:
             picture = self.shoot([camera], (128, 64), 2, sky={"atmosphere": atmosphere | {"sun_disc": False}})
             found = [picture[block].mean(axis=(0, 1)) for block in BLOCKS]
-            # docs/lights.md lists the differences.
+            # docs/performance.md lists the differences.
             for block, wanted, tolerance in zip(found, expected, [0.04, 0.04, 0.04, 0.15], strict=True):
                 np.testing.assert_allclose(block, wanted, atol=tolerance * max(wanted), err_msg=str(atmosphere))
 

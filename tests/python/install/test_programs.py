@@ -48,7 +48,7 @@ class Programs(InstallTest):
         self.assertEqual(list(self.home.iterdir()), [])
         for file in "man/man1/angara.1", "bash-completion/completions/angara", "angara/scene.schema.json":
             self.assertGreater((prefix / "share" / file).stat().st_size, 1000)
-        self.assertTrue((prefix / "share/doc/angara/docs/command-line.md").is_file())
+        self.assertTrue((prefix / "share/doc/angara/docs/reference/options.md").is_file())
 
     def test_cmake_install(self) -> None:
         has_module = (BUILD / "angara-oiio.so").exists()

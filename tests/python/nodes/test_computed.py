@@ -68,7 +68,7 @@ class Computed(CyclesTest):
 
 def test_the_cases_hold_every_node_of_the_manual_with_every_choice() -> None:
     graphs = [graph for make in TEXTURES | COLORS | MATHS for graph in make()]
-    page = (Path(__file__).parents[3] / "docs/nodes.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/reference/nodes.md").read_text().partition("## Blender's nodes")[2]
     rows = re.findall(r"^\| `(\w+)` \|.*\|.*\|(.*)\|$", page, re.MULTILINE)
     assert {name for name, _ in rows} == {graph["node"] for graph in graphs}
     for name, options in rows:

@@ -1,6 +1,6 @@
 // Usage: write_reference --check|--write DOCS
-// Rewrites the parts of scene.schema.json, scene-file.md and nodes.md that follow from the tables of fields and nodes,
-// or checks that they are up to date. Both check that command-line.md describes every setting's flag.
+// Rewrites the generated pages of the manual, and the parts of scene.schema.json that follow from the tables of fields
+// and nodes; or checks that they are up to date.
 
 #include <cstdio>
 
@@ -12,7 +12,7 @@
 #include "base/file.h"
 #include "import/scene_file/fields.h"
 #include "import/scene_file/vocabulary.h"
-#include "scene/blender_nodes.h"
+#include "reference_pages.h"
 #include "scene/fields.h"
 #include "scene/node_table.h"
 #include "scene/volume_material.h"
@@ -21,21 +21,6 @@ namespace angara::engine {
 namespace {
 
 using scene_file::Written;
-
-/// A field that scene files have, with its default as they spell it.
-struct Row {
-    FieldInfo field;
-    Written usual;
-};
-
-template <typename Table>
-std::vector<Row> rows_of(const Table& table) {
-    std::vector<Row> rows;
-    for (const auto& field : table) {
-        if (field.in_scene_files) rows.push_back({field, scene_file::describe_field(field, field.default_value())});
-    }
-    return rows;
-}
 
 /// Replaces what lies between `start` and the next `end`.
 void replace_between(std::string& text, const std::string& start, std::string_view end, std::string_view middle) {
@@ -197,120 +182,18 @@ std::string updated_schema(std::string schema) {
     return schema;
 }
 
-std::string values_text(const FieldInfo& field) {
-    constexpr std::array<std::string_view, 5> units{"", "metres", "degrees", "seconds", "bytes"};
-    std::vector<std::string> parts;
-    if (field.type.kind == FieldKind::flag) parts.emplace_back("true or false");
-    if (field.type.kind == FieldKind::name) parts.emplace_back("a name");
-    if (field.type.kind == FieldKind::names) parts.emplace_back("a list of names");
-    if (field.type.kind == FieldKind::size) parts.emplace_back("`[width, height]`");
-    if (field.type.kind == FieldKind::window) parts.emplace_back("`[x, y, width, height]`");
-    if (field.type.kind == FieldKind::pair) parts.emplace_back("`[x, y]`");
-    if (field.type.kind == FieldKind::triple) parts.emplace_back("`[r, g, b]`");
-    for (const std::string_view choice : field.choices) parts.push_back(fmt::format("`{}`", choice));
-    if (field.unit != FieldUnit::none) parts.emplace_back(units.at(static_cast<std::size_t>(field.unit)));
-    if (field.range.has_low() || field.range.has_high()) parts.push_back(range_text(field.range));
-    if (field.range.allows_infinity()) parts.emplace_back("or `\"inf\"`");
-    return parts.empty() ? "a number" : fmt::format("{}", fmt::join(parts, ", "));
-}
-
-std::string default_text(const Written& value) {
-    if (value.is_number()) return fmt::format("{}", value.get<double>());
-    if (value.is_string()) return value.get<std::string>().empty() ? "" : fmt::format("`{}`", value.get<std::string>());
-    if (value.empty()) return "";
-    if (!value.is_array()) return value.dump();
-    return fmt::format("`[{}]`", fmt::join(value.get<std::vector<double>>(), ", "));
-}
-
-/// `types` are the names of what `used_by` chooses among.
-std::string meaning_of(const FieldInfo& field, std::span<const std::string_view> types) {
-    std::vector<std::string_view> users;
-    for (std::size_t type = 0; type < types.size(); ++type) {
-        if (field.is_used_by(type)) users.push_back(types[type]);
-    }
-    if (users.size() == types.size()) return fmt::format("{}.", field.help);
-    return fmt::format("{}. For `{}`.", field.help, fmt::join(users, "`, `"));
-}
-
-template <typename LastColumn>
-void update_table(std::string& page, std::string_view name, const std::vector<Row>& rows, std::string_view heading,
-                  const LastColumn& last_column) {
-    std::string table = fmt::format("| Key | Default | Values | {} |\n|---|---|---|---|", heading);
-    for (const auto& [field, usual] : rows) {
-        table += fmt::format("\n| `{}` | {} | {} | {} |", field.name, field.name == "type" ? "" : default_text(usual),
-                             values_text(field), last_column(field));
-    }
-    replace_between(page, fmt::format("<!-- ./dev docs writes the table of {} -->\n\n", name), "\n\n", table);
-}
-
-std::string updated_manual(std::string page) {
-    const auto among = [](std::span<const std::string_view> types) {
-        return [types](const FieldInfo& field) { return meaning_of(field, types); };
-    };
-    update_table(page, "settings", rows_of(setting_fields), "Option",
-                 [](const FieldInfo& field) { return fmt::format("`--{}`", field.flag_name()); });
-    update_table(page, "lamps", rows_of(light_fields), "Meaning", among(light_type_names));
-    update_table(page, "the atmosphere", rows_of(atmosphere_fields), "Meaning", among({}));
-    update_table(page, "cameras", rows_of(camera_fields), "Meaning", among(projection_names));
-    update_table(page, "materials", rows_of(material_fields), "Meaning", among({}));
-    update_table(page, "a volume", rows_of(volume_fields), "Meaning", among({}));
-    update_table(page, "the pose", rows_of(pose_fields), "Meaning", among({}));
-    update_table(page, "a subdivision", rows_of(subdivision_fields), "Meaning", among({}));
-    return page;
-}
-
-std::string operands_text(const MapOpInfo& info) {
-    std::vector<std::string> parts;
-    for (const auto& [name, type, value, fallback] : info.operands) {
-        std::string usual = fmt::format("{:.4g}", value.x);
-        if (value != vec3{value.x}) usual = fmt::format("[{}, {}, {}]", value.x, value.y, value.z);
-        parts.push_back(fmt::format("`{}` = {}", name, fallback == Fallback::generated ? "generated" : usual));
-    }
-    for (const MapListInfo& list : info.lists) parts.push_back(fmt::format("the list `{}`", list.name));
-    return fmt::format("{}", fmt::join(parts, ", "));
-}
-
-/// The default of each comes first.
-std::string options_text(const MapOpInfo& info) {
-    std::vector<std::string> parts;
-    for (const MapOptionInfo& option : info.options) {
-        std::vector<std::string_view> choices = option.choices;
-        std::erase(choices, option.choices[option.fallback]);
-        parts.push_back(
-            fmt::format("`{}`: {}, {}", option.name, option.choices[option.fallback], fmt::join(choices, ", ")));
-    }
-    return fmt::format("{}", fmt::join(parts, "<br>"));
-}
-
-/// Each node's row keeps its first two columns.
-std::string updated_node_page(std::string page) {
-    for (const MapOpInfo& row : blender_nodes()) {
-        const std::string start = fmt::format("\n| `{}` |", info_of(row.op).name);
-        const std::size_t found = page.find(start);
-        if (found == std::string::npos) fail(ErrorKind::input, "nodes.md has no row for {}", info_of(row.op).name);
-        replace_between(page, page.substr(found, page.find('|', found + start.size()) + 1 - found), "\n",
-                        fmt::format(" {} | {} |", operands_text(row), options_text(row)));
-    }
-    return page;
-}
-
-void update(const std::filesystem::path& file, std::string (*updated)(std::string), bool writes) {
-    const std::string old = read_file(file), text = updated(old);
-    if (text == old) return;
-    if (!writes) fail(ErrorKind::input, "{} differs from the field tables; run ./dev docs", file.string());
+void update(const std::filesystem::path& file, const std::string& text, bool writes) {
+    if (std::filesystem::exists(file) && read_file(file) == text) return;
+    if (!writes) fail(ErrorKind::input, "{} differs from the tables; run ./dev docs", file.string());
     write_file_atomically(file, text);
 }
 
 void run(const std::filesystem::path& docs, bool writes) {
-    update(docs / "scene.schema.json", updated_schema, writes);
-    update(docs / "scene-file.md", updated_manual, writes);
-    update(docs / "nodes.md", updated_node_page, writes);
-    const std::string page = read_file(docs / "command-line.md");
-    for (const FieldInfo& field : setting_fields) {
-        const std::string flag = "`--" + field.flag_name();
-        if (page.find(flag + ' ') == std::string::npos && page.find(flag + '`') == std::string::npos)
-            fail(ErrorKind::input, "command-line.md does not describe {}`", flag);
-    }
+    const std::filesystem::path schema = docs / "scene.schema.json";
+    update(schema, updated_schema(read_file(schema)), writes);
+    update(docs / "reference/scene-keys.md", scene_keys_page(), writes);
+    update(docs / "reference/nodes.md", nodes_page(), writes);
+    update(docs / "reference/aovs.md", aovs_page(), writes);
 }
 
 } // namespace
