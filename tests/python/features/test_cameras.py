@@ -58,7 +58,7 @@ class Projection(SceneTest):
 
     def directions(self, **camera: object) -> Pixels:
         """In the camera's space, through each of 8 x 8 pixels."""
-        graph = node("vector_math", operation="multiply_add", a=node("position"), b=0.5, c=0.5)
+        graph = node("vector_math", operation="multiply_add", a=node("position", space="world"), b=0.5, c=0.5)
         return 2 * self.shoot([{"camera": camera}], size=8, sky={"graph": graph}) - 1
 
     def test_a_part_of_a_panorama_spans_its_longitudes_and_latitudes(self) -> None:
