@@ -1,4 +1,4 @@
-// A sky that has a graph. Light samples read a map that is baked from it; docs/input-maps.md says which rays run it.
+// A sky that has a graph. Light samples read a map that is baked from it; see docs/reference/shader-graphs.md.
 #pragma once
 
 #include "controller/inputmap/program.h"

@@ -6,7 +6,7 @@
 
 namespace angara::engine {
 
-/// What a binary's file holds, as views of its bytes. docs/devices.md has the format.
+/// What a binary's file holds, as views of its bytes. docs/reference/devices.md has the format.
 struct CacheFile {
     /// In hexadecimal.
     std::string_view key;

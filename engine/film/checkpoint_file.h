@@ -1,4 +1,4 @@
-// The checkpoint format, as docs/farms.md describes it.
+// The checkpoint format, as docs/reference/checkpoints.md describes it.
 #pragma once
 
 #include <string>

@@ -1,5 +1,5 @@
 // A bitmap's samples as they lie in memory, behind a short header. Archives hold their images so, since no common
-// format keeps every kind of bitmap exactly. docs/archive.md has the layout.
+// format keeps every kind of bitmap exactly. docs/reference/archive.md has the layout.
 #pragma once
 
 #include <string>

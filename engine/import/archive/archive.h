@@ -1,4 +1,4 @@
-// The archive: a whole scene in one ZIP file. docs/archive.md describes the format.
+// The archive: a whole scene in one ZIP file. docs/reference/archive.md describes the format.
 #pragma once
 
 #include <filesystem>
