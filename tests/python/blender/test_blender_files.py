@@ -124,9 +124,9 @@ def test_an_error_of_a_device_ends_the_render_with_its_message(scene, monkeypatc
 
 
 INSTALL_AND_RENDER = """
-import sys, bpy
+import os, sys, bpy
 bpy.ops.extensions.package_install_files(filepath=sys.argv[1], repo="user_default", enable_on_install=True)
-bpy.ops.wm.open_mainfile(filepath="scene.blend")
+bpy.ops.wm.open_mainfile(filepath=os.path.abspath("scene.blend"))
 scene = bpy.context.scene
 scene.render.engine, scene.render.filepath = "ANGARA", "//installed.exr"
 scene.render.image_settings.file_format = "OPEN_EXR"
