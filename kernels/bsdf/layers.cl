@@ -1,5 +1,5 @@
 // Turns a material's inputs into weighted lobes for one wo. From the top down, each layer takes its directional albedo
-// out of the light that reaches it, so white layers add up to one. docs/materials.md draws the stack.
+// out of the light that reaches it, so white layers add up to one. docs/reference/materials.md draws the stack.
 #pragma once
 
 #include "bsdf/coat.cl"

@@ -1,4 +1,4 @@
-// Decides which ways through clear glass are searched for a light sample. See docs/glass.md.
+// Decides which ways through clear glass are searched for a light sample. See docs/internals/light-transport.md.
 #pragma once
 
 #include "medium/solids.cl"

@@ -1,4 +1,5 @@
-// Follows light samples through clear glass. docs/glass.md explains why the searches add up to all of the light.
+// Follows light samples through clear glass. docs/internals/light-transport.md explains why the searches add up to all
+// of the light.
 #pragma once
 
 #include "glass/delivery.cl"

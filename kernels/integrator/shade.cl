@@ -4,8 +4,8 @@
 // sample of the lights with a shadow ray (next-event estimation, scatter.cl), and by the next ray, whose direction is
 // sampled from the BSDF or the phase function (emission.cl). Both densities are in solid angle, and each way is
 // weighted by the power heuristic over the two. A path's throughput is the product of f |cos| / pdf so far, divided by
-// its chances of surviving Russian roulette. docs/glass.md adds how the two ways share the light behind clear glass,
-// and docs/guiding.md how learning changes the probabilities.
+// its chances of surviving Russian roulette. docs/internals/light-transport.md adds how the two ways share the light
+// behind clear glass, and how learning changes the probabilities.
 #pragma once
 
 #include "guiding/generation.cl"

@@ -1,4 +1,5 @@
-// Next-event estimation: samples the scene's lights, and gives the pdfs that MIS needs. See docs/lights.md.
+// Next-event estimation: samples the scene's lights, and gives the pdfs that MIS needs. See
+// docs/internals/light-transport.md.
 #pragma once
 
 #include "light/lamp.cl"

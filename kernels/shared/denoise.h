@@ -1,4 +1,4 @@
-// The regression denoiser's memory and constants. docs/denoising.md tells the method.
+// The regression denoiser's memory and constants. docs/internals/light-transport.md tells the method.
 #pragma once
 
 #include "shared/types.h"

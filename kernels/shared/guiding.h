@@ -1,5 +1,5 @@
-// What has been learned about a frame's light, and the sums that training paths fill. docs/guiding.md explains both.
-// Offsets are into the guiding buffer.
+// What has been learned about a frame's light, and the sums that training paths fill. docs/internals/light-transport.md
+// explains both. Offsets are into the guiding buffer.
 #pragma once
 
 #include "shared/types.h"
