@@ -12,16 +12,6 @@ namespace {
 
 constexpr int most_frames = FrameRange::limit;
 
-FrameRange parse_frames(Text text) {
-    const std::vector<Text> parts = split(text, ':');
-    if (parts.empty() || parts.size() > 3) refuse("expected A, A:B or A:B:STEP");
-    FrameRange range;
-    range.first = range.last = parse_integer(parts[0], -most_frames, most_frames);
-    if (parts.size() > 1) range.last = parse_integer(parts[1], range.first, most_frames);
-    if (parts.size() > 2) range.step = parse_integer(parts[2], 1, most_frames);
-    return range;
-}
-
 void add_batch_options(const Group& group, RenderCommand& render) {
     SequenceOptions& set = render.batch.sequence;
     group.value("--frames", "A[:B[:STEP]]", "Play the animation; #### in a file's name is the number",

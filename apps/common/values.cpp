@@ -108,6 +108,16 @@ Window parse_window(std::string_view text) {
     return {values[0], values[1], values[2], values[3]};
 }
 
+FrameRange parse_frames(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, ':');
+    if (parts.empty() || parts.size() > 3) refuse("expected A, A:B or A:B:STEP");
+    FrameRange range;
+    range.first = range.last = parse_integer(parts[0], -FrameRange::limit, FrameRange::limit);
+    if (parts.size() > 1) range.last = parse_integer(parts[1], range.first, FrameRange::limit);
+    if (parts.size() > 2) range.step = parse_integer(parts[2], 1, FrameRange::limit);
+    return range;
+}
+
 Point parse_point(std::string_view text) {
     const std::vector<double> values = read_list<double>(text);
     if (values.size() != 3) expected("three numbers, such as -1,2.5,3");

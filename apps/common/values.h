@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "angara/sequence.h"
 #include "angara/settings.h"
 #include "angara/staging.h"
 #include "common/text.h"
@@ -34,6 +35,8 @@ Size parse_size(std::string_view text);
 Vec2 parse_sensor_size(std::string_view text);
 /// "X,Y,W,H".
 Window parse_window(std::string_view text);
+/// "A", "A:B" or "A:B:STEP".
+FrameRange parse_frames(std::string_view text);
 /// "x,y,z".
 Point parse_point(std::string_view text);
 /// "white", "grey", "black", "#rrggbb" or "r,g,b" from 0 to 1; sRGB-encoded.

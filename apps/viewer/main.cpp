@@ -1,7 +1,6 @@
 #include <utility>
 
 #include "angara/environment.h"
-#include "angara/text.h"
 #include "common/options.h"
 #include "common/text.h"
 #include "common/values.h"
@@ -71,22 +70,11 @@ void run(ViewCommand& command, cli::Console& console) {
     console.exit(0);
 }
 
-FrameRange parse_frames(Text text) {
-    constexpr int limit = FrameRange::limit;
-    const std::vector<Text> parts = split(text, ':');
-    if (parts.empty() || parts.size() > 3) cli::refuse("expected A, A:B or A:B:STEP");
-    const auto part = [&](std::size_t index, int least, int fallback) {
-        return index < parts.size() ? static_cast<int>(cli::parse_integer(parts[index], least, limit)) : fallback;
-    };
-    const int first = part(0, -limit, 0);
-    return {first, part(1, first, first), part(2, 1, 1)};
-}
-
 /// Those of `angara render`, with what they mean in a window.
 void add_sequence_options(const cli::Group& group, ViewCommand& view) {
     SequenceOptions& set = view.batch.sequence;
     group.value("--frames", "A[:B[:STEP]]", "Show the first, and render these",
-                [&](Text text) { set.frames = parse_frames(text); });
+                [&](Text text) { set.frames = cli::parse_frames(text); });
     group.value("--animation", "NAME", "The one to show and play", [&](Text text) { set.animation = text; });
     group.value("--fps", "N", "Frames in a second (24)", [&](Text text) {
         set.forces_fps = true;
