@@ -162,7 +162,7 @@ class OpenColorIO(ColourTest):
         self.write(Gltf().camera().room(albedo=0.6, emission=(0.02, 0, 0.01)).lamp((0.7, 0.7, -0.8), 2))
         command = [PROGRAM, *self.render_arguments("-o a.png --bit-depth 16 --ocio a.ocio --view").split(), "Film Look"]
         subprocess.run(command, cwd=self.folder, timeout=TIMEOUT, check=True, capture_output=True)
-        source, config = oiio.ImageBuf(str(self.folder / "out.exr")), str(self.folder / "a.ocio")
+        source, config = oiio.ImageBuf(self.pixels("out.exr")), str(self.folder / "a.ocio")
         expected = oiio.ImageBufAlgo.ociodisplay(source, "Monitor", "Film Look", "lin_rec709", colorconfig=config)
         self.assert_close(self.pixels("a.png"), expected.get_pixels(oiio.FLOAT)[..., :3].clip(0, 1))
 

@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-import OpenImageIO as oiio
 from installing import BUILD, SOURCE, InstallTest, run
+from pictures import read_pixels
 from reader_model import DAE
 
 SCENE = '{"version": 1, "sky": {"color": [0.25, 0.5, 2]}}'
@@ -35,7 +35,7 @@ class Programs(InstallTest):
         user: dict[str, Any] = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
         arguments = f"render scene.json --size 4x4 --spp 1 -o {output} -o out.exr".split()
         run(program, *arguments, cwd=self.work, env=environment | {"PATH": "/usr/bin:/bin"}, **user)
-        self.assertEqual(oiio.ImageBuf(str(self.work / "out.exr")).getpixel(1, 2), (0.25, 0.5, 2, 1))
+        self.assertEqual(tuple(read_pixels(self.work / "out.exr")[2, 1]), (0.25, 0.5, 2, 1))
         self.assertTrue((self.work / output).exists())
         self.assertNotRegex(run("ldd", program).stdout, "(?i)assimp|openimageio")
         self.assert_needs_no_checkout(prefix / "lib/angara/angara-reader")

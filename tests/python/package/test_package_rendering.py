@@ -11,6 +11,7 @@ import OpenImageIO as oiio
 import pytest
 from built import angara, command_line
 from harness import noisy_scene as noisy_gltf
+from pictures import read_pixels
 
 from scenes import ENDLESS, SMALL, noisy_scene, wall_scene
 
@@ -77,7 +78,7 @@ def test_images_and_files_have_the_command_lines_bits(renderer, model, tmp_path)
 
     image.save(tmp_path / "python.png")
     assert (tmp_path / "python.png").read_bytes() == (tmp_path / "cli.png").read_bytes() == image._repr_png_()
-    assert (image.develop()[..., :3] == oiio.ImageBuf(str(tmp_path / "cli.png")).get_pixels(oiio.UINT8)).all()
+    assert (image.develop()[..., :3] == read_pixels(tmp_path / "cli.png", oiio.UINT8)).all()
 
 
 def test_a_file_in_acescg_is_converted_for_colours_and_skies_and_not_for_data(renderer, tmp_path):
@@ -88,7 +89,7 @@ def test_a_file_in_acescg_is_converted_for_colours_and_skies_and_not_for_data(re
     loaded = angara.Image.load(tmp_path / "red.exr")
     np.testing.assert_allclose(loaded.rgb, image.rgb, atol=1e-6)
     loaded.save(tmp_path / "again.exr")
-    np.testing.assert_allclose(oiio.ImageBuf(str(tmp_path / "again.exr")).getpixel(0, 0)[:3], red_in_acescg, atol=1e-5)
+    np.testing.assert_allclose(read_pixels(tmp_path / "again.exr")[0, 0, :3], red_in_acescg, atol=1e-5)
     deep = loaded.develop(bit_depth=16, tonemap="srgb")
     assert deep.dtype == np.uint16 and tuple(deep[0, 0]) == (65535, 0, 0, 32768)
 

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 import OpenImageIO as oiio
+from pictures import read_pixels
 
 PROGRAM = str(Path(os.environ["ANGARA_PROGRAM"]).resolve())
 FAILING_OPENCL = str(Path(os.environ["ANGARA_BUILD_DIR"]).resolve() / "tests/libfailing_opencl.so")
@@ -140,12 +141,7 @@ class ProgramTest(unittest.TestCase):
         return image.spec()
 
     def pixels(self, name: str) -> Pixels:
-        """As stored, in rows from the top."""
-        as_stored = oiio.ImageSpec()
-        as_stored.attribute("oiio:UnassociatedAlpha", 1)
-        image = oiio.ImageInput.open(str(self.folder / name), as_stored)
-        self.assertIsNotNone(image, oiio.geterror())
-        return np.asarray(image.read_image(oiio.FLOAT), dtype=np.float32)
+        return read_pixels(self.folder / name)
 
     def json(self, name: str) -> Any:
         return json.loads((self.folder / name).read_text())

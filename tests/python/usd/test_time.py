@@ -4,10 +4,10 @@ import json
 import math
 
 import numpy as np
-import OpenImageIO as oiio
 import pytest
 from built import command_line
 from numpy.testing import assert_allclose
+from pictures import read_pixels
 from stages import METRES, SQUARE, bounds, bounds_at, load, meshes, placed, prim, write
 
 IDENTITY = "((1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1))"
@@ -102,7 +102,7 @@ def test_a_subdivided_mesh_follows_its_points(tmp_path):
 def coverage(folder, scene, options):
     """For each frame, the alpha along the picture."""
     command_line(folder, f"render {scene} --size 64x4 --spp 64 --transparent --env 1,1,1 -o out_##.exr {options}")
-    return [oiio.ImageBuf(str(each)).get_pixels()[1:3, :, 3].mean(axis=0) for each in sorted(folder.glob("out_*.exr"))]
+    return [read_pixels(each)[1:3, :, 3].mean(axis=0) for each in sorted(folder.glob("out_*.exr"))]
 
 
 def centre_and_spread(alpha):
