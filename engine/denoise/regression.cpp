@@ -16,6 +16,8 @@ struct DebugChannel {
     int plane, component;
 };
 
+/// The features are the filtered guides. "bandwidth" is the radius in pixels, and "unfiltered" the share of the noisy
+/// colour that was left alone.
 constexpr std::array<DebugChannel, 17> debug_channels{{
     {"feature.normal.X", gpu::PLANE_GEOMETRY, 0},
     {"feature.normal.Y", gpu::PLANE_GEOMETRY, 1},

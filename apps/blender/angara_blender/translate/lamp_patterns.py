@@ -22,9 +22,12 @@ from ..shading.material import deep_recursion
 from ..shading.tree import Context, Node, Scope, tree_of
 
 TEXTURE_SIZE = 512
-# What Cycles multiplies a profile's candela by.
+# What Cycles multiplies a profile's candela by. It also applies the ballast-lamp factor of editions from 1995 on, which
+# the engine does not.
 CANDELA = 4 * math.pi / 177.83
-# By a profile's type: from the directions of Blender's lamp to those of the engine's.
+# By a profile's type (C, B, A): from the directions of Blender's lamp to those of the engine's. In a scene file, these
+# rows go after the lamp's own matrix. Cycles turns a profile of type C whose horizontal angles run from 90 to 270 by a
+# further 90 degrees counter-clockwise.
 IES_AXES = {
     1: [[0, -1, 0], [-1, 0, 0], [0, 0, 1]],
     2: [[0, 0, 1], [0, 1, 0], [1, 0, 0]],
