@@ -28,14 +28,16 @@ from stage import (
 DIRECTION = node("TexCoord", "Generated")
 
 
-def profile(kind):
+def profile(kind, around=(0, 360), lamp_factor=1):
     """A lopsided one of that photometric type."""
-    vertical, horizontal = (range(0, 181, 5), range(0, 361, 10)) if kind == 1 else (range(-90, 91, 5),) * 2
+    vertical, horizontal = (
+        (range(0, 181, 5), range(around[0], around[1] + 1, 10)) if kind == 1 else (range(-90, 91, 5),) * 2
+    )
     v, h = np.meshgrid(np.radians(vertical), np.radians(horizontal))
     candela = (
         10 + 9 * np.sin(2 * v) * np.cos(h - 1) if kind == 1 else (10 + 9 * np.sin(2 * v + h)) * np.cos(v) * np.cos(h)
     )
-    numbers = [1, 1000, 1, len(vertical), len(horizontal), kind, 2, 0, 0, 0, 1, 1, 10, *vertical, *horizontal]
+    numbers = [1, 1000, 1, len(vertical), len(horizontal), kind, 2, 0, 0, 0, 1, lamp_factor, 10, *vertical, *horizontal]
     text = bpy.data.texts.new("Profile")
     text.write("IESNA:LM-63-2002\nTILT=NONE\n" + " ".join(map(str, [*numbers, *candela.ravel()])) + "\n")
     return text
@@ -77,6 +79,9 @@ def test_lamps():
             f"IES {kind}": with_tree("POINT", lambda kind=kind: glow(1, node("TexIES", ies=profile(kind))))
             for kind in (1, 2, 3)
         },
+        "IES from 90 to 270, with a lamp factor": with_tree(
+            "POINT", lambda: glow(1, node("TexIES", ies=profile(1, (90, 270), 0.6)))
+        ),
     }
     places = grid(len(cases), pixels=16, samples=512, bounces=0)
     floor, wall = material(matte()), material(matte(0))

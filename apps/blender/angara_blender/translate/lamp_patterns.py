@@ -7,6 +7,7 @@ They are evaluated once, into a texture for an area lamp and into a profile for 
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,17 +23,16 @@ from ..shading.material import deep_recursion
 from ..shading.tree import Context, Node, Scope, tree_of
 
 TEXTURE_SIZE = 512
-# What Cycles multiplies a profile's candela by. It also applies the ballast-lamp factor of editions from 1995 on, which
-# the engine does not.
+# What Cycles multiplies a profile's candela by.
 CANDELA = 4 * math.pi / 177.83
 # By a profile's type (C, B, A): from the directions of Blender's lamp to those of the engine's. In a scene file, these
-# rows go after the lamp's own matrix. Cycles turns a profile of type C whose horizontal angles run from 90 to 270 by a
-# further 90 degrees counter-clockwise.
+# rows go after the lamp's own matrix.
 IES_AXES = {
     1: [[0, -1, 0], [-1, 0, 0], [0, 0, 1]],
     2: [[0, 0, 1], [0, 1, 0], [1, 0, 0]],
     3: [[-1, 0, 0], [0, 0, -1], [0, 1, 0]],
 }
+QUARTER_TURN = [[0, 1, 0], [-1, 0, 0], [0, 0, 1]]
 LUMINANCE = (0.2126, 0.7152, 0.0722)
 
 
@@ -59,6 +59,21 @@ def ies_file(given: Node) -> Path | None:
     return Path(bpy.path.abspath(own.filepath, library=own.id_data.library)) if own.mode == "EXTERNAL" else None
 
 
+def _as_in_cycles(text: bytes) -> tuple[Array, float]:
+    """The axes and the factor with which the engine's reading of a valid profile becomes Cycles'."""
+    numbers = text.partition(b"TILT=")[2].partition(b"\n")[2].replace(b",", b" ").split()
+    if b"TILT=INCLUDE" in text:
+        numbers = numbers[2 + 2 * int(float(numbers[1])) :]
+    verticals, kind, lamp_factor = int(float(numbers[3])), int(float(numbers[5])), float(numbers[11])
+    axes = np.array(IES_AXES[kind], np.float64)
+    # Cycles counts horizontal angles that begin at 90 degrees from there.
+    if kind == 1 and float(numbers[13 + verticals]) == 90:
+        axes = axes @ QUARTER_TURN
+    # These editions have dropped the ballast-lamp factor, but Cycles applies the number in its place.
+    is_dropped = re.search(rb"lm-63-(1995|2)", text.splitlines()[0], re.IGNORECASE)
+    return axes, CANDELA * (lamp_factor if is_dropped else 1)
+
+
 def _measured(given: Node, directions: Array) -> Array:
     """The node's factor in these directions of the lamp."""
     try:
@@ -67,11 +82,9 @@ def _measured(given: Node, directions: Array) -> Array:
     except (angara.InputError, AttributeError) as error:
         given.note(f"its profile cannot be read, so it is even: {error}")
         return np.ones(directions.shape[:-1])
-    # The sixth number after the line of the tilt, which the engine has found to be there.
-    numbers = profile.text.partition(b"TILT=")[2].partition(b"\n")[2].replace(b",", b" ").split()
-    skipped = 2 + 2 * int(float(numbers[1])) if b"TILT=INCLUDE" in profile.text else 0
-    turned = directions @ np.array(IES_AXES[int(float(numbers[skipped + 5]))], np.float64)
-    return np.reshape([profile.candela(each) for each in turned.reshape(-1, 3).tolist()], turned.shape[:-1]) * CANDELA
+    axes, factor = _as_in_cycles(profile.text)
+    turned = (directions @ axes).reshape(-1, 3)
+    return np.reshape([profile.candela(each) for each in turned.tolist()], directions.shape[:-1]) * factor
 
 
 def _rim(light: Any, directions: Array) -> Array:
