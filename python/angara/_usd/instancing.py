@@ -156,6 +156,8 @@ class Prototypes:
         if is_invisible(prim, clock):
             return []
         placement = Placement(prim, clock)
+        if placement.resets:
+            self._context.report.warn(prim.GetPath(), "resetXformStack is not applied within a prototype")
         if placement.samples:
             self._animator.cannot_follow(prim.GetPath(), "it moves within a prototype")
         if prim.GetTypeName() == "SkelRoot":

@@ -337,6 +337,14 @@ def test_a_point_instancer_places_its_visible_instances_as_arrays(scene):
     assert_allclose(box(world_points(scene, "/scatter/bead")), [(29, 99, -1), (31, 101, 6)])
 
 
+def test_a_prototype_that_resets_its_transform_is_named(tmp_path):
+    loose = prim("Cube", "loose", 'uniform token[] xformOpOrder = ["!resetXformStack!"]')
+    arrays = "rel prototypes = </crowd/loose>\nint[] protoIndices = [0]\npoint3f[] positions = [(1, 0, 0)]"
+    _, warnings = load(write(tmp_path / "crowd.usda", prim("PointInstancer", "crowd", arrays, loose)))
+    assert "/crowd/loose" in warnings
+    assert "resetXformStack" in warnings
+
+
 def test_very_many_instances_become_arrays(tmp_path):
     def level(name, inner, step):
         meta = f"instanceable = true\nreferences = </{inner}>"
