@@ -6,6 +6,7 @@
 #include "image/shrink.h"
 #include "import/formats.h"
 #include "scene/pose.h"
+#include "scene/variants.h"
 
 namespace angara::engine::arrangement {
 
@@ -28,6 +29,7 @@ SkyMap measured_sky(std::shared_ptr<const Bitmap> bitmap) {
 Reading<Scene> read_model_file(const fs::path& file, const ImportOptions& options) {
     ImportedScene imported = import_scene(file, options);
     Scene& scene = imported.scene;
+    if (!imported.variant.empty()) apply_variant(scene, imported.variant);
     remove_hidden(scene);
     if (imported.pose) apply_pose(scene, imported.pose->time, animation_of(*imported.pose));
     remove_switched_off(scene);

@@ -1,6 +1,7 @@
 #include "controller/materials.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
@@ -15,7 +16,9 @@
 namespace angara::engine {
 namespace {
 
-constexpr Input first_layer_input = Input::clearcoat;
+#define ANGARA_INPUT(name, kind, x, y, z) Input::name,
+constexpr Input first_layer_input = std::array{LAYER_INPUTS(ANGARA_INPUT)}.front();
+#undef ANGARA_INPUT
 constexpr std::uint32_t binding_units = sizeof(gpu::InputBinding) / Arena::unit;
 
 bool is_constant(const InputSource& source) { return !source.texture && !source.graph; }

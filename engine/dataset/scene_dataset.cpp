@@ -7,7 +7,6 @@
 #include "dataset/poses.h"
 #include "dataset/scene_stage.h"
 #include "scene/ground.h"
-#include "scene/variants.h"
 #include "session/fingerprints.h"
 
 namespace angara::engine {
@@ -61,7 +60,6 @@ SceneDataset::SceneDataset(Shot shot, ImportOptions import, const Overrides& ove
                            const std::string& name, std::shared_ptr<SkyMaps> maps)
     : Dataset(options, shot.settings, shot.output), shot_(std::move(shot)), import_(std::move(import)),
       maps_(maps ? std::move(maps) : std::make_shared<SkyMaps>(options.variation.maps)) {
-    if (options.variant) apply_variant(shot_.scene, *options.variant);
     if (options.normalize) normalization_ = normalize_scene(shot_.scene);
     warn_of_idle_variation(options.variation, shot_.scene, import_.log);
     place_cameras(overrides);

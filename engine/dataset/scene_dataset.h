@@ -11,8 +11,9 @@ namespace angara::engine {
 /// Many views of one scene.
 class SceneDataset : public Dataset {
 public:
-    /// Reads the poses. The shot is not yet aimed, and was made with `import` and `overrides`. `name` is as in
-    /// `InstanceRule`, and `maps` may be shared with other sets of these options. Throws an input error.
+    /// Reads the poses. The shot is in its variant but not yet aimed, and was made with `import` and `overrides`.
+    /// `name` is as in `InstanceRule`, and `maps` may be shared with other sets of these options. Throws an input
+    /// error.
     SceneDataset(Shot shot, ImportOptions import, const Overrides& overrides, const DatasetOptions& options,
                  const std::string& name = {}, std::shared_ptr<SkyMaps> maps = {});
 

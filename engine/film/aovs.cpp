@@ -122,9 +122,14 @@ void add_finer_levels(std::vector<SumChannel>& sums, int levels) {
     }
 }
 
-/// The direct light and the colour of a single lobe, which "all" leaves out.
-bool is_lobe_detail(std::size_t aov) {
-    return aovs.at(aov).name.ends_with("-direct") || aovs.at(aov).name.ends_with("-color");
+/// Whether "all" stands for it. This list never grows, or a stored checkpoint of "all" could not be resumed.
+bool is_among_all(std::size_t aov) {
+    static const std::vector<std::string_view> names =
+        split("depth distance object-id mesh-id material-id group-id motion normal view-normal geometric-normal "
+              "tangent bitangent position albedo uv roughness opacity wireframe ao cryptomatte emission background "
+              "direct indirect diffuse specular transmission light-groups visibility sample-count",
+              ' ');
+    return std::ranges::count(names, aovs.at(aov).name) > 0;
 }
 
 /// Their noise should be well below the picture's. A render that may end early must not spend its time on them.
@@ -163,7 +168,7 @@ AovPlan::AovPlan(const FilmTraits& scene, const RenderSettings& settings)
     for (std::size_t aov = 0; aov < aovs.size(); ++aov) {
         layout.first[aov] = NO_INDEX;
         const bool implied =
-            aov == gpu::AOV_denoise ? settings.denoiser.has_value() : asked("all") && !is_lobe_detail(aov);
+            aov == gpu::AOV_denoise ? settings.denoiser.has_value() : asked("all") && is_among_all(aov);
         if (!implied && !asked(aovs.at(aov).name)) continue;
         const auto end = [&] {
             return aovs.at(aov).source == AovSource::light ? layout.layers : static_cast<std::uint32_t>(planes.size());

@@ -20,6 +20,7 @@ angara_module(import
         obj/lines.cpp obj/map_options.cpp obj/mtl.cpp obj/obj.cpp obj/polypaint.cpp obj/statements.cpp
         ply/elements.cpp ply/extra_properties.cpp ply/ply.cpp ply/point_cloud.cpp polygon_mesh.cpp text_encoding.cpp variant_sets.cpp
         scene_file/addresses.cpp scene_file/describe.cpp scene_file/describe_material.cpp scene_file/difference.cpp
+        scene_file/mesh_edits.cpp
         scene_file/edits.cpp scene_file/expansion.cpp scene_file/fields.cpp scene_file/inputs.cpp scene_file/library.cpp
         scene_file/materials.cpp scene_file/models.cpp scene_file/objects.cpp scene_file/save.cpp
         scene_file/scene_file.cpp scene_file/settings.cpp scene_file/shape.cpp scene_file/values.cpp

@@ -97,6 +97,8 @@ struct ImportedScene {
     /// As `OutputOptions::background` and `Staging::shadow_ground`.
     std::optional<vec3> background;
     bool shadow_ground = false;
+    /// The one of the scene's variants that it shows, if any.
+    std::string variant;
 };
 
 /// Reads a model, a scene file or an archive into a valid scene. Adds no camera and no light, but sets `view` to the

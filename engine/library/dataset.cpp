@@ -9,7 +9,6 @@
 #include "library/dataset_job.h"
 #include "library/options.h"
 #include "library/staging.h"
-#include "scene/variants.h"
 #include "session/fingerprints.h"
 
 namespace angara::engine {
@@ -33,7 +32,7 @@ LoadedDataset load_dataset(const SceneSource& source, const std::string& name, c
     inputs.insert({source.name, options.poses});
     inputs.insert(options.variation.maps.begin(), options.variation.maps.end());
 
-    auto [shot, origin] = detail::shot_of(loaded.scene, loaded.settings, options.look);
+    auto [shot, origin] = detail::shot_of(loaded.scene, loaded.settings, options.look, options.variant);
     origin.import.log = log;
     Overrides& overrides = origin.overrides;
     overrides.staging.framing = detail::checked(Framing{.fov = options.fov});
@@ -47,11 +46,7 @@ LoadedDataset load_dataset(const SceneSource& source, const std::string& name, c
         shot.scene.sky = Sky{};
         shot.relit = false;
     }
-    if (!origin.is_as_loaded) {
-        Scene seen = shot.scene;
-        if (options.variant) apply_variant(seen, *options.variant);
-        shot.contents = {"edited " + digest_of_edited(std::move(seen), options.instances)};
-    }
+    if (!origin.is_as_loaded) shot.contents = {"edited " + digest_of_edited(shot.scene, options.instances)};
     return {std::make_unique<SceneDataset>(std::move(shot), origin.import, overrides, options, name, std::move(maps)),
             std::move(inputs)};
 }

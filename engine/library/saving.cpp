@@ -10,25 +10,12 @@
 #include "library/scene_state.h"
 #include "library/staging.h"
 #include "scene/own_light.h"
-#include "scene/rig.h"
 
 namespace angara {
 
 using namespace detail;
 
 namespace {
-
-/// Hiding a lamp takes it from its node, and leaves nothing for its channels to drive.
-void drop_channels_of_hidden_lamps(engine::Scene& scene) {
-    if (!scene.rig) return;
-    const auto rig = std::make_shared<engine::Rig>(*scene.rig);
-    for (engine::Animation& animation : rig->animations) {
-        std::erase_if(animation.channels, [&](const engine::AnimationChannel& channel) {
-            return channel.what == Animated::emission && !scene.nodes[channel.target].light;
-        });
-    }
-    scene.rig = rig;
-}
 
 /// Whether a shadow ground is saved as a mesh, or as the wish for one, which later framing does not see.
 enum class GroundAs { mesh, option };
@@ -52,12 +39,10 @@ void copy_staging(const engine::Scene& still, GroundAs ground, engine::Scene& sc
     scene.sky = still.sky;
 }
 
-/// In its variant, without what is hidden, and staged for its own size.
+/// Staged for its own size.
 engine::Shot shot_to_save(const Scene& scene, GroundAs ground) {
     const SceneState& state = Access::state(scene);
     engine::Shot shot = state.shot;
-    engine::show_at_rest(shot);
-    drop_channels_of_hidden_lamps(shot.scene);
     if (scene.shadow_ground() && ground == GroundAs::mesh) engine::set_ground_look(shot);
     if (is_staged(state)) copy_staging(still_of(scene, shot.settings, {}).scene, ground, shot.scene);
     return shot;
@@ -73,7 +58,8 @@ engine::ImportedScene archive_of(const engine::Shot& shot) {
                                 .has_default_material = true,
                                 .backdrop = look.backdrop,
                                 .pose = shot.pose,
-                                .background = look.background};
+                                .background = look.background,
+                                .variant = shot.variant};
     // A black sky keeps a dark scene from getting the studio when it is loaded.
     if (!engine::lights_itself(whole.scene, look.exposure)) whole.scene.sky = Sky{.color = {}};
     return whole;
@@ -102,7 +88,7 @@ void save_as_edits(const std::filesystem::path& path, const engine::Shot& shot, 
     engine::save_scene_file(path, origin.file, origin.import,
                             {shot.scene, shot.settings, shot.output.exposure, shot.output.tonemap, shot.pose,
                              shot.output.background, state.staging().shadow_ground,
-                             first_places(state, shot.scene.nodes.size()), state.absolute_files});
+                             first_places(state, shot.scene.nodes.size()), state.absolute_files, shot.variant});
 }
 
 } // namespace

@@ -9,6 +9,7 @@
 #include "library/scene_state.h"
 #include "render/renderer.h"
 #include "scene/bitmap_choice.h"
+#include "scene/variants.h"
 
 namespace angara {
 
@@ -167,7 +168,13 @@ ObjectId Scene::add_scene(std::string_view name, const Scene& model, const Trans
     const SceneState& placed = Access::state(model);
     const ObjectId id = add_group(name, transform, parent);
     const std::uint32_t group = state_->index_of(id);
-    engine::place_scene(model_of(*this), state_->mesh_index, placed.shot.scene, group);
+    std::optional<engine::Scene> dressed;
+    if (!placed.shot.variant.empty()) {
+        for (engine::Mesh& mesh : dressed.emplace(placed.shot.scene).meshes) {
+            for (engine::MeshPart& part : mesh.parts) engine::fix_variant(part, *dressed, placed.shot.variant);
+        }
+    }
+    engine::place_scene(model_of(*this), state_->mesh_index, dressed ? *dressed : placed.shot.scene, group);
     // Outputs must not overwrite these either.
     for (std::size_t file = 0; file < placed.absolute_files.size(); ++file) {
         if (std::ranges::count(state_->absolute_files, placed.absolute_files[file]) > 0) continue;

@@ -36,8 +36,11 @@ engine::Shot with_settings(const SceneState& state, const RenderSettings& settin
 
 /// As when it is rendered, a posed model's framing and ground fit its whole animation.
 bool aim_at_model(engine::Shot& shot, const Staging& staging) {
-    if (!shot.pose || engine::list_animations(shot.scene).empty()) return engine::aim_shot(shot, staging, shot.scene);
-    return engine::aim_shot(shot, staging, engine::animation_envelope(shot.scene, engine::animation_of(*shot.pose)));
+    engine::Scene model = shot.scene;
+    engine::remove_hidden(model);
+    if (shot.pose && !engine::list_animations(model).empty())
+        model = engine::animation_envelope(model, engine::animation_of(*shot.pose));
+    return engine::aim_shot(shot, staging, model);
 }
 
 /// Whether a still is the model itself, which then needs no copy.
@@ -109,9 +112,11 @@ void Scene::apply_staging(const RenderSettings& settings, const SaveOptions& opt
     state.mesh_index = {};
 }
 
-StagedShot detail::shot_of(const Scene& scene, const RenderSettings& settings, const SaveOptions& look) {
+StagedShot detail::shot_of(const Scene& scene, const RenderSettings& settings, const SaveOptions& look,
+                           const std::optional<std::string>& variant) {
     const SceneState& state = Access::state(scene);
     StagedShot staged{with_settings(state, settings, look), state.origin};
+    if (variant) staged.shot.variant = *variant;
     engine::show_posed(staged.shot);
     return staged;
 }

@@ -21,8 +21,10 @@ struct StagedShot {
 /// Whether rendering adds a framing or a ground to the scene, or turns its sky.
 bool is_staged(const SceneState& state);
 
-/// Frozen in its pose, which then has no motion. Throws an input error for settings or a look out of range.
-StagedShot shot_of(const Scene& scene, const RenderSettings& settings, const SaveOptions& look = {});
+/// Frozen in its pose, which then has no motion. `variant` replaces its own. Throws an input error for settings or a
+/// look out of range.
+StagedShot shot_of(const Scene& scene, const RenderSettings& settings, const SaveOptions& look = {},
+                   const std::optional<std::string>& variant = {});
 
 /// The frames of a scene, with its pose and its staging. Throws an input error.
 engine::Sequence sequence_of(const Scene& scene, const RenderSettings& settings, const engine::Log& log,

@@ -279,9 +279,19 @@ bool is_lit_as_it_stands(const Scene& scene, double gain) {
     return survey.is_lit_in_a_camera() || survey.is_lit_from_outside() || survey.is_a_lit_room();
 }
 
+/// Nothing where it would be the scene itself.
+std::optional<Scene> without_hidden(const Scene& scene) {
+    if (std::ranges::none_of(scene.nodes, &Node::hidden)) return std::nullopt;
+    Scene shown = scene;
+    remove_hidden(shown);
+    for (Node& node : shown.nodes) node.hidden = false;
+    return shown;
+}
+
 } // namespace
 
 bool has_light(const Scene& scene) {
+    if (const std::optional<Scene> rest = without_hidden(scene)) return has_light(*rest);
     if (scene.sky || has_glowing_volume(scene)) return true;
     // The last stands for the default material.
     std::vector<bool> used(scene.materials.size() + 1);
@@ -299,6 +309,7 @@ bool has_light(const Scene& scene) {
 }
 
 bool lights_itself(const Scene& scene, float exposure) {
+    if (const std::optional<Scene> rest = without_hidden(scene)) return lights_itself(*rest, exposure);
     if (!has_light(scene)) return false;
     // Fog shows a beam that lights no surface.
     if (scene.sky || scene.fog || has_glowing_volume(scene)) return true;

@@ -7,6 +7,15 @@
 #include "base/error.h"
 
 namespace angara::engine {
+namespace {
+
+void switch_material(MeshPart& part, const Scene& scene, std::string_view name) {
+    for (const VariantMaterial& choice : part.variants) {
+        if (scene.variants.at(choice.variant) == name) part.material = choice.material;
+    }
+}
+
+} // namespace
 
 void apply_variant(Scene& scene, std::string_view name) {
     const std::vector<std::string>& names = scene.variants;
@@ -15,12 +24,13 @@ void apply_variant(Scene& scene, std::string_view name) {
         fail(ErrorKind::input, "there is no variant \"{}\"; the scene has \"{}\"", name, fmt::join(names, "\", \""));
     }
     for (Mesh& mesh : scene.meshes) {
-        for (MeshPart& part : mesh.parts) {
-            for (const VariantMaterial& choice : part.variants) {
-                if (names.at(choice.variant) == name) part.material = choice.material;
-            }
-        }
+        for (MeshPart& part : mesh.parts) switch_material(part, scene, name);
     }
+}
+
+void fix_variant(MeshPart& part, const Scene& scene, std::string_view name) {
+    switch_material(part, scene, name);
+    part.variants.clear();
 }
 
 } // namespace angara::engine

@@ -73,6 +73,7 @@ Sequence::Sequence(Shot shot, const Staging& staging, SequenceOptions options, c
       plays_(options_.animation || (options_.frames && !options_.turntable)), shot_(std::move(shot)) {
     validate(shot_.settings);
     if (shot_.frame && plays_) follow_file(*shot_.frame, staging, log);
+    if (options_.variant) shot_.variant.clear();
     show_at_rest(shot_);
     choose_frames();
     if (shot_.pose && !plays_) take_pose(*shot_.pose);

@@ -147,6 +147,7 @@ Shot load_unaimed_shot(const std::filesystem::path& path, const ImportOptions& o
     shot.has_named_tonemap = imported.tonemap.has_value();
     shot.has_own_ground = imported.shadow_ground;
     shot.pose = imported.pose;
+    shot.variant = imported.variant;
     shot.frame = imported.frame;
     shot.variant_sets = std::move(imported.variant_sets);
     return shot;

@@ -248,9 +248,6 @@ void Application::save_scene(const fs::path& target) {
     };
     const auto write = [this, target, finish, scene = finished_scene()] {
         if (const std::string note = write_scene(scene, target); !note.empty()) notices_.report(LogLevel::notice, note);
-        const auto is_hidden = [&](const ObjectDescription& object) { return scene.is_hidden(object.id); };
-        if (std::ranges::any_of(scene.objects_without_paths(), is_hidden))
-            notices_.report(LogLevel::warning, "What is hidden is left out of the saved scene");
         return Job::Ending{finish};
     };
     background_.add({"Saving " + target.filename().string(), write, true});

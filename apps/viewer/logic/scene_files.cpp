@@ -75,7 +75,7 @@ Scene read_scene(const fs::path& file, const OpenOptions& options) {
     Scene scene = Scene::load(file, options.load, options.staging);
     if (options.drops_ground) scene.set_shadow_ground(false);
     if (options.settings.has("transparent")) scene.set_background(std::nullopt);
-    scene.set_variant(options.variant);
+    if (!options.variant.empty()) scene.set_variant(options.variant);
     if (options.pose && (!scene.animations().empty() || !options.pose->animation.empty())) scene.set_pose(options.pose);
     fix_framing(scene, options);
     return scene;

@@ -143,16 +143,22 @@ std::optional<gpu::Lamp> make_lamp(const PlacedLight& placed) {
     lamp.profile = lamp.image = NO_INDEX;
     lamp.track = placed.track.offset;
     const float radius = radius_of(light);
-    if (light.type == LightType::sphere) {
+    switch (light.type) {
+    case LightType::sphere: {
         const auto scale = static_cast<float>(std::cbrt(std::abs(glm::determinant(glm::dmat3{placed.transform}))));
         if (!(radius * scale > least_radius)) return std::nullopt;
         make_ball(lamp, xyz(lamp.emission), radius * scale);
-    } else if (light.type == LightType::rectangle) {
+        break;
+    }
+    case LightType::rectangle:
         if (!make_panel(lamp, LAMP_RECTANGLE, 0.5f * to_engine(light.size), placed.transform)) return std::nullopt;
-    } else if (light.type == LightType::disc) {
+        break;
+    case LightType::disc:
         if (!make_panel(lamp, LAMP_DISC, vec2{radius}, placed.transform)) return std::nullopt;
-    } else {
-        make_point(lamp, light);
+        break;
+    case LightType::point:
+    case LightType::spot:
+    case LightType::sun: make_point(lamp, light); break;
     }
     if (is_panel(light.type)) narrow_panel(lamp, light.spread);
     if (used_profile(light) != nullptr && !orient_profile(lamp, placed.transform)) return std::nullopt;

@@ -89,7 +89,7 @@ Mesh read_mesh(const Json& json, const Geometries& geometries, const Scene& scen
 
 Node read_node(const Json& json, const Scene& scene, ArrayReader& arrays) {
     json.allow_keys({"name", "parent", "matrix", "last_row", "mesh", "light", "camera", "instances", "moves", "class",
-                     "visibility", "attributes", "decals", "switched_off", "skin_space"});
+                     "visibility", "attributes", "decals", "hidden", "switched_off", "skin_space"});
     Node node{json["name"].text(""), read_optional_index(json["parent"], scene.nodes.size())};
     if (json["matrix"]) node.transform = scene_file::read_matrix(json["matrix"]);
     const auto last_row = json["last_row"].vector<glm::dvec4>(glm::dvec4{0, 0, 0, 1});
@@ -99,6 +99,7 @@ Node read_node(const Json& json, const Scene& scene, ArrayReader& arrays) {
     node.camera = read_optional_index(json["camera"], scene.cameras.size());
     arrays.read(json["instances"], node.instances);
     node.moves = json["moves"].boolean(false);
+    node.hidden = json["hidden"].boolean(false);
     node.switched_off = json["switched_off"].boolean(false);
     if (const Json space = json["skin_space"]) {
         space.allow_keys({"levels_up", "matrix"});

@@ -59,6 +59,7 @@ Written describe_render(const ImportedScene& imported) {
     if (imported.tonemap) render["tonemap"] = *imported.tonemap;
     if (imported.background) render["background"] = describe(*imported.background);
     if (imported.shadow_ground) render["ground"] = "shadow";
+    if (!imported.variant.empty()) render["variant"] = imported.variant;
     return render;
 }
 
@@ -201,6 +202,7 @@ private:
         if (node.camera) json["camera"] = *node.camera;
         if (!node.instances.empty()) json["instances"] = add_array(node.instances);
         if (node.moves) json["moves"] = true;
+        if (node.hidden) json["hidden"] = true;
         if (node.switched_off) json["switched_off"] = true;
         if (const SkinSpace& space = node.skin_space; space != SkinSpace{})
             json["skin_space"] = {{"levels_up", space.levels_up}, {"matrix", describe(space.transform)}};

@@ -44,10 +44,19 @@ Written describe_shape(const Geometry& geometry) {
     return json;
 }
 
-/// Whether the first mesh below a group, `node`, came from this model. Comparing the scenes later checks the rest.
+/// The number of its ancestors.
+int depth_of(const Node& node, const Scene& scene) {
+    int depth = 0;
+    for (auto above = node.parent; above; above = scene.nodes[*above].parent) ++depth;
+    return depth;
+}
+
+/// Whether `node`, the first mesh below a top-level group, is there because that group places this model. In a copy of
+/// one of the model's own groups it lies less deep. Comparing the scenes later checks the rest.
 bool is_from(const Scene& model, const Scene& scene, const Node& node) {
+    const int depth = depth_of(node, scene) - 1;
     return std::ranges::any_of(model.nodes, [&](const Node& own) {
-        if (!own.mesh || own.name != node.name) return false;
+        if (!own.mesh || own.name != node.name || depth_of(own, model) != depth) return false;
         const auto &a = model.meshes[*own.mesh].parts, &b = scene.meshes[*node.mesh].parts;
         return !a.empty() && !b.empty() && same(*a.front().geometry, *b.front().geometry);
     });
@@ -84,8 +93,9 @@ std::vector<Written> describe_additions(const Scene& source, const EditedScene& 
         };
         if (!node.mesh) {
             add("model", find_model(scene, i, models));
-        } else if (const std::vector<MeshPart>& parts = scene.meshes[*node.mesh].parts; parts.size() == 1) {
-            add("shape", describe_shape(*parts.front().geometry));
+        } else if (const Mesh& mesh = scene.meshes[*node.mesh];
+                   mesh.parts.size() == 1 && !find_geometry(source, mesh)) {
+            add("shape", describe_shape(*mesh.parts.front().geometry));
         }
     }
     return objects;

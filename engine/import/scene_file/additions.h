@@ -16,7 +16,8 @@ struct PlacedModel {
 };
 
 /// The top-level "objects" that give `source` the new meshes of `edited`: simple shapes, and whole models. They have no
-/// transforms or materials yet, which edits give them. What is neither is left out, and so are planes, which edits add.
+/// transforms or materials yet, which edits give them. What is neither is left out, and so are planes and copies of
+/// its meshes, which edits add.
 std::vector<Written> describe_additions(const Scene& source, const EditedScene& edited,
                                         const std::vector<PlacedModel>& models);
 

@@ -6,16 +6,12 @@
 
 #include "base/error.h"
 #include "import/scene_file/difference.h"
+#include "scene/rig.h"
 
 namespace angara::engine::scene_file {
 namespace {
 
 using Index = std::optional<std::uint32_t>;
-
-bool same_geometry(const Mesh& a, const Mesh& b) {
-    return std::ranges::equal(a.parts, b.parts,
-                              [](const MeshPart& x, const MeshPart& y) { return same(*x.geometry, *y.geometry); });
-}
 
 /// Puts the edited materials in the places of the source's that have their names, and returns all their places.
 std::vector<std::uint32_t> align_materials(const std::vector<Material>& edited, std::vector<Material>& materials) {
@@ -34,53 +30,72 @@ std::vector<std::uint32_t> align_materials(const std::vector<Material>& edited, 
     return places;
 }
 
-/// For each node, whether it or one below it has a mesh, a lamp or a camera.
-std::vector<bool> holding_nodes(const Scene& scene) {
-    std::vector<bool> holds(scene.nodes.size());
-    for (std::size_t i = holds.size(); i-- > 0;) {
-        const Node& node = scene.nodes[i];
-        if (node.mesh || node.light || node.camera) holds[i] = true;
-        if (holds[i] && node.parent) holds[*node.parent] = true;
+/// The edited scene's meshes, with the materials' new places and the source's numbers of variants.
+std::vector<Mesh> renumbered_meshes(const Scene& edited, const std::vector<std::uint32_t>& materials,
+                                    const std::vector<std::string>& variants) {
+    std::vector<Mesh> meshes = edited.meshes;
+    for (Mesh& mesh : meshes) {
+        for (MeshPart& part : mesh.parts) {
+            if (part.material) part.material = materials[*part.material];
+            for (VariantMaterial& choice : part.variants) {
+                choice.material = materials[choice.material];
+                const std::string& name = edited.variants[choice.variant];
+                if (choice.variant < variants.size() && variants[choice.variant] == name) continue;
+                choice.variant = std::ranges::find(variants, name) - variants.begin();
+                if (choice.variant == variants.size()) refuse_edit(mesh.name, "a new variant");
+            }
+        }
     }
-    return holds;
+    return meshes;
 }
 
-/// Gives the nodes of an aligned scene their meshes.
-class MeshAlignment {
-public:
-    MeshAlignment(const Scene& edited, std::vector<std::uint32_t> materials, Scene& result)
-        : edited_(edited), materials_(std::move(materials)), result_(result), taken_from_(result.meshes.size()) {}
-
-    /// The place for a node's mesh. `old` is that of the node's mesh in the source.
-    std::uint32_t place(const Node& node, Index old) {
-        if (old && taken_from_[*old] == node.mesh) return *old;
-        Mesh mesh = edited_.meshes[node.mesh.value()];
-        for (MeshPart& part : mesh.parts) {
-            if (part.material) part.material = materials_[*part.material];
-        }
-        if (!old) {
-            result_.meshes.push_back(std::move(mesh));
-            return result_.meshes.size() - 1;
-        }
-        Mesh& shared = result_.meshes[*old];
-        const auto differs = [&] {
-            return !same_geometry(shared, mesh) ||
-                   !std::ranges::equal(shared.parts, mesh.parts, {}, &MeshPart::material, &MeshPart::material);
-        };
-        if (taken_from_[*old] && differs())
-            refuse_edit(node.name, "a change to only one of the objects that share a mesh");
-        taken_from_[*old] = node.mesh;
-        shared.parts = std::move(mesh.parts);
-        return *old;
+/// Puts the edited meshes among `meshes`, which are the source's, and returns each edited node's place there. Where
+/// the nodes of one of the source's meshes now differ, the first mesh takes its place and the others go to the end.
+std::vector<Index> align_meshes(const Scene& source, const Scene& scene, const Counterparts& counterparts,
+                                const std::vector<Mesh>& edited, std::vector<Mesh>& meshes) {
+    std::vector<std::vector<std::uint32_t>> users(edited.size());
+    for (std::uint32_t i = 0; i < scene.nodes.size(); ++i) {
+        if (const Index mesh = scene.nodes[i].mesh) users[*mesh].push_back(i);
     }
+    std::vector<Index> places(scene.nodes.size());
+    // For each of the source's meshes, the edited one that has taken its place.
+    std::vector<Index> heirs(meshes.size());
+    for (std::uint32_t mesh = 0; mesh < edited.size(); ++mesh) {
+        Index shared;
+        for (const std::uint32_t node : users[mesh]) {
+            const Index old = counterparts[node] ? source.nodes[*counterparts[node]].mesh : Index{};
+            if (old && !heirs[*old]) {
+                heirs[*old] = mesh;
+                meshes[*old].parts = edited[mesh].parts;
+            }
+            if (old && (heirs[*old] == mesh ||
+                        (same_geometry(meshes[*old], edited[mesh]) && same_materials(meshes[*old], edited[mesh]))))
+                shared = places[node] = old;
+        }
+        for (const std::uint32_t node : users[mesh]) {
+            if (!shared) {
+                shared = meshes.size();
+                meshes.push_back(edited[mesh]);
+            }
+            if (!places[node]) places[node] = shared;
+        }
+    }
+    return places;
+}
 
-private:
-    const Scene& edited_;
-    const std::vector<std::uint32_t> materials_;
-    Scene& result_;
-    /// For each of the source's meshes, the edited one that has taken its place.
-    std::vector<Index> taken_from_;
-};
+/// Edits cannot give a new object a skin or an animation.
+void check_new_nodes_are_still(const Scene& scene, const Counterparts& counterparts) {
+    if (!scene.rig) return;
+    const auto check = [&](std::uint32_t node) {
+        if (!counterparts[node]) refuse_edit(scene.nodes[node].name, "a new object that is animated or deformed");
+    };
+    for (const auto& [node, deformer] : scene.rig->deformers) check(node);
+    for (const Animation& animation : scene.rig->animations) {
+        for (const AnimationChannel& channel : animation.channels) {
+            if (!drives_material(channel.what)) check(channel.target);
+        }
+    }
+}
 
 } // namespace
 
@@ -132,18 +147,19 @@ Scene aligned(const Scene& source, const EditedScene& edited) {
     result.nodes = source.nodes;
     result.meshes = source.meshes;
     result.materials = source.materials;
+    result.variants = source.variants;
     result.rig.reset();
     for (Node& node : result.nodes) node.mesh = node.light = node.camera = std::nullopt;
 
-    MeshAlignment meshes{scene, align_materials(scene.materials, result.materials), result};
-    const std::vector<bool> holds = holding_nodes(scene);
     Counterparts places = find_counterparts(source, edited);
+    check_new_nodes_are_still(scene, places);
+    const std::vector<std::uint32_t> materials = align_materials(scene.materials, result.materials);
+    const std::vector<Index> meshes =
+        align_meshes(source, scene, places, renumbered_meshes(scene, materials, source.variants), result.meshes);
     for (std::size_t i = 0; i < places.size(); ++i) {
         Node node = scene.nodes[i];
-        // Such as what is left of a new model that is hidden.
-        if (!places[i] && node.parent && !holds[i]) continue;
         if (node.parent) node.parent = places[*node.parent];
-        if (node.mesh) node.mesh = meshes.place(node, places[i] ? source.nodes[*places[i]].mesh : Index{});
+        node.mesh = meshes[i];
         if (!places[i]) {
             places[i] = result.nodes.size();
             result.nodes.emplace_back();

@@ -14,8 +14,8 @@ Counterparts find_counterparts(const Scene& source, const EditedScene& edited);
 void check_nothing_is_missing(const Scene& source, const EditedScene& edited);
 
 /// The edited scene, with the source's nodes, meshes and materials in their places and new ones after them. A node that
-/// was removed stays as an empty one, and there is no rig. Throws an input error where nodes that shared a mesh now
-/// differ in it.
+/// was removed stays as an empty one, and there is no rig. Throws an input error for a new variant, and for a new node
+/// that the rig drives.
 Scene aligned(const Scene& source, const EditedScene& edited);
 
 } // namespace angara::engine::scene_file

@@ -9,8 +9,10 @@
 #include "import/scene_file/attributes.h"
 #include "import/scene_file/decals.h"
 #include "import/scene_file/fields.h"
+#include "import/scene_file/mesh_edits.h"
 #include "import/scene_file/vocabulary.h"
 #include "scene/decal.h"
+#include "scene/equality.h"
 #include "scene/own_light.h"
 #include "scene/shapes.h"
 #include "scene/volume.h"
@@ -50,6 +52,7 @@ Written describe_node(const Node& node, const Scene& scene, const FileNamers& fi
             {"camera", node.camera ? describe(scene.cameras[*node.camera]) : Written{}},
             {"class", node.category},
             {"moves", node.moves},
+            {"hidden", node.hidden},
             {"visibility", describe(node.visibility)},
             {"attributes", describe_object_attributes(node.attributes)}};
 }
@@ -72,18 +75,21 @@ public:
     }
 
     void add_objects(Written& edits) const {
+        Written meshes = Written::object();
+        const MeshNames names = describe_mesh_edits(old_, scene_, meshes);
         const NodeAddresses paths{old_};
         for (std::size_t i = 0; i < old_.nodes.size(); ++i) {
             const Node &old = old_.nodes[i], &node = scene_.nodes[i];
-            if (node.instances != old.instances || (node.mesh && node.mesh != old.mesh))
-                refuse_edit(paths[i], "another mesh or instances");
+            if (node.instances != old.instances || (node.mesh && !names[*node.mesh]))
+                refuse_edit(paths[i], "a new mesh or other instances");
             Written changes = node_changes(old, node);
-            if (old.mesh && !node.mesh) changes["mesh"] = nullptr;
+            if (node.mesh != old.mesh) changes["mesh"] = node.mesh ? Written(names[*node.mesh].value()) : Written{};
             if (!keeps_decals(old, node)) changes["decals"] = nullptr;
             if (!changes.empty()) append(edits["objects"], paths[i], std::move(changes));
         }
         for (std::size_t i = old_.nodes.size(); i < scene_.nodes.size(); ++i)
-            edits["new_objects"].push_back(new_object(scene_.nodes[i]));
+            edits["new_objects"].push_back(new_object(scene_.nodes[i], paths, names));
+        edits.update(meshes);
     }
 
     void add_decals(Written& edits) const {
@@ -97,21 +103,6 @@ public:
                 json.update(describe_decal(*decal));
                 edits["decals"].push_back(std::move(json));
             }
-        }
-    }
-
-    void add_meshes(Written& edits) const {
-        const Addresses names = Addresses::of_meshes(old_);
-        for (std::size_t i = 0; i < old_.meshes.size(); ++i) {
-            const std::vector<MeshPart>&old = old_.meshes[i].parts, &parts = scene_.meshes[i].parts;
-            const auto same_geometry = [](const MeshPart& a, const MeshPart& b) {
-                return scene_file::same(*a.geometry, *b.geometry);
-            };
-            if (!std::ranges::equal(old, parts, same_geometry)) refuse_edit(names[i], "changed geometry");
-            if (std::ranges::equal(old, parts, {}, &MeshPart::material, &MeshPart::material)) continue;
-            Written materials;
-            for (const MeshPart& part : parts) materials.push_back(material_of(part));
-            append(edits["meshes"], names[i], std::move(materials));
         }
     }
 
@@ -138,16 +129,12 @@ public:
     }
 
 private:
-    /// Without the search that `object[key]` makes: the keys are distinct, and there may be very many.
-    static void append(Written& object, const std::string& key, Written value) {
-        if (object.is_null()) object = Written::object();
-        object.get_ref<Written::object_t&>().emplace_back(key, std::move(value));
-    }
+    using MeshNames = std::vector<std::optional<std::string>>;
 
     Written node_changes(const Node& old, const Node& node) const {
         const bool is_plain = !old.light && !old.camera && !node.light && !node.camera;
         if (is_plain && node.transform == old.transform && node.category == old.category && node.moves == old.moves &&
-            node.visibility == old.visibility && node.attributes == old.attributes)
+            node.hidden == old.hidden && node.visibility == old.visibility && node.attributes == old.attributes)
             return Written::object();
         Written changes = changed_members(describe_node(old, old_, files_), describe_node(node, scene_, files_));
         if (changes.contains("matrix") && glm::dmat3{node.transform} == glm::dmat3{old.transform}) {
@@ -157,14 +144,20 @@ private:
         return changes;
     }
 
-    Written new_object(const Node& node) const {
-        if (node.parent || !node.instances.empty()) refuse_edit(node.name, "a new object with a parent or instances");
+    Written new_object(const Node& node, const NodeAddresses& paths, const MeshNames& meshes) const {
+        if (!node.instances.empty()) refuse_edit(node.name, "a new object with instances");
         Written json{{"name", node.name}};
+        if (const std::size_t first = old_.nodes.size(); node.parent)
+            json["parent"] = *node.parent < first ? Written(paths[*node.parent]) : Written(*node.parent - first);
         json.update(node_changes({}, node));
         if (!node.mesh) return json;
+        if (const std::optional<std::string>& name = meshes[*node.mesh]) {
+            json["mesh"] = *name;
+            return json;
+        }
 
         const std::vector<MeshPart>& parts = scene_.meshes[*node.mesh].parts;
-        if (*node.mesh < old_.meshes.size() || parts.size() != 1 || parts[0].geometry->positions.size() < 4)
+        if (parts.size() != 1 || parts[0].geometry->positions.size() < 4 || !parts[0].variants.empty())
             refuse_edit(node.name, "this new mesh");
         const Geometry& geometry = *parts[0].geometry;
         const vec2 size = 2.0f * glm::abs(vec2{geometry.positions[0].x, geometry.positions[0].z});
@@ -176,7 +169,7 @@ private:
         if (!scene_file::same(geometry, opacities.empty() ? make_plane(size) : make_faded_plane(size, opacities)))
             refuse_edit(node.name, "this new mesh");
         json["plane"] = describe(size);
-        json["material"] = material_of(parts[0]);
+        json["material"] = parts[0].material ? Written(material_names_[*parts[0].material]) : Written{};
         return json;
     }
 
@@ -188,10 +181,6 @@ private:
     bool keeps_decals(const Node& old, const Node& node) const {
         const auto is_same = [&](const auto& a, const auto& b) { return describe_decal(*a) == describe_decal(*b); };
         return std::ranges::mismatch(old.decals, node.decals, is_same).in1 == old.decals.end();
-    }
-
-    Written material_of(const MeshPart& part) const {
-        return part.material ? Written(material_names_[*part.material]) : Written{};
     }
 
     /// The source was read anew, so its bitmaps are known by their texels.
@@ -218,6 +207,30 @@ bool same(const Geometry& a, const Geometry& b) {
            (a.volume && b.volume ? *a.volume == *b.volume : a.volume == b.volume);
 }
 
+bool same_geometry(const Mesh& a, const Mesh& b) {
+    return std::ranges::equal(a.parts, b.parts,
+                              [](const MeshPart& x, const MeshPart& y) { return same(*x.geometry, *y.geometry); });
+}
+
+bool same_variants(const MeshPart& a, const MeshPart& b) { return std::ranges::is_permutation(a.variants, b.variants); }
+
+bool same_materials(const Mesh& a, const Mesh& b) {
+    return std::ranges::equal(a.parts, b.parts, [](const MeshPart& x, const MeshPart& y) {
+        return x.material == y.material && same_variants(x, y);
+    });
+}
+
+std::optional<std::uint32_t> find_geometry(const Scene& scene, const Mesh& mesh) {
+    const auto found = std::ranges::find_if(scene.meshes, [&](const Mesh& own) { return same_geometry(own, mesh); });
+    if (found == scene.meshes.end()) return std::nullopt;
+    return found - scene.meshes.begin();
+}
+
+void append(Written& object, const std::string& key, Written value) {
+    if (object.is_null()) object = Written::object();
+    object.get_ref<Written::object_t&>().emplace_back(key, std::move(value));
+}
+
 void refuse_edit(std::string_view name, std::string_view what) {
     fail(ErrorKind::input, "\"{}\": a scene file cannot hold {}; save it as .angara", name, what);
 }
@@ -233,6 +246,8 @@ Written describe_edits(const ImportedScene& source, const EditedScene& edited, c
     if (edited.background != source.background)
         render["background"] = edited.background ? describe(*edited.background) : Written{};
     if (edited.shadow_ground != source.shadow_ground) render["ground"] = edited.shadow_ground ? "shadow" : "none";
+    if (edited.variant != source.variant)
+        render["variant"] = edited.variant.empty() ? Written{} : Written(edited.variant);
     if (scene.view != old.view) render["camera"] = scene.view ? Written(NodeAddresses{scene}[*scene.view]) : Written{};
 
     Written edits = Written::object();
@@ -242,7 +257,6 @@ Written describe_edits(const ImportedScene& source, const EditedScene& edited, c
     difference.add_sky_and_fog(edits, lights_itself(edited.scene));
     difference.add_objects(edits);
     difference.add_materials(edits);
-    difference.add_meshes(edits);
     difference.add_decals(edits);
     return edits;
 }

@@ -14,6 +14,15 @@ struct FileNamers {
 
 /// By their bits.
 bool same(const Geometry& a, const Geometry& b);
+bool same_geometry(const Mesh& a, const Mesh& b);
+bool same_variants(const MeshPart& a, const MeshPart& b);
+/// In every variant.
+bool same_materials(const Mesh& a, const Mesh& b);
+/// The scene's first mesh with the same geometry.
+std::optional<std::uint32_t> find_geometry(const Scene& scene, const Mesh& mesh);
+
+/// Without the search that `object[key]` makes, for keys that are distinct and may be very many.
+void append(Written& object, const std::string& key, Written value);
 
 /// Throws the input error for a change to this object or mesh that a scene file cannot say.
 [[noreturn]] void refuse_edit(std::string_view name, std::string_view what);

@@ -3,10 +3,12 @@
 #include <cmath>
 
 #include "import/scene_file/decals.h"
+#include "import/scene_file/mesh_edits.h"
 #include "import/scene_file/objects.h"
 #include "import/scene_file/settings.h"
 #include "import/scene_file/values.h"
 #include "import/scene_file/vocabulary.h"
+#include "scene/rig.h"
 #include "scene/shapes.h"
 
 namespace angara::engine::scene_file {
@@ -27,39 +29,25 @@ void edit_materials(const Json& edits, const Json& maps, SourceFile& source, Sce
     materials.finish();
 }
 
-/// Null stands for the default material.
-std::optional<std::uint32_t> find_material(const Json& name, const Addresses& names, const Scene& scene) {
-    if (!name || name.is_null()) return std::nullopt;
-    const std::uint32_t index = names.find(name.text(), name);
-    return index < scene.materials.size() ? std::optional{index} : std::nullopt;
-}
-
-void edit_meshes(const Json& edits, const Addresses& materials, Scene& scene) {
-    if (!edits) return;
-    const Addresses names = Addresses::of_meshes(scene);
-    for (const Json& edit : edits.members()) {
-        std::vector<MeshPart>& parts = scene.meshes[names.find(edit.key(), edit)].parts;
-        if (edit.size() != parts.size())
-            edit.refuse(fmt::format("expected a material for each of its {} parts", parts.size()));
-        for (std::size_t i = 0; i < parts.size(); ++i)
-            parts[i].material = find_material(edit.element(i), materials, scene);
-    }
-}
-
-void edit_objects(const Json& edits, LampFiles& lamp_files, Scene& scene) {
+void edit_objects(const Json& edits, const Addresses& meshes, LampFiles& lamp_files, Scene& scene) {
     if (!edits) return;
     const NodeAddresses paths{scene};
     for (const Json& edit : edits.members()) {
         check_keys(edit, "object_edit");
-        Node& node = scene.nodes[paths.find(edit.key(), edit)];
+        const std::uint32_t index = paths.find(edit.key(), edit);
+        Node& node = scene.nodes[index];
         change_node(edit, node, lamp_files, scene);
         if (const Json decals = edit["decals"]) {
             if (!decals.is_null()) decals.refuse("can only be null, which removes them; edits.decals adds one");
             node.decals.clear();
         }
-        if (!edit["mesh"]) continue;
-        if (!edit["mesh"].is_null()) edit["mesh"].refuse("can only be null, which hides it");
-        node.mesh.reset();
+        if (const Json mesh = edit["mesh"]; mesh.is_null()) {
+            node.mesh.reset();
+        } else if (mesh) {
+            if (scene.rig && scene.rig->deformers.contains(index))
+                mesh.refuse("an object with a skin or morph targets cannot take another");
+            node.mesh = meshes.find(mesh.text(), mesh);
+        }
     }
 }
 
@@ -72,21 +60,46 @@ Geometry read_plane(const Json& size, const Json& grid) {
     return make_faded_plane(read_size(size), opacities);
 }
 
-void add_object(const Json& object, const Addresses& materials, LampFiles& lamp_files, Scene& scene) {
-    check_keys(object, "new_object");
-    for (const char* key : {"material", "opacities"}) {
-        if (object[key] && !object["plane"]) object[key].refuse("needs a \"plane\"");
+class NewObjects {
+public:
+    NewObjects(const Addresses& materials, const Addresses& meshes, LampFiles& lamp_files, Scene& scene)
+        : materials_(materials), meshes_(meshes), lamp_files_(lamp_files), scene_(scene), paths_(scene),
+          first_(scene.nodes.size()) {}
+
+    void add(const Json& object) {
+        check_keys(object, "new_object");
+        for (const char* key : {"material", "opacities"}) {
+            if (object[key] && !object["plane"]) object[key].refuse("needs a \"plane\"");
+        }
+        Node node{read_name(object["name"]), find_parent(object["parent"])};
+        change_node(object, node, lamp_files_, scene_);
+        if (const Json mesh = object["mesh"]) {
+            if (object["plane"]) mesh.refuse("cannot be combined with \"plane\"");
+            node.mesh = meshes_.find(mesh.text(), mesh);
+        } else if (object["plane"]) {
+            node.mesh = scene_.meshes.size();
+            const MeshPart part{std::make_shared<const Geometry>(read_plane(object["plane"], object["opacities"])),
+                                find_material(object["material"], materials_, scene_)};
+            scene_.meshes.push_back({node.name, {part}});
+        }
+        scene_.nodes.push_back(std::move(node));
     }
-    Node node{read_name(object["name"])};
-    change_node(object, node, lamp_files, scene);
-    if (object["plane"]) {
-        node.mesh = scene.meshes.size();
-        const MeshPart part{std::make_shared<const Geometry>(read_plane(object["plane"], object["opacities"])),
-                            find_material(object["material"], materials, scene)};
-        scene.meshes.push_back({node.name, {part}});
+
+private:
+    /// A new object has a number in place of a path, since a later namesake would change its path.
+    std::optional<std::uint32_t> find_parent(const Json& parent) const {
+        if (!parent) return std::nullopt;
+        if (!parent.is_number()) return paths_.find(parent.text(), parent);
+        if (scene_.nodes.size() == first_) parent.refuse("no new object comes before this one");
+        return first_ + parent.integer(0, static_cast<std::int64_t>(scene_.nodes.size() - first_) - 1);
     }
-    scene.nodes.push_back(std::move(node));
-}
+
+    const Addresses &materials_, &meshes_;
+    LampFiles& lamp_files_;
+    Scene& scene_;
+    const NodeAddresses paths_;
+    const std::uint32_t first_;
+};
 
 /// A lamp that was replaced would keep its light group alive.
 void drop_unused_lamps(Scene& scene) {
@@ -109,10 +122,14 @@ void apply_edits(const Json& root, SourceFile source, ImportedScene& imported) {
     const Images images{scene};
     edit_materials(edits, maps, source, scene);
     const Addresses materials = Addresses::of_materials(scene);
-    edit_meshes(edits["meshes"], materials, scene);
+    apply_mesh_edits(edits, materials, scene);
+    const Addresses meshes = Addresses::of_meshes(scene);
     LampFiles lamp_files{source};
-    edit_objects(edits["objects"], lamp_files, scene);
-    for (const Json& object : edits["new_objects"].elements()) add_object(object, materials, lamp_files, scene);
+    edit_objects(edits["objects"], meshes, lamp_files, scene);
+    if (const Json objects = edits["new_objects"]) {
+        NewObjects added{materials, meshes, lamp_files, scene};
+        for (const Json& object : objects.elements()) added.add(object);
+    }
     drop_unused_lamps(scene);
     read_settings(edits, maps, source, imported);
     if (scene.view && !scene.nodes[*scene.view].camera) scene.view.reset();

@@ -68,9 +68,9 @@ public:
         if (root["include"]) add_file(tally, root["include"], {});
         add_objects(tally, root["objects"]);
         const Json edits = root["edits"];
-        add(tally, edits,
-            object_bytes *
-                (edits["objects"].members().size() + edits["new_objects"].size() + edits["new_materials"].size()));
+        std::size_t count = edits["objects"].members().size();
+        for (const char* list : {"new_objects", "new_materials", "new_meshes"}) count += edits[list].size();
+        add(tally, edits, object_bytes * count);
         open_.pop_back();
         return tally.weight;
     }

@@ -3,9 +3,11 @@
 #include <span>
 #include <utility>
 
+#include "import/scene_file/settings.h"
 #include "import/variant_sets.h"
 #include "scene/editing.h"
 #include "scene/rig.h"
+#include "scene/variants.h"
 
 namespace angara::engine::scene_file {
 namespace {
@@ -24,18 +26,6 @@ Json override_for(const Json& object, const Material& material, const std::strin
         if (json) return json;
     }
     return object["material"];
-}
-
-std::string read_variant(const Json& json, const Scene& model) {
-    if (!json) return "";
-    return model.variants[json.choice({model.variants.begin(), model.variants.end()})];
-}
-
-/// Afterwards the part takes no other variant.
-void fix_variant(MeshPart& part, const std::string& name, const Scene& model) {
-    for (const VariantMaterial& choice : std::exchange(part.variants, {})) {
-        if (model.variants.at(choice.variant) == name) part.material = choice.material;
-    }
 }
 
 /// By halves, since each `append_rig` copies what is there.
@@ -79,7 +69,7 @@ Models::Model& Models::load(const Json& object) {
         within(file.path().string(), [&] { check_variant_set(imported.variant_sets, set.key()); });
     const Scene& scene = imported.scene;
     if (!models_.contains(&scene)) {
-        Model model{scene, imported.has_default_material, Addresses::of_materials(scene)};
+        Model model{scene, imported.has_default_material, imported.variant, Addresses::of_materials(scene)};
         for (const std::string& name : scene.variants) {
             const auto [variant, is_new] = variants_.try_emplace(name, scene_.variants.size());
             if (is_new) scene_.variants.push_back(name);
@@ -94,7 +84,7 @@ Models::Model& Models::load(const Json& object) {
 Models::Dressing Models::dress(Model& model, const Json& object) {
     check_overrides(object["materials"], model.scene, model.material_names);
     if (object["material"] || object["materials"]) materials_.offer_images(Images{model.scene});
-    const std::string variant_name = read_variant(object["variant"], model.scene);
+    const std::string shown = object["variant"] ? read_variant(object["variant"], model.scene) : model.variant;
     const Dressing dressing{static_cast<std::uint32_t>(scene_.meshes.size()),
                             static_cast<std::uint32_t>(scene_.materials.size())};
     const auto count = static_cast<std::uint32_t>(model.scene.materials.size());
@@ -118,7 +108,7 @@ Models::Dressing Models::dress(Model& model, const Json& object) {
     if (is_new) meshes->second = refiner_.meshes(object, model.scene);
     for (Mesh mesh : meshes->second) {
         for (MeshPart& part : mesh.parts) {
-            if (object["variant"]) fix_variant(part, variant_name, model.scene);
+            if (!shown.empty()) fix_variant(part, model.scene, shown);
             part.material = choose(part.material.value_or(count));
             for (VariantMaterial& variant : part.variants)
                 variant = {model.variants.at(variant.variant), choose(variant.material).value()};

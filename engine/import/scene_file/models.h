@@ -29,6 +29,8 @@ private:
         const Scene& scene;
         /// A scene file has a default material of its own, which stands after the others.
         bool has_default;
+        /// The one that its file shows.
+        std::string variant;
         Addresses material_names;
         /// From the model's indices to the scene's: its variants, and the materials that a placement left as they are.
         std::vector<std::uint32_t> variants;

@@ -183,6 +183,7 @@ void change_node(const Json& object, Node& node, LampFiles& lamp_files, Scene& s
     node.transform = read_transform(object, node);
     node.category = read_name(object["class"], node.category);
     node.moves = object["moves"].boolean(node.moves);
+    node.hidden = object["hidden"].boolean(node.hidden);
     read_visibility(object["visibility"], node.visibility);
     if (object["attributes"]) node.attributes = read_object_attributes(object["attributes"], node.instances.size());
 }

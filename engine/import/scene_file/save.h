@@ -10,8 +10,8 @@ namespace angara::engine {
 /// A scene and the way to render it, after a user's changes.
 struct EditedScene {
     /// What `import_scene` gave, with any value changed. Its nodes and materials keep their names. New ones may be
-    /// cameras, lamps, simple shapes and whole models. A bitmap that no model holds is the studio sky, or has its
-    /// file's path as its name, as those of `import_sky_map` do.
+    /// cameras, lamps, simple shapes, copies and whole models. A bitmap that no model holds is the studio sky, or has
+    /// its file's path as its name, as those of `import_sky_map` do.
     Scene scene;
     RenderSettings settings;
     float exposure = 0;
@@ -23,6 +23,7 @@ struct EditedScene {
     std::vector<std::uint32_t> first_places;
     /// Among them are those of the models that were placed in it.
     std::vector<std::filesystem::path> files;
+    std::string variant;
 };
 
 /// Writes a scene file that renders as `edited` does, bit for bit, without any option. It includes `source`, which was

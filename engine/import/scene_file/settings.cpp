@@ -41,6 +41,11 @@ void read_render(const Json& json, ImportedScene& imported) {
     if (json["tonemap"]) imported.tonemap = name_of(choose<std::size_t>(json["tonemap"], "tonemap"), "tonemap");
     change(imported.background, json["background"], read_background);
     if (json["ground"]) imported.shadow_ground = choose<bool>(json["ground"], "ground");
+    if (const Json variant = json["variant"]; variant.is_null()) {
+        imported.variant.clear();
+    } else if (variant) {
+        imported.variant = read_variant(variant, imported.scene);
+    }
 }
 
 Daylight read_daylight(const Json& json) {
@@ -122,6 +127,11 @@ std::uint32_t find_camera(const Json& name, const Scene& scene) {
 }
 
 } // namespace
+
+std::string read_variant(const Json& name, const Scene& scene) {
+    if (scene.variants.empty()) name.refuse("there are no variants of materials; a USD stage's go in import.variants");
+    return scene.variants[name.choice({scene.variants.begin(), scene.variants.end()})];
+}
 
 void read_settings(const Json& json, const Json& maps, const SourceFile& source, ImportedScene& imported) {
     Scene& scene = imported.scene;

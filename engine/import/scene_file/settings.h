@@ -9,4 +9,7 @@ namespace angara::engine::scene_file {
 /// may name `maps`.
 void read_settings(const Json& json, const Json& maps, const SourceFile& source, ImportedScene& imported);
 
+/// The name of one of the scene's variants.
+std::string read_variant(const Json& name, const Scene& scene);
+
 } // namespace angara::engine::scene_file

@@ -50,8 +50,8 @@ Names parameter_keys(MapParameter parameter) {
 
 std::map<std::string, Names> make_vocabulary() {
     const Names medium = keys_of(medium_fields) + Names{"color", "distance"};
-    const Names placed{"position", "rotation", "scale", "look_at", "up",         "matrix",
-                       "light",    "camera",   "class", "moves",   "visibility", "attributes"};
+    const Names placed{"position", "rotation", "scale", "look_at", "up",         "matrix",    "light",
+                       "camera",   "class",    "moves", "hidden",  "visibility", "attributes"};
     std::map<std::string, Names> words{
         {"scene",
          {"$schema", "version", "description", "render", "sky", "fog", "maps", "materials", "default_material",
@@ -60,14 +60,17 @@ std::map<std::string, Names> make_vocabulary() {
         {"axis", {"x", "y", "z"}},
         {"light_units", {"automatic", "uniform", "blender"}},
         {"edits",
-         {"render", "sky", "fog", "objects", "materials", "meshes", "new_materials", "new_objects", "pose", "decals"}},
+         {"render", "sky", "fog", "objects", "materials", "meshes", "new_materials", "new_meshes", "new_objects",
+          "pose", "decals"}},
         {"object_edit", placed + Names{"mesh", "decals"}},
-        {"new_object", placed + Names{"name", "plane", "opacities", "material"}},
+        {"new_object", placed + Names{"name", "parent", "mesh", "plane", "opacities", "material"}},
         {"decal",
          {"object", "image", "position", "look_at", "width", "height", "up", "rotation", "depth", "opacity",
           "roughness", "metallic", "space", "matrix"}},
         {"new_material", {"name", "material"}},
-        {"render", keys_of(setting_fields) + Names{"exposure", "tonemap", "camera", "background", "ground"}},
+        {"new_mesh", {"name", "copy", "materials"}},
+        {"part_materials", {"material", "variants"}},
+        {"render", keys_of(setting_fields) + Names{"exposure", "tonemap", "camera", "background", "ground", "variant"}},
         {"ground", {"none", "shadow"}},
         {"denoiser", {denoiser_names.begin(), denoiser_names.end()}},
         {"pixel_filter", {pixel_filter_names.begin(), pixel_filter_names.end()}},

@@ -78,7 +78,7 @@ public:
     /// Every file that was read for it.
     std::vector<std::filesystem::path> source_files() const;
     /// Writes an archive (".angara"), or for a scene that was loaded a scene file (".json") with what was changed. It
-    /// is saved in its variant, with its pose and without what is hidden. Throws an input error for what a scene file
+    /// keeps its pose, its choice of variant and what is hidden in it. Throws an input error for what a scene file
     /// cannot hold, or an output error, and the file is then as it was.
     void save(const std::filesystem::path& path) const;
 

@@ -225,6 +225,20 @@ class Catalogues(Batch):
         self.assertIn("{variant}", self.batch(f"{job} -o #.png", 2))
         self.assertIn("Deep red", self.batch("scene.gltf --variant green -o out.png", 2))
 
+    def test_a_files_own_variant_gives_way_to_the_option_and_stays_when_it_is_placed(self) -> None:
+        scene = Gltf().camera().wall(emission=(0, 0, 1))
+        mappings = [{"material": scene.add("materials", emissiveFactor=(1, 0, 0), doubleSided=True), "variants": [0]}]
+        scene.parts["meshes"][0]["primitives"][0]["extensions"] = {"KHR_materials_variants": {"mappings": mappings}}
+        extensions = {"KHR_materials_variants": {"variants": [{"name": "red"}, {"name": "unmapped"}]}}
+        (self.folder / "scene.gltf").write_text(json.dumps(json.loads(scene.text()) | {"extensions": extensions}))
+        (self.folder / "red.json").write_text('{"version": 1, "include": "scene.gltf", "render": {"variant": "red"}}')
+        (self.folder / "placed.json").write_text('{"version": 1, "objects": [{"model": "red.json"}]}')
+        self.angara("pack red.json -o red.angara")
+        for file, other in ("red.json", (0, 0, 1)), ("red.angara", (0, 0, 1)), ("placed.json", (1, 0, 0)):
+            for options, color in ("", (1, 0, 0)), ("--variant unmapped", other):
+                self.batch(f"{file} {options} --env 0,0,0 -o out.exr")
+                self.assert_close(self.pixels("out.exr")[..., :3], color)
+
     def test_a_shop_picture_has_a_smooth_shadow_and_a_border_of_exactly_white(self) -> None:
         self.write_objects("ball.json", {"shape": {"type": "sphere"}})
         job = "ball.json --size 128x128 --elevation 30 --ground shadow --background white --max-bounces 0"

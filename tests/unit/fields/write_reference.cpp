@@ -103,6 +103,26 @@ void update_definition(std::string& schema, const std::string& kind, Written pro
                                 fmt::join(lines, ",\n")));
 }
 
+/// A new type of lamp gets its definition after that of the type before it.
+void update_lights(std::string& schema) {
+    Written light = properties_of(rows_of(light_fields));
+    light["ies"] = light["texture"] = {{"type", "string"}};
+    std::string kinds, previous = "light_type";
+    for (std::size_t i = 0; i < light_type_names.size(); ++i) {
+        const std::string kind = fmt::format("light.{}", light_type_names.at(i));
+        kinds += fmt::format("{}{}", i == 0 ? "" : i % 3 == 0 ? ",\n        " : ", ", spaced(reference_to(kind)));
+        if (!Written::parse(schema).at("$defs").contains(kind)) {
+            const std::size_t end = schema.find("\n    },\n", schema.find(fmt::format("\n    \"{}\":", previous)));
+            schema.insert(end, fmt::format("\n    }},\n    \"{}\": {{\n      \"properties\": {{}}", kind));
+        }
+        light["type"] = {{"const", light_type_names.at(i)}};
+        update_definition(schema, kind, light);
+        previous = kind;
+    }
+    replace_between(schema, "light_type\"}},\n      \"anyOf\": [\n        ", "\n      ]", kinds);
+    replace_between(schema, "\n    \"light_type\": ", ",\n", spaced({{"enum", light_type_names}}));
+}
+
 /// `texture` holds the schema of a texture's keys.
 Written node_schema(const MapOpInfo& info, const Written& texture) {
     const Written parameters{{"value", reference_to("triple")},
@@ -158,12 +178,7 @@ std::string updated_schema(std::string schema) {
     update_definition(schema, "sky", properties_of(rows_of(sky_fields)));
     for (const char* kind : {"medium", "fog"}) update_definition(schema, kind, properties_of(rows_of(medium_fields)));
 
-    Written light = properties_of(rows_of(light_fields));
-    light["ies"] = light["texture"] = {{"type", "string"}};
-    for (const std::string_view type : light_type_names) {
-        light["type"] = {{"const", type}};
-        update_definition(schema, fmt::format("light.{}", type), light);
-    }
+    update_lights(schema);
 
     Written material = properties_of(rows_of(material_fields));
     for (const InputInfo& input : material_inputs)

@@ -164,7 +164,7 @@ TEST_CASE_METHOD(Saving, "a scene left without light is saved with a black sky, 
     CHECK(import_scene(scratch / "dark.json", {}).scene.sky.value().color == Vec3{});
 }
 
-TEST_CASE_METHOD(Saving, "graphs, moved textures, new materials and hidden objects are saved") {
+TEST_CASE_METHOD(Saving, "graphs, moved textures, new materials and removed meshes are saved") {
     const Texture wood = scene.materials[1].source(Input::base_color).texture.value();
     engine::InputMap graph;
     const int noise = graph.add(MapOp::noise);
@@ -184,6 +184,42 @@ TEST_CASE_METHOD(Saving, "graphs, moved textures, new materials and hidden objec
     CHECK_THAT(save(), Contains(R"("image": "wood.png")") && Contains(R"("../maps/new.png")"));
     node_with_mesh(0).mesh.reset();
     save();
+}
+
+TEST_CASE_METHOD(Saving, "copies of a model's objects name its meshes, under old or new parents") {
+    const auto add = [&](const char* name, std::optional<std::uint32_t> parent, std::optional<std::uint32_t> mesh) {
+        scene.nodes.push_back({.name = name, .parent = parent, .mesh = mesh});
+        scene.nodes.back().transform[3].z = -1.0 * static_cast<double>(scene.nodes.size());
+        return static_cast<std::uint32_t>(scene.nodes.size() - 1);
+    };
+    add("leg", 0, 1);
+    const std::uint32_t group = add("pair", {}, {});
+    add("leg", group, 2);
+    scene.meshes.push_back(scene.meshes[1]);
+    scene.meshes.back().parts[0].material = 0;
+    add("leg", group, 3);
+    CHECK_THAT(save(), Contains(R"("parent": 1)") && Contains("new_meshes") && !Contains("positions"));
+
+    // One of the two objects that shared a mesh now has other materials.
+    open(scratch / "out/edited.json");
+    scene.meshes.push_back(scene.meshes[2]);
+    scene.meshes.back().parts[0].material = 1;
+    node_with_mesh(2).mesh = scene.meshes.size() - 1;
+    save(scratch / "again.json");
+    save(source);
+}
+
+TEST_CASE_METHOD(Saving, "wrong edits of meshes and parents are refused by their place") {
+    const auto load = [&](std::string_view edits) {
+        const std::string text = fmt::format(R"({{"version": 1, "include": "parts/model.gltf", "edits": {}}})", edits);
+        import_scene(scratch.write("wrong.json", text), {});
+    };
+    CHECK_THROWS_WITH(load(R"({"new_objects": [{"parent": 0}]})"), Contains("new_objects[0].parent"));
+    CHECK_THROWS_WITH(load(R"({"new_objects": [{}, {"parent": 1}]})"), Contains("new_objects[1].parent"));
+    CHECK_THROWS_WITH(load(R"({"new_objects": [{"mesh": "wheel"}]})"), Contains(R"(mesh: there is no "wheel")"));
+    CHECK_THROWS_WITH(load(R"({"new_meshes": [{"copy": "[0]"}]})"), Contains("a material for each of its 1 parts"));
+    CHECK_THROWS_WITH(load(R"({"meshes": {"[0]": [{"variants": {"red": "Paint[0]"}}]}})"), Contains(R"(no "red")"));
+    CHECK_THROWS_WITH(load(R"({"render": {"variant": "red"}})"), Contains("there are no variants"));
 }
 
 TEST_CASE_METHOD(Saving, "settings and import options are saved") {

@@ -39,7 +39,7 @@ TEST_CASE("a scene that was built in memory renders from its archive with the sa
     CHECK(std::ranges::max(rendered(scene)) > 0);
 
     SECTION("as it is") {}
-    SECTION("without what is hidden") { scene.set_hidden(scene.find_object("crate"), true); }
+    SECTION("with something hidden") { scene.set_hidden(scene.find_object("crate"), true); }
     SECTION("and stays dark without its lamp") { scene.set_hidden(lamp, true); }
     Scene loaded = saved_and_loaded(scene);
     check_alike(scene, loaded);
@@ -51,6 +51,39 @@ TEST_CASE("a loaded scene keeps its edits in an archive and in a scene file") {
     Scene scene = Scene::load(toy_plane);
     scene.set_material(scene.materials().at(1).id, glowing(0.25f));
     check_alike(scene, saved_and_loaded(scene, GENERATE("a.angara", "a.json")));
+}
+
+TEST_CASE("what is hidden stays in a saved scene, and can be shown again") {
+    Scene scene = Scene::load(toy_plane);
+    const std::vector<ObjectDescription> objects = scene.objects();
+    const ObjectId part = std::ranges::find_if(objects, &ObjectDescription::has_mesh)->id;
+    const ObjectId lamp = scene.add_light("lamp", {.color = {9, 9, 9}}, Transform::translation({0, 2, 2}));
+    const ObjectId twin = scene.add_scene("twin", Scene::load(toy_plane), Transform::translation({0, 0, -1}));
+    for (const ObjectId object : {part, lamp, twin}) scene.set_hidden(object, true);
+    Scene loaded = saved_and_loaded(scene, GENERATE("a.angara", "a.json"));
+    check_alike(scene, loaded);
+    for (const ObjectId object : {part, lamp, twin}) {
+        const ObjectId saved = loaded.find_object(scene.path(object));
+        CHECK(loaded.is_hidden(saved));
+        loaded.set_hidden(saved, false);
+        scene.set_hidden(object, false);
+    }
+    check_alike(scene, loaded);
+}
+
+TEST_CASE("a saved variant stays a choice, and a material that was assigned outlasts it") {
+    Scene scene = Scene::load(toy_plane);
+    const std::string variant = scene.variants().back();
+    scene.set_variant(variant);
+    if (GENERATE(false, true)) {
+        const MaterialId glow = scene.add_material("glow", glowing(0.25f));
+        for (const ObjectId object : scene.children()) scene.assign_material(object, glow);
+    }
+    Scene loaded = saved_and_loaded(scene, GENERATE("a.angara", "a.json"));
+    CHECK(loaded.variant() == variant);
+    check_alike(scene, loaded);
+    for (Scene* each : {&scene, &loaded}) each->set_variant("");
+    check_alike(scene, loaded);
 }
 
 TEST_CASE("a scene's settings, exposure and tone mapping are saved with it") {

@@ -111,7 +111,7 @@ TEST_CASE_METHOD(Shooting, "each edit of the tree is one step, and is saved as t
     CHECK_THAT(text_of(file), Contains("// The product."));
 }
 
-TEST_CASE_METHOD(Shooting, "copies that text cannot hold are saved through an archive, and the old text is kept") {
+TEST_CASE_METHOD(Shooting, "copies are saved as text, and what it cannot hold through an archive beside the old text") {
     select("cube");
     duplicate_selection(document);
     CHECK(near(position("cube 2"), {1.05, 0.5, 0}));
@@ -120,9 +120,10 @@ TEST_CASE_METHOD(Shooting, "copies that text cannot hold are saved through an ar
     CHECK(document.scene().material_name(document.scene().mesh_parts(find("cube"))[0].material) == "cube");
     CHECK(document.scene().mesh_parts(find("cube"))[0].mesh == document.scene().mesh_parts(find("cube 2"))[0].mesh);
     CHECK(check_saving(file));
-    // In the text, equal shapes without a material would be one mesh.
     duplicate_selection(document);
     assign_gold();
+    CHECK(check_saving(file));
+    document.restructure("Variants", [&](Scene& scene) { scene.add_variant("night"); });
     CHECK_FALSE(check_saving(file));
     duplicate_selection(document);
     check_saving(file);
