@@ -49,12 +49,6 @@ def invert(given: Node, output: str) -> Expr:
     return ex.lerp(color, 1 - color, given["Fac"])
 
 
-@translates("Squeeze")
-def squeeze(given: Node, output: str) -> Expr:
-    exponent = (given["Center"] - given["Value"]) * given["Width"]
-    return 1 / (1 + node("math", "float", {"operation": "exponent"}, a=exponent))
-
-
 @translates("SeparateXYZ", "SeparateColor", "SeparateRGB", "SeparateHSV")
 def separate(given: Node, output: str) -> Expr:
     index = [each.identifier for each in given.node.outputs].index(output)
