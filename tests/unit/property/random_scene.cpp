@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "angara/fields.h"
 #include "scene/input_map.h"
 #include "scene/surface_graph.h"
 #include "support/scene_builder.h"
@@ -172,7 +173,7 @@ void change_anything(Scene& scene, Dice& dice) {
         if (dice.one_in(8)) part.material.reset();
     } else if (choice == 9) {
         Light& light = any_of(scene.lights, dice);
-        light = {.type = static_cast<LightType>(dice.below(6)),
+        light = {.type = static_cast<LightType>(dice.below(light_type_names.size())),
                  .color = to_public(extremes(dice)),
                  .radius = extreme(dice),
                  .size = to_public(vec2{extremes(dice)}),
