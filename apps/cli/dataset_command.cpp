@@ -113,6 +113,11 @@ void run(DatasetCommand& command, Console& console) {
         refuse("--env and --vary-env both name the sky; give one of them");
     options.products.merge(command.labels);
     if (!command.category_file.empty()) options.categories = read_categories(command.category_file);
+    SaveOptions of_colour = options.look;
+    // Depth and normals are EXR files in any case.
+    of_colour.half = false;
+    of_colour.compression.reset();
+    warn_of_unused_options(of_colour, {"color" + std::string{options.extension}}, console.log());
     console.attach(command.scene.load);
     settle_variant(command.files, command.scene.load, command.dataset.variant);
     const DatasetResult holds_the_exit =

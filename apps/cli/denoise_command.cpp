@@ -23,6 +23,7 @@ void run(DenoiseCommand& command, Console& console) {
         const auto postponed = postpone_signals();
         check_image_path(output, command.look);
     }
+    warn_of_unused_options(command.look, command.outputs, console.log());
     const RenderSettings& settings = command.settings.values();
     const Image image = denoised(Image::load(command.input), {settings.denoiser.value_or(Denoiser::regression),
                                                               settings.denoise_debug, command.renderer});

@@ -17,6 +17,7 @@ void run(MergeCommand& command, Console& console) {
     MergeOptions& options = command.options;
     if (options.outputs.empty() && !options.checkpoint)
         refuse("--output is required, unless there is a --checkpoint; see `angara merge --help`");
+    if (!options.checkpoint) warn_of_unused_options(options.look, options.outputs, console.log());
     const RenderSettings& settings = command.settings.values();
     options.transparent = settings.transparent;
     options.denoiser = settings.denoiser;

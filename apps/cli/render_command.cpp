@@ -10,33 +10,6 @@
 namespace angara::cli {
 namespace {
 
-constexpr int most_frames = FrameRange::limit;
-
-void add_batch_options(const Group& group, RenderCommand& render) {
-    SequenceOptions& set = render.batch.sequence;
-    group.value("--frames", "A[:B[:STEP]]", "Play the animation; #### in a file's name is the number",
-                [&](Text text) { set.frames = parse_frames(text); });
-    group.value("--fps", "N", "Frames in a second (24, or a USD stage's own)", [&](Text text) {
-        set.fps = parse_positive(text);
-        set.forces_fps = true;
-    });
-    group.value("--animation", "NAME", "The one to play; all its frames without --frames",
-                [&](Text text) { set.animation = text; });
-    group.value("--shutter", "FRACTION", "Of a frame, for motion blur (0)",
-                [&](Text text) { set.shutter = parse_not_negative(text); });
-    const Option turntable = group.value("--turntable", "N", "Views of the turning model, with one framing",
-                                         [&](Text text) { set.turntable = parse_integer(text, 1, most_frames); });
-    group
-        .value("--turn", "OBJECT", "Turn only this, while a backdrop stays; may repeat",
-               [&](Text text) { set.turned.emplace_back(text); })
-        .needs(turntable);
-    group.value("--variant", "NAME|SET=NAME|all", "Of the materials ({variant} in a file's name), or of a USD stage",
-                [&](Text text) {
-                    if (!select_variant(text, render.scene.load)) set.variant = text;
-                });
-    group.flag("--skip-existing", "Keep the frames that are finished", [&] { render.batch.skip_existing = true; });
-}
-
 void add_report_options(const Group& group, RenderCommand& render) {
     group.value("--preview", "FILE", "Keep a small picture of the running render up to date",
                 [&](Text text) { render.preview.file = parse_path(text); });
@@ -95,6 +68,8 @@ void run_render(RenderCommand& command, Console& console) {
     if (const auto* sky = std::get_if<std::filesystem::path>(&command.scene.staging.sky.source))
         batch.inputs.push_back(*sky);
     if (command.preview.file) batch.other_images.push_back(*command.preview.file);
+    // A checkpoint keeps the options for whatever is made of it later.
+    if (!batch.checkpoint.file) warn_of_unused_options(batch.look, batch.outputs, console.log());
     console.attach(command.scene.load);
     settle_variant(command.scenes, command.scene.load, command.batch.sequence.variant);
     std::vector<SceneSource> scenes;
@@ -133,7 +108,9 @@ void add_render_options(const Command& command, RenderCommand& render) {
     add_sampling_options(command.group("Sampling"), render.scene.settings);
     add_camera_options(command.group("Camera"), render.scene);
     add_scene_options(command.group("Light and input"), render.scene);
-    add_batch_options(command.group("Many frames"), render);
+    const auto [turntable, turn] = add_sequence_options(command.group("Many frames"), render.batch.sequence,
+                                                        render.scene.load, render.batch.skip_existing);
+    turn.needs(turntable);
     add_checkpoint_options(command.group("Checkpoints"), render.batch.checkpoint);
     add_device_options(command.group("Devices"), render.renderer);
     command.add_log_options("Reports");

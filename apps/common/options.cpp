@@ -1,7 +1,9 @@
 #include "common/options.h"
 
+#include <algorithm>
 #include <cmath>
 
+#include "angara/text.h"
 #include "common/signals.h"
 #include "common/values.h"
 
@@ -74,6 +76,50 @@ void add_ocio_options(const Group& group, SaveOptions& set) {
                 [&](Text text) { set.ocio_display = text; });
     group.value("--view", "NAME", "Of that display (its first)", [&](Text text) { set.ocio_view = text; });
     group.value("--look", "NAME", "Of that config, applied before the view", [&](Text text) { set.ocio_look = text; });
+}
+
+bool uses_ocio(const SaveOptions& look) { return look.ocio || look.ocio_display || look.ocio_view || look.ocio_look; }
+
+void warn_of_unused_options(const SaveOptions& look, const std::vector<std::filesystem::path>& outputs,
+                            const LogCallback& log) {
+    const auto check = [&](bool is_set, const char* option, const char* formats, std::initializer_list<Text> endings) {
+        const auto takes_it = [&](const std::filesystem::path& output) {
+            return std::ranges::count(endings, lower_case(output.extension().string())) > 0;
+        };
+        if (is_set && std::ranges::none_of(outputs, takes_it))
+            log(LogLevel::warning,
+                fmt::format("{} has no effect: it is for {}, and no output is one", option, formats));
+    };
+    check(look.color_space.has_value(), "--color-space", "EXR files", {".exr"});
+    check(look.half, "--half", "EXR files", {".exr"});
+    check(look.compression.has_value(), "--compression", "EXR files", {".exr"});
+    check(look.bit_depth > 8, "--bit-depth", "PNG and TIFF files", {".png", ".tif", ".tiff"});
+    check(uses_ocio(look), "an OpenColorIO view", "PNG, JPEG, TIFF and video files",
+          {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".mp4", ".webm", ".gif"});
+}
+
+TurntableOptions add_sequence_options(const Group& group, SequenceOptions& set, LoadOptions& import,
+                                      bool& skip_existing) {
+    group.value("--frames", "A[:B[:STEP]]", "Play the animation; #### in a file's name is the number",
+                [&](Text text) { set.frames = parse_frames(text); });
+    group.value("--fps", "N", "Frames in a second (24, or a USD stage's own)", [&](Text text) {
+        set.fps = parse_positive(text);
+        set.forces_fps = true;
+    });
+    group.value("--animation", "NAME", "The one to play; all its frames without --frames",
+                [&](Text text) { set.animation = text; });
+    group.value("--shutter", "FRACTION", "Of a frame, for motion blur (0)",
+                [&](Text text) { set.shutter = parse_not_negative(text); });
+    const Option turntable = group.value("--turntable", "N", "Views of the turning model, with one framing",
+                                         [&](Text text) { set.turntable = parse_integer(text, 1, FrameRange::limit); });
+    const Option turn = group.value("--turn", "OBJECT", "Turn only this, while a backdrop stays; may repeat",
+                                    [&](Text text) { set.turned.emplace_back(text); });
+    group.value("--variant", "NAME|SET=NAME|all", "Of the materials ({variant} in a file's name), or of a USD stage",
+                [&](Text text) {
+                    if (!select_variant(text, import)) set.variant = text;
+                });
+    group.flag("--skip-existing", "Keep the frames that are finished", [&] { skip_existing = true; });
+    return {turntable, turn};
 }
 
 void add_compositing_options(const Group& group, SceneOptions& set) {

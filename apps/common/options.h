@@ -2,6 +2,7 @@
 #pragma once
 
 #include "angara/job.h"
+#include "angara/sequence.h"
 #include "angara/session.h"
 #include "angara/staging.h"
 #include "common/parser.h"
@@ -36,6 +37,18 @@ void add_look_options(const Group& group, SaveOptions& set);
 void add_color_options(const Group& group, SaveOptions& set);
 /// --ocio, --display, --view and --look. The viewer cannot show them.
 void add_ocio_options(const Group& group, SaveOptions& set);
+/// Whether one of those is set.
+bool uses_ocio(const SaveOptions& look);
+/// Warns of each option that is for a format which none of the outputs has.
+void warn_of_unused_options(const SaveOptions& look, const std::vector<std::filesystem::path>& outputs,
+                            const LogCallback& log);
+
+struct TurntableOptions {
+    Option turntable, turn;
+};
+/// --frames, --turntable, --variant and the like. Returns two of them, for a command in which one needs the other.
+TurntableOptions add_sequence_options(const Group& group, SequenceOptions& set, LoadOptions& import,
+                                      bool& skip_existing);
 void add_compositing_options(const Group& group, SceneOptions& set);
 void add_camera_options(const Group& group, SceneOptions& set);
 void add_scene_options(const Group& group, SceneOptions& set);

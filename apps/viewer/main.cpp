@@ -21,22 +21,13 @@ struct ViewCommand {
     std::optional<float> ui_scale;
 };
 
-/// The first of the frames that were asked for.
-std::optional<Pose> first_pose(const SequenceOptions& sequence) {
-    const bool plays = sequence.animation || (sequence.frames && !sequence.turntable);
-    if (!plays) return std::nullopt;
-    return Pose{sequence.frames.value_or(FrameRange{}).first / sequence.fps, sequence.animation.value_or(""),
-                sequence.shutter, sequence.fps};
-}
-
 ApplicationOptions application_options(ViewCommand& command, cli::Console& console) {
     cli::SceneOptions& given = command.given;
     SequenceOptions& sequence = command.batch.sequence;
     if (command.scene) cli::settle_variant({*command.scene}, given.load, sequence.variant);
     // One variant is a choice in the scene; all of them are a matter of the final render.
     const std::string variant = sequence.variant != "all" ? std::exchange(sequence.variant, {}).value_or("") : "";
-    return {{given.load, given.staging, given.settings, command.batch.look, given.drops_ground, variant,
-             first_pose(sequence)},
+    return {{given, command.batch.look, variant, sequence},
             command.renderer,
             console.log(),
             console.level(),
@@ -70,29 +61,6 @@ void run(ViewCommand& command, cli::Console& console) {
     console.exit(0);
 }
 
-/// Those of `angara render`, with what they mean in a window.
-void add_sequence_options(const cli::Group& group, ViewCommand& view) {
-    SequenceOptions& set = view.batch.sequence;
-    group.value("--frames", "A[:B[:STEP]]", "Show the first, and render these",
-                [&](Text text) { set.frames = cli::parse_frames(text); });
-    group.value("--animation", "NAME", "The one to show and play", [&](Text text) { set.animation = text; });
-    group.value("--fps", "N", "Frames in a second (24)", [&](Text text) {
-        set.forces_fps = true;
-        set.fps = cli::parse_positive(text);
-    });
-    group.value("--shutter", "FRACTION", "Of a frame, to blur what moves (0)",
-                [&](Text text) { set.shutter = cli::parse_not_negative(text); });
-    group.value("--variant", "NAME|SET=NAME|all", "The one to show; or render all", [&](Text text) {
-        if (!cli::select_variant(text, view.given.load)) set.variant = text;
-    });
-    group.value("--turntable", "N", "Views of a turntable that is rendered (36)",
-                [&](Text text) { set.turntable = cli::parse_integer(text, 1, FrameRange::limit); });
-    group.value("--turn", "OBJECT", "What turns on it (all but a backdrop); may repeat",
-                [&](Text text) { set.turned.emplace_back(text); });
-    group.flag("--skip-existing", "A render keeps the frames that are finished",
-               [&] { view.batch.skip_existing = true; });
-}
-
 void declare(const cli::Command& program) {
     ViewCommand& view = program.runs<ViewCommand>(run);
     cli::SceneOptions& set = view.given;
@@ -104,14 +72,14 @@ void declare(const cli::Command& program) {
     cli::add_sampling_options(program.group("Sampling"), set.settings);
     cli::add_camera_options(program.group("Camera"), set);
     cli::add_scene_options(program.group("Light and input"), set);
-    add_sequence_options(program.group("Many frames"), view);
+    cli::add_sequence_options(program.group("Many frames"), view.batch.sequence, set.load, view.batch.skip_existing);
     cli::add_device_options(program.group("Devices"), view.renderer);
     program.group("Window").value("--ui-scale", "FACTOR", "The size of text and controls (as the monitor says)",
                                   [&](Text text) { view.ui_scale = cli::parse_positive(text); });
     program.add_log_options("Reports");
     program.footer("The options are those of `angara render`, but for checkpoints and reports. Outputs, --crop,\n"
                    "--time-limit and --ocio apply to what is rendered to files, and not to the live picture.\n"
-                   "F1 in the window shows the keys. Examples:\n"
+                   "The window shows the first of --frames. F1 there lists the keys. Examples:\n"
                    "  angara view model.glb\n"
                    "  angara view room.json --env sky.hdr --denoise\n"
                    "  angara view shoe.glb --variant red --ground shadow --turntable 72 -o turn.mp4");

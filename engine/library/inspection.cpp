@@ -10,6 +10,7 @@
 #include "import/scene_file/addresses.h"
 #include "import/variant_sets.h"
 #include "library/access.h"
+#include "library/scene_state.h"
 #include "library/staging.h"
 #include "render/memory_need.h"
 #include "scene/paths.h"
@@ -113,6 +114,32 @@ namespace angara {
 SceneSummary inspect(const Scene& scene, const RenderSettings& settings, const LogCallback& log, LogLevel log_level) {
     return detail::guarded(
         [&] { return engine::summary_of(detail::shot_of(scene, settings).shot, detail::make_log(log, log_level)); });
+}
+
+std::optional<FrameSummary> inspect_frames(const Scene& scene) {
+    const std::optional<engine::FileFrame>& own = detail::Access::state(scene).shot.frame;
+    if (!own) return std::nullopt;
+    return FrameSummary{own->fps, own->start, own->kind != engine::FileFrame::Kind::whole};
+}
+
+std::map<ObjectId, Transform> inspect_pose(const Scene& scene) {
+    const detail::SceneState& state = detail::Access::state(scene);
+    const std::optional<Pose>& pose = state.shot.pose;
+    if (!pose) return {};
+    // Without meshes nothing is deformed, and a transform that is no longer zero was set by the pose.
+    const engine::dmat4 unset{0};
+    engine::Scene bare = state.shot.scene;
+    for (engine::Node& node : bare.nodes) {
+        node.mesh.reset();
+        node.transform = unset;
+    }
+    detail::guarded([&] { engine::apply_pose(bare, pose->time, engine::animation_of(*pose)); });
+    std::map<ObjectId, Transform> placed;
+    for (std::uint32_t index = 0; index < bare.nodes.size(); ++index) {
+        if (const engine::dmat4& transform = bare.nodes[index].transform; transform != unset)
+            placed.emplace(state.object_at(index), detail::to_public(transform));
+    }
+    return placed;
 }
 
 } // namespace angara

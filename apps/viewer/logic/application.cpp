@@ -7,6 +7,7 @@
 #include "angara/fields.h"
 #include "angara/text.h"
 #include "common/signals.h"
+#include "viewer/logic/arranging.h"
 #include "viewer/logic/studio.h"
 
 namespace angara::viewer {
@@ -27,11 +28,19 @@ SettingOverrides without_crop_and_time_limit(const SettingOverrides& given) {
 }
 
 /// Those that make sense for any scene.
+SequenceOptions for_any_scene(SequenceOptions sequence) {
+    if (!sequence.turntable) sequence.frames.reset();
+    sequence.animation.reset();
+    sequence.turned.clear();
+    return sequence;
+}
+
 OpenOptions for_any_scene(OpenOptions options) {
-    options.load.camera.clear();
-    options.staging.framing = {};
+    options.given.load.camera.clear();
+    options.given.load.variants.clear();
+    options.given.staging.framing = {};
     options.variant.clear();
-    options.pose.reset();
+    options.sequence = for_any_scene(options.sequence);
     return options;
 }
 
@@ -44,16 +53,41 @@ SaveOptions unsaved_look(SaveOptions look) {
 }
 
 RenderOrder given_order(const ApplicationOptions& options) {
-    const RenderSettings& given = options.open.settings.values();
+    const RenderSettings& given = options.open.given.settings.values();
     RenderOrder order{options.batch, given.crop, given.time_limit, options.renderer.devices};
     order.batch.look = unsaved_look(options.open.look);
     order.views = order.batch.sequence.turntable.value_or(order.views);
     return order;
 }
 
+/// The image lies on the surface as the one that it replaces.
+Texture in_place_of(const std::optional<Texture>& old, const Bitmap& image) {
+    if (!old) return {image};
+    return {.bitmap = image,
+            .wrap_u = old->wrap_u,
+            .wrap_v = old->wrap_v,
+            .uv_set = old->uv_set,
+            .uv_matrix = old->uv_matrix};
+}
+
+/// The label of an object that has this material, and no UVs to lay an image by.
+std::optional<std::string> user_without_uvs(const Document& document, MaterialId material) {
+    const auto lacks_them = [&](const MeshPart& part) {
+        const MeshView mesh = part.mesh.view();
+        return shown_material(document.scene(), part) == material && !mesh.triangles.empty() && mesh.uvs.empty();
+    };
+    for (const ObjectId object : document.catalogue().all) {
+        if (std::ranges::any_of(document.scene().mesh_parts(object), lacks_them))
+            return document.catalogue()[object].label;
+    }
+    return std::nullopt;
+}
+
 Change with_image(const Scene& scene, const ImageUse& use, const Bitmap& image) {
-    if (const auto* id = std::get_if<MaterialId>(&use.target))
-        return {scene.material(*id).set_texture(use.input, {image}), *id};
+    if (const auto* id = std::get_if<MaterialId>(&use.target)) {
+        Material material = scene.material(*id);
+        return {material.set_texture(use.input, in_place_of(material.texture(use.input), image)), *id};
+    }
     if (const auto* id = std::get_if<ObjectId>(&use.target)) {
         Light lamp = scene.light(*id).value_or(Light{});
         lamp.texture = image;
@@ -74,8 +108,8 @@ Application::Application(ApplicationOptions options, std::function<void()> wake)
       options_(options.open), order_(given_order(options)),
       live_(notices_.attached(options.renderer), [this] { announce(); }),
       final_(notices_.attached(options.renderer), [this] { announce(); }), background_([this] { announce(); }) {
-    options_.load = notices_.attached(options_.load);
-    options_.settings = without_crop_and_time_limit(options_.settings);
+    options_.given.load = notices_.attached(options_.given.load);
+    options_.given.settings = without_crop_and_time_limit(options_.given.settings);
 }
 
 void Application::announce() {
@@ -151,9 +185,15 @@ void Application::load(const fs::path& file, Load kind) {
     const bool is_another = kind == Load::open && document_;
     const OpenOptions options = is_another ? for_any_scene(options_) : options_;
 
-    const auto install = [this, file, kind, options](const std::shared_ptr<Document>& loaded, FileWatch files) {
+    const auto step = [this] { return document_ ? document_->history().position() : 0; };
+    const auto install = [this, file, kind, options, is_another, step,
+                          given_up = step()](const std::shared_ptr<Document>& loaded, FileWatch files) {
         is_stale = kind == Load::reload_unless_edited && is_modified();
         if (is_stale) return;
+        if (is_modified() && step() != given_up)
+            throw Error{ErrorKind::input,
+                        file.string() + " was not opened, since the scene was edited while it loaded"};
+        if (is_another) order_.batch.sequence = for_any_scene(order_.batch.sequence);
         if (kind != Load::open && document_) {
             loaded->continue_from(*document_);
             notices_.report(LogLevel::notice, "Reloaded " + file.string());
@@ -168,7 +208,7 @@ void Application::load(const fs::path& file, Load kind) {
         error.clear();
     };
     const auto read = [file, options, watch, install]() mutable -> Job::Ending {
-        const auto loaded = std::make_shared<Document>(read_scene(file, options));
+        const auto loaded = std::make_shared<Document>(read_scene(file, options), options.sequence);
         std::vector<fs::path> files = loaded->scene().source_files();
         files.push_back(file);
         watch.add(files);
@@ -179,15 +219,22 @@ void Application::load(const fs::path& file, Load kind) {
 }
 
 void Application::load_image(const fs::path& file, const ImageUse& use) {
-    const auto install = [this, file, use](const Bitmap& image) {
+    const auto install = [this, file, use, asked_in = document_ ? document_->id() : 0](const Bitmap& image) {
         if (!document_)
             throw Error{ErrorKind::input, file.string() + " can only be the sky of a scene; open a model first"};
+        // A sky may be for a scene that was dropped with it, but an ID means nothing in another scene.
+        if (use.target != Target{} && asked_in != document_->id())
+            throw Error{ErrorKind::input, file.string() + " was not used, since the scene was replaced meanwhile"};
         document_->end_gesture();
         document_->edit(use.target == Target{} ? "Sky map" : "Texture", with_image(document_->scene(), use, image));
         document_->end_gesture();
+        const auto* material = std::get_if<MaterialId>(&use.target);
+        if (const auto bare = material != nullptr ? user_without_uvs(*document_, *material) : std::nullopt)
+            notices_.report(LogLevel::warning, '"' + *bare + "\" has no UVs, so an image gives it only one colour");
+        watch_.add({file});
         error.clear();
     };
-    const auto read = [file, install, options = options_.load]() -> Job::Ending {
+    const auto read = [file, install, options = options_.given.load]() -> Job::Ending {
         return [install, image = Bitmap::load(file, options)] { install(image); };
     };
     background_.add({"Loading " + file.filename().string(), read});
@@ -195,9 +242,10 @@ void Application::load_image(const fs::path& file, const ImageUse& use) {
 
 void Application::place_model(const fs::path& file) {
     if (!document_) return open(file);
-    const auto read = [this, file, options = for_any_scene(options_).load]() -> Job::Ending {
+    const auto read = [this, file, options = for_any_scene(options_).given.load]() -> Job::Ending {
         return [this, file, model = Scene::load(file, options)] {
             viewer::place_model(*document_, file.stem().string(), model);
+            watch_.add(model.source_files());
             error.clear();
         };
     };
@@ -217,11 +265,23 @@ void Application::render(Product product, const fs::path& output) {
     player_.stop();
     error.clear();
     const RenderOrder order = order_for(product, output, order_, *document_);
+    warn_of_unused_options(order.batch.look, order.batch.outputs);
+    if (product == Product::turntable && turns_out_of_frame(*document_))
+        notices_.report(LogLevel::warning, "the model leaves the frame as it turns; zoom out to keep all of it");
     SceneAndSettings shot{finished_scene(), {}};
     shot.settings = shot.scene.settings();
     if (order.crop) shot.settings.crop = order.crop;
     if (order.time_limit) shot.settings.time_limit = order.time_limit;
     final_.start({file_, [shot] { return shot; }}, order.batch);
+}
+
+std::optional<fs::path> Application::replaced_by(Product product, const fs::path& output) const {
+    return replaced_file(order_for(product, output, order_, *document_));
+}
+
+void Application::warn_of_unused_options(const SaveOptions& look, const std::vector<fs::path>& outputs) {
+    cli::warn_of_unused_options(look, outputs,
+                                [this](LogLevel level, std::string_view text) { notices_.report(level, text); });
 }
 
 std::string Application::command_for(Product product, const fs::path& output) {
@@ -241,7 +301,8 @@ void Application::save_scene(const fs::path& target) {
         document_->mark_saved(step);
         file_ = target;
         owns_file_ = true;
-        options_ = {.load = for_any_scene(options_).load, .look = unsaved_look(options_.look)};
+        const OpenOptions kept = for_any_scene(options_);
+        options_ = {.given = {.load = kept.given.load}, .look = unsaved_look(kept.look), .sequence = kept.sequence};
         watch_.add({target});
         watch_.accept();
         error.clear();
@@ -261,8 +322,9 @@ void Application::save_picture(const fs::path& target) {
     }
     SaveOptions look = order_.batch.look;
     look.exposure = document_->look().exposure;
-    look.tonemap = document_->look().tonemap;
+    if (!cli::uses_ocio(look)) look.tonemap = document_->look().tonemap;
     look.background = document_->scene().background();
+    warn_of_unused_options(look, {target});
     const auto write = [this, target, picture, look, shown = live_.layer.view] {
         const auto postponed = cli::postpone_signals();
         picture->save(target, look, shown);

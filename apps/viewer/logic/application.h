@@ -37,7 +37,8 @@ public:
     bool update();
     double patience() const;
 
-    /// Both drop any unsaved edits, except for opening a sky, which is an edit.
+    /// Both drop any unsaved edits, except for opening a sky, which is an edit. They fail where more edits are made
+    /// while the file loads.
     void open(const std::filesystem::path& file);
     void reload();
 
@@ -47,6 +48,8 @@ public:
 
     /// Renders the scene as it is now to files, while the live picture rests. Editing may go on.
     void render(Product product, const std::filesystem::path& output);
+    /// A file that this would replace.
+    std::optional<std::filesystem::path> replaced_by(Product product, const std::filesystem::path& output) const;
     /// The command that does the same with the saved scene. It is reported too.
     std::string command_for(Product product, const std::filesystem::path& output);
 
@@ -79,6 +82,7 @@ private:
     enum class Load { open, reload, reload_unless_edited };
 
     void load(const std::filesystem::path& file, Load kind);
+    void warn_of_unused_options(const SaveOptions& look, const std::vector<std::filesystem::path>& outputs);
     /// With the denoiser as the window has it.
     Scene finished_scene() const;
     /// Takes in the ends of slow work, and returns whether there were any.

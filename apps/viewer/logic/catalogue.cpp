@@ -33,6 +33,7 @@ Catalogue::Catalogue(const Scene& scene) : animations(scene.animations()) {
     }
     for (const ObjectId id : all) {
         const Deformer deformer = scene.deformer(id).value_or(Deformer{});
+        objects.at(id).has_skin = !deformer.joints.empty();
         for (const Joint& joint : deformer.joints) objects.at(joint.object).holds_anything = true;
     }
     std::for_each(all.rbegin(), all.rend(), [&](ObjectId id) {

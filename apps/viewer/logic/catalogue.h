@@ -21,7 +21,7 @@ struct Catalogue {
         std::vector<ObjectId> children;
         /// The AOV "object-id" of each instance, or of the object itself; empty without a mesh.
         std::vector<std::uint32_t> aov_ids;
-        bool has_instances = false;
+        bool has_instances = false, has_skin = false;
         /// Whether it, or one below it, is a mesh, a lamp, a camera or a joint. A saved deletion leaves objects that
         /// are not.
         bool holds_anything = false;

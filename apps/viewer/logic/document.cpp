@@ -6,6 +6,8 @@
 #include <glm/matrix.hpp>
 
 #include "angara/error.h"
+#include "angara/inspection.h"
+#include "viewer/logic/scene_files.h"
 
 namespace angara::viewer {
 namespace {
@@ -26,7 +28,11 @@ std::optional<ObjectId> counterpart(const Catalogue& own, const Catalogue& other
 
 } // namespace
 
-Document::Document(Scene scene) : scene_(std::move(scene)), catalogue_(scene_), picker_(scene_) {
+Document::Document(Scene scene, const SequenceOptions& sequence)
+    : scene_(std::move(scene)), catalogue_(scene_), picker_(scene_),
+      first_pose_(
+          first_pose(scene_, {.fps = sequence.fps, .shutter = sequence.shutter, .forces_fps = sequence.forces_fps})),
+      posed_(inspect_pose(scene_)) {
     find_pivot();
     touch();
     id_ = structure_ = version_;
@@ -47,6 +53,14 @@ std::optional<Scene> Document::shown_scene() const {
 }
 
 void Document::edit(std::string label, const Change& change) {
+    if (const std::optional<ObjectId> object = change.moved_object(); object && scene_.pose()) {
+        const Catalogue::ObjectEntry& entry = catalogue_[*object];
+        if (posed_.contains(*object) || entry.has_skin) {
+            refusal = "the animation places \"" + entry.label + "\"; choose \"At rest\", or move a group that holds " +
+                      (entry.has_skin ? "its skeleton" : "it");
+            return;
+        }
+    }
     try {
         history_.apply(scene_, std::move(label), change);
     } catch (const Error& error) {
@@ -86,6 +100,7 @@ void Document::replace_scene(const std::function<void()>& replace, bool keeps_vi
     replace();
 
     catalogue_ = Catalogue{scene_};
+    posed_ = inspect_pose(scene_);
     if (catalogue_.all.size() > objects) picker_ = Picker{scene_};
     if (chose_look_) set_look(seen);
     const ObjectId chosen = view();
@@ -108,7 +123,13 @@ void Document::replace_scene(const std::function<void()>& replace, bool keeps_vi
 }
 
 dmat4 Document::world_transform(std::optional<ObjectId> object) const {
-    return object ? to_glm(scene_.world_transform(*object)) : dmat4{1};
+    if (posed_.empty()) return object ? to_glm(scene_.world_transform(*object)) : dmat4{1};
+    dmat4 to_world{1};
+    for (; object; object = scene_.parent(*object)) {
+        const auto posed = posed_.find(*object);
+        to_world = to_glm(posed != posed_.end() ? posed->second : scene_.transform(*object)) * to_world;
+    }
+    return to_world;
 }
 
 Viewpoint Document::viewpoint() const {
@@ -137,7 +158,7 @@ void Document::set_outside(bool is_outside) {
 }
 
 void Document::steer(const Viewpoint& to) {
-    if (outside_) {
+    if (outside_ || posed_.contains(view())) {
         if (glm::length(to.eye) < 1e18) outside_ = to;
         return touch(true);
     }
@@ -266,6 +287,7 @@ void Document::step(const Change* (History::*undo_or_redo)(Scene&), bool replace
 void Document::after(const Change* change) {
     if (change == nullptr) return;
     if (change->moved_object() == view()) home_.reset();
+    if (std::holds_alternative<std::optional<Pose>>(change->value)) posed_ = inspect_pose(scene_);
     in_gesture_ = false;
     touch();
 }

@@ -4,6 +4,7 @@
 
 #include "angara/picker.h"
 #include "angara/scene.h"
+#include "angara/sequence.h"
 #include "viewer/logic/catalogue.h"
 #include "viewer/logic/history.h"
 #include "viewer/logic/viewpoint.h"
@@ -39,14 +40,19 @@ struct ImageUse {
 /// exposure and tone mapping, is saved too but is no edit: undo and the question before closing pass over it.
 class Document {
 public:
-    /// The scene has a view. This takes about as long as compiling it.
-    explicit Document(Scene scene);
+    /// The scene has a view. This takes about as long as compiling it. The sequence gives the frame rate and the
+    /// shutter to a pose that is chosen later.
+    explicit Document(Scene scene, const SequenceOptions& sequence = {});
 
     const Scene& scene() const { return scene_; }
     /// The object whose camera renders.
     ObjectId view() const { return scene_.view().value(); }
     /// The frame's width over its height.
     double aspect() const;
+    /// The scene's; at rest, that of the animation's first frame.
+    Pose pose() const { return scene_.pose().value_or(first_pose_); }
+    /// When the animation starts, in seconds.
+    double start_time() const { return first_pose_.time; }
     const Catalogue& catalogue() const { return catalogue_; }
     const Picker& picker() const { return picker_; }
     const History& history() const { return history_; }
@@ -63,7 +69,8 @@ public:
     /// from outside; nothing where the scene is shown as it is.
     std::optional<Scene> shown_scene() const;
 
-    /// As `History::apply`. Where the scene refuses the value, it sets `refusal` instead.
+    /// As `History::apply`. Where the scene refuses the value, or the pose would override it, it sets `refusal`
+    /// instead.
     void edit(std::string label, const Change& change);
     void end_gesture();
     /// One step that may change anything, such as adding objects. `change` gets a copy of the scene, must leave it a
@@ -80,6 +87,7 @@ public:
     /// From outside, the subject, the lamps and the camera are seen together, and steering leaves the camera alone.
     bool is_outside() const { return outside_.has_value(); }
     void set_outside(bool is_outside);
+    /// A camera that the pose places is left, for a view from outside.
     void steer(const Viewpoint& to);
     /// Goes back to the camera from outside; else puts that back where it was loaded or last edited.
     void reset_view();
@@ -99,7 +107,7 @@ public:
     Corners box_of(std::optional<ObjectId> object) const;
     /// The whole scene, where nothing is selected.
     void frame_selection();
-    /// The identity where there is no object.
+    /// In the pose. The identity where there is no object.
     dmat4 world_transform(std::optional<ObjectId> object) const;
 
     std::optional<Selection> selection;
@@ -129,6 +137,9 @@ private:
     Catalogue catalogue_;
     Picker picker_;
     History history_;
+    Pose first_pose_;
+    /// The transforms that the scene's pose overrides.
+    std::map<ObjectId, Transform> posed_;
     std::uint64_t id_ = 0, version_ = 0, structure_ = 0;
     bool steered_ = false, in_gesture_ = false;
     /// As in `Viewpoint`.

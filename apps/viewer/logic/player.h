@@ -5,8 +5,9 @@
 
 namespace angara::viewer {
 
-/// In seconds, of the animation that the scene's pose names, or else of those that play by default.
-double animation_length(const Document& document);
+/// In seconds, of the animation that the scene's pose names, or else of those that play by default. It is not before
+/// the document's start.
+double animation_end(const Document& document);
 
 /// Shows this moment, as an edit of the pose.
 void seek(Document& document, double seconds);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cmath>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -15,7 +17,10 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path with_in_name(fs::path file, std::string_view mark, std::string_view addition) {
-    if (file.string().find(mark) != std::string::npos) return file;
+    // In a folder that exists, such as "Job #12", the mark is only a part of the name.
+    std::error_code ignored;
+    const fs::path pattern = fs::is_directory(file.parent_path(), ignored) ? file.filename() : file;
+    if (pattern.string().find(mark) != std::string::npos) return file;
     return file.replace_filename(file.stem().string() + std::string{addition} + file.extension().string());
 }
 
@@ -23,14 +28,28 @@ bool is_video(const fs::path& file) {
     return std::ranges::count(std::array{".mp4", ".webm", ".gif"}, lower_case(file.extension().string())) > 0;
 }
 
-/// The paths of the objects at the top that have meshes and are not the set; none where there is no set.
+/// The paths of the highest objects that have meshes and are not the set; none where there is no set. Lamps and the
+/// camera stay, as they do without a set, so of a group that holds one only the other children turn.
 std::vector<std::string> subjects_on_set(const Document& document) {
     const Catalogue& catalogue = document.catalogue();
     std::vector<std::string> paths;
     if (catalogue.set_pieces.empty()) return paths;
-    for (const ObjectId root : catalogue.roots) {
-        if (std::ranges::count(catalogue.set_pieces, root) == 0 && document.picker().bounds(document.scene(), root))
-            paths.push_back(document.scene().path(root));
+    std::set<ObjectId> staying;
+    const auto climb = [&](std::optional<ObjectId> at) {
+        while (at && staying.insert(*at).second) at = catalogue[*at].parent;
+    };
+    climb(document.view());
+    std::ranges::for_each(catalogue.lamps, climb);
+
+    std::vector<ObjectId> candidates = catalogue.roots;
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+        const Catalogue::ObjectEntry& object = catalogue[candidates[i]];
+        if (std::ranges::count(catalogue.set_pieces, object.id) > 0) continue;
+        if (staying.contains(object.id) && !object.has_mesh) {
+            candidates.insert(candidates.end(), object.children.begin(), object.children.end());
+        } else if (document.picker().bounds(document.scene(), object.id)) {
+            paths.push_back(document.scene().path(object.id));
+        }
     }
     return paths;
 }
@@ -46,16 +65,20 @@ SequenceOptions sequence_for(Product product, const RenderOrder& given, const Do
         if (sequence.turned.empty()) sequence.turned = subjects_on_set(document);
         return sequence;
     }
-    const Pose pose = document.scene().pose().value_or(Pose{.shutter = sequence.shutter, .fps = sequence.fps});
+    const Pose pose = document.pose();
     sequence.turntable.reset();
     sequence.turned.clear();
     sequence.animation = pose.animation.empty() ? std::nullopt : std::optional{pose.animation};
     sequence.shutter = pose.shutter;
     sequence.fps = pose.fps;
     sequence.forces_fps = true;
+    const auto frame_at = [&](double seconds, double slack) {
+        return static_cast<int>(
+            std::clamp<double>(std::floor(seconds * pose.fps + slack), -FrameRange::limit, FrameRange::limit));
+    };
     // Key times are floats, so the last may lie just before its frame.
-    const double last = std::min<double>(animation_length(document) * pose.fps + 1e-3, FrameRange::limit);
-    if (!sequence.frames) sequence.frames = FrameRange{0, static_cast<int>(last)};
+    const int first = frame_at(document.start_time(), 0.5), last = frame_at(animation_end(document), 1e-2);
+    if (!sequence.frames) sequence.frames = FrameRange{first, std::max(first, last)};
     return sequence;
 }
 
@@ -132,6 +155,37 @@ RenderOrder order_for(Product product, const fs::path& output, RenderOrder given
         if (product != Product::picture && !is_video(file)) file = with_in_name(file, "#", "_####");
     }
     return given;
+}
+
+std::optional<fs::path> replaced_file(const RenderOrder& order) {
+    std::error_code error;
+    for (const fs::path& output : order.batch.outputs) {
+        if (fs::exists(output, error)) return output;
+        const std::string name = output.filename().string();
+        const std::size_t mark = std::min(name.find('#'), name.find("{variant}"));
+        if (mark == std::string::npos || order.batch.skip_existing) continue;
+        for (fs::directory_iterator entry{fs::absolute(output).parent_path(), error}, end; !error && entry != end;
+             entry.increment(error)) {
+            const std::string other = entry->path().filename().string();
+            if (!other.starts_with(name.substr(0, mark)) || entry->path().extension() != output.extension()) continue;
+            if (name[mark] != '#' || std::isdigit(static_cast<unsigned char>(other[mark])) != 0) return entry->path();
+        }
+    }
+    return std::nullopt;
+}
+
+bool turns_out_of_frame(const Document& document) {
+    const Viewpoint view = document.camera_viewpoint();
+    const Corners box = document.box_of(std::nullopt);
+    const dvec3 centre = 0.5 * (box.front() + box.back()), half = box.back() - centre, right = view.level_axes()[0];
+    const auto holds = [&](double reach) {
+        return std::ranges::all_of(std::array{-reach, reach}, [&](double side) {
+            const std::optional<dvec2> place = view.project(centre + side * right);
+            return place && place->x >= 0 && place->x <= 1;
+        });
+    };
+    // The subject touches each side of its box, so some point of it is at least that far from the axis.
+    return holds(std::min(half.x, half.z)) && !holds(std::max(half.x, half.z));
 }
 
 std::string command_line(const RenderOrder& order, const fs::path& scene) {

@@ -29,6 +29,12 @@ Product product_of(const RenderOrder& given);
 RenderOrder order_for(Product product, const std::filesystem::path& output, RenderOrder given,
                       const Document& document);
 
+/// A file that the order would replace, as far as its name tells.
+std::optional<std::filesystem::path> replaced_file(const RenderOrder& order);
+
+/// Whether the frame is wide enough for the subject's short side, and surely not for its long one.
+bool turns_out_of_frame(const Document& document);
+
 /// For a POSIX shell, in any folder.
 std::string command_line(const RenderOrder& order, const std::filesystem::path& scene);
 std::string shell_quoted(std::string_view word);

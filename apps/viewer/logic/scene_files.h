@@ -2,23 +2,22 @@
 #pragma once
 
 #include "angara/scene.h"
-#include "angara/setting_overrides.h"
+#include "common/options.h"
 
 namespace angara::viewer {
 
 /// What a user says beside a scene's file. Whatever is set wins over the file.
 struct OpenOptions {
-    LoadOptions load;
-    Staging staging;
-    SettingOverrides settings;
+    cli::SceneOptions given;
     SaveOptions look;
-    /// Takes away a ground that the file asks for.
-    bool drops_ground = false;
     /// A set of materials; empty for the file's own.
     std::string variant;
-    /// It applies where the scene has animations.
-    std::optional<Pose> pose;
+    /// Its first frame is shown, and a framing leaves room for its turntable.
+    SequenceOptions sequence;
 };
+
+/// The first of the frames that `angara render` would play with these options.
+Pose first_pose(const Scene& scene, const SequenceOptions& sequence);
 
 /// Its framing has become a camera. A shadow ground stays an option, so that it follows the model and is never framed.
 Scene read_scene(const std::filesystem::path& file, const OpenOptions& options);

@@ -1,5 +1,6 @@
 #include "viewer/logic/studio.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -102,6 +103,17 @@ ObjectId set_up_lamp(Scene& scene, const Stage& stage, LightType type, std::size
                            Transform::look_at(from_glm(position), from_glm(stage.centre)));
 }
 
+/// Counts the roles round after round, and finds the first that no lamp has by its name.
+std::size_t next_lamp_number(const Document& document) {
+    std::array<std::size_t, roles.size()> taken{};
+    for (const ObjectId lamp : document.catalogue().lamps) {
+        const auto* role = std::ranges::find(roles, without_number(document.catalogue()[lamp].label), &Role::name);
+        if (role != roles.end()) ++taken.at(role - roles.begin());
+    }
+    const auto* rarest = std::ranges::min_element(taken);
+    return *rarest * roles.size() + static_cast<std::size_t>(rarest - taken.begin());
+}
+
 /// From +Y towards +Z. Reading a saved scene gives normals unit length again, which must not change a bit of this one.
 Vec3 exact_normal(float radians) {
     for (;; radians += 1e-6f) {
@@ -163,7 +175,7 @@ ObjectId set_up_shape(Scene& scene, const Stage& stage, Shape shape) {
 
 void add_lamp(Document& document, LightType type) {
     document.restructure("Add a lamp", [&](Scene& scene) {
-        document.selection = Selection{set_up_lamp(scene, Stage{document}, type, document.catalogue().lamps.size())};
+        document.selection = Selection{set_up_lamp(scene, Stage{document}, type, next_lamp_number(document))};
     });
 }
 

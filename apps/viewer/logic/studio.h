@@ -6,8 +6,8 @@
 
 namespace angara::viewer {
 
-/// The first is the key light, the second the fill and the third the rim light. With the first, a studio sky is turned
-/// down, since it alone gives a full exposure.
+/// The first is the key light, the second the fill and the third the rim light; a model's own lamps do not count.
+/// With the first, a studio sky is turned down, since it alone gives a full exposure.
 void add_lamp(Document& document, LightType type);
 /// A soft box for each of those three.
 void add_three_point_lighting(Document& document);

@@ -60,4 +60,16 @@ Unsaved ask_about_edits(const std::string& file) {
     return answer;
 }
 
+std::optional<bool> ask_about_render(const std::string& file) {
+    std::optional<bool> stops;
+    if (!begin_dialog("Stop the render?", 22)) return stops;
+    ImGui::TextWrapped("%s is still being rendered. Only the images that are finished will be kept.", file.c_str());
+    ImGui::Dummy({0, em(0.5f)});
+    if (colored_button("Go on", colors::accent) || enter_pressed() || escape_pressed()) stops = false;
+    ImGui::SameLine();
+    if (colored_button("Quit", colors::error)) stops = true;
+    end_dialog(stops.has_value());
+    return stops;
+}
+
 } // namespace angara::viewer

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,8 @@ void close_popups_on_escape();
 
 enum class Unsaved { undecided, save, discard, cancel };
 Unsaved ask_about_edits(const std::string& file);
+/// Whether to stop the render of this file; nothing while that is undecided.
+std::optional<bool> ask_about_render(const std::string& file);
 
 /// Asks for a file, with a list of a folder to choose from.
 class FileDialog {
@@ -30,6 +33,9 @@ public:
 
     Answer draw();
     std::filesystem::path file() const;
+
+    /// Where saving writes other files than the one that is named: finds one that would be replaced.
+    std::function<std::optional<std::filesystem::path>(const std::filesystem::path&)> find_replaced;
 
 private:
     struct Entry {

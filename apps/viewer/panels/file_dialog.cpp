@@ -78,8 +78,10 @@ bool FileDialog::submit() {
     } else if (std::ranges::count(extensions_, lower_case(path.extension().string())) == 0) {
         objection_ = fmt::format("End the name in {}", fmt::join(extensions_, " or "));
     } else {
-        if (!fs::exists(path, ignored) || std::exchange(replacing_, path) == path) return true;
-        objection_ = path.filename().string() + " exists. Save once more to replace it.";
+        std::optional<fs::path> replaced = fs::exists(path, ignored) ? std::optional{path} : std::nullopt;
+        if (find_replaced) replaced = find_replaced(path);
+        if (!replaced || std::exchange(replacing_, path) == path) return true;
+        objection_ = replaced->filename().string() + " exists. Save once more to replace it.";
     }
     return false;
 }

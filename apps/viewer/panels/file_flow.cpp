@@ -14,7 +14,12 @@ void FileFlow::open(const std::vector<fs::path>& files) {
     std::vector<fs::path> chosen;
     if (scene != files.end()) chosen.push_back(*scene);
     if (sky != files.end()) chosen.push_back(*sky);
-    const auto open_all = [this, chosen] {
+    const auto open_all = [this, chosen, is_new_scene = scene != files.end()] {
+        // Those names were chosen for the old one.
+        if (is_new_scene) {
+            outputs_.clear();
+            last_picture_.clear();
+        }
         for (const fs::path& file : chosen) app_.open(file);
     };
     scene == files.end() ? open_all() : leave(open_all);
@@ -72,6 +77,7 @@ void FileFlow::render(Product chosen) {
     if (product != Product::picture) extensions.insert(extensions.begin(), {".mp4", ".webm", ".gif"});
     constexpr std::array titles{"Render the picture", "Render a turntable", "Render the animation"};
     dialog_.emplace(titles.at(static_cast<std::size_t>(product)), output(), extensions, true);
+    dialog_->find_replaced = [this](const fs::path& target) { return app_.replaced_by(product, target); };
     on_file_ = [this](const fs::path& target) { app_.render(product, outputs_[product] = target); };
 }
 
@@ -85,6 +91,13 @@ void FileFlow::copy_command() {
 }
 
 void FileFlow::quit() {
+    asks_about_render_ = app_.final_render().is_running();
+    if (!asks_about_render_) return quit_despite_render();
+    dialog_.reset();
+    after_question_ = {};
+}
+
+void FileFlow::quit_despite_render() {
     leave([this] {
         quits_ = true;
         app_.final_render().cancel();
@@ -95,26 +108,35 @@ void FileFlow::leave(Action action) {
     if (!app_.is_modified()) return action();
     dialog_.reset();
     // Edits that are being saved need no question.
-    (app_.background().is_saving() ? after_saving_ : after_question_) = std::move(action);
+    if (app_.background().is_saving()) {
+        after_saving_ = [this, action] { leave(action); };
+    } else {
+        after_question_ = std::move(action);
+    }
 }
 
 void FileFlow::draw() {
     if (Document* document = app_.document(); document != nullptr && document->image_request)
         choose_image(*std::exchange(document->image_request, {}));
-    if (after_question_) {
+    if (asks_about_render_) {
+        const std::optional<bool> stops = ask_about_render(app_.final_render().name());
+        asks_about_render_ = !stops.has_value();
+        if (stops.value_or(false)) quit_despite_render();
+    } else if (after_question_) {
         const Unsaved answer = ask_about_edits(app_.file().filename().string());
         if (answer == Unsaved::undecided) return;
         Action action = std::exchange(after_question_, {});
         if (answer == Unsaved::discard) action();
         if (answer != Unsaved::save) return;
-        after_saving_ = std::move(action);
+        // Where saving fails or is cancelled, the edits stay open.
+        after_saving_ = [this, action] {
+            if (!app_.is_modified()) action();
+        };
         save_scene(false);
     } else if (dialog_) {
         draw_file_dialog();
     } else if (after_saving_ && !app_.background().is_saving()) {
-        // Where saving failed or was cancelled, the edits stay open.
-        const Action action = std::exchange(after_saving_, {});
-        if (!app_.is_modified()) action();
+        std::exchange(after_saving_, {})();
     }
 }
 

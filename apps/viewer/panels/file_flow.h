@@ -26,7 +26,7 @@ public:
 
     /// Draws the dialog that is open, if any.
     void draw();
-    bool is_asking() const { return after_question_ || dialog_; }
+    bool is_asking() const { return asks_about_render_ || after_question_ || dialog_; }
     bool may_exit() const { return quits_ && !app_.background().is_saving() && !app_.final_render().is_running(); }
 
     /// What `copy_command` is for.
@@ -37,18 +37,19 @@ private:
 
     /// Does something that would lose unsaved edits, after asking about any.
     void leave(Action action);
+    void quit_despite_render();
     void draw_file_dialog();
     /// The last one that was chosen for the product, or else one that suits it.
     std::filesystem::path output() const;
 
     Application& app_;
-    /// What waits for the answer, and what waits for the edits to be saved.
+    /// What waits for the answer, and what waits for saving to end, well or not.
     Action after_question_, after_saving_;
     std::optional<FileDialog> dialog_;
     std::function<void(const std::filesystem::path&)> on_file_;
     std::filesystem::path last_picture_;
     std::map<Product, std::filesystem::path> outputs_;
-    bool quits_ = false;
+    bool asks_about_render_ = false, quits_ = false;
 };
 
 } // namespace angara::viewer

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::array<ImU32, 3> axis_colors{IM_COL32(236, 84, 92, 255), IM_COL32(132, 204, 72, 255),
                                            IM_COL32(72, 140, 244, 255)};
+/// Keeps a line visible on a surface of its own colour.
+constexpr ImU32 dark_edge = IM_COL32(0, 0, 0, 110);
 
 ImVec2 point(const dvec2& at) { return {static_cast<float>(at.x), static_cast<float>(at.y)}; }
 dvec2 mouse() { return {ImGui::GetMousePos().x, ImGui::GetMousePos().y}; }
@@ -92,17 +94,21 @@ void draw_corners(const Projector& project, const Corners& box) {
     }
 }
 
-void draw_handle(const Handle& handle, Tool tool, ImU32 color) {
+/// `edge` widens it on all sides.
+void draw_handle(const Handle& handle, Tool tool, ImU32 color, float edge) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     if (handle.path.size() > 2) {
         for (const dvec2& at : std::span{handle.path}.subspan(1)) list.PathLineTo(point(at));
-        return list.PathStroke(color, ImDrawFlags_Closed, em(1) / 8);
+        return list.PathStroke(color, ImDrawFlags_Closed, em(1) / 8 + 2 * edge);
     }
     const dvec2 tip = handle.path[1], ahead = glm::normalize(tip - handle.path[0]) * double{em(0.7f)};
     const dvec2 neck = tip - ahead, aside = 0.36 * dvec2{-ahead.y, ahead.x};
-    list.AddLine(point(handle.path[0] - 0.5), point(neck - 0.5), color, em(1) / 7);
-    if (tool == Tool::move) return list.AddTriangleFilled(point(tip), point(neck + aside), point(neck - aside), color);
-    list.AddQuadFilled(point(tip + aside), point(neck + aside), point(neck - aside), point(tip - aside), color);
+    list.AddLine(point(handle.path[0] - 0.5), point(neck - 0.5), color, em(1) / 7 + 2 * edge);
+    std::vector<ImVec2> head{point(neck + aside), point(neck - aside), point(tip)};
+    if (tool != Tool::move) head = {head[0], head[1], point(tip - aside), point(tip + aside)};
+    const auto corners = static_cast<int>(head.size());
+    if (edge > 0) return list.AddPolyline(head.data(), corners, color, ImDrawFlags_Closed, 2 * edge);
+    list.AddConvexPolyFilled(head.data(), corners, color);
 }
 
 } // namespace
@@ -113,15 +119,14 @@ void draw_outlines(const Document& document, const FrameArea& area) {
         const bool is_selected = document.selection && document.selection->object == object;
         const ImU32 own = document.catalogue()[object].has_camera ? colors::camera : colors::lamp;
         const std::vector<Line> lines = outline_of(document, object);
-        // A dark edge keeps them visible on a white backdrop.
-        for (const Line& line : lines) project.draw(line, IM_COL32(0, 0, 0, 110), em(1) / 5);
+        for (const Line& line : lines) project.draw(line, dark_edge, em(1) / 5);
         for (const Line& line : lines) project.draw(line, is_selected ? colors::selection : own, em(1) / 12);
     }
 }
 
 const std::optional<Box>& Gizmo::bounds(const Document& document) {
     const std::tuple state{document.selection->object, document.structure(), document.history().position(),
-                           document.scene().pose().value_or(Pose{}).time};
+                           document.pose().time};
     if (std::exchange(bounds_of_, state) != state)
         bounds_ = document.picker().bounds(document.scene(), document.selection->object);
     return bounds_;
@@ -131,7 +136,9 @@ std::optional<dvec3> Gizmo::centre(const Document& document) {
     if (!document.selection || (document.selection->object == document.view() && !document.is_outside()))
         return std::nullopt;
     const std::optional<Box>& box = bounds(document);
-    const glm::dvec4 middle{box ? 0.5 * (to_glm(box->low) + to_glm(box->high)) : dvec3{0}, 1};
+    // The middle of a backdrop is far out of the frame, and its origin is under the subject.
+    const bool is_set = std::ranges::count(document.catalogue().set_pieces, document.selection->object) > 0;
+    const glm::dvec4 middle{box && !is_set ? 0.5 * (to_glm(box->low) + to_glm(box->high)) : dvec3{0}, 1};
     return document.world_transform(document.selection->object) * middle;
 }
 
@@ -148,7 +155,9 @@ void Gizmo::draw(const Document& document, const FrameArea& area, bool is_hovere
     const Handle* hovered = is_hovered ? under_pointer(handles) : nullptr;
     for (const Handle& handle : handles) {
         const bool is_lit = grip_ ? grip_->axis == handle.axis : &handle == hovered;
-        draw_handle(handle, tool, is_lit ? IM_COL32_WHITE : handle.axis ? axis_colors.at(*handle.axis) : colors::faint);
+        const ImU32 own = handle.axis ? axis_colors.at(*handle.axis) : colors::faint;
+        draw_handle(handle, tool, dark_edge, em(1) / 16);
+        draw_handle(handle, tool, is_lit ? IM_COL32_WHITE : own, 0);
     }
 }
 

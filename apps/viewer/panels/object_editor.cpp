@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "viewer/logic/arranging.h"
@@ -84,13 +87,15 @@ void edit_transform(Document& document, ObjectId object) {
     // Many angles make the same turn, so those that were typed stay for as long as they fit.
     static std::pair<dmat4, Decomposition> last{dmat4{1}, {}};
     const double reach = glm::length(document.viewpoint().pivot);
+    // As fine for a gem as for a ship.
+    const std::string format = fmt::format("%.{:.0f}f", std::clamp(3 - std::floor(std::log10(reach)), 0.0, 9.0));
     edit_part(document, document.scene().transform(object), object, [&](Form& form, Transform& edited) {
         dmat4 transform = to_glm(edited);
         if (transform != last.first) last = {transform, decompose(transform)};
         Decomposition& parts = last.second;
-        if (form.precise("Position", parts.position, 0.02 * reach, "%.3f")) transform[3] = {parts.position, 1};
+        if (form.precise("Position", parts.position, 0.02 * reach, format.c_str())) transform[3] = {parts.position, 1};
         const bool turned = form.precise("Rotation", parts.degrees, 8, "%.1f°");
-        const bool scaled = form.precise("Scale", parts.scale, 0.05 * std::max(glm::length(parts.scale), 1e-3), "%.3f");
+        const bool scaled = form.precise("Scale", parts.scale, 0.05 * std::max(glm::length(parts.scale), 1e-3), "%.4g");
         if (turned || scaled) transform = compose(parts);
         last.first = transform;
         edited = from_glm(transform);

@@ -16,8 +16,8 @@ void choose_animation(Document& document) {
     };
     ImGui::SetNextItemWidth(em(7));
     if (!begin_choice("##animation", !pose ? "At rest" : pose->animation.empty() ? "All" : pose->animation)) return;
-    Pose start = pose.value_or(Pose{});
-    start.time = 0;
+    Pose start = document.pose();
+    start.time = document.start_time();
     start.animation.clear();
     offer("At rest", std::nullopt);
     offer("All", start);
@@ -37,14 +37,15 @@ void draw_timeline(Document& document, Player& player) {
     choose_animation(document);
     ImGui::SameLine();
 
-    const Pose pose = document.scene().pose().value_or(Pose{});
+    const Pose pose = document.pose();
     const auto frame_at = [&](double seconds) {
-        return static_cast<int>(std::clamp(std::round(seconds * pose.fps), 0.0, 1e8));
+        return static_cast<int>(std::clamp(std::round(seconds * pose.fps), -1e8, 1e8));
     };
     int frame = frame_at(pose.time);
     const std::string format = fmt::format("Frame %d, {:.2f} s", pose.time);
     ImGui::SetNextItemWidth(-FLT_MIN);
-    if (ImGui::SliderInt("##time", &frame, 0, frame_at(animation_length(document)), format.c_str())) {
+    if (ImGui::SliderInt("##time", &frame, frame_at(document.start_time()), frame_at(animation_end(document)),
+                         format.c_str())) {
         player.stop();
         seek(document, frame / pose.fps);
     }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -52,5 +53,20 @@ struct SceneSummary {
 /// Builds the scene as a render would, without any device. The log gets what that finds. Throws an input error.
 SceneSummary inspect(const Scene& scene, const RenderSettings& settings, const LogCallback& log = {},
                      LogLevel log_level = LogLevel::notice);
+
+/// How a .blend file or a USD stage counts its frames.
+struct FrameSummary {
+    double fps = 24;
+    /// When its animation starts, in seconds.
+    double start = 0;
+    /// Whether each frame is read by itself, so that the scene holds only one.
+    bool is_read_by_frame = false;
+};
+
+/// Nothing for a scene whose file does not count frames.
+std::optional<FrameSummary> inspect_frames(const Scene& scene);
+
+/// The objects that the scene's pose places, each with what it has there instead of `Scene::transform`.
+std::map<ObjectId, Transform> inspect_pose(const Scene& scene);
 
 } // namespace angara

@@ -128,6 +128,16 @@ class Writing(ColourTest):
         self.assert_same_bits(self.pixels("merged.exr"), rendered)
         self.assertEqual(self.spec("merged.png").format, oiio.UINT16)
 
+    def test_an_option_for_a_format_that_is_not_written_gets_a_warning(self) -> None:
+        self.assertNotIn("no effect", self.angara(self.render_arguments("--half --checkpoint a.film")).stderr)
+        options = ["--color-space acescg", "--half", "--compression piz", "--bit-depth 16"]
+        to_jpeg = self.angara(f"merge a.film -o a.jpg {' '.join(options)}").stderr
+        for option in options:
+            self.assertIn(f"warning: {option.split()[0]} has no effect", to_jpeg)
+        self.assertNotIn("no effect", self.angara(f"merge a.film -o a.PNG -o a.exr {' '.join(options)}").stderr)
+        to_png = self.render_arguments("--color-space acescg").replace("out.exr", "out.png")
+        self.assertIn("warning: --color-space has no effect", self.angara(to_png).stderr)
+
     def test_bad_values_are_refused(self) -> None:
         for options, message in ("--bit-depth 12", "16"), ("--color-space aces", "acescg, aces2065-1"):
             self.assertIn(message, self.angara(self.render_arguments(options), 2).stderr)

@@ -1,12 +1,16 @@
 """Glowing balls under a plain sky, so that every colour in a screenshot follows from the sRGB curve alone."""
 
+import importlib.util
 import json
+import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from built import FOLDERS
 from desktop import WIDTH, DesktopTest, Patch, is_done
 from harness import PROGRAM, TIMEOUT, ProgramTest
 
@@ -21,6 +25,23 @@ ASSIGNED_MATERIAL, RED_PLASTIC = (912, 330), (880, 323)
 CUBE = "".join(f"v {x} {y} {z}\n" for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)) + "".join(
     f"f {corners}\n" for corners in ("1 2 4 3", "5 7 8 6", "1 5 6 2", "3 4 8 7", "1 3 7 5", "2 6 8 4")
 )
+STAGE = """#usda 1.0
+(
+    startTimeCode = 90
+    endTimeCode = 99
+    timeCodesPerSecond = 30
+    framesPerSecond = 30
+)
+def Cube "cube" (prepend variantSets = "size") {
+    double3 xformOp:translate.timeSamples = {90: (0, 0, 0), 99: (3, 0, 0)}
+    uniform token[] xformOpOrder = ["xformOp:translate"]
+    variantSet "size" = {
+        "small" {
+            double size = 1
+        }
+    }
+}
+"""
 
 
 def scene(left: tuple[float, ...] = (1, 0, 0)) -> str:
@@ -206,6 +227,35 @@ class Window(DesktopTest):
         self.assert_same_bits(pixels, self.pixels("window.png"))
         red, green, _ = pixels[20:30, 26:38, :3].mean(axis=(0, 1))
         self.assertGreater(red, 2 * green)
+
+    def test_a_usd_stage_plays_its_own_frames_and_its_variant_is_not_asked_of_another_model(self) -> None:
+        if (usd := importlib.util.find_spec("pxr")) is None:
+            self.skipTest("usd-core is not installed")
+        folders = [*FOLDERS, str(Path(str(usd.origin)).parents[1])]
+        self.environment |= {"ANGARA_PYTHON": sys.executable, "PYTHONPATH": os.pathsep.join(folders)}
+        (self.folder / "stage.usda").write_text(STAGE)
+        self.launch("stage.usda --size 32x24 --spp 1 --animation 0 --variant size=small")
+        self.until("the stage", lambda: is_done(self.screen()))
+        self.user("key ctrl+shift+c")
+        self.name_the_file("shot")
+        self.until("the command", self.clipboard)
+        self.assertIn("--frames 90:99 --fps 30", self.clipboard())
+        self.assertEqual(self.json("shot.json")["edits"]["pose"]["time"], 3)
+        (self.folder / "cube.obj").write_text(CUBE)
+        self.drop("cube.obj")
+        self.until("the other model", lambda: self.title() == "cube.obj - Angara")
+
+    def test_closing_during_a_render_asks_first(self) -> None:
+        self.start_scene("--turntable 5000")
+        self.see("the red ball", RED, PICTURE)
+        self.user("key shift+F12")
+        self.name_the_file("turn.png")
+        self.until("the first frame", (self.folder / "turn_0000.png").exists)
+        self.close_window()
+        left_of_cancel = slice(245, 560)
+        self.click(self.see("the question", ERROR, left_of_cancel).centre)
+        self.finish(self.viewer)
+        self.assertIn("Cancelled", (self.folder / "viewer.log").read_text())
 
     def name_the_file(self, name: str) -> None:
         # Its field takes keys once the suggested name in it is selected.

@@ -266,6 +266,52 @@ TEST_CASE_METHOD(Viewing, "a final render can be cancelled at once, and one that
     CHECK_THAT(app.error, Catch::Contains("scene.json"));
 }
 
+TEST_CASE_METHOD(Viewing, "an image lies as the one that it replaces, is watched, and needs UVs") {
+    const std::filesystem::path image = folder.write("grey.pfm", std::string{"Pf\n1 1\n-1.0\n\0\0\0\x3f", 16});
+    const MaterialId id = document().scene().mesh_parts(ball)[0].material;
+    const auto texture = [&] { return document().scene().material(id).texture("base_color").value(); };
+    edit_ball([&](Material& material) {
+        material.set_texture("base_color", {.bitmap = Bitmap::load(image), .uv_scale = {4, 2}, .wrap_u = Wrap::mirror});
+    });
+    const Texture old = texture();
+    app.load_image(image, {id, "base_color"});
+    finish_jobs();
+    CHECK(document().history().undo_label() == "Texture");
+    CHECK((texture().uv_matrix == old.uv_matrix && texture().wrap_u == Wrap::mirror));
+    CHECK_THAT(take_log(), !Catch::Contains("no UVs"));
+
+    app.place_model(folder.write("prop.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"));
+    app.load_image(image, {MaterialId{}, "base_color"});
+    finish_jobs();
+    CHECK_THAT(take_log(), Catch::Contains("no UVs"));
+    folder.write("grey.pfm", "changed");
+    until([&] { return app.is_stale; });
+}
+
+TEST_CASE_METHOD(Viewing, "edits that are made while another file loads are not lost to it, nor do they enter it") {
+    const std::filesystem::path other = folder.write("other.json", scene_text("0.25"));
+    app.open(other);
+    document().edit("Test", {Transform::translation({0, 1, 0}), ball});
+    finish_jobs();
+    CHECK_THAT(app.error, Catch::Contains("other.json was not opened"));
+    CHECK((app.file() == file && app.is_modified()));
+
+    app.order().batch.sequence.turned = {"ball"};
+    app.open(other);
+    app.load_image(folder.write("grey.pfm", std::string{"Pf\n1 1\n-1.0\n\0\0\0\x3f", 16}), {lamp, ""});
+    finish_jobs();
+    CHECK_THAT(app.error, Catch::Contains("grey.pfm was not used"));
+    CHECK((app.file() == other && !app.is_modified() && app.order().batch.sequence.turned.empty()));
+}
+
+TEST_CASE_METHOD(Viewing, "a saved picture takes an OpenColorIO view for its tone mapping, and says what it ignores") {
+    app.order().batch.look = {.color_space = "acescg", .ocio = folder / "missing.ocio"};
+    app.save_picture(folder / "picture.png");
+    finish_jobs();
+    CHECK_THAT(app.error, Catch::Contains("OpenColorIO") && !Catch::Contains("not both"));
+    CHECK_THAT(take_log(), Catch::Contains("--color-space has no effect"));
+}
+
 TEST_CASE("the framing and the ground of the command line become objects, and are saved with the same bits") {
     const test::Scratch folder;
     const Scene staged = Scene::load(folder.write("scene.json", scene_text()), {},

@@ -230,8 +230,8 @@ TEST_CASE_METHOD(Shooting, "from outside the camera and the lamps are in the fra
 }
 
 TEST_CASE_METHOD(Shooting, "a saved ground is no mesh and takes no part in later framing, nor does a backdrop") {
-    const OpenOptions framed{.staging = {.framing = {.elevation = 40}}};
-    const Document grounded{read_scene(file, {.staging = {.shadow_ground = true}})};
+    const OpenOptions framed{.given = {.staging = {.framing = {.elevation = 40}}}};
+    const Document grounded{read_scene(file, {.given = {.staging = {.shadow_ground = true}}})};
     CHECK(grounded.scene().shadow_ground());
     write_scene(grounded.scene(), folder / "ground.json");
     Document again{read_scene(folder / "ground.json", framed)};
@@ -267,7 +267,7 @@ TEST_CASE_METHOD(Shooting, "a variant is chosen, undone and saved, and every mat
 TEST_CASE("playing loops in real time, is one step to undo, and ends with another edit") {
     const test::Scratch folder;
     Document document{read_scene(toy_plane, {})};
-    const double length = animation_length(document);
+    const double length = animation_end(document);
     REQUIRE(length > 0.25);
     const Clock::time_point start = Clock::now();
     const auto after = [&](double seconds) {
@@ -288,10 +288,10 @@ TEST_CASE("playing loops in real time, is one step to undo, and ends with anothe
 
 TEST_CASE("a model that is opened at a frame is framed for its whole animation, in the variant that was asked for") {
     const std::string variant = Scene::load(toy_plane).variants().at(0);
-    Document document{read_scene(toy_plane, {.variant = variant, .pose = Pose{.time = 0.25}})};
+    Document document{read_scene(toy_plane, {.variant = variant, .sequence = {.frames = FrameRange{6, 6}}})};
     CHECK(document.scene().variant() == variant);
     for (int eighth = 0; eighth <= 8; ++eighth) {
-        seek(document, animation_length(document) * eighth / 8);
+        seek(document, animation_end(document) * eighth / 8);
         const Box box = document.scene().bounds().value();
         const dvec3 top{(box.low.x + box.high.x) / 2, box.high.y, (box.low.z + box.high.z) / 2};
         CHECK(document.viewpoint().project(top)->y > 0);
@@ -305,7 +305,7 @@ TEST_CASE("an animated lamp that is deleted is saved without it") {
     built.add_mesh("box", Mesh::box({1, 1, 1}), {});
     built.add_animation({"fade", {{Animated::emission, lamp, {{0, 1}, {1, 0}}}}});
     built.save(folder / "fade.angara");
-    Document document{read_scene(folder / "fade.angara", {.pose = Pose{.time = 0.5}})};
+    Document document{read_scene(folder / "fade.angara", {.sequence = {.frames = FrameRange{12, 12}}})};
     document.selection = Selection{lamp};
     delete_selection(document);
     write_scene(document.scene(), folder / "dark.json");
@@ -337,6 +337,97 @@ TEST_CASE_METHOD(Shooting, "the copy of a skinned mesh has a skeleton of its own
     duplicate_selection(document);
     CHECK(document.scene().bounds()->high.x == Approx(1.55));
     check_saving(folder / "skins.json");
+}
+
+TEST_CASE("the frame rate and the shutter that were given outlast scrubbing, and override those of a saved pose") {
+    const test::Scratch folder;
+    const SequenceOptions given{.fps = 30, .shutter = 0.5, .forces_fps = true};
+    Document document{read_scene(toy_plane, {.sequence = given}), given};
+    CHECK_FALSE(document.scene().pose());
+    seek(document, 0.5);
+    CHECK_THAT(command_line(order_for(Product::animation, "/a.mp4", {}, document), "/a.json"),
+               Contains("--frames 0:30 --fps 30 --shutter 0.5"));
+    write_scene(document.scene(), folder / "posed.json");
+    const Pose pose = read_scene(folder / "posed.json", {.sequence = {.fps = 60, .forces_fps = true}}).pose().value();
+    CHECK(std::tuple{pose.time, pose.fps, pose.shutter} == std::tuple{0.5, 60, 0.5});
+}
+
+TEST_CASE_METHOD(Shooting, "what an animation places is seen where it is, and is not moved in vain") {
+    const ObjectId eye = find("eye"), cube = find("cube");
+    document.restructure("Animate", [&](Scene& scene) {
+        scene.add_animation({"slide",
+                             {{Animated::translation, cube, {{0, 1}, {0, 0.5, 0, 8, 0.5, 0}}},
+                              {Animated::translation, eye, {{0, 1}, {0, 0.5, 5, 8, 0.5, 5}}}}});
+    });
+    seek(document, 0.5);
+    CHECK(near(document.box_of(cube).back(), {4.5, 1, 0.5}));
+    CHECK(near(document.pick({0.5, 0.5}).value().point, {4, 0.5, 0.5}));
+    document.edit("Move", Manipulation{document, cube}.moved({0, 1, 0}));
+    CHECK_THAT(std::exchange(document.refusal, {}), Contains("the animation places \"cube\""));
+
+    Viewpoint view = document.viewpoint();
+    view.orbit({1, 0});
+    document.steer(view);
+    CHECK((document.is_outside() && near(document.viewpoint().eye, view.eye)));
+    document.undo();
+    CHECK(near(position("cube"), {0, 0.5, 0}));
+    CHECK(near(position("eye"), {0, 0.5, 5}));
+}
+
+TEST_CASE_METHOD(Shooting, "a new lamp takes the first role that is free, whatever lamps the model has") {
+    document.restructure("Lamp", [](Scene& scene) { scene.add_light("headlight", {}); });
+    const auto add = [&] {
+        add_lamp(document, LightType::disc);
+        return document.path_of(*document.selection);
+    };
+    CHECK(add() == "/Key light");
+    CHECK(add() == "/Fill light");
+    select("Key light");
+    delete_selection(document);
+    CHECK(add() == "/Key light");
+    CHECK(add() == "/Rim light");
+    CHECK(add() == "/Key light 2");
+}
+
+TEST_CASE_METHOD(Shooting, "on a backdrop, the camera and the lamps of a model's own group do not turn with it") {
+    document.restructure("Group", [&](Scene& scene) {
+        const ObjectId root = scene.add_group("root");
+        scene.set_parent(find("cube"), root);
+        GENERATE(true, false) ? scene.set_parent(find("eye"), root) : void(scene.add_light("sun", {}, {}, root));
+    });
+    add_shape(document, Shape::backdrop);
+    CHECK(order_for(Product::turntable, "/a.mp4", {}, document).batch.sequence.turned ==
+          std::vector<std::string>{"/root/cube"});
+}
+
+TEST_CASE("a long model that is opened for a turntable has room to turn, and else the lack of it is noticed") {
+    const test::Scratch folder;
+    const fs::path file = folder.write("rod.json", R"({"version": 1, "render": {"size": [100, 100]},
+      "objects": [{"shape": {"type": "box", "size": [1, 1, 8]}}]})");
+    OpenOptions options{.given = {.staging = {.framing = {.elevation = 5, .azimuth = 0}}}};
+    CHECK(turns_out_of_frame(Document{read_scene(file, options)}));
+    options.sequence.turntable = 8;
+    const Document roomy{read_scene(file, options)};
+    CHECK_FALSE(turns_out_of_frame(roomy));
+    CHECK(roomy.catalogue().all.size() == 2);
+    for (int step = 0; step < 12; ++step) {
+        const double angle = std::numbers::pi * step / 6;
+        const dvec2 end = roomy.viewpoint().project({4 * std::sin(angle), 0.5, 4 * std::cos(angle)}).value();
+        CHECK(glm::clamp(end, 0.0, 1.0) == end);
+    }
+}
+
+TEST_CASE_METHOD(Shooting, "frames are numbered in their names in a folder with a #, and those that exist are found") {
+    fs::create_directory(folder / "Job #2");
+    const RenderOrder order = order_for(Product::turntable, folder / "Job #2" / "turn.png", {}, document);
+    CHECK(order.batch.outputs.at(0) == folder / "Job #2" / "turn_####.png");
+    CHECK(order_for(Product::turntable, folder / "##" / "a.png", {}, document).batch.outputs.at(0).filename() ==
+          "a.png");
+    for (const char* other : {"turn.png", "turn_old.png", "turn_0003.exr"})
+        folder.write(std::string{"Job #2/"} + other, "");
+    CHECK_FALSE(replaced_file(order));
+    const fs::path frame = folder.write("Job #2/turn_0003.png", "");
+    CHECK(replaced_file(order) == frame);
 }
 
 TEST_CASE_METHOD(Shooting, "the command quotes what a shell would change, and keeps a backdrop still") {
