@@ -4,6 +4,7 @@
 An attribute's name on a mesh or an object begins with its source, so that none of Blender's clashes with the engine's.
 """
 
+import bpy
 import numpy as np
 
 from . import expressions as ex
@@ -55,7 +56,8 @@ def named_attribute(given: Node, output: str) -> Expr:
     if given.context.purpose in ("world", "lamp") or kind not in ("GEOMETRY", "OBJECT", "INSTANCER"):
         return _instead(given, "it has no attribute to read here, so it gives 0", 0)
     if (kind, name, given.context.purpose) == ("GEOMETRY", "N", "surface") and output in ("Color", "Vector"):
-        return given.space.coordinates("normal")
+        # Cycles has moved it from the object's space to the world's.
+        return given.space.geometry("normal") if bpy.app.version >= (5, 1) else given.space.coordinates("normal")
     if kind == "GEOMETRY":
         return (
             attribute(name if given.context.purpose == "volume" else GEOMETRY + name, output) if name else constant(0)
