@@ -30,6 +30,7 @@ Range range_of(std::string_view input) {
     if (input.ends_with("ior")) return {1, 4};
     if (input == "dispersion" || input == "weight") return {0, 4};
     if (input == "iridescence_thickness") return {0, 2000};
+    if (input == "hair_offset") return {-1.5708f, 1.5708f};
     return input == "anisotropy_rotation" ? Range{-3.1416f, 3.1416f} : unit_range;
 }
 
