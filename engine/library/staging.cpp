@@ -7,6 +7,7 @@
 #include "library/options.h"
 #include "scene/pose.h"
 #include "scene/turntable.h"
+#include "scene/visibility.h"
 
 namespace angara {
 
@@ -36,11 +37,10 @@ engine::Shot with_settings(const SceneState& state, const RenderSettings& settin
 
 /// As when it is rendered, a posed model's framing and ground fit its whole animation.
 bool aim_at_model(engine::Shot& shot, const Staging& staging) {
-    engine::Scene model = shot.scene;
-    engine::remove_hidden(model);
-    if (shot.pose && !engine::list_animations(model).empty())
-        model = engine::animation_envelope(model, engine::animation_of(*shot.pose));
-    return engine::aim_shot(shot, staging, model);
+    const std::optional<engine::Scene> shown = engine::without_hidden(shot.scene);
+    const engine::Scene& model = shown ? *shown : shot.scene;
+    if (!shot.pose || engine::list_animations(model).empty()) return engine::aim_shot(shot, staging, model);
+    return engine::aim_shot(shot, staging, engine::animation_envelope(model, engine::animation_of(*shot.pose)));
 }
 
 /// Whether a still is the model itself, which then needs no copy.

@@ -13,6 +13,7 @@
 #include "scene/pose.h"
 #include "scene/ray_caster.h"
 #include "scene/staging.h"
+#include "scene/visibility.h"
 #include "scene/volume_material.h"
 #include "shared/ray_kind.h"
 
@@ -277,15 +278,6 @@ bool is_lit_as_it_stands(const Scene& scene, double gain) {
     if (bounds.empty() || bounds.low == bounds.high) return true;
     const Survey survey{scene, bounds, gain};
     return survey.is_lit_in_a_camera() || survey.is_lit_from_outside() || survey.is_a_lit_room();
-}
-
-/// Nothing where it would be the scene itself.
-std::optional<Scene> without_hidden(const Scene& scene) {
-    if (std::ranges::none_of(scene.nodes, &Node::hidden)) return std::nullopt;
-    Scene shown = scene;
-    remove_hidden(shown);
-    for (Node& node : shown.nodes) node.hidden = false;
-    return shown;
 }
 
 } // namespace

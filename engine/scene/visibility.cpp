@@ -1,5 +1,7 @@
 #include "scene/visibility.h"
 
+#include <algorithm>
+
 namespace angara::engine {
 
 std::vector<std::uint32_t> hidden_from_rays(const Scene& scene) {
@@ -11,6 +13,14 @@ std::vector<std::uint32_t> hidden_from_rays(const Scene& scene) {
         masks.push_back(mask);
     }
     return masks;
+}
+
+std::optional<Scene> without_hidden(const Scene& scene) {
+    if (std::ranges::none_of(scene.nodes, &Node::hidden)) return std::nullopt;
+    Scene shown = scene;
+    remove_hidden(shown);
+    for (Node& node : shown.nodes) node.hidden = false;
+    return shown;
 }
 
 void hide_from_rays(Light& lamp, std::uint32_t hidden_from) {

@@ -27,6 +27,9 @@ inline constexpr std::array<RayKindInfo, 5> ray_kinds{
 /// For each node, the bits of the kinds of ray that do not see it or a node above it.
 std::vector<std::uint32_t> hidden_from_rays(const Scene& scene);
 
+/// A copy without the meshes and lamps that are hidden; nothing where no node is.
+std::optional<Scene> without_hidden(const Scene& scene);
+
 /// Hides a lamp from the rays that do not see its node. It goes on casting shadows.
 void hide_from_rays(Light& lamp, std::uint32_t hidden_from);
 

@@ -169,7 +169,7 @@ private:
         if (!scene_file::same(geometry, opacities.empty() ? make_plane(size) : make_faded_plane(size, opacities)))
             refuse_edit(node.name, "this new mesh");
         json["plane"] = describe(size);
-        json["material"] = parts[0].material ? Written(material_names_[*parts[0].material]) : Written{};
+        json["material"] = name_material(parts[0], material_names_);
         return json;
     }
 

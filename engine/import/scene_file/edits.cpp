@@ -29,9 +29,8 @@ void edit_materials(const Json& edits, const Json& maps, SourceFile& source, Sce
     materials.finish();
 }
 
-void edit_objects(const Json& edits, const Addresses& meshes, LampFiles& lamp_files, Scene& scene) {
-    if (!edits) return;
-    const NodeAddresses paths{scene};
+void edit_objects(const Json& edits, const NodeAddresses& paths, const Addresses& meshes, LampFiles& lamp_files,
+                  Scene& scene) {
     for (const Json& edit : edits.members()) {
         check_keys(edit, "object_edit");
         const std::uint32_t index = paths.find(edit.key(), edit);
@@ -62,8 +61,9 @@ Geometry read_plane(const Json& size, const Json& grid) {
 
 class NewObjects {
 public:
-    NewObjects(const Addresses& materials, const Addresses& meshes, LampFiles& lamp_files, Scene& scene)
-        : materials_(materials), meshes_(meshes), lamp_files_(lamp_files), scene_(scene), paths_(scene),
+    NewObjects(const NodeAddresses& paths, const Addresses& materials, const Addresses& meshes, LampFiles& lamp_files,
+               Scene& scene)
+        : paths_(paths), materials_(materials), meshes_(meshes), lamp_files_(lamp_files), scene_(scene),
           first_(scene.nodes.size()) {}
 
     void add(const Json& object) {
@@ -94,10 +94,10 @@ private:
         return first_ + parent.integer(0, static_cast<std::int64_t>(scene_.nodes.size() - first_) - 1);
     }
 
+    const NodeAddresses& paths_;
     const Addresses &materials_, &meshes_;
     LampFiles& lamp_files_;
     Scene& scene_;
-    const NodeAddresses paths_;
     const std::uint32_t first_;
 };
 
@@ -122,13 +122,13 @@ void apply_edits(const Json& root, SourceFile source, ImportedScene& imported) {
     const Images images{scene};
     edit_materials(edits, maps, source, scene);
     const Addresses materials = Addresses::of_materials(scene);
-    apply_mesh_edits(edits, materials, scene);
-    const Addresses meshes = Addresses::of_meshes(scene);
-    LampFiles lamp_files{source};
-    edit_objects(edits["objects"], meshes, lamp_files, scene);
-    if (const Json objects = edits["new_objects"]) {
-        NewObjects added{materials, meshes, lamp_files, scene};
-        for (const Json& object : objects.elements()) added.add(object);
+    const Addresses meshes = apply_mesh_edits(edits, materials, scene);
+    if (edits["objects"] || edits["new_objects"]) {
+        const NodeAddresses paths{scene};
+        LampFiles lamp_files{source};
+        edit_objects(edits["objects"], paths, meshes, lamp_files, scene);
+        NewObjects added{paths, materials, meshes, lamp_files, scene};
+        for (const Json& object : edits["new_objects"].elements()) added.add(object);
     }
     drop_unused_lamps(scene);
     read_settings(edits, maps, source, imported);

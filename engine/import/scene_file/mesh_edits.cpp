@@ -49,7 +49,7 @@ public:
     Written describe(const std::vector<MeshPart>& before, const std::vector<MeshPart>& parts) const {
         Written list = Written::array();
         for (std::size_t i = 0; i < parts.size(); ++i) {
-            const Written material = parts[i].material ? Written(materials_[*parts[i].material]) : Written{};
+            const Written material = name_material(parts[i], materials_);
             if (same_variants(before[i], parts[i])) {
                 list.push_back(material);
                 continue;
@@ -74,8 +74,12 @@ std::optional<std::uint32_t> find_material(const Json& name, const Addresses& ma
     return index < scene.materials.size() ? std::optional{index} : std::nullopt;
 }
 
-void apply_mesh_edits(const Json& edits, const Addresses& materials, Scene& scene) {
-    const Addresses names = Addresses::of_meshes(scene);
+Written name_material(const MeshPart& part, const Addresses& materials) {
+    return part.material ? Written(materials[*part.material]) : Written{};
+}
+
+Addresses apply_mesh_edits(const Json& edits, const Addresses& materials, Scene& scene) {
+    Addresses names = Addresses::of_meshes(scene);
     const PartReader reader{materials, scene};
     for (const Json& edit : edits["meshes"].members())
         reader.read(edit, scene.meshes[names.find(edit.key(), edit)].parts);
@@ -87,6 +91,8 @@ void apply_mesh_edits(const Json& edits, const Addresses& materials, Scene& scen
         reader.read(added["materials"], mesh.parts);
         scene.meshes.push_back(std::move(mesh));
     }
+    if (edits["new_meshes"]) return Addresses::of_meshes(scene);
+    return names;
 }
 
 std::vector<std::optional<std::string>> describe_mesh_edits(const Scene& old, const Scene& scene, Written& edits) {
